@@ -1,0 +1,1 @@
+"""Weighted, selective and refined naive Bayes for Orange."""

@@ -1,0 +1,12 @@
+"""Keeps the tests off the screen and away from the user's own Orange settings."""
+
+import os
+import tempfile
+
+_home = tempfile.TemporaryDirectory(prefix="weightedbayes-tests-", ignore_cleanup_errors=True)
+for _kind in ("CONFIG", "DATA", "CACHE"):
+    os.environ[f"XDG_{_kind}_HOME"] = os.path.join(_home.name, _kind.lower())
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if hasattr(os, "geteuid") and os.geteuid() == 0:
+    # WebEngine, which shows reports, aborts the process when its sandbox runs as root.
+    os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"
