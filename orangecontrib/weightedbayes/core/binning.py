@@ -1,0 +1,112 @@
+"""Cut points of numeric attributes. A value equal to a cut belongs to the bin above it."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from .blocks import Progress, cut_into_blocks, map_blocks, no_progress
+from .coding import Coding
+from .mdl import mdl_boundaries
+from .sample import NUMERIC, Column, Sample
+
+#: With shorter columns, threads spend their time waiting for Python's interpreter lock.
+ROWS_WORTH_THREADS = 20_000
+
+
+class SortedColumn:
+    """An attribute's known values in order: one sort serves every way of cutting it."""
+
+    def __init__(self, column: Column) -> None:
+        order = np.argsort(column.values)
+        self.values = column.values[order]
+        self.classes = column.classes[order]
+        self.weights = None if column.weights is None else column.weights[order]
+        #: Whether the next entry has a larger value, so that a cut may follow this one.
+        self.may_cut = self.values[:-1] < self.values[1:]
+
+    @cached_property
+    def boundaries(self) -> np.ndarray:
+        """The entries that a cut may follow."""
+        return np.flatnonzero(self.may_cut)
+
+    @cached_property
+    def weight_through(self) -> np.ndarray:
+        """The weight of the entries up to and with each one."""
+        if self.weights is None:
+            return np.arange(1.0, len(self.values) + 1)
+        return np.cumsum(self.weights)
+
+    def cuts_after(self, entries: np.ndarray) -> np.ndarray:
+        """Return the midpoints between these entries and the next ones."""
+        low, high = self.values[entries], self.values[entries + 1]
+        with np.errstate(invalid="ignore"):
+            middle = low / 2 + high / 2
+        # Neighbouring floats, and infinities, have no midpoint that separates them.
+        return np.where(middle > low, middle, high)
+
+
+def mdl_cuts(column: SortedColumn, n_bins: int = 0) -> np.ndarray:
+    """Cut where Fayyad and Irani's test accepts it; the data decide the number of bins."""
+    return column.cuts_after(mdl_boundaries(column.classes, column.weights, column.may_cut))
+
+
+def equal_frequency_cuts(column: SortedColumn, n_bins: int) -> np.ndarray:
+    """Give each bin in turn, as nearly as ties allow, an equal share of the rows still left."""
+    boundaries = column.boundaries
+    if len(boundaries) < n_bins:
+        return column.cuts_after(boundaries)
+    below, total = column.weight_through[boundaries], column.weight_through[-1]
+    chosen: list[int] = []
+    first, used, last = 0, 0.0, len(boundaries) - 1
+    for bins_left in range(n_bins, 1, -1):
+        target = used + (total - used) / bins_left
+        nearest = min(int(below.searchsorted(target)), last)
+        if nearest > first and below[nearest] + below[nearest - 1] >= 2 * target - 1e-12 * total:
+            nearest -= 1
+        chosen.append(nearest)
+        if nearest == last:
+            break
+        first, used = nearest + 1, below[nearest]
+    return column.cuts_after(boundaries[chosen])
+
+
+def equal_width_cuts(column: SortedColumn, n_bins: int) -> np.ndarray:
+    """Cut the range of the finite values evenly; infinities join the outer bins."""
+    finite = column.values[np.isfinite(column.values)]
+    if not len(finite) or finite[0] == finite[-1]:
+        return column.cuts_after(column.boundaries)
+    low, high = finite[0], finite[-1]
+    # Halves keep the range finite even from the least float to the greatest.
+    cuts = 2 * (low / 2 + np.arange(1, n_bins) * ((high / 2 - low / 2) / n_bins))
+    return np.unique(np.clip(cuts, np.nextafter(low, high), high))
+
+
+BINNINGS: dict[str, Callable[[SortedColumn, int], np.ndarray]] = {
+    "mdl": mdl_cuts,
+    "equal-frequency": equal_frequency_cuts,
+    "equal-width": equal_width_cuts,
+}
+
+
+def map_numeric(
+    sample: Sample, work: Callable[[SortedColumn], object], progress: Progress = no_progress
+) -> dict:
+    """Return `work(column)` for each numeric attribute, by the attribute's index."""
+    numeric = np.flatnonzero(sample.n_values == NUMERIC).tolist()
+    length = sample.n_rows * sample.cells_per_row / max(len(sample.n_values), 1)
+
+    def work_on(block: slice) -> dict:
+        return {i: work(SortedColumn(sample.known_values(i))) for i in numeric[block]}
+
+    blocks = cut_into_blocks(len(numeric), max(length, 1000))
+    results = map_blocks(work_on, blocks, progress, threaded=length >= ROWS_WORTH_THREADS)
+    return {i: result for block in results for i, result in block.items()}
+
+
+def fit_coding(
+    sample: Sample, method: str = "mdl", n_bins: int = 4, progress: Progress = no_progress
+) -> Coding:
+    """Bin the sample's numeric attributes by one of `BINNINGS`."""
+    cuts = map_numeric(sample, lambda column: BINNINGS[method](column, n_bins), progress)
+    return Coding(sample.n_values, cuts)

@@ -1,0 +1,66 @@
+"""How often each value occurs with each class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import limits
+from .blocks import BLOCK_CELLS, Progress, cut_into_blocks, map_blocks, no_progress
+from .coding import Coding
+from .sample import Sample, remainder
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """Sums of row weights: `table` is (slots, classes), 0 at the slots of missing values."""
+
+    coding: Coding
+    table: np.ndarray
+    classes: np.ndarray
+
+    @property
+    def per_value(self) -> np.ndarray:
+        """The rows with each value; shape (slots,)."""
+        return self.table.sum(axis=1)
+
+    @property
+    def known(self) -> np.ndarray:
+        """The rows of each class in which an attribute is known; shape (attributes, classes)."""
+        return self.coding.sum_by_attribute(self.table)
+
+    @property
+    def n_seen(self) -> np.ndarray:
+        """The number of each attribute's values that occur; shape (attributes,)."""
+        return self.coding.sum_by_attribute((self.per_value > 0).astype(np.intp))
+
+    @property
+    def informative(self) -> np.ndarray:
+        """Whether an attribute can tell classes apart: not constant, empty or a single bin."""
+        return (self.n_seen > 1) & (len(self.classes) > 1)
+
+
+def count(sample: Sample, coding: Coding, progress: Progress = no_progress) -> Counts:
+    """Count with one `bincount` per block of rows, over slots offset by class."""
+    n_classes, n_slots = sample.n_classes, coding.n_slots
+    limits.VALUES_BY_CLASSES.check(coding.sizes.sum(), n_classes)
+
+    def count_block(block: slice) -> np.ndarray:
+        X, offsets = sample.rows(block), sample.y[block] * n_slots
+        if isinstance(X, np.ndarray):
+            cells, per_row = (coding.slots(X) + offsets[:, None]).ravel(), X.shape[1]
+        else:
+            per_row = np.diff(X.indptr)
+            cells = coding.slots(X.data, X.indices) + np.repeat(offsets, per_row)
+        weights = None if sample.weights is None else np.repeat(sample.weights[block], per_row)
+        return np.bincount(cells, weights, n_classes * n_slots)
+
+    by_class = np.zeros(n_classes * n_slots)
+    # A block smaller than the table of counts would spend its time on zeros.
+    blocks = cut_into_blocks(sample.n_rows, sample.cells_per_row, max(BLOCK_CELLS, by_class.size))
+    for part in map_blocks(count_block, blocks, progress):
+        by_class += part
+    table = np.ascontiguousarray(by_class.reshape(n_classes, n_slots).T)
+    # The rows that are not counted yet are those whose zeros a sparse matrix leaves out.
+    table[coding.zero_slots] += remainder(sample.class_counts, coding.sum_by_attribute(table))
+    table[coding.missing] = 0
+    return Counts(coding, table, sample.class_counts)

@@ -1,0 +1,73 @@
+"""Smoothed probabilities, with all rows counted or with one left out."""
+
+import numpy as np
+
+from .counts import Counts
+from .sample import Sample, remainder
+
+
+class Likelihoods:
+    """Naive Bayes' probabilities, as natural logarithms.
+
+    Attributes
+    ----------
+    log_prior : array of shape (classes,)
+    table : array of shape (slots, classes)
+        log P(a | c); 0, which is no evidence, for a missing value and for one that no row has.
+    """
+
+    def __init__(self, counts: Counts, alpha: float) -> None:
+        self.counts, self.alpha = counts, alpha
+        coding, classes = counts.coding, counts.classes
+        self._per_value = counts.per_value
+        self._known = counts.known
+        self._added = alpha * np.maximum(coding.sizes, 1)
+        self.log_prior = np.log(classes + alpha) - np.log(classes.sum() + alpha * len(classes))
+        denominators = np.log(self._known + self._added[:, None])
+        self.table = np.log(counts.table + alpha) - denominators[coding.owner]
+        self.table[self._per_value == 0] = 0
+
+    def left_out(
+        self, slots: np.ndarray, classes: np.ndarray, removed: np.ndarray | float
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Take a weight of `removed` off the counts of these slots and classes (all broadcast).
+
+        Returns log P(a | c) for that class, and whether any row with the value is left.
+        """
+        owners = self.counts.coding.owner[slots]
+        together = np.maximum(self.counts.table[slots, classes] - removed, 0) + self.alpha
+        known = np.maximum(self._known[owners, classes] - removed, 0) + self._added[owners]
+        return np.log(together / known), remainder(self._per_value[slots], np.asarray(removed)) > 0
+
+
+class Margins:
+    """By how much each rival class outscores a row's own class, attribute by attribute.
+
+    With `leave_one_out`, a row is first taken off its own counts. Weights act as counts, so a
+    row of weight 3 is three rows, of which one is left out; a lighter row than 1 goes whole.
+    """
+
+    def __init__(self, sample: Sample, likelihoods: Likelihoods, leave_one_out: bool) -> None:
+        self._sample, self._likelihoods = sample, likelihoods
+        self._removed = np.minimum(sample.row_weights, 1) * leave_one_out
+        others = np.arange(sample.n_classes - 1)[:, None]
+        #: The classes that a row does not have; shape (classes - 1, rows).
+        self.rivals = others + (others >= sample.y)
+
+    def of_prior(self) -> np.ndarray:
+        """Return shape (classes - 1, rows); infinite where a class loses its only row."""
+        counts, alpha = self._sample.class_counts, self._likelihoods.alpha
+        own = remainder(counts[self._sample.y], self._removed)
+        margins = np.log(counts + alpha)[self.rivals] - np.log(own + alpha)
+        margins[:, own == 0] = np.inf
+        return margins
+
+    def of_attributes(self, attributes: np.ndarray) -> np.ndarray:
+        """Return shape (attributes, classes - 1, rows)."""
+        sample, likelihoods = self._sample, self._likelihoods
+        slots = likelihoods.counts.coding.slots(sample.columns(attributes), attributes[:, None])
+        own, seen = likelihoods.left_out(slots, sample.y, self._removed)
+        margins = likelihoods.table.take(slots[:, None] * sample.n_classes + self.rivals)
+        margins -= own[:, None]
+        margins *= seen[:, None]
+        return margins

@@ -1,0 +1,44 @@
+"""Sizes past which memory would explode. Each is checked before the memory is asked for."""
+
+from typing import NamedTuple
+
+
+class Limit(NamedTuple):
+    """The most cells that one kind of array may have, and what a user can do about it."""
+
+    cells: int
+    what: str
+    advice: str
+
+    def check(self, *shape: int) -> None:
+        """Raise a ValueError if an array of this shape is past the limit."""
+        cells = 1
+        for length in shape:
+            cells *= int(length)
+        if cells > self.cells:
+            factors = " x ".join(f"{length:,}" for length in shape)
+            raise ValueError(
+                f"The data is too large: {self.what} come to {factors}, "
+                f"and the limit is {self.cells:,}. {self.advice}"
+            )
+
+
+VALUES_BY_CLASSES = Limit(
+    30_000_000,
+    "attribute values x classes",
+    "Remove identifier columns, and check that the target is not one.",
+)
+ROWS_BY_CLASSES = Limit(
+    100_000_000, "rows x classes", "Take a sample of the rows, or use KL weights."
+)
+DENSE_CELLS = Limit(
+    250_000_000,
+    "the cells that this method holds in memory",
+    "Take a sample of the rows, select fewer attributes, or use KL weights.",
+)
+ATTRIBUTE_PAIRS = Limit(
+    100_000_000,
+    "pairs of attributes",
+    "Select at most 10,000 attributes, or use another weighting.",
+)
+EXPLAINED_CELLS = Limit(2**28, "rows x attributes x classes", "Explain fewer rows at a time.")

@@ -1,0 +1,49 @@
+"""The weighting schemes, and the scaling of their weights.
+
+A scheme is a function `(sample, likelihoods, progress)` that returns a weight of 0 or more for
+each attribute. It is called only if some attribute is informative; the others get 0 afterwards.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..blocks import Progress
+from ..information import ratio
+from ..likelihoods import Likelihoods
+from ..sample import Sample
+from . import correlation, kl, likelihood, svm, tree, uniform
+
+
+class Scheme(NamedTuple):
+    """A way to weigh attributes. `scaling` is what "auto" means for it."""
+
+    weigh: Callable[[Sample, Likelihoods, Progress], np.ndarray]
+    label: str
+    scaling: str = "none"
+
+    @property
+    def description(self) -> str:
+        """The first line of the function's docstring, for tooltips and help."""
+        return (self.weigh.__doc__ or self.label).splitlines()[0]
+
+
+SCHEMES = {
+    "kl": Scheme(kl.weigh, "Kullback-Leibler", scaling="max"),
+    "kl-unsplit": Scheme(kl.weigh_unsplit, "Kullback-Leibler, no split", scaling="max"),
+    "uniform": Scheme(uniform.weigh, "Uniform"),
+    "tree": Scheme(tree.weigh, "Tree depth"),
+    "svm": Scheme(svm.weigh, "Linear SVM"),
+    "correlation": Scheme(correlation.weigh, "Correlation"),
+    "likelihood": Scheme(likelihood.weigh, "Likelihood"),
+}
+
+SCALINGS = ("auto", "max", "mean", "none")
+
+
+def scale(weights: np.ndarray, scaling: str) -> np.ndarray:
+    """Make the largest weight 1 ("max") or the average 1 ("mean"), or change nothing."""
+    if scaling == "none" or not len(weights):
+        return weights
+    return ratio(weights, weights.max() if scaling == "max" else weights.mean())
