@@ -1,0 +1,109 @@
+"""What the three learners share: from an Orange table to the core's sample, and back."""
+
+import inspect
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from Orange.base import Learner
+from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
+from Orange.preprocess.score import LearnerScorer
+from Orange.util import dummy_callback
+
+from ..core.binning import fit_coding
+from ..core.blocks import Progress, stage
+from ..core.counts import count
+from ..core.likelihoods import Likelihoods
+from ..core.sample import NUMERIC, Sample
+from . import arguments
+from .checks import DataWarning, cautions, in_memory, labels_and_weights, target_problem
+from .model import Fit, WeightedNaiveBayesModel
+
+
+class BayesLearner(Learner, LearnerScorer):
+    """A learner of `WeightedNaiveBayesModel`, and a scorer of attributes for Rank."""
+
+    __returns__ = WeightedNaiveBayesModel
+    supports_weights = True
+    supports_sparse_data = True
+    feature_type = Variable
+    class_type = DiscreteVariable
+
+    def __call__(
+        self, data: Table, progress_callback: Callable[..., object] | None = None
+    ) -> WeightedNaiveBayesModel:
+        """Fit a model. `progress_callback` takes the fraction done, and cancels by raising."""
+        # Orange's version gives the fit no progress callback.
+        progress = progress_callback or dummy_callback
+        progress(0)
+        if isinstance(data, Instance):
+            data = Table.from_list(data.domain, [data])
+        if not isinstance(data, Table):
+            raise ValueError(f"Expected an Orange Table, not {type(data).__name__}.")
+        data = in_memory(data)
+        prepared = data
+        if list(self.active_preprocessors):
+            # Rows that do not count must not move an imputed mean or a preprocessor's cuts.
+            prepared = self.preprocess(teaching_rows(data))
+        labels, weights = labels_and_weights(prepared)
+        attributes = prepared.domain.attributes
+        n_values = np.array([len(v.values) if v.is_discrete else NUMERIC for v in attributes], int)
+        sample = Sample(prepared.X, labels, n_values, weights)
+        fit = self._fit(sample, prepared, data.domain, progress)
+
+        model = WeightedNaiveBayesModel(fit, sample.classes, prepared.domain, data.domain)
+        model.name, model.original_data, model.learner = self.name, data, self
+        model.warnings = cautions(sample, fit.counts, prepared.domain)
+        for text in model.warnings:
+            warnings.warn(text, DataWarning, stacklevel=2)
+        progress(1)
+        return model
+
+    def _fit(self, sample: Sample, data: Table, original: Domain, progress: Progress) -> Fit:
+        """Fit `sample`, the rows of `data`, which preprocessors made from the `original` domain."""
+        raise NotImplementedError
+
+    def incompatibility_reason(self, domain: Domain) -> str | None:
+        """Say why the domain's target cannot be learnt, if it cannot."""
+        return target_problem(domain)
+
+    @property
+    def params(self) -> dict[str, Any]:
+        """The constructor's arguments, from which Parameter Fitter makes new learners."""
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def score(self, data: Table) -> tuple[np.ndarray, tuple[Variable, ...]]:
+        """Return the attributes' weights and the attributes, as Rank asks of a scorer."""
+        model = self(data)
+        return np.array(list(model.attribute_weights.values())), model.attributes
+
+
+class CountingLearner(BayesLearner):
+    """A learner whose tables are smoothed counts, each multiplied by one weight."""
+
+    def __init__(self, alpha: float, discretization: str, n_bins: int, preprocessors: Any) -> None:
+        super().__init__(preprocessors=preprocessors)
+        self.alpha = arguments.positive("alpha", alpha)
+        self.discretization = arguments.one_of(
+            "discretization", discretization, arguments.DISCRETIZATIONS
+        )
+        self.n_bins = arguments.whole("n_bins", n_bins, 2, arguments.MAX_BINS)
+
+    @property
+    def fitted_parameters(self) -> list[Learner.FittedParameter]:
+        """What Parameter Fitter may vary; it takes whole numbers only."""
+        smoothing = self.FittedParameter("alpha", "Smoothing", int, 1, None)
+        bins = self.FittedParameter("n_bins", "Number of bins", int, 2, arguments.MAX_BINS)
+        return [smoothing] if self.discretization == "mdl" else [bins, smoothing]
+
+    def _likelihoods(self, sample: Sample, progress: Progress) -> Likelihoods:
+        coding = fit_coding(sample, self.discretization, self.n_bins, stage(progress, 0, 0.7))
+        return Likelihoods(count(sample, coding, stage(progress, 0.7, 1)), float(self.alpha))
+
+
+def teaching_rows(data: Table) -> Table:
+    """Return the rows that have a known class and a positive weight."""
+    labels, weights = labels_and_weights(data)
+    usable = ~np.isnan(labels) & (True if weights is None else weights > 0)
+    return data if usable.all() else data[np.flatnonzero(usable)]

@@ -1,0 +1,77 @@
+"""Weights that come from outside: the user's own, by name, and those of Orange's scorers."""
+
+import math
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from Orange.data import Domain, Table
+from Orange.preprocess.score import LearnerScorer, Scorer
+
+from .arguments import listing
+from .variables import Sources
+
+
+def checked_weights(weights: Mapping[Any, Any]) -> dict[str, float]:
+    """Copy weights keyed by name or by variable, refusing any that is negative or no number."""
+    checked = {}
+    for key, weight in weights.items():
+        name = getattr(key, "name", key)
+        if weight is None or isinstance(weight, Real) and math.isnan(weight):
+            raise ValueError(f"The weight of '{name}' is missing.")
+        if not (isinstance(weight, Real) and 0 <= float(weight) < math.inf):
+            problem = "negative" if isinstance(weight, Real) and weight < 0 else "no finite number"
+            raise ValueError(f"The weight of '{name}' is {problem} ({weight}).")
+        checked[name] = float(weight)
+    return checked
+
+
+def weights_from_table(table: Table) -> dict[str, float]:
+    """Read weights from a table with a row per attribute, as Attribute Weights and Rank send.
+
+    Names come from the column "Feature", or else the first text or categorical column. Weights
+    come from the column "Weight", or else the first numeric one. Letter case is ignored in both.
+    """
+    columns = table.domain.metas + table.domain.variables
+    names = _column("feature", [v for v in columns if not v.is_continuous], "attribute names")
+    columns = table.domain.variables + table.domain.metas
+    numbers = _column("weight", [v for v in columns if v.is_continuous], "numbers")
+    weights: dict[str, float] = {}
+    for key, weight in zip(table.get_column(names), table.get_column(numbers), strict=True):
+        name = key if names.is_string else "" if np.isnan(key) else names.values[int(key)]
+        if not name and np.isnan(weight):
+            continue  # an empty row
+        if name in weights:
+            raise ValueError(f"The table of weights names '{name}' twice.")
+        weights[name] = weight
+    return checked_weights(weights)
+
+
+def _column(usual_name: str, candidates: list, content: str) -> Any:
+    if not candidates:
+        raise ValueError(f"The table of weights has no column of {content}.")
+    return next((v for v in candidates if v.name.lower() == usual_name), candidates[0])
+
+
+def weights_by_name(weights: Mapping[str, float], domain: Domain, original: Domain) -> np.ndarray:
+    """Give each attribute of `domain` the weight of the `original` attribute that it comes from."""
+    sources = Sources(domain.attributes, original.attributes)
+    names = [sources.attributes[i].name for i in sources.index]
+    known = {attribute.name for attribute in sources.attributes}
+    if unknown := [name for name in weights if name not in known]:
+        raise ValueError(
+            f"The weights name {listing(unknown)}, but the data has no such attribute."
+        )
+    if missing := [name for name in dict.fromkeys(names) if name not in weights]:
+        raise ValueError(f"The weight of {listing(missing)} is missing. A weight of 0 ignores it.")
+    return np.array([weights[name] for name in names], dtype=float)
+
+
+def weights_by_scorer(scorer: Scorer, data: Table) -> np.ndarray:
+    """Score the attributes as Rank does, taking negative and undefined scores as 0."""
+    # A learner that scores is called to fit, and may give a line of scores for each class.
+    scores = scorer.score_data(data) if isinstance(scorer, LearnerScorer) else scorer(data)
+    scores = np.fmax(np.atleast_2d(np.asarray(scores, dtype=float)), 0).max(axis=0)
+    # A perfect attribute can score infinity, which would leave nothing to the others.
+    return np.minimum(scores, scores[np.isfinite(scores)].max(initial=0) or 1)

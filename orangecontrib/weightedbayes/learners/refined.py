@@ -1,0 +1,52 @@
+"""Naive Bayes' form, fitted to predict well."""
+
+from typing import Any
+
+from Orange.base import Learner
+from Orange.data import Domain, Table
+
+from ..core.blocks import Progress
+from ..core.refinement import refine
+from ..core.sample import Sample
+from . import arguments
+from .base import BayesLearner
+from .model import Fit
+
+MEANING = (
+    "The mean size of what the attribute adds to the scores of the training rows. "
+    "Scaled so that the largest is 1."
+)
+
+
+class RefinedNaiveBayesLearner(BayesLearner):
+    """One table of scores per attribute, as in naive Bayes, but fitted discriminatively.
+
+    Parameters
+    ----------
+    regularization : float
+        Multiplies the penalty on corrections. Above 1 the tables stay closer to weighted naive
+        Bayes; below 1 they follow the training rows more closely.
+    preprocessors : list of Orange preprocessors, optional
+
+    Examples
+    --------
+    >>> data = Table("iris")
+    >>> model = RefinedNaiveBayesLearner()(data)
+    >>> bool((model(data) == data.Y).mean() > 0.95)
+    True
+    """
+
+    name = "refined naive bayes"
+
+    def __init__(self, regularization: float = 1.0, preprocessors: Any = None) -> None:
+        super().__init__(preprocessors=preprocessors)
+        self.regularization = arguments.positive("regularization", regularization)
+
+    @property
+    def fitted_parameters(self) -> list[Learner.FittedParameter]:
+        """What Parameter Fitter may vary; it takes whole numbers only."""
+        return [self.FittedParameter("regularization", "Regularization", int, 1, None)]
+
+    def _fit(self, sample: Sample, data: Table, original: Domain, progress: Progress) -> Fit:
+        counts, scores, weights = refine(sample, float(self.regularization), progress)
+        return Fit(counts, scores, weights, MEANING)

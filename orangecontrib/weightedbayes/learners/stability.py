@@ -1,0 +1,44 @@
+"""How much a model's weights depend on the rows it happened to get."""
+
+import warnings
+from collections.abc import Callable
+
+import numpy as np
+from Orange.util import dummy_callback
+
+from ..core.blocks import stage
+from . import arguments
+from .base import teaching_rows
+from .checks import DataWarning
+from .model import WeightedNaiveBayesModel
+
+#: Drawing with replacement would repeat rows, which fools MDL bins and leave-one-out.
+SHARE_OF_ROWS = 0.8
+
+
+def resampled_weights(
+    model: WeightedNaiveBayesModel,
+    n_resamples: int = 30,
+    progress_callback: Callable[..., object] | None = None,
+) -> np.ndarray:
+    """Refit the model's learner on seeded draws of 80% of its rows, without replacement.
+
+    Returns
+    -------
+    array of shape (n_resamples, len(model.attributes))
+    """
+    arguments.whole("n_resamples", n_resamples, 1)
+    if model.learner is None or model.original_data is None:
+        raise ValueError("A model loaded from a file has no training rows to resample.")
+    progress = progress_callback or dummy_callback
+    data = teaching_rows(model.original_data)
+    size = max(1, round(SHARE_OF_ROWS * len(data)))
+    random = np.random.RandomState(0)
+    weights = np.empty((n_resamples, len(model.attributes)))
+    with warnings.catch_warnings(action="ignore", category=DataWarning):  # the model has them
+        for i in range(n_resamples):
+            rows = np.sort(random.permutation(len(data))[:size])
+            part = stage(progress, i / n_resamples, (i + 1) / n_resamples)
+            refitted = model.learner(data[rows], part).attribute_weights
+            weights[i] = [refitted.get(name, 0.0) for name in model.attribute_weights]
+    return weights
