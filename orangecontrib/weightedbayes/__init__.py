@@ -1,5 +1,6 @@
 """Weighted, selective and refined naive Bayes for Orange, and Weka's ARFF files."""
 
+from . import arff  # noqa: F401 (registers the file format)
 from .learners import (
     DataWarning,
     RefinedNaiveBayesLearner,

@@ -1,0 +1,126 @@
+"""The declarations above a file's rows."""
+
+from collections import Counter
+from collections.abc import Iterator
+from math import isfinite
+from typing import NamedTuple
+
+from Orange.data.util import get_unique_names
+
+from .attributes import Attribute, Date, Nominal, Numeric, Text, number
+from .dates import DEFAULT_PATTERN
+from .problems import ArffError, Inexact, Losses, shown
+from .tokens import BRACES, Line, unquoted
+
+
+class Header(NamedTuple):
+    """`comment` holds the comment lines above the first attribute, and `rest` follows `@data`."""
+
+    relation: str
+    comment: list[str]
+    attributes: list[Attribute]
+    rest: Line
+
+
+def read_header(lines: Iterator[Line], losses: Losses) -> Header:
+    """Consume the lines up to `@data`."""
+    relation = None
+    comment: list[str] = []
+    attributes: dict[str, Attribute] = {}
+    for line in lines:
+        if not line.tokens:
+            if not attributes:
+                comment.append(line.comment)
+            continue
+        first = unquoted(line.tokens[0])
+        if relation is None:
+            if first.lower() != "@relation":
+                raise line.error(f"an ARFF file starts with @relation, not with {shown(first)}.")
+            relation = _relation(line)
+        elif first.lower() == "@attribute":
+            attribute = _attribute(line)
+            if attributes.setdefault(attribute.name, attribute) is not attribute:
+                raise line.error(f"attribute {shown(attribute.name)} is declared twice.")
+        elif first.lower() == "@data" and attributes:
+            if nameless := attributes.get(""):
+                nameless.name = get_unique_names(list(attributes), "Unnamed")
+                losses.note("name", f"The attribute without a name is called '{nameless.name}'.")
+            rest = line._replace(tokens=line.tokens[1:])
+            return Header(relation, comment, list(attributes.values()), rest)
+        else:
+            expected = "@attribute or @data" if attributes else "@attribute"
+            raise line.error(f"expected {expected}, not {shown(first)}.")
+    raise ArffError(
+        f"The file ends before its {'@relation' if relation is None else '@data'} line."
+    )
+
+
+def weight_in(tokens: list[str]) -> float | None:
+    """Return the weight, if the tokens are one finite number in braces."""
+    if len(tokens) != 3 or (tokens[0], tokens[2]) != BRACES:
+        return None
+    try:
+        weight = number(tokens[1])
+    except (ValueError, Inexact):
+        return None
+    return weight if isfinite(weight) else None
+
+
+def _relation(line: Line) -> str:
+    if len(line.tokens) != 2:
+        raise line.error("@relation takes one name. Put a name with spaces in quotes.")
+    return unquoted(line.tokens[1])
+
+
+def _attribute(line: Line) -> Attribute:
+    if len(line.tokens) < 3 or line.tokens[1] in BRACES:
+        raise line.error(f"{shown(' '.join(line.tokens))} needs a name and a type.")
+    _, name, kind, *rest = line.tokens
+    name = unquoted(name)
+    try:
+        attribute, rest = _typed(name, kind, rest)
+    except ValueError as error:
+        raise line.error(f"attribute {shown(name)} {error}.") from None
+    # Weka ignores whatever else follows the type, such as a range.
+    attribute.weight = weight_in(rest[:3])
+    return attribute
+
+
+def _typed(name: str, kind: str, rest: list[str]) -> tuple[Attribute, list[str]]:
+    """Return the attribute, and the tokens after its type."""
+    if kind == "{":
+        if "}" not in rest:
+            raise ValueError("needs a } at the end of its values, on the same line")
+        end = rest.index("}")
+        return Nominal(name, _declared_values(rest[:end])), rest[end + 1 :]
+    match unquoted(kind).lower():
+        case "numeric" | "real" | "integer":
+            return Numeric(name), rest
+        case "string":
+            return Text(name), rest
+        case "date" if not rest or rest[0] == "{":
+            return Date(name, DEFAULT_PATTERN), rest
+        case "date":
+            pattern = unquoted(rest[0])
+            try:
+                return Date(name, pattern), rest[1:]
+            except ValueError as error:
+                raise ValueError(f"has the date pattern {shown(pattern)}, but {error}") from None
+        case "relational":
+            raise ValueError(
+                "is relational, and Orange's tables cannot nest. Flatten the file in Weka first"
+            )
+    raise ValueError(
+        f"has the type {shown(unquoted(kind))}, not numeric, string, date or {{values}}. "
+        "Put a name with spaces in quotes"
+    )
+
+
+def _declared_values(tokens: list[str]) -> list[str]:
+    if "{" in tokens:
+        raise ValueError("has a { among its values, which needs quotes")
+    values = list(map(unquoted, tokens))
+    for value, count in Counter(values).items():
+        if count > 1:
+            raise ValueError(f"declares the value {shown(value)} twice")
+    return values

@@ -1,0 +1,91 @@
+"""From an ARFF file to an Orange table."""
+
+import lzma
+import zlib
+from itertools import chain
+
+import numpy as np
+import scipy.sparse as sp
+from Orange.data import Domain, Table
+from Orange.data.io_util import detect_encoding, open_compressed
+from Orange.data.variable import MAX_NUM_OF_DECIMALS
+
+from .attributes import Text
+from .description import described
+from .header import Header, read_header
+from .problems import ArffError, Losses
+from .rows import Rows
+from .tokens import lines
+
+#: Rows x string attributes. Orange holds these densely, however few a sparse file gives.
+MOST_TEXTS = 100_000_000
+
+
+def read_table(filename: str) -> Table:
+    """Read a file, which may be compressed."""
+    losses = Losses()
+    try:
+        header, rows = _read(filename, losses)
+    except (EOFError, LookupError, UnicodeError, zlib.error, lzma.LZMAError) as error:
+        raise ArffError(f"The file is damaged, or is not text: {error}.") from error
+    table = _table(header, rows)
+    losses.warn()
+    return table
+
+
+def _read(filename: str, losses: Losses) -> tuple[Header, Rows]:
+    encoding = detect_encoding(filename)
+    # Only the file's start is examined, and UTF-8 is ASCII until its first other character.
+    encoding = "utf-8" if encoding in (None, "ascii", "us-ascii") else encoding
+    with open_compressed(filename, "rt", encoding=encoding, errors="replace") as file:
+        remaining = lines(file, losses)
+        header = read_header(remaining, losses)
+        rows = Rows(header.attributes, losses)
+        for line in chain([header.rest], remaining):
+            if line.tokens:
+                rows.add(line)
+    return header, rows
+
+
+def _table(header: Header, rows: Rows) -> Table:
+    attributes, matrix = header.attributes, rows.matrix()
+    texts = {i: a for i, a in enumerate(attributes) if isinstance(a, Text)}
+    if matrix.shape[0] * len(texts) > MOST_TEXTS:
+        raise ArffError(
+            f"The file has {matrix.shape[0]:,} rows of {len(texts):,} string attributes, "
+            f"and the limit is {MOST_TEXTS:,} strings."
+        )
+    last = len(attributes) - 1
+    features = [i for i in range(last) if i not in texts]
+    targets = [] if last in texts else [last]
+
+    variables = []
+    for i, (attribute, decimals) in enumerate(zip(attributes, _decimals(matrix), strict=True)):
+        variables.append(attribute.variable(decimals, sp.issparse(matrix) and i != last))
+        if attribute.weight is not None:
+            variables[-1].attributes["weight"] = attribute.weight
+    domain = Domain(*([variables[i] for i in role] for role in (features, targets, texts)))
+
+    metas = np.empty((matrix.shape[0], len(texts)), dtype=object)
+    columns = matrix[:, [*texts, *targets]]
+    columns = columns.toarray() if sp.issparse(columns) else columns
+    for i, text in enumerate(texts.values()):
+        metas[:, i] = np.array(text.texts, dtype=object)[columns[:, i].astype(int)]
+    X = matrix[:, features] if sp.issparse(matrix) else matrix.take(features, axis=1)
+    table = Table.from_numpy(domain, X, columns[:, len(texts) :].copy(), metas, rows.weights())
+    table.name, table.attributes = header.relation, described(header.relation, header.comment)
+    return table
+
+
+def _decimals(matrix: np.ndarray | sp.csr_matrix) -> list[int]:
+    """Count each column's decimals, by which Orange shows numbers and writes them as text."""
+    values = matrix.data if sp.issparse(matrix) else matrix
+    counts = np.zeros(values.shape, dtype=np.int8)
+    with np.errstate(over="ignore"):
+        for decimals in range(MAX_NUM_OF_DECIMALS + 1):
+            counts += np.abs(values.round(decimals) - values) > 0
+    if not sp.issparse(matrix):
+        return counts.max(axis=0, initial=0).tolist()
+    most = np.zeros(matrix.shape[1], dtype=np.int8)
+    np.maximum.at(most, matrix.indices, counts)
+    return most.tolist()
