@@ -1,0 +1,65 @@
+"""The three binnings, against Orange's and against values worked out by hand."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from Orange.data import Table
+from Orange.preprocess.discretize import EntropyMDL
+
+from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from tests.shared_data import SHARED, needs_shared
+from tests.tables import cuts_of, mixed, table_of
+
+
+def assert_cuts_as_orange(data):
+    model = WeightedNaiveBayesLearner()(data)
+    numeric = [v for v in data.domain.attributes if v.is_continuous]
+    assert any(cuts_of(model))
+    for variable, cuts in zip(numeric, cuts_of(model), strict=True):
+        assert_allclose(cuts, EntropyMDL()(data, variable).compute_value.points, err_msg=variable.name)
+
+
+@pytest.mark.parametrize("name", ["iris", "heart_disease", "brown-selected"])
+def test_mdl_equals_oranges(name):
+    assert_cuts_as_orange(Table(name))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_mdl_equals_oranges_with_ties_and_missing_values(seed):
+    assert_cuts_as_orange(mixed(2000, seed))
+
+
+def test_mdl_equals_oranges_on_columns_long_enough_for_threads():
+    assert_cuts_as_orange(mixed(60_000))
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["diabetes", "glass", "ionosphere", "sonar", "vehicle"])
+def test_mdl_equals_oranges_on_the_papers_data(name):
+    assert_cuts_as_orange(Table(str(SHARED / "uci" / "paper" / f"{name}.arff")))
+
+
+@pytest.mark.parametrize(
+    "method, values, n_bins, expected",
+    [
+        ("equal-width", [0, 1, 2, 12], 4, [3, 6, 9]),
+        ("equal-width", [-np.inf, 0, 10, np.inf], 2, [5]),
+        ("equal-width", [7, 7, 7, 7], 4, []),
+        ("equal-frequency", [1, 2, 3, 4, 5, 6, 7, 80], 4, [2.5, 4.5, 6.5]),
+        ("equal-frequency", [0, 0, 0, 0, 0, 0, 1, 2, 3, 4], 3, [0.5, 2.5]),
+        ("equal-frequency", [1, 1, 2, 2], 4, [1.5]),
+    ],
+)
+def test_unsupervised_cuts(method, values, n_bins, expected):
+    data = table_of(np.c_[values], np.arange(len(values)) % 2)
+    model = WeightedNaiveBayesLearner(discretization=method, n_bins=n_bins)(data)
+    assert_allclose(cuts_of(model)[0], expected)
+
+
+def test_a_value_on_a_cut_is_in_the_upper_bin_as_its_label_says():
+    data = table_of(np.c_[[0, 0, 1, 2]], [0, 0, 1, 1])
+    model = WeightedNaiveBayesLearner(discretization="equal-width", n_bins=2)(data)
+    values = model.values_table()
+    assert list(values.get_column("Value")) == ["< 1", "≥ 1"]
+    assert list(values.get_column("Count")) == [2, 2]
+    assert list(data.transform(model.domain).X[:, 0]) == [0, 0, 1, 1]

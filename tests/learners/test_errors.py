@@ -1,0 +1,66 @@
+"""Wrong arguments and unusable tables raise a ValueError that names the cause."""
+
+from unittest.mock import Mock, patch
+
+import numpy as np
+import pytest
+from Orange.data import Domain, Table
+from Orange.data.sql.table import SqlTable
+
+from tests.tables import LEARNERS, each_learner, mixed, reweighted, weather
+
+WRONG = {
+    "weighted": {
+        "weighting": ["KLD", None, 3, ["kl"]],
+        "scaling": ["sum", None],
+        "alpha": [0, -1, np.nan, np.inf, "1", True],
+        "discretization": ["entropy", None],
+        "n_bins": [1, 2.5, 1001, "4"],
+    },
+    "selective": {"scoring": ["loo"], "max_attributes": [0, -1, 1.5, True], "alpha": [0]},
+    "refined": {"regularization": [0, -1, np.nan, np.inf, None]},
+}
+
+
+@pytest.mark.parametrize(
+    "kind, name, value",
+    [(k, name, v) for k, wrong in WRONG.items() for name, values in wrong.items() for v in values],
+)
+def test_wrong_arguments(kind, name, value):
+    with pytest.raises(ValueError, match=f"^{name} must be"):
+        LEARNERS[kind](**{name: value})
+
+
+def unusable_tables():
+    data = weather()
+    attributes, target = data.domain.attributes, data.domain.class_var
+    return {
+        "no rows": data[:0],
+        "No row has a known class": Table.from_numpy(data.domain, data.X, data.Y * np.nan),
+        "no target": data.transform(Domain(attributes)),
+        "'MEDV' is numeric": Table("housing"),
+        "several targets": data.transform(Domain(attributes[1:], [attributes[0], target])),
+        "row 2 has a weight of -1": reweighted(data, [1, -1] + [1] * 12),
+        "row 14 has a weight of nan": reweighted(data, [1] * 13 + [np.nan]),
+        "row 1 has a weight of inf": reweighted(data, [np.inf] + [1] * 13),
+        "has a weight of 0": reweighted(data, [0] * 14),
+        "Expected an Orange Table": data.X,
+    }
+
+
+@each_learner
+@pytest.mark.parametrize("message", unusable_tables())
+def test_unusable_tables(learner, message):
+    with pytest.raises(ValueError, match=message):
+        learner(unusable_tables()[message])
+
+
+@each_learner
+def test_sql_tables_are_downloaded_if_small(learner):
+    data, sql = mixed(), Mock(spec=SqlTable)
+    sql.approx_len.return_value = len(data)
+    with patch("orangecontrib.weightedbayes.learners.checks.Table", return_value=data):
+        assert learner(sql).attribute_weights == learner(data).attribute_weights
+    sql.approx_len.return_value = 10**6
+    with pytest.raises(ValueError, match="Download or sample"):
+        learner(sql)

@@ -1,0 +1,120 @@
+"""Tables to predict that differ from the training table."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from Orange.data import DiscreteVariable, Domain, StringVariable, Table
+from Orange.data.table import DomainTransformationError
+from Orange.preprocess import Impute
+
+from orangecontrib.weightedbayes import DataWarning
+from tests.tables import LEARNERS, each_learner, mixed, probs, table_of
+
+
+def redeclared(data, change):
+    """The same rows, as from a file in which `change` gives each list of categories."""
+
+    def declare(v):
+        return DiscreteVariable(v.name, change(v.values)) if v.is_discrete else v
+
+    domain = Domain(list(map(declare, data.domain.attributes)), declare(data.domain.class_var))
+    rows = [
+        [str(cell) if cell.variable.is_discrete else float(cell) for cell in row.values()]
+        for row in data
+    ]
+    return Table.from_list(domain, rows)
+
+
+def with_first_column(data, value):
+    X = data.X.copy()
+    X[:, 0] = value
+    return Table.from_numpy(data.domain, X, data.Y)
+
+
+@each_learner
+def test_new_identifiers_give_the_prior(learner):
+    ids = np.arange(150)
+    data = table_of(np.c_[ids, ids[::-1]], ids < 11, 150)
+    with pytest.warns(DataWarning, match="'a0', 'a1'"):
+        model = learner(data[:100])
+    assert_allclose(probs(model, data[100:]), [[90 / 102, 12 / 102]] * 50)
+    from_another_file = redeclared(data[100:], lambda values: (*values, "other"))
+    assert_allclose(probs(model, from_another_file)[:, :2], [[90 / 102, 12 / 102]] * 50)
+
+
+@each_learner
+def test_row_numbers_get_a_warning_and_measurements_do_not(learner):
+    random = np.random.RandomState(0)
+    X = np.c_[random.permutation(50) + 1001, random.rand(50), random.permutation(10**5)[:50]]
+    with pytest.warns(DataWarning, match="value of 'a0'\\."):
+        learner(table_of(X, np.arange(50) % 2))
+    assert learner(Table("heart_disease")).warnings == ()
+
+
+@each_learner
+def test_a_category_that_training_never_saw_is_no_evidence(learner):
+    plain = mixed()
+    declared = redeclared(plain, lambda values: (*values, "new") if len(values) == 4 else values)
+    new, unknown = with_first_column(declared, 4), with_first_column(declared, np.nan)
+    for model in learner(plain), learner(declared):
+        assert_allclose(probs(model, new), probs(model, unknown))
+        assert not model.explain(new).contributions[:, 0].any()
+        assert model.explain(declared).contributions[:, 0].any()
+
+
+@each_learner
+def test_a_row_with_nothing_known_gets_the_prior(learner):
+    data = mixed()
+    empty = Table.from_numpy(data.domain, data.X[:1] * np.nan, data.Y[:1])
+    assert_allclose(probs(learner(data), empty)[0], (np.bincount(data.Y.astype(int)) + 1) / 203)
+
+
+@pytest.mark.parametrize("make", LEARNERS.values())
+@pytest.mark.parametrize("preprocessors", [None, [Impute()]])
+def test_categories_and_classes_in_another_order(make, preprocessors):
+    data = mixed()
+    model = make(preprocessors=preprocessors)(data)
+    other = redeclared(data, lambda values: values[::-1])
+    assert_allclose(probs(model, other)[:, ::-1], probs(model, data))
+    assert_allclose(2 - model(other), model(data))
+    assert_allclose(model.explain(other).contributions, model.explain(data).contributions)
+    assert_allclose(probs(model, other[0])[::-1], probs(model, data)[0])
+    binned = model.data_to_model_domain(other)
+    assert_allclose(model.predict(binned.X)[1], probs(model, data))
+
+
+@each_learner
+def test_columns_in_another_order_and_no_class(learner):
+    data = mixed()
+    model = learner(data)
+    other = data.transform(Domain(data.domain.attributes[::-1], metas=[StringVariable("note")]))
+    assert_allclose(probs(model, other), probs(model, data))
+
+
+@each_learner
+def test_binned_tables_and_arrays(learner):
+    data = mixed()
+    model = learner(data)
+    binned = data.transform(model.domain)
+    assert_allclose(probs(model, binned), probs(model, data))
+    assert_allclose(probs(model, binned.X), probs(model, data))
+    with pytest.raises(ValueError, match="indices of bins"):
+        model(data.X)
+
+
+@each_learner
+def test_no_rows_to_predict(learner):
+    data = mixed()
+    model = learner(data)
+    assert probs(model, data[:0]).shape == (0, 3)
+    assert model.explain(data[:0]).contributions.shape == (0, 6, 3)
+
+
+@each_learner
+def test_columns_that_would_be_read_as_missing_are_refused(learner):
+    data = mixed()
+    model = learner(data)
+    with pytest.raises(DomainTransformationError, match="'a0'"):
+        model(table_of(data.X, data.Y, [None, 4, 4, None, None, None]))
+    with pytest.raises(DomainTransformationError, match="none of the model's attributes"):
+        model.explain(Table("iris"))
