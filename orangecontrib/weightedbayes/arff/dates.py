@@ -14,14 +14,30 @@ DEFAULT_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
 
 _MONTHS = "january february march april may june july august september october november december"
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday"
-#: Hours ahead of UTC. Names that several zones share, such as IST, are left out.
+#: By hours ahead of UTC. Names that are in wide use for several zones, such as IST, are left out.
 _ZONES = {
-    -10: "HST", -9: "AKST", -8: "PST AKDT", -7: "MST PDT", -6: "CST MDT", -5: "EST CDT",
-    -4: "EDT", -3: "ADT BRT", 0: "UTC GMT WET", 1: "CET MET BST WEST WAT", 2: "CEST MEST EET SAST",
-    3: "EEST MSK EAT", 8: "HKT SGT AWST", 9: "JST KST", 9.5: "ACST", 10: "AEST", 10.5: "ACDT",
-    11: "AEDT", 12: "NZST", 13: "NZDT",
-}  # fmt: skip
-_ZONE_HOURS = {name: hours for hours, names in _ZONES.items() for name in names.split()} | {"Z": 0}
+    -10: "HST",
+    -9: "AKST",
+    -8: "PST,AKDT,Pacific Standard Time",
+    -7: "MST,PDT,Mountain Standard Time,Pacific Daylight Time",
+    -6: "CST,MDT,Central Standard Time,Mountain Daylight Time",
+    -5: "EST,CDT,Eastern Standard Time,Central Daylight Time",
+    -4: "AST,EDT,Eastern Daylight Time",
+    -3: "ADT,BRT",
+    0: "Z,UTC,GMT,WET,Coordinated Universal Time,Greenwich Mean Time",
+    1: "CET,MET,BST,WEST,WAT,Central European Time,Central European Standard Time",
+    2: "CEST,MEST,EET,SAST,Central European Summer Time",
+    3: "EEST,MSK,EAT",
+    8: "HKT,SGT,AWST",
+    9: "JST,KST",
+    9.5: "ACST",
+    10: "AEST",
+    10.5: "ACDT",
+    11: "AEDT",
+    12: "NZST",
+    13: "NZDT",
+}
+_ZONE_HOURS = {name.upper(): hours for hours, names in _ZONES.items() for name in names.split(",")}
 
 
 def _numbered(names: str) -> dict[str, int]:
@@ -36,7 +52,7 @@ _NAMES = {
     "G": {"ad": 1, "anno domini": 1},
 }
 _NUMBERS = "yYMwWDdFuHkKhmsS"
-_PIECE = re.compile(r"([A-Za-z])\1*|'(?:[^']|'')*+'|[^A-Za-z']+")
+_PIECE = re.compile(r"([A-Za-z])\1*|''|'(?:[^']|'')*+'|[^A-Za-z']+")
 _OFFSET = re.compile(r"(?:GMT)?([+-])(\d\d?):?(\d\d)?", re.IGNORECASE)
 
 

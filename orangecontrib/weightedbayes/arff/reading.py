@@ -68,7 +68,7 @@ def _table(header: Header, rows: Rows) -> Table:
 
     metas = np.empty((matrix.shape[0], len(texts)), dtype=object)
     columns = matrix[:, [*texts, *targets]]
-    columns = columns.toarray() if sp.issparse(columns) else columns
+    columns = columns if isinstance(columns, np.ndarray) else columns.toarray()
     for i, text in enumerate(texts.values()):
         metas[:, i] = np.array(text.texts, dtype=object)[columns[:, i].astype(int)]
     X = matrix[:, features] if sp.issparse(matrix) else matrix.take(features, axis=1)
@@ -79,12 +79,12 @@ def _table(header: Header, rows: Rows) -> Table:
 
 def _decimals(matrix: np.ndarray | sp.csr_matrix) -> list[int]:
     """Count each column's decimals, by which Orange shows numbers and writes them as text."""
-    values = matrix.data if sp.issparse(matrix) else matrix
+    values = matrix if isinstance(matrix, np.ndarray) else matrix.data
     counts = np.zeros(values.shape, dtype=np.int8)
     with np.errstate(over="ignore"):
         for decimals in range(MAX_NUM_OF_DECIMALS + 1):
             counts += np.abs(values.round(decimals) - values) > 0
-    if not sp.issparse(matrix):
+    if isinstance(matrix, np.ndarray):
         return counts.max(axis=0, initial=0).tolist()
     most = np.zeros(matrix.shape[1], dtype=np.int8)
     np.maximum.at(most, matrix.indices, counts)

@@ -1,0 +1,100 @@
+"""The command's charts, drawn by matplotlib straight to a file, with no display."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import cycle
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from . import paper, terminal
+from .comparison import Comparison
+from .evaluation import MEASURES
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+MOST_BARS = 50
+ROW_INCHES = 0.3
+#: Matplotlib's own font has no Korean, Chinese or Japanese. These come with the three systems.
+_FALLBACK_FONTS = ("Noto Sans CJK", "Malgun Gothic", "Microsoft YaHei", "Arial Unicode MS")
+_MARKERS = "osD^vPX<>p*hd"
+
+
+def draw_weights(weights: dict[str, float], title: str, path: Path) -> None:
+    """Draw sorted weights as bars."""
+    names, values = list(weights)[:MOST_BARS], list(weights.values())[:MOST_BARS]
+    which = f", the largest {MOST_BARS} of {len(weights):,}" if len(weights) > MOST_BARS else ""
+    with _figure(path, 8, len(names)) as figure:
+        axes = figure.subplots()
+        axes.bar_label(axes.barh(range(len(names)), values, color="#46befa"), fmt="%.3f", padding=3)
+        _name_rows(axes, names)
+        axes.set(xlim=(0, 1.1), xlabel="Kullback-Leibler weight")
+        axes.set_title(f"Attribute weights of {terminal.shortened(title)}{which}")
+
+
+def draw_comparison(comparison: Comparison, path: Path) -> None:
+    """Draw a panel per measure, with a row per data set and a mark per learner."""
+    names, learners = [row.name for row in comparison.rows], comparison.learners
+    n_rows = (len(names) + 1) * max(1, len(learners) / 5)
+    with _figure(path, 4 + 4 * len(comparison.measures), n_rows + 2) as figure:
+        panels = figure.subplots(ncols=len(comparison.measures), sharey=True, squeeze=False)[0]
+        for axes, measure in zip(panels, comparison.measures, strict=True):
+            scores = comparison.scores(measure)
+            complete = scores[~np.isnan(scores).any(axis=1)]
+            means = complete.mean(axis=0) if len(complete) else scores[0] * np.nan
+            # Learners with the same score would hide each other on one line.
+            offsets = np.linspace(-0.45, 0.45, len(learners) + 2)[1:-1]
+            for i, marker in zip(range(len(learners)), cycle(_MARKERS)):
+                rows = np.arange(len(names) + 1) + offsets[i]
+                axes.plot([*scores[:, i], means[i]], rows, marker, color=f"C{i}", label=learners[i])
+            if measure == "accuracy":
+                _mark_published(axes, comparison)
+            for row in range(0, len(names) + 1, 2):
+                axes.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0)
+            better = "higher" if MEASURES[measure].higher_is_better else "lower"
+            axes.set_xlabel(f"{MEASURES[measure].title}; {better} is better")
+            _name_rows(axes, [*names, "Mean"])
+        panels[0].get_yticklabels()[-1].set_fontweight("bold")
+        handles, labels = panels[0].get_legend_handles_labels()
+        figure.legend(handles, labels, loc="outside upper center", ncols=min(6, len(labels)))
+
+
+def _mark_published(axes: "Axes", comparison: Comparison) -> None:
+    """Draw each of the paper's columns as ticks, in the colour of our learner for it."""
+    ours = [paper.counterpart(learner) for learner in comparison.learners]
+    for column, figures in enumerate(comparison.published().T):
+        color = f"C{ours.index(column) if column in ours else len(ours) + column}"
+        style = {"color": color, "markersize": 14, "markeredgewidth": 2}
+        marks = [*figures, figures.mean()]
+        axes.plot(marks, range(len(marks)), "|", label=paper.COLUMNS[column], **style)
+
+
+def _name_rows(axes: "Axes", names: list[str]) -> None:
+    axes.set_yticks(range(len(names)), map(terminal.shortened, names))
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="x", color="0.85")
+    axes.set_axisbelow(True)
+
+
+@contextmanager
+def _figure(path: Path, width: float, n_rows: float) -> Iterator["Figure"]:
+    # Imported here, because it takes a while and most runs draw nothing.
+    from matplotlib import font_manager, rc_context
+    from matplotlib.figure import Figure
+
+    installed = sorted({font.name for font in font_manager.fontManager.ttflist})
+    fonts = ["DejaVu Sans", *(name for name in installed if name.startswith(_FALLBACK_FONTS))]
+    with (
+        rc_context({"text.parse_math": False, "font.family": fonts}),
+        warnings.catch_warnings(record=True, action="always") as caught,
+    ):
+        figure = Figure((width, min(1.2 + ROW_INCHES * n_rows, 100)), layout="constrained")
+        yield figure
+        figure.savefig(path, dpi=150)
+    if any("Glyph" in str(warning.message) for warning in caught):
+        terminal.warning(f"No installed font has all the characters of the names in {path}.")

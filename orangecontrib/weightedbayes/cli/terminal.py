@@ -1,0 +1,98 @@
+"""Tables, bars and messages as text. Results go to stdout, and everything else to stderr."""
+
+import shutil
+import sys
+import unicodedata
+from collections.abc import Sequence
+
+LONGEST_CELL = 40
+
+
+def printable(text: str) -> str:
+    """Put text on one line, without the control characters that a terminal would obey."""
+    return "".join(" " if unicodedata.category(c) in ("Cc", "Zl", "Zp") else c for c in text)
+
+
+def shortened(text: str) -> str:
+    """Cut the middle out of a long name: names that start alike often differ at their ends."""
+    half = LONGEST_CELL // 2 - 1
+    return printable(text if len(text) <= LONGEST_CELL else f"{text[:half]}..{text[-half:]}")
+
+
+def counted(count: int, noun: str) -> str:
+    """Return "1 row" or "2 rows"."""
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def cause(problem: BaseException) -> str:
+    """Say what went wrong, without Python's error numbers."""
+    if isinstance(problem, OSError) and problem.strerror:
+        return f"{problem.strerror}: {problem.filename}" if problem.filename else problem.strerror
+    if isinstance(problem, MemoryError):
+        return "There is not enough memory."
+    return str(problem) or type(problem).__name__
+
+
+def error(text: str) -> None:
+    """Print an error."""
+    _message(f"error: {text}")
+
+
+def warning(text: str) -> None:
+    """Print a warning."""
+    _message(f"warning: {text}")
+
+
+def table(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Align cells: the first column to the left, and the others to the right."""
+    rows = [[shortened(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = [gap + cell for gap, cell in zip(gaps[1:], row[1:], strict=True)]
+        lines.append("  ".join([row[0] + gaps[0], *cells]).rstrip())
+    return lines
+
+
+def bar(fraction: float, length: int) -> str:
+    """Draw a bar, in ASCII where the output's encoding has no blocks."""
+    if not (sys.stdout.encoding or "").lower().startswith("utf"):
+        return "#" * round(fraction * length)
+    whole, eighths = divmod(round(fraction * length * 8), 8)
+    return "█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()
+
+
+def show_progress(fraction: float, label: str) -> None:
+    """Redraw the progress bar, if stderr is a terminal."""
+    line = f"[{'#' * round(20 * fraction):<20}] {fraction:4.0%} {printable(label)}"
+    while line and _width(line) > _columns():
+        line = line[:-1]
+    _redraw(line)
+
+
+def clear_progress() -> None:
+    """Wipe the progress bar."""
+    _redraw("")
+
+
+def _redraw(line: str) -> None:
+    if sys.stderr.isatty():
+        print(line + " " * (_columns() - _width(line)), end="\r", file=sys.stderr, flush=True)
+
+
+def _columns() -> int:
+    return shutil.get_terminal_size().columns - 1
+
+
+def _message(text: str) -> None:
+    clear_progress()
+    print(f"weightedbayes: {printable(text)}", file=sys.stderr)
+
+
+def _width(text: str) -> int:
+    """Count the terminal's cells: Korean and Chinese characters take two, and accents none."""
+    return sum(
+        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
+        for c in text
+    )
