@@ -1,0 +1,120 @@
+"""What the three learner widgets share: a fit in the background, its messages, and the report."""
+
+from concurrent.futures import CancelledError
+from html import escape
+from typing import Any
+
+from Orange.data import Table
+from Orange.widgets.report.report import describe_data
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
+from Orange.widgets.widget import Msg
+
+from ..learners import WeightedNaiveBayesModel
+
+
+def as_text(message: str, heading: str) -> str:
+    """Keep a message that quotes names like `<b>x</b>` from being drawn as HTML.
+
+    The canvas and the message bar look for markup in the first line only, so such a message is
+    moved to the second.
+    """
+    return message if escape(message, quote=False) == message else f"{heading}\n{message}"
+
+
+def _fit(learner: Any, data: Table, state: TaskState) -> WeightedNaiveBayesModel | None:
+    def advance(fraction: float, *_: object) -> None:
+        if state.is_interruption_requested():
+            raise CancelledError
+        state.set_progress_value(100 * fraction)
+
+    try:
+        return learner(data, advance)
+    except CancelledError:
+        # Nobody reads the result, and a traceback would keep the fit's arrays alive.
+        return None
+
+
+class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):
+    """Orange's learner widget, fitting in the background. Subclasses add the options."""
+
+    class Error(OWBaseLearner.Error):
+        fitting_failed = Msg("{}")
+
+    class Warning(OWBaseLearner.Warning):
+        doubtful_data = Msg("{}")
+
+    def __init__(self) -> None:
+        OWBaseLearner.__init__(self)
+        ConcurrentWidgetMixin.__init__(self)
+
+    def settings_changed(self, *_: object) -> None:
+        """Ask for a new fit, even if a change of name, which needs none, is waiting for Apply."""
+        self.Warning.outdated_learner(shown=not self.auto_apply)
+        self.apply_as(self._UPDATE)
+
+    def learner_name_changed(self) -> None:
+        """Rename the outputs. The canvas calls this before there are any."""
+        if self.learner is not None:
+            super().learner_name_changed()
+
+    def check_data(self) -> bool:
+        """Check the target only: unlike Orange's, our learners take one class or no attributes."""
+        self.valid_data = False
+        if self.data is not None and self.learner is not None:
+            reason = self.learner.incompatibility_reason(self.data.domain)
+            self.valid_data = reason is None
+            self.Error.data_error(as_text(reason or "", "Unsuitable target."), shown=bool(reason))
+        return self.valid_data
+
+    def update_model(self) -> None:
+        """Drop the model and any running fit, and start a new fit if there is data."""
+        self.cancel()
+        self.Error.fitting_failed.clear()
+        self.Error.out_of_memory.clear()
+        self.set_model(None)
+        if self.check_data():
+            # The outputs are marked as invalid until the fit ends, so other widgets wait for it.
+            self.start(_fit, self.learner, self.data)
+        else:
+            self._send_model()
+
+    def set_model(self, model: WeightedNaiveBayesModel | None) -> None:
+        """Keep a model, and show what it has to say."""
+        self.model = model
+        text = "\n".join(model.warnings) if model else ""
+        self.Warning.doubtful_data(as_text(text, "Check the data."), shown=bool(text))
+
+    def on_done(self, model: WeightedNaiveBayesModel) -> None:
+        """Send the fitted model."""
+        model.name = self.effective_learner_name()
+        self.set_model(model)
+        self._send_model()
+
+    def on_exception(self, error: Exception) -> None:
+        """Show why the fit failed, and withdraw the previous model."""
+        if isinstance(error, MemoryError):
+            self.Error.out_of_memory()
+        else:
+            self.Error.fitting_failed(as_text(str(error) or repr(error), "Fitting failed."))
+        self._send_model()
+
+    def send_report(self) -> None:
+        """Report what Orange's learners do, but with names escaped."""
+        self.report_text_items("", {"Name": self.effective_learner_name()})
+        self.report_text_items("Model parameters", self.get_learner_parameters())
+        if self.data is not None:
+            self.report_text_items("Data", describe_data(self.data))
+        for text in self.model.warnings if self.model else ():
+            self.report_paragraph("Warning", escape(text))
+
+    def report_text_items(self, title: str, items: dict[str, Any]) -> None:
+        """Report labelled values as text, leaving out those that are None or False."""
+        shown = {k: escape(str(v)) for k, v in items.items() if v is not None and v is not False}
+        self.report_items(title, shown)
+
+    def onDeleteWidget(self) -> None:
+        """Stop the fit. Without data, an apply that is still queued starts no other."""
+        self.data = None
+        self.shutdown()
+        super().onDeleteWidget()

@@ -1,0 +1,99 @@
+"""The Selective Naive Bayes widget."""
+
+from typing import Any
+
+from AnyQt.QtCore import QSize
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Output
+
+from ..learners import SelectiveNaiveBayesLearner, WeightedNaiveBayesModel
+from .charts.search import SearchChart
+from .learner_options import Choice, CountingLearnerWidget, OptionBox
+
+SCORINGS = {
+    "leave-one-out": Choice(
+        "Leave-one-out", "Each row is predicted from the counts of all the other rows."
+    ),
+    "training": Choice(
+        "Training rows", "Langley and Sage's original. A column of identifiers fools it."
+    ),
+}
+
+
+class OWSelectiveNaiveBayes(CountingLearnerWidget):
+    """Selects attributes by forward search, and draws the search."""
+
+    name = "Selective Naive Bayes"
+    description = "Naive Bayes on attributes added one at a time, while accuracy does not fall."
+    icon = "icons/SelectiveNaiveBayes.svg"
+    priority = 20
+    keywords = "selective naive bayes, sbc, forward selection, wrapper, feature selection"
+
+    LEARNER = SelectiveNaiveBayesLearner
+
+    want_main_area = True
+    resizing_enabled = True
+    graph_name = "chart.plot.plotItem"
+
+    scoring = Setting("leave-one-out")
+    limit_attributes = Setting(False)
+    max_attributes = Setting(5)
+
+    class Outputs(CountingLearnerWidget.Outputs):
+        search_trace = Output("Search Trace", Table, dynamic=False)
+
+    def add_main_layout(self) -> None:
+        """Add the options and the chart."""
+        box = OptionBox(self, "Search")
+        box.add_choice(
+            "scoring", "Accuracy on:", SCORINGS, "How the search measures a set of attributes."
+        )
+        limit = gui.checkBox(
+            None, self, "limit_attributes", "Most attributes:", callback=self.settings_changed
+        )
+        most = box.add_number(
+            "max_attributes", limit, (1, 100_000), "Stop once this many attributes are selected."
+        )
+        most.setEnabled(self.limit_attributes)
+        limit.toggled.connect(most.setEnabled)
+        super().add_main_layout()
+        gui.rubber(self.controlArea)
+        self.chart = SearchChart()
+        self.mainArea.layout().addWidget(self.chart)
+
+    def sizeHint(self) -> QSize:
+        """Leave room for the chart."""
+        return super().sizeHint().expandedTo(QSize(820, 400))
+
+    def create_learner(self) -> SelectiveNaiveBayesLearner:
+        """Return a learner with the current options."""
+        most = self.max_attributes if self.limit_attributes else None
+        return self.LEARNER(self.scoring, most, **self.counting_arguments())
+
+    def set_model(self, model: WeightedNaiveBayesModel | None) -> None:
+        """Keep a model, and draw its search."""
+        super().set_model(model)
+        self.chart.set_trace(model.search_trace if model else None)
+
+    def _send_model(self) -> None:
+        super()._send_model()
+        trace = self.model.search_trace if self.model else None
+        self.Outputs.search_trace.send(trace.to_table() if trace else None)
+
+    def get_learner_parameters(self) -> dict[str, Any]:
+        """Return the options for the report."""
+        return {
+            "Accuracy on": SCORINGS[self.scoring].label,
+            "Most attributes": self.limit_attributes and self.max_attributes,
+            **super().get_learner_parameters(),
+        }
+
+    def send_report(self) -> None:
+        """Report the options, the data and the search."""
+        super().send_report()
+        if self.model and (trace := self.model.search_trace):
+            selected = ", ".join(step.attribute for step in trace.steps) or "None"
+            self.report_text_items("Search", {"Selected": selected, "Stopped": trace.stop_reason})
+            self.report_plot()

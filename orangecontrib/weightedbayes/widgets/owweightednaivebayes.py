@@ -1,0 +1,125 @@
+"""The Weighted Naive Bayes widget."""
+
+from html import escape
+from typing import Any
+
+from AnyQt.QtCore import Qt
+from AnyQt.QtWidgets import QLabel
+from Orange.data import Table
+from Orange.preprocess.score import Scorer
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Input, Msg
+
+from ..learners import SCHEMES, WeightedNaiveBayesLearner, weights_from_table
+from ..learners.checks import in_memory
+from .learner_base import as_text
+from .learner_options import Choice, CountingLearnerWidget, OptionBox
+
+WEIGHTINGS = {key: Choice(s.label, escape(s.description)) for key, s in SCHEMES.items()}
+SCALINGS = {
+    "auto": Choice(
+        "Automatic", "The largest is 1 for Kullback-Leibler and scorers. Others are not scaled."
+    ),
+    "max": Choice("Largest is 1", "No attribute counts more than in plain naive Bayes."),
+    "mean": Choice("Average is 1", "The weights sum to the same as in plain naive Bayes."),
+    "none": Choice("None", "The weights as the scheme gives them."),
+}
+
+
+class OWWeightedNaiveBayes(CountingLearnerWidget):
+    """Weighs attributes by a scheme, by a table of weights, or by a scorer."""
+
+    name = "Weighted Naive Bayes"
+    description = "Naive Bayes in which each attribute counts by its weight."
+    icon = "icons/WeightedNaiveBayes.svg"
+    priority = 10
+    keywords = "weighted naive bayes, kullback-leibler, kl, gain ratio, wanbia, wnb"
+
+    LEARNER = WeightedNaiveBayesLearner
+
+    weighting = Setting("kl")
+    scaling = Setting("auto")
+
+    class Inputs(CountingLearnerWidget.Inputs):
+        # Explicit, so that a link from a data widget goes to Data without a question.
+        weights = Input("Weights", Table, explicit=True)
+        scorer = Input("Scorer", Scorer)
+
+    class Error(CountingLearnerWidget.Error):
+        bad_weights = Msg("{}")
+
+    class Information(CountingLearnerWidget.Information):
+        scorer_ignored = Msg("The scorer is ignored while weights are connected.")
+
+    def __init__(self) -> None:
+        self.weights: Table | None = None
+        self.scorer: Scorer | None = None
+        super().__init__()
+
+    def add_main_layout(self) -> None:
+        """Add the options."""
+        box = OptionBox(self, "Weights")
+        box.add_choice(
+            "weighting",
+            "Scheme:",
+            WEIGHTINGS,
+            "How the attributes' weights are found. A connected Weights or Scorer replaces it.",
+        )
+        self.source_label = QLabel(textFormat=Qt.PlainText, wordWrap=True)
+        box.form.addRow(self.source_label)
+        self.source_label.hide()
+        box.add_choice(
+            "scaling",
+            "Scaling:",
+            SCALINGS,
+            "Multiplies all weights by one number. Larger weights make the attributes count more "
+            "against the prior, and the probabilities more extreme.",
+        )
+        super().add_main_layout()
+
+    @Inputs.weights
+    def set_weights(self, weights: Table | None) -> None:
+        """Take a table with a row per attribute: its name and its weight."""
+        self.weights = weights
+        self._source_changed()
+
+    @Inputs.scorer
+    def set_scorer(self, scorer: Scorer | None) -> None:
+        """Take a scorer, such as Logistic Regression or Random Forest."""
+        self.scorer = scorer
+        self._source_changed()
+
+    def _source_changed(self) -> None:
+        self.learner = self.model = None  # so that handleNewSignals makes new ones
+        source = self._connected_source()
+        self.controls.weighting.setEnabled(source is None)
+        self.source_label.setText(f"Replaced by {source}." if source else "")
+        self.source_label.setVisible(source is not None)
+        self.Information.scorer_ignored(shown=self.weights is not None and self.scorer is not None)
+
+    def _connected_source(self) -> str | None:
+        if self.weights is not None:
+            return "the table on the Weights input"
+        if self.scorer is not None:
+            return f"the scores of {getattr(self.scorer, 'name', type(self.scorer).__name__)}"
+        return None
+
+    def create_learner(self) -> WeightedNaiveBayesLearner | None:
+        """Return the learner, or None if the table of weights is unusable."""
+        self.Error.bad_weights.clear()
+        weighting = self.weighting if self.scorer is None else self.scorer
+        if self.weights is not None:
+            try:
+                weighting = weights_from_table(in_memory(self.weights))
+            except ValueError as error:
+                self.Error.bad_weights(as_text(str(error), "The weights cannot be used."))
+                return None
+        return self.LEARNER(weighting, self.scaling, **self.counting_arguments())
+
+    def get_learner_parameters(self) -> dict[str, Any]:
+        """Return the options for the report."""
+        return {
+            "Weights": self._connected_source() or WEIGHTINGS[self.weighting].label,
+            "Scaling": SCALINGS[self.scaling].label,
+            **super().get_learner_parameters(),
+        }
