@@ -93,7 +93,8 @@ class Date(Attribute):
         try:
             moment, rest = self._pattern.parse(_word(token))
         except ValueError:
-            raise ValueError(f"is not a date of the pattern {self._spelling}") from None
+            hint = ". Write the zone as an offset, such as +0530" * self._pattern.has_zone_name
+            raise ValueError(f"is not a date of the pattern {self._spelling}{hint}") from None
         self._zones.add(moment.tzinfo)
         if rest.strip():
             reason = f"goes on past the pattern {self._spelling}, and the rest is ignored"
@@ -124,21 +125,19 @@ class _Codes(dict[str, float]):
         return self[token]
 
 
+class _Floats(dict[str, float]):
+    __missing__ = float
+
+
+#: Reads `?` and the usual numbers with no Python call in between, which halves a file's time.
+#: Unlike `number` it lets through infinities, "1_0" and the digits of other scripts.
+quick_number = _Floats({MISSING: nan}).__getitem__
+
+
 def number(token: str) -> float:
     """Read a number as Java does."""
     if token == MISSING:
         return nan
-    try:
-        value = float(token)
-        # Python also takes "1_0" and the digits of other scripts.
-        if -inf < value < inf and "_" not in token and token.isascii():
-            return value
-    except ValueError:
-        pass
-    return _unusual_number(token)
-
-
-def _unusual_number(token: str) -> float:
     match = _JAVA_NUMBER.fullmatch(unquoted(token).strip(_BLANKS))
     try:
         if not match:

@@ -23,11 +23,15 @@ _ZONES = {
     -6: "CST,MDT,Central Standard Time,Mountain Daylight Time",
     -5: "EST,CDT,Eastern Standard Time,Central Daylight Time",
     -4: "AST,EDT,Eastern Daylight Time",
-    -3: "ADT,BRT",
+    -3.5: "NST",
+    -3: "ADT,ART,BRT",
+    -2.5: "NDT",
     0: "Z,UTC,GMT,WET,Coordinated Universal Time,Greenwich Mean Time",
     1: "CET,MET,BST,WEST,WAT,Central European Time,Central European Standard Time",
     2: "CEST,MEST,EET,SAST,Central European Summer Time",
     3: "EEST,MSK,EAT",
+    5: "PKT",
+    7: "ICT,WIB",
     8: "HKT,SGT,AWST",
     9: "JST,KST",
     9.5: "ACST",
@@ -69,6 +73,7 @@ class DatePattern:
         letters = {field[0] for field in self._fields}
         self.has_date = not letters.isdisjoint("yYMwWDdF")
         self.has_time = not letters.isdisjoint("HkKhamsS")
+        self.has_zone_name = "z" in letters
 
     def parse(self, text: str) -> tuple[datetime, str]:
         """Return the moment that a text starts with, in UTC if it names no zone, and the rest."""

@@ -19,6 +19,8 @@ from .tokens import lines
 
 #: Rows x string attributes. Orange holds these densely, however few a sparse file gives.
 MOST_TEXTS = 100_000_000
+#: What Orange calls a file whose start, the only part that it examines, is plain ASCII.
+_SEVEN_BITS = (None, "ascii", "us-ascii", "utf-7", "HZ-GB-2312")
 
 
 def read_table(filename: str) -> Table:
@@ -35,8 +37,7 @@ def read_table(filename: str) -> Table:
 
 def _read(filename: str, losses: Losses) -> tuple[Header, Rows]:
     encoding = detect_encoding(filename)
-    # Only the file's start is examined, and UTF-8 is ASCII until its first other character.
-    encoding = "utf-8" if encoding in (None, "ascii", "us-ascii") else encoding
+    encoding = "utf-8" if encoding in _SEVEN_BITS else encoding
     with open_compressed(filename, "rt", encoding=encoding, errors="replace") as file:
         remaining = lines(file, losses)
         header = read_header(remaining, losses)

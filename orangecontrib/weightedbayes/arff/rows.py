@@ -3,12 +3,14 @@
 import re
 from array import array
 from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
+from math import inf
 from operator import call, lt
 
 import numpy as np
 import scipy.sparse as sp
 
-from .attributes import Attribute, Nominal
+from .attributes import Attribute, Nominal, Numeric, quick_number
 from .header import weight_in
 from .problems import Inexact, Losses, shown
 from .tokens import Line, is_unclosed, unquoted
@@ -21,7 +23,10 @@ class Rows:
 
     def __init__(self, attributes: list[Attribute], losses: Losses) -> None:
         self._attributes, self._losses = attributes, losses
-        self._converters = [attribute.convert for attribute in attributes]
+        self._is_numeric = [isinstance(attribute, Numeric) for attribute in attributes]
+        self._converters = [
+            quick_number if isinstance(a, Numeric) else a.convert for a in attributes
+        ]
         self._columns = {str(index): index for index in range(len(attributes))}
         # An omitted value means the first declared one, which these do not have.
         self._valueless = [
@@ -50,7 +55,8 @@ class Rows:
         if sparse:
             self._add_sparse(line, tokens[1 : end - 1])
         else:
-            self._dense.fromlist(self._values(line, range(end), self._converters, tokens))
+            values = _quickly(tokens, self._converters, self._is_numeric)
+            self._dense.fromlist(values or self._carefully(line, range(end), tokens))
         self._is_sparse.append(sparse)
 
     def matrix(self) -> np.ndarray | sp.csr_matrix:
@@ -92,8 +98,9 @@ class Rows:
             if index not in indices:
                 name = shown(self._attributes[index].name)
                 raise line.error(f"attribute {name} declares no values, so it must be given as ?.")
-        converters = map(self._converters.__getitem__, indices)
-        self._stored.fromlist(self._values(line, indices, converters, pairs[1::2]))
+        tokens, converters = pairs[1::2], map(self._converters.__getitem__, indices)
+        values = _quickly(tokens, converters, map(self._is_numeric.__getitem__, indices))
+        self._stored.fromlist(values or self._carefully(line, indices, tokens))
         self._indices.fromlist(indices)
         self._ends.append(len(self._indices))
 
@@ -104,18 +111,8 @@ class Rows:
             raise line.error(f"the sparse index {shown(text)} is not a number from 0 to {last}.")
         return int(match[1])
 
-    def _values(
-        self,
-        line: Line,
-        indices: Sequence[int],
-        converters: Iterable[Callable[[str], float]],
-        tokens: list[str],
-    ) -> list[float]:
-        try:
-            return list(map(call, converters, tokens))
-        except (ValueError, Inexact):
-            # Go over the row again, slowly, to name the value.
-            return [self._value(line, *pair) for pair in zip(indices, tokens, strict=False)]
+    def _carefully(self, line: Line, indices: Sequence[int], tokens: list[str]) -> list[float]:
+        return [self._value(line, *pair) for pair in zip(indices, tokens, strict=False)]
 
     def _value(self, line: Line, index: int, token: str) -> float:
         attribute = self._attributes[index]
@@ -145,3 +142,17 @@ class Rows:
             f"the row has {count} values, not {end}: {extra} follows the last attribute, {name}. "
             "Put a value with spaces or commas in quotes."
         )
+
+
+def _quickly(
+    tokens: list[str], converters: Iterable[Callable[[str], float]], is_numeric: Iterable[bool]
+) -> list[float] | None:
+    """Convert a row, unless it holds something wrong or unusual."""
+    try:
+        values = list(map(call, converters, tokens))
+    except (ValueError, Inexact):
+        return None
+    numbers = "".join(compress(tokens, is_numeric))
+    if numbers and ("_" in numbers or not numbers.isascii() or inf in values or -inf in values):
+        return None
+    return values

@@ -1,6 +1,7 @@
 """The columns of a file that declares no types: which hold numbers, and how those are spelt."""
 
 import re
+import unicodedata
 import warnings
 from collections.abc import Sequence
 
@@ -8,7 +9,7 @@ from Orange.data import MISSING_VALUES, Table
 from Orange.data.io_base import DataTableMixin
 
 from ..learners.arguments import listing
-from .names import find
+from .choices import Choices, find, require
 from .terminal import shortened
 
 #: More distinct numbers than this are measurements, and not the names of categories.
@@ -18,7 +19,7 @@ MOST_NUMBERED_CLASSES = 30
 
 _MISSING = {"N/A", "n/a", "#N/A", "NaN", "NULL", "null", *MISSING_VALUES}
 _MISSING_NUMBER = {"-", "--", "–", "—", "na", "n.a.", "none", "missing", "#div/0!", "#value!"}
-_DECORATION = str.maketrans("\u2212\u00a0\u202f\u2019", "-  '", "$€£¥₩%")
+_DECORATION = str.maketrans("\u2212\u2019", "-'", "$€£¥₩%")
 #: A number with each decimal mark. The other mark, a space or an apostrophe may group thousands.
 _NUMBER = {
     mark: re.compile(
@@ -40,11 +41,7 @@ def is_number(cell: str) -> bool:
 
 
 def typed_table(
-    headers: list[str],
-    columns: list[list[str]],
-    target: str | None,
-    ignore: Sequence[str],
-    semicolons: bool,
+    headers: list[str], columns: list[list[str]], choices: Choices, semicolons: bool
 ) -> Table:
     """Have Orange make a table of the columns, and warn of those that it reads unexpectedly."""
     flags = [match[1] if (match := _FLAGS.match(header)) else "" for header in headers]
@@ -54,10 +51,10 @@ def typed_table(
         for name, column in zip(names, columns, strict=True)
     }
     declared = dict(zip(names, flags, strict=True))
-    ignored = [found for name in ignore if (found := find(name, names))]
+    ignored = [found for name in choices.ignore if (found := find(name, names))]
     guessed = [name for name in names if declared[name] in ("", "c") and name not in ignored]
-    if target:
-        target = find(target, names, required=True)
+    if choices.target:
+        target = require(choices.target, names)
     else:
         classes = [name for name in names if "c" in declared[name]]
         target = (classes or guessed or names)[-1]
@@ -69,10 +66,10 @@ def typed_table(
     header = [f"{declared[name]}#{name}" if declared[name] else name for name in names]
     rows = zip(*cells.values(), strict=True)
     table = DataTableMixin.data_table(map(list, rows), [header])
-    if table.domain.class_vars or target in table.domain:
-        _check_reading(table, {name: cells[name] for name in guessed})
     if target in table.domain and table.domain[target].is_string:
         raise ValueError(f"The target '{target}' has too many values. Choose another --target.")
+    _check_reading(table, {name: cells[name] for name in guessed})
+    _check_spellings(table, ignored)
     return table
 
 
@@ -111,7 +108,8 @@ def _numbers(columns: dict[str, list[str]], semicolons: bool) -> dict[str, list[
 
 
 def _bare(cell: str) -> str:
-    return cell.translate(_DECORATION).strip() or cell
+    # NFKC makes full-width digits and the several kinds of space plain.
+    return unicodedata.normalize("NFKC", cell).translate(_DECORATION).strip() or cell
 
 
 def _marks(cells: Sequence[str] | set[str]) -> str:
@@ -120,12 +118,12 @@ def _marks(cells: Sequence[str] | set[str]) -> str:
 
 
 def _check_reading(table: Table, columns: dict[str, list[str]]) -> None:
-    """Refuse or name the columns that Orange left out, or did not read as what they look like."""
+    """Refuse or name the columns that Orange did not read as what they look like."""
     found: dict[str, list[str]] = {}
     for name, cells in columns.items():
         values = list(dict.fromkeys(filter(None, cells)))
         if not values:
-            finding = "Left without any value"
+            finding = "Empty"
         elif table.domain[name].is_continuous:
             continue
         elif all(map(_DATE.fullmatch, values)):
@@ -135,18 +133,25 @@ def _check_reading(table: Table, columns: dict[str, list[str]]) -> None:
             )
         elif _looks_numeric(name, values, cells) and table.domain[name].is_discrete:
             finding = "Read as categories, and not as numbers"
-        elif table.domain[name].is_string:
-            finding = "Left out as free text"
         else:
             continue
         found.setdefault(finding, []).append(name)
-    for variable in table.domain.variables:
-        if variable.is_discrete and len({v.lower() for v in variable.values}) < len(
-            variable.values
-        ):
-            found.setdefault("Values differ only in letter case", []).append(variable.name)
     for finding, names in found.items():
         warnings.warn(f"{finding}: {listing(names, most=50)}.", stacklevel=1)
+
+
+def _check_spellings(table: Table, ignored: list[str]) -> None:
+    """Name categories that look like one value, typed in two ways."""
+    for variable in table.domain.variables:
+        if not variable.is_discrete or variable.name in ignored:
+            continue
+        first: dict[str, str] = {}
+        for value in variable.values:
+            plain = "".join(unicodedata.normalize("NFKC", value).casefold().rstrip(".").split())
+            if first.setdefault(plain, value) != value:
+                pair = f"'{shortened(first[plain])}' and '{shortened(value)}'"
+                warnings.warn(f"In '{variable.name}', {pair} count as two values.", stacklevel=1)
+                break
 
 
 def _looks_numeric(name: str, values: list[str], cells: list[str]) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 from Orange.data import Table
 
 from . import contenders, paper, plots, terminal
+from .choices import Choices
 from .comparison import Comparison, Row
 from .evaluation import MEASURES, cross_validate, fold_warning
 from .files import data_files, distinct_names, stem
@@ -71,7 +72,7 @@ class _Runner:
         options, learners = self._options, self._comparison.learners
         terminal.show_progress(index / self._n_files, name)
         try:
-            loaded = load(file, options.target, options.ignore)
+            loaded = load(file, Choices(options.target, options.ignore, options.sheet))
             unstratified = fold_warning(loaded.data, options.folds)
         except (ValueError, OSError, MemoryError) as error:
             self._fail(str(file), error)

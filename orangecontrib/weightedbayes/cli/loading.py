@@ -1,7 +1,6 @@
 """From a file to a table that is fit to learn from, with what the user should know about it."""
 
 import warnings
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from Orange.data.io_base import DataTableMixin, MissingReaderException
 from ..learners import DataWarning, WeightedNaiveBayesLearner
 from ..learners.arguments import listing
 from . import sheets
-from .names import find
+from .choices import Choices, find, require
 from .terminal import cause, counted
 
 
@@ -25,9 +24,7 @@ class Loaded(NamedTuple):
     ignored: list[str]
 
 
-def load(
-    file: Path, target: str | None, ignore: Sequence[str], must_have_ignored: bool = False
-) -> Loaded:
+def load(file: Path, choices: Choices, must_have_ignored: bool = False) -> Loaded:
     """Read a file, or one of Orange's data sets. Raises a ValueError if it cannot be used."""
     with warnings.catch_warnings(record=True) as caught:
         # Readers warn of what they lose; libraries' deprecations are not the user's business.
@@ -35,31 +32,43 @@ def load(
         warnings.simplefilter("always", UserWarning)
         warnings.filterwarnings("ignore", module="openpyxl")
         warnings.filterwarnings("always", "Array contains infinity")
-        data = _read(file, target, ignore)
+        try:
+            data, ignored = _chosen(_read(file, choices), choices, must_have_ignored)
+        except ValueError as error:
+            # The cause may be an earlier guess, such as the sheet or the encoding.
+            guesses = (str(warning.message) for warning in caught)
+            raise ValueError(" ".join([str(error), *guesses])) from error
     notes = [str(warning.message) for warning in caught]
-
-    names = [variable.name for variable in (*data.domain.variables, *data.domain.metas)]
-    ignored = {name: found for name in ignore if (found := find(name, names, must_have_ignored))}
-    chosen = _target(data.domain, find(target, names, required=True) if target else None)
-    if chosen.name in ignored.values():
-        raise ValueError(f"'{chosen.name}' is the target and cannot be ignored. Give a --target.")
-    unused = {chosen.name, *ignored.values()}
-    attributes = [variable for variable in data.domain.variables if variable.name not in unused]
-    data = data.transform(Domain(attributes, chosen))
-    if not data.domain.attributes:
-        raise ValueError(f"There is no column to predict '{chosen.name}' from. " + " ".join(notes))
 
     # The learner refuses what cannot be learnt, and knows an identifier when it sees one.
     with warnings.catch_warnings(action="ignore", category=DataWarning):
         cautions = WeightedNaiveBayesLearner("uniform")(data).warnings
     notes += [text.replace("make it a meta attribute", "use --ignore") for text in cautions]
     if n_unknown := np.isnan(data.Y).sum():
-        notes.append(f"Left out {counted(n_unknown, 'row')} with no value of '{chosen.name}'.")
+        target = data.domain.class_var.name
+        notes.append(f"Left out {counted(n_unknown, 'row')} with no value of '{target}'.")
         data = data[np.flatnonzero(~np.isnan(data.Y))]
-    return Loaded(data, notes, list(ignored))
+    return Loaded(data, notes, ignored)
 
 
-def _read(file: Path, target: str | None, ignore: Sequence[str]) -> Table:
+def _chosen(data: Table, choices: Choices, must_have_ignored: bool) -> tuple[Table, list[str]]:
+    """Return the table with its one target, and the names in --ignore that it had."""
+    names = [variable.name for variable in (*data.domain.variables, *data.domain.metas)]
+    look_up = require if must_have_ignored else find
+    ignored = {name: found for name in choices.ignore if (found := look_up(name, names))}
+    target = _target(data.domain, require(choices.target, names) if choices.target else None)
+    if target.name in ignored.values():
+        raise ValueError(f"'{target.name}' is the target and cannot be ignored. Give a --target.")
+    unused = {target.name, *ignored.values()}
+    if metas := [variable.name for variable in data.domain.metas if variable.name not in unused]:
+        warnings.warn(f"Left out as text or meta attributes: {listing(metas, 50)}.", stacklevel=1)
+    attributes = [variable for variable in data.domain.variables if variable.name not in unused]
+    if not attributes:
+        raise ValueError(f"There is no column to predict '{target.name}' from.")
+    return data.transform(Domain(attributes, target)), list(ignored)
+
+
+def _read(file: Path, choices: Choices) -> Table:
     if file.is_dir():
         raise ValueError("This is a folder, where a data file was expected.")
     try:
@@ -69,7 +78,7 @@ def _read(file: Path, target: str | None, ignore: Sequence[str]) -> Table:
     try:
         reader = _reader(path)
         if isinstance(reader, DataTableMixin):
-            return sheets.read(reader, target, ignore)
+            return sheets.read(reader, choices)
         return reader.read()
     except MissingReaderException:
         raise ValueError(

@@ -2,7 +2,8 @@
 
 import argparse
 from collections.abc import Callable
-from importlib.metadata import version
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import NoReturn
 
@@ -28,7 +29,8 @@ def parser() -> argparse.ArgumentParser:
         description="Weighted, selective and refined naive Bayes for Orange.",
         allow_abbrev=False,
     )
-    main.add_argument("--version", action="version", version=version("Orange3-WeightedBayes"))
+    with suppress(PackageNotFoundError):  # When run from a clone that is not installed.
+        main.add_argument("--version", action="version", version=version("Orange3-WeightedBayes"))
     commands = main.add_subparsers(title="commands", dest="COMMAND", required=True)
     for name, run, add_options in (
         ("weights", weights.run, _weights_options),
@@ -117,6 +119,7 @@ def _shared_options(command: argparse.ArgumentParser, plotted: str) -> None:
         metavar="NAME",
         help="a column to leave out, such as an identifier; may be repeated",
     )
+    add("--sheet", metavar="NAME", help="a workbook's sheet (default: the one it opens at)")
     add("--plot", type=_plot, metavar="OUT", help=f"draw {plotted} to a PNG, SVG or PDF file")
 
 

@@ -55,6 +55,7 @@ def draw_comparison(comparison: Comparison, path: Path) -> None:
                 _mark_published(axes, comparison)
             for row in range(0, len(names) + 1, 2):
                 axes.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0)
+            axes.grid(axis="x", color="0.85")
             better = "higher" if MEASURES[measure].higher_is_better else "lower"
             axes.set_xlabel(f"{MEASURES[measure].title}; {better} is better")
             _name_rows(axes, [*names, "Mean"])
@@ -68,17 +69,14 @@ def _mark_published(axes: "Axes", comparison: Comparison) -> None:
     ours = [paper.counterpart(learner) for learner in comparison.learners]
     for column, figures in enumerate(comparison.published().T):
         color = f"C{ours.index(column) if column in ours else len(ours) + column}"
-        style = {"color": color, "markersize": 14, "markeredgewidth": 2}
-        marks = [*figures, figures.mean()]
-        axes.plot(marks, range(len(marks)), "|", label=paper.COLUMNS[column], **style)
+        marks, label = [*figures, figures.mean()], paper.COLUMNS[column]
+        axes.plot(marks, range(len(marks)), "|", color=color, label=label, ms=14, mew=2)
 
 
 def _name_rows(axes: "Axes", names: list[str]) -> None:
     axes.set_yticks(range(len(names)), map(terminal.shortened, names))
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(axis="x", color="0.85")
-    axes.set_axisbelow(True)
 
 
 @contextmanager

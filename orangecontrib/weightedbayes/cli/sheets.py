@@ -5,17 +5,20 @@ titles and empty rows, and its numbers are spelt as Orange expects. What is in d
 ValueError, and what is left out is a warning.
 """
 
+import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import islice, zip_longest
 
 from Orange.data import Table
 from Orange.data.io import CSVReader, FileFormat
 from Orange.data.io_base import DataTableMixin
+from Orange.data.io_util import detect_encoding
 from Orange.data.util import get_unique_names_duplicates
 
 from ..learners.arguments import listing
+from .choices import Choices, require
 from .columns import is_number, typed_table
 from .terminal import counted, shortened
 
@@ -25,20 +28,26 @@ SEPARATORS = "\t;,| "
 SAMPLED_ROWS = 200
 
 
-def read(reader: FileFormat, target: str | None, ignore: Sequence[str]) -> Table:
+def read(reader: FileFormat, choices: Choices) -> Table:
     """Read a file with one of Orange's readers of text or workbooks."""
     separator = ""
     if isinstance(reader, CSVReader):
         # Orange guesses from ten lines, and a title or decimal commas mislead it.
         separator = max(SEPARATORS, key=lambda candidate: _evenness(reader, candidate))
         reader.DELIMITERS = separator
+    elif choices.sheet:
+        reader.select_sheet(require(choices.sheet, reader.sheets, "sheet"))
     elif len(reader.sheets) > 1:
-        warnings.warn(f"Of the workbook's sheets, only '{reader.sheet}' is read.", stacklevel=1)
+        others = listing([sheet for sheet in reader.sheets if sheet != reader.sheet])
+        warnings.warn(f"Read the sheet '{reader.sheet}'. For {others}, use --sheet.", stacklevel=1)
     rows = _cells(reader)
+    if separator:
+        _check_quotes(rows, separator)
+        _name_encoding(reader.filename)
     if _has_orange_header(rows):
         return DataTableMixin.data_table(rows)
     names, columns = _table_in(rows)
-    return typed_table(names, columns, target, ignore, semicolons=separator == ";")
+    return typed_table(names, columns, choices, semicolons=separator == ";")
 
 
 def _cells(reader: FileFormat, most_rows: int | None = None) -> Cells:
@@ -46,10 +55,12 @@ def _cells(reader: FileFormat, most_rows: int | None = None) -> Cells:
     rows: Cells = []
 
     def take(cells: Iterable[list[str]]) -> Table:
-        rows[:] = ([cell.strip() for cell in row] for row in islice(cells, most_rows))
+        rows[:] = (list(map(_tidy, row)) for row in islice(cells, most_rows))
         return Table()
 
     reader.data_table = take
+    # Orange would unpickle, and so run, a .metadata file that lies beside this one.
+    reader.set_table_metadata = lambda *_: None
     with warnings.catch_warnings(record=True, action="always") as caught:
         reader.read()
     if any("invalid byte" in str(warning.message) for warning in caught):
@@ -57,6 +68,28 @@ def _cells(reader: FileFormat, most_rows: int | None = None) -> Cells:
     if rows and rows[0] and rows[0][0].startswith("\ufeff"):
         rows[0][0] = rows[0][0][1:].strip('"')
     return rows
+
+
+def _tidy(cell: str) -> str:
+    # A Mac may write an accent as a character of its own.
+    return unicodedata.normalize("NFC", cell.strip())
+
+
+def _name_encoding(filename: str) -> None:
+    """Say which encoding Orange took, where it had to guess: Korean can pass for Latin-1."""
+    encoding = detect_encoding(filename) or "ascii"
+    if not encoding.lower().startswith(("utf", "ascii", "us-ascii")):
+        advice = "If names look wrong, save it as CSV UTF-8."
+        warnings.warn(f"The file was read as {encoding}. {advice}", stacklevel=1)
+
+
+def _check_quotes(rows: Cells, separator: str) -> None:
+    """Refuse a cell that has swallowed the rows below it."""
+    for row in rows:
+        for first, *later in (cell.split("\n") for cell in row if "\n" in cell):
+            counts = [line.count(separator) for line in later[:-1] or later if line.strip()]
+            if sum(counts) > 2 and min(counts) >= len(rows[0]) - 1 and min(counts):
+                raise ValueError(f"The quote before '{shortened(first)}' is not closed.")
 
 
 def _evenness(reader: FileFormat, separator: str) -> float:
@@ -85,7 +118,7 @@ def _table_in(rows: Cells) -> tuple[list[str], Cells]:
         raise ValueError("The file has no rows of data.")
     width = sorted(map(_filled, rows))[-1 - len(rows) // 10]
     if width < 2:
-        raise ValueError("The file has only one column. Separate columns by commas or semicolons.")
+        raise ValueError("The file has only one column, or its separator is not a usual one.")
     start = next(i for i, row in enumerate(rows) if _filled(row) > width / 2)
     end = 1 + max(i for i, row in enumerate(rows) if any(row[1:]))
     for where, skipped in (("above", rows[:start]), ("below", rows[end:])):
@@ -99,10 +132,18 @@ def _table_in(rows: Cells) -> tuple[list[str], Cells]:
         raise ValueError("The file has no rows of data.")
     _check_lengths(header, body)
     named = [column for column in zip_longest(header, *body, fillvalue="") if any(column)]
-    if all(is_number(name) or name in cells for name, *cells in named if name):
+    if _is_headless(named):
         raise ValueError("The first row holds data. Add a row with the columns' names above it.")
     names = [name or f"Column {number}" for number, (name, *_) in enumerate(named, 1)]
     return get_unique_names_duplicates(names), [cells for _, *cells in named]
+
+
+def _is_headless(columns: list[tuple[str, ...]]) -> bool:
+    """Tell whether the columns' first cells look like those below them."""
+    numbers = [is_number(name) for name, *_ in columns if name]
+    words = sum(name in cells and not is_number(name) for name, *cells in columns if name)
+    # Numbers alone may be names, such as years, unless nothing else is there.
+    return all(numbers) or (words > 0 and sum(numbers) + words > len(numbers) / 2)
 
 
 def _check_lengths(header: list[str], body: Cells) -> None:

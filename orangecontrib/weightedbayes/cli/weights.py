@@ -9,6 +9,7 @@ from Orange.evaluation import Results
 
 from ..learners import DataWarning, SelectiveNaiveBayesLearner, WeightedNaiveBayesLearner
 from . import plots, terminal
+from .choices import Choices
 from .evaluation import MEASURES, cross_validate, fold_warning
 from .files import stem
 from .loading import Loaded, load
@@ -24,7 +25,8 @@ def run(options: Namespace) -> int:
     """Print a data set's attribute weights, three learners' accuracy and a confusion matrix."""
     file = Path(options.file)
     try:
-        loaded = load(file, options.target, options.ignore, must_have_ignored=True)
+        choices = Choices(options.target, options.ignore, options.sheet)
+        loaded = load(file, choices, must_have_ignored=True)
         folds = min(FOLDS, len(loaded.data))
         unstratified = fold_warning(loaded.data, folds)
     except (ValueError, OSError) as error:
