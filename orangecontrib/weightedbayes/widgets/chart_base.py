@@ -1,0 +1,78 @@
+"""What the two widgets that draw a model share: visual settings, image files and the report."""
+
+from html import escape
+from typing import Any
+
+from AnyQt.QtWidgets import QGraphicsScene
+from Orange.base import Model
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Msg, OWWidget
+from orangewidget.io import PdfFormat, PngFormat, SvgFormat
+from orangewidget.utils.visual_settings_dlg import VisualSettingsDialog
+
+from .charts.picture import picture
+from .charts.style import FONT_FAMILY, Key, dialog_settings
+from .charts.view import ChartView
+from .learner_base import as_text
+
+#: About a printed page.
+TALLEST_IN_REPORT = 1000
+
+
+def model_name(model: Model) -> str:
+    """Return the name that the user gave a model, or else its class's."""
+    return getattr(model, "name", "") or type(model).__name__
+
+
+class ChartWidget(OWWidget, openclass=True):
+    """A widget whose main area holds `views`. Subclasses fill them, then call `offer_settings`."""
+
+    graph_name = "picture"
+    graph_writers = [PngFormat, SvgFormat, PdfFormat]
+
+    visual_settings: dict[Key, Any] = Setting({}, schema_only=True)
+
+    class Error(OWWidget.Error):
+        other_model = Msg("{}")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.views: list[ChartView] = []
+
+    def offer_settings(self) -> None:
+        """Make the visual settings dialog, which applies the saved settings."""
+        boxes = dialog_settings()
+        box, row, name = FONT_FAMILY
+        families, default = boxes[box][row][name]
+        if self.visual_settings.get(FONT_FAMILY, default) not in families:
+            # The workflow comes from a computer with other fonts; the dialog would raise.
+            del self.visual_settings[FONT_FAMILY]
+        VisualSettingsDialog(self, boxes)
+
+    def set_visual_settings(self, key: Key, value: Any) -> None:
+        """Keep and apply a change made in the dialog."""
+        self.visual_settings[key] = value
+        for view in self.views:
+            view.set_visual_settings(self.visual_settings)
+
+    @property
+    def picture(self) -> QGraphicsScene:
+        """The charts on show, with the rows that are scrolled out of view."""
+        return picture([view.chart for view in self.views if not view.isHidden()])
+
+    def refuse_models(self, models: list[Model]) -> None:
+        """Say that these models are of another kind, or withdraw the message if there are none."""
+        names = ", ".join(f"'{model_name(model)}'" for model in models)
+        text = (
+            f"Cannot show {names}. Connect a model from Weighted, Selective or Refined Naive Bayes."
+        )
+        self.Error.other_model(as_text(text, "A model is of another kind."), shown=bool(models))
+
+    def report_texts(self, items: dict[str, str]) -> None:
+        """Report labelled texts, but for the empty ones."""
+        self.report_items({label: escape(text) for label, text in items.items() if text})
+
+    def report_charts(self) -> None:
+        """Report the charts on show."""
+        charts = [view.chart for view in self.views if not view.isHidden()]
+        self.report_plot(picture(charts, TALLEST_IN_REPORT))

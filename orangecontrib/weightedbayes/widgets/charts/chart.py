@@ -1,0 +1,118 @@
+"""What all charts have: a title, a legend, column heads, rows of one height, and closing notes.
+
+Charts are tables with bars in them. They paint one row at a time, so a view paints only those on
+the screen, however many there are.
+"""
+
+import heapq
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from AnyQt.QtGui import QColor
+
+from .pen import Pen, paragraph_height
+from .style import Font, Style
+
+MARGIN, GAP = 12, 10
+LEGEND_LINES, SWATCH = 3, 15
+
+
+def widest(texts: Iterable[str], font: Font) -> int:
+    """Return the width of a column of texts. Of thousands, only the longest are measured."""
+    return max(map(font.width, heapq.nlargest(60, texts, key=lambda t: len(t.encode()))), default=0)
+
+
+def tooltip(title: str, lines: Iterable[tuple[str, str]]) -> str:
+    """Make a tooltip of labelled values, all of them plain text."""
+    rows = "".join(
+        f"<tr><td>{escape(label)}:&nbsp;</td><td>{escape(text)}</td></tr>" for label, text in lines
+    )
+    return f"<qt><b>{escape(title)}</b><table style='white-space: pre'>{rows}</table></qt>"
+
+
+class Chart:
+    """A chart with no rows, which serves to show a note. Subclasses add the rows.
+
+    Call `arrange` before painting or reading a height.
+    """
+
+    n_rows = 0
+
+    def __init__(
+        self,
+        title: str = "",
+        legend: Sequence[tuple[str, QColor | None]] = (),
+        notes: Sequence[str] = (),
+        conclusion: str = "",
+    ) -> None:
+        self.title, self.legend, self.notes, self.conclusion = title, legend, notes, conclusion
+
+    def arrange(self, style: Style, width: int) -> None:
+        """Lay the chart out for a style and a width."""
+        self.style, self.width = style, max(width, 8 * MARGIN)
+        self.right = self.width - MARGIN
+        self.row_height, self.columns_height = style.label_font.height + 8, 0
+        self.arrange_columns()
+        self._title_height = style.title_font.height + 6 if self.shown_title() else 0
+        self._keys = self._place_keys()
+        self._key_height = style.legend_font.height + 4
+        legend_height = (self._keys[-1][0] + 1) * self._key_height + 4 if self._keys else 0
+        self.head_height = 8 + self._title_height + legend_height + self.columns_height
+        texts = [(note, style.label_font) for note in self.notes]
+        texts += [(self.conclusion, style.strong_font)] * bool(self.conclusion)
+        room = self.right - MARGIN
+        self._paragraphs = [(t, font, paragraph_height(t, font, room) + 3) for t, font in texts]
+        self.foot_height = 8 + sum(height for *_, height in self._paragraphs)
+
+    def shown_title(self) -> str:
+        """Return the user's title, or else the chart's own."""
+        return self.style.title or self.title
+
+    def arrange_columns(self) -> None:
+        """Place the columns, and set `columns_height` and, if it is unusual, `row_height`."""
+
+    def paint_columns(self, pen: Pen) -> None:
+        """Paint the column heads or the axis."""
+
+    def paint_row(self, pen: Pen, row: int) -> None:
+        """Paint one row."""
+
+    def tooltip(self, row: int) -> str:
+        """Return a row's tooltip, as HTML."""
+        return ""
+
+    def paint_head(self, pen: Pen) -> None:
+        """Paint all that stays above the rows."""
+        style = self.style
+        title = pen.strip(6, self._title_height)
+        title.text(self.shown_title(), MARGIN, self.right, font=style.title_font)
+        for line, left, right, label, color in self._keys:
+            key = pen.strip(8 + self._title_height + line * self._key_height, self._key_height)
+            if color is not None:
+                key.middle(10).box(left, left + 10, color)
+            key.text(label, left + SWATCH * (color is not None), right, font=style.legend_font)
+        if self.columns_height:
+            self.paint_columns(pen.strip(pen.height - self.columns_height, self.columns_height))
+
+    def paint_foot(self, pen: Pen) -> None:
+        """Paint all that stays below the rows."""
+        top = 6
+        for text, font, height in self._paragraphs:
+            pen.strip(top, height).paragraph(text, MARGIN, self.right, font, self.style.ink)
+            top += height
+
+    def _place_keys(self) -> list[tuple[int, int, int, str, QColor | None]]:
+        """Flow the legend over a few lines, and count what does not fit."""
+        font, keys = self.style.legend_font, []
+        line, left, more = 0, MARGIN, font.width(f"and {len(self.legend)} more")
+        for i, (label, color) in enumerate(self.legend):
+            width = SWATCH * (color is not None) + min(font.width(label), self.width // 2 - 50)
+            last_line, last_key = line == LEGEND_LINES - 1, i == len(self.legend) - 1
+            if left + width + (GAP + more if last_line and not last_key else 0) > self.right:
+                if last_line:
+                    rest = f"and {len(self.legend) - i} more"
+                    return [*keys, (line, left, left + more, rest, None)]
+                line, left = line + 1, MARGIN
+            keys.append((line, left, left + width, label, color))
+            left += width + GAP
+        return list(keys)

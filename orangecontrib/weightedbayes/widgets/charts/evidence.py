@@ -1,0 +1,124 @@
+"""A waterfall from the prior, through each attribute's push, to the predicted probability."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from AnyQt.QtGui import QColor
+from scipy.special import expit
+
+from .axis import Axis
+from .chart import GAP, MARGIN, Chart, tooltip, widest
+from .pen import RIGHT, Pen
+
+PREDICTION = "Prediction"
+
+
+class Push(NamedTuple):
+    """One part of the log odds of a class. `remark` says what it is, or why it is 0."""
+
+    name: str
+    value: str
+    size: float
+    remark: str = ""
+    is_attribute: bool = True
+
+
+def probability_text(probability: float) -> str:
+    """Write a probability without rounding it to certainty."""
+    if probability < 0.001:
+        return "< 0.001"
+    return "> 0.999" if probability > 0.999 else f"{probability:.3f}"
+
+
+def _signed(size: float) -> str:
+    return f"{size:+.2f}".replace("-", "−") if size else "0"
+
+
+class EvidenceChart(Chart):
+    """Draws pushes end to end. `sides` are the class explained and its rival, with colours."""
+
+    def __init__(
+        self,
+        title: str,
+        pushes: Sequence[Push],
+        sides: Sequence[tuple[str, QColor]],
+        notes: Sequence[str],
+        conclusion: str,
+    ) -> None:
+        super().__init__(title, [(f"for {n}", color) for n, color in sides], notes, conclusion)
+        self._sides = sides
+        ends = np.cumsum([push.size for push in pushes])
+        self.pushes = [*pushes, Push(PREDICTION, "", ends[-1], "the sum of all above", False)]
+        self._starts, self.ends = np.r_[0, ends[:-1], 0], np.r_[ends, ends[-1]]
+        self.n_rows = len(self.pushes)
+
+    def arrange_columns(self) -> None:
+        """Put names and values on the left of the bars, and the numbers on their right."""
+        style, font, strong = self.style, self.style.label_font, self.style.strong_font
+        names = max(widest((push.name for push in self.pushes), font), strong.width(PREDICTION))
+        values = widest(["Value", *(push.value for push in self.pushes)], font)
+        self._names = MARGIN, MARGIN + min(names, self.width // 4)
+        start = self._names[1] + GAP
+        self._values = start, start + min(values, self.width // 6)
+        self._head = f"P({self._sides[0][0]})"
+        last = max(strong.width("> 0.999"), min(style.axis_font.width(self._head), self.width // 6))
+        self._probabilities = self.right - last, self.right
+        sizes = widest(["Push", *(_signed(push.size) for push in self.pushes)], strong)
+        self._sizes = self.right - last - GAP - sizes, self.right - last - GAP
+        low, high = min(self.ends.min(), 0), max(self.ends.max(), 0)
+        pad = max(0.04 * (high - low), 0.5 - (high - low) / 2)
+        left, right = self._values[1] + GAP, self._sizes[0] - GAP
+        self._axis = Axis(low - pad, high + pad, left, right, style)
+        self.columns_height = 2 * style.axis_font.height + 8
+
+    def paint_columns(self, pen: Pen) -> None:
+        """Paint the axis between the column heads."""
+        style, font = self.style, self.style.axis_font
+        title = style.axis_title or f"Log odds of {self._sides[0][0]}"
+        pen.strip(0, font.height).text(title, self._axis.left, self.right, font=font)
+        ticks = pen.strip(font.height, pen.height - font.height)
+        self._axis.paint_ticks(ticks)
+        heads = ticks.strip(0, ticks.height - 5)
+        heads.text("Value", *self._values, font=font, color=style.faint_ink)
+        heads.text("Push", *self._sizes, RIGHT, font, style.faint_ink)
+        heads.text(self._head, *self._probabilities, RIGHT, font, style.faint_ink)
+
+    def paint_row(self, pen: Pen, row: int) -> None:
+        """Paint a push from where the last one ended, and the probability that it leads to."""
+        style, axis, push = self.style, self._axis, self.pushes[row]
+        last = row == self.n_rows - 1
+        font = style.strong_font if last else style.label_font
+        ink = style.ink if push.size or not push.is_attribute else style.faint_ink
+        if not push.is_attribute:
+            pen.box(MARGIN - 4, self.right + 4, style.band)
+        pen.text(push.name, *self._names, RIGHT, font, ink)
+        pen.text(push.value, *self._values, color=ink)
+        pen.text(_signed(push.size), *self._sizes, RIGHT, font, ink)
+        pen.text(probability_text(expit(self.ends[row])), *self._probabilities, RIGHT, font, ink)
+        axis.paint_grid(pen)
+        if style.reference_line:
+            pen.upright(axis.x(0), style.faint_ink, dashed=True)
+        start, end, half = axis.x(self._starts[row]), axis.x(self.ends[row]), pen.height // 2
+        if push.size:
+            color = self._sides[int(push.size < 0)][1]
+            pen.middle(pen.height - 8).arrow(start, end, color)
+        if row:
+            pen.strip(0, half).upright(end if last else start, style.rule)
+        if not last:
+            pen.strip(half, pen.height - half).upright(end, style.rule)
+        if push.is_attribute and push.remark:
+            if start > (axis.left + axis.right) / 2:
+                pen.text(push.remark, axis.left, start - 6, RIGHT, color=style.faint_ink)
+            else:
+                pen.text(push.remark, start + 6, axis.right, color=style.faint_ink)
+
+    def tooltip(self, row: int) -> str:
+        """Give the whole name and value, and the push as a factor of the odds."""
+        push, name = self.pushes[row], self._sides[0][0]
+        lines = [("Value", push.value)] if push.value else []
+        lines.append(("Push", f"{push.size:+.4f}" + (f" ({push.remark})" if push.remark else "")))
+        if 0 < abs(push.size) < 700:
+            lines.append((f"Odds of {name}", f"× {np.exp(push.size):.4g}"))
+        lines.append(("Probability so far", f"{expit(self.ends[row]):.6g}"))
+        return tooltip(push.name, lines)

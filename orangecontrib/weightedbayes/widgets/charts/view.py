@@ -1,0 +1,196 @@
+"""Shows a chart: its head and foot stay in place, and its rows scroll as a list does."""
+
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from typing import Any
+
+from AnyQt.QtCore import (
+    QAbstractListModel,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QSize,
+    Qt,
+)
+from AnyQt.QtCore import pyqtSignal as Signal
+from AnyQt.QtGui import QKeyEvent, QMouseEvent, QPainter, QPalette
+from AnyQt.QtWidgets import (
+    QFrame,
+    QListView,
+    QSizePolicy,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from .chart import Chart
+from .pen import Pen
+from .style import Key, Style
+
+
+class _Rows(QAbstractListModel):
+    """Holds the chart for the list, which takes its length and tooltips from here."""
+
+    chart = Chart()
+
+    def rowCount(self, parent: QModelIndex | None = None) -> int:
+        return 0 if parent is not None and parent.isValid() else self.chart.n_rows
+
+    def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
+        return self.chart.tooltip(index.row()) if role == Qt.ToolTipRole else None
+
+
+class _RowPainter(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex) -> QSize:
+        return QSize(1, index.model().chart.row_height)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex) -> None:
+        chart = index.model().chart
+        pen = Pen(painter, chart.style, option.rect.top(), chart.row_height)
+        painter.save()
+        if option.state & QStyle.State_Selected:
+            pen.box(0, chart.width, chart.style.selection)
+            pen.box(0, 3, chart.style.highlight)
+        chart.paint_row(pen, index.row())
+        painter.restore()
+
+
+class _List(QListView):
+    """Tells of a selection only when the user has finished it, not at each step of a drag."""
+
+    picked = Signal()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self.picked.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.selectedIndexes()
+        super().keyPressEvent(event)
+        if self.selectedIndexes() != before:
+            self.picked.emit()
+
+
+class _Band(QWidget):
+    """The chart's head or foot."""
+
+    def __init__(self, paint: Callable[[QPainter, int], None]) -> None:
+        super().__init__()
+        self._paint = paint
+
+    def paintEvent(self, event: QEvent) -> None:
+        with QPainter(self) as painter:
+            self._paint(painter, self.height())
+
+
+class ChartView(QFrame):
+    """A scrolling view of a `Chart`, in the application's palette."""
+
+    #: The user has selected rows, with the mouse or the keyboard.
+    picked = Signal()
+
+    def __init__(self, selectable: bool = False) -> None:
+        super().__init__(frameShape=QFrame.StyledPanel, autoFillBackground=True)
+        self.setBackgroundRole(QPalette.Base)
+        self._settings: dict[Key, Any] = {}
+        self._style = Style(self.palette(), self._settings)
+        self._model = _Rows(self)
+        self._head = _Band(lambda *area: self.chart.paint_head(self._pen(*area)))
+        self._foot = _Band(lambda *area: self.chart.paint_foot(self._pen(*area)))
+        self.rows = _List(
+            frameShape=QFrame.NoFrame,
+            uniformItemSizes=True,
+            horizontalScrollBarPolicy=Qt.ScrollBarAlwaysOff,
+            verticalScrollMode=QListView.ScrollPerPixel,
+            selectionMode=QListView.ExtendedSelection if selectable else QListView.NoSelection,
+        )
+        self.rows.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Ignored)
+        self.rows.setModel(self._model)
+        self.rows.setItemDelegate(_RowPainter(self.rows))
+        if selectable:
+            self.rows.picked.connect(self.picked)
+        layout = QVBoxLayout(self, spacing=0)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self._head)
+        layout.addWidget(self.rows, stretch=1)
+        layout.addWidget(self._foot)
+        layout.addStretch()
+        self.set_chart(Chart())
+        self.rows.viewport().installEventFilter(self)
+
+    @property
+    def chart(self) -> Chart:
+        """The chart on show."""
+        return self._model.chart
+
+    def set_chart(self, chart: Chart, keep_place: bool = False) -> None:
+        """Show another chart, with nothing selected, from the top or from where the last was."""
+        place = self.rows.verticalScrollBar().value() if keep_place else 0
+        chart.arrange(self._style, self.rows.viewport().width())
+        self._model.beginResetModel()
+        self._model.chart = chart
+        self._model.endResetModel()
+        self._arrange()
+        self.rows.verticalScrollBar().setValue(place)
+
+    def set_visual_settings(self, settings: dict[Key, Any]) -> None:
+        """Apply the choices made in the visual settings dialog."""
+        self._settings = dict(settings)
+        self._style = Style(self.palette(), self._settings)
+        self._arrange()
+
+    def selected_rows(self) -> list[int]:
+        """Return the selected rows, from the top down."""
+        return sorted(index.row() for index in self.rows.selectedIndexes())
+
+    def current_row(self) -> int:
+        """Return the row that was last clicked or moved to, or -1."""
+        return self.rows.currentIndex().row()
+
+    def select_rows(self, rows: Iterable[int]) -> None:
+        """Select rows, without emitting `picked`."""
+        selection = QItemSelection()
+        # Qt is slow with thousands of ranges, so neighbours go in as one.
+        for _, pairs in groupby(enumerate(sorted(rows)), lambda pair: pair[1] - pair[0]):
+            run = [row for _, row in pairs]
+            selection.select(self._model.index(run[0]), self._model.index(run[-1]))
+        self.rows.selectionModel().select(selection, QItemSelectionModel.ClearAndSelect)
+
+    def full_height(self) -> int:
+        """Return the height at which nothing needs scrolling."""
+        chart = self.chart
+        rows = chart.n_rows * chart.row_height
+        return chart.head_height + rows + chart.foot_height + 2 * self.frameWidth()
+
+    def minimumSizeHint(self) -> QSize:
+        """Leave room for a few rows; long notes must not force the window to grow."""
+        return QSize(440, 140)
+
+    def eventFilter(self, watched: QWidget, event: QEvent) -> bool:
+        """Follow the list's width, which changes with its scroll bar too."""
+        if event.type() == QEvent.Resize and event.size().width() != event.oldSize().width():
+            self._arrange()
+        return False
+
+    def changeEvent(self, event: QEvent) -> None:
+        """Follow a switch between light and dark."""
+        super().changeEvent(event)
+        if event.type() in (QEvent.PaletteChange, QEvent.FontChange) and self.layout():
+            self.set_visual_settings(self._settings)
+
+    def _pen(self, painter: QPainter, height: int) -> Pen:
+        return Pen(painter, self._style, 0, height)
+
+    def _arrange(self) -> None:
+        chart = self.chart
+        chart.arrange(self._style, self.rows.viewport().width())
+        self._head.setFixedHeight(chart.head_height)
+        self._foot.setFixedHeight(chart.foot_height)
+        # The foot follows the last row, rather than the bottom of the window.
+        self.rows.setMaximumHeight(min(max(1, chart.n_rows * chart.row_height), 1 << 20))
+        self.rows.doItemsLayout()
+        self.rows.verticalScrollBar().setSingleStep(chart.row_height)
+        self.update()

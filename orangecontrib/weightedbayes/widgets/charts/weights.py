@@ -1,0 +1,115 @@
+"""Horizontal bars of attribute weights; with several models, a group of bars per attribute."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .axis import Axis
+from .chart import GAP, MARGIN, Chart, tooltip, widest
+from .pen import RIGHT, Pen
+from .style import series_colors
+
+REFERENCE = "plain naive Bayes"
+UNUSED, ABSENT = "0, not used", "not in this model"
+
+
+class Series(NamedTuple):
+    """One model's bars. A weight is NaN for an attribute that the model does not have."""
+
+    name: str
+    weights: np.ndarray  # (attributes,)
+    whiskers: np.ndarray | None = None  # (attributes, 2): the low and the high end
+
+
+def weight_text(weight: float) -> str:
+    """Write a weight so that only 0 looks like 0."""
+    if np.isnan(weight):
+        return ABSENT
+    if weight == 0:
+        return UNUSED
+    return f"{weight:.3f}" if 0.001 <= weight < 1e5 else f"{weight:.1e}"
+
+
+class WeightsChart(Chart):
+    """Draws the attributes in the order given."""
+
+    def __init__(
+        self, names: Sequence[str], series: Sequence[Series], notes: Sequence[str] = ()
+    ) -> None:
+        self.names, self.series, self.n_rows = names, series, len(names)
+        self._colors = series_colors(len(series))
+        legend = [(s.name, color) for s, color in zip(series, self._colors, strict=True)]
+        super().__init__(legend=legend if len(series) > 1 else (), notes=notes)
+        ends = [s.weights for s in series] + [s.whiskers for s in series if s.whiskers is not None]
+        self._largest = max(float(np.nanmax(numbers, initial=0)) for numbers in ends)
+
+    def arrange_columns(self) -> None:
+        """Give names at most a third of the width, and leave room for a value after each bar."""
+        style, font = self.style, self.style.label_font
+        self._names_end = MARGIN + min(widest(self.names, font), self.width // 3)
+        high = max(self._largest, float(style.reference_line))
+        room = font.width(weight_text(high or 1)) + GAP
+        self._axis = Axis(0, high, self._names_end + GAP, self.right - room, style)
+        self._bar_pitch = font.height + (2 if len(self.series) == 1 else 0)
+        self.row_height = len(self.series) * self._bar_pitch + (6 if len(self.series) == 1 else 10)
+        self.columns_height = 2 * style.axis_font.height + 8
+
+    def paint_columns(self, pen: Pen) -> None:
+        """Paint the axis, with its title and that of the reference line."""
+        style, axis, font = self.style, self._axis, self.style.axis_font
+        titles, title = pen.strip(0, font.height), style.axis_title or "Weight"
+        end = self.right
+        if style.reference_line:
+            # Centred on its line, as far as the axis' title and the edge allow.
+            width = font.width(REFERENCE)
+            after_title = axis.left + font.width(title) + GAP
+            start = min(max(axis.x(1) - width / 2, after_title), self.right - width)
+            label = REFERENCE if start <= axis.x(1) + 4 else f"1 = {REFERENCE}"
+            titles.text(label, start, self.right, font=font, color=style.faint_ink)
+            end = start
+        titles.text(title, axis.left, end, font=font)
+        axis.paint_ticks(pen.strip(font.height, pen.height - font.height))
+
+    def paint_row(self, pen: Pen, row: int) -> None:
+        """Paint an attribute's name and its bars."""
+        style, axis = self.style, self._axis
+        used = any(series.weights[row] > 0 for series in self.series)
+        color = style.ink if used else style.faint_ink
+        pen.text(self.names[row], MARGIN, self._names_end, RIGHT, color=color)
+        axis.paint_grid(pen)
+        pen.upright(axis.left, style.rule)
+        if style.reference_line:
+            pen.upright(axis.x(1), style.faint_ink, dashed=True)
+        group = pen.middle(len(self.series) * self._bar_pitch)
+        for i in range(len(self.series)):
+            self._paint_bar(group.strip(i * self._bar_pitch, self._bar_pitch), i, row)
+
+    def _paint_bar(self, pen: Pen, i: int, row: int) -> None:
+        style, axis, series = self.style, self._axis, self.series[i]
+        weight, end = series.weights[row], axis.left
+        if not np.isnan(weight):
+            # A stub marks a weight of 0 in its model's colour.
+            end = max(axis.x(weight), axis.left + 2)
+            pen.middle(pen.height - 2).box(axis.left, end, self._colors[i])
+            if series.whiskers is not None and (series.whiskers[row] != weight).any():
+                low, high = map(axis.x, series.whiskers[row])
+                pen.level(low, high, style.ink)
+                for x in (low, high):
+                    pen.middle(pen.height // 2 | 1).upright(x, style.ink)
+                end = max(end, high)
+        text, start = weight_text(weight), end + 5
+        if style.reference_line and start - 3 < axis.x(1) < start + style.label_font.width(text):
+            start = axis.x(1) + 5  # past the line, which would cross it out
+        pen.text(text, start, self.width, color=style.ink if weight > 0 else style.faint_ink)
+
+    def tooltip(self, row: int) -> str:
+        """Give the whole name, and each model's weight and whiskers."""
+        lines = []
+        for series in self.series:
+            weight = series.weights[row]
+            text = f"{weight:.6g}" if weight > 0 else weight_text(weight)
+            if series.whiskers is not None and not np.isnan(weight):
+                text += " (resampled: {:.3g} to {:.3g})".format(*series.whiskers[row])
+            lines.append((series.name if len(self.series) > 1 else "Weight", text))
+        return tooltip(self.names[row], lines)

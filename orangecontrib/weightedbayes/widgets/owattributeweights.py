@@ -1,0 +1,249 @@
+"""The Attribute Weights widget."""
+
+from AnyQt.QtCore import QSize, Qt
+from AnyQt.QtWidgets import QComboBox, QPushButton, QSplitter, QWidget
+from Orange.base import Model
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
+from Orange.widgets.utils.sql import check_sql_input
+from Orange.widgets.widget import AttributeList, Input, Msg, MultiInput, Output
+
+from ..learners import WeightedNaiveBayesModel
+from ..learners.arguments import listing
+from .chart_base import ChartWidget, model_name
+from .charts.chart import Chart
+from .charts.view import ChartView
+from .charts.weights import Series, WeightsChart
+from .comparison import Comparison, reduced
+from .derivation import derivation
+from .learner_base import as_text
+from .weights_controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls
+from .whiskers import Whiskers, caption, ends_of, find_whiskers
+
+
+class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
+    """Draws the weights of one or more models, and sends on the selected attributes."""
+
+    name = "Attribute Weights"
+    description = "Compare the weights of attributes, and see where each comes from."
+    icon = "icons/AttributeWeights.svg"
+    priority = 40
+    keywords = "attribute weights, feature importance, rank, naive bayes, kullback-leibler"
+
+    class Inputs:
+        model = MultiInput("Model", Model, filter_none=True)
+        data = Input("Data", Table)
+
+    class Outputs:
+        reduced_data = Output("Reduced Data", Table, default=True)
+        scores = Output("Scores", Table, dynamic=False)
+        features = Output("Features", AttributeList, dynamic=False)
+        values = Output("Values", Table, dynamic=False)
+
+    class Warning(ChartWidget.Warning):
+        no_whiskers = Msg("{}")
+        lacking_columns = Msg("{}")
+
+    class Information(ChartWidget.Information):
+        no_rows = Msg("A loaded model has no training rows. Connect Data to get Reduced Data.")
+
+    lead_model: int = Setting(0, schema_only=True)
+    limit_shown: bool = Setting(False)
+    n_shown: int = Setting(20)
+    show_derivation: bool = Setting(True)
+    show_whiskers: bool = Setting(False, schema_only=True)
+    n_resamples: int = Setting(30)
+    selection_method: int = Setting(SELECT_BEST)
+    n_best: int = Setting(5)
+    selected_names: list[str] = Setting([], schema_only=True)
+    derived_name: str = Setting("", schema_only=True)
+    auto_commit: bool = Setting(True)
+
+    model_box: QWidget
+    model_combo: QComboBox
+    cancel_button: QPushButton
+
+    def __init__(self) -> None:
+        ChartWidget.__init__(self)
+        ConcurrentWidgetMixin.__init__(self)
+        self.models: list[Model] = []
+        self.data: Table | None = None
+        self.comparison: Comparison | None = None
+        self._whiskers: dict[WeightedNaiveBayesModel, Whiskers] = {}
+        self._tables_sent = False
+
+        add_controls(self)
+        self.weights_view, self.derivation_view = ChartView(selectable=True), ChartView()
+        self.weights_view.picked.connect(self._take_selection)
+        self.views += self.weights_view, self.derivation_view
+        splitter = QSplitter(Qt.Vertical, childrenCollapsible=False)
+        for view in self.views:
+            splitter.addWidget(view)
+        splitter.setSizes([4000, 3000])
+        self.mainArea.layout().addWidget(splitter)
+        self.offer_settings()
+        self._compare()
+
+    def sizeHint(self) -> QSize:
+        return QSize(900, 720)
+
+    @Inputs.model
+    def set_model(self, index: int, model: Model) -> None:
+        self.models[index] = model
+
+    @Inputs.model.insert
+    def insert_model(self, index: int, model: Model) -> None:
+        self.models.insert(index, model)
+
+    @Inputs.model.remove
+    def remove_model(self, index: int) -> None:
+        del self.models[index]
+
+    @Inputs.data
+    @check_sql_input
+    def set_data(self, data: Table | None) -> None:
+        self.data = data
+
+    def handleNewSignals(self) -> None:
+        self._compare()
+        self.commit.now()
+
+    def set_lead_model(self, index: int) -> None:
+        """Sort by another of the models."""
+        self.lead_model = index
+        self._compare()
+        self.commit.deferred()
+
+    def _compare(self) -> None:
+        ours = [model for model in self.models if isinstance(model, WeightedNaiveBayesModel)]
+        self.refuse_models([model for model in self.models if model not in ours])
+        # Models arrive one by one as a workflow opens, so the saved choice is not overwritten.
+        lead = self.lead_model if self.lead_model < len(ours) else 0
+        self.comparison = Comparison(ours, lead) if ours else None
+        self.model_combo.clear()
+        self.model_combo.addItems(self.comparison.labels if self.comparison else [])
+        self.model_combo.setCurrentIndex(lead)
+        self.model_box.setVisible(len(ours) > 1)
+        self._whiskers = {model: found for model, found in self._whiskers.items() if model in ours}
+        self._tables_sent = False
+        self.update_whiskers()
+
+    def update_whiskers(self) -> None:
+        """Stop any refitting, start it for the models that still need whiskers, and redraw."""
+        self.cancel()
+        models = self.comparison.models if self.comparison and self.show_whiskers else []
+        if wanted := [model for model in models if model not in self._whiskers]:
+            self.start(find_whiskers, wanted, self.n_resamples)
+            self.setInvalidated(False)  # no output depends on the whiskers
+        self.redraw()
+
+    def restart_whiskers(self) -> None:
+        """Forget the whiskers, as the number of refits has changed."""
+        self._whiskers = {}
+        self.update_whiskers()
+
+    def on_done(self, found: dict[WeightedNaiveBayesModel, Whiskers]) -> None:
+        self._whiskers |= found
+        self.redraw()
+
+    def redraw(self) -> None:
+        """Draw the bars, and say which models could not be refitted."""
+        whiskers = self._whiskers if self.show_whiskers else {}
+        text = "\n".join(
+            f"No whiskers for '{model_name(model)}'. {reason}"
+            for model, reason in whiskers.items()
+            if isinstance(reason, str)
+        )
+        self.Warning.no_whiskers(as_text(text, "Refitting failed."), shown=bool(text))
+        self.cancel_button.setEnabled(self.task is not None)
+        self.weights_view.set_chart(self._weights_chart(whiskers), keep_place=True)
+        self.show_selection()
+
+    def _weights_chart(self, whiskers: dict[WeightedNaiveBayesModel, Whiskers]) -> Chart:
+        if (comparison := self.comparison) is None:
+            return Chart(notes=["Connect a model from Weighted, Selective or Refined Naive Bayes."])
+        if not comparison.ranked:
+            return Chart(notes=["The model has no attributes. It predicts the prior."])
+        names = comparison.ranked[: self.n_shown if self.limit_shown else None]
+        series = [
+            Series(label, comparison.weights(i, names), ends_of(whiskers.get(model), names))
+            for i, (label, model) in enumerate(
+                zip(comparison.labels, comparison.models, strict=True)
+            )
+        ]
+        notes = []
+        if len(names) < len(comparison.ranked):
+            notes.append(f"The top {len(names):,} of {len(comparison.ranked):,} attributes.")
+        if any(bars.whiskers is not None for bars in series):
+            notes.append(caption(self.n_resamples))
+        return WeightsChart(names, series, notes)
+
+    @property
+    def selection(self) -> list[str]:
+        """The names of the selected attributes, from the heaviest down."""
+        ranked = self.comparison.ranked if self.comparison else []
+        if self.selection_method == SELECT_MANUAL:
+            chosen = set(self.selected_names)
+            return [name for name in ranked if name in chosen]
+        return {SELECT_ALL: ranked, SELECT_BEST: ranked[: self.n_best]}.get(
+            self.selection_method, []
+        )
+
+    def _take_selection(self) -> None:
+        if self.comparison is None or (current := self.weights_view.current_row()) < 0:
+            return
+        ranked = self.comparison.ranked
+        self.selected_names = [ranked[row] for row in self.weights_view.selected_rows()]
+        self.selection_method, self.derived_name = SELECT_MANUAL, ranked[current]
+        self.selection_changed()
+
+    def selection_changed(self) -> None:
+        """Show and send the selection."""
+        self.show_selection()
+        self.commit.deferred()
+
+    def show_selection(self) -> None:
+        """Mark the selected bars, and derive the one last clicked, or else the heaviest."""
+        selection, comparison = self.selection, self.comparison
+        chosen, n_drawn = set(selection), self.weights_view.chart.n_rows
+        drawn = comparison.ranked[:n_drawn] if comparison else []
+        self.weights_view.select_rows(row for row, name in enumerate(drawn) if name in chosen)
+        self.derivation_view.setVisible(self.show_derivation and bool(drawn))
+        chart = Chart(notes=["Select an attribute to see where its weight comes from."])
+        if comparison and selection and self.show_derivation:
+            name = self.derived_name if self.derived_name in chosen else selection[0]
+            label = comparison.labels[comparison.lead_index] if len(comparison.models) > 1 else ""
+            chart = derivation(comparison.lead, name, label)
+        self.derivation_view.set_chart(chart)
+
+    @gui.deferred
+    def commit(self) -> None:
+        comparison = self.comparison
+        if not self._tables_sent:  # they do not depend on the selection
+            self.Outputs.scores.send(comparison and comparison.scores_table())
+            self.Outputs.values.send(comparison and comparison.lead.values_table())
+            self._tables_sent = True
+        features, data = [], self.data
+        if comparison:
+            features = [comparison.variables[name] for name in self.selection]
+            data = comparison.lead.original_data if data is None else data
+        output, lacking = reduced(data, features) if data is not None else (None, [])
+        text = f"Reduced Data is without {listing(lacking)}, which the data does not have."
+        self.Warning.lacking_columns(as_text(text, "Columns are missing."), shown=bool(lacking))
+        self.Information.no_rows(shown=bool(features) and data is None)
+        self.Outputs.features.send(AttributeList(features) if features else None)
+        self.Outputs.reduced_data.send(output)
+
+    def send_report(self) -> None:
+        if (comparison := self.comparison) is None:
+            return
+        for label, model in zip(comparison.labels, comparison.models, strict=True):
+            self.report_texts({"Model": label, "Weights": model.weight_meaning})
+        self.report_texts({"Selected": listing(self.selection, most=50)})
+        self.report_charts()
+
+    def onDeleteWidget(self) -> None:
+        self.shutdown()
+        super().onDeleteWidget()
