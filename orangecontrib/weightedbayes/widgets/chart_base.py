@@ -13,8 +13,8 @@ from orangewidget.utils.visual_settings_dlg import VisualSettingsDialog
 from .charts.picture import picture
 from .charts.style import FONT_FAMILY, Key, dialog_settings
 from .charts.view import ChartView
-from .learner_base import as_text
 
+CONNECT_MODEL = "Connect a model from Weighted, Selective or Refined Naive Bayes."
 #: About a printed page.
 TALLEST_IN_REPORT = 1000
 
@@ -24,7 +24,7 @@ def model_name(model: Model) -> str:
     return getattr(model, "name", "") or type(model).__name__
 
 
-class ChartWidget(OWWidget, openclass=True):
+class ChartWidget(OWWidget, openclass=True):  # type: ignore[call-arg]
     """A widget whose main area holds `views`. Subclasses fill them, then call `offer_settings`."""
 
     graph_name = "picture"
@@ -63,10 +63,9 @@ class ChartWidget(OWWidget, openclass=True):
     def refuse_models(self, models: list[Model]) -> None:
         """Say that these models are of another kind, or withdraw the message if there are none."""
         names = ", ".join(f"'{model_name(model)}'" for model in models)
-        text = (
-            f"Cannot show {names}. Connect a model from Weighted, Selective or Refined Naive Bayes."
-        )
-        self.Error.other_model(as_text(text, "A model is of another kind."), shown=bool(models))
+        # Orange looks for markup in a message's first line only.
+        text = f"Wrong kind of model. {CONNECT_MODEL}\nNot shown: {names}."
+        self.Error.other_model(text, shown=bool(models))
 
     def report_texts(self, items: dict[str, str]) -> None:
         """Report labelled texts, but for the empty ones."""

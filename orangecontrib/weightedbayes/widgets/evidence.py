@@ -1,17 +1,17 @@
 """One row's prediction, taken apart into pushes for a class and against a rival."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from AnyQt.QtGui import QColor
-from Orange.data import DiscreteVariable, Domain, Table, Variable
+from Orange.data import DiscreteVariable, Table, Variable
 from Orange.data.table import DomainTransformationError
 from scipy.special import expit, logsumexp, softmax
 
 from ..learners import WeightedNaiveBayesModel
 from ..learners.results import make_table
 from .charts.chart import Chart
-from .charts.evidence import EvidenceChart, Push, probability_text
+from .charts.evidence import OTHER_CLASSES, PRIOR, EvidenceChart, Push, probability_text
 
 MISSING = "?"
 #: What a model raises for data that it cannot predict.
@@ -52,12 +52,23 @@ def lacking_columns(model: WeightedNaiveBayesModel, data: Table) -> list[str]:
 
 def _value_texts(attributes: Sequence[Variable], row: Table) -> list[str]:
     """Write the row's values. Its own columns are read, so that a new category keeps its name."""
-    own = []
+    dense, texts = row.to_dense(), []
     for attribute in attributes:
-        column = _column(row, attribute.name) if attribute.compute_value is None else None
-        own.append(column if column is not None and column.is_primitive() else attribute)
-    values = row.transform(Domain(own)).to_dense().X[0]
-    return [variable.str_val(value) for variable, value in zip(own, values, strict=True)]
+        variable = _column(row, attribute.name)
+        if attribute.compute_value is not None and variable != attribute:
+            variable = attribute
+        texts.append(
+            MISSING if variable is None else _text(variable, dense.get_column(variable)[0])
+        )
+    return texts
+
+
+def _text(variable: Variable, value: Any) -> str:
+    if variable.is_string:
+        return variable.str_val(value)
+    if np.isnan(value):
+        return MISSING
+    return variable.values[int(value)] if variable.is_discrete else variable.str_val(value)
 
 
 class Evidence:
@@ -94,17 +105,17 @@ class Evidence:
         values = _value_texts(model.attributes, row)
         order = np.argsort(-np.abs(sizes[1:]), kind="stable")
         self._scores = parts[np.r_[0, order + 1]]
-        self.pushes = [Push("Prior", "", sizes[0], "the classes' shares in training", False)]
+        self.pushes = [Push(PRIOR, "", sizes[0], "the classes' shares in training", False)]
         for i in order:
             name, remark = explanation.attributes[i], ""
             if not parts[i + 1].any():
-                remark = "missing" if values[i] == MISSING else "not seen in training"
+                remark = "missing" if values[i] == MISSING else "no evidence"
                 remark = remark if model.attribute_weights[name] else "weight 0"
             self.pushes.append(Push(name, values[i], sizes[i + 1], remark))
         if len(self.classes) > 2:
             size = totals[theirs] - logsumexp(np.delete(totals, mine))
             remark = "what the remaining classes take"
-            self.pushes.append(Push("Other classes", "", size, remark, False))
+            self.pushes.append(Push(OTHER_CLASSES, "", size, remark, False))
 
     def chart(self, title: str, n_shown: int | None = None) -> Chart:
         """Return the waterfall, with all but the `n_shown` strongest attributes as one push."""
@@ -116,18 +127,16 @@ class Evidence:
             rest = slice(1 + n_shown, 1 + n_attributes)
             size = sum(push.size for push in pushes[rest])
             pushes[rest] = [Push(f"{n_attributes - n_shown:,} more attributes", "", size)]
-        pair, colors = (self.explained, self.rival), self._target.colors
-        sides = [(c, QColor(*map(int, colors[self._target.values.index(c)]))) for c in pair]
-        notes = []
+        sides, notes = (self.explained, self.rival), []
         if len(self.classes) > 2:
             notes.append(
-                f"Above 'Other classes', probabilities are those of a choice between "
+                f"Above '{OTHER_CLASSES}', probabilities are those of a choice between "
                 f"'{self.explained}' and '{self.rival}' alone."
             )
         if self.true and self.true not in self.classes:
             notes.append(f"No training row was '{self.true}', so the model never predicts it.")
-        outcome = ", ".join(_probability(c, self.probabilities[c]) for c in pair)
-        return EvidenceChart(title, pushes, sides, notes, outcome)
+        outcome = ", ".join(_probability(c, self.probabilities[c]) for c in sides)
+        return EvidenceChart(title, pushes, self._target, sides, notes, outcome)
 
     def table(self) -> Table:
         """Return a row per push, with its running total and what it adds to each class's score."""

@@ -8,11 +8,11 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.utils.sql import check_sql_input
-from Orange.widgets.widget import AttributeList, Input, Msg, MultiInput, Output
+from Orange.widgets.widget import AttributeList, Input, Msg, MultiInput, Output, OWWidget
 
 from ..learners import WeightedNaiveBayesModel
 from ..learners.arguments import listing
-from .chart_base import ChartWidget, model_name
+from .chart_base import CONNECT_MODEL, ChartWidget, model_name
 from .charts.chart import Chart
 from .charts.view import ChartView
 from .charts.weights import Series, WeightsChart
@@ -42,11 +42,11 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         features = Output("Features", AttributeList, dynamic=False)
         values = Output("Values", Table, dynamic=False)
 
-    class Warning(ChartWidget.Warning):
+    class Warning(OWWidget.Warning):
         no_whiskers = Msg("{}")
         lacking_columns = Msg("{}")
 
-    class Information(ChartWidget.Information):
+    class Information(OWWidget.Information):
         no_rows = Msg("A loaded model has no training rows. Connect Data to get Reduced Data.")
 
     lead_model: int = Setting(0, schema_only=True)
@@ -72,6 +72,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         self.data: Table | None = None
         self.comparison: Comparison | None = None
         self._whiskers: dict[WeightedNaiveBayesModel, Whiskers] = {}
+        self._refitting: list[WeightedNaiveBayesModel] = []
         self._tables_sent = False
 
         add_controls(self)
@@ -81,7 +82,8 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         splitter = QSplitter(Qt.Vertical, childrenCollapsible=False)
         for view in self.views:
             splitter.addWidget(view)
-        splitter.setSizes([4000, 3000])
+        splitter.setStretchFactor(0, 1)
+        splitter.setSizes([420, 16 * self.fontMetrics().height() + 40])
         self.mainArea.layout().addWidget(splitter)
         self.offer_settings()
         self._compare()
@@ -121,7 +123,9 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         self.refuse_models([model for model in self.models if model not in ours])
         # Models arrive one by one as a workflow opens, so the saved choice is not overwritten.
         lead = self.lead_model if self.lead_model < len(ours) else 0
-        self.comparison = Comparison(ours, lead) if ours else None
+        before, self.comparison = self.comparison, Comparison(ours, lead) if ours else None
+        if not (before and self.comparison and before.ranked == self.comparison.ranked):
+            self.weights_view.rows.scrollToTop()
         self.model_combo.clear()
         self.model_combo.addItems(self.comparison.labels if self.comparison else [])
         self.model_combo.setCurrentIndex(lead)
@@ -131,21 +135,24 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         self.update_whiskers()
 
     def update_whiskers(self) -> None:
-        """Stop any refitting, start it for the models that still need whiskers, and redraw."""
-        self.cancel()
+        """Refit just the models that still need whiskers, and redraw."""
         models = self.comparison.models if self.comparison and self.show_whiskers else []
-        if wanted := [model for model in models if model not in self._whiskers]:
-            self.start(find_whiskers, wanted, self.n_resamples)
-            self.setInvalidated(False)  # no output depends on the whiskers
+        wanted = [model for model in models if model not in self._whiskers]
+        if wanted != self._refitting:
+            self.cancel()
+            self._refitting = wanted
+            if wanted:
+                self.start(find_whiskers, wanted, self.n_resamples)
+                self.setInvalidated(False)  # no output depends on the whiskers
         self.redraw()
 
     def restart_whiskers(self) -> None:
         """Forget the whiskers, as the number of refits has changed."""
-        self._whiskers = {}
+        self._whiskers, self._refitting = {}, []
         self.update_whiskers()
 
     def on_done(self, found: dict[WeightedNaiveBayesModel, Whiskers]) -> None:
-        self._whiskers |= found
+        self._whiskers, self._refitting = self._whiskers | found, []
         self.redraw()
 
     def redraw(self) -> None:
@@ -163,7 +170,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
 
     def _weights_chart(self, whiskers: dict[WeightedNaiveBayesModel, Whiskers]) -> Chart:
         if (comparison := self.comparison) is None:
-            return Chart(notes=["Connect a model from Weighted, Selective or Refined Naive Bayes."])
+            return Chart(notes=[CONNECT_MODEL])
         if not comparison.ranked:
             return Chart(notes=["The model has no attributes. It predicts the prior."])
         names = comparison.ranked[: self.n_shown if self.limit_shown else None]
@@ -191,12 +198,14 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
             self.selection_method, []
         )
 
-    def _take_selection(self) -> None:
-        if self.comparison is None or (current := self.weights_view.current_row()) < 0:
+    def _take_selection(self, amended: bool) -> None:
+        view = self.weights_view
+        if self.comparison is None or not view.chart.n_rows:
             return
-        ranked = self.comparison.ranked
-        self.selected_names = [ranked[row] for row in self.weights_view.selected_rows()]
-        self.selection_method, self.derived_name = SELECT_MANUAL, ranked[current]
+        drawn = self.comparison.ranked[: view.chart.n_rows]
+        undrawn = set(self.selection) - set(drawn) if amended else set()
+        self.selected_names = [drawn[row] for row in view.selected_rows()] + sorted(undrawn)
+        self.selection_method, self.derived_name = SELECT_MANUAL, drawn[max(view.current_row(), 0)]
         self.selection_changed()
 
     def selection_changed(self) -> None:

@@ -8,7 +8,7 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.sql import check_sql_input
-from Orange.widgets.widget import Input, Msg, Output
+from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..learners import WeightedNaiveBayesModel
 from ..learners.arguments import listing
@@ -39,7 +39,7 @@ class OWWeightOfEvidence(ChartWidget):
     class Error(ChartWidget.Error):
         unfit_data = Msg("{}")
 
-    class Warning(ChartWidget.Warning):
+    class Warning(OWWidget.Warning):
         lacking_columns = Msg("{}")
 
     row_index: int = Setting(0, schema_only=True)
@@ -108,7 +108,7 @@ class OWWeightOfEvidence(ChartWidget):
         gui.auto_send(self.buttonsArea, self, "auto_commit")
 
     def sizeHint(self) -> QSize:
-        return QSize(1000, 580)
+        return QSize(1000, 620)
 
     @Inputs.model
     def set_model(self, model: Model | None) -> None:

@@ -45,7 +45,8 @@ def find_whiskers(
         except Exception as error:  # a user's preprocessor or scorer may raise anything
             found[model] = str(error) or repr(error)
         else:
-            ends = np.percentile(weights, PERCENTILES, axis=0).T
+            # Without interpolation, an end is a weight that occurred: 0 or 1 for a selective model.
+            ends = np.percentile(weights, PERCENTILES, axis=0, method="inverted_cdf").T
             found[model] = dict(zip(model.attribute_weights, ends, strict=True))
     return found
 

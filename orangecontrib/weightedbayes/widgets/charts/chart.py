@@ -16,6 +16,9 @@ from .style import Font, Style
 MARGIN, GAP = 12, 10
 LEGEND_LINES, SWATCH = 3, 15
 
+#: An entry of the legend: its line, where it starts and ends, its label and its colour.
+_Key = tuple[int, int, int, str, QColor | None]
+
 
 def widest(texts: Iterable[str], font: Font) -> int:
     """Return the width of a column of texts. Of thousands, only the longest are measured."""
@@ -101,9 +104,10 @@ class Chart:
             pen.strip(top, height).paragraph(text, MARGIN, self.right, font, self.style.ink)
             top += height
 
-    def _place_keys(self) -> list[tuple[int, int, int, str, QColor | None]]:
+    def _place_keys(self) -> list[_Key]:
         """Flow the legend over a few lines, and count what does not fit."""
-        font, keys = self.style.legend_font, []
+        font = self.style.legend_font
+        keys: list[_Key] = []
         line, left, more = 0, MARGIN, font.width(f"and {len(self.legend)} more")
         for i, (label, color) in enumerate(self.legend):
             width = SWATCH * (color is not None) + min(font.width(label), self.width // 2 - 50)
@@ -115,4 +119,4 @@ class Chart:
                 line, left = line + 1, MARGIN
             keys.append((line, left, left + width, label, color))
             left += width + GAP
-        return list(keys)
+        return keys

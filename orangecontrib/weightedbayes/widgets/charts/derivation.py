@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
-from AnyQt.QtGui import QColor
 from Orange.data import DiscreteVariable
 
 from ...learners.results import Breakdown
 from .chart import GAP, MARGIN, Chart, tooltip, widest
 from .pen import CENTRE, RIGHT, Pen
+from .style import class_colors
 
 PRIOR = "all (prior)"
 HEADS = ("Value a", "Rows", "P(a)", "KL", "IG", "P(a) × KL")
@@ -39,7 +39,7 @@ class DerivationChart(Chart):
     ) -> None:
         self._values, self._figures = (PRIOR, *breakdown.values), breakdown.information
         self._classes = target.values
-        self._colors = [QColor(*map(int, rgb)) for rgb in target.colors]
+        self._colors = class_colors(target)
         legend = [(f"{target.name}:", None), *zip(target.values, self._colors, strict=True)]
         super().__init__(title, legend, notes, conclusion)
         self.n_rows = len(self._values)
@@ -68,10 +68,10 @@ class DerivationChart(Chart):
         font = self.style.label_font
         samples = "", self.cells(0)[1], "0.000", "0.000", "−0.000", "0.0000"
         widths = [widest(texts, font) for texts in zip(HEADS, samples, strict=True)]
-        widths[0] = max(widths[0], min(widest(self._values, font), self.width // 4))
-        bar = max(20, self.right - MARGIN - sum(widths) - 6 * (GAP + 4))
-        widths.insert(3, bar)
-        starts = accumulate((width + GAP + 4 for width in widths), initial=MARGIN)
+        room = self.right - MARGIN - sum(widths[1:]) - 6 * GAP
+        widths[0] = max(font.width(PRIOR), min(widest(self._values, font), int(0.4 * room)))
+        widths.insert(3, max(20, room - widths[0]))
+        starts = accumulate((width + GAP for width in widths), initial=MARGIN)
         self._columns = [(x, x + width) for x, width in zip(starts, widths, strict=False)]
         self._bar = self._columns.pop(3)
         self.row_height = font.height + 8
@@ -94,14 +94,14 @@ class DerivationChart(Chart):
         for text, column in zip(self.cells(row), self._columns, strict=True):
             pen.text(text, *column, RIGHT, color=style.ink if seen else style.faint_ink)
         if not seen:
-            pen.text("no rows, so no evidence", left, right, CENTRE, color=style.faint_ink)
+            pen.text("no rows", left, right, CENTRE, color=style.faint_ink)
             return
         bar, shares = pen.middle(pen.height - 6), self._shares[row]
         edges = left + (right - left) * np.r_[0, np.cumsum(shares)]
         for i in np.flatnonzero(shares):
             bar.box(edges[i], edges[i + 1], self._colors[i])
             if style.label_font.width(text := _figure(shares[i])) < edges[i + 1] - edges[i]:
-                bar.text(text, *edges[i : i + 2], CENTRE, color=style.ink_on(self._colors[i]))
+                bar.text(text, edges[i], edges[i + 1], CENTRE, color=style.ink_on(self._colors[i]))
         if len(shares) <= FEW_CLASSES:
             # Marks above and below the bar carry the prior down without crossing the numbers.
             for share in np.cumsum(self._shares[0][self._shares[0] > 0])[:-1]:

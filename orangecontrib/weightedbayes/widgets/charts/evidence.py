@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from AnyQt.QtGui import QColor
+from Orange.data import DiscreteVariable
 from scipy.special import expit
 
 from .axis import Axis
 from .chart import GAP, MARGIN, Chart, tooltip, widest
 from .pen import RIGHT, Pen
+from .style import class_colors, told_apart
 
-PREDICTION = "Prediction"
+PRIOR, OTHER_CLASSES, PREDICTION = "Prior", "Other classes", "Prediction"
 
 
 class Push(NamedTuple):
@@ -31,23 +32,31 @@ def probability_text(probability: float) -> str:
     return "> 0.999" if probability > 0.999 else f"{probability:.3f}"
 
 
+def _is_other_classes(push: Push) -> bool:
+    return not push.is_attribute and push.name == OTHER_CLASSES
+
+
 def _signed(size: float) -> str:
-    return f"{size:+.2f}".replace("-", "−") if size else "0"
+    return f"{size:+.3f}".replace("-", "−") if size else "0"
 
 
 class EvidenceChart(Chart):
-    """Draws pushes end to end. `sides` are the class explained and its rival, with colours."""
+    """Draws pushes end to end. `sides` are the class explained and its rival."""
 
     def __init__(
         self,
         title: str,
         pushes: Sequence[Push],
-        sides: Sequence[tuple[str, QColor]],
+        target: DiscreteVariable,
+        sides: tuple[str, str],
         notes: Sequence[str],
         conclusion: str,
     ) -> None:
-        super().__init__(title, [(f"for {n}", color) for n, color in sides], notes, conclusion)
-        self._sides = sides
+        self._explained, colors = sides[0], class_colors(target)
+        self._colors = told_apart(*(colors[target.values.index(side)] for side in sides))
+        keys = zip((f"for {side}" for side in sides), self._colors, strict=True)
+        super().__init__(title, [(f"{target.name}:", None), *keys], notes, conclusion)
+        self._two_classes = not any(map(_is_other_classes, pushes))
         ends = np.cumsum([push.size for push in pushes])
         self.pushes = [*pushes, Push(PREDICTION, "", ends[-1], "the sum of all above", False)]
         self._starts, self.ends = np.r_[0, ends[:-1], 0], np.r_[ends, ends[-1]]
@@ -61,7 +70,7 @@ class EvidenceChart(Chart):
         self._names = MARGIN, MARGIN + min(names, self.width // 4)
         start = self._names[1] + GAP
         self._values = start, start + min(values, self.width // 6)
-        self._head = f"P({self._sides[0][0]})"
+        self._head = f"P({self._explained})"
         last = max(strong.width("> 0.999"), min(style.axis_font.width(self._head), self.width // 6))
         self._probabilities = self.right - last, self.right
         sizes = widest(["Push", *(_signed(push.size) for push in self.pushes)], strong)
@@ -75,7 +84,7 @@ class EvidenceChart(Chart):
     def paint_columns(self, pen: Pen) -> None:
         """Paint the axis between the column heads."""
         style, font = self.style, self.style.axis_font
-        title = style.axis_title or f"Log odds of {self._sides[0][0]}"
+        title = style.axis_title or f"Log odds of {self._explained}"
         pen.strip(0, font.height).text(title, self._axis.left, self.right, font=font)
         ticks = pen.strip(font.height, pen.height - font.height)
         self._axis.paint_ticks(ticks)
@@ -101,7 +110,9 @@ class EvidenceChart(Chart):
             pen.upright(axis.x(0), style.faint_ink, dashed=True)
         start, end, half = axis.x(self._starts[row]), axis.x(self.ends[row]), pen.height // 2
         if push.size:
-            color = self._sides[int(push.size < 0)][1]
+            color = self._colors[int(push.size < 0)]
+            if _is_other_classes(push) or (last and push.size < 0 and not self._two_classes):
+                color = style.faint_ink  # it is not for the rival alone
             pen.middle(pen.height - 8).arrow(start, end, color)
         if row:
             pen.strip(0, half).upright(end if last else start, style.rule)
@@ -115,7 +126,7 @@ class EvidenceChart(Chart):
 
     def tooltip(self, row: int) -> str:
         """Give the whole name and value, and the push as a factor of the odds."""
-        push, name = self.pushes[row], self._sides[0][0]
+        push, name = self.pushes[row], self._explained
         lines = [("Value", push.value)] if push.value else []
         lines.append(("Push", f"{push.size:+.4f}" + (f" ({push.remark})" if push.remark else "")))
         if 0 < abs(push.size) < 700:

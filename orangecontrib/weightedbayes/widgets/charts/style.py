@@ -1,9 +1,11 @@
 """The fonts and colours of charts, and what Orange's visual settings dialog may change in them."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPalette
+from Orange.data import DiscreteVariable
 from Orange.widgets.utils.colorpalettes import LimitedDiscretePalette
 from Orange.widgets.visualize.utils.customizableplot import available_font_families
 
@@ -36,6 +38,17 @@ def dialog_settings() -> dict[str, dict[str, dict[str, tuple[Any, Any]]]]:
 def series_colors(count: int) -> list[QColor]:
     """Return Orange's usual colours for so many things."""
     return [QColor(*map(int, rgb)) for rgb in LimitedDiscretePalette(max(count, 2)).palette[:count]]
+
+
+def class_colors(target: DiscreteVariable) -> list[QColor]:
+    """Return the colours that the classes have throughout the canvas."""
+    return [QColor(*map(int, rgb)) for rgb in target.colors]
+
+
+def told_apart(first: QColor, second: QColor) -> list[QColor]:
+    """Return the two colours or, if they are alike, Orange's blue and red."""
+    distance = math.dist(first.getRgb()[:3], second.getRgb()[:3])
+    return [first, second] if distance > 150 else series_colors(2)
 
 
 def blend(back: QColor, front: QColor, share: float) -> QColor:

@@ -61,17 +61,17 @@ class _RowPainter(QStyledItemDelegate):
 class _List(QListView):
     """Tells of a selection only when the user has finished it, not at each step of a drag."""
 
-    picked = Signal()
+    picked = Signal(bool)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        self.picked.emit()
+        self.picked.emit(bool(event.modifiers() & Qt.ControlModifier))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.selectedIndexes()
         super().keyPressEvent(event)
         if self.selectedIndexes() != before:
-            self.picked.emit()
+            self.picked.emit(False)
 
 
 class _Band(QWidget):
@@ -89,8 +89,8 @@ class _Band(QWidget):
 class ChartView(QFrame):
     """A scrolling view of a `Chart`, in the application's palette."""
 
-    #: The user has selected rows, with the mouse or the keyboard.
-    picked = Signal()
+    #: The user has selected rows, with the mouse or the keyboard; True if by amending a selection.
+    picked = Signal(bool)
 
     def __init__(self, selectable: bool = False) -> None:
         super().__init__(frameShape=QFrame.StyledPanel, autoFillBackground=True)
@@ -158,12 +158,6 @@ class ChartView(QFrame):
             run = [row for _, row in pairs]
             selection.select(self._model.index(run[0]), self._model.index(run[-1]))
         self.rows.selectionModel().select(selection, QItemSelectionModel.ClearAndSelect)
-
-    def full_height(self) -> int:
-        """Return the height at which nothing needs scrolling."""
-        chart = self.chart
-        rows = chart.n_rows * chart.row_height
-        return chart.head_height + rows + chart.foot_height + 2 * self.frameWidth()
 
     def minimumSizeHint(self) -> QSize:
         """Leave room for a few rows; long notes must not force the window to grow."""

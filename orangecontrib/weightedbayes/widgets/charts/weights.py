@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from AnyQt.QtGui import QColor
 
 from .axis import Axis
 from .chart import GAP, MARGIN, Chart, tooltip, widest
@@ -59,7 +60,7 @@ class WeightsChart(Chart):
         """Paint the axis, with its title and that of the reference line."""
         style, axis, font = self.style, self._axis, self.style.axis_font
         titles, title = pen.strip(0, font.height), style.axis_title or "Weight"
-        end = self.right
+        end: float = self.right
         if style.reference_line:
             # Centred on its line, as far as the axis' title and the edge allow.
             width = font.width(REFERENCE)
@@ -79,13 +80,16 @@ class WeightsChart(Chart):
         pen.text(self.names[row], MARGIN, self._names_end, RIGHT, color=color)
         axis.paint_grid(pen)
         pen.upright(axis.left, style.rule)
-        if style.reference_line:
-            pen.upright(axis.x(1), style.faint_ink, dashed=True)
         group = pen.middle(len(self.series) * self._bar_pitch)
+        share = pen.height / len(self.series)
         for i in range(len(self.series)):
-            self._paint_bar(group.strip(i * self._bar_pitch, self._bar_pitch), i, row)
+            start, end = self._paint_bar(group.strip(i * self._bar_pitch, self._bar_pitch), i, row)
+            # The line breaks off rather than cross out a number.
+            if style.reference_line and not start - 2 < axis.x(1) < end:
+                pen.strip(i * share, share).upright(axis.x(1), style.faint_ink, dashed=True)
 
-    def _paint_bar(self, pen: Pen, i: int, row: int) -> None:
+    def _paint_bar(self, pen: Pen, i: int, row: int) -> tuple[float, float]:
+        """Paint one model's bar, and return where its label starts and ends."""
         style, axis, series = self.style, self._axis, self.series[i]
         weight, end = series.weights[row], axis.left
         if not np.isnan(weight):
@@ -94,14 +98,23 @@ class WeightsChart(Chart):
             pen.middle(pen.height - 2).box(axis.left, end, self._colors[i])
             if series.whiskers is not None and (series.whiskers[row] != weight).any():
                 low, high = map(axis.x, series.whiskers[row])
-                pen.level(low, high, style.ink)
-                for x in (low, high):
-                    pen.middle(pen.height // 2 | 1).upright(x, style.ink)
+                self._paint_whisker(pen, low, high, end, style.ink_on(self._colors[i]))
                 end = max(end, high)
         text, start = weight_text(weight), end + 5
-        if style.reference_line and start - 3 < axis.x(1) < start + style.label_font.width(text):
-            start = axis.x(1) + 5  # past the line, which would cross it out
+        if weight == 0 and start + style.label_font.width(text) > self.width:
+            text = "0"  # after a long whisker
         pen.text(text, start, self.width, color=style.ink if weight > 0 else style.faint_ink)
+        return start, start + style.label_font.width(text)
+
+    def _paint_whisker(
+        self, pen: Pen, low: float, high: float, bar_end: float, on_bar: QColor
+    ) -> None:
+        border = min(max(low, bar_end), high)
+        pen.level(low, border, on_bar)
+        pen.level(border, high, self.style.ink)
+        for x in (low, high):
+            color = on_bar if x < bar_end - 1 else self.style.ink
+            pen.middle(2 * (pen.height // 4) + 1).upright(x, color)
 
     def tooltip(self, row: int) -> str:
         """Give the whole name, and each model's weight and whiskers."""
