@@ -35,7 +35,7 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
 
     want_main_area = True
     resizing_enabled = True
-    graph_name = "chart.plot.plotItem"
+    graph_name = "chart.drawing"
 
     scoring = Setting("leave-one-out")
     limit_attributes = Setting(False)

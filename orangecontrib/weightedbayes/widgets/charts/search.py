@@ -1,99 +1,122 @@
 """The selective learner's search: a line of accuracy, with a row for each added attribute."""
 
-import pyqtgraph as pg
-from AnyQt.QtCore import QEvent, Qt
-from AnyQt.QtGui import QColor, QPalette
-from AnyQt.QtWidgets import QScrollArea
-from Orange.widgets.visualize.utils.plotutils import PlotWidget
+from typing import NamedTuple
+
+from AnyQt.QtCore import QEvent, QLineF, QMarginsF, QPointF, QRectF, Qt
+from AnyQt.QtGui import QColor, QPainter, QPalette, QPen, QResizeEvent
+from AnyQt.QtWidgets import QGraphicsScene, QGraphicsView
+from pyqtgraph import AxisItem
 
 from ...learners.results import SearchTrace
 
 ADDED, REJECTED = QColor("#3b9bd9"), QColor("#e8593f")
-NAME_WIDTH = 200
+MARGIN, GAP, RADIUS = 12, 16, 4.5
 
 
-class SearchChart(QScrollArea):
-    """Draws a `SearchTrace` from the top down, and scrolls if it is long."""
+class _Row(NamedTuple):
+    name: str
+    percent: float
+    rejected: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.percent:.1f}" + (" rejected" if self.rejected else "")
+
+
+def _rows(trace: SearchTrace) -> list[_Row]:
+    rows = [_Row("no attribute", 100 * trace.baseline)]
+    rows += [_Row(f"+ {name}", 100 * accuracy) for name, accuracy in trace.steps]
+    if trace.rejected is not None:
+        rows.append(_Row(f"+ {trace.rejected.attribute}", 100 * trace.rejected.accuracy, True))
+    return rows
+
+
+class SearchChart(QGraphicsView):
+    """Draws a `SearchTrace` from the top down, and scrolls if it is long.
+
+    It is a plain scene, because pyqtgraph's plots cannot be saved as SVG with a recent Qt.
+    """
 
     def __init__(self) -> None:
         self._trace: SearchTrace | None = None
-        super().__init__(widgetResizable=True)
-        self.plot = PlotWidget(enableMenu=False)
-        self.setWidget(self.plot)
-        item = self.plot.plotItem
-        item.setMouseEnabled(False, False)
-        item.hideButtons()
-        item.invertY()
-        item.setContentsMargins(8, 6, 12, 8)
-        item.getAxis("left").setStyle(tickLength=0, tickTextOffset=8, hideOverlappingLabels=False)
-        item.getAxis("bottom").setLabel("Accuracy (%)")
-        item.getAxis("bottom").setStyle(maxTickLevel=0)
-        self.plot.setMinimumWidth(420)
-        self.set_trace(None)
+        self.drawing = QGraphicsScene()
+        super().__init__(self.drawing)
+        self.setAlignment(Qt.AlignLeft | Qt.AlignTop)
+        self.setRenderHint(QPainter.Antialiasing)
+        self.setMinimumWidth(420)
+        self._redraw()
 
     def set_trace(self, trace: SearchTrace | None) -> None:
         """Draw a search, or say that there is none."""
         self._trace = trace
-        item = self.plot.plotItem
-        item.clear()
-        for side in ("left", "bottom"):
-            item.showAxis(side, trace is not None)
-        title = f"Stopped: {trace.stop_reason}" if trace else "Connect data to see the search."
-        item.setTitle(title, color=self._text_color(), size=f"{self.font().pointSize()}pt")
-        self.plot.setMinimumHeight(0)
-        if trace is not None:
-            self._draw(trace)
+        self._redraw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Fill the new width."""
+        super().resizeEvent(event)
+        self._redraw()
 
     def changeEvent(self, event: QEvent) -> None:
         """Follow a switch between light and dark."""
         super().changeEvent(event)
-        if event.type() == QEvent.PaletteChange and self.widget() is not None:
-            self.set_trace(self._trace)
+        if event.type() in (QEvent.PaletteChange, QEvent.FontChange):
+            self._redraw()
 
-    def _text_color(self) -> QColor:
-        return self.palette().color(QPalette.Text)
+    def _redraw(self) -> None:
+        self.drawing.clear()
+        if self._trace is None:
+            self._write("The search is drawn here once data is connected and fitted.", 0, 0)
+        else:
+            self._write(f"Stopped: {self._trace.stop_reason}", 0, 0)
+            self._draw(_rows(self._trace))
+        self.drawing.setSceneRect(self.drawing.itemsBoundingRect() + QMarginsF(*[MARGIN] * 4))
 
-    def _draw(self, trace: SearchTrace) -> None:
-        names = ["no attribute", *(f"+ {step.attribute}" for step in trace.steps)]
-        percents = [100 * trace.baseline, *(100 * step.accuracy for step in trace.steps)]
-        labels = [f"{percent:.1f}" for percent in percents]
-        last = len(trace.steps)
-        if trace.rejected is not None:
-            names.append(f"+ {trace.rejected.attribute}")
-            percents.append(100 * trace.rejected.accuracy)
-            labels.append(f"{percents[-1]:.1f}, rejected")
-            self._draw_line(percents[last:], last, REJECTED, Qt.DashLine, "x")
-        self._draw_line(percents[: last + 1], 0, ADDED, Qt.SolidLine, "o")
-        for row, (label, percent) in enumerate(zip(labels, percents, strict=True)):
-            # Above and to the right of its point, a label is clear of the line.
-            text = pg.TextItem(f"  {label}", self._text_color(), anchor=(0, 0.7))
-            text.setPos(percent, row)
-            self.plot.addItem(text)
-
+    def _draw(self, rows: list[_Row]) -> None:
         metrics = self.fontMetrics()
-        names = [metrics.elidedText(" ".join(n.split()), Qt.ElideRight, NAME_WIDTH) for n in names]
-        axis = self.plot.getAxis("left")
-        axis.setTicks([list(enumerate(names))])
-        axis.setWidth(max(map(metrics.horizontalAdvance, names)) + 16)
-        low, span = min(percents), max(max(percents) - min(percents), 1)
-        # The room on the right is for the labels.
-        x_range = low - 0.08 * span, low + 1.5 * span
-        self.plot.setRange(xRange=x_range, yRange=(-0.7, len(names) - 0.4), padding=0)
-        bottom = self.plot.getAxis("bottom")
-        ticks = bottom.tickValues(max(x_range[0], 0), min(x_range[1], 100), 300)[0][1]
-        bottom.setTicks([[(tick, f"{tick:g}") for tick in ticks]])
-        self.plot.setMinimumHeight(int(1.4 * metrics.height() * (len(names) + 4)))
+        # Always leave room for a scroll bar, so that its coming and going changes nothing.
+        width = max(self.width(), self.minimumWidth()) - 2 * MARGIN - 24
+        names = [
+            metrics.elidedText(" ".join(row.name.split()), Qt.ElideRight, int(0.4 * width))
+            for row in rows
+        ]
+        left = max(map(metrics.horizontalAdvance, names)) + GAP
+        right = width - max(metrics.horizontalAdvance(row.label) for row in rows) - GAP
+        pitch = 1.6 * metrics.height()
+        area = QRectF(left, 2.6 * pitch, right - left, len(rows) * pitch)
+        low = max(min(row.percent for row in rows) - 2, 0)
+        high = min(max(row.percent for row in rows) + 2, 100)
 
-    def _draw_line(
-        self, percents: list[float], first_row: int, color: QColor, style: Qt.PenStyle, symbol: str
-    ) -> None:
-        self.plot.plot(
-            percents,
-            list(range(first_row, first_row + len(percents))),
-            pen=pg.mkPen(color, width=2, style=style),
-            symbol=symbol,
-            symbolSize=10,
-            symbolPen=None,
-            symbolBrush=color,
-            antialias=True,
-        )
+        def x_of(percent: float) -> float:
+            return left + area.width() * (percent - low) / (high - low)
+
+        faint = self.palette().color(QPalette.Text)
+        faint.setAlpha(40)
+        self._write("Accuracy (%)", area.center().x(), area.top() - 1.2 * pitch, anchor=0.5)
+        for tick in AxisItem("top").tickValues(low, high, area.width())[0][1]:
+            self.drawing.addLine(x_of(tick), area.top(), x_of(tick), area.bottom(), QPen(faint))
+            self._write(f"{tick:g}", x_of(tick), area.top() - 0.45 * pitch, anchor=0.5)
+
+        previous = None
+        for i, (name, row) in enumerate(zip(names, rows, strict=True)):
+            point = QPointF(x_of(row.percent), area.top() + (i + 0.5) * pitch)
+            self._write(name, left - GAP, point.y(), anchor=1)
+            self._write(row.label, right + GAP, point.y())
+            self._mark(point, previous, row.rejected)
+            previous = point
+
+    def _mark(self, point: QPointF, previous: QPointF | None, rejected: bool) -> None:
+        color = REJECTED if rejected else ADDED
+        if previous is not None:
+            pen = QPen(color, 2, Qt.DotLine if rejected else Qt.SolidLine)
+            self.drawing.addLine(QLineF(previous, point), pen)
+        fill = self.palette().color(QPalette.Base) if rejected else color
+        dot = self.drawing.addEllipse(-RADIUS, -RADIUS, 2 * RADIUS, 2 * RADIUS, color, fill)
+        dot.setPos(point)
+        dot.setZValue(1)
+
+    def _write(self, text: str, x: float, y: float, anchor: float = 0) -> None:
+        """Centre plain text on `y`, with the share `anchor` of it to the left of `x`."""
+        item = self.drawing.addSimpleText(text, self.font())
+        item.setBrush(self.palette().color(QPalette.Text))
+        size = item.boundingRect()
+        item.setPos(round(x - anchor * size.width()), round(y - size.height() / 2))
