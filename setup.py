@@ -1,28 +1,43 @@
 """Metadata and entry points of Orange3-WeightedBayes."""
 
+import runpy
 from pathlib import Path
 
 from setuptools import find_namespace_packages, setup
+from setuptools.command.build_py import build_py
 
+ROOT = Path(__file__).resolve().parent
 PACKAGE = "orangecontrib.weightedbayes"
+HELP = f"{PACKAGE}.widgets.help"
+
+
+class BuildWithHelp(build_py):
+    """Adds the widgets' help, made from doc/. An editable install gets it in the checkout."""
+
+    def run(self) -> None:
+        super().run()
+        build_help = runpy.run_path(str(ROOT / "scripts" / "build_help.py"))["build_help"]
+        build_help(Path(ROOT if self.editable_mode else self.build_lib, *HELP.split(".")))
+
 
 setup(
     name="Orange3-WeightedBayes",
     version="0.1.0",
     description="Weighted, selective and refined naive Bayes for Orange, with ARFF files",
-    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="GPL-3.0-or-later",
     keywords=["orange3 add-on", "naive bayes", "attribute weighting", "arff"],
     python_requires=">=3.11",
     # orangecontrib has no __init__.py: other add-ons share the namespace.
-    packages=find_namespace_packages(include=[PACKAGE, f"{PACKAGE}.*"]),
+    packages=find_namespace_packages(include=[PACKAGE, f"{PACKAGE}.*"], exclude=[f"{HELP}*"]),
+    cmdclass={"build_py": BuildWithHelp},
     package_data={"": ["*.svg", "*.ows", "*.tab"]},
     install_requires=["Orange3>=3.40", "AnyQt", "numpy", "scipy", "scikit-learn", "pyqtgraph"],
     extras_require={
         # Orange's installers already hold a Qt binding, so ours is optional.
         "gui": ["PyQt6", "PyQt6-WebEngine"],
-        "test": ["PyQt6", "PyQt6-WebEngine", "pytest", "hypothesis"],
+        "test": ["PyQt6", "PyQt6-WebEngine", "pytest", "hypothesis", "markdown-it-py"],
     },
     entry_points={
         "console_scripts": [f"weightedbayes = {PACKAGE}.cli:main"],

@@ -1,0 +1,1 @@
+"""Makers of the project's generated files. Run one with `python -m scripts.NAME`."""
