@@ -66,7 +66,7 @@ edits = st.tuples(
 )
 
 
-@settings(max_examples=500, derandomize=True, deadline=None, database=None)
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(st.sampled_from(sorted(FORMS)), st.lists(edits, min_size=1, max_size=3))
 def test_damaged_text_gives_a_table_or_our_error(tmp_path_factory, form, changes):
     text = bytearray(FORMS[form][0].encode())

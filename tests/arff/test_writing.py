@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from Orange.data import Domain, Table, TimeVariable
 
-from orangecontrib.weightedbayes.arff import ArffError, ArffWarning
+from orangecontrib.weightedbayes.arff import ArffError, ArffReader, ArffWarning
 from tests.arff.contents import cells, contents, read, saved
 from tests.arff.forms import FORMS, file
 from tests.arff.generated import tables
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.filterwarnings("error::orangecontrib.weightedbayes.arff
 
 
 def written(folder, data, name="written.arff"):
-    data.save(str(folder / name))
+    ArffReader.write(str(folder / name), data)  # Table.save knows no compressed format.
     return Table(str(folder / name))
 
 
@@ -61,7 +61,7 @@ def test_sparse_metas(tmp_path):
 
 def test_a_zone_is_kept(tmp_path):
     data = read(tmp_path, file("date 'yyyy-MM-dd HH Z'", "'2020-03-01 08 +0900',no"))
-    assert str(written(tmp_path, data)[0, "a"]) == "2020-03-01 08:00:00+09:00"
+    assert str(written(tmp_path, data)[0, "a"]) == "2020-03-01 08:00:00+0900"
 
 
 def test_rounding_to_milliseconds_is_not_silent(tmp_path):

@@ -5,8 +5,11 @@ import warnings
 LONGEST_QUOTATION = 60
 
 
-class ArffError(ValueError):
-    """The file is not ARFF that Orange can open. The message gives the line and the cause."""
+class ArffError(ValueError, OSError):
+    """A file cannot be read, or a table written. The message gives the place and the cause.
+
+    It is an OSError too, because Save Data shows only those.
+    """
 
 
 class ArffWarning(UserWarning):
@@ -31,13 +34,14 @@ class Losses:
         """Remember `text`, unless this kind of loss has occurred before."""
         self._first.setdefault(kind, text)
 
-    def warn(self, most: int = 5) -> None:
+    def warn(self, filename: str, most: int = 5) -> None:
         """Issue one warning for all, since the File widget shows only the last."""
         texts = list(self._first.values())
         if len(texts) > most:
             texts[most:] = [f"There are {len(texts) - most} more such notes."]
         if texts:
-            warnings.warn(" ".join(texts), ArffWarning, stacklevel=3)
+            # Unlike `warn`, this does not fall silent when the file is loaded a second time.
+            warnings.warn_explicit(" ".join(texts), ArffWarning, filename, 0)
 
 
 def shown(text: str) -> str:

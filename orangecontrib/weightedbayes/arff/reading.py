@@ -1,5 +1,6 @@
 """From an ARFF file to an Orange table."""
 
+import gzip
 import lzma
 import zlib
 from itertools import chain
@@ -21,6 +22,7 @@ from .tokens import lines
 MOST_TEXTS = 100_000_000
 #: What Orange calls a file whose start, the only part that it examines, is plain ASCII.
 _SEVEN_BITS = (None, "ascii", "us-ascii", "utf-7", "HZ-GB-2312")
+_UNREADABLE = (EOFError, LookupError, UnicodeError, gzip.BadGzipFile, zlib.error, lzma.LZMAError)
 
 
 def read_table(filename: str) -> Table:
@@ -28,10 +30,10 @@ def read_table(filename: str) -> Table:
     losses = Losses()
     try:
         header, rows = _read(filename, losses)
-    except (EOFError, LookupError, UnicodeError, zlib.error, lzma.LZMAError) as error:
+    except _UNREADABLE as error:
         raise ArffError(f"The file is damaged, or is not text: {error}.") from error
     table = _table(header, rows)
-    losses.warn()
+    losses.warn(filename)
     return table
 
 

@@ -10,13 +10,17 @@ Tokens keep their quotes, since only a bare `?` is a missing value and only a ba
 """
 
 import re
+from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple, TextIO
 
 from .problems import ArffError, Losses
 
 #: In characters. A dense row of a million numbers fits.
 LONGEST_LINE = 20_000_000
+#: In a line, with a sparse row's indices. A token takes some 60 bytes, however short it is.
+MOST_TOKENS = 2_000_000
 MISSING = "?"
 BRACES = ("{", "}")
 
@@ -51,6 +55,8 @@ class Line(NamedTuple):
 def lines(file: TextIO, losses: Losses) -> Iterator[Line]:
     """Yield the lines of a file that hold a token or a comment."""
     for number, text in _numbered(file):
+        if len(text) > MOST_TOKENS and any(islice(_TOKEN.finditer(text), MOST_TOKENS, None)):
+            raise ArffError(f"Line {number} is past the limit of {MOST_TOKENS:,} values.")
         if _NOT_PLAIN.search(text):
             tokens = _TOKEN.findall(text)
         else:
@@ -75,12 +81,16 @@ def _numbered(file: TextIO) -> Iterator[tuple[int, str]]:
         if length > LONGEST_LINE:
             raise ArffError(f"Line {number} is past the limit of {LONGEST_LINE:,} characters.")
         parts.append(text.removeprefix("\ufeff") if number == 1 else text)
-        if text.endswith("\\\n") and (last := _TOKEN.findall(quote + text)[-1]).endswith("\n"):
+        if text.endswith("\\\n") and (last := _last_token(quote + text)).endswith("\n"):
             quote = last[0]
             continue
         yield number, "".join(parts)
         number, length, quote, parts = number + len(parts), 0, "", []
     yield number, "".join(parts)
+
+
+def _last_token(text: str) -> str:
+    return deque(_TOKEN.finditer(text), maxlen=1)[0][0]
 
 
 def is_unclosed(token: str) -> bool:

@@ -35,7 +35,7 @@ def write_table(filename: str, data: Table) -> None:
     content = b"".join(f"{line}\n".encode() for line in _lines(data, losses))
     with open_compressed(filename, "wb") as file:
         file.write(content)
-    losses.warn()
+    losses.warn(filename)
 
 
 def _lines(data: Table, losses: Losses) -> Iterator[str]:

@@ -72,6 +72,8 @@ class _Runner:
         options, learners = self._options, self._comparison.learners
         terminal.show_progress(index / self._n_files, name)
         try:
+            if file.is_dir():
+                raise ValueError("The folder holds no ARFF, tab, CSV or Excel file.")
             loaded = load(file, Choices(options.target, options.ignore, options.sheet))
             unstratified = fold_warning(loaded.data, options.folds)
         except (ValueError, OSError, MemoryError) as error:

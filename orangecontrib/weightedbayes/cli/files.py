@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 #: What is taken from a folder. Pickles run code when opened, so they must be named one by one.
@@ -9,16 +10,14 @@ _DATA_EXTENSION = re.compile(r"\.(arff|tab|tsv|csv|xlsx|xls)(\.(gz|bz2|xz))?$", 
 
 
 def data_files(paths: list[str], output: Path | None) -> list[Path]:
-    """List the files, and those in and below the folders, each once and without the output."""
+    """List the files, and those in and below the folders, each once. `output` must not be one."""
     files: dict[Path, Path] = {}
-    written = output.resolve() if output else None
     for path in map(Path, paths):
-        if path.resolve() == written:
-            raise ValueError(f"{path} is to be read, so the results cannot be written to it.")
-        found = [file for file in _in_folder(path) if file.resolve() != written]
         # A folder with nothing to read stays in the list, to be reported in its turn.
-        for file in found or [path]:
+        for file in _in_folder(path) or [path]:
             files.setdefault(file.resolve(), file)
+    if output and output.resolve() in files:
+        raise ValueError(f"{output} is to be read, so the results cannot be written to it.")
     return list(files.values())
 
 
@@ -39,6 +38,14 @@ def _in_folder(folder: Path) -> list[Path]:
         for file in sorted(folder.rglob("*"))
         if _DATA_EXTENSION.search(file.name)
         and not file.is_dir()
+        and not _holds_results(file)
         # Hidden files and folders, and the locks that Excel leaves beside a workbook.
         and not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
     ]
+
+
+def _holds_results(file: Path) -> bool:
+    """Tell whether an earlier --csv wrote the file."""
+    with suppress(OSError), file.open("rb") as content:
+        return content.readline(100).startswith(b'"data","measure",')
+    return False
