@@ -52,14 +52,12 @@ def lacking_columns(model: WeightedNaiveBayesModel, data: Table) -> list[str]:
 
 def _value_texts(attributes: Sequence[Variable], row: Table) -> list[str]:
     """Write the row's values. Its own columns are read, so that a new category keeps its name."""
-    dense, texts = row.to_dense(), []
+    texts = []
     for attribute in attributes:
-        variable = _column(row, attribute.name)
-        if attribute.compute_value is not None and variable != attribute:
-            variable = attribute
-        texts.append(
-            MISSING if variable is None else _text(variable, dense.get_column(variable)[0])
-        )
+        column = _column(row, attribute.name)
+        if attribute.compute_value is not None and column != attribute:
+            column = attribute
+        texts.append(MISSING if column is None else _text(column, row.get_column(column)[0]))
     return texts
 
 

@@ -73,7 +73,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         self.comparison: Comparison | None = None
         self._whiskers: dict[WeightedNaiveBayesModel, Whiskers] = {}
         self._refitting: list[WeightedNaiveBayesModel] = []
-        self._tables_sent = False
+        self._tables_sent = self._data_refused = False
 
         add_controls(self)
         self.weights_view, self.derivation_view = ChartView(selectable=True), ChartView()
@@ -107,6 +107,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
     @check_sql_input
     def set_data(self, data: Table | None) -> None:
         self.data = data
+        self._data_refused = self.Error.download_sql_data.is_shown()
 
     def handleNewSignals(self) -> None:
         self._compare()
@@ -237,11 +238,12 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         features, data = [], self.data
         if comparison:
             features = [comparison.variables[name] for name in self.selection]
-            data = comparison.lead.original_data if data is None else data
+            if data is None and not self._data_refused:
+                data = comparison.lead.original_data
         output, lacking = reduced(data, features) if data is not None else (None, [])
         text = f"Reduced Data is without {listing(lacking)}, which the data does not have."
         self.Warning.lacking_columns(as_text(text, "Columns are missing."), shown=bool(lacking))
-        self.Information.no_rows(shown=bool(features) and data is None)
+        self.Information.no_rows(shown=bool(features) and data is None and not self._data_refused)
         self.Outputs.features.send(AttributeList(features) if features else None)
         self.Outputs.reduced_data.send(output)
 

@@ -1,0 +1,119 @@
+"""Whiskers: their ends, and the background job that finds them."""
+
+import pickle
+import threading
+
+import numpy as np
+import pytest
+from Orange.preprocess import Preprocess
+
+from orangecontrib.weightedbayes import SelectiveNaiveBayesLearner, WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.learners import resampled_weights
+from tests.tables import mixed, weather
+from tests.widgets.charts.looking import drawn_texts, tooltip_of
+
+
+class Gate(Preprocess):
+    """Lets the first fit through, and holds the refits until it is opened."""
+
+    def __init__(self):
+        self.fits, self.reached, self.opened = 0, threading.Event(), threading.Event()
+
+    def __call__(self, data):
+        self.fits += 1
+        if self.fits > 1:
+            self.reached.set()
+            assert self.opened.wait(60)
+        return data
+
+
+@pytest.fixture
+def held(weights_widget):
+    """A widget in the middle of its first refit."""
+    gate = Gate()
+    model = WeightedNaiveBayesLearner(preprocessors=[gate])(mixed())
+    widget = weights_widget(model, show_whiskers=True, n_resamples=10)
+    assert gate.reached.wait(60)
+    yield widget, gate
+    gate.opened.set()
+
+
+def whiskers(widget):
+    return [series.whiskers for series in widget.weights_view.chart.series]
+
+
+def test_ends_are_the_second_lowest_and_second_highest_of_thirty(orange, weights_widget):
+    models = WeightedNaiveBayesLearner()(mixed()), SelectiveNaiveBayesLearner()(mixed())
+    widget = weights_widget(*models)
+    assert whiskers(widget) == [None, None]
+    before = widget.weights_view.rows.grab().toImage()
+    widget.controls.show_whiskers.click()
+    orange.finish_task(widget)
+    columns = [int(name[1:]) for name in widget.weights_view.chart.names]
+    for model, ends in zip(models, whiskers(widget), strict=True):
+        np.testing.assert_equal(ends, np.sort(resampled_weights(model), 0)[[1, -2]].T[columns])
+    assert widget.weights_view.rows.grab().toImage() != before
+    assert "resampled" in tooltip_of(widget.weights_view.rows, 0)
+    assert "30 refits" in " ".join(drawn_texts(widget))
+
+
+def test_outputs_do_not_wait_and_new_data_does_not_restart(orange, held):
+    widget, gate = held
+    assert not widget.isInvalidated()
+    orange.send_signal(widget.Inputs.data, mixed()[:7])
+    assert len(orange.output(widget.Outputs.reduced_data)) == 7
+    gate.opened.set()
+    orange.finish_task(widget)
+    assert gate.fits == 1 + 10
+    widget.controls.n_resamples.setValue(5)
+    assert whiskers(widget) == [None]
+    orange.finish_task(widget)
+    assert gate.fits == 1 + 10 + 5
+
+
+@pytest.mark.parametrize("way", ["cancel", "remove", "delete"])
+def test_refitting_stops(orange, held, way):
+    widget, gate = held
+    task = widget.task
+    if way == "cancel":
+        widget.cancel_button.click()
+        assert not widget.show_whiskers
+    elif way == "remove":
+        orange.send_signal(widget.Inputs.model, None, 0)
+        assert orange.output(widget.Outputs.scores) is None
+    else:
+        # Deleting waits for the refit, so another thread opens the gate once it is asked to stop.
+        def open_when_stopped():
+            while not task.is_interruption_requested():
+                gate.opened.wait(0.01)
+            gate.opened.set()
+
+        threading.Thread(target=open_when_stopped, daemon=True).start()
+        widget.onDeleteWidget()
+    gate.opened.set()
+    task.future.result(60)
+    orange.process_events()
+    assert gate.fits == 2
+    assert widget.task is None
+    assert "Whiskers" not in " ".join(drawn_texts(widget))
+
+
+def test_a_new_model_gets_its_own_whiskers(orange, held):
+    widget, gate = held
+    orange.send_signal(widget.Inputs.model, WeightedNaiveBayesLearner("uniform")(weather()), 0)
+    gate.opened.set()
+    orange.finish_task(widget)
+    np.testing.assert_equal(whiskers(widget), np.ones((1, 4, 2)))
+    assert not widget.cancel_button.isEnabled()
+
+
+def test_a_loaded_model_is_named_and_the_others_go_on(orange, weights_widget):
+    model = WeightedNaiveBayesLearner()(weather())
+    loaded = pickle.loads(pickle.dumps(model))
+    loaded.name = "from disk"
+    widget = weights_widget(model, loaded, show_whiskers=True, n_resamples=5)
+    orange.finish_task(widget)
+    assert [ends is None for ends in whiskers(widget)] == [False, True]
+    assert "'from disk'. A model loaded from a file" in orange.messages(widget)[0]
+    widget.controls.show_whiskers.click()
+    assert not orange.messages(widget)
