@@ -12,7 +12,7 @@ from .charts.chart import tooltip
 from .charts.style import one_line
 from .evidence import MISSING, UNFIT_DATA, true_classes
 
-COLUMNS = ("True", "Predicted")
+COLUMNS = ("True", "Predicted", "P")
 BLOCK = 256
 
 
@@ -27,7 +27,7 @@ class RowList(QAbstractTableModel):
         """List other rows, or none."""
         self.beginResetModel()
         self._model, self._data = model, data
-        self._blocks: dict[int, list[tuple[str, str]]] = {}
+        self._blocks: dict[int, list[tuple[str, str, str]]] = {}
         self.endResetModel()
 
     def rowCount(self, parent: QModelIndex | None = None) -> int:
@@ -44,26 +44,28 @@ class RowList(QAbstractTableModel):
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
         if role not in (Qt.DisplayRole, Qt.ToolTipRole, Qt.FontRole):
             return None
-        true, predicted = self._classes(index.row())
-        texts = true or MISSING, predicted or MISSING
+        texts = true, predicted, _ = self._texts(index.row())
         if role == Qt.ToolTipRole:
-            return tooltip(f"Row {index.row() + 1}", zip(COLUMNS, texts, strict=True))
+            labels = *COLUMNS[:2], "Probability"
+            return tooltip(f"Row {index.row() + 1}", zip(labels, texts, strict=True))
         if role == Qt.FontRole:
             font = QFont()
-            font.setBold(bool(true and predicted) and true != predicted)
+            font.setBold(MISSING not in (true, predicted) and true != predicted)
             return font
         return one_line(texts[index.column()])
 
-    def _classes(self, row: int) -> tuple[str, str]:
+    def _texts(self, row: int) -> tuple[str, str, str]:
         start = row - row % BLOCK
         if start not in self._blocks:
             assert self._model is not None and self._data is not None
             target, rows = self._model.domain.class_var, self._data[start : start + BLOCK]
             try:
-                predicted = [target.values[i] for i in self._model.predict_storage(rows)[0]]
+                probabilities = self._model.predict_storage(rows)[1]
+                answers = [(target.values[p.argmax()], f"{p.max():.2f}") for p in probabilities]
             except UNFIT_DATA:  # the widget says why, for the chosen row
-                predicted = [""] * len(rows)
-            self._blocks[start] = list(zip(true_classes(target, rows), predicted, strict=True))
+                answers = [(MISSING, "")] * len(rows)
+            pairs = zip(true_classes(target, rows), answers, strict=True)
+            self._blocks[start] = [(true or MISSING, *answer) for true, answer in pairs]
         return self._blocks[start][row - start]
 
 
@@ -79,6 +81,8 @@ def row_view(rows: RowList) -> QTableView:
     )
     view.setModel(rows)
     view.horizontalHeader().setSectionResizeMode(QHeaderView.Stretch)
+    view.horizontalHeader().setSectionResizeMode(2, QHeaderView.Fixed)
+    view.setColumnWidth(2, view.fontMetrics().horizontalAdvance("00.000"))
     view.horizontalHeader().setSectionsClickable(False)
     view.verticalHeader().setSectionResizeMode(QHeaderView.Fixed)
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 6)

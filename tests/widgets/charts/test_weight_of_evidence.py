@@ -119,6 +119,8 @@ def test_the_list_gives_true_and_predicted_classes(evidence_widget):
     rows = evidence_widget(model, data).row_view.model()
     listed = [[int(rows.index(i, j).data()[1:]) for j in (0, 1)] for i in range(600)]
     np.testing.assert_equal(listed, np.column_stack([data.Y, model(data)]))
+    sureness = [float(rows.index(i, 2).data()) for i in range(600)]
+    np.testing.assert_allclose(sureness, probs(model, data).max(axis=1), atol=0.0051)
 
 
 def test_a_confusion_matrix_cell_is_explained(orange, evidence_widget):

@@ -19,6 +19,8 @@ GRIDLINES = ("Figure", "Gridlines", "Show")
 REFERENCE_LINE = ("Figure", "Reference line", "Show")
 FONT_ROLES = ("Title", "Label", "Axis", "Legend")
 
+MODEL_COLORS = ("#8f7fe8", "#f2b134", "#1f9e89", "#ee8fc0", "#8c6d4f", "#9aa5b1")
+
 
 def dialog_settings() -> dict[str, dict[str, dict[str, tuple[Any, Any]]]]:
     """Return the dialog's boxes, rows and controls; each control has its choices and default."""
@@ -35,9 +37,15 @@ def dialog_settings() -> dict[str, dict[str, dict[str, tuple[Any, Any]]]]:
     return boxes
 
 
-def series_colors(count: int) -> list[QColor]:
-    """Return Orange's usual colours for so many things."""
+def _orange_colors(count: int) -> list[QColor]:
     return [QColor(*map(int, rgb)) for rgb in LimitedDiscretePalette(max(count, 2)).palette[:count]]
+
+
+def series_colors(count: int) -> list[QColor]:
+    """Return a colour per model. A legend of a few avoids the colours that mean classes."""
+    if 1 < count <= len(MODEL_COLORS):
+        return [QColor(name) for name in MODEL_COLORS[:count]]
+    return _orange_colors(count)
 
 
 def class_colors(target: DiscreteVariable) -> list[QColor]:
@@ -48,7 +56,7 @@ def class_colors(target: DiscreteVariable) -> list[QColor]:
 def told_apart(first: QColor, second: QColor) -> list[QColor]:
     """Return the two colours or, if they are alike, Orange's blue and red."""
     distance = math.dist(first.getRgb()[:3], second.getRgb()[:3])
-    return [first, second] if distance > 150 else series_colors(2)
+    return [first, second] if distance > 150 else _orange_colors(2)
 
 
 def blend(back: QColor, front: QColor, share: float) -> QColor:
