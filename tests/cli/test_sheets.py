@@ -88,6 +88,7 @@ def test_the_clean_file_is_read_as_orange_reads_it(run):
 LAYOUTS = {
     "empty rows": [[], [None] * 5, HEADER, [], *ROWS[:9], [None] * 5, *ROWS[9:], [], []],
     "a title": [["Orchard survey"], ["Spring, 2024"], [], *CLEAN],
+    "a title of several cells": [["Survey", "of", 2024], ["By", "our", "own", "class"], *CLEAN],
     "a footnote": [*CLEAN, [], ["Source: our field"]],
     "a total": [*CLEAN, ["Total", 99.5, 45000.5, None, None]],
     "empty columns": [[None, *row, None, None] for row in CLEAN],
@@ -97,6 +98,9 @@ LAYOUTS = {
 TEXTS = {
     "semicolons and decimal commas": text_of(CLEAN, ";", lambda n: str(n).replace(".", ",")),
     "German thousands under a title": text_of([["Obst, 2024"], *CLEAN], ";", german),
+    "stray semicolons": text_of(
+        [row + [None] * (i % 3) for i, row in enumerate(CLEAN)], ";", german
+    ),
     "quoted decimal commas": text_of(CLEAN, ",", german),
     "currency": text_of(CLEAN, number="${:,.2f}".format),
     "tabs": text_of(CLEAN, "\t"),
@@ -127,7 +131,9 @@ def test_unicode_encodings(run, clean, encoding):
 def test_a_guessed_encoding_is_named(run, encoding, name):
     rows = [[name, *HEADER[1:]], *([ascii(row[0]).strip("'"), *row[1:]] for row in ROWS)]
     expected, done = run("weights", saved(rows)), run("weights", saved(rows, encoding))
-    assert "CSV UTF-8" in done.err
+    assert run("weights", "t.csv", "--encoding", encoding) == expected
+    assert "decode" in run("weights", "t.csv", "--encoding", "utf-8").refused()
+    assert "--encoding" in done.err
     # Which encoding Orange guesses, if any, depends on the system.
     assert done.status == 1 or done.row("price") == expected.row("price")
 
@@ -165,6 +171,8 @@ def test_warnings_name_the_column(run, rows, warning):
         ([["n", "y"], *([f"1,{100 + i}", "ab"[i % 2]] for i in range(20))], "or thousands"),
         (text_of(CLEAN).replace(",1.", ",1,", 1), "6 cells, but the header has 5"),
         ("a,b,c\n" + "1.5,x,no\n" * 9 + '2,y,"yes\n' + "3,y,yes\n" * 9, "quote before 'yes'"),
+        ([["Q1", "Q2", "Q3", "Q4", "Q5"], *CLEAN], "look like headers"),
+        ([HEADER, ["", "m", "$", "", ""], *ROWS], "'m $' look like headers"),
         (ROWS, "The first row holds data"),
         (added("tree", lambda i: f"t{i}")[1:], "The first row holds data"),
         ([row[:3] for row in CLEAN], "'price' is numeric"),
@@ -176,6 +184,11 @@ def test_warnings_name_the_column(run, rows, warning):
 )
 def test_no_table_from_a_doubtful_file(run, content, message):
     assert message in run("weights", saved(content)).refused()
+
+
+def test_a_column_without_a_name(run):
+    done = run("weights", saved([["", *HEADER[1:]], *ROWS]))
+    assert "40 rows, 4 attributes" in done.out and done.rows("Column 1")
 
 
 def test_numbered_classes_and_a_target_in_another_column(run):

@@ -65,6 +65,13 @@ def test_what_is_left_out_is_named(run):
     assert "meta attributes: 'remark'" in done.err and "1 row with no value of 'class'" in done.err
 
 
+def test_long_class_names_are_numbered_in_the_matrix(run):
+    classes = [f"a-class-with-a-long-name-{i}" for i in range(3)]
+    rows = [f"{i},{name}" for i, name in enumerate(classes)] * 10
+    done = run("weights", arff(["sign {0,1,2}", f"class {{{','.join(classes)}}}"], rows))
+    assert done.row("#1") == ["#2", "#3"] and done.row(f"#2 {classes[1]}") == ["0", "10", "0"]
+
+
 def test_names_stay_text_in_the_terminal_and_the_plot(run):
     names = ["'<b>x</b> a&b $x^$' {x,y}", r"'\033[2J' {x,y}", "class {a,b}"]
     with matplotlib.rc_context({"svg.fonttype": "none"}):
@@ -91,6 +98,7 @@ def test_plot_formats(run, name, start):
         (["iris", "--ignore", "iris"], 1, "is the target"),
         (["--plot", "w.bmp"], 2, ".png"),
         (["--plot", "nowhere/w.png"], 2, "no folder 'nowhere'"),
+        (["--encoding", "korean-ish"], 2, "no encoding"),
         (["--colour"], 2, "--help"),
     ],
 )

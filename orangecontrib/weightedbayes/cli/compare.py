@@ -74,7 +74,7 @@ class _Runner:
         try:
             if file.is_dir():
                 raise ValueError("The folder holds no ARFF, tab, CSV or Excel file.")
-            loaded = load(file, Choices(options.target, options.ignore, options.sheet))
+            loaded = load(file, Choices.of(options))
             unstratified = fold_warning(loaded.data, options.folds)
         except (ValueError, OSError, MemoryError) as error:
             self._fail(str(file), error)

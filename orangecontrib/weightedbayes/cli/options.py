@@ -120,6 +120,12 @@ def _shared_options(command: argparse.ArgumentParser, plotted: str) -> None:
         help="a column to leave out, such as an identifier; may be repeated",
     )
     add("--sheet", metavar="NAME", help="a workbook's sheet (default: the one it opens at)")
+    add(
+        "--encoding",
+        type=_encoding,
+        metavar="NAME",
+        help="of CSV and tab files, such as cp1252 or cp949 (default: Orange's guess)",
+    )
     add("--plot", type=_plot, metavar="OUT", help=f"draw {plotted} to a PNG, SVG or PDF file")
 
 
@@ -150,6 +156,14 @@ def _whole(least: int) -> Callable[[str], int]:
         return int(text)
 
     return parse
+
+
+def _encoding(text: str) -> str:
+    try:
+        "".encode(text)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"there is no encoding '{text}'") from None
+    return text
 
 
 def _output(text: str) -> Path:

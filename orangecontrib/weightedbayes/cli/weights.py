@@ -19,14 +19,15 @@ FOLDS = 10
 BAR_LENGTH = 30
 #: A confusion matrix of more classes than this fits no screen.
 MOST_CLASSES = 40
+#: Past this many characters, the matrix's columns go by numbers.
+WIDEST_HEADINGS = 60
 
 
 def run(options: Namespace) -> int:
     """Print a data set's attribute weights, three learners' accuracy and a confusion matrix."""
     file = Path(options.file)
     try:
-        choices = Choices(options.target, options.ignore, options.sheet)
-        loaded = load(file, choices, must_have_ignored=True)
+        loaded = load(file, Choices.of(options), must_have_ignored=True)
         folds = min(FOLDS, len(loaded.data))
         unstratified = fold_warning(loaded.data, folds)
     except (ValueError, OSError) as error:
@@ -91,8 +92,12 @@ def _confusion(results: Results) -> list[str]:
     counts = np.zeros((len(classes), len(classes)), dtype=int)
     np.add.at(counts, tuple(indices.reshape(2, -1)), 1)
     names = [results.domain.class_var.values[int(index)] for index in classes]
+    headings = names
+    if sum(len(name) + 2 for name in names) > WIDEST_HEADINGS:
+        headings = [f"#{number}" for number in range(1, len(names) + 1)]
+        names = [f"{heading} {name}" for heading, name in zip(headings, names, strict=True)]
     rows = [[name, *map(str, row)] for name, row in zip(names, counts, strict=True)]
-    return terminal.table([["", *names], *rows])
+    return terminal.table([["", *headings], *rows])
 
 
 def _section(title: str, lines: list[str]) -> None:
