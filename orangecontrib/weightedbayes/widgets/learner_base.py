@@ -35,7 +35,7 @@ def _fit(learner: Any, data: Table, state: TaskState) -> WeightedNaiveBayesModel
         return None
 
 
-class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):
+class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
     """Orange's learner widget, fitting in the background. Subclasses add the options."""
 
     class Error(OWBaseLearner.Error):

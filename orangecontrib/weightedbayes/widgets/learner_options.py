@@ -56,7 +56,8 @@ class OptionBox:
     def __init__(self, widget: BayesLearnerWidget, title: str) -> None:
         self._widget = widget
         self.form = QFormLayout(fieldGrowthPolicy=QFormLayout.AllNonFixedFieldsGrow)
-        gui.widgetBox(widget.controlArea, title, orientation=self.form)
+        # Narrower, and the window would cut its title and its status bar short.
+        gui.widgetBox(widget.controlArea, title, orientation=self.form, minimumWidth=250)
 
     def add_choice(
         self, setting: str, label: str, choices: Mapping[str, Choice], tooltip: str
@@ -92,7 +93,7 @@ class OptionBox:
         return control
 
 
-class CountingLearnerWidget(BayesLearnerWidget, openclass=True):
+class CountingLearnerWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-arg]
     """Adds the options for binning and smoothing."""
 
     alpha = Setting(1.0)

@@ -6,6 +6,7 @@ from AnyQt.QtCore import QSize
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
+from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Output
 
 from ..learners import SelectiveNaiveBayesLearner, WeightedNaiveBayesModel
@@ -41,7 +42,7 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
     limit_attributes = Setting(False)
     max_attributes = Setting(5)
 
-    class Outputs(CountingLearnerWidget.Outputs):
+    class Outputs(OWBaseLearner.Outputs):
         search_trace = Output("Search Trace", Table, dynamic=False)
 
     def add_main_layout(self) -> None:
@@ -65,7 +66,7 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
 
     def sizeHint(self) -> QSize:
         """Leave room for the chart."""
-        return super().sizeHint().expandedTo(QSize(820, 400))
+        return QSize(900, 420)
 
     def create_learner(self) -> SelectiveNaiveBayesLearner:
         """Return a learner with the current options."""

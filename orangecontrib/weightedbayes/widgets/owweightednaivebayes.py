@@ -8,6 +8,7 @@ from AnyQt.QtWidgets import QLabel
 from Orange.data import Table
 from Orange.preprocess.score import Scorer
 from Orange.widgets.settings import Setting
+from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Input, Msg
 
 from ..learners import SCHEMES, WeightedNaiveBayesLearner, weights_from_table
@@ -40,7 +41,7 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
     weighting = Setting("kl")
     scaling = Setting("auto")
 
-    class Inputs(CountingLearnerWidget.Inputs):
+    class Inputs(OWBaseLearner.Inputs):
         # Explicit, so that a link from a data widget goes to Data without a question.
         weights = Input("Weights", Table, explicit=True)
         scorer = Input("Scorer", Scorer)
@@ -48,7 +49,7 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
     class Error(CountingLearnerWidget.Error):
         bad_weights = Msg("{}")
 
-    class Information(CountingLearnerWidget.Information):
+    class Information(OWBaseLearner.Information):
         scorer_ignored = Msg("The scorer is ignored while weights are connected.")
 
     def __init__(self) -> None:

@@ -1,32 +1,13 @@
-"""Orange's own test harness for widgets, as fixtures."""
+"""The three learner widgets, and a way to hold their fits."""
 
 import threading
 
 import pytest
 from Orange.preprocess import Preprocess
-from Orange.widgets.tests import base
 
 from orangecontrib.weightedbayes.widgets.owrefinednaivebayes import OWRefinedNaiveBayes
 from orangecontrib.weightedbayes.widgets.owselectivenaivebayes import OWSelectiveNaiveBayes
 from orangecontrib.weightedbayes.widgets.owweightednaivebayes import OWWeightedNaiveBayes
-
-PATIENCE = 60_000  # milliseconds; reached only if a widget hangs
-
-
-class Harness(base.WidgetTest):
-    def output(self, signal):
-        return self.get_output(signal, signal.widget, PATIENCE)
-
-    def fit(self, widget, data):
-        self.send_signal(widget.Inputs.data, data)
-        return self.output(widget.Outputs.model)
-
-    def messages(self, widget):
-        return [str(message) for group in widget.message_groups for message in group.active]
-
-    def report(self, widget):
-        widget.create_report_html()
-        return widget.report_html
 
 
 class Gate(Preprocess):
@@ -37,17 +18,8 @@ class Gate(Preprocess):
 
     def __call__(self, data):
         self.reached.set()
-        assert self.opened.wait(PATIENCE / 1000)
+        assert self.opened.wait(60)
         return data
-
-
-@pytest.fixture
-def orange():
-    Harness.setUpClass()
-    harness = Harness()
-    yield harness
-    harness.tearDown()
-    Harness.tearDownClass()
 
 
 @pytest.fixture(

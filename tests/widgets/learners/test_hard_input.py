@@ -5,25 +5,19 @@ from unittest.mock import MagicMock, patch
 import numpy as np
 import pytest
 from AnyQt.QtCore import Qt
-from AnyQt.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox, QTextEdit
+from AnyQt.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.data.sql.table import AUTO_DL_LIMIT, SqlTable
 from Orange.preprocess.transformation import Identity
 from orangewidget.utils.signals import PartialSummary
 
 from tests.tables import mixed, noisy_copies, probs, reweighted, table_of, weather
+from tests.widgets.charts.looking import shown
 
 pytestmark = pytest.mark.filterwarnings("ignore::orangecontrib.weightedbayes.DataWarning")
 
 IRIS = Table("iris")
 MARKUP = "<b>x</b> a&b"
-
-
-def shown(text):
-    """What Qt makes of a text whose format it has to guess, as in the canvas' tooltips."""
-    view = QTextEdit()
-    view.setText(text)
-    return view.toPlainText()
 
 
 def with_identifiers(first_name="a0"):

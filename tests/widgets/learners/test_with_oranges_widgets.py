@@ -15,6 +15,7 @@ from Orange.widgets.evaluate.owpredictions import OWPredictions
 from Orange.widgets.model.owcalibratedlearner import OWCalibratedLearner
 from Orange.widgets.model.owloadmodel import OWLoadModel
 from Orange.widgets.model.owsavemodel import OWSaveModel
+from Orange.widgets.tests.utils import simulate
 from Orange.widgets.visualize.ownomogram import OWNomogram, ProbabilitiesDotItem
 
 from tests.tables import mixed, probs, table_of, weights_of
@@ -126,3 +127,13 @@ def test_parameter_fitter_varies_a_parameter(orange, widget):
         results = CrossValidation(k=7)(HEART, [widget.LEARNER(**{parameter.name: value})])
         assert validated == pytest.approx(AUC(results)[0], abs=0.02)
     assert scores[0][1] != scores[1][1]
+
+
+def test_parameter_fitter_offers_a_range_for_every_parameter(orange, widget):
+    if hasattr(widget, "discretization"):
+        simulate.combobox_activate_item(widget.controls.discretization, "Equal width")
+    fitter = orange.create_widget(OWParameterFitter)
+    orange.send_signal(fitter.Inputs.learner, orange.output(widget.Outputs.learner))
+    for index in range(len(widget.learner.fitted_parameters)):
+        simulate.combobox_activate_index(fitter.controls.parameter_index, index)
+        assert len(fitter.steps) > 5
