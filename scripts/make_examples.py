@@ -21,7 +21,12 @@ SETTINGS: dict[str, dict[str, Any]] = {
     SELECTIVE: {"scoring": "leave-one-out", "limit_attributes": False, **COUNTING},
     REFINED: {"regularization": 1.0, "auto_apply": True},
     "Naive Bayes": {"auto_apply": True},
-    "Attribute Weights": {"show_derivation": True, "limit_shown": False, "auto_commit": True},
+    "Attribute Weights": {
+        "show_derivation": True,
+        "n_resamples": 30,
+        "limit_shown": False,
+        "auto_commit": True,
+    },
     "Test and Score": {
         "resampling": 0,  # cross-validation,
         "n_folds": 3,  # with the fourth choice of folds: 10
@@ -44,7 +49,7 @@ def _add(sketch: Sketch, name: str, x: int, y: int, **settings: Any) -> SchemeNo
 
 def _compare(sketch: Sketch, file: SchemeNode, learners: list[SchemeNode], y: int) -> SchemeNode:
     """Give the data to the learners, and both to a new Test and Score."""
-    test = _add(sketch, "Test and Score", 450, y)
+    test = _add(sketch, "Test and Score", 380, y)
     sketch.link(file, "Data", test)
     for learner in learners:
         sketch.link(file, "Data", learner)
@@ -59,18 +64,20 @@ def main_example() -> Sketch:
         "Weighted, selective and plain naive Bayes predict heart disease. Test and Score compares "
         "them, and Attribute Weights shows how much each attribute counts.",
     )
-    file = sketch.add_file(60, 200, "heart_disease.tab")
+    file = sketch.add_file(45, 190, "heart_disease.tab")
     names = WEIGHTED, SELECTIVE, "Naive Bayes"
-    learners = [_add(sketch, n, 250, y) for n, y in zip(names, (110, 290, 410), strict=True)]
-    test = _compare(sketch, file, learners, 260)
-    sketch.link(test, "Evaluation Results", _add(sketch, "Confusion Matrix", 610, 260))
-    sketch.link(learners[0], "Model", _add(sketch, "Attribute Weights", 450, 90))
-    sketch.note(10, 20, 190, "**303 patients**, and whether their arteries have narrowed.")
-    sketch.note(520, 40, 190, "**Double-click** to see the weights. Click a bar for its sums.")
+    learners = [_add(sketch, n, 205, y) for n, y in zip(names, (90, 270, 380), strict=True)]
+    test = _compare(sketch, file, learners, 220)
+    sketch.link(test, "Evaluation Results", _add(sketch, "Confusion Matrix", 550, 220))
+    sketch.link(learners[0], "Model", _add(sketch, "Attribute Weights", 380, 70))
+    sketch.note(5, 30, 140, "**303 patients**, and whether their arteries have narrowed.")
     sketch.note(
-        400,
+        445, 35, 170, "**Double-click** to see the weights. Click a bar to see how it arises."
+    )
+    sketch.note(
         350,
-        300,
+        320,
+        265,
         "**Test and Score** compares the learners by 10-fold cross-validation. "
         "**Confusion Matrix** counts their mistakes.\n\nSelect a widget and press F1 for its help.",
     )
@@ -84,32 +91,32 @@ def weights_by_hand() -> Sketch:
         "Fourteen days of weather, few enough to count on paper. Work out an attribute's weight, "
         "then check every step against the chart.",
     )
-    file = sketch.add_file(60, 230, "data/weather.tab")
-    learner = _add(sketch, WEIGHTED, 240, 230, scaling="none")
+    file = sketch.add_file(45, 220, "data/weather.tab")
+    learner = _add(sketch, WEIGHTED, 205, 220, scaling="none")
     selection = {"selection_method": SELECT_MANUAL, "selected_names": ["outlook"]}
-    weights = _add(sketch, "Attribute Weights", 420, 230, **selection)
-    sketch.link(file, "Data", _add(sketch, "Data Table", 240, 80, title="Days"), "Data")
+    weights = _add(sketch, "Attribute Weights", 380, 220, **selection)
+    sketch.link(file, "Data", _add(sketch, "Data Table", 205, 70, title="Days"), "Data")
     sketch.link(file, "Data", learner)
     sketch.link(learner, "Model", weights)
-    sketch.link(weights, "Values", _add(sketch, "Data Table", 610, 230, title="Values"), "Data")
+    sketch.link(weights, "Values", _add(sketch, "Data Table", 550, 220, title="Values"), "Data")
     sketch.note(
-        300,
+        270,
         40,
-        360,
+        340,
         "**1.** Open **Days**. For sunny, overcast and rainy days, count how often play is yes. "
         "Which outlook is furthest from the overall 9 in 14?",
     )
     sketch.note(
-        20,
-        320,
-        290,
+        10,
+        310,
+        280,
         "**2.** KL measures that distance. An attribute's weight is the average KL of its values, "
         "divided by its split information. Scaling is off here, so the bars equal your sums.",
     )
     sketch.note(
-        370,
-        320,
+        330,
         310,
+        280,
         "**3.** Open **Attribute Weights** and click a bar to check each step. "
         "**Values** holds the same figures as a table.",
     )
@@ -123,18 +130,18 @@ def comparing_learners() -> Sketch:
         "Plain, weighted, selective and refined naive Bayes on heart disease. They are right "
         "about equally often, but differ in how far their probabilities can be trusted.",
     )
-    _four_learners(sketch, sketch.add_file(60, 90, "heart_disease.tab"), {})
+    _four_learners(sketch, sketch.add_file(45, 50, "heart_disease.tab"), {})
     sketch.note(
-        520,
-        50,
-        200,
+        440,
+        25,
+        180,
         "**1.** Compare **CA**, the accuracy, and **LogLoss**, which punishes confident mistakes. "
         "Lower is better. Which tells the learners apart?",
     )
     sketch.note(
-        520,
-        340,
-        200,
+        440,
+        300,
+        180,
         "**2.** Which attributes do all three models rely on? "
         "Open **Selective Naive Bayes** to see why its search stopped.",
     )
@@ -149,25 +156,25 @@ def noise_and_copies() -> Sketch:
         "noise. Only the selective and the refined learner handle the copies.",
     )
     files = (f"data/parts{kind}.tab" for kind in ("", "-noise", "-copies"))
-    _four_learners(sketch, sketch.add_file(60, 90, *files), {"limit_shown": True, "n_shown": 12})
+    _four_learners(sketch, sketch.add_file(45, 50, *files), {"limit_shown": True, "n_shown": 12})
     sketch.note(
-        520,
-        30,
-        210,
+        440,
+        25,
+        180,
         "**1.** Five tests tell faulty parts from sound ones. Keep **Test and Score** open, "
         "and note each learner's CA and LogLoss.",
     )
     sketch.note(
-        0,
-        330,
-        175,
+        440,
+        150,
+        180,
         "**2.** In **File**, choose *parts-noise.tab*, which adds 100 throws of a die. Then choose "
         "*parts-copies.tab*, which adds 40 copies of the worst test.",
     )
     sketch.note(
-        520,
-        340,
-        210,
+        440,
+        310,
+        180,
         "**3.** KL weights silence the dice, but give every copy the weight of the original. "
         "What do the other two learners do with the copies?",
     )
@@ -176,9 +183,9 @@ def noise_and_copies() -> Sketch:
 
 def _four_learners(sketch: Sketch, file: SchemeNode, chart_settings: dict[str, Any]) -> None:
     names = "Naive Bayes", WEIGHTED, SELECTIVE, REFINED
-    learners = [_add(sketch, name, 250, 160 + 105 * i) for i, name in enumerate(names)]
-    _compare(sketch, file, learners, 90)
-    weights = _add(sketch, "Attribute Weights", 450, 380, **chart_settings)
+    learners = [_add(sketch, name, 215, 125 + 100 * i) for i, name in enumerate(names)]
+    _compare(sketch, file, learners, 50)
+    weights = _add(sketch, "Attribute Weights", 385, 400, **chart_settings)
     for learner in learners[1:]:
         sketch.link(learner, "Model", weights)
 
@@ -190,14 +197,14 @@ def evidence() -> Sketch:
         "Select a cell of the confusion matrix, and see which attributes pushed each of its "
         "patients towards the wrong class.",
     )
-    file = sketch.add_file(50, 230, "heart_disease.tab")
+    file = sketch.add_file(40, 220, "heart_disease.tab")
     sample = {"sampling_type": 0, "sampleSizePercentage": 70, "use_seed": True, "stratify": False}
-    sampler = _add(sketch, "Data Sampler", 160, 230, **sample)
-    learner = _add(sketch, WEIGHTED, 300, 130)
-    predictions = _add(sketch, "Predictions", 400, 300)
+    sampler = _add(sketch, "Data Sampler", 145, 220, **sample)
+    learner = _add(sketch, WEIGHTED, 280, 120)
+    predictions = _add(sketch, "Predictions", 370, 290)
     # The selection holds unless the user has had a matrix of the same classes before.
-    matrix = _add(sketch, "Confusion Matrix", 530, 300, selection=[(1, 0)])
-    explanation = _add(sketch, "Weight of Evidence", 660, 150, limit_shown=False, auto_commit=True)
+    matrix = _add(sketch, "Confusion Matrix", 520, 290, selection=[(1, 0)])
+    explanation = _add(sketch, "Weight of Evidence", 555, 120, limit_shown=False, auto_commit=True)
     sketch.link(file, "Data", sampler)
     sketch.link(sampler, "Data Sample", learner, "Data")
     sketch.link(sampler, "Remaining Data", predictions, "Data")
@@ -206,19 +213,19 @@ def evidence() -> Sketch:
     sketch.link(predictions, "Evaluation Results", matrix)
     sketch.link(matrix, "Selected Data", explanation, "Data")
     sketch.note(
-        10, 320, 230, "**1.** The model learns from 70% of the patients and predicts the others."
+        10, 310, 210, "**1.** The model learns from 70% of the patients and predicts the others."
     )
     sketch.note(
-        340,
-        380,
-        360,
+        300,
+        370,
+        315,
         "**2.** In **Confusion Matrix**, click the cell of patients who are ill (actual 1) but "
         "were predicted healthy (0).",
     )
     sketch.note(
-        400,
-        20,
         310,
+        15,
+        305,
         "**3.** Open **Weight of Evidence** and choose a patient. The prior and the attributes' "
         "pushes add up to the predicted probability.",
     )

@@ -34,22 +34,13 @@ def registry() -> WidgetRegistry:
     return found
 
 
-def _refuse(warning: Warning) -> None:
-    raise warning
-
-
 def load(path: Path) -> "Workflow":
     """Open and run a workflow. Raise where the canvas would show its security prompt."""
     widgets = registry()
     scheme = Config.workflow_constructor()
     scheme.set_runtime_env("basedir", str(path.parent))
     with path.open("rb") as file:
-        scheme.load_from(
-            file,
-            registry=widgets,
-            warning_handler=_refuse,
-            pickle_fallback=PickleFallback.RESTRICTED,
-        )
+        scheme.load_from(file, registry=widgets, pickle_fallback=PickleFallback.RESTRICTED)
     return Workflow(scheme)
 
 

@@ -32,7 +32,7 @@ class Sketch:
         return node
 
     def add_file(self, x: int, y: int, *paths: str) -> SchemeNode:
-        """Place a File widget that lists Orange's data sets, or ours in data/, and opens the first."""
+        """Place a File widget that opens the first path: Orange's data set, or ours in data/."""
         recent = [
             RecentPath("", "basedir" if path.startswith("data/") else "sample-datasets", path)
             for path in paths

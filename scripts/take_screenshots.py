@@ -1,0 +1,78 @@
+"""Takes the manual's screenshots from the running example workflows. Needs no display."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from AnyQt.QtCore import QSize
+from AnyQt.QtGui import QImage, QPainter
+from AnyQt.QtTest import QTest
+from AnyQt.QtWidgets import QWidget
+from orangecanvas.canvas.scene import CanvasScene
+from orangecanvas.canvas.view import CanvasView
+from PIL import Image
+
+from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
+
+from .running import Workflow, load, registry
+
+IMAGES = Path(__file__).resolve().parents[1] / "doc" / "images"
+
+#: The widgets to be shown from each workflow.
+SUBJECTS = {
+    MAIN_WORKFLOW.name: ["Weighted Naive Bayes", "Selective Naive Bayes"],
+    "2-comparing-learners.ows": ["Refined Naive Bayes", "Attribute Weights"],
+    "4-why-this-mistake.ows": ["Weight of Evidence"],
+}
+
+
+def _picture(window: QWidget, size: QSize, part: QWidget | None = None) -> QImage:
+    window.show()
+    window.resize(size)
+    QTest.qWait(500)  # layouts and animations
+    image = (part or window).grab().toImage()
+    window.hide()
+    return image
+
+
+def _canvas_beside_weights(workflow: Workflow) -> QImage:
+    scene = CanvasScene()
+    scene.set_registry(registry())
+    scene.set_scheme(workflow.scheme)
+    scene.clearSelection()
+    weights = workflow["Attribute Weights"]
+    weights.controls.show_derivation.setChecked(False)
+    view = CanvasView(scene)
+    view.setRenderHint(QPainter.Antialiasing)
+    view.setSceneRect(0, 0, 625, 440)
+    left = _picture(view, QSize(640, 460))
+    right = _picture(weights, QSize(760, 496), weights.mainArea)
+    scene.clear_scene()
+    image = left.copy(0, 0, left.width() + right.width(), min(left.height(), right.height()))
+    with QPainter(image) as painter:
+        painter.drawImage(left.width(), 0, right)
+    return image
+
+
+def _save(image: QImage, name: str) -> None:
+    path = IMAGES / f"{name.lower().replace(' ', '-')}.png"
+    image.save(str(path))
+    with Image.open(path) as full:
+        small = full.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    small.save(path, optimize=True)
+
+
+def main() -> None:
+    """Write doc/images, with Orange's default settings and not the user's own."""
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(QT_QPA_PLATFORM="offscreen", XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
+        for name, titles in SUBJECTS.items():
+            with load(MAIN_WORKFLOW.with_name(name)) as workflow:
+                for title in titles:
+                    _save(_picture(workflow[title], workflow[title].sizeHint()), title)
+                if name == MAIN_WORKFLOW.name:
+                    _save(_canvas_beside_weights(workflow), "canvas")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,155 @@
+"""Does the lab in its workflows: checks the point of each part, and the answers' numbers."""
+
+import math
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from Orange.evaluation import CA, LogLoss
+from Orange.widgets.tests.utils import simulate
+
+from tests.tables import probs
+
+DOC = Path(__file__).resolve().parents[2] / "doc"
+LEARNERS = PLAIN, WEIGHTED, SELECTIVE, REFINED = [
+    f"{kind}Naive Bayes" for kind in ("", "Weighted ", "Selective ", "Refined ")
+]
+
+
+def numbered_items(page):
+    parts = re.split(r"^(\d+)\. ", (DOC / page).read_text(encoding="utf-8"), flags=re.MULTILINE)
+    return {int(n): " ".join(t.split()) for n, t in zip(parts[1::2], parts[2::2], strict=True)}
+
+
+ANSWERS = numbered_items("lab-answers.md")
+
+
+def check(question, numbers=(), *phrases):
+    """All the answer's decimal numbers must be these, in order and to the digits shown."""
+    printed = re.findall(r"-?\d+\.\d+", ANSWERS[question].replace("−", "-"))
+    assert len(printed) == len(numbers), (printed, numbers)
+    for text, number in zip(printed, numbers, strict=True):
+        last_digit = 10 ** -len(text.partition(".")[2])
+        assert float(text) == pytest.approx(number, abs=0.6 * last_digit), (printed, numbers)
+    for phrase in phrases:
+        assert phrase in ANSWERS[question]
+
+
+def scores(workflow, measure):
+    workflow.settle()
+    slots = workflow["Test and Score"].learners.values()
+    return {slot.learner.name: measure(slot.results.value)[0] for slot in slots}
+
+
+def weights(workflow, title, prefix=""):
+    found = workflow[title].model.attribute_weights
+    return {name: weight for name, weight in found.items() if name.startswith(prefix)}
+
+
+def choose_scheme(workflow, label):
+    simulate.combobox_activate_item(workflow[WEIGHTED].controls.weighting, label)
+    workflow.settle()
+
+
+def test_every_question_has_an_answer_and_the_parts_take_90_minutes():
+    assert list(numbered_items("lab.md")) == list(ANSWERS) == list(range(1, 17))
+    minutes = re.findall(r"\((\d+) minutes\)", (DOC / "lab.md").read_text(encoding="utf-8"))
+    assert sum(map(int, minutes)) == 90
+
+
+def test_the_weights_are_those_worked_out_by_hand(example):
+    workflow = example(1)
+    days = workflow.received("Days", "Data")
+    counts = np.histogram2d(days.get_column("outlook"), days.Y, bins=(3, 2))[0].astype(int)
+    kl = [
+        sum(n / sum(row) * math.log2(n / sum(row) / p) for n, p in pairs if n)
+        for row in counts
+        for pairs in [zip(row, (9 / 14, 5 / 14), strict=True)]
+    ]
+    shares = counts.sum(axis=1) / 14
+    average, split = shares @ kl, -shares @ np.log2(shares)
+    check(1, kl, *(f"| {yes} | {no} |" for yes, no in counts))
+    check(2, [average, split, average / split])
+
+    chart = workflow["Attribute Weights"].weights_view.chart
+    bars = dict(zip(chart.names, chart.series[0].weights, strict=True))
+    values = workflow.received("Values", "Data")
+    assert workflow["Attribute Weights"].selection == ["outlook"]
+    assert bars["outlook"] == pytest.approx(average / split)
+    np.testing.assert_allclose(values.get_column("KL")[:3], kl)
+    humidity_split = workflow[WEIGHTED].model.weights_table().get_column("Split information")[2]
+    check(3, [bars["temperature"], bars["humidity"], bars["windy"], humidity_split])
+    sunny, _, rainy = values.get_column("IG")[:3]
+    assert sunny == pytest.approx(rainy)
+    check(4, [sunny, kl[0], kl[2]])
+
+
+def test_log_loss_tells_apart_learners_of_similar_accuracy(example):
+    workflow = example(2)
+    accuracy, loss = scores(workflow, CA), scores(workflow, LogLoss)
+    spread = max(accuracy.values()) - min(accuracy.values())
+    assert spread < 0.04 and loss[REFINED] < loss[WEIGHTED] < loss[PLAIN] - 0.04
+    table = [measure[name] for name in LEARNERS for measure in (accuracy, loss)]
+    check(5, table, f"are {round(303 * spread)} patients apart")
+    unused = [name for name, weight in weights(workflow, WEIGHTED).items() if not weight]
+    check(6, [], f"They are {' and '.join(unused)}.")
+    steps = workflow[SELECTIVE].model.search_trace.steps
+    check(7, [100 * steps[-1].accuracy, 100 * accuracy[SELECTIVE]], f"selects {len(steps)} ")
+
+    widget = workflow["Attribute Weights"]
+    widget.controls.show_whiskers.click()
+    workflow.settle()
+    chart = widget.weights_view.chart
+    check(8, chart.series[0].whiskers[:2].ravel(), *chart.names[:2])
+
+
+def test_kl_handles_noise_and_only_the_selective_and_refined_learners_handle_copies(example):
+    workflow = example(3)
+    clean = scores(workflow, CA)
+    workflow["File"].select_file(1)
+    noise = scores(workflow, CA)
+    assert noise[WEIGHTED] > clean[WEIGHTED] - 0.02 and noise[PLAIN] < clean[PLAIN] - 0.05
+    dice = weights(workflow, WEIGHTED, "die").values()
+    assert len(dice) == 100 and min(dice) > 0
+    taken = sum(weights(workflow, SELECTIVE, "die").values())
+    check(10, [weights(workflow, WEIGHTED)["looks"], max(dice)], f"takes {taken:.0f} dice")
+
+    workflow["File"].select_file(2)
+    copies = scores(workflow, CA)
+    harmed = [name for name in LEARNERS if copies[name] < clean[name] - 0.05]
+    assert harmed == [PLAIN, WEIGHTED]
+    check(9, [accuracy[name] for name in LEARNERS for accuracy in (clean, noise, copies)])
+    looks = {name: weights(workflow, name, "looks").values() for name in LEARNERS[1:]}
+    (each,), together = set(looks[WEIGHTED]), sum(looks[WEIGHTED])
+    others = sum(weights(workflow, WEIGHTED).values()) - together
+    assert len(looks[WEIGHTED]) == 41 and not any(looks[SELECTIVE])
+    check(11, [each, together, others, sum(looks[REFINED])])
+
+    choose_scheme(workflow, "Likelihood")
+    assert sum(weights(workflow, WEIGHTED, "looks").values()) < 1.5
+    check(12, [scores(workflow, CA)[WEIGHTED]])
+
+
+def test_a_cell_of_the_confusion_matrix_leads_to_the_evidence(example):
+    workflow = example(4)
+    matrix, widget = workflow["Confusion Matrix"], workflow["Weight of Evidence"]
+    matrix.select_none()
+    matrix.tableview.setCurrentIndex(matrix.tablemodel.index(3, 2))  # after two rows of headers
+    missed, model = workflow.received("Weight of Evidence", "Data"), workflow[WEIGHTED].model
+    assert all(missed.Y == 1) and all(model(missed) == 0)
+    false_alarms = np.sum(matrix.results.predicted[0] > matrix.results.actual)
+    check(13, [], f"{len(missed)} ill patients", f"{false_alarms} healthy ones")
+
+    assert (missed[0]["age"], missed[0]["gender"]) == (61, "female")
+    table = widget.evidence.table()
+    pushes, names = table.get_column("Push"), table.get_column("Feature")
+    values, hardest = table.get_column("Value"), [pushes.argmax(), pushes.argmin()]
+    check(14, abs(pushes[hardest]), *(f"Her {values[i]} {names[i]}" for i in hardest))
+    probability = 1 / (1 + math.exp(-pushes.sum()))
+    assert probability == pytest.approx(probs(model, missed)[0, 0])
+    check(15, [pushes.sum(), probability])
+
+    choose_scheme(workflow, "Uniform")
+    assert widget.data[widget.row_index] == missed[0]
+    check(16, [widget.evidence.table().get_column("Probability")[-1]])
