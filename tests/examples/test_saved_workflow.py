@@ -1,0 +1,126 @@
+"""What a saved workflow relies on. Never rewrite the file or these names: add a migration."""
+
+from pathlib import Path
+
+import pytest
+from orangecanvas.utils import name_lookup
+
+from orangecontrib.weightedbayes import widgets
+from scripts.running import registry
+
+SAVED = Path(__file__).resolve().parents[1] / "saved" / "0.1.0" / "workflow.ows"
+
+LOOKS = {("Annotations", "Title", "Title"): "Mine", ("Fonts", "Label", "Font size"): 11}
+SETTINGS = {
+    "Weighted Naive Bayes": {
+        "learner_name": "by gain",
+        "auto_apply": False,
+        "weighting": "kl-unsplit",
+        "scaling": "mean",
+        "alpha": 0.5,
+        "discretization": "equal-frequency",
+        "n_bins": 3,
+    },
+    "Selective Naive Bayes": {
+        "learner_name": "best three",
+        "auto_apply": False,
+        "scoring": "training",
+        "limit_attributes": True,
+        "max_attributes": 3,
+        "alpha": 2.0,
+        "discretization": "equal-width",
+        "n_bins": 6,
+    },
+    "Refined Naive Bayes": {"learner_name": "smooth", "auto_apply": False, "regularization": 2.5},
+    "Attribute Weights": {
+        "lead_model": 1,
+        "limit_shown": True,
+        "n_shown": 8,
+        "show_derivation": False,
+        "show_whiskers": True,
+        "n_resamples": 5,
+        "selection_method": 2,
+        "n_best": 3,
+        "selected_names": ["thal", "age"],
+        "derived_name": "age",
+        "auto_commit": False,
+        "visual_settings": LOOKS,
+    },
+    "Weight of Evidence": {
+        "row_index": 7,
+        "for_class": "1",
+        "against_class": "0",
+        "limit_shown": False,
+        "n_shown": 6,
+        "auto_commit": False,
+        "visual_settings": LOOKS,
+    },
+}
+
+LEARNER_INPUTS = {"data": "Data", "preprocessor": "Preprocessor"}
+LEARNER_OUTPUTS = {"learner": "Learner", "model": "Model"}
+#: A link records the identifier and the name of the signal at each end.
+SIGNALS = {
+    "owweightednaivebayes.OWWeightedNaiveBayes": (
+        {**LEARNER_INPUTS, "weights": "Weights", "scorer": "Scorer"},
+        LEARNER_OUTPUTS,
+    ),
+    "owselectivenaivebayes.OWSelectiveNaiveBayes": (
+        LEARNER_INPUTS,
+        {**LEARNER_OUTPUTS, "search_trace": "Search Trace"},
+    ),
+    "owrefinednaivebayes.OWRefinedNaiveBayes": (LEARNER_INPUTS, LEARNER_OUTPUTS),
+    "owattributeweights.OWAttributeWeights": (
+        {"model": "Model", "data": "Data"},
+        {
+            "reduced_data": "Reduced Data",
+            "scores": "Scores",
+            "features": "Features",
+            "values": "Values",
+        },
+    ),
+    "owweightofevidence.OWWeightOfEvidence": (
+        {"model": "Model", "data": "Data"},
+        {"evidence": "Evidence"},
+    ),
+}
+
+
+def test_modules_classes_and_signals_keep_their_names():
+    found = {
+        widget.qualified_name.removeprefix("orangecontrib.weightedbayes.widgets."): tuple(
+            {signal.id: signal.name for signal in side} for side in (widget.inputs, widget.outputs)
+        )
+        for widget in registry().widgets("Weighted Bayes")
+    }
+    assert found == SIGNALS
+
+
+def test_each_widget_has_its_icon():
+    for widget in registry().widgets(widgets.NAME):
+        assert Path(widgets.__file__).parent.joinpath(widget.icon).is_file()
+
+
+def test_no_saved_setting_is_a_default():
+    for description in registry().widgets(widgets.NAME):
+        kind = name_lookup(description.qualified_name)
+        for name, value in SETTINGS[description.name].items():
+            assert getattr(kind, name).default != value, name
+
+
+def test_the_first_releases_workflow_keeps_its_settings_and_results(example):
+    workflow = example(SAVED)
+    for title, settings in SETTINGS.items():
+        assert {name: getattr(workflow[title], name) for name in settings} == settings
+    for title in list(SETTINGS)[:3]:
+        model, settings = workflow[title].model, SETTINGS[title]
+        assert model.name == settings["learner_name"]
+        shared = settings.keys() & model.learner.params.keys()
+        assert shared and all(model.learner.params[name] == settings[name] for name in shared)
+
+    trace = workflow.received("Trace", "Data")
+    assert list(trace.get_column("Feature")) == ["thal", "major vessels colored", "chest pain"]
+    reduced = workflow.received("Reduced", "Data")
+    assert [attribute.name for attribute in reduced.domain.attributes] == ["thal", "age"]
+    evidence = workflow.received("Evidence", "Data")
+    assert evidence.get_column("Probability")[-1] == pytest.approx(0.04288, abs=1e-6)
