@@ -82,8 +82,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         splitter = QSplitter(Qt.Vertical, childrenCollapsible=False)
         for view in self.views:
             splitter.addWidget(view)
-        splitter.setStretchFactor(0, 1)
-        splitter.setSizes([420, 16 * self.fontMetrics().height() + 40])
+        splitter.setSizes([6000, 4000])  # too large to fit, so they act as shares
         self.mainArea.layout().addWidget(splitter)
         self.offer_settings()
         self._compare()

@@ -20,6 +20,7 @@ def no_errors_in_qt_callbacks(monkeypatch):
 
 def opened(orange, widget):
     widget.show()
+    widget.resize(widget.sizeHint())  # the offscreen screen is smaller
     orange.process_events()
     widget.grab()
     return widget

@@ -78,7 +78,6 @@ def test_charts_follow_a_switch_to_a_dark_palette(either_widget):
 )
 def test_visual_settings_show_and_are_saved(orange, either_widget, key, value):
     def image(widget):
-        widget.resize(900, 700)
         orange.process_events()
         widget.copy_to_clipboard()
         return QApplication.clipboard().image()

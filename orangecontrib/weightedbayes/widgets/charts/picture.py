@@ -12,7 +12,8 @@ from .pen import Pen
 
 #: For each chart's rows. Qt paints no image over 32,767 pixels high, even on a dense screen.
 TALLEST = 6000
-NARROWEST = 640
+#: In heights of a line of text, so that a small window or a large font squeezes no image.
+NARROWEST = 46
 
 
 class _ChartItem(QGraphicsItem):
@@ -46,7 +47,7 @@ def picture(charts: Sequence[Chart], tallest: int = TALLEST) -> QGraphicsScene:
     """Return a scene of arranged charts. Rows past the height `tallest` are counted, not drawn."""
     scene, top = QGraphicsScene(), 0.0
     scene.setBackgroundBrush(charts[0].style.background)
-    width = max(NARROWEST, *(chart.width for chart in charts))
+    width = max(NARROWEST * charts[0].style.label_font.height, *(chart.width for chart in charts))
     for chart in map(copy, charts):  # the originals stay arranged for the screen
         chart.arrange(chart.style, width)
         item = _ChartItem(chart, tallest)

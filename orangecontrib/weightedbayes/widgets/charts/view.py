@@ -161,7 +161,7 @@ class ChartView(QFrame):
 
     def minimumSizeHint(self) -> QSize:
         """Leave room for a few rows; long notes must not force the window to grow."""
-        return QSize(440, 140)
+        return QSize(400, 140)
 
     def eventFilter(self, watched: QWidget, event: QEvent) -> bool:
         """Follow the list's width, which changes with its scroll bar too."""
