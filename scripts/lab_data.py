@@ -7,7 +7,7 @@ from Orange.data import DiscreteVariable, Domain, Table
 
 N_PARTS = 200
 #: The chance that each test tells the truth about a part, independently of the other tests.
-RELIABILITY = {"x-ray": 0.85, "ultrasound": 0.8, "dye": 0.8, "weight": 0.75, "looks": 0.7}
+RELIABILITY = {"x-ray": 0.85, "ultrasound": 0.8, "dye": 0.8, "balance": 0.75, "looks": 0.7}
 N_NOISE, N_COPIES = 100, 40
 
 

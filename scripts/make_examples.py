@@ -47,9 +47,11 @@ def _add(sketch: Sketch, name: str, x: int, y: int, **settings: Any) -> SchemeNo
     return sketch.add(name, x, y, **{**SETTINGS.get(name, {}), **settings})
 
 
-def _compare(sketch: Sketch, file: SchemeNode, learners: list[SchemeNode], y: int) -> SchemeNode:
+def _compare(
+    sketch: Sketch, file: SchemeNode, learners: list[SchemeNode], x: int, y: int
+) -> SchemeNode:
     """Give the data to the learners, and both to a new Test and Score."""
-    test = _add(sketch, "Test and Score", 380, y)
+    test = _add(sketch, "Test and Score", x, y)
     sketch.link(file, "Data", test)
     for learner in learners:
         sketch.link(file, "Data", learner)
@@ -67,7 +69,7 @@ def main_example() -> Sketch:
     file = sketch.add_file(45, 190, "heart_disease.tab")
     names = WEIGHTED, SELECTIVE, "Naive Bayes"
     learners = [_add(sketch, n, 205, y) for n, y in zip(names, (90, 270, 380), strict=True)]
-    test = _compare(sketch, file, learners, 220)
+    test = _compare(sketch, file, learners, 380, 220)
     sketch.link(test, "Evaluation Results", _add(sketch, "Confusion Matrix", 550, 220))
     sketch.link(learners[0], "Model", _add(sketch, "Attribute Weights", 380, 70))
     sketch.note(5, 30, 140, "**303 patients**, and whether their arteries have narrowed.")
@@ -130,20 +132,19 @@ def comparing_learners() -> Sketch:
         "Plain, weighted, selective and refined naive Bayes on heart disease. They are right "
         "about equally often, but differ in how far their probabilities can be trusted.",
     )
-    _four_learners(sketch, sketch.add_file(45, 50, "heart_disease.tab"), {})
+    _four_learners(sketch, sketch.add_file(45, 115, "heart_disease.tab"), {})
     sketch.note(
-        440,
-        25,
-        180,
+        300,
+        10,
+        310,
         "**1.** Compare **CA**, the accuracy, and **LogLoss**, which punishes confident mistakes. "
         "Lower is better. Which tells the learners apart?",
     )
     sketch.note(
-        440,
-        300,
-        180,
-        "**2.** Which attributes do all three models rely on? "
-        "Open **Selective Naive Bayes** to see why its search stopped.",
+        5,
+        385,
+        170,
+        "**2.** Open **Attribute Weights**. Which attributes do all three models rely on?",
     )
     return sketch
 
@@ -156,36 +157,36 @@ def noise_and_copies() -> Sketch:
         "noise. Only the selective and the refined learner handle the copies.",
     )
     files = (f"data/parts{kind}.tab" for kind in ("", "-noise", "-copies"))
-    _four_learners(sketch, sketch.add_file(45, 50, *files), {"limit_shown": True, "n_shown": 12})
+    _four_learners(sketch, sketch.add_file(45, 115, *files), {"show_derivation": False})
     sketch.note(
-        440,
-        25,
-        180,
-        "**1.** Five tests tell faulty parts from sound ones. Keep **Test and Score** open, "
-        "and note each learner's CA and LogLoss.",
+        335,
+        10,
+        280,
+        "**2.** Keep **Test and Score** open while you change the table. Whose accuracy (CA) "
+        "falls with the dice, and whose with the copies?",
     )
     sketch.note(
-        440,
-        150,
-        180,
-        "**2.** In **File**, choose *parts-noise.tab*, which adds 100 throws of a die. Then choose "
-        "*parts-copies.tab*, which adds 40 copies of the worst test.",
+        5,
+        10,
+        315,
+        "**1.** Five tests tell faulty parts from sound ones. In **File**, *parts-noise.tab* adds "
+        "100 throws of a die, and *parts-copies.tab* 40 copies of the worst test.",
     )
     sketch.note(
-        440,
-        310,
-        180,
-        "**3.** KL weights silence the dice, but give every copy the weight of the original. "
-        "What do the other two learners do with the copies?",
+        5,
+        375,
+        170,
+        "**3.** See why in **Attribute Weights**: KL nearly silences the dice, but gives every "
+        "copy the weight of the original.",
     )
     return sketch
 
 
 def _four_learners(sketch: Sketch, file: SchemeNode, chart_settings: dict[str, Any]) -> None:
     names = "Naive Bayes", WEIGHTED, SELECTIVE, REFINED
-    learners = [_add(sketch, name, 215, 125 + 100 * i) for i, name in enumerate(names)]
-    _compare(sketch, file, learners, 50)
-    weights = _add(sketch, "Attribute Weights", 385, 400, **chart_settings)
+    learners = [_add(sketch, name, 290, 175 + 92 * i) for i, name in enumerate(names)]
+    _compare(sketch, file, learners, 540, 115)
+    weights = _add(sketch, "Attribute Weights", 540, 400, **chart_settings)
     for learner in learners[1:]:
         sketch.link(learner, "Model", weights)
 
@@ -197,14 +198,14 @@ def evidence() -> Sketch:
         "Select a cell of the confusion matrix, and see which attributes pushed each of its "
         "patients towards the wrong class.",
     )
-    file = sketch.add_file(40, 220, "heart_disease.tab")
+    file = sketch.add_file(35, 260, "heart_disease.tab")
     sample = {"sampling_type": 0, "sampleSizePercentage": 70, "use_seed": True, "stratify": False}
-    sampler = _add(sketch, "Data Sampler", 145, 220, **sample)
-    learner = _add(sketch, WEIGHTED, 280, 120)
-    predictions = _add(sketch, "Predictions", 370, 290)
+    sampler = _add(sketch, "Data Sampler", 135, 260, **sample)
+    learner = _add(sketch, WEIGHTED, 265, 105)
+    predictions = _add(sketch, "Predictions", 335, 340)
     # The selection holds unless the user has had a matrix of the same classes before.
-    matrix = _add(sketch, "Confusion Matrix", 520, 290, selection=[(1, 0)])
-    explanation = _add(sketch, "Weight of Evidence", 555, 120, limit_shown=False, auto_commit=True)
+    matrix = _add(sketch, "Confusion Matrix", 495, 340, selection=[(1, 0)])
+    explanation = _add(sketch, "Weight of Evidence", 560, 105, limit_shown=False, auto_commit=True)
     sketch.link(file, "Data", sampler)
     sketch.link(sampler, "Data Sample", learner, "Data")
     sketch.link(sampler, "Remaining Data", predictions, "Data")
@@ -213,18 +214,18 @@ def evidence() -> Sketch:
     sketch.link(predictions, "Evaluation Results", matrix)
     sketch.link(matrix, "Selected Data", explanation, "Data")
     sketch.note(
-        10, 310, 210, "**1.** The model learns from 70% of the patients and predicts the others."
+        5, 345, 210, "**1.** The model learns from 70% of the patients and predicts the others."
     )
     sketch.note(
-        300,
-        370,
-        315,
+        270,
+        420,
+        345,
         "**2.** In **Confusion Matrix**, click the cell of patients who are ill (actual 1) but "
         "were predicted healthy (0).",
     )
     sketch.note(
         310,
-        15,
+        5,
         305,
         "**3.** Open **Weight of Evidence** and choose a patient. The prior and the attributes' "
         "pushes add up to the predicted probability.",
