@@ -2,6 +2,7 @@
 
 from ..learners import SCHEMES, WeightedNaiveBayesModel
 from ..learners.results import Breakdown, SearchTrace
+from ..learners.variables import Bins
 from ..learners.weighted import SCALED
 from .charts.chart import Chart
 from .charts.derivation import DerivationChart
@@ -33,7 +34,9 @@ def _reasoning(model: WeightedNaiveBayesModel, column: Breakdown) -> tuple[list[
     figures, meaning, weight = column.information, model.weight_meaning, _number(column.weight)
     average, split, ratio = map(_number, (figures.average, figures.split, figures.gain_ratio))
     if not figures.split:
-        return ["The training rows have fewer than two values or bins of it."], f"Weight = {weight}"
+        uncut = isinstance(model.domain[column.name].compute_value, Bins) and len(column.values) < 2
+        reason = "Binning found no cut" if uncut else "It does not vary in the training rows"
+        return [f"{reason}, so it says nothing about the class."], f"Weight = {weight}"
     steps = [
         f"Average KL = Σ P(a) × KL = {average} bits",
         f"Split information = −Σ P(a) × log₂ P(a) = {split} bits",

@@ -104,6 +104,8 @@ def test_attributes_with_nothing_to_derive(derived):
     data = table_of([[0, 5], [1, 5], [0, 5], [1, 5]], [0, 1, 0, 1], [2, None])
     model = WeightedNaiveBayesLearner()(data)
     assert derived("a1", model).conclusion == "Weight = 0.0000"
+    assert derived("a1", model).notes[0].startswith("Binning found no cut")
+    assert derived("a0", WeightedNaiveBayesLearner()(data[::2])).notes[0].startswith("It does not")
     removed = WeightedNaiveBayesLearner(preprocessors=[RemoveConstant()])(data)
     assert "a preprocessor removed it" in derived("a1", removed).notes[0]
     fewer = data.transform(Domain(data.domain.attributes[:1], data.domain.class_var))
