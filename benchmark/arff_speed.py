@@ -16,6 +16,7 @@ from orangecontrib.weightedbayes.arff import ArffReader
 
 ROWS, COLUMNS, SPARSE_COLUMNS = 100_000, 50, 20_000
 REPEATS = 3
+KINDS = ("numeric", "numeric, 5% missing", "categorical", "quoted categorical", "sparse")
 WORDS = ("clay", "sand", "loam", "peat", "silt", "chalk", "marl", "loess")
 
 
@@ -24,7 +25,7 @@ def report(scale: float) -> None:
     print(f"{'Reading ARFF':<22}{'rows':>9}{'ours, s':>10}{'liac-arff, s':>14}{'ratio':>8}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.arff")
-        for kind in ("numeric", "categorical", "quoted categorical", "sparse"):
+        for kind in KINDS:
             for n_rows in (max(1, round(ROWS * scale * part)) for part in (0.1, 1)):
                 _table(kind, n_rows).save(str(path))
                 ours, theirs = _best_times(path, n_rows, kind == "sparse")
@@ -35,8 +36,9 @@ def _table(kind: str, n_rows: int) -> Table:
     rng = np.random.default_rng(0)
     shape = n_rows, SPARSE_COLUMNS if kind == "sparse" else COLUMNS
     names = [f"a{i}" for i in range(shape[1])]
-    if kind == "numeric":
+    if kind.startswith("numeric"):
         variables, X = list(map(ContinuousVariable, names)), rng.normal(size=shape).round(4)
+        X[rng.random(shape) < 0.05 * ("missing" in kind)] = np.nan
     elif kind == "sparse":
         variables = list(map(ContinuousVariable, names))
         X = sp.random(*shape, 0.001, "csr", random_state=rng)

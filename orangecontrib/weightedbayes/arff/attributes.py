@@ -129,9 +129,8 @@ class _Floats(dict[str, float]):
     __missing__ = float
 
 
-#: Reads `?` and the usual numbers with no Python call in between, which halves a file's time.
-#: Unlike `number` it lets through infinities, "1_0" and the digits of other scripts.
-quick_number = _Floats({MISSING: nan}).__getitem__
+#: `float`, and NaN for `?`, with no Python call in between.
+float_or_missing = _Floats({MISSING: nan}).__getitem__
 
 
 def number(token: str) -> float:

@@ -86,7 +86,8 @@ def _decimals(matrix: np.ndarray | sp.csr_matrix) -> list[int]:
     counts = np.zeros(values.shape, dtype=np.int8)
     with np.errstate(over="ignore"):
         for decimals in range(MAX_NUM_OF_DECIMALS + 1):
-            counts += np.abs(values.round(decimals) - values) > 0
+            counts += values.round(decimals) != values
+    counts[np.isnan(values)] = 0
     if isinstance(matrix, np.ndarray):
         return counts.max(axis=0, initial=0).tolist()
     most = np.zeros(matrix.shape[1], dtype=np.int8)

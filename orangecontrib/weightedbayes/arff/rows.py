@@ -4,16 +4,16 @@ import re
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
-from math import inf
+from math import inf, isfinite
 from operator import call, lt
 
 import numpy as np
 import scipy.sparse as sp
 
-from .attributes import Attribute, Nominal, Numeric, quick_number
+from .attributes import Attribute, Nominal, Numeric, float_or_missing
 from .header import weight_in
 from .problems import Inexact, Losses, shown
-from .tokens import Line, is_unclosed, unquoted
+from .tokens import MISSING, Line, is_unclosed, unquoted
 
 _INDEX = re.compile(r"[+-]?0*(\d{1,18})", re.ASCII)
 
@@ -24,9 +24,11 @@ class Rows:
     def __init__(self, attributes: list[Attribute], losses: Losses) -> None:
         self._attributes, self._losses = attributes, losses
         self._is_numeric = [isinstance(attribute, Numeric) for attribute in attributes]
-        self._converters = [
-            quick_number if isinstance(a, Numeric) else a.convert for a in attributes
-        ]
+        # Numbers take most of a file's time, so rows with nothing missing get the bare `float`.
+        self._complete, self._converters = (
+            [number if isinstance(a, Numeric) else a.convert for a in attributes]
+            for number in (float, float_or_missing)
+        )
         self._columns = {str(index): index for index in range(len(attributes))}
         # An omitted value means the first declared one, which these do not have.
         self._valueless = [
@@ -55,7 +57,8 @@ class Rows:
         if sparse:
             self._add_sparse(line, tokens[1 : end - 1])
         else:
-            values = _quickly(tokens, self._converters, self._is_numeric)
+            converters = self._converters if MISSING in tokens else self._complete
+            values = _quickly(tokens, converters, self._is_numeric)
             self._dense.fromlist(values or self._carefully(line, range(end), tokens))
         self._is_sparse.append(sparse)
 
@@ -152,7 +155,13 @@ def _quickly(
         values = list(map(call, converters, tokens))
     except (ValueError, Inexact):
         return None
-    numbers = "".join(compress(tokens, is_numeric))
-    if numbers and ("_" in numbers or not numbers.isascii() or inf in values or -inf in values):
+    if not isfinite(sum(values)) and (inf in values or -inf in values):
         return None
-    return values
+    # The whole row is quicker to check than its numbers alone.
+    return values if _is_java(tokens) or _is_java(compress(tokens, is_numeric)) else None
+
+
+def _is_java(numbers: Iterable[str]) -> bool:
+    """Rule out what only Python reads as a number: "1_0", and the digits of other scripts."""
+    text = "".join(numbers)
+    return "_" not in text and text.isascii()

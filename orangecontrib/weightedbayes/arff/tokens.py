@@ -30,8 +30,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _UNCLOSED = re.compile(_OPEN_QUOTE, re.DOTALL)
-#: Finds what keeps `str.split` from giving the same tokens.
-_NOT_PLAIN = re.compile(r"[^\t\n !#$&(-~]")
+#: In a line of only these characters, `str.split` gives the same tokens.
+_PLAIN = bytes(set(range(0x20, 0x7F)) - set(b"%'\"")) + b"\t\n"
 _ESCAPE = re.compile(r"\\([0-3][0-7]{0,2}|[4-7][0-7]?|.)", re.DOTALL)
 _CONTROLS = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 _BARE_WORD = re.compile(r"""[^\s\x00-\x20\x7f,%'"{}\\]+""")
@@ -57,7 +57,7 @@ def lines(file: TextIO, losses: Losses) -> Iterator[Line]:
     for number, text in _numbered(file):
         if len(text) > MOST_TOKENS and any(islice(_TOKEN.finditer(text), MOST_TOKENS, None)):
             raise ArffError(f"Line {number} is past the limit of {MOST_TOKENS:,} values.")
-        if _NOT_PLAIN.search(text):
+        if not text.isascii() or text.encode().translate(None, _PLAIN):
             tokens = _TOKEN.findall(text)
         else:
             tokens = text.replace(",", " ").replace("{", " { ").replace("}", " } ").split()

@@ -36,13 +36,15 @@ def run(options: Namespace) -> int:
             terminal.warning(f"No data set has the column '{name}' that --ignore names.")
 
     repeats = f", repeated {options.repeats} times" if options.repeats > 1 else ""
-    print(f"{options.folds}-fold cross-validation{repeats}, seed {options.seed}")
-    for measure in comparison.measures:
-        print("", *comparison.lines(measure), sep="\n")
-    if options.csv:
-        comparison.write_csv(options.csv)
-    if options.plot:
-        plots.draw_comparison(comparison, options.plot)
+    try:
+        print(f"{options.folds}-fold cross-validation{repeats}, seed {options.seed}")
+        for measure in comparison.measures:
+            print("", *comparison.lines(measure), sep="\n")
+    finally:  # A closed pipe, as to `head`, must not cost the files.
+        if options.csv:
+            comparison.write_csv(options.csv)
+        if options.plot:
+            plots.draw_comparison(comparison, options.plot)
     return runner.status
 
 

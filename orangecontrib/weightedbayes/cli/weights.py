@@ -38,6 +38,8 @@ def run(options: Namespace) -> int:
     with warnings.catch_warnings(action="ignore", category=DataWarning):
         weights = WeightedNaiveBayesLearner()(loaded.data).attribute_weights
     weights = dict(sorted(weights.items(), key=lambda item: -item[1]))
+    if options.plot:
+        plots.draw_weights(weights, stem(file), options.plot)
     results = _cross_validate(loaded, folds)
     accuracy = MEASURES["accuracy"]
     accuracies = [[name, accuracy.text(accuracy.score(r)) + "%"] for name, r in results.items()]
@@ -49,8 +51,6 @@ def run(options: Namespace) -> int:
         "Confusion matrix of weighted naive Bayes (rows are actual, columns predicted)",
         _confusion(results["Weighted naive Bayes"]),
     )
-    if options.plot:
-        plots.draw_weights(weights, stem(file), options.plot)
     return 0
 
 
