@@ -120,6 +120,12 @@ def test_a_loss_is_never_silent(tmp_path, text, expected, message):
         assert cells(read(tmp_path, text), "a") == expected
 
 
+def test_an_attribute_without_a_name(tmp_path):
+    with pytest.warns(ArffWarning, match="called 'Unnamed'"):
+        data = read(tmp_path, "@relation r\n@attribute '' real\n@data\n1")
+    assert cells(data, "Unnamed") == [1]
+
+
 def test_opens_in_a_script_that_loaded_another_file_first(tmp_path):
     script = (
         "import sys; from Orange.data import Table; Table('iris');"

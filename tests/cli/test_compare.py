@@ -111,6 +111,19 @@ def test_a_failing_learner_costs_only_its_cell(run, monkeypatch):
     assert done.row("iris") == ["94.0", "-"] and done.row("Mean") == done.row("titanic")
 
 
+def test_an_interrupted_run_keeps_the_finished_data_sets(run, monkeypatch):
+    def fit(self, data):
+        if data.domain.class_var.name == "survived":
+            raise KeyboardInterrupt
+        return original(self, data)
+
+    original = NaiveBayesLearner.fit_storage
+    monkeypatch.setattr(NaiveBayesLearner, "fit_storage", fit)
+    done = run("compare", "iris", "titanic", "--learners", "kl,orange-nb", "--csv", "out.csv")
+    assert done.status == 130 and done.row("iris")[0] == "94.0"
+    assert [row[0] for row in written()] == ["data", "iris"]
+
+
 def test_ignored_columns_are_left_out_where_they_occur(run):
     ignored = ["--ignore", "sex", "--ignore", "status", "--ignore", "age ", "--ignore", "colour"]
     done = run("compare", "iris", "titanic", "--learners", "kl", *ignored)

@@ -41,7 +41,7 @@ def test_the_experiment(run):
     assert done.status == 0
     for row in rows_of("published.csv"):
         assert done.row(row["data"])[3:] == [row["NB"], row["SBC"], row["WNB"]]
-    # An independent prototype. Its SBC breaks ties in another way, which moves small sets.
+    # An independent prototype. The page says why its SBC differs on small sets.
     for row in rows_of("baselines.csv")[:12]:
         theirs = [float(row[f"prototype_{name}"]) for name in ("uniform", "sbc", "kl_mean")]
         gaps = np.abs(np.array(done.row(row["data"])[:3], float) - theirs)
