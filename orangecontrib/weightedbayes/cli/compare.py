@@ -78,7 +78,7 @@ class _Runner:
                 raise ValueError("The folder holds no ARFF, tab, CSV or Excel file.")
             loaded = load(file, Choices.of(options))
             unstratified = fold_warning(loaded.data, options.folds)
-        except (ValueError, OSError, MemoryError) as error:
+        except (ValueError, MemoryError) as error:
             self._fail(str(file), error)
             return
         self.ignored.update(loaded.ignored)

@@ -34,10 +34,10 @@ def load(file: Path, choices: Choices, must_have_ignored: bool = False) -> Loade
         warnings.filterwarnings("always", "Array contains infinity")
         try:
             data, ignored = _chosen(_read(file, choices), choices, must_have_ignored)
-        except ValueError as error:
+        except (ValueError, OSError) as error:
             # The cause may be an earlier guess, such as the sheet or the encoding.
             guesses = (str(warning.message) for warning in caught)
-            raise ValueError(" ".join([str(error), *guesses])) from error
+            raise ValueError(" ".join([cause(error), *guesses])) from error
     notes = [str(warning.message) for warning in caught]
 
     # The learner refuses what cannot be learnt, and knows an identifier when it sees one.

@@ -30,8 +30,8 @@ def run(options: Namespace) -> int:
         loaded = load(file, Choices.of(options), must_have_ignored=True)
         folds = min(FOLDS, len(loaded.data))
         unstratified = fold_warning(loaded.data, folds)
-    except (ValueError, OSError) as error:
-        raise ValueError(f"{file}: {terminal.cause(error)}") from error
+    except ValueError as error:
+        raise ValueError(f"{file}: {error}") from error
     for text in filter(None, [*loaded.warnings, unstratified]):
         terminal.warning(text)
 
