@@ -1,16 +1,33 @@
-"""Naive Bayes' form, fitted to predict well: likelihood weights, then a correction per value."""
+"""Naive Bayes' form, one table of scores per attribute, fitted to predict well.
+
+Each table is a sum of simple shapes. Their coefficients minimise log loss under a penalty, and the
+penalty of each attribute is learnt from the same rows, so that there is nothing to tune.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 
 from .. import limits
-from ..binning import fit_coding
+from ..binning import map_numeric
 from ..blocks import Progress, stage
+from ..coding import Coding
 from ..counts import Counts, count
 from ..likelihoods import Likelihoods
-from ..optimise import minimise
 from ..sample import Sample
-from ..scores import Scores, log_loss
-from ..weighting import likelihood, scale
+from ..scores import Scores
+from ..weighting import scale
+from .curvature import Curvature
+from .design import Design
+from .grid import fit_grid
+from .loss import Loss, Point, descend
+from .shapes import Shapes, make_shapes, teaching_slots
+from .variances import first_variances, next_variances
+
+N_ROUNDS = 6
+#: The most probable coefficients lie nearer to 0 than the mean ones; wider priors make up for it.
+WIDENING = 1.5
+TOL = 0.1
 
 
 def refine(
@@ -18,25 +35,33 @@ def refine(
 ) -> tuple[Counts, Scores, np.ndarray]:
     """Return the counts, the fitted scores, and the size of each attribute's contribution."""
     limits.ROWS_BY_CLASSES.check(sample.n_rows, sample.n_classes)
-    coding = fit_coding(sample)
-    counts = count(sample, coding)
-    likelihoods = Likelihoods(counts, 1.0)
+    limits.DENSE_CELLS.check(sample.n_rows, round(sample.cells_per_row))
+    grids = map_numeric(sample, fit_grid, stage(progress, 0, 0.05))
+    coding = Coding(sample.n_values, {attribute: grid.cuts for attribute, grid in grids.items()})
+    counts = count(sample, coding, stage(progress, 0.05, 0.1))
+    log_prior = Likelihoods(counts, alpha=1.0).log_prior
     table = np.zeros_like(counts.table)
-    if counts.informative.any():
-        weights = likelihood.weigh(sample, likelihoods, stage(progress, 0, 0.4))
-        start = Scores.weighted(likelihoods, weights / 2).table
-        free = ((counts.per_value > 1) & counts.informative[coding.owner])[:, None]
-        rows = coding.one_hot(sample.rows())
-
-        def objective(point: np.ndarray) -> tuple[float, np.ndarray]:
-            change = point.reshape(start.shape) * free
-            scores = rows.add_up(start + change) + likelihoods.log_prior
-            loss, errors = log_loss(scores, sample.y, sample.row_weights)
-            gradient = rows.collect(errors) * free + 2 * regularization * change
-            return loss + regularization * np.sum(change**2), gradient.ravel()
-
-        best = minimise(objective, table.ravel(), stage(progress, 0.4, 1))
-        table = start + best.reshape(start.shape) * free
+    if teaching_slots(counts).any():
+        shapes = make_shapes(counts, grids)
+        design = Design(coding.one_hot(sample.rows()), shapes.matrix)
+        loss = Loss(sample, design, log_prior, first_variances(shapes))
+        table = shapes.matrix @ _fit(loss, shapes, regularization, stage(progress, 0.1, 1))
     sizes = np.abs(table - table.mean(axis=1, keepdims=True)).mean(axis=1) * counts.per_value
-    weights = scale(coding.sum_by_attribute(sizes), "max")
-    return counts, Scores(coding, likelihoods.log_prior, table), weights
+    return counts, Scores(coding, log_prior, table), scale(coding.sum_by_attribute(sizes), "max")
+
+
+def _fit(loss: Loss, shapes: Shapes, regularization: float, progress: Progress) -> np.ndarray:
+    """Fit the coefficients and their variances in turn, and return the coefficients."""
+    point = Point(loss, np.zeros((loss.design.n_shapes, loss.sample.n_classes)))
+    for done in range(N_ROUNDS + 1):
+        part = stage(progress, done / (N_ROUNDS + 1), (done + 1) / (N_ROUNDS + 1))
+        curvature = Curvature(
+            loss.design, point.probs, loss.sample.row_weights, loss.variances, stage(part, 0, 0.5)
+        )
+        if done:
+            variances = next_variances(shapes, point.coefficients, curvature.decided)
+            widening = WIDENING / regularization if done == N_ROUNDS else 1
+            loss = replace(loss, variances=variances * widening)
+        tolerance = 1e-4 if done == N_ROUNDS else TOL
+        point = descend(Point(loss, point.coefficients), curvature.solve, tolerance, stage(part, 0.5, 1))
+    return point.coefficients
