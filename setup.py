@@ -33,11 +33,21 @@ setup(
     packages=find_namespace_packages(include=[PACKAGE, f"{PACKAGE}.*"], exclude=[f"{HELP}*"]),
     cmdclass={"build_py": BuildWithHelp},
     package_data={"": ["*.svg", "*.ows", "*.tab"]},
-    install_requires=["Orange3>=3.40", "AnyQt", "numpy", "scipy", "scikit-learn", "pyqtgraph"],
+    install_requires=[
+        "Orange3>=3.40",
+        "AnyQt",
+        "matplotlib",
+        "numpy",
+        "pandas",
+        "pyqtgraph",
+        "scikit-learn",
+        "scipy>=1.12",
+    ],
     extras_require={
         # Orange's installers already hold a Qt binding, so ours is optional.
         "gui": ["PyQt6", "PyQt6-WebEngine"],
         "test": ["PyQt6", "PyQt6-WebEngine", "pytest", "hypothesis", "markdown-it-py"],
+        "dev": ["ruff", "mypy", "import-linter", "build", "liac-arff"],
     },
     entry_points={
         "console_scripts": [f"weightedbayes = {PACKAGE}.cli:main"],

@@ -16,7 +16,9 @@ def assert_cuts_as_orange(data):
     numeric = [v for v in data.domain.attributes if v.is_continuous]
     assert any(cuts_of(model))
     for variable, cuts in zip(numeric, cuts_of(model), strict=True):
-        assert_allclose(cuts, EntropyMDL()(data, variable).compute_value.points, err_msg=variable.name)
+        assert_allclose(
+            cuts, EntropyMDL()(data, variable).compute_value.points, err_msg=variable.name
+        )
 
 
 @pytest.mark.parametrize("name", ["iris", "heart_disease", "brown-selected"])

@@ -21,9 +21,7 @@ from tests.tables import (
     weights_of,
 )
 
-pytestmark = pytest.mark.filterwarnings(
-    "error::RuntimeWarning", "ignore:Nearly every row"
-)
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "ignore:Nearly every row")
 
 VARIANTS = {
     **{name: make() for name, make in LEARNERS.items()},

@@ -94,7 +94,8 @@ def test_pickling_changes_nothing(learner, data):
 @given(tables(), st.booleans())
 def test_the_table_is_never_modified(learner, data, sparse):
     if sparse:
-        data = Table.from_numpy(data.domain, sp.csr_matrix(data.X), data.Y, W=data.W)
+        finite = np.nan_to_num(data.X, nan=np.nan)  # Orange refuses sparse infinities
+        data = Table.from_numpy(data.domain, sp.csr_matrix(finite), data.Y, W=data.W)
 
     def contents():
         return pickle.dumps((data.X.copy(), data.Y, data.W, data.domain))

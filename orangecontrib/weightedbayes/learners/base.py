@@ -35,7 +35,17 @@ class BayesLearner(Learner, LearnerScorer):
     ) -> WeightedNaiveBayesModel:
         """Fit a model. `progress_callback` takes the fraction done, and cancels by raising."""
         # Orange's version gives the fit no progress callback.
-        progress = progress_callback or dummy_callback
+        model = self.fit_quietly(data, progress_callback or dummy_callback)
+        for text in model.warnings:
+            warnings.warn(text, DataWarning, stacklevel=2)
+        return model
+
+    def fit_storage(self, data: Table) -> WeightedNaiveBayesModel:
+        """Fit a model on rows that are preprocessed already, as Orange's learners do."""
+        return self._model_of(data, data, dummy_callback)
+
+    def fit_quietly(self, data: Table, progress: Progress) -> WeightedNaiveBayesModel:
+        """Fit a model, and leave any warnings in `model.warnings` without raising them."""
         progress(0)
         if isinstance(data, Instance):
             data = Table.from_list(data.domain, [data])
@@ -46,6 +56,11 @@ class BayesLearner(Learner, LearnerScorer):
         if list(self.active_preprocessors):
             # Rows that do not count must not move an imputed mean or a preprocessor's cuts.
             prepared = self.preprocess(teaching_rows(data))
+        return self._model_of(data, prepared, progress)
+
+    def _model_of(
+        self, data: Table, prepared: Table, progress: Progress
+    ) -> WeightedNaiveBayesModel:
         labels, weights = labels_and_weights(prepared)
         attributes = prepared.domain.attributes
         n_values = np.array([len(v.values) if v.is_discrete else NUMERIC for v in attributes], int)
@@ -55,8 +70,6 @@ class BayesLearner(Learner, LearnerScorer):
         model = WeightedNaiveBayesModel(fit, sample.classes, prepared.domain, data.domain)
         model.name, model.original_data, model.learner = self.name, data, self
         model.warnings = cautions(sample, fit.counts, prepared.domain)
-        for text in model.warnings:
-            warnings.warn(text, DataWarning, stacklevel=2)
         progress(1)
         return model
 

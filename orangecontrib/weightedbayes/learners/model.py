@@ -32,6 +32,8 @@ class Fit(NamedTuple):
     weights: np.ndarray
     weight_meaning: str
     search_trace: SearchTrace | None = None
+    scheme: str | None = None
+    scaling: str = "none"
 
 
 class WeightedNaiveBayesModel(NaiveBayesModel):
@@ -44,6 +46,10 @@ class WeightedNaiveBayesModel(NaiveBayesModel):
         preprocessor split has the largest weight of its parts, and one that it removed has 0.
     weight_meaning : str
         How the weights arise, in a sentence.
+    scheme : str or None
+        The weighted learner's scheme, such as "kl"; None for any other source of weights.
+    scaling : {"max", "mean", "none"}
+        How the weights were scaled.
     search_trace : SearchTrace or None
         The selective learner's steps, and why it stopped.
     warnings : tuple of str
@@ -64,9 +70,10 @@ class WeightedNaiveBayesModel(NaiveBayesModel):
         self._fit, self._classes, self._prepared = fit, classes, prepared
         self.used_vals = [classes]
         self.original_data: Table | None = None
-        self.learner: Callable[..., WeightedNaiveBayesModel] | None = None
+        self.learner: Any = None
         self.warnings: tuple[str, ...] = ()
         self.weight_meaning, self.search_trace = fit.weight_meaning, fit.search_trace
+        self.scheme, self.scaling = fit.scheme, fit.scaling
         self.class_prob = self._for_all_classes(np.exp(fit.scores.log_prior))
         weights = np.zeros(len(self.attributes))
         np.maximum.at(weights, self._sources.index, fit.weights)

@@ -24,8 +24,8 @@ class RefinedNaiveBayesLearner(BayesLearner):
     Parameters
     ----------
     regularization : float
-        Multiplies the penalty on corrections. Above 1 the tables stay closer to weighted naive
-        Bayes; below 1 they follow the training rows more closely.
+        Multiplies the penalty that the learner finds for itself. Above 1 the tables are flatter
+        and predictions nearer to the prior; below 1 they follow the training rows more closely.
     preprocessors : list of Orange preprocessors, optional
 
     Examples
@@ -49,4 +49,4 @@ class RefinedNaiveBayesLearner(BayesLearner):
 
     def _fit(self, sample: Sample, data: Table, original: Domain, progress: Progress) -> Fit:
         counts, scores, weights = refine(sample, float(self.regularization), progress)
-        return Fit(counts, scores, weights, MEANING)
+        return Fit(counts, scores, weights, MEANING, scaling="max")

@@ -1,6 +1,5 @@
 """How much a model's weights depend on the rows it happened to get."""
 
-import warnings
 from collections.abc import Callable
 
 import numpy as np
@@ -9,7 +8,6 @@ from Orange.util import dummy_callback
 from ..core.blocks import stage
 from . import arguments
 from .base import teaching_rows
-from .checks import DataWarning
 from .model import WeightedNaiveBayesModel
 
 #: Drawing with replacement would repeat rows, which fools MDL bins and leave-one-out.
@@ -35,10 +33,9 @@ def resampled_weights(
     size = max(1, round(SHARE_OF_ROWS * len(data)))
     random = np.random.RandomState(0)
     weights = np.empty((n_resamples, len(model.attributes)))
-    with warnings.catch_warnings(action="ignore", category=DataWarning):  # the model has them
-        for i in range(n_resamples):
-            rows = np.sort(random.permutation(len(data))[:size])
-            part = stage(progress, i / n_resamples, (i + 1) / n_resamples)
-            refitted = model.learner(data[rows], part).attribute_weights
-            weights[i] = [refitted.get(name, 0.0) for name in model.attribute_weights]
+    for i in range(n_resamples):
+        rows = np.sort(random.permutation(len(data))[:size])
+        part = stage(progress, i / n_resamples, (i + 1) / n_resamples)
+        refitted = model.learner.fit_quietly(data[rows], part).attribute_weights
+        weights[i] = [refitted.get(name, 0.0) for name in model.attribute_weights]
     return weights

@@ -84,4 +84,6 @@ class WeightedNaiveBayesLearner(CountingLearner):
         scaling = auto if self.scaling == "auto" else self.scaling
         weights = scale(np.where(informative, weights, 0.0), scaling)
         scores = Scores.weighted(likelihoods, weights)
-        return Fit(likelihoods.counts, scores, weights, meaning + SCALED.get(scaling, ""))
+        meaning += SCALED.get(scaling, "")
+        name = self.weighting if isinstance(self.weighting, str) else None
+        return Fit(likelihoods.counts, scores, weights, meaning, scheme=name, scaling=scaling)

@@ -1,9 +1,8 @@
 """Puts into words how a model came to an attribute's weight."""
 
-from ..learners import SCHEMES, WeightedNaiveBayesModel
+from ..learners import WeightedNaiveBayesModel
 from ..learners.results import Breakdown, SearchTrace
 from ..learners.variables import Bins
-from ..learners.weighted import SCALED
 from .charts.chart import Chart
 from .charts.derivation import DerivationChart
 
@@ -42,10 +41,10 @@ def _reasoning(model: WeightedNaiveBayesModel, column: Breakdown) -> tuple[list[
         f"Split information = −Σ P(a) × log₂ P(a) = {split} bits",
         f"Gain ratio = {average} / {split} = {ratio}",
     ]
-    if meaning.startswith(SCHEMES["kl"].description):
-        return steps, _scaled(meaning, figures.gain_ratio, "gain ratio", column.weight)
-    if meaning.startswith(SCHEMES["kl-unsplit"].description):
-        return steps[:1], _scaled(meaning, figures.average, "average KL", column.weight)
+    if model.scheme == "kl":
+        return steps, _scaled(model.scaling, figures.gain_ratio, "gain ratio", column.weight)
+    if model.scheme == "kl-unsplit":
+        return steps[:1], _scaled(model.scaling, figures.average, "average KL", column.weight)
     if model.search_trace is not None:
         meaning = _search_outcome(model.search_trace, column.name)
     steps = [
@@ -55,11 +54,10 @@ def _reasoning(model: WeightedNaiveBayesModel, column: Breakdown) -> tuple[list[
     return steps, f"Weight = {weight}"
 
 
-def _scaled(meaning: str, measure: float, what: str, weight: float) -> str:
-    for scaling, divisor in DIVISORS.items():
-        if weight and meaning.endswith(SCALED[scaling]):
-            quotient = f"{_number(measure)} / {_number(measure / weight)}"
-            return f"Weight = {quotient} ({divisor} {what}) = {_number(weight)}"
+def _scaled(scaling: str, measure: float, what: str, weight: float) -> str:
+    if weight and scaling in DIVISORS:
+        quotient = f"{_number(measure)} / {_number(measure / weight)}"
+        return f"Weight = {quotient} ({DIVISORS[scaling]} {what}) = {_number(weight)}"
     return f"Weight = {what} = {_number(weight)}"
 
 

@@ -116,5 +116,6 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
     def onDeleteWidget(self) -> None:
         """Stop the fit. Without data, an apply that is still queued starts no other."""
         self.data = None
-        self.shutdown()
+        # shutdown() would freeze the canvas until a scorer or scikit-learn gives control back.
+        self.cancel()
         super().onDeleteWidget()

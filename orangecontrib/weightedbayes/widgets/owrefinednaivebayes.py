@@ -28,7 +28,7 @@ class OWRefinedNaiveBayes(BayesLearnerWidget):
             "regularization",
             "Regularization:",
             (0.001, 1000.0),
-            "1 suits most data. Larger values keep the tables closer to weighted naive Bayes; "
+            "1 suits most data. Larger values flatten the tables, which tempers predictions; "
             "smaller ones let them follow the training rows more closely.",
         )
 

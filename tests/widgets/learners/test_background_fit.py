@@ -1,9 +1,10 @@
 """What happens to a learner widget while it is fitting."""
 
-import threading
 from unittest.mock import patch
 
 import numpy as np
+from AnyQt.QtCore import QEvent
+from AnyQt.QtWidgets import QApplication
 from Orange.data import Table
 
 from tests.tables import probs
@@ -67,19 +68,17 @@ def test_removed_data_leaves_no_output(orange, widget, gate):
     assert sent == [None] and not orange.messages(widget)
 
 
-def test_a_deleted_widget_stops_and_sends_nothing(orange, widget, gate):
+def test_a_deleted_widget_does_not_wait_for_the_fit_and_sends_nothing(orange, widget, gate):
     sent = start(orange, widget, gate)
-    task = widget.task
-
-    def open_once_cancelled():
-        while not task.is_interruption_requested():
-            gate.opened.wait(0.01)
-        gate.opened.set()
-
-    threading.Thread(target=open_once_cancelled, daemon=True).start()
+    fit = widget.task.future
     widget.onDeleteWidget()
+    widget.deleteLater()
+    QApplication.sendPostedEvents(widget, QEvent.DeferredDelete)
+    assert fit.running()
+    gate.opened.set()
+    assert fit.result() is None
     orange.process_events()
-    assert task.future.result() is None and sent == []
+    assert sent == []
 
 
 def test_a_name_given_during_the_fit_reaches_the_model(orange, widget, gate):

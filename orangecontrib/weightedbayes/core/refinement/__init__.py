@@ -27,7 +27,8 @@ from .variances import first_variances, next_variances
 N_ROUNDS = 6
 #: The most probable coefficients lie nearer to 0 than the mean ones; wider priors make up for it.
 WIDENING = 1.5
-TOL = 0.1
+#: Shares of the loss at which Newton's method stops. Only the last round's result is kept.
+ROUGH, EXACT = 0.1, 1e-4
 
 
 def refine(
@@ -62,6 +63,6 @@ def _fit(loss: Loss, shapes: Shapes, regularization: float, progress: Progress) 
             variances = next_variances(shapes, point.coefficients, curvature.decided)
             widening = WIDENING / regularization if done == N_ROUNDS else 1
             loss = replace(loss, variances=variances * widening)
-        tolerance = 1e-4 if done == N_ROUNDS else TOL
-        point = descend(Point(loss, point.coefficients), curvature.solve, tolerance, stage(part, 0.5, 1))
+        start, tolerance = Point(loss, point.coefficients), EXACT if done == N_ROUNDS else ROUGH
+        point = descend(start, curvature.solve, tolerance, stage(part, 0.5, 1))
     return point.coefficients

@@ -84,7 +84,9 @@ def _newton_step(point: Point, guide: Linear, callback: Callable[..., object]) -
     shape, size = point.gradient.shape, point.gradient.size
 
     def operator(function: Linear) -> LinearOperator:
-        return LinearOperator((size, size), lambda x: function(x.reshape(shape)).ravel(), dtype=float)
+        return LinearOperator(
+            (size, size), lambda x: function(x.reshape(shape)).ravel(), dtype=float
+        )
 
     step, _ = cg(
         operator(point.hessian_times),

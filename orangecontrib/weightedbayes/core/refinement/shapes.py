@@ -19,7 +19,6 @@ N_WAVES = 6
 FARTHEST = 3.0
 #: Centring takes values x values cells, and changes little where there are many.
 MOST_VALUES_CENTRED = 30
-SHARE = 1
 
 
 class Kind(IntEnum):
@@ -69,8 +68,7 @@ def make_shapes(counts: Counts, grids: Mapping[int, Grid]) -> Shapes:
             stack.add(shapes, slots.start, kind, relevance[attribute])
     # A free intercept would turn the prior into something else than the classes' frequencies. The
     # attributes share it instead, so that a row in which nothing is known gets the prior.
-    share = gain_ratio if SHARE else information
-    offset = ratio(share, share.sum())[coding.owner] * (counts.per_value > 0)
+    offset = ratio(gain_ratio, gain_ratio.sum())[coding.owner] * (counts.per_value > 0)
     stack.add(offset[:, None], 0, Kind.OFFSET, 1.0)
     return stack.finish(coding.n_slots)
 

@@ -28,7 +28,9 @@ def next_variances(shapes: Shapes, coefficients: np.ndarray, decided: np.ndarray
     squares = np.bincount(shapes.groups, np.sum(coefficients**2, axis=1))
     # A jump counts twice, since the same rows also chose its place.
     numbers = np.bincount(shapes.groups, decided) * np.where(kinds == Kind.JUMP, 2, 1)
-    typical = (np.bincount(kinds, squares / relevance) + GUESSES) / (np.bincount(kinds, numbers) + 1)
+    typical = (np.bincount(kinds, squares / relevance) + GUESSES) / (
+        np.bincount(kinds, numbers) + 1
+    )
     return _per_shape(shapes, (squares + typical[kinds] * relevance) / (numbers + 1))
 
 
