@@ -1,6 +1,5 @@
-"""Reading ARFF beside liac-arff. Run alone as `python -m benchmark.arff_speed [SCALE]`."""
+"""Reading ARFF beside liac-arff."""
 
-import sys
 import tempfile
 from collections.abc import Callable
 from math import inf
@@ -69,7 +68,3 @@ def _best_times(path: Path, n_rows: int, sparse: bool) -> list[float]:
             # Windows counts processor time in steps of 16 ms, so a tiny file can take 0.
             best[i] = min(best[i], max(process_time() - start, 1e-4))
     return best
-
-
-if __name__ == "__main__":
-    report(float(sys.argv[1]) if len(sys.argv) > 1 else 1.0)

@@ -1,0 +1,29 @@
+"""Runs ours and the peers in turn, on the same data, and prints ratios and peak memory."""
+
+import argparse
+import warnings
+from pathlib import Path
+
+from . import arff_speed, growth, peers
+
+UCI = Path(__file__).resolve().parents[2] / "shared" / "uci"
+PARTS = ("peers", "growth", "arff")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmark", description=__doc__)
+    parser.add_argument("--only", choices=PARTS, help="run one part")
+    parser.add_argument("--scale", type=float, default=1.0, help="multiplies the tables' sizes")
+    parser.add_argument("--uci", type=Path, default=UCI, help="holds paper/*.arff and more/*.arff")
+    options = parser.parse_args()
+    warnings.simplefilter("ignore")  # identifiers and rare classes in the public data
+    if options.only in (None, "peers"):
+        peers.report(options.scale, options.uci)
+    if options.only in (None, "growth"):
+        growth.report(options.scale)
+    if options.only in (None, "arff"):
+        arff_speed.report(options.scale)
+
+
+if __name__ == "__main__":
+    main()
