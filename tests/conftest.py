@@ -10,3 +10,10 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if hasattr(os, "geteuid") and os.geteuid() == 0:
     # WebEngine, which shows reports, aborts the process when its sandbox runs as root.
     os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"
+
+
+def pytest_configure():
+    from Orange.data import Table
+
+    # Writing to a table then raises. Orange's test modules turn this on once one is imported.
+    Table.LOCKING = True

@@ -36,8 +36,8 @@ def table_of(X, y, n_values=None, weights=None, n_classes=None):
     ]
     target = categorical("class", n_classes or int(np.nanmax(y)) + 1)
     data = Table.from_numpy(Domain(attributes, target), np.zeros(X.shape), y)
-    with data.unlocked(data.X):
-        data.X[:] = X  # from_numpy would turn infinities into missing values
+    with data.unlocked_reference():
+        data.X = X  # from_numpy would turn infinities into missing values
     return data if weights is None else reweighted(data, weights)
 
 

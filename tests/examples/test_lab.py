@@ -110,6 +110,7 @@ def test_kl_handles_noise_and_only_the_selective_and_refined_learners_handle_cop
     workflow["File"].select_file(1)
     noise = scores(workflow, CA)
     assert noise[WEIGHTED] > clean[WEIGHTED] - 0.02 and noise[PLAIN] < clean[PLAIN] - 0.05
+    assert noise[REFINED] > clean[REFINED] - 0.02
     dice = weights(workflow, WEIGHTED, "die").values()
     assert len(dice) == 100 and min(dice) > 0
     taken = sum(weights(workflow, SELECTIVE, "die").values())

@@ -1,0 +1,1 @@
+"""A regular package, or the `tests` that one of Orange's dependencies installs would hide it."""

@@ -1,0 +1,35 @@
+"""Past a size limit, the refusal comes before the memory is asked for."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+DENSE = "the cells that this method holds in memory come to 200,000 x "
+EXPECTED = {
+    "weighted, an identifier as the target": "attribute values x classes come to 20,000 x 20,000",
+    "selective, an identifier as the target": "attribute values x classes come to 20,000 x 20,000",
+    "refined, an identifier as the target": "rows x classes come to 20,000 x 20,000",
+    "selective, many classes": "rows x classes come to 20,000 x 10,000",
+    "refined, many classes": "rows x classes come to 20,000 x 10,000",
+    "likelihood, many classes": "rows x classes come to 20,000 x 10,000",
+    "correlation, wide": "pairs of attributes come to 10,001 x 10,001",
+    "correlation, long": DENSE,
+    "svm, long": DENSE,
+    "tree, long": DENSE,
+    "explain": "rows x attributes x classes come to 200,000 x 2,000 x 2",
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory in Linux's way")
+def test_each_limit_refuses_under_a_memory_cap():
+    command = [sys.executable, "-m", "tests.learners.too_large"]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
+    assert done.returncode == 0, done.stderr
+    errors = json.loads(done.stdout)
+    assert errors.keys() == EXPECTED.keys()
+    for name, cause in EXPECTED.items():
+        assert errors[name].startswith(f"ValueError: The data is too large: {cause}"), name

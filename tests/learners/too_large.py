@@ -1,0 +1,53 @@
+"""Run by test_limits.py: tries each size limit with little memory to spare, and prints the errors."""
+
+import json
+import resource
+from functools import partial
+
+import numpy as np
+import scipy.sparse as sp
+from Orange.data import Domain, Table
+
+from orangecontrib.weightedbayes import (
+    RefinedNaiveBayesLearner,
+    SelectiveNaiveBayesLearner,
+    WeightedNaiveBayesLearner,
+)
+from tests.tables import LEARNERS, categorical, table_of
+
+
+def long_and_sparse(n_rows, n_columns):
+    """Each column has a single 1."""
+    cells = np.arange(n_columns)
+    X = sp.csr_matrix((np.ones(n_columns), (cells % n_rows, cells)), (n_rows, n_columns))
+    domain = Domain([categorical(f"a{i}", 2) for i in cells], categorical("class", 2))
+    return Table.from_numpy(domain, X, np.arange(n_rows) % 2.0)
+
+
+def attempts():
+    rows = np.arange(20_000)
+    all_different = table_of(rows[:, None], rows, len(rows))
+    many_classes = table_of(rows[:, None] % 2, rows // 2, 2)
+    wide, long = long_and_sparse(10, 10_001), long_and_sparse(200_000, 2000)
+    for name, make in LEARNERS.items():
+        yield f"{name}, an identifier as the target", partial(make(), all_different)
+    yield "selective, many classes", partial(SelectiveNaiveBayesLearner(), many_classes)
+    yield "refined, many classes", partial(RefinedNaiveBayesLearner(), many_classes)
+    yield "likelihood, many classes", partial(WeightedNaiveBayesLearner("likelihood"), many_classes)
+    yield "correlation, wide", partial(WeightedNaiveBayesLearner("correlation"), wide)
+    for scheme in ("correlation", "svm", "tree"):
+        yield f"{scheme}, long", partial(WeightedNaiveBayesLearner(scheme), long)
+    yield "explain", partial(WeightedNaiveBayesLearner()(long).explain, long)
+
+
+if __name__ == "__main__":
+    prepared, errors = dict(attempts()), {}
+    with open("/proc/self/statm") as statm:
+        used = int(statm.read().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (used + 400 * 2**20,) * 2)
+    for name, attempt in prepared.items():
+        try:
+            attempt()
+        except (ValueError, MemoryError) as error:
+            errors[name] = f"{type(error).__name__}: {error}"
+    print(json.dumps(errors))
