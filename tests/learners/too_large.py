@@ -1,4 +1,4 @@
-"""Run by test_limits.py: tries each size limit with little memory to spare, and prints the errors."""
+"""Run by test_limits.py: tries each size limit with little memory, and prints the errors."""
 
 import json
 import resource

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from Orange.base import Learner
+from Orange.classification import Learner
 from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
 from Orange.preprocess.score import LearnerScorer
 from Orange.util import dummy_callback
@@ -105,14 +105,19 @@ class CountingLearner(BayesLearner):
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
-        """What Parameter Fitter may vary; it takes whole numbers only."""
-        smoothing = self.FittedParameter("alpha", "Smoothing", int, 1, None)
-        bins = self.FittedParameter("n_bins", "Number of bins", int, 2, arguments.MAX_BINS)
+        """What Parameter Fitter may vary."""
+        smoothing, bins = varied("alpha", "Smoothing"), varied("n_bins", "Number of bins", least=2)
         return [smoothing] if self.discretization == "mdl" else [bins, smoothing]
 
     def _likelihoods(self, sample: Sample, progress: Progress) -> Likelihoods:
         coding = fit_coding(sample, self.discretization, self.n_bins, stage(progress, 0, 0.7))
         return Likelihoods(count(sample, coding, stage(progress, 0.7, 1)), float(self.alpha))
+
+
+def varied(name: str, label: str, least: int = 1, most: int = 100) -> Learner.FittedParameter:
+    """Offer an argument to Parameter Fitter, which takes whole numbers only."""
+    # Without an upper end it would take the current value for one, and fail on 1.0 or None.
+    return Learner.FittedParameter(name, label, int, least, most)
 
 
 def teaching_rows(data: Table) -> Table:

@@ -9,7 +9,7 @@ from ..core.blocks import Progress
 from ..core.refinement import refine
 from ..core.sample import Sample
 from . import arguments
-from .base import BayesLearner
+from .base import BayesLearner, varied
 from .model import Fit
 
 MEANING = (
@@ -44,8 +44,8 @@ class RefinedNaiveBayesLearner(BayesLearner):
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
-        """What Parameter Fitter may vary; it takes whole numbers only."""
-        return [self.FittedParameter("regularization", "Regularization", int, 1, None)]
+        """What Parameter Fitter may vary."""
+        return [varied("regularization", "Regularization")]
 
     def _fit(self, sample: Sample, data: Table, original: Domain, progress: Progress) -> Fit:
         counts, scores, weights = refine(sample, float(self.regularization), progress)

@@ -11,7 +11,7 @@ from ..core.sample import Sample
 from ..core.scores import Scores
 from ..core.selection import select
 from . import arguments
-from .base import CountingLearner
+from .base import CountingLearner, varied
 from .model import Fit
 from .results import SearchTrace, Step
 
@@ -57,7 +57,7 @@ class SelectiveNaiveBayesLearner(CountingLearner):
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
         """What Parameter Fitter may vary."""
-        most = self.FittedParameter("max_attributes", "Most attributes", int, 1, None)
+        most = varied("max_attributes", "Most attributes", most=max(100, self.max_attributes or 0))
         return [most, *super().fitted_parameters]
 
     def _fit(self, sample: Sample, data: Table, original: Domain, progress: Progress) -> Fit:
