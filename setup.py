@@ -42,6 +42,7 @@ setup(
         "pyqtgraph",
         "scikit-learn",
         "scipy>=1.12",
+        "threadpoolctl>=3",
     ],
     extras_require={
         # Orange's installers already hold a Qt binding, so ours is optional.

@@ -24,8 +24,9 @@ def numeric(n_rows: int, n_columns: int = 50, n_classes: int = 5) -> Table:
     return _table(random.normal(size=(n_rows, n_columns)) + means[y], y, n_classes)
 
 
-def sparse(n_rows: int, n_columns: int = 20_000) -> Table:
-    """Word counts, 0.1% filled. Each of five classes favours a fifth of the words."""
+def sparse(n_rows: int) -> Table:
+    """Counts of 20,000 words, 0.1% filled; fewer in a tiny table. Each class favours a fifth."""
+    n_columns = min(20_000, 2 * n_rows)
     random = np.random.default_rng(0)
     y = random.integers(5, size=n_rows)
     rows = np.repeat(np.arange(n_rows), max(1, n_columns // 1000))

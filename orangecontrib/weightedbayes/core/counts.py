@@ -42,17 +42,18 @@ class Counts:
 def count(sample: Sample, coding: Coding, progress: Progress = no_progress) -> Counts:
     """Count with one `bincount` per block of rows, over slots offset by class."""
     n_classes, n_slots = sample.n_classes, coding.n_slots
-    limits.VALUES_BY_CLASSES.check(coding.sizes.sum(), n_classes)
+    limits.VALUES_BY_CLASSES.check(np.maximum(coding.sizes, 1).sum(), n_classes)
 
     def count_block(block: slice) -> np.ndarray:
-        X, offsets = sample.rows(block), sample.y[block] * n_slots
+        X, offsets = sample.rows(block), (sample.y[block] * n_slots).astype(np.int32)
         if isinstance(X, np.ndarray):
-            cells, per_row = (coding.slots(X) + offsets[:, None]).ravel(), X.shape[1]
+            cells, per_row = coding.slots(X), X.shape[1]
+            cells += offsets[:, None]
         else:
             per_row = np.diff(X.indptr)
             cells = coding.slots(X.data, X.indices) + np.repeat(offsets, per_row)
         weights = None if sample.weights is None else np.repeat(sample.weights[block], per_row)
-        return np.bincount(cells, weights, n_classes * n_slots)
+        return np.bincount(cells.ravel(), weights, n_classes * n_slots)
 
     by_class = np.zeros(n_classes * n_slots)
     # A block smaller than the table of counts would spend its time on zeros.

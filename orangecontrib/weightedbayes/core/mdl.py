@@ -1,18 +1,34 @@
 """Fayyad and Irani's entropy binning, with its minimum description length test.
 
 N rows with class counts N_c have an entropy, times N, of f(N) - sum f(N_c), where
-f(n) = n log n. Moving a cut past one row changes only the terms of that row's class, so the
-entropy at every cut is a cumulative sum, and no rows x classes matrix is needed.
+f(n) = n log n. One more row changes only the terms of N and of that row's class, so the entropy on
+one side of every cut is a cumulative sum, and no rows x classes matrix is needed.
 """
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import xlogy
 
 #: Gains per row that differ by less are equal, and the lower cut wins whatever the rounding.
 TIE = 1e-12
+
+
+class _Mix(NamedTuple):
+    """The classes of some rows."""
+
+    counts: np.ndarray
+    n_rows: float
+    n_classes: int
+    entropy: float
+
+    @classmethod
+    def of(cls, counts: np.ndarray) -> "_Mix":
+        present = [count for count in counts.tolist() if count > 0]
+        n = sum(present)
+        return cls(counts, n, len(present), -sum([c * math.log(c / n) for c in present]) / n)
 
 
 def mdl_boundaries(
@@ -28,67 +44,81 @@ def mdl_boundaries(
     """
     if not may_cut.any():
         return np.empty(0, dtype=np.intp)
-    column = _Entries(classes, weights, may_cut)
-    totals = column.class_counts(0, len(classes))
+    column = _Entries(classes, weights)
+    barred = np.where(may_cut, 0, np.inf)
     found = []
-    segments = [(0, len(classes), np.zeros_like(totals), totals)]
+    # A part shares one end with the segment it was cut from, and inherits that side's entropies.
+    segments: list[tuple[int, int, _Mix, np.ndarray | None, np.ndarray | None]]
+    segments = [(0, len(classes), column.mix(0, len(classes)), None, None)]
+    below = {0: np.zeros_like(column.totals), len(classes): column.totals}
     while segments:
-        start, end, earlier, totals = segments.pop()
-        if (
-            np.count_nonzero(totals) < 2
-            or (best := column.best_cut(start, end, earlier, totals)) < 0
-        ):
+        start, end, whole, lower, upper = segments.pop()
+        if whole.n_classes < 2 or whole.n_rows <= 1:
             continue
-        left, right = column.class_counts(start, best + 1), column.class_counts(best + 1, end)
-        if _pays_for_itself(totals, left, right):
-            found.append(best)
-            segments += [(start, best + 1, earlier, left), (best + 1, end, earlier + left, right)]
+        lower = column.entropies_up(start, end - 1, below[start]) if lower is None else lower
+        upper = column.entropies_down(start + 1, end, below[end]) if upper is None else upper
+        left_over = lower + upper
+        left_over += barred[start : end - 1]
+        least = float(left_over.min())
+        gain, cost = whole.n_rows * whole.entropy - least, _cost_before_parts(whole)
+        if gain <= cost:
+            continue
+        best = int((left_over <= least + TIE * whole.n_rows).argmax())
+        middle = start + best + 1
+        left, right = column.mix(start, middle), column.mix(middle, end)
+        if gain > cost + left.n_classes * left.entropy + right.n_classes * right.entropy:
+            found.append(middle - 1)
+            below[middle] = below[start] + left.counts
+            segments.append((start, middle, left, lower[:best], None))
+            segments.append((middle, end, right, None, upper[best + 1 :]))
     return np.array(sorted(found), dtype=np.intp)
 
 
+def _cost_before_parts(whole: _Mix) -> float:
+    """Return what describing a cut takes, without the two parts' terms, which only add to it."""
+    k = whole.n_classes
+    # Python's integers do not overflow on 3 ** k.
+    return math.log(whole.n_rows - 1) + math.log(3**k - 2) - k * whole.entropy
+
+
 class _Entries:
-    """A sorted column, with the weight that precedes each entry, in all and in its own class."""
+    """A sorted column, with the weight that precedes each entry in its own class."""
 
-    def __init__(
-        self, classes: np.ndarray, weights: np.ndarray | None, may_cut: np.ndarray
-    ) -> None:
-        self.classes, self.weights, self.may_cut = classes, weights, may_cut
+    def __init__(self, classes: np.ndarray, weights: np.ndarray | None) -> None:
+        self._classes, self._weights = classes, weights
         sizes = np.bincount(classes)
-        self.n_classes = len(sizes)
+        self.totals = sizes if weights is None else np.bincount(classes, weights)
         # NumPy sorts small integers in linear time.
-        by_class = np.argsort(classes.astype(np.min_scalar_type(len(sizes))), kind="stable")
+        by_class = classes.astype(np.min_scalar_type(len(sizes))).argsort(kind="stable")
         if weights is None:
-            self.before = grouped = np.arange(len(classes))
+            grouped = np.arange(len(classes))
         else:
-            self.before = np.cumsum(weights) - weights
-            grouped = np.cumsum(weights[by_class]) - weights[by_class]
-        first_of_class = np.repeat(np.cumsum(sizes) - sizes, sizes)
-        self.before_in_class = np.empty_like(grouped)
-        self.before_in_class[by_class] = grouped - grouped[first_of_class]
+            grouped = weights[by_class].cumsum() - weights[by_class]
+        self._before = np.empty_like(grouped)
+        self._before[by_class] = grouped - (self.totals.cumsum() - self.totals).repeat(sizes)
 
-    def class_counts(self, start: int, end: int) -> np.ndarray:
-        weights = None if self.weights is None else self.weights[start:end]
-        return np.bincount(self.classes[start:end], weights, self.n_classes)
+    def mix(self, start: int, end: int) -> _Mix:
+        weights = None if self._weights is None else self._weights[start:end]
+        return _Mix.of(np.bincount(self._classes[start:end], weights, len(self.totals)))
 
-    def best_cut(self, start: int, end: int, earlier: np.ndarray, totals: np.ndarray) -> int:
-        """Return the entry after which a cut gains most, or -1 if the values are all equal."""
-        moved = slice(start, end - 1)
-        classes, total = self.classes[moved], totals.sum()
-        change = self._transfer(
-            self.before_in_class[moved] - earlier[classes], totals[classes], moved
-        )
-        change -= self._transfer(self.before[moved] - self.before[start], total, moved)
-        gains = np.where(self.may_cut[moved], np.cumsum(change, out=change), -np.inf)
-        most = gains.max()
-        return start + int((gains >= most - TIE * total).argmax()) if most > -np.inf else -1
+    def entropies_up(self, start: int, end: int, below_start: np.ndarray) -> np.ndarray:
+        """Return N times the entropy from `start` up to and with each entry."""
+        met = self._before[start:end] - below_start[self._classes[start:end]]
+        return self._accumulate(met, None if self._weights is None else self._weights[start:end])
 
-    def _transfer(self, left: np.ndarray, total: np.ndarray, moved: slice) -> np.ndarray:
-        """Return how f(left) + f(total - left) changes as each entry moves to the left side."""
-        if self.weights is None:
-            growth = _growth(len(self.classes).bit_length())
-            return growth.take(left) - growth.take(total - 1 - left)
-        weights, right = self.weights[moved], total - left
-        return _f(left + weights) - _f(left) + _f(right - weights) - _f(right)
+    def entropies_down(self, start: int, end: int, below_end: np.ndarray) -> np.ndarray:
+        """Return N times the entropy from each entry up to `end`."""
+        met = below_end[self._classes[start:end]] - self._before[start:end]
+        weights = None if self._weights is None else self._weights[start:end]
+        met -= 1 if weights is None else weights
+        return self._accumulate(met[::-1], None if weights is None else weights[::-1])[::-1]
+
+    def _accumulate(self, met: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        """Add entries one by one; each meets a weight of `met` in its own class."""
+        if weights is None:
+            growth = _growth(len(self._classes).bit_length())
+            return (growth[: len(met)] - growth[met]).cumsum()
+        return _f(weights.cumsum()) - (_f(met + weights) - _f(met)).cumsum()
 
 
 def _f(counts: np.ndarray) -> np.ndarray:
@@ -101,20 +131,3 @@ def _growth(bits: int) -> np.ndarray:
     """Return the table of f(n + 1) - f(n) for whole numbers below 2 ** bits."""
     counts = np.arange(2**bits + 1.0)
     return np.diff(xlogy(counts, counts))
-
-
-def _pays_for_itself(whole: np.ndarray, left: np.ndarray, right: np.ndarray) -> bool:
-    """Tell whether a cut gains more information than it takes to describe."""
-    (n, k, entropy), (n1, k1, entropy1), (n2, k2, entropy2) = map(_describe, (whole, left, right))
-    if n <= 1:
-        return False
-    # Python's integers do not overflow on 3 ** k.
-    cost = math.log(n - 1) + math.log(3**k - 2) - (k * entropy - k1 * entropy1 - k2 * entropy2)
-    return n * entropy - n1 * entropy1 - n2 * entropy2 > cost
-
-
-def _describe(class_counts: np.ndarray) -> tuple[float, int, float]:
-    """Return the number of rows, the number of classes and the entropy."""
-    counts = [count for count in class_counts.tolist() if count > 0]
-    n = sum(counts)
-    return n, len(counts), -sum(count * math.log(count / n) for count in counts) / n

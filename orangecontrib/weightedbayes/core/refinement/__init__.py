@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import limits
 from ..binning import map_numeric
+from ..blas import single_threaded_blas
 from ..blocks import Progress, stage
 from ..coding import Coding
 from ..counts import Counts, count
@@ -51,6 +52,7 @@ def refine(
     return counts, Scores(coding, log_prior, table), scale(coding.sum_by_attribute(sizes), "max")
 
 
+@single_threaded_blas()
 def _fit(loss: Loss, shapes: Shapes, regularization: float, progress: Progress) -> np.ndarray:
     """Fit the coefficients and their variances in turn, and return the coefficients."""
     point = Point(loss, np.zeros((loss.design.n_shapes, loss.sample.n_classes)))
