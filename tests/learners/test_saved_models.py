@@ -1,0 +1,39 @@
+"""Models that releases saved. Never rewrite the files: add a migration.
+
+Each was fitted on heart_disease. Its .json holds what it gave then, for every tenth row.
+"""
+
+import json
+import pickle
+import pickletools
+from pathlib import Path
+
+import numpy as np
+import pytest
+from Orange.data import Table
+
+from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from tests.tables import probs
+
+SAVED = Path(__file__).resolve().parents[1] / "saved"
+NAMES = ["0.1.0/weighted", "0.1.0/selective", "0.1.0/refined"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_saved_model_gives_what_it_gave(name):
+    model = pickle.loads((SAVED / f"{name}.pkcls").read_bytes())
+    then = json.loads((SAVED / f"{name}.json").read_text())
+    rows = Table("heart_disease")[::10]
+    assert (model.name, model.attribute_weights) == (then["name"], then["weights"])
+    np.testing.assert_allclose(probs(model, rows)[:, 1], then["probabilities"], atol=1e-9)
+    np.testing.assert_allclose(model.explain(rows).contributions[0], then["first row"], atol=1e-9)
+    np.testing.assert_allclose(model.values_table().X.sum(axis=0), then["sums of values"])
+    assert list(model.weights_table().get_column("Weight")) == list(then["weights"].values())
+    assert len(model.log_cont_prob) == 13
+    assert [list(step) for step in getattr(model.search_trace, "steps", ())] == then["steps"]
+
+
+def test_a_file_holds_the_categories_names_but_no_table():
+    saved = pickle.dumps(WeightedNaiveBayesLearner()(Table("zoo")))
+    texts = {argument for _, argument, _ in pickletools.genops(saved) if isinstance(argument, str)}
+    assert "mammal" in texts and not {"aardvark", "Table"} & texts

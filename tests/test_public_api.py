@@ -1,0 +1,102 @@
+"""What users' programs rely on. Add to these lists; never change or remove an entry."""
+
+import inspect
+import pkgutil
+
+import pytest
+from Orange.classification.naive_bayes import NaiveBayesModel
+from Orange.data import Table
+
+from orangecontrib.weightedbayes import SelectiveNaiveBayesLearner
+from orangecontrib.weightedbayes.cli.options import parser
+
+COUNTING = "alpha=1.0, discretization='mdl', n_bins=4, preprocessors=None"
+SIGNATURES = {
+    "WeightedNaiveBayesLearner": f"weighting='kl', scaling='auto', {COUNTING}",
+    "SelectiveNaiveBayesLearner": f"scoring='leave-one-out', max_attributes=None, {COUNTING}",
+    "RefinedNaiveBayesLearner": "regularization=1.0, preprocessors=None",
+    "WeightedNaiveBayesLearner.__call__": "self, data, progress_callback=None",
+    "WeightedNaiveBayesModel.__call__": "self, data, ret=0",
+    "WeightedNaiveBayesModel.explain": "self, data",
+    "WeightedNaiveBayesModel.breakdown": "self, name",
+    "WeightedNaiveBayesModel.weights_table": "self",
+    "WeightedNaiveBayesModel.values_table": "self",
+    "learners.resampled_weights": "model, n_resamples=30, progress_callback=None",
+    "learners.weights_from_table": "table",
+    "arff.ArffReader.read": "self",
+    "arff.ArffReader.write_file": "filename, data",
+    "cli.main": "argv=None",
+}
+BASES = {
+    "WeightedNaiveBayesModel": NaiveBayesModel,
+    "DataWarning": UserWarning,
+    "arff.ArffError": ValueError,
+    "arff.ArffWarning": UserWarning,
+}
+CHOICES = {
+    "learners.SCHEMES": "kl kl-unsplit uniform tree svm correlation likelihood",
+    "learners.SCALINGS": "auto max mean none",
+    "learners.DISCRETIZATIONS": "mdl equal-frequency equal-width",
+    "learners.SCORINGS": "leave-one-out training",
+}
+SHARED_FLAGS = "--target t --ignore i --sheet s --encoding cp1252 --plot p.png"
+COMMANDS = [
+    "canvas",
+    f"weights file {SHARED_FLAGS}",
+    f"compare a b {SHARED_FLAGS} --baseline kl --folds 3 --repeats 2 --seed 1 --paper --csv c.csv"
+    " --measure accuracy,log-loss,auc"
+    " --learners kl,kl:mean,sbc,sbc:training,refined,orange-nb,logistic,forest",
+]
+
+
+def public(name):
+    return pkgutil.resolve_name(f"orangecontrib.weightedbayes.{name}")
+
+
+@pytest.mark.parametrize("name, pinned", SIGNATURES.items())
+def test_a_signature_only_gains_optional_arguments(name, pinned):
+    found = list(inspect.signature(public(name)).parameters.values())
+    spelt = [str(parameter.replace(annotation=parameter.empty)) for parameter in found]
+    expected = pinned.split(", ")
+    assert spelt[: len(expected)] == expected
+    assert all(parameter.default is not parameter.empty for parameter in found[len(expected) :])
+
+
+@pytest.mark.parametrize("name, base", BASES.items())
+def test_base_classes(name, base):
+    assert issubclass(public(name), base)
+
+
+@pytest.mark.parametrize("name, choices", CHOICES.items())
+def test_choices(name, choices):
+    assert set(choices.split()) <= set(public(name))
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.split()[0])
+def test_flags(command):
+    assert callable(parser().parse_args(command.split()).run)
+
+
+def test_members_and_columns_of_results():
+    data = Table("titanic")
+    model = SelectiveNaiveBayesLearner()(data)
+    members = "attribute_weights attributes weight_meaning scheme scaling class_prob warnings"
+    assert set(members.split()) <= set(dir(model))
+    (breakdown,), trace = model.breakdown("sex"), model.search_trace
+    for record, fields in [
+        (model.explain(data), "prior contributions attributes classes"),
+        (trace, "baseline steps stop_reason rejected"),
+        (trace.steps[0], "attribute accuracy"),
+        (breakdown, "name values weight scores information"),
+        (
+            breakdown.information,
+            "counts value_probs class_probs prior kl ig average split gain_ratio",
+        ),
+    ]:
+        assert record._fields == tuple(fields.split())
+    for table, columns in [
+        (model.weights_table(), "Feature,Weight,Average KL,Split information,Gain ratio,Values"),
+        (model.values_table(), "Feature,Value,Count,P(a),N(yes),P(yes | a),KL,IG,Score(yes)"),
+        (trace.to_table(), "Feature,Step,Accuracy,Gain"),
+    ]:
+        assert [name for name in columns.split(",") if name not in table.domain] == []
