@@ -255,5 +255,5 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         self.report_charts()
 
     def onDeleteWidget(self) -> None:
-        self.shutdown()
+        self.cancel()  # shutdown() would wait for a refit that reports no progress
         super().onDeleteWidget()

@@ -82,14 +82,8 @@ def test_refitting_stops(orange, held, way):
         orange.send_signal(widget.Inputs.model, None, 0)
         assert orange.output(widget.Outputs.scores) is None
     else:
-        # Deleting waits for the refit, so another thread opens the gate once it is asked to stop.
-        def open_when_stopped():
-            while not task.is_interruption_requested():
-                gate.opened.wait(0.01)
-            gate.opened.set()
-
-        threading.Thread(target=open_when_stopped, daemon=True).start()
         widget.onDeleteWidget()
+    assert task.future.running()  # nothing waited for the refit
     gate.opened.set()
     task.future.result(60)
     orange.process_events()
