@@ -1,7 +1,7 @@
 """The Attribute Weights widget."""
 
-from AnyQt.QtCore import QSize, Qt
-from AnyQt.QtWidgets import QComboBox, QPushButton, QSplitter, QWidget
+from AnyQt.QtCore import QSize
+from AnyQt.QtWidgets import QComboBox, QPushButton, QWidget
 from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
@@ -14,6 +14,7 @@ from ..learners import WeightedNaiveBayesModel
 from ..learners.arguments import listing
 from .chart_base import CONNECT_MODEL, ChartWidget, model_name
 from .charts.chart import Chart
+from .charts.splitter import ChartSplitter
 from .charts.view import ChartView
 from .charts.weights import Series, WeightsChart
 from .comparison import Comparison, reduced
@@ -79,16 +80,13 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         self.weights_view, self.derivation_view = ChartView(selectable=True), ChartView()
         self.weights_view.picked.connect(self._take_selection)
         self.views += self.weights_view, self.derivation_view
-        splitter = QSplitter(Qt.Vertical, childrenCollapsible=False)
-        for view in self.views:
-            splitter.addWidget(view)
-        splitter.setSizes([6000, 4000])  # too large to fit, so they act as shares
-        self.mainArea.layout().addWidget(splitter)
+        self.splitter = ChartSplitter(*self.views)
+        self.mainArea.layout().addWidget(self.splitter)
         self.offer_settings()
         self._compare()
 
     def sizeHint(self) -> QSize:
-        return QSize(900, 720)
+        return QSize(900, 760)
 
     @Inputs.model
     def set_model(self, index: int, model: Model) -> None:
@@ -226,6 +224,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
             label = comparison.labels[comparison.lead_index] if len(comparison.models) > 1 else ""
             chart = derivation(comparison.lead, name, label)
         self.derivation_view.set_chart(chart)
+        self.splitter.share()
 
     @gui.deferred
     def commit(self) -> None:

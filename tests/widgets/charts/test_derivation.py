@@ -110,3 +110,15 @@ def test_attributes_with_nothing_to_derive(derived):
     assert "a preprocessor removed it" in derived("a1", removed).notes[0]
     fewer = data.transform(Domain(data.domain.attributes[:1], data.domain.class_var))
     assert "no such attribute" in derived("a1", WeightedNaiveBayesLearner()(fewer), model).notes[0]
+
+
+def test_it_gets_the_height_that_the_bars_leave_until_the_divider_is_dragged(
+    orange, weights_widget
+):
+    widget = weights_widget(WeightedNaiveBayesLearner()(weather()))
+    widget.resize(900, 560)
+    orange.process_events()
+    assert [view.rows.verticalScrollBar().maximum() for view in widget.views] == [0, 0]
+    widget.splitter.moveSplitter(350, 1)
+    widget.selection_changed()
+    assert widget.weights_view.height() == 350

@@ -159,6 +159,12 @@ class ChartView(QFrame):
             selection.select(self._model.index(run[0]), self._model.index(run[-1]))
         self.rows.selectionModel().select(selection, QItemSelectionModel.ClearAndSelect)
 
+    def full_height(self) -> int:
+        """Return the height at which nothing scrolls."""
+        chart = self.chart
+        content = chart.head_height + chart.n_rows * chart.row_height + chart.foot_height
+        return content + 2 * self.frameWidth()
+
     def minimumSizeHint(self) -> QSize:
         """Leave room for a few rows; long notes must not force the window to grow."""
         return QSize(400, 140)
