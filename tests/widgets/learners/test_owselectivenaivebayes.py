@@ -43,6 +43,12 @@ def test_the_search_is_drawn_with_the_rejected_step_and_the_reason(widget):
     assert texts(widget)[-2 * len(steps) :][:2] == ["+ thal", f"{100 * steps[0].accuracy:.1f}"]
 
 
+def test_a_start_at_0_is_explained(orange, widget):
+    assert "equally large" not in " ".join(texts(widget))
+    assert orange.fit(widget, Table("iris")).search_trace.baseline == 0
+    assert "equally large" in texts(widget)[1]
+
+
 def test_the_trace_is_sent_and_withdrawn(orange, widget):
     table = orange.output(widget.Outputs.search_trace)
     rows = zip(table.get_column("Feature"), table.get_column("Accuracy"), strict=True)

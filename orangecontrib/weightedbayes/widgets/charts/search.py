@@ -11,6 +11,10 @@ from ...learners.results import SearchTrace
 
 ADDED, REJECTED = QColor("#3b9bd9"), QColor("#e8593f")
 MARGIN, GAP, RADIUS = 12, 16, 4.5
+WHY_FROM_ZERO = (
+    "It starts at 0 because the classes are equally large:",
+    "leaving a row out makes its own class the smallest.",
+)
 
 
 class _Row(NamedTuple):
@@ -67,7 +71,10 @@ class SearchChart(QGraphicsView):
         if self._trace is None:
             self._write("The search is drawn here once data is connected and fitted.", 0, 0)
         else:
-            self._write(f"Stopped: {self._trace.stop_reason}", 0, 0)
+            lines = [f"Stopped: {self._trace.stop_reason}"]
+            lines += WHY_FROM_ZERO if self._trace.baseline == 0 else ()
+            for from_last, line in enumerate(reversed(lines)):
+                self._write(line, 0, -1.2 * from_last * self.fontMetrics().height())
             self._draw(_rows(self._trace))
         self.drawing.setSceneRect(self.drawing.itemsBoundingRect() + QMarginsF(*[MARGIN] * 4))
 
