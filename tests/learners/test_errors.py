@@ -37,6 +37,8 @@ def unusable_tables():
     return {
         "no rows": data[:0],
         "No row has a known class": Table.from_numpy(data.domain, data.X, data.Y * np.nan),
+        "Row 1 has the class -1,": Table.from_numpy(data.domain, data.X, -data.Y),
+        "Row 1 has the class 2,": Table.from_numpy(data.domain, data.X, 2 * data.Y),
         "no target": data.transform(Domain(attributes)),
         "'MEDV' is numeric": Table("housing"),
         "several targets": data.transform(Domain(attributes[1:], [attributes[0], target])),

@@ -5,7 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 from Orange.data import DiscreteVariable, Domain, StringVariable, Table
 from Orange.data.table import DomainTransformationError
-from Orange.preprocess import Impute
+from Orange.preprocess import Discretize, Impute, Normalize
+from scipy.sparse import csr_matrix
 
 from orangecontrib.weightedbayes import DataWarning
 from tests.tables import LEARNERS, each_learner, mixed, probs, table_of
@@ -118,3 +119,66 @@ def test_columns_that_would_be_read_as_missing_are_refused(learner):
         model(table_of(data.X, data.Y, [None, 4, 4, None, None, None]))
     with pytest.raises(DomainTransformationError, match="none of the model's attributes"):
         model.explain(Table("iris"))
+
+
+def with_text(data, name, texts):
+    """The column as Orange reads it from a small file: as text."""
+    others = [v for v in data.domain.attributes if v.name != name]
+    without = data.transform(Domain(others, data.domain.class_var))
+    return without.add_column(StringVariable(name), np.array(texts, dtype=object), to_metas=True)
+
+
+@each_learner
+def test_categories_that_a_small_file_gives_as_text(learner, tmp_path):
+    titanic, path = Table("titanic"), tmp_path / "new.csv"
+    rows = [["crew", "adult", "male"], ["first", "adult", "female"], ["second", "child", "male"]]
+    rows += [["third", "adult", "female"], ["stowaway", "adult", "male"]]
+    path.write_text("status,age,sex\n" + "\n".join(map(",".join, rows)))
+    new = Table(str(path))
+    assert new.domain["status"].is_string
+    rows[-1][0] = "?"
+    typed = Table.from_list(Domain(titanic.domain.attributes), rows)
+    model = learner(titanic)
+    assert_allclose(probs(model, new), probs(model, typed))
+    assert_allclose(model.explain(new).contributions, model.explain(typed).contributions)
+    np.testing.assert_equal(model.data_to_model_domain(new).X, typed.X)
+
+
+@each_learner
+@pytest.mark.parametrize("store", [Table.to_dense, Table.to_sparse])
+@pytest.mark.parametrize("prepare", [Table.copy, Impute()])
+def test_text_is_matched_to_categories_and_refused_for_numbers(learner, store, prepare):
+    data = mixed()
+    model = learner(prepare(data))
+    as_text = with_text(data, "a0", [str(row["a0"]) for row in data])
+    assert_allclose(probs(model, store(as_text)), probs(model, data))
+    with pytest.raises(DomainTransformationError, match="'a3'"):
+        model(with_text(data, "a3", ["1,5"] * len(data)))
+    assert np.isfinite(probs(model, with_text(data, "a3", [""] * len(data)))).all()
+
+
+@each_learner
+@pytest.mark.parametrize("prepare", [Normalize(), Discretize()])
+def test_a_model_of_preprocessed_data_refuses_what_it_cannot_convert(learner, prepare):
+    iris = Table("iris")
+    prepared = prepare(iris[::2])
+    model = learner(prepared)
+    assert_allclose(probs(model, iris[::2]), probs(model, prepared))
+    for use in model, model.explain, model.data_to_model_domain:
+        with pytest.raises(DomainTransformationError, match="preprocessing of 'sepal length'"):
+            use(prepare(iris[1:120:2]))
+        with pytest.raises(DomainTransformationError, match="none of the model's attributes"):
+            use(mixed().transform(Domain(mixed().domain.attributes)))
+
+
+@each_learner
+@pytest.mark.parametrize("store", [np.array, csr_matrix])
+@pytest.mark.parametrize("code", [-1, -3, -1e9, 4, 1e9])
+def test_a_code_of_no_category_is_missing(learner, store, code):
+    data = mixed()
+    X = data.X.copy()
+    X[:, :3][np.isnan(X[:, :3])] = code
+    coded = Table.from_numpy(data.domain, store(X), data.Y)
+    expected = probs(learner(data), data)
+    assert_allclose(probs(learner(data), coded), expected)
+    assert_allclose(probs(learner(coded), data), expected, atol=1e-7)

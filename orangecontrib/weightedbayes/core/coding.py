@@ -92,7 +92,10 @@ class Coding:
         return np.add.reduceat(per_slot, self.starts, axis=0)
 
     def slots(self, values: np.ndarray, attributes: np.ndarray | slice = ALL) -> np.ndarray:
-        """Return the slot of each value; `attributes` is broadcast against `values`."""
+        """Return the slot of each value; `attributes` is broadcast against `values`.
+
+        A code that stands for no category counts as missing.
+        """
         if self.cuts:
             bins = np.zeros(values.shape, dtype=np.min_scalar_type(len(self._cut_lines)))
             for line in self._cut_lines:  # for tens of cuts, faster than a binary search
@@ -100,6 +103,8 @@ class Coding:
             values = np.where(self.is_numeric[attributes] & ~np.isnan(values), bins, values)
         # fmin ignores NaN, so missing values get the code after the last value's.
         slots = np.fmin(values, self._missing_codes[attributes]).astype(np.int32, order="C")
+        if slots.min(initial=0) < 0:  # such as pandas' -1; it would index another table
+            slots = np.where(slots < 0, self.sizes[attributes], slots).astype(np.int32, order="C")
         slots += self._first_slots[attributes]
         return slots
 

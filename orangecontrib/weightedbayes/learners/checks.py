@@ -55,6 +55,12 @@ def labels_and_weights(data: Table) -> tuple[np.ndarray, np.ndarray | None]:
             f"No row has a known class. Fill in '{data.domain.class_var.name}', "
             "or choose another target."
         )
+    target = data.domain.class_var
+    if len(wrong := np.flatnonzero((labels < 0) | (labels >= len(target.values)))):
+        raise ValueError(
+            f"Row {wrong[0] + 1} has the class {labels[wrong[0]]:g}, which is not the index of a "
+            f"value of '{target.name}'. Write NaN for an unknown class."
+        )
     if not data.has_weights():
         return labels, None
     weights = np.asarray(data.W, dtype=float).ravel()

@@ -17,7 +17,7 @@ from ..core.coding import Coding
 from ..core.counts import Counts
 from ..core.sample import Matrix, as_matrix
 from ..core.scores import Scores
-from .alignment import aligned, same_columns
+from .alignment import aligned, convertible, same_columns
 from .checks import in_memory
 from .figures import Figures
 from .results import Breakdown, Explanation, SearchTrace
@@ -119,7 +119,7 @@ class WeightedNaiveBayesModel(NaiveBayesModel):
         self, data: Table, progress_callback: Callable[..., object] = dummy_callback
     ) -> Table:
         """Return the data binned, in `domain`."""
-        return data if data.domain is self.domain else data.transform(self.domain)
+        return convertible(data, self.domain).transform(self.domain)
 
     def predict_storage(self, data: Table | Instance) -> tuple[np.ndarray, np.ndarray]:
         """Return the classes and the probabilities of a table's rows."""
