@@ -4,8 +4,10 @@ from unittest.mock import Mock, patch
 
 import numpy as np
 import pytest
+from Orange.classification import LogisticRegressionLearner
 from Orange.data import Domain, Table
 from Orange.data.sql.table import SqlTable
+from Orange.preprocess import Impute, Normalize
 
 from tests.tables import LEARNERS, each_learner, mixed, reweighted, weather
 
@@ -13,12 +15,13 @@ WRONG = {
     "weighted": {
         "weighting": ["KLD", None, 3, ["kl"]],
         "scaling": ["sum", None],
-        "alpha": [0, -1, np.nan, np.inf, "1", True],
+        "alpha": [0, -1, np.nan, np.inf, 1e308, "1", True],
+        "preprocessors": [[Impute], Impute, "x", 3, [None]],
         "discretization": ["entropy", None],
         "n_bins": [1, 2.5, 1001, "4"],
     },
     "selective": {"scoring": ["loo"], "max_attributes": [0, -1, 1.5, True], "alpha": [0]},
-    "refined": {"regularization": [0, -1, np.nan, np.inf, None]},
+    "refined": {"regularization": [0, -1, np.nan, np.inf, 1e308, None]},
 }
 
 
@@ -29,6 +32,32 @@ WRONG = {
 def test_wrong_arguments(kind, name, value):
     with pytest.raises(ValueError, match=f"^{name} must be"):
         LEARNERS[kind](**{name: value})
+    if name != "preprocessors":
+        learner = LEARNERS[kind]()
+        setattr(learner, name, value)
+        with pytest.raises(ValueError, match=f"^{name} must be"):
+            learner(weather())
+
+
+def test_only_tables_are_explained():
+    data = weather()
+    with pytest.raises(ValueError, match="Expected an Orange Table, not ndarray"):
+        LEARNERS["weighted"]()(data).explain(data.X)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"preprocessors": Impute()},
+        {"preprocessors": Normalize()},
+        {"weighting": LogisticRegressionLearner()},
+    ],
+)
+def test_row_weights_are_named_where_oranges_code_fails_on_them(arguments):
+    learner, data = LEARNERS["weighted"](**arguments), mixed()
+    assert any(learner(data).attribute_weights.values())
+    with pytest.raises(ValueError, match="The data has row weights"):
+        learner(reweighted(data, [2] * len(data)))
 
 
 def unusable_tables():
@@ -45,6 +74,7 @@ def unusable_tables():
         "row 2 has a weight of -1": reweighted(data, [1, -1] + [1] * 12),
         "row 14 has a weight of nan": reweighted(data, [1] * 13 + [np.nan]),
         "row 1 has a weight of inf": reweighted(data, [np.inf] + [1] * 13),
+        "row 1 has a weight of 1e": reweighted(data, [1e300] * 14),
         "has a weight of 0": reweighted(data, [0] * 14),
         "Expected an Orange Table": data.X,
     }

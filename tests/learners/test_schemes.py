@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 from Orange.classification import LogisticRegressionLearner, RandomForestLearner
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
-from Orange.preprocess import Continuize, score
+from Orange.preprocess import Continuize, ProjectPCA, score
 from scipy.special import expit
 from sklearn.metrics import log_loss, mutual_info_score
 
@@ -113,8 +113,9 @@ def test_own_weights_follow_an_attribute_through_preprocessors():
         ({**OWN, "windy": -1}, "'windy' is negative"),
         ({**OWN, "windy": np.nan}, "'windy' is missing"),
         ({**OWN, "windy": None}, "'windy' is missing"),
-        ({**OWN, "windy": np.inf}, "'windy' is no finite number"),
-        ({**OWN, "windy": "1"}, "'windy' is no finite number"),
+        ({**OWN, "windy": np.inf}, "'windy' is no number from 0"),
+        ({**OWN, "windy": 1e308}, "'windy' is no number from 0"),
+        ({**OWN, "windy": "1"}, "'windy' is no number from 0"),
         ({"outlook": 1, "windy": 1}, "'temperature', 'humidity' is missing"),
     ],
 )
@@ -166,6 +167,13 @@ def test_oranges_scorers_put_signal_above_noise(scorer):
     weights = weigh(scorer, mixed(600), discretization="equal-frequency")
     assert weights.max() == 1
     assert min(weights[[0, 3]]) > max(weights[[2, 5]])
+    sparse = weigh(scorer, mixed(600).to_sparse(), discretization="equal-frequency")
+    assert_allclose(sparse, weights)
+
+
+def test_as_a_scorer_the_learner_leaves_out_columns_made_of_several():
+    learner = WeightedNaiveBayesLearner(preprocessors=[ProjectPCA(2)])
+    assert_allclose(learner.score_data(Table("iris")), [[0, 0, 0, 0]])
 
 
 def test_a_scorer_that_cannot_score_the_data_is_named():

@@ -10,7 +10,7 @@ from Orange.data.io import FileFormat
 from Orange.data.io_base import DataTableMixin, MissingReaderException
 
 from ..learners import DataWarning, WeightedNaiveBayesLearner
-from ..learners.arguments import listing
+from ..learners.messages import listing
 from . import sheets
 from .choices import Choices, find, require
 from .terminal import cause, counted

@@ -13,7 +13,7 @@ from Orange.data.io import FileFormat
 from Orange.data.io_base import DataTableMixin
 from Orange.data.util import get_unique_names_duplicates
 
-from ..learners.arguments import listing
+from ..learners.messages import listing
 from .cells import Cells, extent, read_cells
 from .choices import Choices
 from .columns import is_number, typed_table

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import limits
 from .blocks import cut_into_blocks, map_blocks
 from .coding import Coding
 from .likelihoods import Likelihoods
@@ -61,5 +60,4 @@ class Scores:
 
     def contributions(self, X: Matrix) -> np.ndarray:
         """Return each attribute's scores for each row; shape (rows, attributes, classes)."""
-        limits.EXPLAINED_CELLS.check(*X.shape, len(self.log_prior))
         return self.table[self.coding.slots(X if isinstance(X, np.ndarray) else X.toarray())]

@@ -1,7 +1,7 @@
 """Checks of the learners' arguments. Each returns the value, or raises a ValueError naming it."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -9,6 +9,8 @@ from ..core.binning import BINNINGS
 
 DISCRETIZATIONS = tuple(BINNINGS)
 MAX_BINS = 1000
+#: The bound on weights and smoothing, so that their sums and squares stay finite.
+LARGEST = 1e100
 
 
 def one_of(name: str, value: Any, choices: Collection[str], others: str = "") -> str:
@@ -20,9 +22,9 @@ def one_of(name: str, value: Any, choices: Collection[str], others: str = "") ->
 
 
 def positive(name: str, value: Any) -> Any:
-    """Accept a finite number above 0."""
-    if isinstance(value, bool) or not (isinstance(value, Real) and 0 < float(value) < math.inf):
-        raise ValueError(f"{name} must be a finite number above 0, not {value!r}.")
+    """Accept a number above 0, up to `LARGEST`."""
+    if isinstance(value, bool) or not (isinstance(value, Real) and 0 < float(value) <= LARGEST):
+        raise ValueError(f"{name} must be a number above 0, at most {LARGEST}, not {value!r}.")
     return value
 
 
@@ -34,7 +36,10 @@ def whole(name: str, value: Any, least: int, most: float = math.inf) -> int:
     return int(value)
 
 
-def listing(names: Collection[object], most: int = 5) -> str:
-    """Quote names for a message, cutting a long list short."""
-    shown = ", ".join(f"'{name}'" for name in list(names)[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
+def preprocessors(value: Any) -> tuple:
+    """Accept None, a preprocessor or several; gives a tuple."""
+    given = () if value is None else tuple(value) if isinstance(value, Iterable) else (value,)
+    for item in given:
+        if isinstance(item, type) or not callable(item):
+            raise ValueError(f"preprocessors must be objects such as Impute(), not {item!r}.")
+    return given

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from Orange.classification import Learner
-from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
+from Orange.data import DiscreteVariable, Domain, Table, Variable
 from Orange.preprocess.score import LearnerScorer
 from Orange.util import dummy_callback
 
@@ -16,8 +16,7 @@ from ..core.blocks import Progress, stage
 from ..core.counts import count
 from ..core.likelihoods import Likelihoods
 from ..core.sample import NUMERIC, Sample
-from . import arguments
-from .checks import DataWarning, cautions, in_memory, labels_and_weights, target_problem
+from . import arguments, checks
 from .model import Fit, WeightedNaiveBayesModel
 
 
@@ -30,6 +29,13 @@ class BayesLearner(Learner, LearnerScorer):
     feature_type = Variable
     class_type = DiscreteVariable
 
+    def __init__(self, preprocessors: Any) -> None:
+        super().__init__(arguments.preprocessors(preprocessors))
+        self._check_arguments()
+
+    def _check_arguments(self) -> None:
+        """Raise a ValueError for a wrong argument. Each fit asks too: scripts may set them."""
+
     def __call__(
         self, data: Table, progress_callback: Callable[..., object] | None = None
     ) -> WeightedNaiveBayesModel:
@@ -37,7 +43,7 @@ class BayesLearner(Learner, LearnerScorer):
         # Orange's version gives the fit no progress callback.
         model = self.fit_quietly(data, progress_callback or dummy_callback)
         for text in model.warnings:
-            warnings.warn(text, DataWarning, stacklevel=2)
+            warnings.warn(text, checks.DataWarning, stacklevel=2)
         return model
 
     def fit_storage(self, data: Table) -> WeightedNaiveBayesModel:
@@ -47,21 +53,19 @@ class BayesLearner(Learner, LearnerScorer):
     def fit_quietly(self, data: Table, progress: Progress) -> WeightedNaiveBayesModel:
         """Fit a model, and leave any warnings in `model.warnings` without raising them."""
         progress(0)
-        if isinstance(data, Instance):
-            data = Table.from_list(data.domain, [data])
-        if not isinstance(data, Table):
-            raise ValueError(f"Expected an Orange Table, not {type(data).__name__}.")
-        data = in_memory(data)
-        prepared = data
+        prepared = data = checks.in_memory(data)
         if list(self.active_preprocessors):
             # Rows that do not count must not move an imputed mean or a preprocessor's cuts.
-            prepared = self.preprocess(teaching_rows(data))
+            rows = checks.teaching_rows(data)
+            with checks.naming_row_weights(rows):
+                prepared = self.preprocess(rows)
         return self._model_of(data, prepared, progress)
 
     def _model_of(
         self, data: Table, prepared: Table, progress: Progress
     ) -> WeightedNaiveBayesModel:
-        labels, weights = labels_and_weights(prepared)
+        self._check_arguments()
+        labels, weights = checks.labels_and_weights(prepared)
         attributes = prepared.domain.attributes
         n_values = np.array([len(v.values) if v.is_discrete else NUMERIC for v in attributes], int)
         sample = Sample(prepared.X, labels, n_values, weights)
@@ -69,7 +73,7 @@ class BayesLearner(Learner, LearnerScorer):
 
         model = WeightedNaiveBayesModel(fit, sample.classes, prepared.domain, data.domain)
         model.name, model.original_data, model.learner = self.name, data, self
-        model.warnings = cautions(sample, fit.counts, prepared.domain)
+        model.warnings = checks.cautions(sample, fit.counts, prepared.domain)
         progress(1)
         return model
 
@@ -79,7 +83,7 @@ class BayesLearner(Learner, LearnerScorer):
 
     def incompatibility_reason(self, domain: Domain) -> str | None:
         """Say why the domain's target cannot be learnt, if it cannot."""
-        return target_problem(domain)
+        return checks.target_problem(domain)
 
     @property
     def params(self) -> dict[str, Any]:
@@ -89,19 +93,22 @@ class BayesLearner(Learner, LearnerScorer):
     def score(self, data: Table) -> tuple[np.ndarray, tuple[Variable, ...]]:
         """Return the attributes' weights and the attributes, as Rank asks of a scorer."""
         model = self(data)
-        return np.array(list(model.attribute_weights.values())), model.attributes
+        # Rank has no row for a column made of several, such as a principal component.
+        attributes = tuple(v for v in model.attributes if v in data.domain)
+        return np.array([model.attribute_weights[v.name] for v in attributes]), attributes
 
 
 class CountingLearner(BayesLearner):
     """A learner whose tables are smoothed counts, each multiplied by one weight."""
 
     def __init__(self, alpha: float, discretization: str, n_bins: int, preprocessors: Any) -> None:
-        super().__init__(preprocessors=preprocessors)
-        self.alpha = arguments.positive("alpha", alpha)
-        self.discretization = arguments.one_of(
-            "discretization", discretization, arguments.DISCRETIZATIONS
-        )
-        self.n_bins = arguments.whole("n_bins", n_bins, 2, arguments.MAX_BINS)
+        self.alpha, self.discretization, self.n_bins = alpha, discretization, n_bins
+        super().__init__(preprocessors)
+
+    def _check_arguments(self) -> None:
+        arguments.positive("alpha", self.alpha)
+        arguments.one_of("discretization", self.discretization, arguments.DISCRETIZATIONS)
+        self.n_bins = arguments.whole("n_bins", self.n_bins, 2, arguments.MAX_BINS)
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
@@ -118,10 +125,3 @@ def varied(name: str, label: str, least: int = 1, most: int = 100) -> Learner.Fi
     """Offer an argument to Parameter Fitter, which takes whole numbers only."""
     # Without an upper end it would take the current value for one, and fail on 1.0 or None.
     return Learner.FittedParameter(name, label, int, least, most)
-
-
-def teaching_rows(data: Table) -> Table:
-    """Return the rows that have a known class and a positive weight."""
-    labels, weights = labels_and_weights(data)
-    usable = ~np.isnan(labels) & (True if weights is None else weights > 0)
-    return data if usable.all() else data[np.flatnonzero(usable)]

@@ -1,13 +1,17 @@
 """What makes a table unusable for training, and what deserves a warning."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
-from Orange.data import Domain, Table
+from Orange.data import Domain, Instance, Table
 from Orange.data.sql.table import AUTO_DL_LIMIT, SqlTable
 
 from ..core.counts import Counts
 from ..core.information import ratio
 from ..core.sample import NUMERIC, Sample
-from .arguments import listing
+from .arguments import LARGEST
+from .messages import listing
 
 #: Fewer distinct values than this are too few to call a column an identifier.
 FEWEST_IDENTIFIERS = 10
@@ -31,15 +35,19 @@ def target_problem(domain: Domain) -> str | None:
     return None
 
 
-def in_memory(data: Table) -> Table:
-    """Download a small SQL table and refuse a large one, as Orange's widgets do."""
-    if not isinstance(data, SqlTable):
-        return data
-    if data.approx_len() >= AUTO_DL_LIMIT:
-        raise ValueError(
-            f"The SQL table has {AUTO_DL_LIMIT:,} rows or more. Download or sample it first."
-        )
-    return Table(data)
+def in_memory(data: Table | Instance) -> Table:
+    """Return a plain table. As in Orange's widgets, an SQL table is downloaded only if small."""
+    if isinstance(data, Instance):
+        return Table.from_list(data.domain, [data])
+    if isinstance(data, SqlTable):
+        if data.approx_len() >= AUTO_DL_LIMIT:
+            raise ValueError(
+                f"The SQL table has {AUTO_DL_LIMIT:,} rows or more. Download or sample it first."
+            )
+        return Table(data)
+    if not isinstance(data, Table):
+        raise ValueError(f"Expected an Orange Table, not {type(data).__name__}.")
+    return data
 
 
 def labels_and_weights(data: Table) -> tuple[np.ndarray, np.ndarray | None]:
@@ -64,14 +72,35 @@ def labels_and_weights(data: Table) -> tuple[np.ndarray, np.ndarray | None]:
     if not data.has_weights():
         return labels, None
     weights = np.asarray(data.W, dtype=float).ravel()
-    if len(wrong := np.flatnonzero(~np.isfinite(weights) | (weights < 0))):
+    if len(wrong := np.flatnonzero(~((weights >= 0) & (weights <= LARGEST)))):
         raise ValueError(
-            "Row weights must be finite and not negative, "
+            f"Row weights must be from 0 to {LARGEST}, "
             f"but row {wrong[0] + 1} has a weight of {weights[wrong[0]]}."
         )
     if not weights[labelled].any():
         raise ValueError("Every row with a known class has a weight of 0. Give some rows more.")
     return labels, weights
+
+
+def teaching_rows(data: Table) -> Table:
+    """Return the rows that have a known class and a positive weight."""
+    labels, weights = labels_and_weights(data)
+    usable = ~np.isnan(labels) & (True if weights is None else weights > 0)
+    return data if usable.all() else data[np.flatnonzero(usable)]
+
+
+@contextmanager
+def naming_row_weights(data: Table) -> Iterator[None]:
+    """Name the likely cause where Orange's own code fails on a table with row weights."""
+    try:
+        yield
+    except ValueError as error:
+        if not data.has_weights():
+            raise
+        raise ValueError(
+            "A preprocessor or scorer failed. The data has row weights, which some cannot take, "
+            f"such as Impute, Normalize and Logistic Regression. It said: {error}"
+        ) from error
 
 
 def cautions(sample: Sample, counts: Counts, domain: Domain) -> tuple[str, ...]:

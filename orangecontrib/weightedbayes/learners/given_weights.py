@@ -9,7 +9,10 @@ import numpy as np
 from Orange.data import Domain, Table
 from Orange.preprocess.score import LearnerScorer, Scorer
 
-from .arguments import listing
+from ..core import limits
+from .arguments import LARGEST
+from .checks import in_memory, naming_row_weights
+from .messages import listing
 from .variables import Sources
 
 
@@ -20,8 +23,9 @@ def checked_weights(weights: Mapping[Any, Any]) -> dict[str, float]:
         name = getattr(key, "name", key)
         if weight is None or isinstance(weight, Real) and math.isnan(weight):
             raise ValueError(f"The weight of '{name}' is missing.")
-        if not (isinstance(weight, Real) and 0 <= float(weight) < math.inf):
-            problem = "negative" if isinstance(weight, Real) and weight < 0 else "no finite number"
+        if not (isinstance(weight, Real) and 0 <= float(weight) <= LARGEST):
+            negative = isinstance(weight, Real) and weight < 0
+            problem = "negative" if negative else f"no number from 0 to {LARGEST}"
             raise ValueError(f"The weight of '{name}' is {problem} ({weight}).")
         checked[name] = float(weight)
     return checked
@@ -33,6 +37,7 @@ def weights_from_table(table: Table) -> dict[str, float]:
     Names come from the column "Feature", or else the first text or categorical column. Weights
     come from the column "Weight", or else the first numeric one. Letter case is ignored in both.
     """
+    table = in_memory(table)
     columns = table.domain.metas + table.domain.variables
     names = _column("feature", [v for v in columns if not v.is_continuous], "attribute names")
     columns = table.domain.variables + table.domain.metas
@@ -70,8 +75,13 @@ def weights_by_name(weights: Mapping[str, float], domain: Domain, original: Doma
 
 def weights_by_scorer(scorer: Scorer, data: Table) -> np.ndarray:
     """Score the attributes as Rank does, taking negative and undefined scores as 0."""
-    # A learner that scores is called to fit, and may give a line of scores for each class.
-    scores = scorer.score_data(data) if isinstance(scorer, LearnerScorer) else scorer(data)
+    if data.is_sparse():
+        # Some scorers refuse a sparse table, and others bin it differently.
+        limits.DENSE_CELLS.check(*data.X.shape)
+        data = data.to_dense()
+    with naming_row_weights(data):
+        # A learner that scores is called to fit, and may give a line of scores for each class.
+        scores = scorer.score_data(data) if isinstance(scorer, LearnerScorer) else scorer(data)
     scores = np.fmax(np.atleast_2d(np.asarray(scores, dtype=float)), 0).max(axis=0)
     # A perfect attribute can score infinity, which would leave nothing to the others.
     return np.minimum(scores, scores[np.isfinite(scores)].max(initial=0) or 1)

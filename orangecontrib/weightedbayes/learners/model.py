@@ -106,7 +106,7 @@ class WeightedNaiveBayesModel(NaiveBayesModel):
         if not isinstance(data, Table | Instance) or ret not in range(3):
             return super().__call__(data, ret)
         # Orange's way would bin through a whole new table, and overlook the categories' order.
-        table = _as_table(data)
+        table = in_memory(data)
         backmappers, n_values = self.get_backmappers(table)
         values, probs = self.predict_storage(table)
         probs = self.backmap_probs(probs, n_values, backmappers)
@@ -123,7 +123,7 @@ class WeightedNaiveBayesModel(NaiveBayesModel):
 
     def predict_storage(self, data: Table | Instance) -> tuple[np.ndarray, np.ndarray]:
         """Return the classes and the probabilities of a table's rows."""
-        return self._predict(*self._scores_and_rows(_as_table(data)))
+        return self._predict(*self._scores_and_rows(in_memory(data)))
 
     def predict(self, X: Matrix) -> tuple[np.ndarray, np.ndarray]:
         """Return the classes and probabilities for an array in `domain`, as in Orange: binned."""
@@ -138,9 +138,9 @@ class WeightedNaiveBayesModel(NaiveBayesModel):
 
     def explain(self, data: Table | Instance) -> Explanation:
         """Take predictions apart into the prior and what each attribute adds to each class."""
-        scores, X = self._scores_and_rows(_as_table(data))
+        scores, X = self._scores_and_rows(in_memory(data))
         shape = X.shape[0], len(self.attributes), len(self.class_prob)
-        limits.EXPLAINED_CELLS.check(*shape)
+        limits.EXPLAINED_CELLS.check(X.shape[0], max(shape[1], X.shape[1]), shape[2])
         contributions = np.zeros(shape)
         parts = self._for_all_classes(scores.contributions(X))
         np.add.at(contributions.swapaxes(0, 1), self._sources.index, parts.swapaxes(0, 1))
@@ -148,8 +148,9 @@ class WeightedNaiveBayesModel(NaiveBayesModel):
         classes = list(self.domain.class_var.values)
         return Explanation(prior, contributions, list(self.attribute_weights), classes)
 
-    def breakdown(self, name: str) -> list[Breakdown]:
+    def breakdown(self, name: str | Variable) -> list[Breakdown]:
         """Return an attribute's figures: one record, unless a preprocessor split or removed it."""
+        name = name if isinstance(name, str) else name.name
         if name not in self.attribute_weights:
             raise ValueError(f"The model has no attribute '{name}'.")
         columns = np.flatnonzero(self._sources.index == list(self.attribute_weights).index(name))
@@ -201,7 +202,3 @@ class WeightedNaiveBayesModel(NaiveBayesModel):
         wide = np.full((*array.shape[:-1], n_declared), fill)
         wide[..., self._classes] = array
         return wide
-
-
-def _as_table(data: Table | Instance) -> Table:
-    return Table.from_list(data.domain, [data]) if isinstance(data, Instance) else in_memory(data)

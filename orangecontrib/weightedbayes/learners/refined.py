@@ -39,8 +39,11 @@ class RefinedNaiveBayesLearner(BayesLearner):
     name = "refined naive bayes"
 
     def __init__(self, regularization: float = 1.0, preprocessors: Any = None) -> None:
-        super().__init__(preprocessors=preprocessors)
-        self.regularization = arguments.positive("regularization", regularization)
+        self.regularization = regularization
+        super().__init__(preprocessors)
+
+    def _check_arguments(self) -> None:
+        arguments.positive("regularization", self.regularization)
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:

@@ -48,11 +48,14 @@ class SelectiveNaiveBayesLearner(CountingLearner):
         n_bins: int = 4,
         preprocessors: Any = None,
     ) -> None:
+        self.scoring, self.max_attributes = scoring, max_attributes
         super().__init__(alpha, discretization, n_bins, preprocessors)
-        self.scoring = arguments.one_of("scoring", scoring, SCORINGS)
-        self.max_attributes = (
-            None if max_attributes is None else arguments.whole("max_attributes", max_attributes, 1)
-        )
+
+    def _check_arguments(self) -> None:
+        super()._check_arguments()
+        arguments.one_of("scoring", self.scoring, SCORINGS)
+        if self.max_attributes is not None:
+            self.max_attributes = arguments.whole("max_attributes", self.max_attributes, 1)
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:

@@ -7,7 +7,7 @@ from Orange.util import dummy_callback
 
 from ..core.blocks import stage
 from . import arguments
-from .base import teaching_rows
+from .checks import teaching_rows
 from .model import WeightedNaiveBayesModel
 
 #: Drawing with replacement would repeat rows, which fools MDL bins and leave-one-out.
@@ -27,7 +27,7 @@ def resampled_weights(
     """
     arguments.whole("n_resamples", n_resamples, 1)
     if model.learner is None or model.original_data is None:
-        raise ValueError("A model loaded from a file has no training rows to resample.")
+        raise ValueError("A model that was loaded or copied has no training rows to resample.")
     progress = progress_callback or dummy_callback
     data = teaching_rows(model.original_data)
     size = max(1, round(SHARE_OF_ROWS * len(data)))

@@ -12,7 +12,8 @@ from ..core.sample import Sample
 from ..core.scores import Scores
 from ..core.weighting import SCALINGS, SCHEMES, scale
 from . import arguments
-from .base import CountingLearner, teaching_rows
+from .base import CountingLearner
+from .checks import teaching_rows
 from .given_weights import checked_weights, weights_by_name, weights_by_scorer
 from .model import Fit
 
@@ -56,14 +57,17 @@ class WeightedNaiveBayesLearner(CountingLearner):
         n_bins: int = 4,
         preprocessors: Any = None,
     ) -> None:
+        self.weighting, self.scaling = weighting, scaling
         super().__init__(alpha, discretization, n_bins, preprocessors)
-        if isinstance(weighting, Mapping):
-            weighting = checked_weights(weighting)
-        elif not isinstance(weighting, Scorer):
+
+    def _check_arguments(self) -> None:
+        super()._check_arguments()
+        if isinstance(self.weighting, Mapping):
+            self.weighting = checked_weights(self.weighting)
+        elif not isinstance(self.weighting, Scorer):
             others = ", a mapping from attribute names to weights, or an Orange scorer"
-            arguments.one_of("weighting", weighting, SCHEMES, others)
-        self.weighting = weighting
-        self.scaling = arguments.one_of("scaling", scaling, SCALINGS)
+            arguments.one_of("weighting", self.weighting, SCHEMES, others)
+        arguments.one_of("scaling", self.scaling, SCALINGS)
 
     def _fit(self, sample: Sample, data: Table, original: Domain, progress: Progress) -> Fit:
         likelihoods = self._likelihoods(sample, stage(progress, 0, 0.6))

@@ -11,7 +11,7 @@ from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import AttributeList, Input, Msg, MultiInput, Output, OWWidget
 
 from ..learners import WeightedNaiveBayesModel
-from ..learners.arguments import listing
+from ..learners.messages import listing
 from .chart_base import CONNECT_MODEL, ChartWidget, model_name
 from .charts.chart import Chart
 from .charts.splitter import ChartSplitter

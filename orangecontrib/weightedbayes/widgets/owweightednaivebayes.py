@@ -12,7 +12,6 @@ from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Input, Msg
 
 from ..learners import SCHEMES, WeightedNaiveBayesLearner, weights_from_table
-from ..learners.checks import in_memory
 from .learner_base import as_text
 from .learner_options import Choice, CountingLearnerWidget, OptionBox
 
@@ -111,7 +110,7 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
         weighting = self.weighting if self.scorer is None else self.scorer
         if self.weights is not None:
             try:
-                weighting = weights_from_table(in_memory(self.weights))
+                weighting = weights_from_table(self.weights)
             except ValueError as error:
                 self.Error.bad_weights(as_text(str(error), "The weights cannot be used."))
                 return None

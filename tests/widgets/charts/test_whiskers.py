@@ -108,6 +108,6 @@ def test_a_loaded_model_is_named_and_the_others_go_on(orange, weights_widget):
     widget = weights_widget(model, loaded, show_whiskers=True, n_resamples=5)
     orange.finish_task(widget)
     assert [ends is None for ends in whiskers(widget)] == [False, True]
-    assert "'from disk'. A model loaded from a file" in orange.messages(widget)[0]
+    assert "'from disk'. A model that was loaded" in orange.messages(widget)[0]
     widget.controls.show_whiskers.click()
     assert not orange.messages(widget)

@@ -1,13 +1,14 @@
 """Weights that minimise log loss, after WANBIA of Zaidi, Cerquides, Carman and Webb (2013)."""
 
 from collections.abc import Callable
+from itertools import count
 
 import numpy as np
+from scipy.optimize import Bounds, minimize
 
 from .. import limits
 from ..blocks import Progress
 from ..likelihoods import Likelihoods
-from ..optimise import minimise
 from ..sample import Sample
 from ..scores import Scores, log_loss
 
@@ -17,7 +18,15 @@ def weigh(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.nd
     limits.ROWS_BY_CLASSES.check(sample.n_rows, sample.n_classes)
     limits.DENSE_CELLS.check(sample.n_rows, round(sample.cells_per_row))
     start = likelihoods.counts.informative.astype(float)
-    return minimise(objective(sample, likelihoods), start, progress, lower=0, upper=start)
+    loss_and_gradient, calls = objective(sample, likelihoods), count()
+
+    def reporting(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        # The number of steps is not known ahead, so the fraction only nears 1.
+        progress(1 - 0.97 ** next(calls))
+        return loss_and_gradient(weights)
+
+    bounds, options = Bounds(0, start), {"maxiter": 500, "ftol": 1e-12}
+    return minimize(reporting, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
 
 
 def objective(
