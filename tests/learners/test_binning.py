@@ -5,10 +5,11 @@ import pytest
 from numpy.testing import assert_allclose
 from Orange.data import Table
 from Orange.preprocess.discretize import EntropyMDL
+from scipy.sparse import csr_matrix
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from tests.shared_data import SHARED, needs_shared
-from tests.tables import cuts_of, mixed, table_of
+from tests.tables import cuts_of, mixed, probs, table_of
 
 
 def assert_cuts_as_orange(data):
@@ -65,3 +66,22 @@ def test_a_value_on_a_cut_is_in_the_upper_bin_as_its_label_says():
     assert list(values.get_column("Value")) == ["< 1", "≥ 1"]
     assert list(values.get_column("Count")) == [2, 2]
     assert list(data.transform(model.domain).X[:, 0]) == [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize("n_bins", [3, 65, 66, 128, 129, 1000])
+@pytest.mark.parametrize("store", [np.array, csr_matrix])
+def test_few_or_many_cuts_bin_as_numpy_does(n_bins, store):
+    random = np.random.RandomState(0)
+    X = np.c_[random.randn(1500), random.randint(3, size=(1500, 2)), random.randn(1500)]
+    data = table_of(X, random.randint(2, size=1500), [None, 3, None, None])
+    learner = WeightedNaiveBayesLearner("uniform", discretization="equal-frequency", n_bins=n_bins)
+    model = learner(data)
+    cuts = cuts_of(model)
+    assert [len(points) for points in cuts] == [n_bins - 1, 2, n_bins - 1]
+    X[: n_bins - 1, 0], X[-3:, 0], X[::5, 3] = cuts[0], [-9, 9, 0], np.nan
+    bins = X.copy()
+    for column, points in zip([0, 2, 3], cuts, strict=True):
+        bins[:, column] = np.digitize(X[:, column], points)
+    bins[np.isnan(X)] = np.nan
+    rows = Table.from_numpy(data.domain, store(X), data.Y)
+    assert_allclose(probs(model, rows), probs(model, bins))

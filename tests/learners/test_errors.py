@@ -92,7 +92,8 @@ def test_sql_tables_are_downloaded_if_small(learner):
     data, sql = mixed(), Mock(spec=SqlTable)
     sql.approx_len.return_value = len(data)
     with patch("orangecontrib.weightedbayes.learners.checks.Table", return_value=data):
-        assert learner(sql).attribute_weights == learner(data).attribute_weights
+        downloaded = learner(sql)
+    assert downloaded.attribute_weights == learner(data).attribute_weights
     sql.approx_len.return_value = 10**6
     with pytest.raises(ValueError, match="Download or sample"):
         learner(sql)

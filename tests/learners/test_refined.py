@@ -7,7 +7,7 @@ from scipy.special import expit, rel_entr
 
 from orangecontrib.weightedbayes import RefinedNaiveBayesLearner, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.core.refinement import curvature
-from tests.tables import mixed, noisy_copies, probs, table_of, weights_of
+from tests.tables import cuts_of, mixed, noisy_copies, probs, table_of, weights_of
 
 TRUE_LOG_ODDS = {
     "line": lambda X: 2 * X[:, 0] - X[:, 1],
@@ -57,6 +57,15 @@ def test_it_uses_an_attribute_that_says_nothing_alone():
     assert (WeightedNaiveBayesLearner()(train)(test) == test.Y).mean() < 0.7
 
 
+def test_it_follows_a_class_that_changes_a_hundred_times():
+    time = np.arange(10_000)
+    truth = np.where(time // 100 % 2, 0.98, 0.02)
+    data = table_of(time[:, None] / 3, np.random.RandomState(0).rand(len(time)) < truth)
+    model = RefinedNaiveBayesLearner()(data)
+    assert len(cuts_of(model)[0]) >= 99
+    assert divergence(np.c_[1 - truth, truth], probs(model, data)) < 0.015
+
+
 def test_it_is_repeatable():
     first, second = (RefinedNaiveBayesLearner()(mixed()) for _ in range(2))
     np.testing.assert_array_equal(probs(first, mixed(seed=1)), probs(second, mixed(seed=1)))
@@ -77,7 +86,7 @@ def test_a_weight_is_the_mean_size_of_the_class_centred_contribution():
     np.testing.assert_allclose(weights_of(model), sizes / sizes.max())
 
 
-@pytest.mark.parametrize("bound", ["MOST_OPERATIONS", "MOST_CELLS"], ids=["pooled", "diagonal"])
+@pytest.mark.parametrize("bound", ["MOST_OPERATIONS", "MOST_CELLS", "MOST_SHARED_OPERATIONS"])
 def test_the_rougher_curvature_of_large_tables_gives_nearly_the_same_model(monkeypatch, bound):
     train, test = mixed(600), mixed(seed=1)
     full = probs(RefinedNaiveBayesLearner()(train), test)

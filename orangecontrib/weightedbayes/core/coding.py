@@ -12,6 +12,8 @@ import scipy.sparse as sp
 from .sample import Matrix
 
 ALL = slice(None)
+#: Up to this many cuts, comparing with each in turn is faster than a binary search.
+FEW_CUTS = 64
 
 
 class OneHot(NamedTuple):
@@ -61,19 +63,19 @@ class Coding:
         self.cuts = dict(cuts)
         self.sizes = np.array(n_values, dtype=np.intp)
         self.is_numeric = np.zeros(len(self.sizes), dtype=bool)
-        # Line k holds every attribute's k-th cut, or NaN, which no value reaches.
-        self._cut_lines = np.full(
-            (max(map(len, cuts.values()), default=0), len(self.sizes)), np.nan
-        )
         for attribute, points in cuts.items():
             self.sizes[attribute] = len(points) + 1
             self.is_numeric[attribute] = True
-            self._cut_lines[: len(points), attribute] = points
         self.missing = np.cumsum(self.sizes + 1) - 1
         self.starts = self.missing - self.sizes
         #: The attribute of each slot.
         self.owner = np.repeat(np.arange(len(self.sizes)), self.sizes + 1)
         self.n_slots = len(self.owner)
+        self._most_cuts = max(map(len, cuts.values()), default=0)
+        # The cut at which each slot ends, or NaN, which no value reaches.
+        self._ends = np.full(self.n_slots, np.nan)
+        for attribute, points in cuts.items():
+            self._ends[self.starts[attribute] :][: len(points)] = points
         self._missing_codes = self.sizes.astype(float)
         self._first_slots = self.starts.astype(np.int32)
         #: The slot into which each attribute's 0 falls.
@@ -97,9 +99,7 @@ class Coding:
         A code that stands for no category counts as missing.
         """
         if self.cuts:
-            bins = np.zeros(values.shape, dtype=np.min_scalar_type(len(self._cut_lines)))
-            for line in self._cut_lines:  # for tens of cuts, faster than a binary search
-                bins += (values >= line[attributes]).view(np.uint8)
+            bins = self._bins(values, self.starts[attributes], self.missing[attributes])
             values = np.where(self.is_numeric[attributes] & ~np.isnan(values), bins, values)
         # fmin ignores NaN, so missing values get the code after the last value's.
         slots = np.fmin(values, self._missing_codes[attributes]).astype(np.int32, order="C")
@@ -107,6 +107,19 @@ class Coding:
             slots = np.where(slots < 0, self.sizes[attributes], slots).astype(np.int32, order="C")
         slots += self._first_slots[attributes]
         return slots
+
+    def _bins(self, values: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+        """Count the cuts that each value reaches; its attribute's slots are `first` to `last`."""
+        if self._most_cuts <= FEW_CUTS:
+            bins = np.zeros(values.shape, dtype=np.uint8)
+            for k in range(self._most_cuts):
+                bins += (values >= self._ends[np.minimum(first + k, last)]).view(np.uint8)
+            return bins
+        # A binary search in all attributes at once, which `searchsorted` cannot do.
+        bins = np.zeros(values.shape, dtype=np.intp)
+        for step in 2 ** np.arange(self._most_cuts.bit_length())[::-1]:
+            bins += step * (values >= self._ends[np.minimum(bins + (first + step - 1), last)])
+        return bins
 
     def one_hot(self, X: Matrix) -> OneHot:
         """Encode rows of shape (rows, attributes)."""

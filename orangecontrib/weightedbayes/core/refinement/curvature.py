@@ -15,10 +15,12 @@ from .design import Design
 
 #: Rows with a smaller p * (1 - p) are classified surely, and left out of A.
 FLAT = 1e-3
-#: Past either of these, the classes share one Hessian. Past the cells even so, only diagonals are
-#: kept: correlated attributes then seem better decided than they are, and are shrunk too much.
+#: Past either of these, the classes share one Hessian.
 MOST_CELLS = 40_000_000
 MOST_OPERATIONS = 5e10
+#: Past this or the cells even so, only diagonals are kept: correlated attributes then seem better
+#: decided than they are, and are shrunk too much.
+MOST_SHARED_OPERATIONS = 2e11
 
 #: Multiplies by an inverse Hessian; and the share of each coefficient that the data decide.
 Inverse = tuple[Callable[[np.ndarray], np.ndarray], np.ndarray]
@@ -46,7 +48,7 @@ class Curvature:
         self._deviations = np.sqrt(variances)
         # Coefficients sum to 0 over the classes, which leaves classes - 1 directions to bend in.
         bends = probs * (1 - probs) * (n_classes / (n_classes - 1))
-        if cells > MOST_CELLS:
+        if cells > MOST_CELLS or cells * design.n_rows > MOST_SHARED_OPERATIONS:
             squares = design.collect_squares(bends * weights[:, None]) * variances[:, None]
             inverses = [_of_diagonal(diagonal) for diagonal in squares.T]
         else:

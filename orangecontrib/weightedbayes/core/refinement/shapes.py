@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
+from ..coding import ones_at
 from ..counts import Counts
 from ..information import measure, ratio
 from .grid import Grid
@@ -19,6 +20,8 @@ N_WAVES = 6
 FARTHEST = 3.0
 #: Centring takes values x values cells, and changes little where there are many.
 MOST_VALUES_CENTRED = 30
+#: Steps take cuts x bins cells. Past this many, each stretch between two cuts is lifted instead.
+MOST_JUMPS = 50
 
 
 class Kind(IntEnum):
@@ -28,7 +31,7 @@ class Kind(IntEnum):
     LINE = 1  # rises with a number
     PARABOLA = 2  # with the line, all that Gaussian naive Bayes can draw
     WAVE = 3  # bends smoothly with a number's rank
-    JUMP = 4  # steps up at an MDL cut
+    JUMP = 4  # steps up at an MDL cut, or lifts the stretch between two
     OFFSET = 5  # moves the classes' scores wherever anything is known
 
 
@@ -83,7 +86,7 @@ def _of_categories(
         yield Kind.VALUE, sp.eye_array(len(shares), format="csr")[:, teaching]
 
 
-def _of_number(grid: Grid, shares: np.ndarray) -> Iterator[tuple[Kind, np.ndarray]]:
+def _of_number(grid: Grid, shares: np.ndarray) -> Iterator[tuple[Kind, np.ndarray | sp.csr_array]]:
     line = grid.positions[:, None]
     for _ in range(2):  # outliers inflate the first standard deviation
         line = _centred(line, shares)
@@ -95,8 +98,12 @@ def _of_number(grid: Grid, shares: np.ndarray) -> Iterator[tuple[Kind, np.ndarra
     ranks = np.cumsum(shares) - shares / 2
     # Faster waves are smaller, so that the same penalty holds them back more.
     yield Kind.WAVE, _centred(np.sqrt(2) * np.cos(np.pi * np.outer(ranks, orders)) / orders, shares)
-    if len(grid.jumps):
-        yield Kind.JUMP, _centred(np.arange(len(shares))[:, None] >= grid.jumps, shares)
+    bins = np.arange(len(shares))
+    if len(grid.jumps) > MOST_JUMPS:
+        stretches = grid.jumps.searchsorted(bins, side="right")
+        yield Kind.JUMP, ones_at(stretches[:, None], len(grid.jumps) + 1)
+    elif len(grid.jumps):
+        yield Kind.JUMP, _centred(bins[:, None] >= grid.jumps, shares)
 
 
 def _centred(shapes: np.ndarray, shares: np.ndarray) -> np.ndarray:
