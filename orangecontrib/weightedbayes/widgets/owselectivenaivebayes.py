@@ -43,7 +43,8 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
     max_attributes = Setting(5)
 
     class Outputs(OWBaseLearner.Outputs):
-        search_trace = Output("Search Trace", Table, dynamic=False)
+        # Explicit, or a link to Test and Score would send the trace as its data.
+        search_trace = Output("Search Trace", Table, dynamic=False, explicit=True)
 
     def add_main_layout(self) -> None:
         """Add the options and the chart."""
