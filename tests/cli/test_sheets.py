@@ -149,6 +149,7 @@ def test_ways_to_leave_a_number_out(run, cell):
         (LAYOUTS["a title"], "Skipped the text above the table: 'Orchard survey'"),
         (added("remark", lambda i: f"tree {i}"), "Left out as text or meta attributes: 'remark'"),
         (added("pruned", lambda i: i % 2), "Read as categories, and not as numbers: 'pruned'"),
+        (added("market", lambda i: ["NA", "EU"][i % 2]), "not as a category: 'market'"),
         (added("notes", lambda i: ""), "Empty: 'notes'"),
         (added("id", lambda i: i + 1), "its own value of 'id'"),
         (changed(4, "YES"), "In 'fruit', 'YES' and 'yes' count as two values"),
@@ -173,6 +174,7 @@ def test_warnings_name_the_column(run, rows, warning):
         ("a,b,c\n" + "1.5,x,no\n" * 9 + '2,y,"yes\n' + "3,y,yes\n" * 9, "quote before 'yes'"),
         ([["Q1", "Q2", "Q3", "Q4", "Q5"], *CLEAN], "look like headers"),
         ([HEADER, ["", "m", "$", "", ""], *ROWS], "'m $' look like headers"),
+        (added("C#1", lambda i: "yn"[i % 2]), "In 'C#1', Orange takes the letters before #"),
         (ROWS, "The first row holds data"),
         (added("tree", lambda i: f"t{i}")[1:], "The first row holds data"),
         ([row[:3] for row in CLEAN], "'price' is numeric"),
@@ -202,6 +204,12 @@ def test_a_column_can_be_declared_categorical(run):
     assert run("weights", saved(rows)).err == ""
     rows[0][0] = "plot"
     assert "call the column 'D#plot'" in run("weights", saved(rows)).refused()
+
+
+@pytest.mark.parametrize("name", ["C#", "S#", "c#", "i#", "C# years"])
+def test_a_name_that_only_looks_like_a_prefix(run, name):
+    done = run("weights", saved(added(name, lambda i: "yn"[i % 2])))
+    assert done.status == 0 and done.rows(name)
 
 
 def test_sheets(run, clean):

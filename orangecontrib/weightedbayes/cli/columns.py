@@ -32,7 +32,7 @@ _NUMBER = {
 _NUMBER_WITH_EXTRAS = re.compile(r"[<>~('=]*\s*[+-]?[\d.,]*\d[\d.,]*\s*[^\d\s]{0,8}")
 _DATE = re.compile(r"\d{1,4}([./ -]) ?(\d{1,2}|[^\W\d]{3,9})\1 ?\d{1,4}\b.*|\w{3,9} \d\d?, \d{4}.*")
 #: Orange's way to give a column's type or role in its name, as in D#grade.
-_FLAGS = re.compile(r"([cimw][CNDST]?|[CNDST][cimw]?)#(?=.)")
+_FLAGS = re.compile(r"([cimw][CNDST]?|[CNDST][cimw]?)#(?=\S)")
 
 
 def is_number(cell: str) -> bool:
@@ -63,13 +63,31 @@ def typed_table(
         declared[target] = "cD" if _are_classes(cells[target]) else "c"
 
     cells |= _numbers({name: cells[name] for name in guessed}, semicolons)
-    header = [f"{declared[name]}#{name}" if declared[name] else name for name in names]
     rows = zip(*cells.values(), strict=True)
-    table = DataTableMixin.data_table(map(list, rows), [header])
+    try:
+        # With the flags in a row of their own, Orange takes a name such as C# as it is.
+        table = DataTableMixin.data_table(map(list, rows), [names, list(declared.values())])
+    except ValueError as error:
+        if prefixed := [header for header, flag in zip(headers, flags, strict=True) if flag]:
+            raise ValueError(
+                f"In {listing(prefixed)}, Orange takes the letters before # as the column's type "
+                f"or role. Rename the column, or correct its cells: {error}"
+            ) from error
+        raise
     if target in table.domain and table.domain[target].is_string:
         raise ValueError(f"The target '{target}' has too many values. Choose another --target.")
     _check_reading(table, {name: cells[name] for name in guessed})
     _check_spellings(table, ignored)
+    with_na = [name for name, column in zip(names, columns, strict=True) if "NA" in column]
+    if doubtful := [
+        v.name
+        for v in table.domain.variables
+        if v.is_discrete and v.name in with_na and v.name not in ignored
+    ]:
+        warnings.warn(
+            f"'NA' is read as missing, not as a category: {listing(doubtful, most=50)}.",
+            stacklevel=1,
+        )
     return table
 
 
