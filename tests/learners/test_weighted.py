@@ -98,6 +98,21 @@ def test_time_is_binned_and_labelled_as_time():
     assert_allclose(model(data), data.Y)
 
 
+@pytest.mark.parametrize(
+    "low, high, label",
+    [
+        ("2020-01-10", "2020-01-11", "< 2020-01-11"),
+        ("2020-01-10 08:00:00", "2020-01-10 08:00:03", "< 2020-01-10 08:00:02"),
+    ],
+)
+def test_a_time_label_is_whole_and_true_of_the_rows_below_it(low, high, label):
+    time = TimeVariable("time")
+    X = np.repeat([[time.parse(low)], [time.parse(high)]], 10, axis=0)
+    domain = Domain([time], DiscreteVariable("half", ["first", "second"]))
+    model = WeightedNaiveBayesLearner()(Table.from_numpy(domain, X, np.repeat([0.0, 1.0], 10)))
+    assert model.domain["time"].values[0] == label
+
+
 def test_an_attribute_without_a_cut_stays_with_weight_0():
     model = WeightedNaiveBayesLearner()(Table("heart_disease"))
     assert model.attribute_weights["cholesterol"] == 0

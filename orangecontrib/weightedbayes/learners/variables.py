@@ -34,10 +34,14 @@ def binned(variable: ContinuousVariable, cuts: np.ndarray) -> DiscreteVariable:
 def _distinct_texts(variable: ContinuousVariable, points: list[float]) -> list[str]:
     """Write cuts with as many digits as it takes to tell them apart."""
     largest = max((abs(point) for point in points if math.isfinite(point)), default=0)
-    if variable.is_time and all(map(math.isfinite, points)) and largest < 1e10:
-        texts = [variable.str_val(point) for point in points]
-        if len(set(texts)) == len(texts):
-            return texts
+    is_dated = variable.is_time and (variable.have_date or variable.have_time)
+    if is_dated and all(map(math.isfinite, points)) and largest < 1e10:
+        # A whole day or second is below a cut exactly if it is below the cut rounded up.
+        unit = 1 if variable.have_time else 24 * 60 * 60
+        for shown in [math.ceil(point / unit) * unit for point in points], points:
+            texts = [variable.str_val(point) for point in shown]
+            if len(set(texts)) == len(texts):
+                return texts
     fewest = max(6, len(f"{largest:.0f}") + 1) if largest < 1e15 else 6
     for digits in range(fewest, 18):
         texts = [f"{point:.{digits}g}" for point in points]

@@ -69,7 +69,7 @@ class DerivationChart(Chart):
         samples = "", self.cells(0)[1], "0.000", "0.000", "−0.000", "0.0000"
         widths = [widest(texts, font) for texts in zip(HEADS, samples, strict=True)]
         room = self.right - MARGIN - sum(widths[1:]) - 6 * GAP
-        widths[0] = max(font.width(PRIOR), min(widest(self._values, font), int(0.4 * room)))
+        widths[0] = max(font.width(PRIOR), min(widest(self._values, font), int(0.65 * room)))
         widths.insert(3, max(20, room - widths[0]))
         starts = accumulate((width + GAP for width in widths), initial=MARGIN)
         self._columns = [(x, x + width) for x, width in zip(starts, widths, strict=False)]
