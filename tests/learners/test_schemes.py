@@ -113,9 +113,9 @@ def test_own_weights_follow_an_attribute_through_preprocessors():
         ({**OWN, "windy": -1}, "'windy' is negative"),
         ({**OWN, "windy": np.nan}, "'windy' is missing"),
         ({**OWN, "windy": None}, "'windy' is missing"),
-        ({**OWN, "windy": np.inf}, "'windy' is no number from 0"),
-        ({**OWN, "windy": 1e308}, "'windy' is no number from 0"),
-        ({**OWN, "windy": "1"}, "'windy' is no number from 0"),
+        ({**OWN, "windy": np.inf}, "'windy' is no finite number"),
+        ({**OWN, "windy": 1e308}, "'windy' is no finite number"),
+        ({**OWN, "windy": "1"}, "'windy' is no finite number"),
         ({"outlook": 1, "windy": 1}, "'temperature', 'humidity' is missing"),
     ],
 )

@@ -24,7 +24,9 @@ def one_of(name: str, value: Any, choices: Collection[str], others: str = "") ->
 def positive(name: str, value: Any) -> Any:
     """Accept a number above 0, up to `LARGEST`."""
     if isinstance(value, bool) or not (isinstance(value, Real) and 0 < float(value) <= LARGEST):
-        raise ValueError(f"{name} must be a number above 0, at most {LARGEST}, not {value!r}.")
+        raise ValueError(
+            f"{name} must be a finite number above 0 (at most {LARGEST}), not {value!r}."
+        )
     return value
 
 

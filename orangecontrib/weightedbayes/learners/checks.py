@@ -74,7 +74,7 @@ def labels_and_weights(data: Table) -> tuple[np.ndarray, np.ndarray | None]:
     weights = np.asarray(data.W, dtype=float).ravel()
     if len(wrong := np.flatnonzero(~((weights >= 0) & (weights <= LARGEST)))):
         raise ValueError(
-            f"Row weights must be from 0 to {LARGEST}, "
+            f"Row weights must be finite (at most {LARGEST}) and not negative, "
             f"but row {wrong[0] + 1} has a weight of {weights[wrong[0]]}."
         )
     if not weights[labelled].any():

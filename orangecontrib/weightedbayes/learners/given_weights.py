@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from Orange.data import Domain, Table
+from Orange.data import Domain, Table, Variable
 from Orange.preprocess.score import LearnerScorer, Scorer
 
 from ..core import limits
@@ -25,7 +25,7 @@ def checked_weights(weights: Mapping[Any, Any]) -> dict[str, float]:
             raise ValueError(f"The weight of '{name}' is missing.")
         if not (isinstance(weight, Real) and 0 <= float(weight) <= LARGEST):
             negative = isinstance(weight, Real) and weight < 0
-            problem = "negative" if negative else f"no number from 0 to {LARGEST}"
+            problem = "negative" if negative else f"no finite number up to {LARGEST}"
             raise ValueError(f"The weight of '{name}' is {problem} ({weight}).")
         checked[name] = float(weight)
     return checked
@@ -40,8 +40,7 @@ def weights_from_table(table: Table) -> dict[str, float]:
     table = in_memory(table)
     columns = table.domain.metas + table.domain.variables
     names = _column("feature", [v for v in columns if not v.is_continuous], "attribute names")
-    columns = table.domain.variables + table.domain.metas
-    numbers = _column("weight", [v for v in columns if v.is_continuous], "numbers")
+    numbers = weight_column(table.domain)
     weights: dict[str, float] = {}
     for key, weight in zip(table.get_column(names), table.get_column(numbers), strict=True):
         name = key if names.is_string else "" if np.isnan(key) else names.values[int(key)]
@@ -51,6 +50,12 @@ def weights_from_table(table: Table) -> dict[str, float]:
             raise ValueError(f"The table of weights names '{name}' twice.")
         weights[name] = weight
     return checked_weights(weights)
+
+
+def weight_column(domain: Domain) -> Variable:
+    """Return the column from which `weights_from_table` takes the weights."""
+    numeric = [v for v in domain.variables + domain.metas if v.is_continuous]
+    return _column("weight", numeric, "numbers")
 
 
 def _column(usual_name: str, candidates: list, content: str) -> Any:

@@ -44,7 +44,7 @@ def lacking_columns(model: WeightedNaiveBayesModel, data: Table) -> list[str]:
     return [
         attribute.name
         for attribute in model.attributes
-        if attribute not in data.domain
+        if attribute.name not in data.domain
         and attribute.compute_value is None
         and model.attribute_weights[attribute.name]
     ]
@@ -94,6 +94,7 @@ class Evidence:
         self.predicted = self._target.values[int(model.predict_storage(row)[0][0])]
         self.true = true_classes(self._target, row)[0]
         self.explained = explained if explained in self.classes else self.predicted
+        self._rival_is_explained = rival == self.explained
         others = set(self.classes) - {self.explained}
         self.rival = next((c for c in (rival, self.true, *likeliest) if c in others), "")
 
@@ -109,6 +110,8 @@ class Evidence:
             if not parts[i + 1].any():
                 remark = "missing" if values[i] == MISSING else "no evidence"
                 remark = remark if model.attribute_weights[name] else "weight 0"
+            elif values[i] == MISSING:  # only a preprocessor can have given it a value
+                values[i] = f"{MISSING} (imputed)"
             self.pushes.append(Push(name, values[i], sizes[i + 1], remark))
         if len(self.classes) > 2:
             size = totals[theirs] - logsumexp(np.delete(totals, mine))
@@ -126,6 +129,10 @@ class Evidence:
             size = sum(push.size for push in pushes[rest])
             pushes[rest] = [Push(f"{n_attributes - n_shown:,} more attributes", "", size)]
         sides, notes = (self.explained, self.rival), []
+        if self._rival_is_explained:
+            notes.append(
+                f"'{self.explained}' cannot be its own rival, so '{self.rival}' stands in."
+            )
         if len(self.classes) > 2:
             notes.append(
                 f"Above '{OTHER_CLASSES}', probabilities are those of a choice between "

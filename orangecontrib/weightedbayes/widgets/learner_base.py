@@ -103,6 +103,8 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
         """Report what Orange's learners do, but with names escaped."""
         self.report_text_items("", {"Name": self.effective_learner_name()})
         self.report_text_items("Model parameters", self.get_learner_parameters())
+        if self.Warning.outdated_learner.is_shown():
+            self.report_paragraph("Warning", "These settings have not been applied yet.")
         if self.data is not None:
             self.report_text_items("Data", describe_data(self.data))
         for text in self.model.warnings if self.model else ():

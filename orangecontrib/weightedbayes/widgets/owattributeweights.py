@@ -34,7 +34,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
     keywords = "attribute weights, feature importance, rank, naive bayes, kullback-leibler"
 
     class Inputs:
-        model = MultiInput("Model", Model, filter_none=True)
+        model = MultiInput("Model", Model)
         data = Input("Data", Table)
 
     class Outputs:
@@ -50,6 +50,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
     class Information(OWWidget.Information):
         no_rows = Msg("A loaded model has no training rows. Connect Data to get Reduced Data.")
 
+    #: A position among the links, so that it holds while another link has no model.
     lead_model: int = Setting(0, schema_only=True)
     limit_shown: bool = Setting(False)
     n_shown: int = Setting(20)
@@ -69,7 +70,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
     def __init__(self) -> None:
         ChartWidget.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
-        self.models: list[Model] = []
+        self.models: list[Model | None] = []
         self.data: Table | None = None
         self.comparison: Comparison | None = None
         self._whiskers: dict[WeightedNaiveBayesModel, Whiskers] = {}
@@ -89,16 +90,20 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         return QSize(900, 760)
 
     @Inputs.model
-    def set_model(self, index: int, model: Model) -> None:
+    def set_model(self, index: int, model: Model | None) -> None:
         self.models[index] = model
 
     @Inputs.model.insert
-    def insert_model(self, index: int, model: Model) -> None:
+    def insert_model(self, index: int, model: Model | None) -> None:
+        if index <= self.lead_model < len(self.models):
+            self.lead_model += 1
         self.models.insert(index, model)
 
     @Inputs.model.remove
     def remove_model(self, index: int) -> None:
         del self.models[index]
+        if index <= self.lead_model:
+            self.lead_model = 0 if index == self.lead_model else self.lead_model - 1
 
     @Inputs.data
     @check_sql_input
@@ -112,15 +117,19 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
 
     def set_lead_model(self, index: int) -> None:
         """Sort by another of the models."""
-        self.lead_model = index
+        self.lead_model = list(self._drawable())[index]
         self._compare()
         self.commit.deferred()
 
+    def _drawable(self) -> dict[int, WeightedNaiveBayesModel]:
+        return {i: m for i, m in enumerate(self.models) if isinstance(m, WeightedNaiveBayesModel)}
+
     def _compare(self) -> None:
-        ours = [model for model in self.models if isinstance(model, WeightedNaiveBayesModel)]
-        self.refuse_models([model for model in self.models if model not in ours])
+        drawable = self._drawable()
+        ours = list(drawable.values())
+        self.refuse_models([model for model in self.models if model not in (None, *ours)])
         # Models arrive one by one as a workflow opens, so the saved choice is not overwritten.
-        lead = self.lead_model if self.lead_model < len(ours) else 0
+        lead = list(drawable).index(self.lead_model) if self.lead_model in drawable else 0
         before, self.comparison = self.comparison, Comparison(ours, lead) if ours else None
         if not (before and self.comparison and before.ranked == self.comparison.ranked):
             self.weights_view.rows.scrollToTop()

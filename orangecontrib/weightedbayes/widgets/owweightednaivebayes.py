@@ -1,5 +1,6 @@
 """The Weighted Naive Bayes widget."""
 
+from contextlib import suppress
 from html import escape
 from typing import Any
 
@@ -12,6 +13,7 @@ from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Input, Msg
 
 from ..learners import SCHEMES, WeightedNaiveBayesLearner, weights_from_table
+from ..learners.given_weights import weight_column
 from .learner_base import as_text
 from .learner_options import Choice, CountingLearnerWidget, OptionBox
 
@@ -24,6 +26,8 @@ SCALINGS = {
     "mean": Choice("Average is 1", "The weights sum to the same as in plain naive Bayes."),
     "none": Choice("None", "The weights as the scheme gives them."),
 }
+#: Own weights are not scaled, and Rank's scores are often far below this.
+SMALL_WEIGHT = 0.5
 
 
 class OWWeightedNaiveBayes(CountingLearnerWidget):
@@ -47,6 +51,12 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
 
     class Error(CountingLearnerWidget.Error):
         bad_weights = Msg("{}")
+
+    class Warning(CountingLearnerWidget.Warning):
+        small_weights = Msg(
+            "No weight is above {:.2g}, so the prior may outweigh the attributes. "
+            "Consider the scaling 'Largest is 1'."
+        )
 
     class Information(OWBaseLearner.Information):
         scorer_ignored = Msg("The scorer is ignored while weights are connected.")
@@ -99,6 +109,10 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
 
     def _connected_source(self) -> str | None:
         if self.weights is not None:
+            with suppress(ValueError):  # create_learner shows that error
+                return (
+                    f"the column '{weight_column(self.weights.domain).name}' of the Weights input"
+                )
             return "the table on the Weights input"
         if self.scorer is not None:
             return f"the scores of {getattr(self.scorer, 'name', type(self.scorer).__name__)}"
@@ -107,6 +121,7 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
     def create_learner(self) -> WeightedNaiveBayesLearner | None:
         """Return the learner, or None if the table of weights is unusable."""
         self.Error.bad_weights.clear()
+        self.Warning.small_weights.clear()
         weighting = self.weighting if self.scorer is None else self.scorer
         if self.weights is not None:
             try:
@@ -114,6 +129,9 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
             except ValueError as error:
                 self.Error.bad_weights(as_text(str(error), "The weights cannot be used."))
                 return None
+            largest = max(weighting.values(), default=0)
+            if self.scaling == "auto" and 0 < largest < SMALL_WEIGHT:
+                self.Warning.small_weights(largest)
         return self.LEARNER(weighting, self.scaling, **self.counting_arguments())
 
     def get_learner_parameters(self) -> dict[str, Any]:

@@ -204,3 +204,16 @@ def test_several_models_are_matched_by_name(orange, weights_widget):
     orange.send_signal(widget.Inputs.model, None, 1)
     assert features(orange, widget) == ["outlook"]
     assert not widget.weights_view.chart.legend
+
+
+def test_the_chosen_model_leads_while_others_come_and_go(orange, weights_widget):
+    humid, windy = own(WEATHER[:, 2:], humidity=2, windy=1), KL(WEATHER[:, 3:])
+    widget = weights_widget(KL(WEATHER), humid, windy, n_best=1)
+    choose(widget.model_combo, "weighted naive bayes (2)")
+    signal = widget.Inputs.model
+    for sent in None, KL(WEATHER), signal.closing_sentinel:
+        orange.send_signal(signal, sent, 0)
+        assert features(orange, widget) == ["humidity"]
+    widget.insert_model(0, KL(WEATHER))  # as when the deletion is undone
+    widget.handleNewSignals()
+    assert features(orange, widget) == ["humidity"]

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from Orange.data import DiscreteVariable, Domain, Table
+from Orange.data import DiscreteVariable, Domain, StringVariable, Table
 from Orange.evaluation import TestOnTrainingData as OnTrainingData
-from Orange.preprocess import Discretize
+from Orange.preprocess import Discretize, Impute
 from Orange.widgets.evaluate.owconfusionmatrix import OWConfusionMatrix
 from scipy.special import expit, softmax
 
@@ -175,3 +175,26 @@ def test_lacking_columns_are_named(orange, evidence_widget):
         "No evidence comes from 'outlook', which the data does not have."
     ]
     assert column(orange, widget, "Push")["outlook"] == 0
+
+
+def test_a_class_chosen_as_its_own_rival_is_replaced_with_a_note(evidence_widget):
+    widget = evidence_widget(PLAIN(WEATHER), WEATHER, against_class="no")
+    assert sides(widget) == ("no", "yes") and "own rival" in " ".join(drawn_texts(widget))
+    choose(widget.against_combo, "yes")
+    assert "own rival" not in " ".join(drawn_texts(widget))
+
+
+def test_an_imputed_value_is_marked(orange, evidence_widget):
+    data = mixed()
+    rows = data[np.isnan(data.X[:, 0])]
+    imputing = WeightedNaiveBayesLearner(preprocessors=[Impute()])
+    for learner, value in (KL, "?"), (imputing, "? (imputed)"):
+        assert column(orange, evidence_widget(learner(data), rows), "Value")["a0"] == value
+
+
+def test_categories_that_came_as_text_are_evidence(orange, evidence_widget):
+    domain = Domain(WEATHER.domain.attributes[1:], metas=[StringVariable("outlook")])
+    day = Table.from_list(domain, [["hot", "high", "no", "sunny"]])
+    widget = evidence_widget(PLAIN(WEATHER), day)
+    assert column(orange, widget, "Push")["outlook"] == pytest.approx(np.log(2))
+    assert not orange.messages(widget)

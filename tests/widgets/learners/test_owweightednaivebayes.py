@@ -97,3 +97,19 @@ def test_learner_widgets_serve_as_scorers(orange, widget, source):
     weights = orange.fit(widget, Table("iris")).attribute_weights
     assert max(weights["petal length"], weights["petal width"]) == 1 > weights["sepal width"]
     assert source.name in widget.source_label.text()
+
+
+def test_small_weights_get_a_warning_until_a_scaling_is_chosen(orange, widget):
+    orange.send_signal(widget.Inputs.weights, table_of_weights({k: w / 10 for k, w in OWN.items()}))
+    assert "No weight is above 0.2" in orange.messages(widget)[0]
+    assert "column 'Weight'" in widget.source_label.text()
+    simulate.combobox_activate_item(widget.controls.scaling, "Largest is 1")
+    assert orange.output(widget.Outputs.model).attribute_weights["outlook"] == 1
+    assert not orange.messages(widget)
+
+
+def test_the_report_says_when_settings_wait_for_apply(orange, widget):
+    assert "not been applied" not in orange.report(widget)
+    widget.auto_apply = False
+    simulate.combobox_activate_item(widget.controls.scaling, "None")
+    assert "not been applied" in orange.report(widget)
