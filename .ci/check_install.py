@@ -4,7 +4,6 @@ import os
 import sys
 import sysconfig
 import tempfile
-from importlib import import_module
 from pathlib import Path
 
 
@@ -22,7 +21,8 @@ def check(neighbour: str) -> None:
 
     installed = Path(sysconfig.get_path("purelib")).resolve()
     require(MAIN_WORKFLOW.resolve().is_relative_to(installed), "it is imported from a checkout")
-    require(registry().widgets(import_module(f"{neighbour}.widgets").NAME), f"it hides {neighbour}")
+    found = [widget.qualified_name for widget in registry().widgets()]
+    require(any(name.startswith(f"{neighbour}.") for name in found), f"it hides {neighbour}")
     ours, manual = registry().widgets(widgets.NAME), HelpManager()
     manual.set_registry(registry())
     require(len(ours) == 5, f"the canvas finds {len(ours)} of 5 widgets")
