@@ -3,8 +3,8 @@
 import numpy as np
 import scipy.sparse as sp
 
+from orangecontrib.weightedbayes.common.coding import Coding
 from orangecontrib.weightedbayes.core.binning import map_numeric
-from orangecontrib.weightedbayes.core.coding import Coding
 from orangecontrib.weightedbayes.core.counts import count
 from orangecontrib.weightedbayes.core.refinement.design import Design
 from orangecontrib.weightedbayes.core.refinement.grid import fit_grid

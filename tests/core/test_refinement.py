@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from orangecontrib.weightedbayes.core.blocks import no_progress
+from orangecontrib.weightedbayes.common.blocks import no_progress
 from orangecontrib.weightedbayes.core.refinement import curvature, design
 from orangecontrib.weightedbayes.core.refinement.loss import Point, descend
 from tests.core.samples import loss_of, sample_of

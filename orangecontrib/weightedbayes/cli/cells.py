@@ -10,7 +10,7 @@ from Orange.data import Table
 from Orange.data.io import CSVReader, FileFormat
 from Orange.data.io_util import detect_encoding, open_compressed
 
-from ..learners.messages import listing
+from ..common.messages import listing
 from .choices import Choices, require
 from .terminal import shortened
 

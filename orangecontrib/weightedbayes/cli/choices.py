@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from ..learners.messages import listing
+from ..common.messages import listing
 
 
 class Choices(NamedTuple):

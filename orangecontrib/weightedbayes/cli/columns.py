@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from Orange.data import MISSING_VALUES, Table
 from Orange.data.io_base import DataTableMixin
 
-from ..learners.messages import listing
+from ..common.messages import listing
 from .choices import Choices, find, require
 from .terminal import shortened
 

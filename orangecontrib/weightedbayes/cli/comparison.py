@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..common.messages import counted
 from . import paper, significance, terminal
 from .evaluation import MEASURES
 
@@ -57,7 +58,7 @@ class Comparison:
         if complete.any():
             table += [[], ["Mean", *map(text, figures[complete].mean(axis=0))]]
             if not complete.all():
-                count = terminal.counted(complete.sum(), "data set")
+                count = counted(complete.sum(), "data set")
                 notes.append(f"The summary is over the {count} on which every learner has a score.")
             if len(self.learners) > 1:
                 tests, note = self._tests(measure, np.flatnonzero(complete))
@@ -112,7 +113,7 @@ class Comparison:
             if len(distances := distances[~np.isnan(distances)]):
                 notes.append(
                     f"{learner} is {distances.mean():.1f} points from {paper.COLUMNS[column]}, "
-                    f"on average over {terminal.counted(len(distances), 'data set')}."
+                    f"on average over {counted(len(distances), 'data set')}."
                 )
         return notes
 

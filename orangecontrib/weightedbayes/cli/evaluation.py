@@ -10,7 +10,7 @@ from Orange.data import Table
 from Orange.evaluation import AUC, CA, CrossValidation, Results
 from sklearn import metrics
 
-from .terminal import counted
+from ..common.messages import counted
 
 
 class Measure(NamedTuple):

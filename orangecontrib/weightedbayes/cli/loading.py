@@ -9,11 +9,11 @@ from Orange.data import Domain, Table, Variable, dataset_dirs
 from Orange.data.io import FileFormat
 from Orange.data.io_base import DataTableMixin, MissingReaderException
 
+from ..common.messages import counted, listing
 from ..learners import DataWarning, WeightedNaiveBayesLearner
-from ..learners.messages import listing
 from . import sheets
 from .choices import Choices, find, require
-from .terminal import cause, counted
+from .terminal import cause
 
 
 class Loaded(NamedTuple):

@@ -13,11 +13,11 @@ from Orange.data.io import FileFormat
 from Orange.data.io_base import DataTableMixin
 from Orange.data.util import get_unique_names_duplicates
 
-from ..learners.messages import listing
+from ..common.messages import counted, listing
 from .cells import Cells, extent, read_cells
 from .choices import Choices
 from .columns import is_number, typed_table
-from .terminal import counted, shortened
+from .terminal import shortened
 
 #: With fewer rows below it, a row whose words do not recur is no surprise.
 FEWEST_ROWS_TO_TELL = 8

@@ -19,11 +19,6 @@ def shortened(text: str) -> str:
     return printable(text if len(text) <= LONGEST_CELL else f"{text[:half]}..{text[-half:]}")
 
 
-def counted(count: int, noun: str) -> str:
-    """Return "1 row" or "2 rows"."""
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
-
-
 def cause(problem: BaseException) -> str:
     """Say what went wrong, without Python's error numbers."""
     if isinstance(problem, OSError) and problem.strerror:

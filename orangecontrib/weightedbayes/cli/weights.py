@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 from Orange.evaluation import Results
 
+from ..common.messages import counted
 from ..learners import DataWarning, SelectiveNaiveBayesLearner, WeightedNaiveBayesLearner
 from . import plots, terminal
 from .choices import Choices
 from .evaluation import MEASURES, cross_validate, fold_warning
 from .files import stem
 from .loading import Loaded, load
-from .terminal import counted
 
 FOLDS = 10
 BAR_LENGTH = 30

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from .blocks import Progress, cut_into_blocks, map_blocks, no_progress
-from .coding import Coding
+from ..common.blocks import Progress, cut_into_blocks, map_blocks, no_progress
+from ..common.coding import Coding
 from .mdl import mdl_boundaries
 from .sample import NUMERIC, Column, Sample
 

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import limits
-from .blocks import BLOCK_CELLS, Progress, cut_into_blocks, map_blocks, no_progress
-from .coding import Coding
+from ..common import limits
+from ..common.blocks import BLOCK_CELLS, Progress, cut_into_blocks, map_blocks, no_progress
+from ..common.coding import Coding
 from .sample import Sample, remainder
 
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """Sums of row weights: `table` is (slots, classes), 0 at the slots of missing values."""
+    """Sums of row weights: `table` is (slots, classes). Blanks count only where they are learnt."""
 
     coding: Coding
     table: np.ndarray
@@ -63,5 +63,6 @@ def count(sample: Sample, coding: Coding, progress: Progress = no_progress) -> C
     table = np.ascontiguousarray(by_class.reshape(n_classes, n_slots).T)
     # The rows that are not counted yet are those whose zeros a sparse matrix leaves out.
     table[coding.zero_slots] += remainder(sample.class_counts, coding.sum_by_attribute(table))
-    table[coding.missing] = 0
+    if not sample.learns_blanks:
+        table[coding.missing] = 0
     return Counts(coding, table, sample.class_counts)

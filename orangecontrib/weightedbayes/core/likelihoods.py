@@ -21,7 +21,7 @@ class Likelihoods:
         coding, classes = counts.coding, counts.classes
         self._per_value = counts.per_value
         self._known = counts.known
-        self._added = alpha * np.maximum(coding.sizes, 1)
+        self._added = alpha * np.maximum(coding.sizes + (self._per_value[coding.missing] > 0), 1)
         self.log_prior = np.log(classes + alpha) - np.log(classes.sum() + alpha * len(classes))
         denominators = np.log(self._known + self._added[:, None])
         self.table = np.log(counts.table + alpha) - denominators[coding.owner]

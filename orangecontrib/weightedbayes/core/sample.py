@@ -1,31 +1,15 @@
 """The training rows, as a view of the user's matrix, which is never copied whole or changed."""
 
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
-Matrix: TypeAlias = np.ndarray | sp.csr_array
+from ..common.matrices import Matrix, as_matrix, cells_per_row
 
 #: Stands for a numeric attribute where a categorical one has its number of values.
 NUMERIC = -1
-
-
-def as_matrix(X: np.ndarray | sp.spmatrix | sp.sparray) -> Matrix:
-    """Return a dense matrix as it is, and a sparse one by rows with each cell stored once."""
-    if not sp.issparse(X):
-        return np.asarray(X)
-    rows = sp.csr_array(X)
-    if not rows.has_canonical_format:
-        rows = rows.copy()
-        rows.sum_duplicates()
-    return rows
-
-
-def cells_per_row(X: Matrix) -> float:
-    """Return the number of stored cells in an average row."""
-    return X.size / max(X.shape[0], 1)
 
 
 def remainder(whole: np.ndarray, part: np.ndarray) -> np.ndarray:
@@ -54,6 +38,8 @@ class Sample:
     n_values : array of shape (attributes,)
         The number of declared categories, or `NUMERIC`.
     weights : array of shape (all rows,), optional
+    learns_blanks : bool
+        Whether "missing" is a value like any other, or no evidence.
 
     Attributes
     ----------
@@ -69,6 +55,7 @@ class Sample:
         labels: np.ndarray,
         n_values: np.ndarray,
         weights: np.ndarray | None = None,
+        learns_blanks: bool = False,
     ) -> None:
         usable = ~np.isnan(labels)
         if weights is not None:
@@ -79,7 +66,7 @@ class Sample:
         codes = labels[kept].astype(np.intp)
         occurs = np.bincount(codes) > 0
 
-        self.n_values = n_values
+        self.n_values, self.learns_blanks = n_values, learns_blanks
         self.weights = None if weights is None else weights[kept]
         self.classes = np.flatnonzero(occurs)
         self.y = codes if occurs.all() else (np.cumsum(occurs) - 1)[codes]

@@ -4,31 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .blocks import cut_into_blocks, map_blocks
-from .coding import Coding
+from ..common.blocks import cut_into_blocks, map_blocks
+from ..common.coding import Coding
+from ..common.matrices import Matrix, cells_per_row
+from ..common.softmax import softmax
 from .likelihoods import Likelihoods
-from .sample import Matrix, cells_per_row
-
-
-def softmax(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the probabilities of scores (rows, classes), and the log of each row's divisor."""
-    # NumPy reduces many long lines far faster than many short ones.
-    by_class = scores.T.copy()
-    top = by_class.max(axis=0)
-    by_class -= top
-    np.exp(by_class, out=by_class)
-    total = by_class.sum(axis=0)
-    by_class /= total
-    return by_class.T, top + np.log(total)
-
-
-def log_loss(scores: np.ndarray, y: np.ndarray, weights: np.ndarray) -> tuple[float, np.ndarray]:
-    """Return the summed log loss of scores (rows, classes), and its gradient in the scores."""
-    rows = np.arange(len(y))
-    gradient, log_divisors = softmax(scores)
-    gradient[rows, y] -= 1
-    gradient *= weights[:, None]
-    return float(np.sum(weights * (log_divisors - scores[rows, y]))), gradient
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import limits
-from .blocks import Progress, cut_into_blocks, no_progress
+from ..common import limits
+from ..common.blocks import Progress, cut_into_blocks, no_progress
 from .likelihoods import Likelihoods, Margins
 from .sample import Sample
 

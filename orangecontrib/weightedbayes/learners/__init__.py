@@ -1,8 +1,8 @@
 """Orange learners on top of the core, their one model, and its result tables."""
 
+from ..common.messages import DataWarning
 from ..core.weighting import SCALINGS, SCHEMES
 from .arguments import DISCRETIZATIONS
-from .checks import DataWarning
 from .given_weights import weights_from_table
 from .model import WeightedNaiveBayesModel
 from .refined import RefinedNaiveBayesLearner

@@ -6,7 +6,7 @@ import numpy as np
 from Orange.data import DiscreteVariable, Domain, Table, Variable
 from Orange.data.table import DomainTransformationError
 
-from .messages import listing
+from ..common.messages import listing
 
 
 def same_columns(ours: Sequence[Variable], theirs: Sequence[Variable]) -> bool:

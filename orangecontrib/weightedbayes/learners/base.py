@@ -11,8 +11,9 @@ from Orange.data import DiscreteVariable, Domain, Table, Variable
 from Orange.preprocess.score import LearnerScorer
 from Orange.util import dummy_callback
 
+from ..common.blocks import Progress, stage
+from ..common.messages import DataWarning
 from ..core.binning import fit_coding
-from ..core.blocks import Progress, stage
 from ..core.counts import count
 from ..core.likelihoods import Likelihoods
 from ..core.sample import NUMERIC, Sample
@@ -43,7 +44,7 @@ class BayesLearner(Learner, LearnerScorer):
         # Orange's version gives the fit no progress callback.
         model = self.fit_quietly(data, progress_callback or dummy_callback)
         for text in model.warnings:
-            warnings.warn(text, checks.DataWarning, stacklevel=2)
+            warnings.warn(text, DataWarning, stacklevel=2)
         return model
 
     def fit_storage(self, data: Table) -> WeightedNaiveBayesModel:

@@ -7,18 +7,14 @@ import numpy as np
 from Orange.data import Domain, Instance, Table
 from Orange.data.sql.table import AUTO_DL_LIMIT, SqlTable
 
+from ..common.messages import listing
 from ..core.counts import Counts
 from ..core.information import ratio
 from ..core.sample import NUMERIC, Sample
 from .arguments import LARGEST
-from .messages import listing
 
 #: Fewer distinct values than this are too few to call a column an identifier.
 FEWEST_IDENTIFIERS = 10
-
-
-class DataWarning(UserWarning):
-    """The model was fitted, but the data may not mean what the user thinks."""
 
 
 def target_problem(domain: Domain) -> str | None:

@@ -9,10 +9,10 @@ import numpy as np
 from Orange.data import Domain, Table, Variable
 from Orange.preprocess.score import LearnerScorer, Scorer
 
-from ..core import limits
+from ..common import limits
+from ..common.messages import listing
 from .arguments import LARGEST
 from .checks import in_memory, naming_row_weights
-from .messages import listing
 from .variables import Sources
 
 

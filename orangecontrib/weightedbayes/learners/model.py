@@ -12,10 +12,10 @@ from Orange.data import Domain, Instance, Table, Variable
 from Orange.util import dummy_callback
 from scipy.special import logsumexp
 
-from ..core import limits
-from ..core.coding import Coding
+from ..common import limits
+from ..common.coding import Coding
+from ..common.matrices import Matrix, as_matrix
 from ..core.counts import Counts
-from ..core.sample import Matrix, as_matrix
 from ..core.scores import Scores
 from .alignment import aligned, convertible, same_columns
 from .checks import in_memory

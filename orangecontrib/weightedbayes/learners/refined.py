@@ -5,7 +5,7 @@ from typing import Any
 from Orange.base import Learner
 from Orange.data import Domain, Table
 
-from ..core.blocks import Progress
+from ..common.blocks import Progress
 from ..core.refinement import refine
 from ..core.sample import Sample
 from . import arguments

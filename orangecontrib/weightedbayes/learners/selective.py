@@ -6,7 +6,7 @@ import numpy as np
 from Orange.base import Learner
 from Orange.data import Domain, Table
 
-from ..core.blocks import Progress, stage
+from ..common.blocks import Progress, stage
 from ..core.sample import Sample
 from ..core.scores import Scores
 from ..core.selection import select

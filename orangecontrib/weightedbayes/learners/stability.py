@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from Orange.util import dummy_callback
 
-from ..core.blocks import stage
+from ..common.blocks import stage
 from . import arguments
 from .checks import teaching_rows
 from .model import WeightedNaiveBayesModel

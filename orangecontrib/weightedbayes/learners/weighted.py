@@ -7,7 +7,7 @@ import numpy as np
 from Orange.data import Domain, Table
 from Orange.preprocess.score import Scorer
 
-from ..core.blocks import Progress, stage
+from ..common.blocks import Progress, stage
 from ..core.sample import Sample
 from ..core.scores import Scores
 from ..core.weighting import SCALINGS, SCHEMES, scale

@@ -10,8 +10,8 @@ from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import AttributeList, Input, Msg, MultiInput, Output, OWWidget
 
+from ..common.messages import listing
 from ..learners import WeightedNaiveBayesModel
-from ..learners.messages import listing
 from .chart_base import CONNECT_MODEL, ChartWidget, model_name
 from .charts.chart import Chart
 from .charts.splitter import ChartSplitter

@@ -10,8 +10,8 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
+from ..common.messages import listing
 from ..learners import WeightedNaiveBayesModel
-from ..learners.messages import listing
 from .chart_base import ChartWidget, model_name
 from .charts.chart import Chart
 from .charts.view import ChartView

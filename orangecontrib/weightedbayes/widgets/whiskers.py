@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError
 import numpy as np
 from Orange.widgets.utils.concurrent import TaskState
 
-from ..core.blocks import stage
+from ..common.blocks import stage
 from ..learners import WeightedNaiveBayesModel, resampled_weights
 from ..learners.stability import SHARE_OF_ROWS
 

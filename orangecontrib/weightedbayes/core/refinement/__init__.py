@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from .. import limits
+from ...common import limits
+from ...common.blocks import Progress, stage
+from ...common.coding import Coding
 from ..binning import map_numeric
 from ..blas import single_threaded_blas
-from ..blocks import Progress, stage
-from ..coding import Coding
 from ..counts import Counts, count
 from ..likelihoods import Likelihoods
 from ..sample import Sample

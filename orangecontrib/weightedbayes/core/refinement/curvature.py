@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy.linalg import cholesky, lapack, solve_triangular
 
-from ..blocks import Progress
+from ...common.blocks import Progress
 from .design import Design
 
 #: Rows with a smaller p * (1 - p) are classified surely, and left out of A.

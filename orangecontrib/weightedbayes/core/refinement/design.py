@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import scipy.sparse as sp
 
-from ..blocks import cut_into_blocks
-from ..coding import OneHot
+from ...common.blocks import cut_into_blocks
+from ...common.coding import OneHot
 
 #: A design up to this size is written out once and kept.
 KEPT_CELLS = 40_000_000

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ..blocks import Progress
+from ...common.blocks import Progress
+from ...common.softmax import log_loss, softmax
 from ..sample import Sample
-from ..scores import log_loss, softmax
 from .design import Design
 
 MOST_NEWTON_STEPS = 30

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from ..coding import ones_at
+from ...common.coding import ones_at
 from ..counts import Counts
 from ..information import measure, ratio
 from .grid import Grid

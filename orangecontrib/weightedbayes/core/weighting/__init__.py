@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..blocks import Progress
+from ...common.blocks import Progress
 from ..information import ratio
 from ..likelihoods import Likelihoods
 from ..sample import Sample

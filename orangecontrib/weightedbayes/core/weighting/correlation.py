@@ -4,9 +4,9 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.special import expit, xlogy
 
-from .. import limits
-from ..blocks import Progress, cut_into_blocks, map_blocks
-from ..coding import Coding, ones_at
+from ...common import limits
+from ...common.blocks import Progress, cut_into_blocks, map_blocks
+from ...common.coding import Coding, ones_at
 from ..information import measure, ratio
 from ..likelihoods import Likelihoods
 from ..sample import Sample

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..blocks import Progress
+from ...common.blocks import Progress
 from ..information import measure
 from ..likelihoods import Likelihoods
 from ..sample import Sample

@@ -6,11 +6,12 @@ from itertools import count
 import numpy as np
 from scipy.optimize import Bounds, minimize
 
-from .. import limits
-from ..blocks import Progress
+from ...common import limits
+from ...common.blocks import Progress
+from ...common.softmax import log_loss
 from ..likelihoods import Likelihoods
 from ..sample import Sample
-from ..scores import Scores, log_loss
+from ..scores import Scores
 
 
 def weigh(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.ndarray:

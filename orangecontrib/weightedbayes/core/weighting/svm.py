@@ -3,8 +3,8 @@
 import numpy as np
 from sklearn.svm import LinearSVC
 
-from .. import limits
-from ..blocks import Progress
+from ...common import limits
+from ...common.blocks import Progress
 from ..likelihoods import Likelihoods, Margins
 from ..sample import Sample
 

@@ -3,9 +3,9 @@
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from .. import limits
-from ..blocks import Progress
-from ..coding import ones_at
+from ...common import limits
+from ...common.blocks import Progress
+from ...common.coding import ones_at
 from ..information import measure
 from ..likelihoods import Likelihoods
 from ..sample import Sample

@@ -1,0 +1,1 @@
+"""What every layer needs: matrices, slots, blocks of work, limits, wording and safe writing."""

@@ -1,0 +1,130 @@
+"""Slots: one numbering for the values of all attributes, so that one array holds every table.
+
+An attribute with V values or bins owns V + 1 neighbouring slots. The last stands for "missing".
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from .matrices import Matrix
+
+ALL = slice(None)
+#: Up to this many cuts, comparing with each in turn is faster than a binary search.
+FEW_CUTS = 64
+
+
+class OneHot(NamedTuple):
+    """The rows x slots matrix that has a 1 at each value of each row.
+
+    To keep sparse data sparse, every row is taken to have the `implied` slots, those of the
+    zeros, and `matrix` holds the difference. Dense data imply none.
+    """
+
+    matrix: sp.csr_array
+    implied: np.ndarray
+
+    def add_up(self, table: np.ndarray) -> np.ndarray:
+        """For each row, sum the lines of `table` (slots, k) at its values; gives (rows, k)."""
+        sums = self.matrix @ table
+        if len(self.implied):
+            sums += table[self.implied].sum(axis=0)
+        return sums
+
+    def collect(self, per_row: np.ndarray) -> np.ndarray:
+        """For each slot, sum the lines of `per_row` (rows, k) that have it; gives (slots, k)."""
+        sums = self.matrix.T @ per_row
+        if len(self.implied):
+            sums[self.implied] += per_row.sum(axis=0)
+        return sums
+
+
+def ones_at(slots: np.ndarray, n_slots: int) -> sp.csr_array:
+    """Turn slots of shape (rows, attributes) into a matrix of shape (rows, n_slots)."""
+    starts = np.arange(len(slots) + 1, dtype=np.int32 if slots.size < 2**31 else np.int64)
+    parts = np.ones(slots.size), slots.ravel(), starts * slots.shape[1]
+    return sp.csr_array(parts, shape=(len(slots), n_slots))
+
+
+class Coding:
+    """Maps values to slots.
+
+    Parameters
+    ----------
+    n_values : array of shape (attributes,)
+        The number of categories; ignored for attributes that have cuts.
+    cuts : mapping
+        From the index of each numeric attribute to its increasing cut points.
+    """
+
+    def __init__(self, n_values: np.ndarray, cuts: Mapping[int, np.ndarray]) -> None:
+        self.cuts = dict(cuts)
+        self.sizes = np.array(n_values, dtype=np.intp)
+        self.is_numeric = np.zeros(len(self.sizes), dtype=bool)
+        for attribute, points in cuts.items():
+            self.sizes[attribute] = len(points) + 1
+            self.is_numeric[attribute] = True
+        self.missing = np.cumsum(self.sizes + 1) - 1
+        self.starts = self.missing - self.sizes
+        #: The attribute of each slot.
+        self.owner = np.repeat(np.arange(len(self.sizes)), self.sizes + 1)
+        self.n_slots = len(self.owner)
+        self._most_cuts = max(map(len, cuts.values()), default=0)
+        # The cut at which each slot ends, or NaN, which no value reaches.
+        self._ends = np.full(self.n_slots, np.nan)
+        for attribute, points in cuts.items():
+            self._ends[self.starts[attribute] :][: len(points)] = points
+        self._missing_codes = self.sizes.astype(float)
+        self._first_slots = self.starts.astype(np.int32)
+        #: The slot into which each attribute's 0 falls.
+        self.zero_slots = self.slots(np.zeros(len(self.sizes)))
+
+    def __reduce__(self) -> tuple:
+        # Saved models hold only these two, so that the rest is free to change.
+        return Coding, (self.sizes, self.cuts)
+
+    def value_slots(self, attribute: int) -> slice:
+        """Return the slots of an attribute's values, without the one for missing."""
+        return slice(self.starts[attribute], self.missing[attribute])
+
+    def sum_by_attribute(self, per_slot: np.ndarray) -> np.ndarray:
+        """Sum an array of shape (slots, ...) to one of shape (attributes, ...)."""
+        return np.add.reduceat(per_slot, self.starts, axis=0)
+
+    def slots(self, values: np.ndarray, attributes: np.ndarray | slice = ALL) -> np.ndarray:
+        """Return the slot of each value; `attributes` is broadcast against `values`.
+
+        A code that stands for no category counts as missing.
+        """
+        if self.cuts:
+            bins = self._bins(values, self.starts[attributes], self.missing[attributes])
+            values = np.where(self.is_numeric[attributes] & ~np.isnan(values), bins, values)
+        # fmin ignores NaN, so missing values get the code after the last value's.
+        slots = np.fmin(values, self._missing_codes[attributes]).astype(np.int32, order="C")
+        if slots.min(initial=0) < 0:  # such as pandas' -1; it would index another table
+            slots = np.where(slots < 0, self.sizes[attributes], slots).astype(np.int32, order="C")
+        slots += self._first_slots[attributes]
+        return slots
+
+    def _bins(self, values: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+        """Count the cuts that each value reaches; its attribute's slots are `first` to `last`."""
+        if self._most_cuts <= FEW_CUTS:
+            bins = np.zeros(values.shape, dtype=np.uint8)
+            for k in range(self._most_cuts):
+                bins += (values >= self._ends[np.minimum(first + k, last)]).view(np.uint8)
+            return bins
+        # A binary search in all attributes at once, which `searchsorted` cannot do.
+        bins = np.zeros(values.shape, dtype=np.intp)
+        for step in 2 ** np.arange(self._most_cuts.bit_length())[::-1]:
+            bins += step * (values >= self._ends[np.minimum(bins + (first + step - 1), last)])
+        return bins
+
+    def one_hot(self, X: Matrix) -> OneHot:
+        """Encode rows of shape (rows, attributes)."""
+        if isinstance(X, np.ndarray):
+            return OneHot(ones_at(self.slots(X), self.n_slots), np.empty(0, dtype=np.intp))
+        slots = np.column_stack([self.slots(X.data, X.indices), self.zero_slots[X.indices]])
+        parts = np.tile([1.0, -1.0], X.nnz), slots.ravel(), 2 * X.indptr.astype(np.int64)
+        return OneHot(sp.csr_array(parts, shape=(X.shape[0], self.n_slots)), self.zero_slots)
