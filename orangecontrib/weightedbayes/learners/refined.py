@@ -8,6 +8,7 @@ from Orange.data import Domain, Table
 from ..common.blocks import Progress
 from ..core.refinement import refine
 from ..core.sample import Sample
+from ..core.scores import Scores
 from . import arguments
 from .base import BayesLearner, varied
 from .model import Fit
@@ -51,5 +52,6 @@ class RefinedNaiveBayesLearner(BayesLearner):
         return [varied("regularization", "Regularization")]
 
     def _fit(self, sample: Sample, data: Table, original: Domain, progress: Progress) -> Fit:
-        counts, scores, weights = refine(sample, float(self.regularization), progress)
-        return Fit(counts, scores, weights, MEANING, scaling="max")
+        fitted = refine(sample, float(self.regularization), progress=progress)
+        scores = Scores(fitted.counts.coding, fitted.log_prior, fitted.table)
+        return Fit(fitted.counts, scores, fitted.weights, MEANING, scaling="max")

@@ -4,19 +4,20 @@ Each table is a sum of simple shapes. Their coefficients minimise log loss under
 penalty of each attribute is learnt from the same rows, so that there is nothing to tune.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from ...common import limits
-from ...common.blocks import Progress, stage
+from ...common.blocks import Progress, no_progress, stage
 from ...common.coding import Coding
 from ..binning import map_numeric
 from ..blas import single_threaded_blas
-from ..counts import Counts, count
+from ..counts import count
+from ..fitted import Fitted
 from ..likelihoods import Likelihoods
 from ..sample import Sample
-from ..scores import Scores
 from ..weighting import scale
 from .curvature import Curvature
 from .design import Design
@@ -33,9 +34,13 @@ ROUGH, EXACT = 0.1, 1e-4
 
 
 def refine(
-    sample: Sample, regularization: float, progress: Progress
-) -> tuple[Counts, Scores, np.ndarray]:
-    """Return the counts, the fitted scores, and the size of each attribute's contribution."""
+    sample: Sample,
+    regularization: float = 1.0,
+    max_pairs: int | None = 0,
+    monotone: Mapping[int, int] | None = None,
+    progress: Progress = no_progress,
+) -> Fitted:
+    """Fit the tables; an attribute's weight is the size of its contribution."""
     limits.ROWS_BY_CLASSES.check(sample.n_rows, sample.n_classes)
     limits.DENSE_CELLS.check(sample.n_rows, round(sample.cells_per_row))
     grids = map_numeric(sample, fit_grid, stage(progress, 0, 0.05))
@@ -49,7 +54,7 @@ def refine(
         loss = Loss(sample, design, log_prior, first_variances(shapes))
         table = shapes.matrix @ _fit(loss, shapes, regularization, stage(progress, 0.1, 1))
     sizes = np.abs(table - table.mean(axis=1, keepdims=True)).mean(axis=1) * counts.per_value
-    return counts, Scores(coding, log_prior, table), scale(coding.sum_by_attribute(sizes), "max")
+    return Fitted(counts, log_prior, table, scale(coding.sum_by_attribute(sizes), "max"))
 
 
 @single_threaded_blas()
