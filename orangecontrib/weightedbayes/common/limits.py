@@ -31,6 +31,12 @@ VALUES_BY_CLASSES = Limit(
 ROWS_BY_CLASSES = Limit(
     100_000_000, "rows x classes", "Take a sample of the rows, or use KL weights."
 )
+WORDS_BY_CLASSES = Limit(
+    30_000_000,
+    "the bins of all words x classes",
+    "Leave out the rarest words, and check that the target is not an identifier.",
+)
+DOCUMENTS_BY_CLASSES = Limit(100_000_000, "documents x classes", "Take a sample of the documents.")
 DENSE_CELLS = Limit(
     250_000_000,
     "the cells that this method holds in memory",
