@@ -63,19 +63,19 @@ class Coding:
         self.cuts = dict(cuts)
         self.sizes = np.array(n_values, dtype=np.intp)
         self.is_numeric = np.zeros(len(self.sizes), dtype=bool)
-        for attribute, points in cuts.items():
-            self.sizes[attribute] = len(points) + 1
-            self.is_numeric[attribute] = True
+        numeric = np.fromiter(cuts, np.intp, len(cuts))
+        n_cuts = np.fromiter(map(len, cuts.values()), np.intp, len(cuts))
+        self.sizes[numeric], self.is_numeric[numeric] = n_cuts + 1, True
         self.missing = np.cumsum(self.sizes + 1) - 1
         self.starts = self.missing - self.sizes
         #: The attribute of each slot.
         self.owner = np.repeat(np.arange(len(self.sizes)), self.sizes + 1)
         self.n_slots = len(self.owner)
-        self._most_cuts = max(map(len, cuts.values()), default=0)
+        self._most_cuts = int(n_cuts.max(initial=0))
         # The cut at which each slot ends, or NaN, which no value reaches.
         self._ends = np.full(self.n_slots, np.nan)
-        for attribute, points in cuts.items():
-            self._ends[self.starts[attribute] :][: len(points)] = points
+        shifts = np.repeat(self.starts[numeric] - (np.cumsum(n_cuts) - n_cuts), n_cuts)
+        self._ends[shifts + np.arange(len(shifts))] = np.concatenate([[], *cuts.values()])
         self._missing_codes = self.sizes.astype(float)
         self._first_slots = self.starts.astype(np.int32)
         #: The slot into which each attribute's 0 falls.

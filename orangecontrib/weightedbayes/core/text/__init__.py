@@ -89,7 +89,9 @@ def _fit_scores(
     tried = []
     for done, (training, held) in enumerate(documents.splits()):
         # The number of folds is not known ahead, so the fraction only nears 1.
-        inner = _fit_parts(training, weighting, stage(progress, 1 - 0.5**(done + 1), 1 - 0.5**(done + 2)))
+        inner = _fit_parts(
+            training, weighting, stage(progress, 1 - 0.5 ** (done + 1), 1 - 0.5 ** (done + 2))
+        )
         scores = np.stack([held.words @ table for table in inner.tables], axis=-1) * units
         # Repeats of a document are no new evidence of how well the tables predict.
         weights = held.weights / documents.weights.mean()
