@@ -6,11 +6,8 @@ import scipy.sparse as sp
 from orangecontrib.weightedbayes.common.coding import Coding
 from orangecontrib.weightedbayes.core.binning import map_numeric
 from orangecontrib.weightedbayes.core.counts import count
-from orangecontrib.weightedbayes.core.refinement.design import Design
+from orangecontrib.weightedbayes.core.refinement.fit import Fit
 from orangecontrib.weightedbayes.core.refinement.grid import fit_grid
-from orangecontrib.weightedbayes.core.refinement.loss import Loss
-from orangecontrib.weightedbayes.core.refinement.shapes import make_shapes
-from orangecontrib.weightedbayes.core.refinement.variances import first_variances
 from orangecontrib.weightedbayes.core.sample import NUMERIC, Sample
 from tests.tables import mixed
 
@@ -24,10 +21,9 @@ def sample_of(n_rows=120, weighted=False, sparse=False, two_classes=False):
     return Sample(sp.csr_array(data.X) if sparse else data.X, labels, N_VALUES, weights)
 
 
-def loss_of(sample):
-    """The refined learner's loss at its first variances, from an even prior."""
+def objective_of(sample):
+    """The refined learner's objective at its first variances, from an even prior."""
     grids = map_numeric(sample, fit_grid)
     coding = Coding(sample.n_values, {i: grid.cuts for i, grid in grids.items()})
-    shapes = make_shapes(count(sample, coding), grids)
-    design = Design(coding.one_hot(sample.rows()), shapes.matrix)
-    return Loss(sample, design, np.zeros(sample.n_classes), first_variances(shapes))
+    rows, prior = coding.one_hot(sample.rows()), np.zeros(sample.n_classes)
+    return Fit(sample, count(sample, coding), grids, rows, prior, {}).point.objective

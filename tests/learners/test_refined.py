@@ -86,9 +86,9 @@ def test_a_weight_is_the_mean_size_of_the_class_centred_contribution():
     np.testing.assert_allclose(weights_of(model), sizes / sizes.max())
 
 
-@pytest.mark.parametrize("bound", ["MOST_OPERATIONS", "MOST_CELLS", "MOST_SHARED_OPERATIONS"])
+@pytest.mark.parametrize("bound", ["MOST_OPERATIONS", "MOST_CELLS"])
 def test_the_rougher_curvature_of_large_tables_gives_nearly_the_same_model(monkeypatch, bound):
     train, test = mixed(600), mixed(seed=1)
     full = probs(RefinedNaiveBayesLearner()(train), test)
-    monkeypatch.setattr(curvature, bound, 0)
+    monkeypatch.setattr(curvature, bound, 5000)
     assert 0 < divergence(full, probs(RefinedNaiveBayesLearner()(train), test)) < 0.005

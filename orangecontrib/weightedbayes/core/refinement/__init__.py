@@ -1,11 +1,10 @@
-"""Naive Bayes' form, one table of scores per attribute, fitted to predict well.
+"""Naive Bayes' form, a table of scores for each attribute and some pairs, fitted to predict well.
 
-Each table is a sum of simple shapes. Their coefficients minimise log loss under a penalty, and the
-penalty of each attribute is learnt from the same rows, so that there is nothing to tune.
+Each table is a sum of basis functions. Their coefficients minimise log loss under a penalty, and
+the penalty of each table is learnt from the same rows, so that there is nothing to tune.
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,25 +13,26 @@ from ...common.blocks import Progress, no_progress, stage
 from ...common.coding import Coding
 from ..binning import map_numeric
 from ..blas import single_threaded_blas
-from ..counts import count
+from ..counts import Counts, count
 from ..fitted import Fitted
 from ..likelihoods import Likelihoods
 from ..sample import Sample
-from ..weighting import scale
-from .curvature import Curvature
-from .design import Design
-from .grid import fit_grid
-from .loss import Loss, Point, descend
-from .shapes import Shapes, make_shapes, teaching_slots
-from .variances import first_variances, next_variances
+from .basis import teaching_slots
+from .fit import Fit
+from .grid import Grid, fit_grid
+from .pair_basis import rounded
+from .resolution import finer_grids
+from .screening import Search
+from .tables import tables
 
-N_ROUNDS = 6
+N_ROUNDS, N_PAIR_ROUNDS = 5, 1
+#: The most pairs that each search adds before all tables are fitted again.
+BATCHES = (8, 24, 48, 48)
 #: The most probable coefficients lie nearer to 0 than the mean ones; wider priors make up for it.
 WIDENING = 1.5
-#: Shares of the loss at which Newton's method stops. Only the last round's result is kept.
-ROUGH, EXACT = 0.1, 1e-4
 
 
+@single_threaded_blas()
 def refine(
     sample: Sample,
     regularization: float = 1.0,
@@ -40,36 +40,63 @@ def refine(
     monotone: Mapping[int, int] | None = None,
     progress: Progress = no_progress,
 ) -> Fitted:
-    """Fit the tables; an attribute's weight is the size of its contribution."""
+    """Fit the tables.
+
+    Parameters
+    ----------
+    sample : Sample
+    regularization : float
+        Multiplies the penalty of the last fit.
+    max_pairs : int or None
+        The most pairs; with None the data decide.
+    monotone : mapping, optional
+        From a numeric attribute's index to +1 or -1: the direction in which it moves the last of
+        two classes. Such an attribute joins no pair.
+    progress : callable
+    """
     limits.ROWS_BY_CLASSES.check(sample.n_rows, sample.n_classes)
     limits.DENSE_CELLS.check(sample.n_rows, round(sample.cells_per_row))
-    grids = map_numeric(sample, fit_grid, stage(progress, 0, 0.05))
-    coding = Coding(sample.n_values, {attribute: grid.cuts for attribute, grid in grids.items()})
-    counts = count(sample, coding, stage(progress, 0.05, 0.1))
+    monotone = monotone or {}
+    singles = stage(progress, 0, 0.75 if max_pairs == 0 else 0.3)
+    grids = map_numeric(sample, fit_grid, stage(singles, 0, 0.1))
+    counts = _count(sample, grids, stage(singles, 0.1, 0.15))
     log_prior = Likelihoods(counts, alpha=1.0).log_prior
-    table = np.zeros_like(counts.table)
-    if teaching_slots(counts).any():
-        shapes = make_shapes(counts, grids)
-        design = Design(coding.one_hot(sample.rows()), shapes.matrix)
-        loss = Loss(sample, design, log_prior, first_variances(shapes))
-        table = shapes.matrix @ _fit(loss, shapes, regularization, stage(progress, 0.1, 1))
-    sizes = np.abs(table - table.mean(axis=1, keepdims=True)).mean(axis=1) * counts.per_value
-    return Fitted(counts, log_prior, table, scale(coding.sum_by_attribute(sizes), "max"))
+    if not teaching_slots(counts).any():
+        nothing = np.zeros_like(counts.table)
+        return Fitted(counts, log_prior, nothing, np.zeros(len(sample.n_values)), nothing)
+
+    def start(counts: Counts, progress: Progress) -> Fit:
+        fit = Fit(sample, counts, grids, counts.coding.one_hot(sample.rows()), log_prior, monotone)
+        fit.improve(N_ROUNDS, progress)
+        return fit
+
+    fit = start(counts, stage(singles, 0.15, 0.7))
+    if finer := finer_grids(fit, stage(singles, 0.7, 0.75)):
+        del fit  # frees its design
+        grids |= finer
+        fit = start(_count(sample, grids, stage(singles, 0.75, 0.8)), stage(singles, 0.8, 1))
+    if max_pairs != 0:
+        _add_pairs(fit, max_pairs or sum(BATCHES), monotone, stage(progress, 0.3, 0.75))
+    curvature = fit.finish(WIDENING / regularization, stage(progress, 0.75, 0.97))
+    return tables(fit, curvature, stage(progress, 0.97, 1))
 
 
-@single_threaded_blas()
-def _fit(loss: Loss, shapes: Shapes, regularization: float, progress: Progress) -> np.ndarray:
-    """Fit the coefficients and their variances in turn, and return the coefficients."""
-    point = Point(loss, np.zeros((loss.design.n_shapes, loss.sample.n_classes)))
-    for done in range(N_ROUNDS + 1):
-        part = stage(progress, done / (N_ROUNDS + 1), (done + 1) / (N_ROUNDS + 1))
-        curvature = Curvature(
-            loss.design, point.probs, loss.sample.row_weights, loss.variances, stage(part, 0, 0.5)
-        )
-        if done:
-            variances = next_variances(shapes, point.coefficients, curvature.decided)
-            widening = WIDENING / regularization if done == N_ROUNDS else 1
-            loss = replace(loss, variances=variances * widening)
-        start, tolerance = Point(loss, point.coefficients), EXACT if done == N_ROUNDS else ROUGH
-        point = descend(start, curvature.solve, tolerance, stage(part, 0.5, 1))
-    return point.coefficients
+def _count(sample: Sample, grids: Mapping[int, Grid], progress: Progress) -> Counts:
+    cuts = {attribute: grid.cuts for attribute, grid in grids.items()}
+    return count(sample, Coding(sample.n_values, cuts), progress)
+
+
+def _add_pairs(fit: Fit, most: int, monotone: Mapping[int, int], progress: Progress) -> None:
+    usable = fit.counts.coding.sum_by_attribute(teaching_slots(fit.counts)) > 0
+    usable[list(monotone)] = False
+    strongest = np.argsort(-rounded(fit.effects()), kind="stable")
+    attributes = strongest[usable[strongest]]
+    search = Search(fit.sample, fit.counts, fit.grids, attributes, stage(progress, 0, 0.04))
+    edges = np.linspace(0.04, 1, len(BATCHES) + 1)
+    for batch, start, end in zip(BATCHES, edges, edges[1:], strict=False):
+        part, room = stage(progress, start, end), min(batch, most - len(fit.design.pairs))
+        pairs = search.take(room, *fit.derivatives(), stage(part, 0, 0.3)) if room else []
+        if not pairs:
+            break
+        fit.add_pairs(pairs)
+        fit.improve(N_PAIR_ROUNDS, stage(part, 0.3, 1))

@@ -1,108 +1,175 @@
-"""How sharply the penalised loss bends, class by class.
+"""How sharply the objective bends, class by class and block by block.
 
 With each coefficient measured in its prior's standard deviations, a class's Hessian is I + A'A,
-where A is the design with each row times sqrt(weight * p * (1 - p)). Its inverse speeds up Newton's
-method, and 1 minus the inverse's diagonal is how far the data decide each coefficient.
+where A is the design with each row times sqrt(weight * p * (1 - p)). Its inverse is the
+preconditioner of Newton's method, and the covariance from which come the standard errors and the
+effective degrees of freedom.
+
+The single tables form one block, and each pair another. Of what is too wide for a block, only the
+diagonal is kept. Blocks compete for the same rows, so each would seem better determined than it is.
+A mean-field correction mends that: a row's curvature h counts as h / (1 + h * t), where t is the
+variance that the other blocks leave in a row's score.
 """
 
-from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import cholesky, lapack, solve_triangular
+import scipy.sparse as sp
 
-from ...common.blocks import Progress
+from ...common.blocks import Progress, cut_into_blocks, stage
+from ..information import ratio
+from .basis import MOST_VALUES_CENTRED, Groups
 from .design import Design
+from .inverses import Inverse, ThroughFunctions, ThroughRows, grams, inverse_root
+from .objective import Point
 
-#: Rows with a smaller p * (1 - p) are classified surely, and left out of A.
+#: Rows with a smaller p * (1 - p), beside the largest, are classified surely and left out of A.
 FLAT = 1e-3
-#: Past either of these, the classes share one Hessian.
-MOST_CELLS = 40_000_000
-MOST_OPERATIONS = 5e10
-#: Past this or the cells even so, only diagonals are kept: correlated attributes then seem better
-#: decided than they are, and are shrunk too much.
-MOST_SHARED_OPERATIONS = 2e11
+#: The most cells of A, or of all classes' inverses.
+MOST_CELLS = 20_000_000
+#: The most multiplications for one A'A. Past it for all classes together, they share one.
+MOST_OPERATIONS = 1.5e10
+#: Where A has to leave out rows, it keeps at least this many for each function.
+ROWS_PER_FUNCTION = 8
+#: Past this many, the categories of many-valued attributes stay out of the block.
+MOST_CATEGORIES = 300
 
-#: Multiplies by an inverse Hessian; and the share of each coefficient that the data decide.
-Inverse = tuple[Callable[[np.ndarray], np.ndarray], np.ndarray]
+
+class Block:
+    """The part of the design that is written out: some functions, at evenly spaced rows."""
+
+    def __init__(self, design: Design, groups: Groups) -> None:
+        many = groups.per_function(groups.sizes > 2 * MOST_VALUES_CENTRED)
+        inside = ~many if many.sum() > MOST_CATEGORIES else np.ones(len(many), dtype=bool)
+        n_rows, width = design.n_rows, np.count_nonzero(inside)
+        most_rows = min(MOST_CELLS / width, MOST_OPERATIONS / width / min(n_rows, width))
+        if most_rows < min(n_rows, ROWS_PER_FUNCTION * width):
+            inside[:-1], most_rows = False, MOST_CELLS
+        self.functions, self.others = np.flatnonzero(inside), np.flatnonzero(~inside)
+        self.rows = slice(None)
+        if most_rows < n_rows:
+            self.rows = np.linspace(0, n_rows - 1, int(most_rows)).astype(np.intp)
+        self.heights = design.single_heights(self.rows, self.functions)
+
+    def update_offset(self, design: Design) -> None:
+        """Follow a new sharing of the offset, which is the last function."""
+        self.heights[:, -1] = design.rows.add_up(design.basis[:, [-1]].toarray())[self.rows, 0]
+
+
+class Spread(NamedTuple):
+    """For each class, the variance that the block and all else leave in a typical row's score."""
+
+    block: np.ndarray | float = 0.0
+    rest: np.ndarray | float = 0.0
+
+
+def row_curvatures(point: Point, spread: np.ndarray | float) -> np.ndarray:
+    """Return the rows' corrected curvatures; shape (rows, classes), or (rows, 1) for two."""
+    n_classes = point.probs.shape[1]
+    probs = point.probs[:, :1] if n_classes == 2 else point.probs
+    # Coefficients sum to 0 over the classes, which leaves classes - 1 directions to bend in.
+    bends = probs * (1 - probs) * (n_classes / (n_classes - 1))
+    bends /= 1 + bends * spread
+    bends *= point.objective.sample.row_weights[:, None]
+    return bends
 
 
 class Curvature:
-    """The curvature where the training rows have `probs` (rows, classes).
+    """The curvature at a point, given the `spread` of the one before.
 
     Attributes
     ----------
-    decided : array of shape (shapes,)
-        The effective number of parameters in each shape's coefficients, from 0 to classes - 1.
+    freedom : array of shape (functions,)
+        The effective degrees of freedom of each function's coefficients, from 0 to classes - 1.
+    spread : Spread
     """
 
-    def __init__(
-        self,
-        design: Design,
-        probs: np.ndarray,
-        weights: np.ndarray,
-        variances: np.ndarray,
-        progress: Progress,
-    ) -> None:
-        n_classes, rank = probs.shape[1], min(design.n_rows, design.n_shapes)
-        cells = rank * design.n_shapes
-        self._deviations = np.sqrt(variances)
-        # Coefficients sum to 0 over the classes, which leaves classes - 1 directions to bend in.
-        bends = probs * (1 - probs) * (n_classes / (n_classes - 1))
-        if cells > MOST_CELLS or cells * design.n_rows > MOST_SHARED_OPERATIONS:
-            squares = design.collect_squares(bends * weights[:, None]) * variances[:, None]
-            inverses = [_of_diagonal(diagonal) for diagonal in squares.T]
-        else:
-            operations = n_classes * cells * design.n_rows
-            alike = n_classes == 2 or (probs == probs[0]).all()
-            if alike or n_classes * cells > MOST_CELLS or operations > MOST_OPERATIONS:
-                bends = bends.mean(axis=1, keepdims=True)
-            inverses = [self._invert(design, bend, weights, progress) for bend in bends.T]
-        self._solvers = [solve for solve, _ in inverses]
-        self.decided = np.mean([decided for _, decided in inverses], axis=0) * (n_classes - 1)
+    def __init__(self, point: Point, block: Block, spread: Spread, progress: Progress) -> None:
+        design, variances = point.objective.design, point.objective.variances
+        self._design, self._block, self._deviations = design, block, np.sqrt(variances)
+        self._n_classes = point.probs.shape[1]
+        self._inverses = self._invert_block(point, spread.rest, stage(progress, 0, 0.5))
+
+        bends = row_curvatures(point, spread.block + spread.rest)
+        left = np.empty((design.n_functions, bends.shape[1]))
+        left[block.functions] = np.transpose([inverse.diagonal() for inverse in self._inverses])
+        if len(block.others):
+            squares = design.single_squares(bends)[block.others]
+            left[block.others] = 1 / (1 + squares * variances[block.others, None])
+        self._diagonal = left[block.others]
+        self._roots = []
+        for k, by_cell in enumerate(design.sum_by_cell(bends)):
+            progress(0.5 + k / len(design.pairs) / 2)
+            span = design.spans[k]
+            stack = grams(design.pairs[k].heights * self._deviations[span], by_cell)
+            self._roots.append(np.array([inverse_root(gram) for gram in stack]))
+            left[span] = np.einsum("crs,crs->sc", self._roots[k], self._roots[k])
+
+        freedom = (1 - left).clip(0)
+        self.freedom = freedom.mean(axis=1) * (self._n_classes - 1)
+        in_block, total = freedom[block.functions].sum(axis=0), bends.sum(axis=0)
+        in_rest = (freedom.sum(axis=0) - in_block).clip(0)
+        self.spread = Spread(ratio(in_block, total + 1e-3), ratio(in_rest, total + 1e-3))
 
     def solve(self, gradient: np.ndarray) -> np.ndarray:
-        """Multiply an array of shape (shapes, classes) by the inverse."""
-        parts = np.split(gradient * self._deviations[:, None], len(self._solvers), axis=1)
-        step = np.hstack([solve(part) for solve, part in zip(self._solvers, parts, strict=True)])
+        """Multiply an array of shape (functions, classes) by the inverse."""
+        step, block = gradient * self._deviations[:, None], self._block
+        parts = zip(self._inverses, np.hsplit(step[block.functions], len(self._inverses)))
+        step[block.functions] = np.hstack([inverse.times(part) for inverse, part in parts])
+        step[block.others] *= self._diagonal
+        for span, roots in zip(self._design.spans, self._roots, strict=True):
+            step[span] = (roots.transpose(0, 2, 1) @ (roots @ step[span].T[..., None]))[..., 0].T
         return (step - step.mean(axis=1, keepdims=True)) * self._deviations[:, None]
 
-    def _invert(
-        self, design: Design, bends: np.ndarray, weights: np.ndarray, progress: Progress
-    ) -> Inverse:
-        unsure = bends > FLAT * bends.max()
-        factors = np.sqrt(bends * weights)
+    def single_errors(self) -> np.ndarray:
+        """Return the standard errors of the single tables; shape (slots, classes)."""
+        design, block = self._design, self._block
+        heights = sp.csr_array(design.basis * self._deviations[: design.n_single])
+        inside = heights[:, block.functions]
+        variances = heights[:, block.others].power(2) @ self._diagonal
+        for slots in cut_into_blocks(len(variances), len(block.functions), MOST_CELLS // 4):
+            part = inside[slots]
+            variances[slots] += np.transpose([each.variances(part) for each in self._inverses])
+        return self._errors(variances)
 
-        def blocks_of_a() -> Iterator[np.ndarray]:
-            for block, heights in design.dense_blocks():
-                progress(block.start / design.n_rows)
-                part = heights[unsure[block]]
-                part *= factors[block][unsure[block], None]
-                yield part
+    def pair_errors(self, k: int, heights: np.ndarray) -> np.ndarray:
+        """Return those of the k-th pair, at heights (cells, functions); gives (cells, classes)."""
+        heights = heights * self._deviations[self._design.spans[k]]
+        parts = (heights @ root.T for root in self._roots[k])
+        return self._errors(np.transpose([np.einsum("rs,rs->r", part, part) for part in parts]))
 
-        if np.count_nonzero(unsure) < design.n_shapes:
-            return _through_rows(np.vstack(list(blocks_of_a())) * self._deviations)
-        gram = sum(part.T @ part for part in blocks_of_a())
-        return _through_shapes(gram * np.outer(self._deviations, self._deviations))
+    def _errors(self, variances: np.ndarray) -> np.ndarray:
+        return np.sqrt(variances * (1 - 1 / self._n_classes)) * np.ones(self._n_classes)
 
-
-def _through_shapes(gram: np.ndarray) -> Inverse:
-    """Invert I + A'A = LL', given A'A."""
-    root = lapack.dtrtri(_cholesky_with_identity(gram), lower=True, overwrite_c=True)[0]
-    return lambda x: root.T @ (root @ x), 1 - np.einsum("rs,rs->s", root, root)
-
-
-def _through_rows(a: np.ndarray) -> Inverse:
-    """With fewer rows than shapes, use Woodbury's identity: (I + A'A)^-1 = I - A'(I + AA')^-1 A."""
-    if len(a):
-        a = solve_triangular(_cholesky_with_identity(a @ a.T), a, lower=True, check_finite=False)
-    return lambda x: x - a.T @ (a @ x), np.einsum("rs,rs->s", a, a)
-
-
-def _of_diagonal(diagonal: np.ndarray) -> Inverse:
-    return lambda x: x / (1 + diagonal[:, None]), diagonal / (1 + diagonal)
-
-
-def _cholesky_with_identity(gram: np.ndarray) -> np.ndarray:
-    # With huge row weights, rounding would swallow the 1 that keeps the matrix definite.
-    np.fill_diagonal(gram, gram.diagonal() * (1 + 1e-10) + 1)
-    return cholesky(gram, lower=True, overwrite_a=True, check_finite=False)
+    def _invert_block(
+        self, point: Point, spread: np.ndarray | float, progress: Progress
+    ) -> list[Inverse]:
+        block, bends = self._block, row_curvatures(point, spread)
+        n_rows, width = block.heights.shape
+        weights = point.objective.sample.row_weights[block.rows, None]
+        cells = min(n_rows, width) * width * bends.shape[1]
+        alike = not point.coefficients.any()
+        if alike or cells > MOST_CELLS or cells * n_rows > 3 * MOST_OPERATIONS:
+            bends = bends.mean(axis=1, keepdims=True)
+        deviations = self._deviations[block.functions]
+        left_out = n_rows < len(bends)
+        if left_out:
+            squares = self._design.single_squares(bends)[block.functions]
+            squares[-1] = bends.sum(axis=0)
+        bends = bends[block.rows]
+        sureness = bends / weights
+        inverses: list[Inverse] = []
+        for c, unsure in enumerate((sureness > FLAT * sureness.max(axis=0)).T):
+            progress(c / bends.shape[1])
+            a = block.heights[unsure]
+            a *= np.sqrt(bends[unsure, c])[:, None]
+            if len(a) < width and not left_out:
+                inverses.append(ThroughRows(a * deviations))
+                continue
+            gram = a.T @ a
+            if left_out:  # the kept rows give the correlations, and all rows the diagonal
+                scales = np.sqrt(ratio(squares[:, c], gram.diagonal()))
+                gram *= np.outer(scales, scales)
+                np.fill_diagonal(gram, squares[:, c])
+            inverses.append(ThroughFunctions(gram * np.outer(deviations, deviations)))
+        return inverses

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..binning import SortedColumn, equal_frequency_cuts, mdl_cuts
 
-N_QUANTILE_BINS = 32
+N_BINS, N_FINE_BINS = 32, 256
 
 
 class Grid(NamedTuple):
@@ -19,10 +19,10 @@ class Grid(NamedTuple):
     positions: np.ndarray
 
 
-def fit_grid(column: SortedColumn) -> Grid:
+def fit_grid(column: SortedColumn, n_bins: int = N_BINS) -> Grid:
     """Bin a column."""
     supervised = mdl_cuts(column)
-    cuts = np.union1d(supervised, equal_frequency_cuts(column, N_QUANTILE_BINS))
+    cuts = np.union1d(supervised, equal_frequency_cuts(column, n_bins))
     return Grid(cuts, cuts.searchsorted(supervised) + 1, _positions(column, cuts))
 
 

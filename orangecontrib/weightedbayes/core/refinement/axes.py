@@ -1,0 +1,76 @@
+"""An attribute as one axis of a pair's table: a few levels, and functions over them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..counts import Counts
+from ..information import ratio
+from ..sample import Sample
+from .basis import centred, cosines, standard_line
+from .grid import Grid
+
+#: More bins than this are merged, and rarer categories than this many share a level.
+MOST_BINS, MOST_CATEGORIES = 48, 32
+N_COSINES = 12
+
+
+class Axis(NamedTuple):
+    """The last level is that of values that no training row has, and of ignored blanks."""
+
+    attribute: int
+    levels: np.ndarray  # (values + 1,): the level of each value or bin, and of a blank
+    row_levels: np.ndarray  # (rows,)
+    heights: np.ndarray  # (levels, functions), centred
+    orders: np.ndarray  # (functions,): how fast each varies, from 1
+    splits: np.ndarray  # (levels, splits): 1 on one side of each way to cut the levels in two
+
+
+def row_values(sample: Sample, counts: Counts, attribute: int) -> np.ndarray:
+    """Return the index of each row's value or bin; a blank's is the last."""
+    which = np.array([attribute])
+    return counts.coding.slots(sample.columns(which)[0], which) - counts.coding.starts[attribute]
+
+
+def make_axis(sample: Sample, counts: Counts, attribute: int, grid: Grid | None) -> Axis:
+    """Return the axis of an attribute that has two values or more."""
+    coding = counts.coding
+    rows = counts.table[coding.starts[attribute] : coding.missing[attribute] + 1].sum(axis=1)
+    shares = rows / rows.sum()
+    levels, heights, orders, splits = _of_number(grid, shares) if grid else _of_categories(shares)
+    levels = np.where(rows > 0, levels, len(heights))
+    row_levels = levels.astype(np.uint8)[row_values(sample, counts, attribute)]
+    heights, splits = (np.vstack([part, np.zeros(part.shape[1])]) for part in (heights, splits))
+    return Axis(attribute, levels, row_levels, heights, orders, splits)
+
+
+def _of_categories(shares: np.ndarray) -> tuple[np.ndarray, ...]:
+    # Equally frequent categories stay or go together, whatever their order.
+    least = np.sort(shares)[-MOST_CATEGORIES - 1] if len(shares) > MOST_CATEGORIES else 0
+    own = shares > least * (1 + 1e-9)
+    levels = np.where(own, np.cumsum(own) - 1, np.count_nonzero(own))
+    shares = np.trim_zeros(np.bincount(levels, shares), "b")
+    splits = np.eye(len(shares))[:, : 1 if len(shares) == 2 else None]
+    heights = centred(splits, shares) * (2 if len(shares) == 2 else np.sqrt(2))
+    return levels, heights, np.ones(splits.shape[1], dtype=int), splits
+
+
+def _of_number(grid: Grid, shares: np.ndarray) -> tuple[np.ndarray, ...]:
+    known, blank = shares[:-1] / shares[:-1].sum(), shares[-1]
+    levels = np.arange(len(known))
+    if len(known) > MOST_BINS:
+        ranks = np.cumsum(known) - known / 2
+        levels = np.unique((ranks * MOST_BINS + 1e-9).astype(int), return_inverse=True)[1]
+    merged = np.bincount(levels, known)
+    n = len(merged)
+    line = standard_line(ratio(np.bincount(levels, known * grid.positions), merged), merged)
+    waves = cosines(merged, N_COSINES if n > 2 else 0)
+    heights = np.hstack([centred(line, merged), waves])
+    orders = np.append(1, np.arange(1, waves.shape[1] + 1))
+    splits = np.tri(n, k=-1)[:, :-1]
+    if blank:
+        is_blank = np.arange(n + 1)[:, None] == n
+        heights = np.hstack([2 * (is_blank - blank), np.pad(heights, [(0, 1), (0, 0)])])
+        splits = np.hstack([is_blank, np.pad(splits, [(0, 1), (0, 0)])])
+        orders = np.append(1, orders)
+    return np.append(levels, n), heights, orders, splits

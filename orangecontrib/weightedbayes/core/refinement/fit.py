@@ -1,0 +1,131 @@
+"""A fit in progress: the coefficients and their variances, improved in turn."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...common.blocks import Progress, stage
+from ...common.coding import OneHot
+from ..counts import Counts
+from ..information import ratio
+from ..sample import Sample
+from .basis import Kind, make_basis
+from .curvature import Block, Curvature, Spread, row_curvatures
+from .design import Design
+from .grid import Grid
+from .objective import Objective, Point
+from .optimiser import minimise
+from .pair_basis import PairBasis
+from .variances import first_variances, next_variances
+
+#: Shares of the objective at which Newton's method stops. Only the last round's result is kept.
+ROUGH, EXACT = 0.1, 1e-4
+
+
+def mean_sizes(scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Return each cell's rows times the mean size of its scores (..., classes)."""
+    return np.abs(scores - scores.mean(axis=-1, keepdims=True)).mean(axis=-1) * rows
+
+
+class Fit:
+    """Starts from the prior, with no pairs. Some attribute must have a teaching value."""
+
+    def __init__(
+        self,
+        sample: Sample,
+        counts: Counts,
+        grids: Mapping[int, Grid],
+        rows: OneHot,
+        log_prior: np.ndarray,
+        monotone: Mapping[int, int],
+    ) -> None:
+        self.sample, self.counts, self.grids = sample, counts, grids
+        self._basis = basis = make_basis(counts, grids, monotone)
+        self._groups = groups = basis.groups
+        directions = np.zeros(len(sample.n_values) + 1)
+        directions[list(monotone)] = list(monotone.values())
+        ordered = groups.per_function(groups.kinds != Kind.VALUE)
+        self._signs = directions[np.append(basis.owners, -1)] * ordered
+        relevance = groups.per_function(groups.relevance)[:-1]
+        strengths = np.zeros(len(sample.n_values))
+        strengths[basis.owners] = relevance
+        #: The offset's height at each slot.
+        self.offset = self._shared_by(strengths)
+        self.design = Design(rows, basis.matrix, self.offset)
+        self._block, self._spread = Block(self.design, groups), Spread()
+        objective = Objective(sample, self.design, log_prior, first_variances(groups))
+        self.point = Point(objective, np.zeros((self.design.n_functions, sample.n_classes)))
+
+    def improve(self, n_rounds: int, progress: Progress) -> None:
+        """Fit roughly, and then for some rounds update the variances and fit again."""
+        for done in range(n_rounds + 1):
+            part = stage(progress, done / (n_rounds + 1), (done + 1) / (n_rounds + 1))
+            self._round(1.0 if done else None, ROUGH, part)
+
+    def finish(self, widening: float, progress: Progress) -> Curvature:
+        """Fit closely, with the variances times `widening`; return the final curvature."""
+        self._round(widening, EXACT, stage(progress, 0, 0.8))
+        return Curvature(self.point, self._block, self._spread, stage(progress, 0.8, 1))
+
+    def add_pairs(self, pairs: Sequence[PairBasis]) -> None:
+        """Add pairs whose tables are still 0."""
+        self.design.add_pairs(pairs)
+        added = np.concatenate([first_variances(pair.groups) for pair in pairs])
+        for pair in pairs:
+            self._groups = self._groups.joined(pair.groups)
+        self._signs = np.append(self._signs, np.zeros(len(added)))
+        objective, coefficients = self.point.objective, self.point.coefficients
+        objective = replace(objective, variances=np.append(objective.variances, added))
+        coefficients = np.pad(coefficients, [(0, len(added)), (0, 0)])
+        self.point = Point(objective, coefficients, self.point.scores)
+
+    def derivatives(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the rows' first and second derivatives, as a new term would meet them."""
+        bends = row_curvatures(self.point, self._spread.block + self._spread.rest)
+        return np.ascontiguousarray(self.point.residuals()[:, : bends.shape[1]]), bends
+
+    def smooth_tables(self) -> dict[int, np.ndarray]:
+        """Return each numeric attribute's table without its jumps; shape (bins, classes)."""
+        groups, coding = self._basis.groups, self.counts.coding
+        smooth = groups.per_function(groups.kinds != Kind.JUMP)[:-1, None]
+        table = self._basis.matrix @ (self.point.coefficients[: len(smooth)] * smooth)
+        return {attribute: table[coding.value_slots(attribute)] for attribute in self.grids}
+
+    def effects(self) -> np.ndarray:
+        """Return the size of what each attribute does, alone and in pairs, without the offset."""
+        coefficients, design = self.point.coefficients, self.design
+        coding, rows = self.counts.coding, self.counts.per_value
+        table = self._basis.matrix @ coefficients[: design.n_single - 1]
+        sums = coding.sum_by_attribute(table * rows[:, None])
+        table -= ratio(sums, coding.sum_by_attribute(rows)[:, None])[coding.owner]
+        sizes = coding.sum_by_attribute(mean_sizes(table, rows))
+        by_cell = design.sum_by_cell(self.sample.row_weights)
+        for pair, span, rows in zip(design.pairs, design.spans, by_cell, strict=True):
+            size = mean_sizes(pair.heights @ coefficients[span], rows).sum()
+            sizes[[axis.attribute for axis in pair.axes]] += size / 2
+        return sizes / self.counts.classes.sum()
+
+    def _shared_by(self, strengths: np.ndarray) -> np.ndarray:
+        # A free intercept would turn the prior into something else than the classes' frequencies.
+        # The attributes share it instead, so that a row in which nothing is known gets the prior.
+        shares = ratio(strengths**2, np.sum(strengths**2))
+        return shares[self.counts.coding.owner] * (self.counts.per_value > 0)
+
+    def _round(self, widening: float | None, tolerance: float, progress: Progress) -> None:
+        point = self.point
+        curvature = Curvature(point, self._block, self._spread, stage(progress, 0, 0.4))
+        self._spread = curvature.spread
+        if widening is not None:
+            coefficients = point.coefficients
+            freedom = curvature.freedom * ((self._signs == 0) | (coefficients[:, -1] != 0))
+            variances = next_variances(self._groups, coefficients, freedom) * widening
+            effects = self.effects()
+            # Where nothing has an effect, rounding must not decide who gets the offset.
+            if effects.max() > 1e-9:
+                self.offset = self._shared_by(effects)
+                self.design.share_offset(self.offset)
+                self._block.update_offset(self.design)
+            point = Point(replace(point.objective, variances=variances), coefficients)
+        part = stage(progress, 0.4, 1)
+        self.point = minimise(point, curvature.solve, self._signs, tolerance, part)

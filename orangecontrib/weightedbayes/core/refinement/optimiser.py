@@ -1,0 +1,70 @@
+"""Newton's method with preconditioned conjugate gradients, and bounds on the coefficients' signs.
+
+SciPy's minimisers take no preconditioner, and need several times as many passes without one.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
+
+from ...common.blocks import Progress
+from .objective import Point
+
+MOST_NEWTON_STEPS = 30
+MOST_CG_STEPS = 10
+
+#: A linear function of an array of shape (functions, classes).
+Linear = Callable[[np.ndarray], np.ndarray]
+
+
+def minimise(
+    point: Point, preconditioner: Linear, signs: np.ndarray, tolerance: float, progress: Progress
+) -> Point:
+    """Take Newton steps until one promises less than a share `tolerance` of the objective.
+
+    `signs` (functions,) is +1 or -1 where the last of two classes' coefficients must keep that
+    sign, and 0 elsewhere. A coefficient at its bound stays there while the gradient presses on it.
+    """
+    for done in range(MOST_NEWTON_STEPS):
+        held = (signs * point.gradient[:, -1] > 0) & (point.coefficients[:, -1] == 0)
+        step = _newton_step(point, preconditioner, ~held, lambda _, k=done: progress(1 - 0.6**k))
+        promised = -float(np.sum(point.gradient * step))
+        point = _line_search(point, step, signs)
+        if promised <= tolerance * point.value:
+            break
+    return point
+
+
+def _line_search(point: Point, step: np.ndarray, signs: np.ndarray) -> Point:
+    for length in 0.5 ** np.arange(30):
+        coefficients = point.coefficients + length * step
+        coefficients[signs * coefficients[:, -1] < 0] = 0
+        reached = Point(point.objective, coefficients)
+        slope = float(np.sum(point.gradient * (coefficients - point.coefficients)))
+        if reached.value <= point.value * (1 + 1e-13) + 0.1 * min(slope, 0):
+            return reached
+    return point
+
+
+def _newton_step(
+    point: Point, preconditioner: Linear, free: np.ndarray, callback: Callable[..., object]
+) -> np.ndarray:
+    """Solve Hessian x step = -gradient roughly, for the free coefficients."""
+    shape, size, mask = point.gradient.shape, point.gradient.size, free[:, None]
+
+    def operator(function: Linear) -> LinearOperator:
+        return LinearOperator(
+            (size, size), lambda x: (function(x.reshape(shape)) * mask).ravel(), dtype=float
+        )
+
+    step, _ = cg(
+        operator(point.hessian_times),
+        -(point.gradient * mask).ravel(),
+        rtol=0.1,
+        atol=1e-10 * point.value,
+        maxiter=MOST_CG_STEPS,
+        M=operator(preconditioner),
+        callback=callback,
+    )
+    return step.reshape(shape)

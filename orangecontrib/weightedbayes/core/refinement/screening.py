@@ -1,0 +1,124 @@
+"""The search for pairs: a rough score for all of them at once, then the evidence for the best."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ...common.blocks import Progress, cut_into_blocks, stage
+from ..counts import Counts
+from ..sample import Sample
+from .axes import MOST_CATEGORIES, Axis, make_axis
+from .grid import Grid
+from .pair_basis import PairBasis, class_share, propose, rounded
+
+#: The rough score uses the axes' functions up to this order, at these prior variances.
+ROUGH_ORDER = 3
+ROUGH_VARIANCES = (0.01, 0.1, 1.0)
+#: It takes rows x functions^2 x classes multiplications. The weakest attributes make room.
+MOST_OPERATIONS, MOST_FUNCTIONS, FEWEST_FUNCTIONS = 2e10, 3000, 100
+MOST_ROWS = 50_000
+#: The log evidence that a pair needs beyond the log odds against it.
+MARGIN = 2.0
+#: The search ends once this many candidates in a row have failed.
+PATIENCE = 8
+#: The most scores in one pair's table, and in all.
+MOST_SCORES, MOST_SCORES_IN_ALL = 1_000_000, 10_000_000
+
+
+class Search:
+    """Finds pairs among `attributes`, of which the strongest come first."""
+
+    def __init__(
+        self,
+        sample: Sample,
+        counts: Counts,
+        grids: Mapping[int, Grid],
+        attributes: np.ndarray,
+        progress: Progress,
+    ) -> None:
+        n_rows, k = min(sample.n_rows, MOST_ROWS), 1 if sample.n_classes == 2 else sample.n_classes
+        room = np.clip(np.sqrt(MOST_OPERATIONS / n_rows / k), FEWEST_FUNCTIONS, MOST_FUNCTIONS)
+        n_seen = counts.n_seen[attributes]
+        most = np.where(counts.coding.is_numeric[attributes], ROUGH_ORDER, MOST_CATEGORIES + 1)
+        widths = np.where(n_seen == 2, 1, np.minimum(n_seen, most))
+        chosen = np.sort(attributes[np.cumsum(widths) <= room])
+        self._axes = []
+        for done, attribute in enumerate(chosen.tolist()):
+            progress(done / len(chosen))
+            self._axes.append(make_axis(sample, counts, attribute, grids.get(attribute)))
+        self._rows = np.linspace(0, sample.n_rows - 1, n_rows).round().astype(np.intp)
+        sizes = counts.coding.sizes[chosen] + 1
+        self._n_scores = np.outer(sizes, sizes) * sample.n_classes
+        self._open = np.triu(self._n_scores <= MOST_SCORES, 1)
+        self._n_pairs, self._n_taken, self._room = self._open.sum(), 0, MOST_SCORES_IN_ALL
+
+    def take(
+        self, most: int, residuals: np.ndarray, bends: np.ndarray, progress: Progress
+    ) -> list[PairBasis]:
+        """Return new pairs, given the rows' first and second derivatives of shape (rows, k)."""
+        taken: list[PairBasis] = []
+        if not self._open.any():
+            return taken
+        rough = _rough_gains(self._axes, self._rows, residuals, bends, stage(progress, 0, 0.5))
+        candidates = np.argwhere(self._open)
+        best = np.argsort(-rounded(rough[self._open]), kind="stable")[: 2 * most + PATIENCE]
+        failures = 0
+        for done, (i, j) in enumerate(candidates[best]):
+            progress(0.5 + done / len(best) / 2)
+            if len(taken) == most or failures == PATIENCE:
+                break
+            failures += 1
+            if self._n_scores[i, j] > self._room:
+                continue
+            proposal = propose(self._axes[i], self._axes[j], residuals, bends)
+            if proposal and proposal.gain > self._threshold():
+                taken.append(proposal.basis)
+                self._open[i, j], failures = False, 0
+                self._n_taken += 1
+                self._room -= self._n_scores[i, j]
+                # What this pair explains is no evidence for the next.
+                residuals = residuals + bends * proposal.scores[proposal.basis.row_cells]
+        return taken
+
+    def _threshold(self) -> float:
+        """The odds against a pair fall as others are found: Laplace's rule of succession."""
+        return MARGIN + max(0, np.log((self._n_pairs - self._n_taken) / (self._n_taken + 1)))
+
+
+def _rough_gains(
+    axes: Sequence[Axis],
+    rows: np.ndarray,
+    residuals: np.ndarray,
+    bends: np.ndarray,
+    progress: Progress,
+) -> np.ndarray:
+    """Return each pair's gain in log evidence, were its products independent of each other."""
+    tables = [axis.heights[:, _slow(axis)] for axis in axes]
+    starts = np.cumsum([0, *(table.shape[1] for table in tables)])
+    heights = np.empty((starts[-1], len(rows)))
+    for axis, table, start in zip(axes, tables, starts, strict=False):
+        heights[start : start + table.shape[1]] = table.T[:, axis.row_levels[rows]]
+    heights = np.ascontiguousarray(heights.T)
+    k = residuals.shape[1]
+    gains = np.zeros((len(ROUGH_VARIANCES), len(axes), len(axes)))
+    for c in range(k):
+        g, h = np.zeros((2, starts[-1], starts[-1]))
+        row_g, row_h = residuals[rows, c], bends[rows, c]
+        for block in cut_into_blocks(len(rows), starts[-1], 1 << 21):
+            progress((c + block.start / len(rows)) / k)
+            part = heights[block]
+            g += (part.T * row_g[block]) @ part
+            part = part**2 * np.sqrt(row_h[block, None])
+            h += part.T @ part
+        for gain, v in zip(gains, ROUGH_VARIANCES, strict=True):
+            each = g**2 / (h + 1 / v) - np.log1p(v * h)
+            gain += np.add.reduceat(np.add.reduceat(each, starts[:-1]), starts[:-1], axis=1)
+    return gains.max(axis=0) * class_share(k) / 2
+
+
+def _slow(axis: Axis) -> np.ndarray:
+    """Choose the functions for the rough score. The line is left out beside the first cosine."""
+    slow = axis.orders <= ROUGH_ORDER
+    if axis.orders.max() > 1:
+        slow[np.count_nonzero(axis.orders == 1) - 2] = False
+    return slow

@@ -1,0 +1,81 @@
+"""From a finished fit to its tables, with each pair's purified."""
+
+import numpy as np
+
+from ...common.blocks import Progress
+from ..fitted import Fitted, Pair
+from ..information import ratio
+from .axes import row_values
+from .curvature import Curvature
+from .fit import Fit, mean_sizes
+from .pair_basis import PairBasis
+
+
+def tables(fit: Fit, curvature: Curvature, progress: Progress) -> Fitted:
+    """Return the model; its weights are the mean sizes of the terms' contributions."""
+    counts, design, coefficients = fit.counts, fit.design, fit.point.coefficients
+    coding = counts.coding
+    table = design.basis @ coefficients[: design.n_single]
+    used = {axis.attribute for basis in design.pairs for axis in basis.axes}
+    values = {attribute: row_values(fit.sample, counts, attribute) for attribute in used}
+    pairs = []
+    for k, basis in enumerate(design.pairs):
+        progress(k / len(design.pairs))
+        first, second = (axis.attribute for axis in basis.axes)
+        heights = basis.factors[0][:, None] * basis.factors[1]
+        errors = curvature.pair_errors(k, heights.reshape(-1, heights.shape[2]))
+        cells = np.ix_(basis.axes[0].levels, basis.axes[1].levels)
+        errors = errors.reshape(*heights.shape[:2], -1)[cells]
+        scores = (heights @ coefficients[design.spans[k]])[cells]
+        by_class = _count(fit, basis, values[first], values[second])
+        rows = by_class.sum(axis=2)
+        slots = [slice(coding.starts[a], coding.missing[a] + 1) for a in (first, second)]
+        seen = [counts.table[each].any(axis=1)[:, None] for each in slots]
+        mean, down, across = additive_part(scores, rows)
+        scores = (scores - mean - down[:, None] - across) * (seen[0][:, None] & seen[1])
+        table[slots[0]] += down
+        table[slots[1]] += across
+        table += fit.offset[:, None] * mean
+        pairs.append(
+            Pair((first, second), scores, mean_sizes(scores, rows).sum(), by_class, errors)
+        )
+    sizes = coding.sum_by_attribute(mean_sizes(table, counts.per_value))
+    largest = max([sizes.max(), *(pair.weight for pair in pairs)])
+    # Scaling to a largest weight of 1 would blow rounding up into evidence.
+    largest = largest if largest > 1e-12 * counts.classes.sum() else np.inf
+    pairs = [pair._replace(weight=float(pair.weight / largest)) for pair in pairs]
+    pairs.sort(key=lambda pair: -round(pair.weight, 9))
+    log_prior, errors = fit.point.objective.log_prior, curvature.single_errors()
+    return Fitted(counts, log_prior, table, sizes / largest, errors, tuple(pairs))
+
+
+def additive_part(scores: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Return the mean and the two centred single tables that come nearest to a pair's table.
+
+    Nearest is by least squares over the training rows, so what is left has a mean of 0 over the
+    rows that have any one value of either attribute.
+    """
+    if len(rows) < rows.shape[1]:
+        mean, across, down = additive_part(scores.transpose(1, 0, 2), rows.T)
+        return mean, down, across
+    shares = ratio(rows, rows.sum())
+    first, second = shares.sum(axis=1), shares.sum(axis=0)
+    # A trace of independence settles the split where one attribute determines the other.
+    shares = (1 - 1e-7) * shares + 1e-7 * np.outer(first, second)
+    weighted = scores * shares[..., None]
+    mean = weighted.sum(axis=(0, 1))
+    given, line_means = ratio(shares, first[:, None]), ratio(weighted.sum(axis=1), first[:, None])
+    # The normal equations of the second table, with the first eliminated and a mean of 0.
+    matrix = np.diag(second + (second == 0)) - shares.T @ given + np.outer(second, second)
+    across = np.linalg.solve(matrix, weighted.sum(axis=0) - shares.T @ line_means)
+    return mean, (line_means - given @ across - mean) * (first > 0)[:, None], across
+
+
+def _count(fit: Fit, basis: PairBasis, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    sample = fit.sample
+    shape = *(len(axis.levels) for axis in basis.axes), sample.n_classes
+    cells = np.ravel_multi_index((first, second, sample.y), shape)
+    counts = np.bincount(cells, sample.row_weights, np.prod(shape)).reshape(shape)
+    if not sample.learns_blanks:
+        counts[-1] = counts[:, -1] = 0
+    return counts
