@@ -25,12 +25,16 @@ ENOUGH_HELD_OUT = 2000
 
 
 class Documents(NamedTuple):
-    """`words` is (documents, words), and holds the strength of each word that is present."""
+    """`words` is (documents, words), and holds the strength of each word that is present.
+
+    `ranks` rise. Equal texts of different classes share one, and with it a fold, so that neither
+    can mislead about the other.
+    """
 
     words: sp.csr_array
     y: np.ndarray
     weights: np.ndarray
-    folds: np.ndarray
+    ranks: np.ndarray
     n_classes: int
 
     @property
@@ -49,17 +53,17 @@ class Documents(NamedTuple):
         """Return the documents at which a mask is true."""
         rows = np.flatnonzero(chosen)
         return Documents(
-            self.words[rows], self.y[rows], self.weights[rows], self.folds[rows], self.n_classes
+            self.words[rows], self.y[rows], self.weights[rows], self.ranks[rows], self.n_classes
         )
 
     def splits(self) -> Iterator[tuple["Documents", "Documents"]]:
         """Yield documents to fit on, and others to try the fit on."""
-        n_held = 0
+        folds, n_held = self.ranks % N_FOLDS, 0
         for fold in range(N_FOLDS):
-            training = self.take(self.folds != fold)
+            training = self.take(folds != fold)
             known = training.class_counts > 0
             # A class that the fit never saw would only show that every score is too bold.
-            held = self.take((self.folds == fold) & known[self.y])
+            held = self.take((folds == fold) & known[self.y])
             if len(held.y) and known.sum() > 1:
                 yield training, held
                 n_held += len(held.y)
@@ -83,7 +87,7 @@ def bin_words(sample: Sample, repeats: bool) -> sp.csr_array:
 
 
 def distinct_documents(sample: Sample, bins: sp.csr_array) -> Documents:
-    """Merge the rows that have the same class and the same bins, and deal them into folds."""
+    """Merge the rows that have the same class and the same bins, and sort them."""
     n_rows, n_words = bins.shape
     _, content = np.unique(bins @ _hashes(n_words), return_inverse=True)
     _, rows, copies = np.unique(
@@ -94,11 +98,10 @@ def distinct_documents(sample: Sample, bins: sp.csr_array) -> Documents:
     frequencies = bins.T @ np.bincount(rows, minlength=n_rows)
     keys = (bins @ _hashes(frequencies.max(initial=0) + 1)[frequencies])[rows]
     order = np.argsort(keys, kind="stable")
-    # Equal texts of different classes share a fold, where neither can mislead about the other.
-    folds = np.unique(keys[order], return_inverse=True)[1] % N_FOLDS
+    ranks = np.unique(keys[order], return_inverse=True)[1]
     merged = bins[rows[order]]
     words = sp.csr_array((STRENGTHS[merged.data], merged.indices, merged.indptr), merged.shape)
-    return Documents(words, sample.y[rows[order]], weights[order], folds, sample.n_classes)
+    return Documents(words, sample.y[rows[order]], weights[order], ranks, sample.n_classes)
 
 
 def _hashes(size: int) -> np.ndarray:

@@ -17,8 +17,11 @@ COST = 1.0
 POWER = 0.25
 #: Accuracy settles long before the coefficients do, so the passes are few and fixed.
 N_PASSES = 4
-#: Documents per step, and the fewest steps, which gives a small collection more passes.
-BATCH, FEWEST_STEPS = 256, 20
+#: A small collection gets more passes.
+FEWEST_STEPS = 20
+#: Documents that are alike spoil each other's moves, so a step takes this many / their mean cosine.
+OVERLAP = 8
+SMALLEST_BATCH, LARGEST_BATCH = 8, 256
 #: From this many stored cells on, single precision saves time worth having.
 MANY_CELLS = 200_000
 
@@ -56,11 +59,13 @@ def squared_hinge(documents: Documents, progress: Progress, n_passes: int = N_PA
     dtype, classes = documents.words.dtype, np.arange(documents.n_classes)
     shares = np.maximum(documents.weights / documents.weights.mean(), 1e-12)
     ridges = (1 / (2 * COST * shares[:, None])).astype(dtype)
-    batches = [slice(start, start + BATCH) for start in range(0, n_rows, BATCH)]
+    batches = _batches(documents)
     narrowed = [_narrow(documents.words[batch]) for batch in batches]
     duals = np.zeros((n_rows, len(classes)), dtype)
     coefficients = np.zeros((n_words, len(classes)), dtype)
     n_steps = max(n_passes * len(batches), FEWEST_STEPS)
+    # The result is the mean over the last pass, which is steadier than its end.
+    lag = np.zeros_like(coefficients)
     for step in range(n_steps):
         progress(step / n_steps)
         batch, (used, rows) = batches[step % len(batches)], narrowed[step % len(batches)]
@@ -74,9 +79,21 @@ def squared_hinge(documents: Documents, progress: Progress, n_passes: int = N_PA
         share = ratio((slopes * moves).sum(axis=0), curvatures).clip(0, 1)
         duals[batch] += share * moves
         change *= share
+        last = step - (n_steps - len(batches))
+        if last > 0:
+            lag[used] += change * (last / len(batches))
         change += own
         coefficients[used] = change
-    return coefficients
+    return coefficients - lag
+
+
+def _batches(documents: Documents) -> list[slice]:
+    """Cut the documents into batches, parting none that have the same rank."""
+    n_rows, ranks = len(documents.y), documents.ranks
+    centre = np.ones(n_rows, documents.words.dtype) @ documents.words / n_rows
+    size = max(round(OVERLAP / max(centre @ centre, OVERLAP / LARGEST_BATCH)), SMALLEST_BATCH)
+    starts = np.unique(np.searchsorted(ranks, ranks[::size])).tolist()
+    return list(map(slice, starts, [*starts[1:], n_rows]))
 
 
 def _narrow(rows: sp.csr_array) -> tuple[np.ndarray, sp.csr_array]:
