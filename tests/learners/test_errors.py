@@ -90,10 +90,10 @@ def test_unusable_tables(learner, message):
 @each_learner
 def test_sql_tables_are_downloaded_if_small(learner):
     data, sql = mixed(), Mock(spec=SqlTable)
-    sql.approx_len.return_value = len(data)
-    with patch("orangecontrib.weightedbayes.learners.checks.Table", return_value=data):
+    sql.__len__ = lambda _: len(data)
+    with patch("orangecontrib.weightedbayes.learners.sql.Table", return_value=data):
         downloaded = learner(sql)
     assert downloaded.attribute_weights == learner(data).attribute_weights
-    sql.approx_len.return_value = 10**6
+    sql.__len__ = lambda _: 10**6
     with pytest.raises(ValueError, match="Download or sample"):
         learner(sql)

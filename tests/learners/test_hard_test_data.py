@@ -99,8 +99,7 @@ def test_binned_tables_and_arrays(learner):
     binned = data.transform(model.domain)
     assert_allclose(probs(model, binned), probs(model, data))
     assert_allclose(probs(model, binned.X), probs(model, data))
-    with pytest.raises(ValueError, match="indices of bins"):
-        model(data.X)
+    assert_allclose(probs(model, data.X), probs(model, data))
 
 
 @each_learner

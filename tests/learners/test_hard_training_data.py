@@ -81,12 +81,12 @@ def test_whole_weights_are_repeated_rows(learner):
 
 
 @each_learner
-def test_weights_that_sum_to_1_get_a_warning(learner):
+def test_counts_that_sum_to_1_get_a_warning(learner):
     data = mixed()
-    with pytest.warns(DataWarning, match="act as counts"):
-        model = learner(reweighted(data, np.full(len(data), 1 / len(data))))
-    assert "sum to 1." in model.warnings[0]
-    assert learner(reweighted(data, np.full(len(data), 0.5))).warnings == ()
+    counting = type(learner)(row_weights="counts")
+    with pytest.warns(DataWarning, match="sum to 1\\. Weights act as counts"):
+        counting(reweighted(data, np.full(len(data), 1 / len(data))))
+    assert counting(reweighted(data, np.full(len(data), 0.5))).warnings == ()
 
 
 @each_variant

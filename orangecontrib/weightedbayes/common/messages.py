@@ -1,10 +1,32 @@
 """Wording that errors and warnings share."""
 
-from collections.abc import Collection
+import sys
+import warnings
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+PACKAGE = str(Path(__file__).parents[1])
+#: Each is told the text of every warning about new rows. Python's own never reach the canvas.
+LISTENERS: list[Callable[[str], object]] = []
 
 
 class DataWarning(UserWarning):
     """The work was done, but the data may not mean what the user thinks."""
+
+
+def warn(text: str) -> None:
+    """Raise a DataWarning at the line of the user's that called into this package."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_code.co_filename.startswith(PACKAGE):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(text, DataWarning, stacklevel=level)
+
+
+def caution(text: str) -> None:
+    """Warn that new rows may be scored wrongly."""
+    for listener in LISTENERS:
+        listener(text)
+    warn(text)
 
 
 def listing(names: Collection[object], most: int = 5) -> str:

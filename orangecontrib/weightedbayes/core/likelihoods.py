@@ -27,6 +27,16 @@ class Likelihoods:
         self.table = np.log(counts.table + alpha) - denominators[coding.owner]
         self.table[self._per_value == 0] = 0
 
+    def errors(self) -> np.ndarray:
+        """Return the standard error of each score less its value's mean over the classes."""
+        totals = (self._known + self._added[:, None])[self.counts.coding.owner]
+        # The delta method gives var(log p) = (1 - p) / (n p), and the classes are independent.
+        variances = np.clip(1 / (self.counts.table + self.alpha) - 1 / totals, 0, 1e100)
+        variances[self._per_value == 0] = 0
+        n_classes = variances.shape[1]
+        shared = variances.sum(axis=1, keepdims=True) / n_classes**2
+        return np.sqrt(np.maximum(variances * (1 - 2 / n_classes) + shared, 0))
+
     def left_out(
         self, slots: np.ndarray, classes: np.ndarray, removed: np.ndarray | float
     ) -> tuple[np.ndarray, np.ndarray]:

@@ -1,23 +1,30 @@
-"""Orange learners on top of the core, their one model, and its result tables."""
+"""Orange learners on top of the core's recipes, their model, and its result tables."""
 
 from ..common.messages import DataWarning
+from ..core.recipes.arguments import DISCRETIZATIONS, MISSING, ROW_WEIGHTS, SCORINGS
 from ..core.weighting import SCALINGS, SCHEMES
-from .arguments import DISCRETIZATIONS
 from .given_weights import weights_from_table
-from .model import WeightedNaiveBayesModel
+from .model import ScorecardModel, WeightedNaiveBayesModel
+from .pairwise import PairwiseNaiveBayesLearner
 from .refined import RefinedNaiveBayesLearner
-from .selective import SCORINGS, SelectiveNaiveBayesLearner
+from .selective import SelectiveNaiveBayesLearner
 from .stability import resampled_weights
+from .text import TextNaiveBayesLearner
 from .weighted import WeightedNaiveBayesLearner
 
 __all__ = [
     "DISCRETIZATIONS",
+    "MISSING",
+    "ROW_WEIGHTS",
     "SCALINGS",
     "SCHEMES",
     "SCORINGS",
     "DataWarning",
+    "PairwiseNaiveBayesLearner",
     "RefinedNaiveBayesLearner",
+    "ScorecardModel",
     "SelectiveNaiveBayesLearner",
+    "TextNaiveBayesLearner",
     "WeightedNaiveBayesLearner",
     "WeightedNaiveBayesModel",
     "resampled_weights",

@@ -1,53 +1,98 @@
-"""Brings the table to be predicted into the columns and category order of training."""
+"""Offers an Orange table to the scorecard's matching, and then runs any preprocessors on it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
-from Orange.data import DiscreteVariable, Domain, Table, Variable
+import pandas as pd
+from Orange.data import Domain, Table, Variable
 from Orange.data.table import DomainTransformationError
+from scipy.sparse import csr_matrix
 
+from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing
+from ..scorecard import Feature, Scorecard, matching
+from ..scorecard.features import FIRST_SECOND, LAST_SECOND
+from .variables import feature_of, is_dated, is_transformed
+
+
+class TableMismatchError(matching.MismatchError, DomainTransformationError):
+    """New rows cannot be read as the model's attributes."""
 
 
 def same_columns(ours: Sequence[Variable], theirs: Sequence[Variable]) -> bool:
     """Compare variables and their categories; Orange's equality overlooks the categories."""
-    return len(ours) == len(theirs) and all(
-        a is b or (a == b and (not a.is_discrete or a.values == b.values))
-        for a, b in zip(ours, theirs, strict=True)
+    return (
+        ours is theirs
+        or len(ours) == len(theirs)
+        and all(
+            a is b or (a == b and (not a.is_discrete or a.values == b.values))
+            for a, b in zip(ours, theirs, strict=True)
+        )
     )
 
 
-def aligned(data: Table, original: Domain, prepared: Domain) -> Table:
+def aligned(data: Table, card: Scorecard, original: Domain, prepared: Domain) -> Matrix:
     """Convert to the `original` attributes, and on to those that preprocessors `prepared`."""
     if same_columns(prepared.attributes, data.domain.attributes):
-        return data
-    if not same_columns(original.attributes, data.domain.attributes):
-        data = convertible(data, original).transform(Domain(original.attributes))
-    if same_columns(prepared.attributes, original.attributes):
-        return data
-    return data.transform(Domain(prepared.attributes))
+        return as_matrix(data.X)
+    if same_columns(original.attributes, data.domain.attributes):
+        return _prepared(data, prepared)
+    needed = list(dict.fromkeys(_needed(v, data.domain) for v in original.attributes))
+    # A scorecard from JSON has no preprocessors to run, so it takes their output by name.
+    takes_output = card.preprocessed and not any(map(is_transformed, prepared.attributes))
+    words = any(feature.kind == "word" for feature in card.features)
+    if not (takes_output or words):
+        _refuse_other_preprocessing(needed, data.domain)
+    computed = [v for v in needed if v not in data.domain and v.compute_value is not None]
+    if computed and (not words or hasattr(data, "text_features")):
+        # Columns made of several, or of a corpus's texts, know for themselves what they need.
+        if not words:
+            _match(_inputs(needed), data, card)
+        return _prepared(data.transform(Domain(original.attributes)), prepared)
+    X = _match(needed, data, card)
+    if takes_output:
+        matching.caution_if_raw(card, X)
+    if same_columns(needed, prepared.attributes):
+        return X
+    return _prepared(table_with(needed, X).transform(Domain(original.attributes)), prepared)
 
 
-def convertible(data: Table, domain: Domain) -> Table:
-    """Return the data fit for `transform(domain)`, which takes what it lacks as missing, silently.
+def table_of_frame(frame: pd.DataFrame, original: Domain) -> Table:
+    """Return the columns from which the `original` attributes are computed."""
+    inputs = _inputs([_needed(v, Domain([])) for v in original.attributes])
+    features = list(map(feature_of, inputs))
+    return table_with(inputs, matching.match(features, matching.columns_of(frame, features)))
 
-    Raises a DomainTransformationError if a column is there in another form, or if none is.
-    """
-    needed = list(dict.fromkeys(_needed(v, data.domain) for v in domain.attributes))
-    lost = [v for v in needed if v not in data.domain and v.compute_value is None]
-    namesakes = {v: data.domain[v.name] for v in lost if v.name in data.domain}
-    # Orange reads categories that hardly repeat as text, and an empty column as any type.
-    as_text = [v for v, namesake in namesakes.items() if v.is_discrete and namesake.is_string]
-    clashes = [v.name for v in namesakes if v not in as_text and not _is_empty(data, v.name)]
-    if clashes:
-        raise DomainTransformationError(
-            f"The type or the preprocessing of {listing(clashes)} differs from the training data's."
+
+def table_with(attributes: Sequence[Variable], X: Matrix) -> Table:
+    """Return a table without a class. Unlike `from_numpy`, this keeps infinities."""
+    table = Table.from_numpy(Domain([]), np.empty((X.shape[0], 0)))
+    with table.unlocked_reference():
+        table.domain, table.X = (
+            Domain(attributes),
+            X if isinstance(X, np.ndarray) else csr_matrix(X),
         )
-    if lost and len(lost) == len(needed) and not namesakes:
-        raise DomainTransformationError(
-            f"The data has none of the model's attributes ({listing([v.name for v in lost])})."
-        )
-    return _with_categories(data, as_text) if as_text else data
+    return table
+
+
+def _prepared(data: Table, prepared: Domain) -> Matrix:
+    if not same_columns(prepared.attributes, data.domain.attributes):
+        data = data.transform(Domain(prepared.attributes))
+    return as_matrix(data.X)
+
+
+def _inputs(variables: Sequence[Variable]) -> list[Variable]:
+    """Return the raw columns behind variables, as far as they tell: a projection does."""
+    found = []
+    for variable in variables:
+        shared = getattr(variable.compute_value, "compute_shared", None)
+        before = getattr(getattr(shared, "projection", None), "pre_domain", None)
+        if before is not None:
+            found += _inputs([_needed(v, Domain([])) for v in before.attributes])
+        elif variable.compute_value is None:
+            found.append(variable)
+    return list(dict.fromkeys(found))
 
 
 def _needed(variable: Variable, available: Domain) -> Variable:
@@ -60,20 +105,47 @@ def _needed(variable: Variable, available: Domain) -> Variable:
     return variable
 
 
-def _is_empty(data: Table, name: str) -> bool:
-    column = data.get_column(name)
-    return bool(np.all(column == "" if data.domain[name].is_string else np.isnan(column)))
+def _refuse_other_preprocessing(needed: Sequence[Variable], given: Domain) -> None:
+    namesakes = [v.name for v in needed if v not in given and v.name in given]
+    if clashes := [name for name in namesakes if is_transformed(given[name])]:
+        raise TableMismatchError(
+            f"The type or the preprocessing of {listing(clashes)} differs from the training data's."
+        )
 
 
-def _with_categories(data: Table, variables: list[DiscreteVariable]) -> Table:
-    """Replace the text columns of these names by the variables; a new text becomes missing."""
-    names = {variable.name for variable in variables}
-    others = [meta for meta in data.domain.metas if meta.name not in names]
-    domain = Domain(data.domain.attributes, data.domain.class_vars, others + variables)
-    converted = data.transform(domain).copy()
-    with converted.unlocked():
-        for variable in variables:
-            codes = {value: float(code) for code, value in enumerate(variable.values)}
-            texts = data.get_column(variable.name)
-            converted.set_column(variable, [codes.get(text, np.nan) for text in texts])
-    return converted
+def _match(variables: Sequence[Variable], data: Table, card: Scorecard) -> Matrix:
+    def feature(variable: Variable) -> Feature:
+        own = (
+            card.features[card.positions[variable.name]]
+            if variable.name in card.positions
+            else None
+        )
+        return (
+            own if own and (own.kind == "word" or not card.preprocessed) else feature_of(variable)
+        )
+
+    features, domain = list(map(feature, variables)), data.domain
+    kinds = {f.name: f.kind for f in features}
+    places = {
+        v.name: i
+        for i, v in enumerate(domain.attributes)
+        if v.is_continuous
+        and kinds.get(v.name) in (("time",) if is_dated(v) else ("number", "word"))
+    }
+    names = [v.name for v in domain.variables + domain.metas]
+    columns = matching.Columns(names, partial(_series, data), as_matrix(data.X), places)
+    try:
+        return matching.match(features, columns, partial(matching.blanks_count, card))
+    except matching.MismatchError as error:
+        raise TableMismatchError(str(error)) from None
+
+
+def _series(data: Table, name: str) -> pd.Series:
+    variable, column = data.domain[name], data.get_column(name)
+    if variable.is_discrete:
+        codes = np.where((column >= 0) & (column < len(variable.values)), column, -1)
+        return pd.Series(pd.Categorical.from_codes(codes.astype(int), variable.values))
+    if is_dated(variable):
+        seconds = np.clip(column, FIRST_SECOND, LAST_SECOND)
+        return pd.Series(np.round(seconds * 1e6).astype("datetime64[us]"))
+    return pd.Series(column)

@@ -1,9 +1,9 @@
-"""What the three learners share: from an Orange table to the core's sample, and back."""
+"""What the learners share: from an Orange table to a recipe, and from its scorecard to a model."""
 
 import inspect
-import warnings
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 from Orange.classification import Learner
@@ -11,80 +11,103 @@ from Orange.data import DiscreteVariable, Domain, Table, Variable
 from Orange.preprocess.score import LearnerScorer
 from Orange.util import dummy_callback
 
-from ..common.blocks import Progress, stage
-from ..common.messages import DataWarning
-from ..core.binning import fit_coding
-from ..core.counts import count
-from ..core.likelihoods import Likelihoods
-from ..core.sample import NUMERIC, Sample
-from . import arguments, checks
-from .model import Fit, WeightedNaiveBayesModel
+from .. import estimators
+from ..common.blocks import Progress
+from ..common.messages import warn
+from ..core.recipes import Recipe
+from . import tables
+from .model import ScorecardModel, WeightedNaiveBayesModel, model_of
+from .sql import in_memory
 
 
 class BayesLearner(Learner, LearnerScorer):
-    """A learner of `WeightedNaiveBayesModel`, and a scorer of attributes for Rank."""
+    """A learner of a `ScorecardModel`, and a scorer of attributes for Rank."""
 
-    __returns__ = WeightedNaiveBayesModel
+    __returns__: type[ScorecardModel] = WeightedNaiveBayesModel
     supports_weights = True
     supports_sparse_data = True
     feature_type = Variable
     class_type = DiscreteVariable
 
-    def __init__(self, preprocessors: Any) -> None:
-        super().__init__(arguments.preprocessors(preprocessors))
-        self._check_arguments()
+    _recipe_type: ClassVar[type[Recipe]]
+    _estimator: ClassVar[type[estimators.ScorecardClassifier]]
+    # Learners that 0.1.0 pickled lack these.
+    class_weight: Any = None
+    row_weights = "auto"
+    missing = "ignore"
 
-    def _check_arguments(self) -> None:
-        """Raise a ValueError for a wrong argument. Each fit asks too: scripts may set them."""
+    def __init__(self, preprocessors: Any) -> None:
+        super().__init__(_checked_preprocessors(preprocessors))
+        self._recipe()  # each fit checks again, since scripts may set the arguments
+
+    def _recipe(self, prepared: Table | None = None, original: Domain | None = None) -> Recipe:
+        """Return the recipe for a table that preprocessors made from the `original` domain."""
+        return self._recipe_type.of(self)
 
     def __call__(
         self, data: Table, progress_callback: Callable[..., object] | None = None
-    ) -> WeightedNaiveBayesModel:
+    ) -> ScorecardModel:
         """Fit a model. `progress_callback` takes the fraction done, and cancels by raising."""
+        if not hasattr(data, "domain"):
+            self.fit(data, progress_callback)
         # Orange's version gives the fit no progress callback.
         model = self.fit_quietly(data, progress_callback or dummy_callback)
         for text in model.warnings:
-            warnings.warn(text, DataWarning, stacklevel=2)
+            warn(text)
         return model
 
-    def fit_storage(self, data: Table) -> WeightedNaiveBayesModel:
+    def fit(self, X: Any, Y: Any = None, W: Any = None, sample_weight: Any = None) -> NoReturn:
+        """Point to the estimator, which is what takes arrays and DataFrames."""
+        raise ValueError(
+            f"Expected an Orange Table, as in learner(table), not {type(X).__name__} and labels. "
+            f"For arrays and DataFrames use {self._estimator.__name__}().fit(X, y), "
+            f"from {estimators.__name__}."
+        )
+
+    def predict(self, X: Any) -> NoReturn:
+        """Point to the model. AdaBoost takes only what has this method."""
+        raise ValueError("A learner does not predict. Fit first: model = learner(table).")
+
+    def __sklearn_clone__(self) -> estimators.ScorecardClassifier:
+        """Give scikit-learn's ensembles, such as Orange's AdaBoost, the estimator to work with."""
+        arguments = self.params
+        if arguments.pop("preprocessors"):
+            raise ValueError(
+                "A learner with preprocessors cannot be part of a scikit-learn ensemble. "
+                "Give the preprocessors to the ensemble."
+            )
+        return self._estimator(**arguments)
+
+    def fit_storage(self, data: Table) -> ScorecardModel:
         """Fit a model on rows that are preprocessed already, as Orange's learners do."""
         return self._model_of(data, data, dummy_callback)
 
-    def fit_quietly(self, data: Table, progress: Progress) -> WeightedNaiveBayesModel:
+    def fit_quietly(self, data: Table, progress: Progress) -> ScorecardModel:
         """Fit a model, and leave any warnings in `model.warnings` without raising them."""
         progress(0)
-        prepared = data = checks.in_memory(data)
+        prepared = data = in_memory(data)
         if list(self.active_preprocessors):
             # Rows that do not count must not move an imputed mean or a preprocessor's cuts.
-            rows = checks.teaching_rows(data)
-            with checks.naming_row_weights(rows):
+            rows = tables.teaching_rows(data)
+            with tables.naming_row_weights(rows):
                 prepared = self.preprocess(rows)
         return self._model_of(data, prepared, progress)
 
-    def _model_of(
-        self, data: Table, prepared: Table, progress: Progress
-    ) -> WeightedNaiveBayesModel:
-        self._check_arguments()
-        labels, weights = checks.labels_and_weights(prepared)
-        attributes = prepared.domain.attributes
-        n_values = np.array([len(v.values) if v.is_discrete else NUMERIC for v in attributes], int)
-        sample = Sample(prepared.X, labels, n_values, weights)
-        fit = self._fit(sample, prepared, data.domain, progress)
-
-        model = WeightedNaiveBayesModel(fit, sample.classes, prepared.domain, data.domain)
-        model.name, model.original_data, model.learner = self.name, data, self
-        model.warnings = checks.cautions(sample, fit.counts, prepared.domain)
-        progress(1)
+    def _model_of(self, data: Table, prepared: Table, progress: Progress) -> ScorecardModel:
+        recipe = self._recipe(prepared, data.domain)
+        card = recipe.fit(tables.dataset_of(prepared, data), progress)
+        model = model_of(card, prepared.domain, data.domain)
+        model.name, model.original_data, model.learner = self.name, data, self._copy()
         return model
 
-    def _fit(self, sample: Sample, data: Table, original: Domain, progress: Progress) -> Fit:
-        """Fit `sample`, the rows of `data`, which preprocessors made from the `original` domain."""
-        raise NotImplementedError
+    def _copy(self) -> "BayesLearner":
+        """Return a learner that later changes to this one do not reach."""
+        # Preprocessors may hold whole tables.
+        return deepcopy(self, {id(step): step for step in self.preprocessors})
 
     def incompatibility_reason(self, domain: Domain) -> str | None:
         """Say why the domain's target cannot be learnt, if it cannot."""
-        return checks.target_problem(domain)
+        return tables.target_problem(domain)
 
     @property
     def params(self) -> dict[str, Any]:
@@ -102,14 +125,7 @@ class BayesLearner(Learner, LearnerScorer):
 class CountingLearner(BayesLearner):
     """A learner whose tables are smoothed counts, each multiplied by one weight."""
 
-    def __init__(self, alpha: float, discretization: str, n_bins: int, preprocessors: Any) -> None:
-        self.alpha, self.discretization, self.n_bins = alpha, discretization, n_bins
-        super().__init__(preprocessors)
-
-    def _check_arguments(self) -> None:
-        arguments.positive("alpha", self.alpha)
-        arguments.one_of("discretization", self.discretization, arguments.DISCRETIZATIONS)
-        self.n_bins = arguments.whole("n_bins", self.n_bins, 2, arguments.MAX_BINS)
+    discretization: str
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
@@ -117,12 +133,16 @@ class CountingLearner(BayesLearner):
         smoothing, bins = varied("alpha", "Smoothing"), varied("n_bins", "Number of bins", least=2)
         return [smoothing] if self.discretization == "mdl" else [bins, smoothing]
 
-    def _likelihoods(self, sample: Sample, progress: Progress) -> Likelihoods:
-        coding = fit_coding(sample, self.discretization, self.n_bins, stage(progress, 0, 0.7))
-        return Likelihoods(count(sample, coding, stage(progress, 0.7, 1)), float(self.alpha))
-
 
 def varied(name: str, label: str, least: int = 1, most: int = 100) -> Learner.FittedParameter:
     """Offer an argument to Parameter Fitter, which takes whole numbers only."""
     # Without an upper end it would take the current value for one, and fail on 1.0 or None.
     return Learner.FittedParameter(name, label, int, least, most)
+
+
+def _checked_preprocessors(value: Any) -> tuple:
+    given = () if value is None else tuple(value) if isinstance(value, Iterable) else (value,)
+    for item in given:
+        if isinstance(item, type) or not callable(item):
+            raise ValueError(f"preprocessors must be objects such as Impute(), not {item!r}.")
+    return given

@@ -3,27 +3,44 @@
 from collections.abc import Mapping
 
 import numpy as np
-from Orange.data import Domain, Table
+from Orange.data import Table
 
 from ..core.counts import Counts
 from ..core.information import measure
+from ..scorecard import Scorecard
+from ..scorecard.features import BLANK
 from .results import Breakdown, Information, make_table
 
 
 class Figures:
-    """Counts, information measures and scores, under the names of a model's binned `domain`."""
+    """A scorecard's counts, information measures and scores, attribute by attribute.
 
-    def __init__(
-        self, domain: Domain, counts: Counts, scores: np.ndarray, weights: np.ndarray
-    ) -> None:
-        self._domain, self._counts, self._scores, self._weights = domain, counts, scores, weights
-        self._measures = measure(counts)
-        self._measures.class_probs[counts.per_value == 0] = np.nan
+    Where blanks are evidence, an attribute that had some has them as its last value.
+    """
+
+    def __init__(self, card: Scorecard) -> None:
+        coding, singles = card.scoring.coding, card.terms[: len(card.features)]
+        table = np.zeros((coding.n_slots, len(card.classes)))
+        if singles and all(term.counts is not None for term in singles):
+            table = np.concatenate([term.counts for term in singles])
+        if card.about.settings.get("missing") != "learn":
+            table[coding.missing] = 0
+        self._card, self._scores = card, card.scoring.table[: coding.n_slots]
+        self._weights = np.array([term.weight for term in singles])
+        self._counts = Counts(coding, table, np.zeros(len(card.classes)))
+        self._shown = np.ones(coding.n_slots, dtype=bool)
+        self._shown[coding.missing] = table[coding.missing].any(axis=1)
+        self._measures = measure(self._counts)
+        self._measures.class_probs[self._counts.per_value == 0] = np.nan
+
+    def _values(self, column: int) -> tuple[str, ...]:
+        has_blanks = self._shown[self._counts.coding.missing[column]]
+        return self._card.features[column].labels + ((BLANK,) if has_blanks else ())
 
     def breakdown(self, column: int) -> Breakdown:
-        """Return the figures of one of the domain's attributes, as copies."""
-        variable, measures = self._domain.attributes[column], self._measures
-        slots = np.r_[self._counts.coding.value_slots(column)].astype(np.intp)
+        """Return the figures of one feature, as copies."""
+        values, measures = self._values(column), self._measures
+        slots = self._counts.coding.starts[column] + np.arange(len(values))
         information = Information(
             self._counts.table[slots],
             measures.value_probs[slots],
@@ -35,11 +52,11 @@ class Figures:
             float(measures.split[column]),
             float(measures.gain_ratio[column]),
         )
-        weight = float(self._weights[column])
-        return Breakdown(variable.name, variable.values, weight, self._scores[slots], information)
+        name, weight = self._card.features[column].name, float(self._weights[column])
+        return Breakdown(name, values, weight, self._scores[slots], information)
 
     def weights_table(self, weights: Mapping[str, float], sources: np.ndarray) -> Table:
-        """Return a row per original attribute, with the figures of its heaviest column."""
+        """Return a row per weight; an attribute's has the figures of its heaviest column."""
         measures = self._measures
         per_column = {
             "Average KL": measures.average,
@@ -56,12 +73,10 @@ class Figures:
 
     def values_table(self) -> Table:
         """Return a row per value or bin of every column."""
-        counts, measures, columns = self._counts, self._measures, self._domain.attributes
+        counts, measures, columns = self._counts, self._measures, self._card.features
 
         def per_class(pattern: str, table: np.ndarray) -> dict[str, np.ndarray]:
-            return dict(
-                zip(map(pattern.format, self._domain.class_var.values), table.T, strict=True)
-            )
+            return dict(zip(map(pattern.format, self._card.classes), table.T, strict=True))
 
         per_slot = {
             "Count": counts.per_value,
@@ -72,10 +87,10 @@ class Figures:
             "IG": measures.ig,
             **per_class("Score({})", self._scores),
         }
+        values = [self._values(i) for i in range(len(columns))]
         texts = {
-            "Feature": [column.name for column in columns for _ in column.values],
-            "Value": [value for column in columns for value in column.values],
+            "Feature": [f.name for f, own in zip(columns, values, strict=True) for _ in own],
+            "Value": [value for own in values for value in own],
         }
-        missing = counts.coding.missing
-        numbers = {label: np.delete(figures, missing) for label, figures in per_slot.items()}
+        numbers = {label: figures[self._shown] for label, figures in per_slot.items()}
         return make_table("Attribute values", texts, numbers)

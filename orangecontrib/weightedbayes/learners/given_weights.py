@@ -1,8 +1,6 @@
 """Weights that come from outside: the user's own, by name, and those of Orange's scorers."""
 
-import math
 from collections.abc import Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,25 +8,10 @@ from Orange.data import Domain, Table, Variable
 from Orange.preprocess.score import LearnerScorer, Scorer
 
 from ..common import limits
-from ..common.messages import listing
-from .arguments import LARGEST
-from .checks import in_memory, naming_row_weights
+from ..core.recipes.arguments import attribute_weights
+from .sql import in_memory
+from .tables import naming_row_weights
 from .variables import Sources
-
-
-def checked_weights(weights: Mapping[Any, Any]) -> dict[str, float]:
-    """Copy weights keyed by name or by variable, refusing any that is negative or no number."""
-    checked = {}
-    for key, weight in weights.items():
-        name = getattr(key, "name", key)
-        if weight is None or isinstance(weight, Real) and math.isnan(weight):
-            raise ValueError(f"The weight of '{name}' is missing.")
-        if not (isinstance(weight, Real) and 0 <= float(weight) <= LARGEST):
-            negative = isinstance(weight, Real) and weight < 0
-            problem = "negative" if negative else f"no finite number up to {LARGEST}"
-            raise ValueError(f"The weight of '{name}' is {problem} ({weight}).")
-        checked[name] = float(weight)
-    return checked
 
 
 def weights_from_table(table: Table) -> dict[str, float]:
@@ -49,7 +32,7 @@ def weights_from_table(table: Table) -> dict[str, float]:
         if name in weights:
             raise ValueError(f"The table of weights names '{name}' twice.")
         weights[name] = weight
-    return checked_weights(weights)
+    return attribute_weights(weights)
 
 
 def weight_column(domain: Domain) -> Variable:
@@ -64,18 +47,13 @@ def _column(usual_name: str, candidates: list, content: str) -> Any:
     return next((v for v in candidates if v.name.lower() == usual_name), candidates[0])
 
 
-def weights_by_name(weights: Mapping[str, float], domain: Domain, original: Domain) -> np.ndarray:
-    """Give each attribute of `domain` the weight of the `original` attribute that it comes from."""
+def without_removed(weights: Mapping[Any, float], domain: Domain, original: Domain) -> dict:
+    """Leave out the weights of the `original` attributes that preprocessors removed."""
     sources = Sources(domain.attributes, original.attributes)
-    names = [sources.attributes[i].name for i in sources.index]
-    known = {attribute.name for attribute in sources.attributes}
-    if unknown := [name for name in weights if name not in known]:
-        raise ValueError(
-            f"The weights name {listing(unknown)}, but the data has no such attribute."
-        )
-    if missing := [name for name in dict.fromkeys(names) if name not in weights]:
-        raise ValueError(f"The weight of {listing(missing)} is missing. A weight of 0 ignores it.")
-    return np.array([weights[name] for name in names], dtype=float)
+    removed = {v.name for v in sources.attributes} - {
+        sources.attributes[i].name for i in sources.index
+    }
+    return {name: w for name, w in attribute_weights(weights).items() if name not in removed}
 
 
 def weights_by_scorer(scorer: Scorer, data: Table) -> np.ndarray:

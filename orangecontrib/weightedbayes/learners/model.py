@@ -1,49 +1,38 @@
-"""The one model of all three learners."""
+"""A scorecard as an Orange model."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from Orange.base import Model
 from Orange.classification.naive_bayes import NaiveBayesModel
-from Orange.data import Domain, Instance, Table, Variable
+from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
 from Orange.util import dummy_callback
-from scipy.special import logsumexp
+from scipy.special import logsumexp, softmax
 
-from ..common import limits
-from ..common.coding import Coding
-from ..common.matrices import Matrix, as_matrix
-from ..core.counts import Counts
-from ..core.scores import Scores
-from .alignment import aligned, convertible, same_columns
-from .checks import in_memory
+from ..common.matrices import Matrix
+from ..scorecard import Explanation, Scorecard
+from ..scorecard.reasons import reasons
+from .alignment import aligned, same_columns, table_of_frame, table_with
+from .arrays import values_of_array, values_of_binned_table
 from .figures import Figures
-from .results import Breakdown, Explanation, SearchTrace
-from .variables import Sources, binned
+from .released import Fit as Fit  # pickles of 0.1.0 name it here
+from .released import upgraded
+from .results import Breakdown, SearchTrace
+from .sql import in_memory
+from .variables import Sources, binned, variable_of
+
+Rows: TypeAlias = Table | Instance | pd.DataFrame
 
 
-class Fit(NamedTuple):
-    """What a learner found, for the preprocessed columns and the classes that occur."""
-
-    counts: Counts
-    scores: Scores
-    weights: np.ndarray
-    weight_meaning: str
-    search_trace: SearchTrace | None = None
-    scheme: str | None = None
-    scaling: str = "none"
-
-
-class WeightedNaiveBayesModel(NaiveBayesModel):
-    """A prior and one table of scores per attribute; the softmax of their sum is the prediction.
+class ScorecardModel(Model):
+    """The model of every learner. All that it knows is in its `scorecard`.
 
     Attributes
     ----------
-    attribute_weights : dict
-        From each original attribute's name to its weight, in column order. An attribute that a
-        preprocessor split has the largest weight of its parts, and one that it removed has 0.
+    scorecard : Scorecard
     weight_meaning : str
         How the weights arise, in a sentence.
     scheme : str or None
@@ -55,30 +44,41 @@ class WeightedNaiveBayesModel(NaiveBayesModel):
     warnings : tuple of str
         What looked wrong in the training data.
     class_prob : array of shape (classes,)
-        The smoothed prior; 0 for a class with no rows.
+        The smoothed prior, after any class weights; 0 for a class with no rows.
     domain : Domain
-        The binned attributes and the class.
+        The class, and the attributes: binned, unless they are words.
     """
 
-    def __init__(self, fit: Fit, classes: np.ndarray, prepared: Domain, original: Domain) -> None:
-        cuts = fit.scores.coding.cuts
+    #: What `__init__` and the cached properties make of the scorecard, and pickles leave out.
+    _DERIVED = frozenset(
+        {"domain", "used_vals", "weight_meaning", "scheme", "scaling", "search_trace", "warnings"}
+        | {"class_prob", "attribute_weights", "part_weights", "_sources", "_figures"}
+    )
+
+    def __init__(self, scorecard: Scorecard, prepared: Domain, original: Domain) -> None:
         columns = [
-            binned(v, cuts[i]) if i in cuts else v for i, v in enumerate(prepared.attributes)
+            binned(variable, feature) if feature.kind in ("number", "time") else variable
+            for variable, feature in zip(prepared.attributes, scorecard.features, strict=True)
         ]
         # NaiveBayesModel's constructor would store what is derived here.
         Model.__init__(self, Domain(columns, prepared.class_var), original)
-        self._fit, self._classes, self._prepared = fit, classes, prepared
-        self.used_vals = [classes]
+        self.scorecard, self._prepared = scorecard, prepared
+        self.used_vals = [np.flatnonzero(np.isfinite(scorecard.intercept))]
         self.original_data: Table | None = None
         self.learner: Any = None
-        self.warnings: tuple[str, ...] = ()
-        self.weight_meaning, self.search_trace = fit.weight_meaning, fit.search_trace
-        self.scheme, self.scaling = fit.scheme, fit.scaling
-        self.class_prob = self._for_all_classes(np.exp(fit.scores.log_prior))
-        weights = np.zeros(len(self.attributes))
-        np.maximum.at(weights, self._sources.index, fit.weights)
-        names = (attribute.name for attribute in self.attributes)
-        self.attribute_weights = dict(zip(names, weights.tolist(), strict=True))
+        about = scorecard.about
+        self.name = f"{about.learner} naive bayes".strip()
+        self.weight_meaning, self.warnings = about.weight_meaning, about.warnings
+        self.scheme, self.scaling = about.scheme, about.scaling
+        self.search_trace = SearchTrace.of(about.search) if about.search else None
+        self.class_prob = softmax(scorecard.intercept)
+
+    @staticmethod
+    def from_scorecard(scorecard: Scorecard) -> "ScorecardModel":
+        """Make an Orange model of a scorecard, such as one that was read from JSON."""
+        target = DiscreteVariable(scorecard.target, scorecard.classes)
+        domain = Domain(list(map(variable_of, scorecard.features)), target)
+        return model_of(scorecard, domain, domain)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self.attributes)} attributes>"
@@ -86,28 +86,50 @@ class WeightedNaiveBayesModel(NaiveBayesModel):
     def __getstate__(self) -> dict[str, Any]:
         # Orange leaves the training rows out, and without them the learner is of no use.
         state = {**super().__getstate__(), "learner": None}
-        return {key: value for key, value in state.items() if key not in ("_sources", "_figures")}
+        return {key: value for key, value in state.items() if key not in self._DERIVED}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = state if "scorecard" in state else upgraded(state)
+        ScorecardModel.__init__(
+            self, state["scorecard"], state["_prepared"], state["original_domain"]
+        )
+        self.__dict__.update(state)
 
     @property
     def attributes(self) -> tuple[Variable, ...]:
         """The original variables, in the order of `attribute_weights`."""
         return self._sources.attributes
 
-    @property
-    def log_cont_prob(self) -> list[np.ndarray]:
-        """The tables (classes, values) as Nomogram reads them: `prior * exp(table)` is P(c | a)."""
-        scores = self._fit.scores
-        shifted = scores.table - logsumexp(scores.table + scores.log_prior, axis=1, keepdims=True)
-        table = self._for_all_classes(shifted)
-        return [table[scores.coding.value_slots(i)].T for i in range(len(self.domain.attributes))]
+    @cached_property
+    def attribute_weights(self) -> dict[str, float]:
+        """The weight of each original attribute by name, in column order, pairs shared out.
+
+        An attribute that a preprocessor split has the largest weight of its parts, and one that
+        it removed has 0.
+        """
+        return self._by_attribute(self.scorecard.feature_weights())
+
+    @cached_property
+    def part_weights(self) -> dict[str, float]:
+        """The weight of each original attribute's own table, and then of each pair, by name."""
+        card = self.scorecard
+        own = self._by_attribute(np.array([t.weight for t in card.terms[: len(card.features)]]))
+        return own | {pair.name: pair.weight for pair in card.pairs}
+
+    def _by_attribute(self, per_feature: np.ndarray) -> dict[str, float]:
+        weights = np.zeros(len(self.attributes))
+        np.maximum.at(weights, self._sources.index, per_feature)
+        return dict(zip((v.name for v in self.attributes), weights.tolist(), strict=True))
 
     def __call__(self, data: Any, ret: int = Model.Value) -> Any:
-        """Predict classes, probabilities or both, as any Orange model does."""
-        if not isinstance(data, Table | Instance) or ret not in range(3):
+        """Predict classes, probabilities or both, as any Orange model does; of a DataFrame too."""
+        if not isinstance(data, Rows) or ret not in range(3):
             return super().__call__(data, ret)
         # Orange's way would bin through a whole new table, and overlook the categories' order.
-        table = in_memory(data)
-        backmappers, n_values = self.get_backmappers(table)
+        table = data if isinstance(data, pd.DataFrame) else in_memory(data)
+        backmappers, n_values = (
+            (None, []) if isinstance(data, pd.DataFrame) else self.get_backmappers(table)
+        )
         values, probs = self.predict_storage(table)
         probs = self.backmap_probs(probs, n_values, backmappers)
         values = self.backmap_value(values, probs, n_values, backmappers)
@@ -115,38 +137,64 @@ class WeightedNaiveBayesModel(NaiveBayesModel):
             values, probs = values[0], probs[0]
         return (values, probs, (values, probs))[ret]
 
+    def match(self, data: Rows) -> Matrix:
+        """Return the rows as the scorecard reads them: a column per feature, not binned."""
+        card, original = self.scorecard, self.original_domain
+        if isinstance(data, pd.DataFrame):
+            if (
+                same_columns(self._prepared.attributes, original.attributes)
+                and not card.preprocessed
+            ):
+                return card.match(data)
+            data = table_of_frame(data, original)
+        table = in_memory(data)
+        columns = table.domain.attributes
+        if not same_columns(self._prepared.attributes, columns) and same_columns(
+            self.domain.attributes, columns
+        ):
+            return values_of_binned_table(card, table.X)
+        return aligned(table, card, original, self._prepared)
+
     def data_to_model_domain(
         self, data: Table, progress_callback: Callable[..., object] = dummy_callback
     ) -> Table:
         """Return the data binned, in `domain`."""
-        return convertible(data, self.domain).transform(self.domain)
+        data = in_memory(data)
+        columns = table_with(self._prepared.attributes, self.match(data))
+        X = columns.transform(Domain(self.domain.attributes)).X
+        labels = data.transform(Domain([], self.domain.class_var))
+        table = Table.from_numpy(
+            self.domain, X, labels.Y, W=data.W, attributes=data.attributes, ids=data.ids
+        )
+        table.name = data.name
+        return table
 
-    def predict_storage(self, data: Table | Instance) -> tuple[np.ndarray, np.ndarray]:
+    def predict_storage(self, data: Rows) -> tuple[np.ndarray, np.ndarray]:
         """Return the classes and the probabilities of a table's rows."""
-        return self._predict(*self._scores_and_rows(in_memory(data)))
+        return self._predict(self.match(data))
 
     def predict(self, X: Matrix) -> tuple[np.ndarray, np.ndarray]:
-        """Return the classes and probabilities for an array in `domain`, as in Orange: binned."""
-        X, scores = as_matrix(X), self._scores_of_bins()
-        sizes = scores.coding.sizes
-        if X.ndim != 2 or X.shape[1] != len(sizes):
-            raise ValueError(f"Expected an array of {len(sizes)} columns, not of shape {X.shape}.")
-        codes, ends = (X, sizes) if isinstance(X, np.ndarray) else (X.data, sizes[X.indices])
-        if ((codes < 0) | (codes >= ends) | (codes > np.floor(codes))).any():
-            raise ValueError("An array must hold indices of bins. Pass a Table to have it binned.")
-        return self._predict(scores, X)
+        """Return the classes and the probabilities for an array, of bins' indices or of values."""
+        if isinstance(X, Rows):
+            return self.predict_storage(X)
+        return self._predict(values_of_array(self.scorecard, X))
 
-    def explain(self, data: Table | Instance) -> Explanation:
-        """Take predictions apart into the prior and what each attribute adds to each class."""
-        scores, X = self._scores_and_rows(in_memory(data))
-        shape = X.shape[0], len(self.attributes), len(self.class_prob)
-        limits.EXPLAINED_CELLS.check(X.shape[0], max(shape[1], X.shape[1]), shape[2])
-        contributions = np.zeros(shape)
-        parts = self._for_all_classes(scores.contributions(X))
-        np.add.at(contributions.swapaxes(0, 1), self._sources.index, parts.swapaxes(0, 1))
-        prior = self._for_all_classes(scores.log_prior, -np.inf)
-        classes = list(self.domain.class_var.values)
-        return Explanation(prior, contributions, list(self.attribute_weights), classes)
+    def explain(self, data: Rows) -> Explanation:
+        """Take predictions apart into the prior and what each attribute or pair adds."""
+        parts = self.scorecard.explain_matched(self.match(data))
+        index, names = self._sources.index, [v.name for v in self.attributes]
+        if parts.attributes[: len(index)] == names:
+            return parts
+        others = parts.attributes[len(index) :]
+        places = np.r_[index, len(names) + np.arange(len(others))]
+        merged = np.zeros((len(parts.contributions), len(names) + len(others), len(parts.classes)))
+        np.add.at(merged.swapaxes(0, 1), places, parts.contributions.swapaxes(0, 1))
+        return parts._replace(contributions=merged, attributes=names + others)
+
+    def reasons(self, data: Rows, target: Any, n: int = 4) -> pd.DataFrame:
+        """Return for each row the `n` terms that push hardest towards the class `target`."""
+        found = reasons(self.scorecard, self.match(data), self.scorecard.class_index(target), n)
+        return found.set_axis(data.index) if isinstance(data, pd.DataFrame) else found
 
     def breakdown(self, name: str | Variable) -> list[Breakdown]:
         """Return an attribute's figures: one record, unless a preprocessor split or removed it."""
@@ -157,8 +205,8 @@ class WeightedNaiveBayesModel(NaiveBayesModel):
         return [self._figures.breakdown(column) for column in columns]
 
     def weights_table(self) -> Table:
-        """Return a row per attribute: its weight, average KL, split information and gain ratio."""
-        return self._figures.weights_table(self.attribute_weights, self._sources.index)
+        """Return a row per attribute or pair: weight, average KL, split information, gain ratio."""
+        return self._figures.weights_table(self.part_weights, self._sources.index)
 
     def values_table(self) -> Table:
         """Return a row per value or bin: counts, P(a), P(c | a), KL, IG and the scores."""
@@ -170,35 +218,28 @@ class WeightedNaiveBayesModel(NaiveBayesModel):
 
     @cached_property
     def _figures(self) -> Figures:
-        fit = self._fit
-        counts = Counts(
-            fit.counts.coding,
-            self._for_all_classes(fit.counts.table),
-            self._for_all_classes(fit.counts.classes),
-        )
-        return Figures(self.domain, counts, self._for_all_classes(fit.scores.table), fit.weights)
+        return Figures(self.scorecard)
 
-    def _scores_and_rows(self, data: Table) -> tuple[Scores, Matrix]:
-        if (
-            same_columns(self.domain.attributes, data.domain.attributes)
-            and self._fit.scores.coding.cuts
-        ):
-            return self._scores_of_bins(), as_matrix(data.X)
-        return self._fit.scores, as_matrix(aligned(data, self.original_domain, self._prepared).X)
-
-    def _scores_of_bins(self) -> Scores:
-        """Return the scores for rows that are binned already."""
-        return replace(self._fit.scores, coding=Coding(self._fit.scores.coding.sizes, {}))
-
-    def _predict(self, scores: Scores, X: Matrix) -> tuple[np.ndarray, np.ndarray]:
-        probs = self._for_all_classes(scores.probabilities(X))
+    def _predict(self, X: Matrix) -> tuple[np.ndarray, np.ndarray]:
+        probs = self.scorecard.scoring.probabilities(X)
         return probs.argmax(axis=1), probs
 
-    def _for_all_classes(self, array: np.ndarray, fill: float = 0.0) -> np.ndarray:
-        """Widen the last axis from the classes that have rows to all declared ones."""
-        n_declared = len(self.domain.class_var.values)
-        if len(self._classes) == n_declared:
-            return array
-        wide = np.full((*array.shape[:-1], n_declared), fill)
-        wide[..., self._classes] = array
-        return wide
+
+class WeightedNaiveBayesModel(ScorecardModel, NaiveBayesModel):
+    """A model with one table per binned attribute and no more, which Nomogram can draw."""
+
+    @property
+    def log_cont_prob(self) -> list[np.ndarray]:
+        """The tables (classes, values) as Nomogram reads them: `prior * exp(table)` is P(c | a)."""
+        card = self.scorecard
+        log_prior = card.intercept - logsumexp(card.intercept)
+        table = card.scoring.table
+        shifted = table - logsumexp(table + log_prior, axis=1, keepdims=True)
+        shifted[:, np.isinf(log_prior)] = 0
+        return [shifted[card.scoring.coding.value_slots(i)].T for i in range(len(card.features))]
+
+
+def model_of(scorecard: Scorecard, prepared: Domain, original: Domain) -> ScorecardModel:
+    """Return a model that Nomogram takes only if it would show all of it."""
+    plain = not scorecard.pairs and all(f.kind != "word" for f in scorecard.features)
+    return (WeightedNaiveBayesModel if plain else ScorecardModel)(scorecard, prepared, original)

@@ -1,22 +1,13 @@
 """Naive Bayes' form, fitted to predict well."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from Orange.base import Learner
-from Orange.data import Domain, Table
 
-from ..common.blocks import Progress
-from ..core.refinement import refine
-from ..core.sample import Sample
-from ..core.scores import Scores
-from . import arguments
+from ..core.recipes import Refined
+from ..estimators import RefinedNB
 from .base import BayesLearner, varied
-from .model import Fit
-
-MEANING = (
-    "The mean size of what the attribute adds to the scores of the training rows. "
-    "Scaled so that the largest is 1."
-)
 
 
 class RefinedNaiveBayesLearner(BayesLearner):
@@ -28,6 +19,11 @@ class RefinedNaiveBayesLearner(BayesLearner):
         Multiplies the penalty that the learner finds for itself. Above 1 the tables are flatter
         and predictions nearer to the prior; below 1 they follow the training rows more closely.
     preprocessors : list of Orange preprocessors, optional
+    class_weight, row_weights, missing
+        As in `WeightedNaiveBayesLearner`.
+    monotone : mapping, optional
+        From a numeric attribute's name to +1 or -1: as it rises, the probability of the last of
+        two classes may only rise, or only fall.
 
     Examples
     --------
@@ -38,20 +34,23 @@ class RefinedNaiveBayesLearner(BayesLearner):
     """
 
     name = "refined naive bayes"
+    _recipe_type, _estimator = Refined, RefinedNB
+    monotone: Mapping[str, int] | None = None  # learners that 0.1.0 pickled lack it
 
-    def __init__(self, regularization: float = 1.0, preprocessors: Any = None) -> None:
-        self.regularization = regularization
+    def __init__(
+        self,
+        regularization: float = 1.0,
+        preprocessors: Any = None,
+        class_weight: str | Mapping[Any, float] | None = None,
+        row_weights: str = "auto",
+        missing: str = "ignore",
+        monotone: Mapping[str, int] | None = None,
+    ) -> None:
+        self.regularization, self.monotone = regularization, monotone
+        self.class_weight, self.row_weights, self.missing = class_weight, row_weights, missing
         super().__init__(preprocessors)
-
-    def _check_arguments(self) -> None:
-        arguments.positive("regularization", self.regularization)
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
         """What Parameter Fitter may vary."""
         return [varied("regularization", "Regularization")]
-
-    def _fit(self, sample: Sample, data: Table, original: Domain, progress: Progress) -> Fit:
-        fitted = refine(sample, float(self.regularization), progress=progress)
-        scores = Scores(fitted.counts.coding, fitted.log_prior, fitted.table)
-        return Fit(fitted.counts, scores, fitted.weights, MEANING, scaling="max")

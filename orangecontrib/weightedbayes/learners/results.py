@@ -1,10 +1,12 @@
 """What a model tells about itself, as plain records and as Orange tables."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
+
+from ..scorecard import Explanation as Explanation  # pickles of 0.1.0 name it here
 
 
 class Information(NamedTuple):
@@ -31,15 +33,6 @@ class Breakdown(NamedTuple):
     information: Information
 
 
-class Explanation(NamedTuple):
-    """The parts of predictions: `softmax(prior + contributions.sum(axis=1))` gives them back."""
-
-    prior: np.ndarray  # (classes,): natural logarithms; -inf for a class with no rows
-    contributions: np.ndarray  # (rows, attributes, classes)
-    attributes: list[str]
-    classes: list[str]
-
-
 class Step(NamedTuple):
     """An attribute, and the accuracy once it is added."""
 
@@ -54,6 +47,13 @@ class SearchTrace(NamedTuple):
     steps: tuple[Step, ...]
     stop_reason: str
     rejected: Step | None
+
+    @classmethod
+    def of(cls, search: Mapping[str, Any]) -> "SearchTrace":
+        """Read a scorecard's `about.search`."""
+        steps = tuple(Step(*step) for step in search["steps"])
+        rejected = search["rejected"] and Step(*search["rejected"])
+        return cls(search["baseline"], steps, search["stop_reason"], rejected)
 
     def to_table(self) -> Table:
         """Return a row for each added attribute."""

@@ -1,21 +1,13 @@
 """The Selective Bayesian Classifier."""
 
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from Orange.base import Learner
-from Orange.data import Domain, Table
 
-from ..common.blocks import Progress, stage
-from ..core.sample import Sample
-from ..core.scores import Scores
-from ..core.selection import select
-from . import arguments
+from ..core.recipes import Selective
+from ..estimators import SelectiveNB
 from .base import CountingLearner, varied
-from .model import Fit
-from .results import SearchTrace, Step
-
-SCORINGS = ("leave-one-out", "training")
 
 
 class SelectiveNaiveBayesLearner(CountingLearner):
@@ -27,7 +19,7 @@ class SelectiveNaiveBayesLearner(CountingLearner):
         How accuracy is measured. "training" is Langley and Sage's way; an identifier fools it.
     max_attributes : int, optional
         The most attributes to add.
-    alpha, discretization, n_bins, preprocessors
+    alpha, discretization, n_bins, preprocessors, class_weight, row_weights, missing
         As in `WeightedNaiveBayesLearner`.
 
     Examples
@@ -38,6 +30,7 @@ class SelectiveNaiveBayesLearner(CountingLearner):
     """
 
     name = "selective naive bayes"
+    _recipe_type, _estimator = Selective, SelectiveNB
 
     def __init__(
         self,
@@ -47,40 +40,17 @@ class SelectiveNaiveBayesLearner(CountingLearner):
         discretization: str = "mdl",
         n_bins: int = 4,
         preprocessors: Any = None,
+        class_weight: str | Mapping[Any, float] | None = None,
+        row_weights: str = "auto",
+        missing: str = "ignore",
     ) -> None:
         self.scoring, self.max_attributes = scoring, max_attributes
-        super().__init__(alpha, discretization, n_bins, preprocessors)
-
-    def _check_arguments(self) -> None:
-        super()._check_arguments()
-        arguments.one_of("scoring", self.scoring, SCORINGS)
-        if self.max_attributes is not None:
-            self.max_attributes = arguments.whole("max_attributes", self.max_attributes, 1)
+        self.alpha, self.discretization, self.n_bins = alpha, discretization, n_bins
+        self.class_weight, self.row_weights, self.missing = class_weight, row_weights, missing
+        super().__init__(preprocessors)
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
         """What Parameter Fitter may vary."""
         most = varied("max_attributes", "Most attributes", most=max(100, self.max_attributes or 0))
         return [most, *super().fitted_parameters]
-
-    def _fit(self, sample: Sample, data: Table, original: Domain, progress: Progress) -> Fit:
-        likelihoods = self._likelihoods(sample, stage(progress, 0, 0.3))
-        leave_one_out = self.scoring == "leave-one-out"
-        search = select(
-            sample, likelihoods, leave_one_out, self.max_attributes, stage(progress, 0.3, 1)
-        )
-        weights = np.zeros(len(sample.n_values))
-        weights[[attribute for attribute, _ in search.steps]] = 1
-
-        def named(attribute: int, accuracy: float) -> Step:
-            return Step(data.domain[attribute].name, accuracy)
-
-        trace = SearchTrace(
-            search.baseline,
-            tuple(named(*step) for step in search.steps),
-            search.stop.value,
-            named(*search.rejected) if search.rejected else None,
-        )
-        meaning = "1 if the search selected the attribute, and 0 if not."
-        scores = Scores.weighted(likelihoods, weights)
-        return Fit(likelihoods.counts, scores, weights, meaning, trace)

@@ -6,16 +6,16 @@ import numpy as np
 from Orange.util import dummy_callback
 
 from ..common.blocks import stage
-from . import arguments
-from .checks import teaching_rows
-from .model import WeightedNaiveBayesModel
+from ..core.recipes import arguments
+from .model import ScorecardModel
+from .tables import teaching_rows
 
 #: Drawing with replacement would repeat rows, which fools MDL bins and leave-one-out.
 SHARE_OF_ROWS = 0.8
 
 
 def resampled_weights(
-    model: WeightedNaiveBayesModel,
+    model: ScorecardModel,
     n_resamples: int = 30,
     progress_callback: Callable[..., object] | None = None,
 ) -> np.ndarray:

@@ -1,13 +1,14 @@
 """Orange variables for bins, and the way back from a preprocessor's columns to the user's."""
 
-import math
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 import scipy.sparse as sp
-from Orange.data import ContinuousVariable, DiscreteVariable, Variable
+from Orange.data import ContinuousVariable, DiscreteVariable, TimeVariable, Variable
 from Orange.preprocess.discretize import Discretizer
+from Orange.preprocess.transformation import Identity
+
+from ..scorecard import Feature
 
 
 class Bins(Discretizer):
@@ -20,34 +21,44 @@ class Bins(Discretizer):
         return super().transform(sp.coo_array(c).toarray().ravel() if sp.issparse(c) else c)
 
 
-def binned(variable: ContinuousVariable, cuts: np.ndarray) -> DiscreteVariable:
+def feature_of(variable: Variable) -> Feature:
+    """Describe a variable, as yet without cuts. A text column counts as one of no categories."""
+    if not variable.is_continuous:
+        return Feature(variable.name, "category", tuple(getattr(variable, "values", ())))
+    if not is_dated(variable):
+        return Feature(variable.name, "number")
+    form = "date and time" if variable.have_date else "time of day"
+    return Feature(variable.name, "time", form=form if variable.have_time else "date")
+
+
+def is_dated(variable: Variable) -> bool:
+    """Tell a date or a time of day from a time variable that holds plain numbers."""
+    return bool(variable.is_time and (variable.have_date or variable.have_time))
+
+
+def variable_of(feature: Feature) -> Variable:
+    """Return a variable for the raw values of a feature."""
+    if feature.categories is not None:
+        return DiscreteVariable(feature.name, feature.categories)
+    if feature.kind == "time":
+        have_date, have_time = feature.form != "time of day", feature.form != "date"
+        return TimeVariable(feature.name, have_date=have_date, have_time=have_time)
+    return ContinuousVariable(feature.name)
+
+
+def binned(variable: ContinuousVariable, feature: Feature) -> DiscreteVariable:
     """Return the variable cut into bins. Orange's own way rounds the cuts to fit their labels."""
-    points = cuts.tolist()
-    texts = _distinct_texts(variable, points)
-    labels = ["any value"]
-    if texts:
-        inner = [f"{low} - {high}" for low, high in pairwise(texts)]
-        labels = [f"< {texts[0]}", *inner, f"≥ {texts[-1]}"]
-    return DiscreteVariable(variable.name, labels, compute_value=Bins(variable, points))
+    bins = Bins(variable, list(feature.cuts or ()))
+    return DiscreteVariable(variable.name, feature.labels, compute_value=bins)
 
 
-def _distinct_texts(variable: ContinuousVariable, points: list[float]) -> list[str]:
-    """Write cuts with as many digits as it takes to tell them apart."""
-    largest = max((abs(point) for point in points if math.isfinite(point)), default=0)
-    is_dated = variable.is_time and (variable.have_date or variable.have_time)
-    if is_dated and all(map(math.isfinite, points)) and largest < 1e10:
-        # A whole day or second is below a cut exactly if it is below the cut rounded up.
-        unit = 1 if variable.have_time else 24 * 60 * 60
-        for shown in [math.ceil(point / unit) * unit for point in points], points:
-            texts = [variable.str_val(point) for point in shown]
-            if len(set(texts)) == len(texts):
-                return texts
-    fewest = max(6, len(f"{largest:.0f}") + 1) if largest < 1e15 else 6
-    for digits in range(fewest, 18):
-        texts = [f"{point:.{digits}g}" for point in points]
-        if len(set(texts)) == len(texts):
-            break
-    return texts
+def is_transformed(variable: Variable) -> bool:
+    """Tell whether a variable's values were computed, and not just renamed or given a type."""
+    while (step := getattr(variable, "compute_value", None)) is not None:
+        if not isinstance(step, Identity) and not type(step).__module__.endswith("oweditdomain"):
+            return True
+        variable = getattr(step, "variable", None)
+    return False
 
 
 class Sources:

@@ -3,21 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from Orange.data import Domain, Table
 from Orange.preprocess.score import Scorer
 
-from ..common.blocks import Progress, stage
-from ..core.sample import Sample
-from ..core.scores import Scores
-from ..core.weighting import SCALINGS, SCHEMES, scale
-from . import arguments
+from ..core.recipes import Recipe, Scored, Weighted
+from ..core.recipes.arguments import attribute_weights
+from ..estimators import WeightedNB
 from .base import CountingLearner
-from .checks import teaching_rows
-from .given_weights import checked_weights, weights_by_name, weights_by_scorer
-from .model import Fit
-
-SCALED = {"max": " Scaled so that the largest is 1.", "mean": " Scaled so that the average is 1."}
+from .given_weights import weights_by_scorer, without_removed
+from .tables import teaching_rows
 
 
 class WeightedNaiveBayesLearner(CountingLearner):
@@ -38,6 +32,14 @@ class WeightedNaiveBayesLearner(CountingLearner):
     n_bins : int
         The number of bins of equal frequency or width.
     preprocessors : list of Orange preprocessors, optional
+    class_weight : "balanced" or mapping, optional
+        What a mistake on each class costs; 1 for a class that is not named. It moves the
+        intercept alone.
+    row_weights : {"auto", "counts", "relative"}
+        Whether a row's weight is a number of identical rows, or only its importance beside the
+        others. "auto" takes whole numbers as counts, and any others as relative.
+    missing : {"ignore", "learn"}
+        Whether a blank is no evidence, or a value of its own.
 
     Examples
     --------
@@ -47,6 +49,7 @@ class WeightedNaiveBayesLearner(CountingLearner):
     """
 
     name = "weighted naive bayes"
+    _estimator = WeightedNB
 
     def __init__(
         self,
@@ -56,38 +59,25 @@ class WeightedNaiveBayesLearner(CountingLearner):
         discretization: str = "mdl",
         n_bins: int = 4,
         preprocessors: Any = None,
+        class_weight: str | Mapping[Any, float] | None = None,
+        row_weights: str = "auto",
+        missing: str = "ignore",
     ) -> None:
-        self.weighting, self.scaling = weighting, scaling
-        super().__init__(alpha, discretization, n_bins, preprocessors)
+        self.weighting = (
+            attribute_weights(weighting) if isinstance(weighting, Mapping) else weighting
+        )
+        self.scaling = scaling
+        self.alpha, self.discretization, self.n_bins = alpha, discretization, n_bins
+        self.class_weight, self.row_weights, self.missing = class_weight, row_weights, missing
+        super().__init__(preprocessors)
 
-    def _check_arguments(self) -> None:
-        super()._check_arguments()
-        if isinstance(self.weighting, Mapping):
-            self.weighting = checked_weights(self.weighting)
-        elif not isinstance(self.weighting, Scorer):
-            others = ", a mapping from attribute names to weights, or an Orange scorer"
-            arguments.one_of("weighting", self.weighting, SCHEMES, others)
-        arguments.one_of("scaling", self.scaling, SCALINGS)
-
-    def _fit(self, sample: Sample, data: Table, original: Domain, progress: Progress) -> Fit:
-        likelihoods = self._likelihoods(sample, stage(progress, 0, 0.6))
-        informative = likelihoods.counts.informative
-        weights = np.zeros(len(informative))
-        if isinstance(self.weighting, str):
-            scheme = SCHEMES[self.weighting]
-            meaning, auto = scheme.description, scheme.scaling
-            if informative.any():
-                weights = scheme.weigh(sample, likelihoods, stage(progress, 0.6, 1))
-        elif isinstance(self.weighting, Mapping):
-            meaning, auto = "Your own weights.", "none"
-            weights = weights_by_name(self.weighting, data.domain, original)
-        else:
-            meaning, auto = f"The scores of {type(self.weighting).__name__}.", "max"
-            if informative.any():
-                weights = weights_by_scorer(self.weighting, teaching_rows(data))
-        scaling = auto if self.scaling == "auto" else self.scaling
-        weights = scale(np.where(informative, weights, 0.0), scaling)
-        scores = Scores.weighted(likelihoods, weights)
-        meaning += SCALED.get(scaling, "")
-        name = self.weighting if isinstance(self.weighting, str) else None
-        return Fit(likelihoods.counts, scores, weights, meaning, scheme=name, scaling=scaling)
+    def _recipe(self, prepared: Table | None = None, original: Domain | None = None) -> Recipe:
+        given = self.weighting
+        if isinstance(given, Scorer):
+            scored = Scored(
+                type(given).__name__, lambda: weights_by_scorer(given, teaching_rows(prepared))
+            )
+            return Weighted.of(self, weighting=scored)
+        if isinstance(given, Mapping) and prepared is not None:
+            return Weighted.of(self, weighting=without_removed(given, prepared.domain, original))
+        return Weighted.of(self)

@@ -9,7 +9,7 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.itemmodels import PyListModel
 
-from ..learners.arguments import MAX_BINS
+from ..core.recipes.arguments import MAX_BINS
 from .learner_base import BayesLearnerWidget
 
 

@@ -11,7 +11,6 @@ from ...common.blocks import Progress
 from ...common.softmax import log_loss
 from ..likelihoods import Likelihoods
 from ..sample import Sample
-from ..scores import Scores
 
 
 def weigh(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.ndarray:
@@ -38,7 +37,8 @@ def objective(
     rows = coding.one_hot(sample.rows())
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        scores = rows.add_up(Scores.weighted(likelihoods, weights).table) + likelihoods.log_prior
+        scores = rows.add_up(likelihoods.table * weights[likelihoods.counts.coding.owner, None])
+        scores += likelihoods.log_prior
         loss, errors = log_loss(scores, sample.y, sample.row_weights)
         per_slot = (rows.collect(errors) * likelihoods.table).sum(axis=1)
         return loss, coding.sum_by_attribute(per_slot)

@@ -1,0 +1,119 @@
+"""What deserves a warning in training data. Each check returns its warnings' texts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import chdtrc, entr
+
+from ...common.messages import listing
+from ..counts import Counts
+from ..information import ratio
+from ..sample import NUMERIC, Sample, remainder
+from .dataset import are_whole
+
+#: Fewer distinct values than this are too few to call a column an identifier.
+FEWEST_IDENTIFIERS = 10
+#: From this typical count on, one row looks like enough evidence for a bin of its own.
+HEAVY_ROW = 5
+#: Blanks "clearly predict" if chance would do as well in fewer tables than this...
+BLANKS_CHANCE = 1e-4
+#: ...and they tell at least this share of the class's entropy.
+BLANKS_SHARE = 0.02
+FEWEST_WORDS = 50
+
+
+def identifiers(sample: Sample, counts: Counts, names: Sequence[str]) -> list[str]:
+    """Name categories that hardly repeat, and numbers that count the rows."""
+    numeric = sample.n_values == NUMERIC
+    known = counts.known.sum(axis=1) - counts.per_value[counts.coding.missing]
+    n_known = sample.n_rows * ratio(known, sample.class_counts.sum())
+    like = ~numeric & (counts.n_seen >= np.maximum(FEWEST_IDENTIFIERS, 0.9 * n_known))
+    if sample.n_rows >= FEWEST_IDENTIFIERS and numeric.any():
+        # The first rows rule out nearly every column, so that few are read whole.
+        first = sample.rows(slice(FEWEST_IDENTIFIERS))
+        head = first if isinstance(first, np.ndarray) else first.toarray()
+        for i in np.flatnonzero(numeric & _numbers_rows(head.T, sample.n_rows)):
+            like[i] = _numbers_rows(sample.columns(np.array([i])), sample.n_rows)[0]
+    if not like.any():
+        return []
+    return [
+        f"Nearly every row has its own value of {_named(names, like)}. "
+        "An identifier says nothing about new rows: leave it out of the attributes."
+    ]
+
+
+def _numbers_rows(columns: np.ndarray, n_rows: int) -> np.ndarray:
+    """Tell which columns hold distinct whole numbers with few gaps between them."""
+    values = np.sort(columns, axis=1)
+    whole = (values == np.floor(values)).all(axis=1)
+    distinct = (values[:, :-1] < values[:, 1:]).all(axis=1)
+    return whole & distinct & (values[:, -1] < values[:, 0] + 1.5 * n_rows)
+
+
+def light_rows(sample: Sample) -> list[str]:
+    """Warn of counts so small that smoothing decides."""
+    total = sample.class_counts.sum()
+    if sample.n_rows == 1 or total >= 2:
+        return []
+    return [
+        f"The row weights sum to {total:.3g}. Weights act as counts, so smoothing outweighs the "
+        'data: even them out, or set row_weights to "relative".'
+    ]
+
+
+def heavy_rows(sample: Sample, row_weights: str) -> list[str]:
+    """Warn of large weights that are taken as counts, unless the user says that they are."""
+    weights = sample.weights
+    if weights is None or not (sample.n_values == NUMERIC).any():
+        return []
+    typical = np.average(weights, weights=weights)
+    if typical < HEAVY_ROW or row_weights == "relative":
+        return []
+    if are_whole(weights) == (row_weights == "counts"):
+        return []
+    return [
+        f"Row weights of about {typical:,.0f} are taken as counts of identical rows, so numeric "
+        "attributes may be overfitted. For survey or importance weights set row_weights to "
+        '"relative"; whole numbers that really are counts take "counts".'
+    ]
+
+
+def telling_blanks(counts: Counts, names: Sequence[str], n_rows: int) -> list[str]:
+    """Name the attributes whose blanks are ignored though they predict the class, by a G-test."""
+    classes, total = counts.classes, counts.classes.sum()
+    blank = remainder(classes, counts.known)
+    tested = np.flatnonzero(blank.any(axis=1))
+    if not len(tested) or len(classes) < 2:
+        return []
+    joint = np.stack([blank[tested], counts.known[tested]], axis=1) / total
+    entropy = entr(classes / total).sum()
+    shared = entropy + entr(joint.sum(axis=2)).sum(axis=1) - entr(joint).sum(axis=(1, 2))
+    chance = chdtrc(len(classes) - 1, 2 * min(total, n_rows) * np.maximum(shared, 0))
+    telling = np.zeros(len(names), dtype=bool)
+    telling[tested] = (chance * len(tested) < BLANKS_CHANCE) & (shared >= BLANKS_SHARE * entropy)
+    if not telling.any():
+        return []
+    return [
+        f"The blanks in {_named(names, telling)} predict the class, but are ignored. "
+        'To use them as evidence, set missing to "learn".'
+    ]
+
+
+def uncut_words(sample: Sample, counts: Counts) -> list[str]:
+    """Point to the text learner where columns look like word counts, and few of them got a cut."""
+    numeric = counts.coding.is_numeric
+    n_cut = np.count_nonzero(counts.coding.sizes[numeric] > 1)
+    if numeric.sum() < max(FEWEST_WORDS, 0.9 * len(numeric)) or n_cut > 0.2 * numeric.sum():
+        return []
+    X = sample.rows(slice(1000))
+    cells = X if isinstance(X, np.ndarray) else X.data
+    if (cells < 0).any() or np.count_nonzero(cells) > 0.25 * X.shape[0] * X.shape[1]:
+        return []
+    return [
+        f"The attributes look like word counts, and MDL found a cut in only {n_cut:,} of "
+        f"{numeric.sum():,}. For text use Text Naive Bayes (TextNaiveBayesLearner or TextNB)."
+    ]
+
+
+def _named(names: Sequence[str], chosen: np.ndarray) -> str:
+    return listing([names[i] for i in np.flatnonzero(chosen)], most=20)

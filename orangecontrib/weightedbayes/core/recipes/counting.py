@@ -1,0 +1,165 @@
+"""The recipes whose tables are smoothed counts, each multiplied by one weight."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...common.blocks import Progress, stage
+from ...common.messages import listing
+from ...scorecard import About
+from ..binning import fit_coding
+from ..counts import count
+from ..fitted import Fitted
+from ..likelihoods import Likelihoods
+from ..sample import Sample
+from ..selection import select
+from ..weighting import SCALINGS, SCHEMES, scale
+from . import arguments, cautions
+from .base import TableRecipe
+from .dataset import Dataset
+
+SCALED = {"max": " Scaled so that the largest is 1.", "mean": " Scaled so that the average is 1."}
+
+
+class Scored(NamedTuple):
+    """A source of weights from outside the core, such as one of Orange's scorers."""
+
+    name: str
+    weigh: Callable[[], np.ndarray]
+
+
+@dataclass(kw_only=True)
+class Counting(TableRecipe):
+    """Bins, counts and smooths."""
+
+    alpha: float = 1.0
+    discretization: str = "mdl"
+    n_bins: int = 4
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.alpha = float(arguments.positive("alpha", self.alpha))
+        arguments.one_of("discretization", self.discretization, arguments.DISCRETIZATIONS)
+        self.n_bins = arguments.whole("n_bins", self.n_bins, 2, arguments.MAX_BINS)
+
+    def _likelihoods(self, sample: Sample, progress: Progress) -> Likelihoods:
+        coding = fit_coding(sample, self.discretization, self.n_bins, stage(progress, 0, 0.7))
+        return Likelihoods(count(sample, coding, stage(progress, 0.7, 1)), self.alpha)
+
+    def _cautions(self, sample: Sample, data: Dataset, fitted: Fitted) -> list[str]:
+        words = cautions.uncut_words(sample, fitted.counts) if self.discretization == "mdl" else []
+        return super()._cautions(sample, data, fitted) + words
+
+
+def weighted(likelihoods: Likelihoods, weights: np.ndarray) -> Fitted:
+    """Multiply each attribute's log-likelihoods by its weight: equation (2)."""
+    per_slot = weights[likelihoods.counts.coding.owner, None]
+    table, errors = likelihoods.table * per_slot, likelihoods.errors() * per_slot
+    return Fitted(likelihoods.counts, likelihoods.log_prior, table, weights, errors)
+
+
+@dataclass(kw_only=True)
+class Weighted(Counting):
+    """Naive Bayes with a weight for each attribute."""
+
+    name = "weighted"
+
+    weighting: str | Mapping[str, float] | Scored = "kl"
+    scaling: str = "auto"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.weighting, Mapping):
+            self.weighting = arguments.attribute_weights(self.weighting)
+        elif not isinstance(self.weighting, Scored):
+            others = ", a mapping from attribute names to weights, or (in Orange) a scorer"
+            arguments.one_of("weighting", self.weighting, SCHEMES, others)
+        arguments.one_of("scaling", self.scaling, SCALINGS)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The arguments, as JSON can hold them."""
+        named = {"weighting": self.weighting.name} if isinstance(self.weighting, Scored) else {}
+        return super().settings | named
+
+    def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
+        likelihoods = self._likelihoods(sample, stage(progress, 0, 0.6))
+        return self.weigh(sample, likelihoods, data, stage(progress, 0.6, 1))
+
+    def weigh(
+        self, sample: Sample, likelihoods: Likelihoods, data: Dataset, progress: Progress
+    ) -> tuple[Fitted, About]:
+        """Weigh the counted attributes. Only some schemes read the sample."""
+        informative = likelihoods.counts.informative
+        weights = np.zeros(len(informative))
+        if isinstance(self.weighting, str):
+            scheme = SCHEMES[self.weighting]
+            meaning, auto = scheme.description, scheme.scaling
+            if informative.any():
+                weights = scheme.weigh(sample, likelihoods, progress)
+        elif isinstance(self.weighting, Scored):
+            meaning, auto = f"The scores of {self.weighting.name}.", "max"
+            if informative.any():
+                weights = self.weighting.weigh()
+        else:
+            meaning, auto = "Your own weights.", "none"
+            weights = by_name(self.weighting, [f.source or f.name for f in data.features])
+        scaling = auto if self.scaling == "auto" else self.scaling
+        weights = scale(np.where(informative, weights, 0.0), scaling)
+        about = About(
+            weight_meaning=meaning + SCALED.get(scaling, ""),
+            scheme=self.weighting if isinstance(self.weighting, str) else None,
+            scaling=scaling,
+        )
+        return weighted(likelihoods, weights), about
+
+
+def by_name(weights: Mapping[str, float], names: Sequence[str]) -> np.ndarray:
+    """Return the weights of these attributes, all of which must have one."""
+    known = dict.fromkeys(names)
+    if unknown := [name for name in weights if name not in known]:
+        raise ValueError(
+            f"The weights name {listing(unknown)}, but the data has no such attribute."
+        )
+    if missing := [name for name in known if name not in weights]:
+        raise ValueError(f"The weight of {listing(missing)} is missing. A weight of 0 ignores it.")
+    return np.array([weights[name] for name in names], dtype=float)
+
+
+@dataclass(kw_only=True)
+class Selective(Counting):
+    """Naive Bayes on attributes that are added one at a time."""
+
+    name = "selective"
+
+    scoring: str = "leave-one-out"
+    max_attributes: int | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        arguments.one_of("scoring", self.scoring, arguments.SCORINGS)
+        if self.max_attributes is not None:
+            self.max_attributes = arguments.whole("max_attributes", self.max_attributes, 1)
+
+    def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
+        likelihoods = self._likelihoods(sample, stage(progress, 0, 0.3))
+        leave_one_out = self.scoring == "leave-one-out"
+        search = select(
+            sample, likelihoods, leave_one_out, self.max_attributes, stage(progress, 0.3, 1)
+        )
+        weights = np.zeros(len(data.features))
+        weights[[attribute for attribute, _ in search.steps]] = 1
+
+        def named(attribute: int, accuracy: float) -> list:
+            return [data.features[attribute].name, float(accuracy)]
+
+        trace = {
+            "baseline": float(search.baseline),
+            "steps": [named(*step) for step in search.steps],
+            "stop_reason": search.stop.value,
+            "rejected": named(*search.rejected) if search.rejected else None,
+        }
+        meaning = "1 if the search selected the attribute, and 0 if not."
+        return weighted(likelihoods, weights), About(weight_meaning=meaning, search=trace)

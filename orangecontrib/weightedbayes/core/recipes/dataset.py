@@ -1,0 +1,75 @@
+"""Training rows as arrays with names, and the checks that they teach something."""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from ...scorecard import Feature
+from ..sample import NUMERIC
+from .arguments import LARGEST
+
+
+class Dataset(NamedTuple):
+    """What every adapter makes of its kind of table."""
+
+    X: np.ndarray | sp.spmatrix | sp.sparray  # (rows, features): NaN where missing
+    labels: np.ndarray  # (rows,): indices of classes; NaN where missing
+    weights: np.ndarray | None  # (rows,)
+    features: tuple[Feature, ...]  # without cuts
+    classes: tuple[str, ...]
+    target: str = "class"
+    name: str = ""
+    preprocessed: bool = False
+
+    @property
+    def n_values(self) -> np.ndarray:
+        """The number of each feature's categories, or `NUMERIC`."""
+        sizes = [NUMERIC if f.categories is None else len(f.categories) for f in self.features]
+        return np.array(sizes, dtype=int)
+
+
+def check_rows(labels: np.ndarray, weights: np.ndarray | None, n_classes: int, target: str) -> None:
+    """Raise a ValueError if classes or row weights are impossible, or no row teaches anything."""
+    if not len(labels):
+        raise ValueError("The data has no rows. Give it at least one row with a known class.")
+    labelled = ~np.isnan(labels)
+    if not labelled.any():
+        raise ValueError(f"No row has a known class. Fill in '{target}', or choose another target.")
+    if len(wrong := np.flatnonzero((labels < 0) | (labels >= n_classes))):
+        raise ValueError(
+            f"Row {wrong[0] + 1} has the class {labels[wrong[0]]:g}, which is not the index of a "
+            f"value of '{target}'. Write NaN for an unknown class."
+        )
+    if weights is None:
+        return
+    if len(wrong := np.flatnonzero(~((weights >= 0) & (weights <= LARGEST)))):
+        raise ValueError(
+            f"Row weights must be finite (at most {LARGEST}) and not negative, "
+            f"but row {wrong[0] + 1} has a weight of {weights[wrong[0]]}."
+        )
+    if not weights[labelled].any():
+        raise ValueError(
+            "Every row with a known class has a weight of 0. Give some rows a weight above zero."
+        )
+
+
+def are_whole(weights: np.ndarray) -> bool:
+    """Tell whether row weights could be counts of rows."""
+    return bool((weights == np.floor(weights)).all())
+
+
+def as_counts(
+    labels: np.ndarray, weights: np.ndarray | None, row_weights: str
+) -> np.ndarray | None:
+    """Return how many rows each row stands for.
+
+    Relative weights are scaled to sum to Kish's effective number of rows, (Σw)² / Σw².
+    """
+    if weights is None or row_weights == "counts":
+        return weights
+    used = np.where(np.isnan(labels), 0, weights)
+    if row_weights == "auto" and are_whole(used):
+        return weights
+    used = used / used.max()
+    return used * (used.sum() / np.square(used).sum())

@@ -1,0 +1,83 @@
+"""The recipes whose tables are fitted discriminatively."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from ...common.blocks import Progress
+from ...scorecard import About
+from ..fitted import Fitted
+from ..refinement import refine
+from ..sample import Sample
+from . import arguments
+from .base import TableRecipe
+from .dataset import Dataset
+
+MEANING = (
+    "The mean size of what the {} adds to the scores of the training rows. "
+    "Scaled so that the largest is 1."
+)
+
+
+@dataclass(kw_only=True)
+class Refined(TableRecipe):
+    """One table for each attribute."""
+
+    name = "refined"
+
+    regularization: float = 1.0
+    monotone: Mapping[str, int] | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.regularization = float(arguments.positive("regularization", self.regularization))
+        self.monotone = arguments.monotone(self.monotone)
+
+    def _most_pairs(self) -> int | None:
+        return 0
+
+    def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
+        directions = self._directions(sample, data)
+        fitted = refine(sample, self.regularization, self._most_pairs(), directions, progress)
+        meaning = MEANING.format("attribute or pair" if fitted.pairs else "attribute")
+        return fitted, About(weight_meaning=meaning, scaling="max")
+
+    def _directions(self, sample: Sample, data: Dataset) -> dict[int, int] | None:
+        if not self.monotone:
+            return None
+        places = {feature.name: i for i, feature in enumerate(data.features)}
+        for name, direction in self.monotone.items():
+            if name not in places:
+                near = "".join(f" Is it '{n}'?" for n in get_close_matches(name, places, n=1))
+                raise ValueError(
+                    f"monotone names '{name}', but the data has no such attribute.{near}"
+                )
+            if direction and data.features[places[name]].categories is not None:
+                raise ValueError(
+                    f"monotone names '{name}', which is categorical. Only a number or a time "
+                    "has a direction."
+                )
+        directions = {places[name]: sign for name, sign in self.monotone.items() if sign}
+        if directions and sample.n_classes > 2:
+            raise ValueError(
+                f"monotone needs two classes, but '{data.target}' has {sample.n_classes}."
+            )
+        return directions or None
+
+
+@dataclass(kw_only=True)
+class Pairwise(Refined):
+    """The same fit, with tables for some pairs of attributes."""
+
+    name = "pairwise"
+
+    missing: str = "learn"
+    max_pairs: int | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.max_pairs is not None:
+            self.max_pairs = arguments.whole("max_pairs", self.max_pairs, 0)
+
+    def _most_pairs(self) -> int | None:
+        return self.max_pairs

@@ -1,0 +1,57 @@
+"""The recipe for word counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...common.blocks import Progress
+from ...common.matrices import Matrix
+from ...common.messages import listing
+from ...scorecard import About, Feature
+from ..fitted import Fitted
+from ..sample import Sample
+from ..text import fit_words
+from . import arguments
+from .base import Recipe
+from .dataset import Dataset
+
+NOT_NEGATIVE = "The text learner takes word counts or TF-IDF values, which are 0 or more."
+MEANINGS = {
+    "auto": "How much the word counts, as the fit found best. Scaled so that the largest is 1.",
+    "kl": "The paper's weight of 'present or absent'. Scaled so that the largest is 1.",
+    "uniform": "A weight of 1 for each word: plain multinomial naive Bayes.",
+}
+
+
+def negative_columns(X: Matrix, features: Sequence[Feature]) -> list[str]:
+    """Name the columns that hold a value below 0."""
+    found = np.nonzero(X < 0)[1] if isinstance(X, np.ndarray) else X.indices[X.data < 0]
+    return [features[i].name for i in np.unique(found)]
+
+
+@dataclass(kw_only=True)
+class Text(Recipe):
+    """Naive Bayes on the words that a document has."""
+
+    name = "text"
+
+    weighting: str = "auto"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        arguments.one_of("weighting", self.weighting, MEANINGS)
+
+    def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
+        if others := [f.name for f in data.features if f.kind not in ("number", "word")]:
+            raise ValueError(
+                f"The text learner takes word counts, not categories or dates as in "
+                f"{listing(others)}. Leave such columns out, or use another learner."
+            )
+        if names := negative_columns(sample.rows(), data.features):
+            raise ValueError(f"Negative values in {listing(names)}. {NOT_NEGATIVE}")
+        about = About(weight_meaning=MEANINGS[self.weighting], scaling="max")
+        return fit_words(sample, self.weighting, progress), about
+
+    def _features(self, sample: Sample, data: Dataset) -> tuple[Feature, ...]:
+        return tuple(Feature(f.name, "word", source=f.source) for f in data.features)

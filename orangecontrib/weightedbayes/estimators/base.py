@@ -1,0 +1,113 @@
+"""What the estimators share: from X and y to a recipe, and from its scorecard to predictions."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from ..common.matrices import Matrix
+from ..common.messages import caution, warn
+from ..core.recipes import Dataset, Recipe
+from ..scorecard import Scorecard, matching
+from . import inputs
+
+
+class ScorecardClassifier(ClassifierMixin, BaseEstimator):
+    """A classifier whose fit is a scorecard.
+
+    Attributes
+    ----------
+    scorecard_ : Scorecard
+        An array's columns are named "x0", "x1" and so on in it.
+    classes_ : array of shape (classes,)
+        The labels, sorted.
+    n_features_in_ : int
+    feature_names_in_ : array of shape (features,)
+        Only after a fit on a DataFrame whose columns' names are texts.
+    """
+
+    _recipe_type: ClassVar[type[Recipe]]
+    scorecard_: Scorecard
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit on a DataFrame, an array or a sparse matrix. Rows with a blank label are ignored."""
+        recipe = self._recipe_type.of(self)
+        data, classes = self._dataset(X, y, sample_weight)
+        return self._keep(recipe.fit(data), classes, X)
+
+    def _dataset(self, X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, np.ndarray]:
+        rows = inputs.rows_of(X)
+        labels, classes = inputs.labels_of(y)
+        if len(labels) != rows.shape[0]:
+            raise ValueError(
+                f"Found inconsistent numbers of samples: X has {rows.shape[0]} rows, "
+                f"and y has {len(labels)}."
+            )
+        features = inputs.features_of(rows)
+        if isinstance(rows, pd.DataFrame):
+            rows = matching.match(features, matching.columns_of(rows, features))
+        target = getattr(y, "name", None)
+        if not isinstance(target, str) or any(target == f.name for f in features):
+            target = "class" if all(f.name != "class" for f in features) else "predicted class"
+        weights = inputs.weights_of(sample_weight, len(labels))
+        return Dataset(rows, labels, weights, features, tuple(map(str, classes)), target), classes
+
+    def _keep(self, card: Scorecard, classes: np.ndarray, X: Any) -> Self:
+        self.scorecard_, self.classes_, self.n_features_in_ = card, classes, len(card.features)
+        self.__dict__.pop("feature_names_in_", None)
+        names = list(getattr(X, "columns", [None]))
+        if all(isinstance(name, str) for name in names):
+            self.feature_names_in_ = np.array(names, dtype=object)
+        for text in card.about.warnings:
+            warn(text)
+        return self
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """Each feature's weight, as the learner's `attribute_weights` has it."""
+        check_is_fitted(self)
+        return self.scorecard_.feature_weights()
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Return the probabilities of `classes_`. A DataFrame's columns are matched by name."""
+        check_is_fitted(self)
+        return self.scorecard_.scoring.probabilities(self._matched(X))
+
+    def predict_log_proba(self, X: Any) -> np.ndarray:
+        """Return the natural logarithms of the probabilities."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Return each row's most probable label."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _matched(self, X: Any) -> Matrix:
+        card, rows = self.scorecard_, inputs.rows_of(X)
+        named = hasattr(self, "feature_names_in_")
+        if isinstance(X, pd.DataFrame) and (named or all(str(c) in card.positions for c in X)):
+            return card.match(X)
+        if rows.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {rows.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
+            )
+        if named:
+            caution("X has no column names, so its columns were taken in the order of training.")
+        if not isinstance(rows, pd.DataFrame):
+            if card.scoring.coding.is_numeric.all():
+                return rows
+            rows = pd.DataFrame(rows if isinstance(rows, np.ndarray) else rows.toarray())
+        return card.match(rows.set_axis(list(card.positions), axis=1))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        return tags
+
+    def _more_tags(self) -> dict[str, Any]:
+        """The same, for scikit-learn 1.5."""
+        return {"allow_nan": True, "X_types": ["2darray", "sparse"]}

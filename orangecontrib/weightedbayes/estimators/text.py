@@ -1,0 +1,52 @@
+"""The estimator for word counts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..common.messages import listing, warn
+from ..core.recipes import Dataset, Text
+from ..core.recipes.text import NOT_NEGATIVE, negative_columns
+from .base import ScorecardClassifier
+
+
+class TextNB(ScorecardClassifier):
+    """Naive Bayes on the words that a document has, each with a weight.
+
+    The arguments are those of `TextNaiveBayesLearner`, less `preprocessors`.
+    """
+
+    _recipe_type = Text
+
+    def __init__(
+        self,
+        weighting: str = "auto",
+        class_weight: str | Mapping[Any, float] | None = None,
+        row_weights: str = "auto",
+    ) -> None:
+        self.weighting = weighting
+        self.class_weight = class_weight
+        self.row_weights = row_weights
+
+    def _dataset(self, X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, np.ndarray]:
+        # A warning where the learner raises: scikit-learn requires every estimator that has
+        # class_weight to fit on negative values.
+        data, classes = super()._dataset(X, y, sample_weight)
+        if names := negative_columns(data.X, data.features):
+            warn(f"Negative values in {listing(names)} count as absent words. {NOT_NEGATIVE}")
+            rows = data.X.copy()
+            cells = rows if isinstance(rows, np.ndarray) else rows.data
+            cells[cells < 0] = 0
+            data = data._replace(X=rows)
+        return data, classes
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        # As MultinomialNB declares: the checks' clouds of points are not counts.
+        tags.classifier_tags.poor_score = True
+        return tags
+
+    def _more_tags(self) -> dict[str, Any]:
+        """The same, for scikit-learn 1.5."""
+        return {"poor_score": True}

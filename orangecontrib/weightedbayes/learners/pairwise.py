@@ -1,0 +1,53 @@
+"""The refined fit, with tables for pairs of attributes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from Orange.base import Learner
+
+from ..core.recipes import Pairwise
+from ..estimators import PairwiseNB
+from .base import BayesLearner, varied
+from .model import ScorecardModel
+
+
+class PairwiseNaiveBayesLearner(BayesLearner):
+    """An additive model with a table per attribute and per chosen pair, fitted discriminatively.
+
+    Parameters
+    ----------
+    max_pairs : int, optional
+        The most pairs to take. By default the data decide.
+    regularization, preprocessors, class_weight, row_weights, missing, monotone
+        As in `RefinedNaiveBayesLearner`, but blanks are learnt by default.
+
+    Examples
+    --------
+    >>> model = PairwiseNaiveBayesLearner(max_pairs=1)(Table("titanic"))
+    >>> [term.name for term in model.scorecard.pairs]
+    ['status × sex']
+    """
+
+    __returns__ = ScorecardModel
+    name = "pairwise naive bayes"
+    _recipe_type, _estimator = Pairwise, PairwiseNB
+
+    def __init__(
+        self,
+        max_pairs: int | None = None,
+        regularization: float = 1.0,
+        preprocessors: Any = None,
+        class_weight: str | Mapping[Any, float] | None = None,
+        row_weights: str = "auto",
+        missing: str = "learn",
+        monotone: Mapping[str, int] | None = None,
+    ) -> None:
+        self.max_pairs, self.regularization, self.monotone = max_pairs, regularization, monotone
+        self.class_weight, self.row_weights, self.missing = class_weight, row_weights, missing
+        super().__init__(preprocessors)
+
+    @property
+    def fitted_parameters(self) -> list[Learner.FittedParameter]:
+        """What Parameter Fitter may vary."""
+        most = varied("max_pairs", "Most pairs", least=0, most=max(100, self.max_pairs or 0))
+        return [most, varied("regularization", "Regularization")]

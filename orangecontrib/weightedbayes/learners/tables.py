@@ -1,0 +1,79 @@
+"""An Orange table as training data for a recipe."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from Orange.data import Domain, Table
+
+from ..common.messages import listing
+from ..core.recipes.dataset import Dataset, check_rows
+from .variables import Sources, feature_of, is_transformed
+
+
+def target_problem(domain: Domain) -> str | None:
+    """Say why the domain's target cannot be learnt, if it cannot."""
+    targets = [target.name for target in domain.class_vars]
+    if not targets:
+        return "The data has no target. Choose a categorical column as the target."
+    if len(targets) > 1:
+        return f"The data has several targets ({listing(targets)}). Keep only one."
+    if not domain.has_discrete_class:
+        return (
+            f"The target '{targets[0]}' is numeric. Choose a categorical target, or discretize it."
+        )
+    return None
+
+
+def labels_and_weights(data: Table) -> tuple[np.ndarray, np.ndarray | None]:
+    """Return the table's classes and row weights, or raise a ValueError if it has no target."""
+    if problem := target_problem(data.domain):
+        raise ValueError(problem)
+    weights = np.asarray(data.W, dtype=float).ravel() if data.has_weights() else None
+    return data.get_column(data.domain.class_var), weights
+
+
+def described(prepared: Domain, original: Domain) -> Dataset:
+    """Describe, without rows, what any preprocessors made from the `original` domain."""
+    columns, target = prepared.attributes, prepared.class_var
+    features = tuple(map(feature_of, columns))
+    if prepared is not original:
+        sources = Sources(columns, original.attributes)
+        names = (sources.attributes[i].name for i in sources.index)
+        features = tuple(
+            feature if name == feature.name else feature._replace(source=name)
+            for feature, name in zip(features, names, strict=True)
+        )
+    X, classes = np.empty((0, len(columns))), tuple(target.values)
+    preprocessed = any(map(is_transformed, columns))
+    return Dataset(X, np.empty(0), None, features, classes, target.name, "", preprocessed)
+
+
+def dataset_of(prepared: Table, original: Table) -> Dataset:
+    """Return the rows that any preprocessors made from the `original` ones."""
+    labels, weights = labels_and_weights(prepared)
+    name = "" if original.name == "untitled" else str(original.name)
+    data = described(prepared.domain, original.domain)
+    return data._replace(X=prepared.X, labels=labels, weights=weights, name=name)
+
+
+def teaching_rows(data: Table) -> Table:
+    """Return the rows that have a known class and a positive weight."""
+    labels, weights = labels_and_weights(data)
+    check_rows(labels, weights, len(data.domain.class_var.values), data.domain.class_var.name)
+    usable = ~np.isnan(labels) & (True if weights is None else weights > 0)
+    return data if usable.all() else data[np.flatnonzero(usable)]
+
+
+@contextmanager
+def naming_row_weights(data: Table) -> Iterator[None]:
+    """Name the likely cause where Orange's own code fails on a table with row weights."""
+    try:
+        yield
+    except ValueError as error:
+        if not data.has_weights():
+            raise
+        raise ValueError(
+            "A preprocessor or scorer failed. The data has row weights, which some cannot take, "
+            f"such as Impute, Normalize and Logistic Regression. It said: {error}"
+        ) from error

@@ -1,0 +1,99 @@
+"""A column that a scorecard reads, and the names of its values and bins."""
+
+import math
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from itertools import pairwise
+from typing import NamedTuple
+
+KINDS = ("category", "number", "time", "word")
+FORMS = ("date", "date and time", "time of day")
+BLANK = "(blank)"
+DAY = 24 * 60 * 60
+EPOCH = datetime(1970, 1, 1)
+#: The seconds from 1970 that the years 1 to 9998 span.
+FIRST_SECOND, LAST_SECOND = -62_135_596_800, 253_370_764_800
+
+
+class Feature(NamedTuple):
+    """A column with categories, or one that is cut into bins.
+
+    Attributes
+    ----------
+    name : str
+    kind : {"category", "number", "time", "word"}
+        A time is in seconds since 1970, in UTC. A word is a count; 0 if its column is absent.
+    categories : tuple of str, or None
+    cuts : tuple of float, or None
+        Increasing. A value equal to a cut belongs to the bin above it.
+    span : (float, float), or None
+        The least and the greatest finite value in training, where known.
+    source : str or None
+        The attribute that a preprocessor made this column from, if it has another name.
+    form : {"date", "date and time", "time of day"} or None
+        How a time is written.
+    """
+
+    name: str
+    kind: str
+    categories: tuple[str, ...] | None = None
+    cuts: tuple[float, ...] | None = None
+    span: tuple[float, float] | None = None
+    source: str | None = None
+    form: str | None = None
+
+    @property
+    def size(self) -> int:
+        """The number of categories or bins, without the entry for missing."""
+        return len(self.cuts or ()) + 1 if self.categories is None else len(self.categories)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The names of the categories or bins, without the entry for missing."""
+        if self.categories is not None:
+            return self.categories
+        cuts = self.cuts or ()
+        return bin_labels(self._time_texts(cuts) or number_texts(cuts))
+
+    def text(self, value: float) -> str:
+        """Write a category's index, a number or a time as a user would."""
+        if self.categories is not None:
+            return self.categories[int(value)] if 0 <= value < len(self.categories) else BLANK
+        if math.isnan(value):
+            return BLANK
+        if self.kind != "time" or not FIRST_SECOND <= value < LAST_SECOND:
+            return f"{value:.12g}"
+        moment = EPOCH + timedelta(seconds=value)
+        if self.form == "date" and value % DAY == 0:
+            return str(moment.date())
+        # Orange keeps a time of day as one on the first day of 1970.
+        return str(moment.time() if self.form == "time of day" and 0 <= value < DAY else moment)
+
+    def _time_texts(self, cuts: Sequence[float]) -> list[str]:
+        if self.kind != "time" or not all(FIRST_SECOND <= cut < LAST_SECOND for cut in cuts):
+            return []
+        # A whole day or second is below a cut exactly if it is below the cut rounded up.
+        unit = DAY if self.form == "date" else 1
+        for shown in [math.ceil(cut / unit) * unit for cut in cuts], cuts:
+            texts = [self.text(cut) for cut in shown]
+            if len(set(texts)) == len(texts):
+                return texts
+        return []
+
+
+def number_texts(cuts: Sequence[float]) -> list[str]:
+    """Write cuts with as many digits as it takes to tell them apart."""
+    largest = max((abs(cut) for cut in cuts if math.isfinite(cut)), default=0)
+    fewest = max(6, len(f"{largest:.0f}") + 1) if largest < 1e15 else 6
+    for digits in range(fewest, 18):
+        texts = [f"{cut:.{digits}g}" for cut in cuts]
+        if len(set(texts)) == len(texts):
+            break
+    return texts
+
+
+def bin_labels(cuts: Sequence[str]) -> tuple[str, ...]:
+    """Name the bins around cuts that are written out."""
+    if not cuts:
+        return ("any value",)
+    return (f"< {cuts[0]}", *(f"{low} - {high}" for low, high in pairwise(cuts)), f"≥ {cuts[-1]}")
