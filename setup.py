@@ -42,7 +42,9 @@ setup(
         "pyqtgraph",
         "scikit-learn",
         "scipy>=1.12",
+        "sqlglot>=28",
         "threadpoolctl>=3",
+        "xlsxwriter>=3",
     ],
     extras_require={
         # Orange's installers already hold a Qt binding, so ours is optional.

@@ -3,6 +3,10 @@
 import os
 import tempfile
 
+import pytest
+
+from tests import postgres as _postgres
+
 _home = tempfile.TemporaryDirectory(prefix="weightedbayes-tests-", ignore_cleanup_errors=True)
 for _kind in ("CONFIG", "DATA", "CACHE"):
     os.environ[f"XDG_{_kind}_HOME"] = os.path.join(_home.name, _kind.lower())
@@ -17,3 +21,13 @@ def pytest_configure():
 
     # Writing to a table then raises. Orange's test modules turn this on once one is imported.
     Table.LOCKING = True
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """The arguments of `psycopg2.connect` for a server that the whole test run shares."""
+    try:
+        with _postgres.server() as login:
+            yield login
+    except _postgres.Unavailable as reason:
+        pytest.skip(str(reason))

@@ -1,5 +1,6 @@
 """The scorecard itself."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -179,3 +180,45 @@ class Scorecard:
         from .serialization import from_json
 
         return from_json(text)
+
+    def to_sql(self, table: str, dialect: str = "postgres") -> str:
+        """Return a SELECT of a table's columns, the prediction and the classes' probabilities.
+
+        `dialect` is "postgres", "sqlite", "duckdb", "mysql", "tsql" (SQL Server) or "spark".
+        """
+        from .sql import to_sql
+
+        return to_sql(self, table, dialect)
+
+    def save(
+        self, path: str | os.PathLike[str], *, table: str = "data", dialect: str = "postgres"
+    ) -> None:
+        """Write a .json, .sql, .xlsx or .html file. `table` and `dialect` are for SQL."""
+        from .saving import save
+
+        save(self, path, table, dialect)
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "Scorecard":
+        """Read a JSON file that `save` wrote."""
+        from .saving import load
+
+        return load(path)
+
+    def to_excel(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        points: float = 600,
+        odds: float = 50,
+        points_to_double: float = 20,
+        good: Any = None,
+    ) -> None:
+        """Write a workbook whose first sheet scores a case with formulas.
+
+        With two classes it gives `points` at `odds` to 1 for the class `good`, by default the
+        commoner one, and `points_to_double` more for twice those odds.
+        """
+        from .workbook import Points, to_excel
+
+        to_excel(self, path, Points(points, odds, points_to_double, good))
