@@ -7,7 +7,7 @@ from Orange.widgets.evaluate.utils import DEFAULT_HINTS
 from orangecanvas.scheme import SchemeNode
 
 from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
-from orangecontrib.weightedbayes.widgets.weights_controls import SELECT_MANUAL
+from orangecontrib.weightedbayes.widgets.weights.controls import SELECT_MANUAL
 
 from .lab_data import tables
 from .sketch import Sketch

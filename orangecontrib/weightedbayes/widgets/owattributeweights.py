@@ -12,16 +12,16 @@ from Orange.widgets.widget import AttributeList, Input, Msg, MultiInput, Output,
 
 from ..common.messages import listing
 from ..learners import WeightedNaiveBayesModel
-from .chart_base import CONNECT_MODEL, ChartWidget, model_name
 from .charts.chart import Chart
-from .charts.splitter import ChartSplitter
 from .charts.view import ChartView
-from .charts.weights import Series, WeightsChart
-from .comparison import Comparison, reduced
-from .derivation import derivation
+from .charts.widget import CONNECT_MODEL, ChartWidget, model_name
 from .learner_base import as_text
-from .weights_controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls
-from .whiskers import Whiskers, caption, ends_of, find_whiskers
+from .weights.bars import Series, WeightsChart
+from .weights.comparison import Comparison, reduced
+from .weights.controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls
+from .weights.derivation import derivation
+from .weights.splitter import ChartSplitter
+from .weights.whiskers import Whiskers, caption, ends_of, find_whiskers
 
 
 class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):

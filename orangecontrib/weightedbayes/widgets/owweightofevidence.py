@@ -12,12 +12,12 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..common.messages import listing
 from ..learners import WeightedNaiveBayesModel
-from .chart_base import ChartWidget, model_name
 from .charts.chart import Chart
 from .charts.view import ChartView
-from .evidence import UNFIT_DATA, Evidence, known_classes, lacking_columns
+from .charts.widget import ChartWidget, model_name
+from .evidence.parts import UNFIT_DATA, Evidence, known_classes, lacking_columns
+from .evidence.row_list import RowList, row_view
 from .learner_base import as_text
-from .row_list import RowList, row_view
 
 
 class OWWeightOfEvidence(ChartWidget):

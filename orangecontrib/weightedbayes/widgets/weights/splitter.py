@@ -4,7 +4,7 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QResizeEvent
 from AnyQt.QtWidgets import QSplitter
 
-from .view import ChartView
+from ..charts.view import ChartView
 
 
 class ChartSplitter(QSplitter):

@@ -7,10 +7,10 @@ from AnyQt.QtGui import QFont
 from AnyQt.QtWidgets import QHeaderView, QTableView
 from Orange.data import Table
 
-from ..learners import WeightedNaiveBayesModel
-from .charts.chart import tooltip
-from .charts.style import one_line
-from .evidence import MISSING, UNFIT_DATA, true_classes
+from ...learners import WeightedNaiveBayesModel
+from ..charts.chart import tooltip
+from ..charts.style import one_line
+from .parts import MISSING, UNFIT_DATA, true_classes
 
 COLUMNS = ("True", "Predicted", "P")
 BLOCK = 256

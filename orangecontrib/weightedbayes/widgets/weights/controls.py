@@ -1,13 +1,9 @@
 """The control area of Attribute Weights."""
 
-from typing import TYPE_CHECKING
-
 from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QComboBox
 from Orange.widgets import gui
-
-if TYPE_CHECKING:
-    from .owattributeweights import OWAttributeWeights
+from Orange.widgets.widget import OWWidget
 
 #: Saved workflows hold these numbers. They are Rank's.
 SELECT_NONE, SELECT_ALL, SELECT_MANUAL, SELECT_BEST = range(4)
@@ -15,7 +11,7 @@ MOST = 1_000_000
 SPIN = {"alignment": Qt.AlignRight, "controlWidth": 70, "keyboardTracking": False}
 
 
-def add_controls(widget: "OWAttributeWeights") -> None:
+def add_controls(widget: OWWidget) -> None:
     """Fill the widget's control area."""
     _add_display(widget)
     _add_stability(widget)
@@ -24,7 +20,7 @@ def add_controls(widget: "OWAttributeWeights") -> None:
     gui.auto_send(widget.buttonsArea, widget, "auto_commit")
 
 
-def _add_display(widget: "OWAttributeWeights") -> None:
+def _add_display(widget: OWWidget) -> None:
     widget.model_box = gui.vBox(widget.controlArea, "Sort and Explain By")
     widget.model_combo = combo = QComboBox(
         minimumContentsLength=16,
@@ -58,7 +54,7 @@ def _add_display(widget: "OWAttributeWeights") -> None:
     )
 
 
-def _add_stability(widget: "OWAttributeWeights") -> None:
+def _add_stability(widget: OWWidget) -> None:
     box = gui.vBox(widget.controlArea, "Stability")
     gui.checkBox(
         box,
@@ -90,7 +86,7 @@ def _add_stability(widget: "OWAttributeWeights") -> None:
     )
 
 
-def _add_selection(widget: "OWAttributeWeights") -> None:
+def _add_selection(widget: OWWidget) -> None:
     def select_best() -> None:
         widget.selection_method = SELECT_BEST
         widget.selection_changed()

@@ -1,10 +1,10 @@
 """Puts into words how a model came to an attribute's weight."""
 
-from ..learners import WeightedNaiveBayesModel
-from ..learners.results import Breakdown, SearchTrace
-from ..learners.variables import Bins
-from .charts.chart import Chart
-from .charts.derivation import DerivationChart
+from ...learners import WeightedNaiveBayesModel
+from ...learners.results import Breakdown, SearchTrace
+from ...learners.variables import Bins
+from ..charts.chart import Chart
+from .derivation_chart import DerivationChart
 
 DIVISORS = {"max": "the largest", "mean": "the mean"}
 

@@ -7,10 +7,10 @@ import numpy as np
 from Orange.data import DiscreteVariable
 from scipy.special import expit
 
-from .axis import Axis
-from .chart import GAP, MARGIN, Chart, tooltip, widest
-from .pen import RIGHT, Pen
-from .style import class_colors, told_apart
+from ..charts.axis import Axis
+from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
+from ..charts.pen import RIGHT, Pen
+from ..charts.style import class_colors, told_apart
 
 PRIOR, OTHER_CLASSES, PREDICTION = "Prior", "Other classes", "Prediction"
 

@@ -8,10 +8,10 @@ from Orange.data import DiscreteVariable, Table, Variable
 from Orange.data.table import DomainTransformationError
 from scipy.special import expit, logsumexp, softmax
 
-from ..learners import WeightedNaiveBayesModel
-from ..learners.results import make_table
-from .charts.chart import Chart
-from .charts.evidence import OTHER_CLASSES, PRIOR, EvidenceChart, Push, probability_text
+from ...learners import WeightedNaiveBayesModel
+from ...learners.results import make_table
+from ..charts.chart import Chart
+from .waterfall import OTHER_CLASSES, PRIOR, EvidenceChart, Push, probability_text
 
 MISSING = "?"
 #: What a model raises for data that it cannot predict.

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from AnyQt.QtGui import QColor
 
-from .axis import Axis
-from .chart import GAP, MARGIN, Chart, tooltip, widest
-from .pen import RIGHT, Pen
-from .style import series_colors
+from ..charts.axis import Axis
+from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
+from ..charts.pen import RIGHT, Pen
+from ..charts.style import series_colors
 
 REFERENCE = "plain naive Bayes"
 UNUSED, ABSENT = "0, not used", "not in this model"

@@ -10,11 +10,11 @@ from Orange.widgets.widget import Msg, OWWidget
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 from orangewidget.utils.visual_settings_dlg import VisualSettingsDialog
 
-from .charts.picture import picture
-from .charts.style import FONT_FAMILY, Key, dialog_settings
-from .charts.view import ChartView
+from .picture import picture
+from .style import FONT_FAMILY, Key, dialog_settings
+from .view import ChartView
 
-CONNECT_MODEL = "Connect a model from Weighted, Selective or Refined Naive Bayes."
+CONNECT_MODEL = "Connect a model from a Weighted Bayes learner, also through Calibrated Learner."
 #: About a printed page.
 TALLEST_IN_REPORT = 1000
 

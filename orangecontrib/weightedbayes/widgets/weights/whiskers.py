@@ -6,9 +6,9 @@ from concurrent.futures import CancelledError
 import numpy as np
 from Orange.widgets.utils.concurrent import TaskState
 
-from ..common.blocks import stage
-from ..learners import WeightedNaiveBayesModel, resampled_weights
-from ..learners.stability import SHARE_OF_ROWS
+from ...common.blocks import stage
+from ...learners import WeightedNaiveBayesModel, resampled_weights
+from ...learners.stability import SHARE_OF_ROWS
 
 PERCENTILES = (5, 95)
 

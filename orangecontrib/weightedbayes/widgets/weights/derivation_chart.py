@@ -7,9 +7,9 @@ import numpy as np
 from Orange.data import DiscreteVariable
 
 from ...learners.results import Breakdown
-from .chart import GAP, MARGIN, Chart, tooltip, widest
-from .pen import CENTRE, RIGHT, Pen
-from .style import class_colors
+from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
+from ..charts.pen import CENTRE, RIGHT, Pen
+from ..charts.style import class_colors
 
 PRIOR = "all (prior)"
 HEADS = ("Value a", "Rows", "P(a)", "KL", "IG", "P(a) × KL")

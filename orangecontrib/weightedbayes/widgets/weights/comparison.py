@@ -6,9 +6,9 @@ import numpy as np
 from Orange.data import Domain, Table, Variable
 from Orange.data.util import get_unique_names_duplicates
 
-from ..learners import WeightedNaiveBayesModel
-from ..learners.results import make_table
-from .chart_base import model_name
+from ...learners import WeightedNaiveBayesModel
+from ...learners.results import make_table
+from ..charts.widget import model_name
 
 
 class Comparison:
