@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,9 @@ from .features import Feature
 from .matching import match_frame
 from .scoring import Scoring
 from .terms import About, Term
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -167,6 +170,16 @@ class Scorecard:
         from .reasons import reasons
 
         return reasons(self, self.match(frame), self.class_index(target), n).set_axis(frame.index)
+
+    def plot(self, *names: Any, target: Any = None, figure: Any = None) -> "Figure":
+        """Draw the effects of the named terms, or else an overview of the strongest.
+
+        A pair is named "a × b" or ("a", "b"). `target` is the class; by default the last of two,
+        or all of more. `figure` is an empty matplotlib figure to draw in, such as pyplot's.
+        """
+        from .plotting import plot
+
+        return plot(self, names, target, figure)
 
     def to_json(self) -> str:
         """Return the whole scorecard as strict JSON."""

@@ -1,0 +1,7 @@
+"""Effects, drawn with matplotlib: for `Scorecard.plot`, the page and the widgets alike."""
+
+from .figure import draw_overview, draw_term, plot
+from .panel import Panel
+from .theme import Theme
+
+__all__ = ["Panel", "Theme", "draw_overview", "draw_term", "plot"]

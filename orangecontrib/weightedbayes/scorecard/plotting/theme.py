@@ -1,0 +1,82 @@
+"""Colours and fonts, and users' names as they can be drawn."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib import font_manager, rc_context
+from matplotlib.axes import Axes
+from matplotlib.colors import Colormap, LinearSegmentedColormap, to_hex, to_rgb
+
+FOR, AGAINST = "#d9534a", "#3a8fd1"
+COLORS = ("#7b68dd", "#e39b0c", "#1f9e89", "#e574ae", "#9c7a58", "#8793a1")
+#: Matplotlib's own font has no Korean, Chinese or Japanese. These come with the three systems.
+FALLBACK_FONTS = ("Noto Sans CJK", "Malgun Gothic", "Microsoft YaHei", "Arial Unicode MS")
+
+
+@cache
+def font_families() -> list[str]:
+    """Return matplotlib's font, and those installed that fill its gaps."""
+    installed = sorted({font.name for font in font_manager.fontManager.ttflist})
+    return ["DejaVu Sans", *(name for name in installed if name.startswith(FALLBACK_FONTS))]
+
+
+def shortened(text: str, most: int = 30) -> str:
+    """Put a name on one line of at most `most` characters. Names often differ at their ends."""
+    text = "".join(letter if letter.isprintable() else " " for letter in text)
+    tail = most // 3
+    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
+
+
+class Theme(NamedTuple):
+    """How plots look. `colors` are those of the models or classes that are laid over each other."""
+
+    background: str = "#ffffff"
+    ink: str = "#222222"
+    colors: Sequence[str] = COLORS
+    font_size: float = 9
+
+    def tint(self, share: float) -> str:
+        """Mix a share of ink into the background."""
+        back, ink = np.array(to_rgb(self.background)), np.array(to_rgb(self.ink))
+        return to_hex(tuple(back + share * (ink - back)))
+
+    def color(self, index: int) -> str:
+        """Return the colour of a series."""
+        return self.colors[index % len(self.colors)]
+
+    @property
+    def diverging(self) -> Colormap:
+        """Blue against the class and red for it, with no effect near the background."""
+        return LinearSegmentedColormap.from_list("effect", [AGAINST, self.tint(0.04), FOR], 255)
+
+    def applied(self) -> AbstractContextManager:
+        """Return a context in which new parts of a figure take this theme."""
+        settings: Any = {
+            # A name may hold dollar signs.
+            "text.parse_math": False,
+            "text.usetex": False,
+            "axes.formatter.use_mathtext": False,
+            "font.family": font_families(),
+            "font.size": self.font_size,
+            "text.color": self.ink,
+            "axes.labelcolor": self.ink,
+            "axes.edgecolor": self.tint(0.4),
+            "axes.facecolor": self.background,
+            "axes.grid": False,
+            "axes.axisbelow": True,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.titlesize": self.font_size + 1,
+            "axes.titleweight": "bold",
+            "axes.titlelocation": "left",
+            "grid.color": self.tint(0.1),
+            "legend.frameon": False,
+        }
+        return rc_context(settings)
+
+    def dress(self, axes: Axes) -> None:
+        """Style the ticks, which matplotlib makes anew outside `applied`."""
+        axes.tick_params(color=self.tint(0.4), labelcolor=self.ink, labelsize=self.font_size - 0.5)
