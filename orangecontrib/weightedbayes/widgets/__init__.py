@@ -2,6 +2,11 @@
 
 from pathlib import Path
 
+from ..common.messages import LISTENERS
+from .learning.notices import notify
+
+LISTENERS.append(notify)
+
 NAME = "Weighted Bayes"
 DESCRIPTION = "Naive Bayes with weighted attributes, and the reasons for its predictions."
 ICON = "icons/Category.svg"

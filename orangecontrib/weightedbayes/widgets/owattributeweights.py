@@ -15,7 +15,7 @@ from ..learners import WeightedNaiveBayesModel
 from .charts.chart import Chart
 from .charts.view import ChartView
 from .charts.widget import CONNECT_MODEL, ChartWidget, model_name
-from .learner_base import as_text
+from .learning.base import as_text
 from .weights.bars import Series, WeightsChart
 from .weights.comparison import Comparison, reduced
 from .weights.controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls

@@ -9,9 +9,10 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Output
 
-from ..learners import SelectiveNaiveBayesLearner, WeightedNaiveBayesModel
+from ..learners import ScorecardModel, SelectiveNaiveBayesLearner
 from .charts.search import SearchChart
-from .learner_options import Choice, CountingLearnerWidget, OptionBox
+from .learning.counting import CountingLearnerWidget
+from .learning.options import Choice, OptionBox
 
 SCORINGS = {
     "leave-one-out": Choice(
@@ -52,14 +53,13 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
         box.add_choice(
             "scoring", "Accuracy on:", SCORINGS, "How the search measures a set of attributes."
         )
-        limit = gui.checkBox(
-            None, self, "limit_attributes", "Most attributes:", callback=self.settings_changed
+        box.add_limit(
+            "limit_attributes",
+            "max_attributes",
+            "Most attributes:",
+            (1, 100_000),
+            "Stop once this many attributes are selected.",
         )
-        most = box.add_number(
-            "max_attributes", limit, (1, 100_000), "Stop once this many attributes are selected."
-        )
-        most.setEnabled(self.limit_attributes)
-        limit.toggled.connect(most.setEnabled)
         super().add_main_layout()
         gui.rubber(self.controlArea)
         self.chart = SearchChart()
@@ -74,7 +74,7 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
         most = self.max_attributes if self.limit_attributes else None
         return self.LEARNER(self.scoring, most, **self.counting_arguments())
 
-    def set_model(self, model: WeightedNaiveBayesModel | None) -> None:
+    def set_model(self, model: ScorecardModel | None) -> None:
         """Keep a model, and draw its search."""
         super().set_model(model)
         self.chart.set_trace(model.search_trace if model else None)

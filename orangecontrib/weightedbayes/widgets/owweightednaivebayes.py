@@ -14,8 +14,9 @@ from Orange.widgets.widget import Input, Msg
 
 from ..learners import SCHEMES, WeightedNaiveBayesLearner, weights_from_table
 from ..learners.given_weights import weight_column
-from .learner_base import as_text
-from .learner_options import Choice, CountingLearnerWidget, OptionBox
+from .learning.base import as_text
+from .learning.counting import CountingLearnerWidget
+from .learning.options import Choice, OptionBox
 
 WEIGHTINGS = {key: Choice(s.label, escape(s.description)) for key, s in SCHEMES.items()}
 SCALINGS = {

@@ -17,7 +17,7 @@ from .charts.view import ChartView
 from .charts.widget import ChartWidget, model_name
 from .evidence.parts import UNFIT_DATA, Evidence, known_classes, lacking_columns
 from .evidence.row_list import RowList, row_view
-from .learner_base import as_text
+from .learning.base import as_text
 
 
 class OWWeightOfEvidence(ChartWidget):

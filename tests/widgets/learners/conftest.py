@@ -1,10 +1,11 @@
-"""The three learner widgets, and a way to hold their fits."""
+"""The learner widgets for tables, and a way to hold their fits."""
 
 import threading
 
 import pytest
 from Orange.preprocess import Preprocess
 
+from orangecontrib.weightedbayes.widgets.owpairwisenaivebayes import OWPairwiseNaiveBayes
 from orangecontrib.weightedbayes.widgets.owrefinednaivebayes import OWRefinedNaiveBayes
 from orangecontrib.weightedbayes.widgets.owselectivenaivebayes import OWSelectiveNaiveBayes
 from orangecontrib.weightedbayes.widgets.owweightednaivebayes import OWWeightedNaiveBayes
@@ -23,8 +24,8 @@ class Gate(Preprocess):
 
 
 @pytest.fixture(
-    params=[OWWeightedNaiveBayes, OWSelectiveNaiveBayes, OWRefinedNaiveBayes],
-    ids=["weighted", "selective", "refined"],
+    params=[OWWeightedNaiveBayes, OWSelectiveNaiveBayes, OWRefinedNaiveBayes, OWPairwiseNaiveBayes],
+    ids=["weighted", "selective", "refined", "pairwise"],
 )
 def widget(request, orange):
     """Each learner widget in turn."""

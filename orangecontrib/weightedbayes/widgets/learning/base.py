@@ -1,4 +1,4 @@
-"""What the three learner widgets share: a fit in the background, its messages, and the report."""
+"""What the learner widgets share: a fit in the background, its messages, and the report."""
 
 from concurrent.futures import CancelledError
 from html import escape
@@ -10,7 +10,7 @@ from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Msg
 
-from ..learners import WeightedNaiveBayesModel
+from ...learners import ScorecardModel
 
 
 def as_text(message: str, heading: str) -> str:
@@ -22,7 +22,7 @@ def as_text(message: str, heading: str) -> str:
     return message if escape(message, quote=False) == message else f"{heading}\n{message}"
 
 
-def _fit(learner: Any, data: Table, state: TaskState) -> WeightedNaiveBayesModel | None:
+def _fit(learner: Any, data: Table, state: TaskState) -> ScorecardModel | None:
     def advance(fraction: float, *_: object) -> None:
         if state.is_interruption_requested():
             raise CancelledError
@@ -79,13 +79,13 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
         else:
             self._send_model()
 
-    def set_model(self, model: WeightedNaiveBayesModel | None) -> None:
+    def set_model(self, model: ScorecardModel | None) -> None:
         """Keep a model, and show what it has to say."""
         self.model = model
         text = "\n".join(model.warnings) if model else ""
         self.Warning.doubtful_data(as_text(text, "Check the data."), shown=bool(text))
 
-    def on_done(self, model: WeightedNaiveBayesModel) -> None:
+    def on_done(self, model: ScorecardModel) -> None:
         """Send the fitted model."""
         model.name = self.effective_learner_name()
         self.set_model(model)

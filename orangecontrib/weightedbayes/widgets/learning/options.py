@@ -1,16 +1,14 @@
-"""The learner widgets' controls, and the options of the two that count values in bins."""
+"""The learner widgets' controls."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from AnyQt.QtCore import QModelIndex, Qt
 from AnyQt.QtWidgets import QComboBox, QFormLayout, QLabel, QWidget
 from Orange.widgets import gui
-from Orange.widgets.settings import Setting
 from Orange.widgets.utils.itemmodels import PyListModel
 
-from ..core.recipes.arguments import MAX_BINS
-from .learner_base import BayesLearnerWidget
+from .base import BayesLearnerWidget
 
 
 class Choice(NamedTuple):
@@ -18,17 +16,6 @@ class Choice(NamedTuple):
 
     label: str
     tooltip: str
-
-
-BINNINGS = {
-    "mdl": Choice(
-        "Entropy (MDL)",
-        "Cut where the classes change, for as long as a cut pays for itself. "
-        "An attribute with no cut has weight 0.",
-    ),
-    "equal-frequency": Choice("Equal frequency", "Bins that hold equally many rows."),
-    "equal-width": Choice("Equal width", "Bins that span equally long intervals."),
-}
 
 
 class _ChoiceModel(PyListModel):
@@ -85,56 +72,19 @@ class OptionBox:
         )
         return self._add(label, spin, tooltip)
 
+    def add_limit(
+        self, switch: str, setting: str, label: str, span: tuple[int, int], tooltip: str
+    ) -> None:
+        """Add a spin box that counts only while the check box `switch` is checked."""
+        widget = self._widget
+        check = gui.checkBox(None, widget, switch, label, callback=widget.settings_changed)
+        spin = self.add_number(setting, check, span, tooltip)
+        spin.setEnabled(check.isChecked())
+        check.toggled.connect(spin.setEnabled)
+
     def _add(self, label: str | QWidget, control: QWidget, tooltip: str) -> QWidget:
         caption = QLabel(label) if isinstance(label, str) else label
         for part in (caption, control):
             part.setToolTip(_wrapped(tooltip))
         self.form.addRow(caption, control)
         return control
-
-
-class CountingLearnerWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-arg]
-    """Adds the options for binning and smoothing."""
-
-    alpha = Setting(1.0)
-    discretization = Setting("mdl")
-    n_bins = Setting(4)
-
-    def add_main_layout(self) -> None:
-        """Add the box of options. Subclasses put theirs above it."""
-        box = OptionBox(self, "Counting")
-        binning = box.add_choice(
-            "discretization",
-            "Numeric attributes:",
-            BINNINGS,
-            "How numeric and time attributes are cut into bins. "
-            "Cross-validation finds the cuts on each fold's training rows.",
-        )
-        bins = box.add_number(
-            "n_bins", "Number of bins:", (2, MAX_BINS), "For bins of equal frequency or width."
-        )
-        box.add_number(
-            "alpha",
-            "Smoothing (α):",
-            (0.001, 1000.0),
-            "Added to every count, so that no value rules a class out. 1 is Laplace's rule.",
-        )
-
-        def enable_bins() -> None:
-            bins.setEnabled(binning.model()[binning.currentIndex()] != "mdl")
-
-        binning.currentIndexChanged.connect(enable_bins)
-        enable_bins()
-
-    def counting_arguments(self) -> dict[str, Any]:
-        """Return the arguments that both learners take."""
-        names = ("alpha", "discretization", "n_bins", "preprocessors")
-        return {name: getattr(self, name) for name in names}
-
-    def get_learner_parameters(self) -> dict[str, Any]:
-        """Return the options for the report."""
-        return {
-            "Numeric attributes": BINNINGS[self.discretization].label,
-            "Number of bins": self.discretization != "mdl" and self.n_bins,
-            "Smoothing": f"{self.alpha:g}",
-        }

@@ -1,0 +1,131 @@
+"""A small table that gives names a value: classes a cost, or attributes a direction."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt
+from AnyQt.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QHeaderView,
+    QStyledItemDelegate,
+    QTableView,
+    QWidget,
+)
+
+SHOWN_ROWS = 7
+#: Up to this many rows show their controls all the time; in longer tables a click opens one.
+OPEN_EDITORS = 100
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, default: Any, changed: Callable[[str, Any], None], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.names: Sequence[str] = ()
+        self.values: Mapping[str, Any] = {}
+        self._default, self._changed = default, changed
+
+    def rowCount(self, parent: QModelIndex | None = None) -> int:
+        return len(self.names)
+
+    def columnCount(self, parent: QModelIndex | None = None) -> int:
+        return 2
+
+    def flags(self, index: QModelIndex) -> Qt.ItemFlags:
+        return Qt.ItemIsEnabled | Qt.ItemIsEditable if index.column() else Qt.ItemIsEnabled
+
+    def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
+        if role not in (Qt.DisplayRole, Qt.EditRole):
+            return None
+        name = self.names[index.row()]
+        return self.values.get(name, self._default) if index.column() else name
+
+    def setData(self, index: QModelIndex, value: Any, role: int = Qt.EditRole) -> bool:
+        if value != self.data(index):
+            name = self.names[index.row()]
+            self.values = {**self.values, name: value}
+            self.dataChanged.emit(index, index)
+            self._changed(name, value)
+        return True
+
+
+class CostDelegate(QStyledItemDelegate):
+    """Edits a cost."""
+
+    def createEditor(self, parent: QWidget, *_: object) -> QWidget:
+        """Return a spin box."""
+        spin = QDoubleSpinBox(
+            parent, minimum=0.01, maximum=1e6, keyboardTracking=False, alignment=Qt.AlignRight
+        )
+        spin.valueChanged.connect(lambda: self.commitData.emit(spin))
+        return spin
+
+
+class DirectionDelegate(QStyledItemDelegate):
+    """Edits a direction."""
+
+    LABELS = {0: "Free", 1: "Rising", -1: "Falling"}
+
+    def displayText(self, value: int, *_: object) -> str:
+        """Name a direction."""
+        return self.LABELS[value]
+
+    def createEditor(self, parent: QWidget, *_: object) -> QWidget:
+        """Return a drop-down list."""
+        combo = QComboBox(parent)
+        for direction, label in self.LABELS.items():
+            combo.addItem(label, direction)
+        combo.activated.connect(lambda: self.commitData.emit(combo))
+        return combo
+
+    def setEditorData(self, combo: QComboBox, index: QModelIndex) -> None:
+        """Show the stored direction."""
+        combo.setCurrentIndex(combo.findData(index.data()))
+
+    def setModelData(self, combo: QComboBox, model: _Model, index: QModelIndex) -> None:
+        """Store the chosen direction."""
+        model.setData(index, combo.currentData())
+
+
+class NamedValues(QTableView):
+    """Calls `changed(name, value)` at each edit."""
+
+    def __init__(
+        self, delegate: type[QStyledItemDelegate], default: Any, changed: Callable[[str, Any], None]
+    ) -> None:
+        super().__init__(showGrid=False, wordWrap=False, editTriggers=QTableView.AllEditTriggers)
+        self.setSelectionMode(QTableView.NoSelection)
+        self.setModel(_Model(default, changed, self))
+        self.setItemDelegateForColumn(1, delegate(self))
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(QComboBox().sizeHint().height() + 2)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(0, QHeaderView.Stretch)
+
+    def show_names(self, names: Sequence[str], values: Mapping[str, Any]) -> None:
+        """Show these names, with the default where `values` has none."""
+        model = self.model()
+        model.beginResetModel()
+        model.names, model.values = names, values
+        model.endResetModel()
+        for row in range(len(names) if len(names) <= OPEN_EDITORS else 0):
+            self.openPersistentEditor(model.index(row, 1))
+        rows = min(len(names), SHOWN_ROWS) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(rows + 2 * self.frameWidth())
+
+    def sizeHint(self) -> QSize:
+        """Leave the width to the other controls."""
+        return QSize(250, self.height())
+
+
+def among(values: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any] | None:
+    """Return the values of these names, or None if none has one."""
+    return {name: values[name] for name in names if name in values} or None
+
+
+def edited(
+    values: Mapping[str, Any], name: str, value: Any, default: Any, names: Sequence[str]
+) -> dict:
+    """Return the values after an edit, which also drops those of other data."""
+    kept = among({**values, name: value}, names) or {}
+    return {key: other for key, other in kept.items() if other != default}

@@ -1,0 +1,122 @@
+"""The options that every learner has: class weights, row weights and blanks."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from AnyQt.QtWidgets import QLabel
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Msg
+
+from ...common.messages import listing
+from .base import BayesLearnerWidget, as_text
+from .named_values import CostDelegate, NamedValues, among, edited
+from .options import Choice, OptionBox
+
+CLASS_WEIGHTS = {
+    "equal": Choice("Equal", "Predict the most probable class."),
+    "balanced": Choice("Balanced", "Predict as if all classes were equally common."),
+    "costs": Choice("By cost", "Say what it costs to miss a row of each class."),
+}
+ROW_WEIGHTS = {
+    "auto": Choice("Automatic", "Whole numbers are counts, and any others are relative."),
+    "counts": Choice("Counts", "A row of weight 3 is three identical rows."),
+    "relative": Choice("Relative", "Survey or importance weights: only their ratios matter."),
+}
+MISSING = {
+    "ignore": Choice("Ignore", "A blank is no evidence."),
+    "learn": Choice("Learn", "A blank is a value of its own, with its own scores."),
+}
+
+
+class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-arg]
+    """Adds the box "Classes and rows". A subclass with the setting `missing` gets it there too.
+
+    Values by name stay in the workflow whatever the data, since a learner may be used with none.
+    """
+
+    class_weighting = Setting("equal")
+    class_costs: dict[str, float] = Setting({}, schema_only=True)
+    row_weights = Setting("auto")
+
+    class Warning(BayesLearnerWidget.Warning):
+        unused_names = Msg("{}")
+
+    def add_main_layout(self) -> None:
+        """Add the box. Subclasses put theirs above it."""
+        box = OptionBox(self, "Classes and rows")
+        weighting = box.add_choice(
+            "class_weighting",
+            "Class weights:",
+            CLASS_WEIGHTS,
+            "Moves the decision towards the classes whose mistakes cost most. The tables stay as "
+            "they are, and the probabilities no longer match how often the classes occur.",
+        )
+        self.costs_label = QLabel(wordWrap=True)
+        self.costs_view = NamedValues(CostDelegate, 1.0, self._cost_changed)
+        box.form.addRow(self.costs_label)
+        box.form.addRow(self.costs_view)
+        box.add_choice("row_weights", "Row weights:", ROW_WEIGHTS, "If the data has row weights.")
+        if hasattr(self, "missing"):
+            box.add_choice("missing", "Blanks:", MISSING, "Whether a missing value is evidence.")
+        weighting.activated.connect(self.show_names)
+        self.show_names()
+
+    def handleNewSignals(self) -> None:
+        """List the new data's names, and make a new learner if other values now apply."""
+        self.show_names()
+        if self.learner is not None and any(
+            getattr(self.learner, name) != value for name, value in self.named_arguments().items()
+        ):
+            self.learner = self.model = None
+        super().handleNewSignals()
+
+    def show_names(self, *_: object) -> None:
+        """Fill the tables of values by name."""
+        by_cost, names = self.class_weighting == "costs", self.class_names()
+        self.costs_view.show_names(names, self.class_costs)
+        self.costs_view.setVisible(by_cost and bool(names))
+        self.costs_label.setText(
+            "The cost of missing a row of each class:" if names else "Connect Data to set costs."
+        )
+        self.costs_label.setVisible(by_cost)
+        unused = self.unused_names()
+        text = f"The settings for {listing(unused)} do not apply to this data."
+        self.Warning.unused_names(as_text(text, "Check the settings."), shown=bool(unused))
+
+    def unused_names(self) -> list[str]:
+        """Return the names that have a value, but are not in the data."""
+        names = set(self.class_names())
+        return [n for n in self.class_costs if n not in names and self.class_weighting == "costs"]
+
+    def class_names(self) -> Sequence[str]:
+        """Return the data's classes, or without data those that have a cost."""
+        if self.data is None:
+            return list(self.class_costs)
+        return getattr(self.data.domain.class_var, "values", ())
+
+    def _cost_changed(self, name: str, cost: float) -> None:
+        self.class_costs = edited(self.class_costs, name, cost, 1, self.class_names())
+        self.Warning.unused_names.clear()
+        self.settings_changed()
+
+    def named_arguments(self) -> dict[str, Any]:
+        """Return the learner's arguments that depend on the data's names."""
+        if self.class_weighting != "costs":
+            return {"class_weight": "balanced" if self.class_weighting == "balanced" else None}
+        return {"class_weight": among(self.class_costs, self.class_names())}
+
+    def shared_arguments(self) -> dict[str, Any]:
+        """Return the learner's arguments that these controls set."""
+        names = [n for n in ("preprocessors", "row_weights", "missing") if hasattr(self, n)]
+        return {name: getattr(self, name) for name in names} | self.named_arguments()
+
+    def get_learner_parameters(self) -> dict[str, Any]:
+        """Return the options for the report."""
+        costs = self.named_arguments()["class_weight"]
+        each = isinstance(costs, dict) and ", ".join(f"{n}: {c:g}" for n, c in costs.items())
+        weighted = self.data is None or self.data.has_weights()
+        return {
+            "Class weights": each or CLASS_WEIGHTS[self.class_weighting].label,
+            "Row weights": weighted and ROW_WEIGHTS[self.row_weights].label,
+            "Blanks": hasattr(self, "missing") and MISSING[self.missing].label,
+        }
