@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt
+from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QSignalBlocker, QSize, Qt
 from AnyQt.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
@@ -60,6 +60,11 @@ class CostDelegate(QStyledItemDelegate):
         spin.valueChanged.connect(lambda: self.commitData.emit(spin))
         return spin
 
+    def setEditorData(self, spin: QDoubleSpinBox, index: QModelIndex) -> None:
+        """Show the stored cost, which is no edit."""
+        with QSignalBlocker(spin):
+            spin.setValue(index.data())
+
 
 class DirectionDelegate(QStyledItemDelegate):
     """Edits a direction."""
@@ -114,8 +119,8 @@ class NamedValues(QTableView):
         self.setFixedHeight(rows + 2 * self.frameWidth())
 
     def sizeHint(self) -> QSize:
-        """Leave the width to the other controls."""
-        return QSize(250, self.height())
+        """Leave room for names of about 25 letters."""
+        return QSize(300, self.height())
 
 
 def among(values: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any] | None:
