@@ -181,7 +181,11 @@ class ScorecardModel(Model):
 
     def explain(self, data: Rows) -> Explanation:
         """Take predictions apart into the prior and what each attribute or pair adds."""
-        parts = self.scorecard.explain_matched(self.match(data))
+        return self.explain_matched(self.match(data))
+
+    def explain_matched(self, X: Matrix) -> Explanation:
+        """Do as `explain` does, for rows that `match` has returned."""
+        parts = self.scorecard.explain_matched(X)
         index, names = self._sources.index, [v.name for v in self.attributes]
         if parts.attributes[: len(index)] == names:
             return parts
