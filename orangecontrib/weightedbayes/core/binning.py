@@ -8,7 +8,8 @@ import numpy as np
 from ..common.blocks import Progress, cut_into_blocks, map_blocks, no_progress
 from ..common.coding import Coding
 from .mdl import mdl_boundaries
-from .sample import NUMERIC, Column, Sample
+from .sample import NUMERIC, Sample
+from .summary import Column
 
 #: With shorter columns, threads spend their time waiting for Python's interpreter lock.
 ROWS_WORTH_THREADS = 20_000

@@ -1,15 +1,18 @@
 """The training rows, as a view of the user's matrix, which is never copied whole or changed."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
+from ..common.blocks import cut_into_blocks
 from ..common.matrices import Matrix, as_matrix, cells_per_row
+from .summary import Column, Summary, WeightSums
 
 #: Stands for a numeric attribute where a categorical one has its number of values.
 NUMERIC = -1
+#: Row numbers span less than this many times the rows.
+ROW_NUMBER_SPREAD = 1.5
 
 
 def remainder(whole: np.ndarray, part: np.ndarray) -> np.ndarray:
@@ -18,15 +21,7 @@ def remainder(whole: np.ndarray, part: np.ndarray) -> np.ndarray:
     return np.where(rest > 1e-11 * whole, rest, 0.0)
 
 
-class Column(NamedTuple):
-    """The known values of an attribute. `weights` is None where each entry counts once."""
-
-    values: np.ndarray
-    classes: np.ndarray
-    weights: np.ndarray | None
-
-
-class Sample:
+class Sample(Summary):
     """The rows that teach something: those with a known class and a positive weight.
 
     Parameters
@@ -102,6 +97,52 @@ class Sample:
             return column
         weights = None if column.weights is None else column.weights[known]
         return Column(column.values[known], column.classes[known], weights)
+
+    def weight_sums(self) -> WeightSums:
+        """Sum the row weights."""
+        return WeightSums.of(self.weights, self.n_rows)
+
+    def spans(self) -> np.ndarray:
+        """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""
+        low, high = spans = np.full((2, len(self.n_values)), np.nan)
+        for block in cut_into_blocks(self.n_rows, self.cells_per_row):
+            X = self.rows(block)
+            if isinstance(X, np.ndarray):
+                np.fmin(low, np.fmin.reduce(X), out=low)
+                np.fmax(high, np.fmax.reduce(X), out=high)
+            else:
+                stored = np.bincount(X.indices, minlength=len(low))
+                zeros = np.where(stored < X.shape[0], 0, np.nan)
+                for ends, pick in (low, np.fmin), (high, np.fmax):
+                    pick(ends, zeros, out=ends)
+                    pick.at(ends, X.indices, X.data)
+        for i in np.flatnonzero(np.isinf(low) | np.isinf(high)):
+            values = self.known_values(i).values
+            values = values[np.isfinite(values)]
+            low[i], high[i] = (values.min(), values.max()) if len(values) else (np.nan, np.nan)
+        return spans
+
+    def row_numbers(self) -> np.ndarray:
+        """Tell which numeric attributes hold distinct whole numbers with few gaps between them."""
+        # The first rows rule out nearly every column, so that few are read whole.
+        first = self.rows(slice(10))
+        head = first if isinstance(first, np.ndarray) else first.toarray()
+        found = (self.n_values == NUMERIC) & self._number_rows(head.T)
+        for i in np.flatnonzero(found):
+            found[i] = self._number_rows(self.columns(np.array([i])))[0]
+        return found
+
+    def share_above_zero(self) -> float:
+        """Return what share of the first rows' cells is not 0; NaN if one is negative."""
+        X = self.rows(slice(1000))
+        cells = X if isinstance(X, np.ndarray) else X.data
+        return np.nan if (cells < 0).any() else np.count_nonzero(cells) / (X.shape[0] * X.shape[1])
+
+    def _number_rows(self, columns: np.ndarray) -> np.ndarray:
+        values = np.sort(columns, axis=1)
+        whole = (values == np.floor(values)).all(axis=1)
+        distinct = (values[:, :-1] < values[:, 1:]).all(axis=1)
+        return whole & distinct & (values[:, -1] < values[:, 0] + ROW_NUMBER_SPREAD * self.n_rows)
 
     @cached_property
     def _by_columns(self) -> sp.csc_array:

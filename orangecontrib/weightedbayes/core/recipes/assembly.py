@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.special import logsumexp
 
-from ...common.blocks import cut_into_blocks
 from ...common.messages import listing
 from ...scorecard import About, Feature, Scorecard, Term
 from ...scorecard.cells import codes_of
 from ..fitted import Fitted
-from ..sample import Sample, remainder
+from ..sample import remainder
+from ..summary import Summary
 from .dataset import Dataset
 
 
@@ -30,25 +30,11 @@ def costs_of(
     return costs if class_weight else None
 
 
-def spans_of(sample: Sample, features: Sequence[Feature]) -> tuple[Feature, ...]:
+def spans_of(sample: Summary, features: Sequence[Feature]) -> tuple[Feature, ...]:
     """Give the numeric features their least and greatest finite value."""
     if all(feature.categories is not None for feature in features):
         return tuple(features)
-    low, high = np.full((2, len(features)), np.nan)
-    for block in cut_into_blocks(sample.n_rows, sample.cells_per_row):
-        X = sample.rows(block)
-        if isinstance(X, np.ndarray):
-            np.fmin(low, np.fmin.reduce(X), out=low)
-            np.fmax(high, np.fmax.reduce(X), out=high)
-        else:
-            zeros = np.where(np.bincount(X.indices, minlength=len(low)) < X.shape[0], 0, np.nan)
-            for ends, pick in (low, np.fmin), (high, np.fmax):
-                pick(ends, zeros, out=ends)
-                pick.at(ends, X.indices, X.data)
-    for i in np.flatnonzero(np.isinf(low) | np.isinf(high)):
-        values = sample.known_values(i).values
-        values = values[np.isfinite(values)]
-        low[i], high[i] = (values.min(), values.max()) if len(values) else (np.nan, np.nan)
+    low, high = sample.spans()
     return tuple(
         feature._replace(span=span)
         if feature.categories is None and span[0] <= span[1]

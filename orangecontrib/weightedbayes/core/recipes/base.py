@@ -7,6 +7,7 @@ from ...common.blocks import Progress, no_progress
 from ...scorecard import About, Scorecard
 from ..fitted import Fitted
 from ..sample import Sample
+from ..summary import Summary
 from . import arguments, cautions
 from .assembly import assemble, costs_of, spans_of
 from .dataset import Dataset, as_counts, check_rows
@@ -45,8 +46,12 @@ class Recipe:
         check_rows(data.labels, data.weights, len(data.classes), data.target)
         weights = as_counts(data.labels, data.weights, self.row_weights)
         sample = Sample(data.X, data.labels, data.n_values, weights, self.learns_blanks)
-        costs = costs_of(self.class_weight, data.classes)
-        fitted, about = self._fit(sample, data, progress)
+        costs_of(self.class_weight, data.classes)  # a wrong name is refused before the work
+        card = self._scorecard(sample, data, *self._fit(sample, data, progress))
+        progress(1)
+        return card
+
+    def _scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Scorecard:
         about = about._replace(
             learner=self.name,
             settings=self.settings,
@@ -55,17 +60,16 @@ class Recipe:
             warnings=(*about.warnings, *self._cautions(sample, data, fitted)),
         )
         data = data._replace(features=self._features(sample, data))
-        card = assemble(fitted, data, sample.classes, costs, about)
-        progress(1)
-        return card
+        costs = costs_of(self.class_weight, data.classes)
+        return assemble(fitted, data, sample.classes, costs, about)
 
     def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
         raise NotImplementedError
 
-    def _features(self, sample: Sample, data: Dataset) -> tuple:
+    def _features(self, sample: Summary, data: Dataset) -> tuple:
         return spans_of(sample, data.features)
 
-    def _cautions(self, sample: Sample, data: Dataset, fitted: Fitted) -> list[str]:
+    def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
         return cautions.light_rows(sample)
 
 
@@ -84,7 +88,7 @@ class TableRecipe(Recipe):
         """Whether a blank is a value of its own."""
         return self.missing == "learn"
 
-    def _cautions(self, sample: Sample, data: Dataset, fitted: Fitted) -> list[str]:
+    def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
         names = [feature.name for feature in data.features]
         return [
             *cautions.identifiers(sample, fitted.counts, names),

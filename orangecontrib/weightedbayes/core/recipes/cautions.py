@@ -8,8 +8,8 @@ from scipy.special import chdtrc, entr
 from ...common.messages import listing
 from ..counts import Counts
 from ..information import ratio
-from ..sample import NUMERIC, Sample, remainder
-from .dataset import are_whole
+from ..sample import NUMERIC, remainder
+from ..summary import Summary
 
 #: Fewer distinct values than this are too few to call a column an identifier.
 FEWEST_IDENTIFIERS = 10
@@ -22,18 +22,14 @@ BLANKS_SHARE = 0.02
 FEWEST_WORDS = 50
 
 
-def identifiers(sample: Sample, counts: Counts, names: Sequence[str]) -> list[str]:
+def identifiers(sample: Summary, counts: Counts, names: Sequence[str]) -> list[str]:
     """Name categories that hardly repeat, and numbers that count the rows."""
     numeric = sample.n_values == NUMERIC
     known = counts.known.sum(axis=1) - counts.per_value[counts.coding.missing]
     n_known = sample.n_rows * ratio(known, sample.class_counts.sum())
     like = ~numeric & (counts.n_seen >= np.maximum(FEWEST_IDENTIFIERS, 0.9 * n_known))
     if sample.n_rows >= FEWEST_IDENTIFIERS and numeric.any():
-        # The first rows rule out nearly every column, so that few are read whole.
-        first = sample.rows(slice(FEWEST_IDENTIFIERS))
-        head = first if isinstance(first, np.ndarray) else first.toarray()
-        for i in np.flatnonzero(numeric & _numbers_rows(head.T, sample.n_rows)):
-            like[i] = _numbers_rows(sample.columns(np.array([i])), sample.n_rows)[0]
+        like |= sample.row_numbers()
     if not like.any():
         return []
     return [
@@ -42,15 +38,7 @@ def identifiers(sample: Sample, counts: Counts, names: Sequence[str]) -> list[st
     ]
 
 
-def _numbers_rows(columns: np.ndarray, n_rows: int) -> np.ndarray:
-    """Tell which columns hold distinct whole numbers with few gaps between them."""
-    values = np.sort(columns, axis=1)
-    whole = (values == np.floor(values)).all(axis=1)
-    distinct = (values[:, :-1] < values[:, 1:]).all(axis=1)
-    return whole & distinct & (values[:, -1] < values[:, 0] + 1.5 * n_rows)
-
-
-def light_rows(sample: Sample) -> list[str]:
+def light_rows(sample: Summary) -> list[str]:
     """Warn of counts so small that smoothing decides."""
     total = sample.class_counts.sum()
     if sample.n_rows == 1 or total >= 2:
@@ -61,15 +49,15 @@ def light_rows(sample: Sample) -> list[str]:
     ]
 
 
-def heavy_rows(sample: Sample, row_weights: str) -> list[str]:
+def heavy_rows(sample: Summary, row_weights: str) -> list[str]:
     """Warn of large weights that are taken as counts, unless the user says that they are."""
-    weights = sample.weights
-    if weights is None or not (sample.n_values == NUMERIC).any():
+    if not (sample.n_values == NUMERIC).any():
         return []
-    typical = np.average(weights, weights=weights)
+    weights = sample.weight_sums()
+    typical = round(weights.typical, 9)
     if typical < HEAVY_ROW or row_weights == "relative":
         return []
-    if are_whole(weights) == (row_weights == "counts"):
+    if weights.whole == (row_weights == "counts"):
         return []
     return [
         f"Row weights of about {typical:,.0f} are taken as counts of identical rows, so numeric "
@@ -99,15 +87,13 @@ def telling_blanks(counts: Counts, names: Sequence[str], n_rows: int) -> list[st
     ]
 
 
-def uncut_words(sample: Sample, counts: Counts) -> list[str]:
+def uncut_words(sample: Summary, counts: Counts) -> list[str]:
     """Point to the text learner where columns look like word counts, and few of them got a cut."""
     numeric = counts.coding.is_numeric
     n_cut = np.count_nonzero(counts.coding.sizes[numeric] > 1)
     if numeric.sum() < max(FEWEST_WORDS, 0.9 * len(numeric)) or n_cut > 0.2 * numeric.sum():
         return []
-    X = sample.rows(slice(1000))
-    cells = X if isinstance(X, np.ndarray) else X.data
-    if (cells < 0).any() or np.count_nonzero(cells) > 0.25 * X.shape[0] * X.shape[1]:
+    if not sample.share_above_zero() <= 0.25:
         return []
     return [
         f"The attributes look like word counts, and MDL found a cut in only {n_cut:,} of "

@@ -15,6 +15,7 @@ from ..fitted import Fitted
 from ..likelihoods import Likelihoods
 from ..sample import Sample
 from ..selection import select
+from ..summary import Summary
 from ..weighting import SCALINGS, SCHEMES, scale
 from . import arguments, cautions
 from .base import TableRecipe
@@ -48,7 +49,7 @@ class Counting(TableRecipe):
         coding = fit_coding(sample, self.discretization, self.n_bins, stage(progress, 0, 0.7))
         return Likelihoods(count(sample, coding, stage(progress, 0.7, 1)), self.alpha)
 
-    def _cautions(self, sample: Sample, data: Dataset, fitted: Fitted) -> list[str]:
+    def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
         words = cautions.uncut_words(sample, fitted.counts) if self.discretization == "mdl" else []
         return super()._cautions(sample, data, fitted) + words
 

@@ -7,6 +7,7 @@ import scipy.sparse as sp
 
 from ...scorecard import Feature
 from ..sample import NUMERIC
+from ..summary import WeightSums
 from .arguments import LARGEST
 
 
@@ -54,22 +55,11 @@ def check_rows(labels: np.ndarray, weights: np.ndarray | None, n_classes: int, t
         )
 
 
-def are_whole(weights: np.ndarray) -> bool:
-    """Tell whether row weights could be counts of rows."""
-    return bool((weights == np.floor(weights)).all())
-
-
 def as_counts(
     labels: np.ndarray, weights: np.ndarray | None, row_weights: str
 ) -> np.ndarray | None:
-    """Return how many rows each row stands for.
-
-    Relative weights are scaled to sum to Kish's effective number of rows, (Σw)² / Σw².
-    """
+    """Return how many rows each row stands for."""
     if weights is None or row_weights == "counts":
         return weights
     used = np.where(np.isnan(labels), 0, weights)
-    if row_weights == "auto" and are_whole(used):
-        return weights
-    used = used / used.max()
-    return used * (used.sum() / np.square(used).sum())
+    return used * WeightSums.of(used[used > 0], np.count_nonzero(used)).rows_per_unit(row_weights)

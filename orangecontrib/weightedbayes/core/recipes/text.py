@@ -11,6 +11,7 @@ from ...common.messages import listing
 from ...scorecard import About, Feature
 from ..fitted import Fitted
 from ..sample import Sample
+from ..summary import Summary
 from ..text import fit_words
 from . import arguments
 from .base import Recipe
@@ -53,5 +54,5 @@ class Text(Recipe):
         about = About(weight_meaning=MEANINGS[self.weighting], scaling="max")
         return fit_words(sample, self.weighting, progress), about
 
-    def _features(self, sample: Sample, data: Dataset) -> tuple[Feature, ...]:
+    def _features(self, sample: Summary, data: Dataset) -> tuple[Feature, ...]:
         return tuple(Feature(f.name, "word", source=f.source) for f in data.features)
