@@ -36,10 +36,12 @@ setup(
     install_requires=[
         "Orange3>=3.40",
         "AnyQt",
-        "matplotlib",
+        "chardet>=7.2",
+        "matplotlib>=3.7",
         "numpy",
         "pandas",
         "pyqtgraph",
+        "python-dateutil",
         "scikit-learn",
         "scipy>=1.12",
         "sqlglot>=28",

@@ -6,6 +6,7 @@ from typing import Any
 from Orange.widgets.evaluate.utils import DEFAULT_HINTS
 from orangecanvas.scheme import SchemeNode
 
+from orangecontrib.weightedbayes.common.writing import replacing
 from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
 from orangecontrib.weightedbayes.widgets.weights.controls import SELECT_MANUAL
 
@@ -246,7 +247,8 @@ def write_examples(folder: Path) -> None:
     """Write the workflows into a folder, and their tables into its data/."""
     (folder / "data").mkdir(exist_ok=True)
     for name, table in tables().items():
-        table.save(str(folder / "data" / name))
+        with replacing(folder / "data" / name) as temporary:
+            table.save(str(temporary))
     for name, sketch in WORKFLOWS.items():
         sketch().save(folder / name)
 

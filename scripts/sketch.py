@@ -12,6 +12,8 @@ from orangecanvas.scheme.readwrite import PickleFallback
 from orangecanvas.utils import name_lookup
 from orangewidget.utils.filedialogs import RecentPath
 
+from orangecontrib.weightedbayes.common.writing import replacing
+
 from .running import registry
 
 
@@ -51,5 +53,5 @@ class Sketch:
 
     def save(self, path: Path) -> None:
         """Write the .ows file."""
-        with path.open("wb") as file:
+        with replacing(path) as temporary, temporary.open("wb") as file:
             self._scheme.save_to(file, pretty=True, pickle_fallback=PickleFallback.RESTRICTED)

@@ -12,6 +12,7 @@ from orangecanvas.canvas.scene import CanvasScene
 from orangecanvas.canvas.view import CanvasView
 from PIL import Image
 
+from orangecontrib.weightedbayes.common.writing import replacing
 from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
 
 from .running import Workflow, load, registry
@@ -56,10 +57,11 @@ def _canvas_beside_weights(workflow: Workflow) -> QImage:
 
 def _save(image: QImage, name: str) -> None:
     path = IMAGES / f"{name.lower().replace(' ', '-')}.png"
-    image.save(str(path))
-    with Image.open(path) as full:
-        small = full.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2)
-    small.save(path, optimize=True)
+    with replacing(path) as temporary:
+        image.save(str(temporary))
+        with Image.open(temporary) as full:
+            small = full.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2)
+        small.save(temporary, optimize=True)
 
 
 def main() -> None:

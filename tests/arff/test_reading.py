@@ -94,7 +94,14 @@ def test_encodings(tmp_path, encoding):
     assert cells(read(tmp_path, text.encode(encoding)), "a") == ["Besançon", "점토"]
 
 
-@pytest.mark.parametrize("word, n_before", [("점토", 20_000), ("a+AOk-b", 0), ("~{<:Ky2;S{~}", 0)])
+@pytest.mark.parametrize("word", ["Besançon", "größe", "crème", "°C", "São", "5€"])
+def test_latin_1_is_read_and_named(tmp_path, word):
+    with pytest.warns(ArffWarning, match="Read as Windows-1252"):
+        data = read(tmp_path, file("string", f"{word},no").encode("cp1252"))
+    assert cells(data, "a") == [word]
+
+
+@pytest.mark.parametrize("word, n_before", [("점토", 160_000), ("a+AOk-b", 0), ("~{<:Ky2;S{~}", 0)])
 def test_a_file_that_starts_in_ascii_is_utf8(tmp_path, word, n_before):
     text = file("string", "abc,no\n" * n_before + f"'{word}',no")
     assert cells(read(tmp_path, gzip.compress(text.encode()), "t.arff.gz"), "a")[-1] == word
@@ -108,9 +115,9 @@ def test_a_file_that_starts_in_ascii_is_utf8(tmp_path, word, n_before):
         (file("date yyyy", "1970-05,no"), [0], "Line 5.*'1970-05'.*the rest is ignored"),
         (file("numeric", "1,'no"), [1], "Line 5: a quote is not closed"),
         (
-            file("string", "abc,no\n" * 20_000).encode() + b"\xe9,no",
-            ["abc"] * 20_000 + ["\ufffd"],
-            "Line 20005 .* could not be decoded",
+            file("string", f"{'a' * 999},no\n" * 1100).encode() + b"\xe9,no",
+            ["a" * 999] * 1100 + ["\ufffd"],
+            "Line 1105 .* could not be decoded",
         ),
     ],
     ids=["infinity", "overflow", "past the pattern", "open quote", "late Latin-1"],
@@ -136,6 +143,7 @@ def test_opens_in_a_script_that_loaded_another_file_first(tmp_path):
 
 
 @needs_shared
+@pytest.mark.filterwarnings("ignore:Read as Windows-1252")
 def test_the_public_forms():
     folder = SHARED / "arff-forms"
     forms = json.loads((folder / "expected.json").read_text(encoding="utf-8"))

@@ -81,3 +81,18 @@ def test_a_refused_table_leaves_the_old_file(tmp_path, seconds, weight, message)
     with pytest.raises(ArffError, match=message):
         data.save(str(path))
     assert path.read_text() == "old"
+
+
+def test_a_failed_save_leaves_the_earlier_file_whole(tmp_path):
+    resource = pytest.importorskip("resource")
+    path = tmp_path / "t.arff"
+    Table("iris")[:5].save(str(path))
+    before, data = path.read_bytes(), Table("titanic")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, limits[1]))  # As on a full disk.
+    try:
+        with pytest.raises(OSError):
+            data.save(str(path))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_bytes() == before and list(tmp_path.iterdir()) == [path]

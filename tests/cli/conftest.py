@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 import pytest
 
-from orangecontrib.weightedbayes.cli import main
+from orangecontrib.weightedbayes.cli import main, weights
 
 
 class Run(NamedTuple):
@@ -34,3 +34,9 @@ def run(capsys, tmp_path, monkeypatch):
         return Run(main(list(map(str, arguments))), *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def two_folds(monkeypatch):
+    """For tests of `weights` that are about reading."""
+    monkeypatch.setattr(weights, "FOLDS", 2)

@@ -1,6 +1,8 @@
 import csv
+import errno
 import shutil
 import sys
+from itertools import product
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -17,6 +19,7 @@ from orangecontrib.weightedbayes import (
     SelectiveNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
+from orangecontrib.weightedbayes.cli import significance, terminal
 from orangecontrib.weightedbayes.learners import SCHEMES
 from tests.tables import mixed
 
@@ -161,6 +164,37 @@ def test_results_never_replace_data(run):
     for path in ("sets/data.csv", "sets"):
         assert "cannot be written" in run("compare", path, "--csv", "sets/data.csv").refused()
     assert Path("sets/data.csv").read_bytes() == before
+
+
+def test_a_glob_after_csv_costs_no_data_file(run):
+    first, second = saved("a.csv"), saved("b.csv")
+    before = Path(first).read_bytes()
+    assert "a.csv is not an earlier result" in run("compare", "--csv", first, second).refused()
+    assert Path(first).read_bytes() == before
+
+
+def test_a_failed_write_keeps_the_earlier_results(run, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    command = "compare iris --learners kl --folds 2 --csv out.csv"
+    assert run(*command.split()).status == 0
+    before = Path("out.csv").read_bytes()
+    monkeypatch.setattr(terminal, "as_text", full)
+    assert "No space left" in run(*command.split()).err
+    assert Path("out.csv").read_bytes() == before and len(list(Path().iterdir())) == 1
+
+
+@pytest.mark.parametrize(
+    "differences",
+    [[1, 1, 1, 1, 0], [3, -1, 2, 2, -2, 0, 5], [-1, -2, -3, -4, -5, -6], [1, -1], [0]],
+)
+def test_wilcoxons_p_counts_every_way_to_sign_the_ranks(differences):
+    signed = np.array([d for d in differences if d])
+    ranks = stats.rankdata(abs(signed))
+    sums = [abs(ranks @ signs) for signs in product([1, -1], repeat=len(ranks))]
+    expected = np.mean(np.array(sums) >= abs(ranks @ np.sign(signed)))
+    assert significance.over_data_sets(np.array(differences, float)) == pytest.approx(expected)
 
 
 def test_earlier_results_in_the_folder_are_replaced_and_not_read(run):

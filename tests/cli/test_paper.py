@@ -5,12 +5,14 @@ import numpy as np
 import pytest
 from Orange.data import Table
 
-from tests.shared_data import SHARED, needs_shared
+from tests.shared_data import SHARED
 
 PAGE = Path(__file__).resolve().parents[2] / "doc" / "paper.md"
 
 
 def rows_of(name):
+    if not (SHARED / "uci" / name).is_file():
+        pytest.skip(f"the rest needs ../shared/uci/{name}")
     with (SHARED / "uci" / name).open(newline="") as file:
         return list(csv.DictReader(file))
 
@@ -35,17 +37,23 @@ def test_another_data_set_gets_no_published_figure(run):
     assert "titanic: The paper has no data set of this name" in done.err
 
 
-@needs_shared
-def test_the_experiment(run):
-    done = run("compare", SHARED / "uci" / "paper", "--paper")
+@pytest.fixture
+def done(run):
+    if not (SHARED / "uci" / "paper").is_dir():
+        pytest.skip("needs the paper's data sets in ../shared/uci/paper")
+    return run("compare", SHARED / "uci" / "paper", "--paper")
+
+
+def test_the_experiment(done):
     assert done.status == 0
+    assert done.row("Mean")[:3] == ["81.3", "80.3", "79.9"]
+    assert "kl:mean is 1.6 points from paper WNB" in done.out
+    assert done.out in PAGE.read_text(encoding="utf-8")
     for row in rows_of("published.csv"):
         assert done.row(row["data"])[3:] == [row["NB"], row["SBC"], row["WNB"]]
-    # An independent prototype. The page says why its SBC differs on small sets.
+    # An independent implementation. Its SBC breaks ties by column order, keeps the scored row in
+    # the prior, and puts a value that equals a cut in the lower bin, which shows on small sets.
     for row in rows_of("baselines.csv")[:12]:
         theirs = [float(row[f"prototype_{name}"]) for name in ("uniform", "sbc", "kl_mean")]
         gaps = np.abs(np.array(done.row(row["data"])[:3], float) - theirs)
         assert (gaps.round(1) <= [1, 3, 0.5]).all(), row["data"]
-    assert done.row("Mean")[:3] == ["81.3", "80.3", "79.9"]
-    assert "kl:mean is 1.6 points from paper WNB" in done.out
-    assert done.out in PAGE.read_text(encoding="utf-8")

@@ -5,13 +5,18 @@ import io
 import pickle
 import random
 import unicodedata
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pytest
 from Orange.data import Domain, Table
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.cli.loading import Choices, load
+
+pytestmark = pytest.mark.usefixtures("two_folds")
 
 HEADER = ["région", "height", "price", "soil", "fruit"]
 
@@ -68,13 +73,23 @@ def added(name, cell):
     return [[name, *HEADER], *([cell(i), *row] for i, row in enumerate(ROWS))]
 
 
+def loaded(rows, **choices):
+    return load(Path(saved(rows)), Choices(**choices)).data
+
+
+def column(rows, name, **choices):
+    return loaded(rows, **choices).get_column(name)
+
+
 def german(number):
     return f"{number:,.2f}".translate(str.maketrans(".,", ",."))
 
 
 @pytest.fixture
 def clean(run):
-    return run("weights", saved(CLEAN)).out
+    done = run("weights", saved(CLEAN))
+    assert (done.status, done.err) == (0, "") and "40 rows, 4 attributes" in done.out
+    return done.out
 
 
 def test_the_clean_file_is_read_as_orange_reads_it(run):
@@ -91,6 +106,7 @@ LAYOUTS = {
     "a title of several cells": [["Survey", "of", 2024], ["By", "our", "own", "class"], *CLEAN],
     "a footnote": [*CLEAN, [], ["Source: our field"]],
     "a total": [*CLEAN, ["Total", 99.5, 45000.5, None, None]],
+    "a row of units": [HEADER, ["", "m", "$", "", ""], *ROWS],
     "empty columns": [[None, *row, None, None] for row in CLEAN],
     "joined files": [*CLEAN[:20], HEADER, *CLEAN[20:]],
     "padded cells": [[f" {cell} " for cell in row] for row in CLEAN],
@@ -103,6 +119,9 @@ TEXTS = {
     ),
     "quoted decimal commas": text_of(CLEAN, ",", german),
     "currency": text_of(CLEAN, number="${:,.2f}".format),
+    "colons": text_of(CLEAN, ":"),
+    "spaces": text_of(CLEAN, " "),
+    "OpenML's quotes": text_of([HEADER], quoting=csv.QUOTE_ALL) + text_of(ROWS, quotechar="'"),
     "tabs": text_of(CLEAN, "\t"),
     "all quoted, after a byte-order mark": "\ufeff" + text_of(CLEAN, quoting=csv.QUOTE_ALL),
     "old Mac line ends": text_of(CLEAN, lineterminator="\r"),
@@ -114,12 +133,12 @@ TEXTS = {
 @pytest.mark.parametrize("save", [saved, lambda rows: workbook(data=rows)], ids=["csv", "xlsx"])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_layouts(run, clean, layout, save):
-    assert run("weights", save(LAYOUTS[layout])).out == clean
+    assert run("weights", save(LAYOUTS[layout]))[:2] == (0, clean)
 
 
 @pytest.mark.parametrize("form", TEXTS)
 def test_spellings(run, clean, form):
-    assert run("weights", saved(TEXTS[form])).out == clean
+    assert run("weights", saved(TEXTS[form]))[:2] == (0, clean)
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig"])
@@ -127,20 +146,91 @@ def test_unicode_encodings(run, clean, encoding):
     assert run("weights", saved(CLEAN, encoding)) == (0, clean, "")
 
 
-@pytest.mark.parametrize("encoding, name", [("cp1252", "région"), ("cp949", "지역")])
-def test_a_guessed_encoding_is_named(run, encoding, name):
-    rows = [[name, *HEADER[1:]], *([ascii(row[0]).strip("'"), *row[1:]] for row in ROWS)]
-    expected, done = run("weights", saved(rows)), run("weights", saved(rows, encoding))
-    assert run("weights", "t.csv", "--encoding", encoding) == expected
-    assert "decode" in run("weights", "t.csv", "--encoding", "utf-8").refused()
-    assert "--encoding" in done.err
-    # Which encoding Orange guesses, if any, depends on the system.
-    assert done.status == 1 or done.row("price") == expected.row("price")
+def test_latin_1_is_read_and_named(run, clean):
+    status, out, err = run("weights", saved(CLEAN, "cp1252"))
+    assert (status, out) == (0, clean) and "Read as Windows-1252" in err
+    assert "decoded as utf-8" in run("weights", "t.csv", "--encoding", "utf-8").refused()
 
 
-@pytest.mark.parametrize("cell", ["?", "n/a", "-", "#DIV/0!"])
+@pytest.mark.parametrize("name", ["t.csv", "t.arff"])
+def test_another_encoding_needs_the_option(run, name):
+    header = "지역,y" if name == "t.csv" else "@relation r\n@attribute 지역 {a,b}\n"
+    header += "@attribute y {p,q}\n@data" * (name == "t.arff")
+    Path(name).write_bytes((header + "\na,p\nb,q" * 10).encode("cp949"))
+    assert "--encoding" in run("weights", name).err
+    done = run("weights", name, "--encoding", "cp949")
+    assert done.err == "" and done.row("지역")[0] == "1.000"
+
+
+@pytest.mark.parametrize("cell", ["", " ", "?", "n/a", "-", "#DIV/0!", "inf"])
 def test_ways_to_leave_a_number_out(run, cell):
-    assert run("weights", saved(changed(1, cell))) == run("weights", saved(changed(1, "")))
+    expected = [np.nan if i == 3 else row[1] for i, row in enumerate(ROWS)]
+    assert np.array_equal(column(changed(1, cell), "height"), expected, equal_nan=True)
+
+
+DAYS = [datetime(2023, 1, 5, 14, 30, tzinfo=UTC) + timedelta(9 * i) for i in range(40)]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y %H:%M", "%Y/%m/%d", "%d %b %Y", "%B %d, %Y"]
+    + ["%m/%d/%Y %I:%M %p", "%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%d %H:%M:%S+00:00"],
+)
+def test_dates(run, pattern):
+    read = column(added("sown", lambda i: DAYS[i].strftime(pattern)), "sown")
+    days = DAYS if "%M" in pattern else [day.replace(hour=0, minute=0) for day in DAYS]
+    assert read.tolist() == [day.timestamp() for day in days]
+
+
+def test_options_settle_what_the_file_leaves_open(run):
+    rows = added("sown", lambda i: "03/02/1970")
+    assert set(column(rows, "sown", dates="day-first")) == {33 * 86400}
+    assert set(column(rows, "sown", dates="month-first")) == {60 * 86400}
+    rows = [["n", "y"], *([f"1,{250 * (i % 3 + 1)}", "ab"[i % 2]] for i in range(20))]
+    assert set(column(rows, "n", decimal="point")) == {1250, 1500, 1750}
+    assert set(column(rows, "n", decimal="comma")) == {1.25, 1.5, 1.75}
+
+
+@pytest.mark.parametrize(
+    "values",
+    ["0 1 2 3+", "1 2 3 4 5 6 7 7b", "1-5 6-10 11-15 16-20 21-25 26-30", "1.2.10 1.3.11 2.0.1"]
+    + ["1a 2a 3a 4b 5b 6c 7c", "NA EU"],
+)
+def test_codes_and_bands_are_categories(run, values):
+    values = values.split()
+    rows = added("D#code" if "NA" in values else "code", lambda i: values[i % len(values)])
+    assert set(loaded(rows).domain["code"].values) == set(values)
+
+
+def test_a_first_row_of_rare_words_is_data(run):
+    rows = [
+        ["", "soil", "fruit"],
+        ["t0", "chalk", "few"],
+        *([f"t{i}", "clay", "yn"[i % 2]] for i in range(1, 20)),
+    ]
+    data = loaded(rows)
+    assert len(data) == 20 and data.domain["soil"].values == ("chalk", "clay")
+
+
+@pytest.mark.parametrize("name", ["iris", "zoo", "titanic", "heart_disease", "brown-selected"])
+def test_three_row_headers_mean_what_they_do_in_orange(name):
+    ours, theirs = load(Path(name), Choices()).data, Table(name)
+    assert ours.domain.variables == theirs.domain.variables
+    assert np.array_equal(ours.X, theirs.X, equal_nan=True) and np.array_equal(ours.Y, theirs.Y)
+
+
+def test_prefixes_give_types_and_roles(run):
+    header = ["cD#y", "i#junk", "m#note", "w#count", "C#flag", "D#size"]
+    data = loaded([header, *([i % 2, "x", "y", i + 1, i % 2, i % 7] for i in range(20))])
+    assert [(v.name, v.is_discrete) for v in data.domain.variables] == [
+        ("flag", False), ("size", True), ("y", True)
+    ]  # fmt: skip
+    assert data.W.ravel().tolist() == list(range(1, 21))
+
+
+def test_a_column_of_row_weights(run):
+    data = loaded(added("count", lambda i: 1 + i % 2), weight="count")
+    assert data.W.ravel().tolist() == [1, 2] * 20 and "count" not in data.domain
 
 
 @pytest.mark.parametrize(
@@ -148,13 +238,15 @@ def test_ways_to_leave_a_number_out(run, cell):
     [
         (LAYOUTS["a title"], "Skipped the text above the table: 'Orchard survey'"),
         (added("remark", lambda i: f"tree {i}"), "Left out as text or meta attributes: 'remark'"),
-        (added("pruned", lambda i: i % 2), "Read as categories, and not as numbers: 'pruned'"),
+        (added("sown", lambda i: f"{i % 12 + 1}/02/2024"), "'1/02/2024' may have the day or the"),
+        (ROWS, "The first row holds data"),
+        (added("tree", lambda i: f"t{i}")[1:], "The first row holds data"),
         (added("market", lambda i: ["NA", "EU"][i % 2]), "not as a category: 'market'"),
         (added("notes", lambda i: ""), "Empty: 'notes'"),
         (added("id", lambda i: i + 1), "its own value of 'id'"),
         (changed(4, "YES"), "In 'fruit', 'YES' and 'yes' count as two values"),
         (changed(3, "clay."), "In 'soil', 'clay' and 'clay.' count as two values"),
-        ([*CLEAN, ROWS[0][:3], ROWS[1]], "1 row with fewer cells than the header"),
+        ([*CLEAN, ROWS[0][:3], ROWS[1]], "row 41 has fewer cells than the header"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -167,16 +259,19 @@ def test_warnings_name_the_column(run, rows, warning):
     "content, message",
     [
         (changed(1, "about 2"), "'height' holds numbers, but data row 4 has 'about 2'"),
-        (changed(1, "2,5"), "'height' holds numbers, but some have a decimal point"),
-        (added("sown", lambda i: f"{i % 12 + 1}/02/2024"), "'sown' holds dates"),
+        (changed(1, "2,5"), "'height' holds numbers, but data row 4 has '2,5'"),
+        (
+            [["cD#y", "n", "m", "z"], *([i % 2, i, i, "x"] for i in range(40)), [0, 1, "x"]],
+            "row 41 has fewer cells than the header",
+        ),
         ([["n", "y"], *([f"1,{100 + i}", "ab"[i % 2]] for i in range(20))], "or thousands"),
         (text_of(CLEAN).replace(",1.", ",1,", 1), "6 cells, but the header has 5"),
-        ("a,b,c\n" + "1.5,x,no\n" * 9 + '2,y,"yes\n' + "3,y,yes\n" * 9, "quote before 'yes'"),
-        ([["Q1", "Q2", "Q3", "Q4", "Q5"], *CLEAN], "look like headers"),
-        ([HEADER, ["", "m", "$", "", ""], *ROWS], "'m $' look like headers"),
-        (added("C#1", lambda i: "yn"[i % 2]), "In 'C#1', Orange takes the letters before #"),
-        (ROWS, "The first row holds data"),
-        (added("tree", lambda i: f"t{i}")[1:], "The first row holds data"),
+        (
+            "a,b,c\n" + "1.5,x,no\n" * 9 + '2,y,"yes\n' + "3,y,yes\n" * 9,
+            "quote in data row 10 is not closed",
+        ),
+        ([["Q1", "Q2", "Q3", "Q4", "Q5"], *CLEAN], "data row 1 has 'height'"),
+        (added("C#1", lambda i: "yn"[i % 2]), "Orange takes the letters before a #"),
         ([row[:3] for row in CLEAN], "'price' is numeric"),
         ([HEADER], "no rows"),
         ("", "no rows"),
@@ -200,7 +295,7 @@ def test_numbered_classes_and_a_target_in_another_column(run):
 
 
 def test_a_column_can_be_declared_categorical(run):
-    rows = added("D#plot", lambda i: ["1", "2", "3", "4", "5", "6", "7", "7b"][i % 8])
+    rows = added("D#plot", lambda i: i % 7 if i else "7b")
     assert run("weights", saved(rows)).err == ""
     rows[0][0] = "plot"
     assert "call the column 'D#plot'" in run("weights", saved(rows)).refused()

@@ -12,7 +12,11 @@ from Orange.evaluation import CA, CrossValidation
 from Orange.preprocess.score import GainRatio
 from sklearn.metrics import confusion_matrix
 
-from orangecontrib.weightedbayes import SelectiveNaiveBayesLearner, WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes import (
+    RefinedNaiveBayesLearner,
+    SelectiveNaiveBayesLearner,
+    WeightedNaiveBayesLearner,
+)
 
 
 def arff(attributes, rows):
@@ -34,6 +38,7 @@ def test_the_default_is_heart_disease_as_a_script_gives_it(run):
     results = CrossValidation(k=10)(data, list(learners.values()))
     for name, accuracy in zip(learners, CA(results), strict=True):
         assert done.row(f"{name} naive Bayes") == [f"{accuracy:.1%}"]
+    assert done.row("Always the commonest class") == [f"{164 / 303:.1%}"]
     matrix = np.loadtxt(done.out.splitlines()[-2:])[:, 1:]
     assert np.array_equal(matrix, confusion_matrix(results.actual, results.predicted[2]))
 
@@ -49,12 +54,31 @@ def test_bars_are_sorted_gain_ratios_for_the_chosen_target(run):
     assert done.out.index("survived") < done.out.index("status") and not done.rows("age")
 
 
+@pytest.mark.parametrize(
+    "options, title, learner",
+    [
+        ("--learner refined", "Learner 'refined'", RefinedNaiveBayesLearner()),
+        ("--learner KL:mean", "Learner 'kl:mean'", WeightedNaiveBayesLearner("kl", "mean")),
+        ("--learner sbc", "Selective naive Bayes", SelectiveNaiveBayesLearner()),
+        ("--alpha 50", "Weighted naive Bayes", WeightedNaiveBayesLearner(alpha=50)),
+    ],
+)
+def test_another_learner(run, two_folds, options, title, learner):
+    data, done = Table("iris"), run("weights", "iris", *options.split())
+    for name, weight in learner(data).attribute_weights.items():
+        assert done.row(name)[0] == f"{weight:.3f}"
+    results = CrossValidation(k=2)(data, [learner])
+    assert done.row(title) == [f"{CA(results)[0]:.1%}"]
+    matrix = np.loadtxt(done.out.splitlines()[-3:], usecols=(1, 2, 3))
+    assert np.array_equal(matrix, confusion_matrix(results.actual, results.predicted[0]))
+
+
 def test_identifiers_are_named_and_can_be_ignored(run):
     codes = ",".join(f"c{i}" for i in range(40))
     rows = [f"c{i},{1000 + i},{'xy'[i % 2]},{'ab'[i % 2]}" for i in range(40)]
     name = arff([f"code {{{codes}}}", "serial numeric", "sign {x,y}", "class {a,b}"], rows)
     warned = run("weights", name)
-    assert warned.status == 0 and "'code', 'serial'" in warned.err and "--ignore" in warned.err
+    assert warned.status == 0 and "'code', 'serial'" in warned.err
     assert run("weights", name, "--ignore", "code", "--ignore", "serial").err == ""
 
 
@@ -99,6 +123,8 @@ def test_plot_formats(run, name, start):
         (["--plot", "w.bmp"], 2, ".png"),
         (["--plot", "nowhere/w.png"], 2, "no folder 'nowhere'"),
         (["--encoding", "korean-ish"], 2, "no encoding"),
+        (["--learner", "forest"], 2, "no learner 'forest' of ours"),
+        (["--learner", "refined", "--alpha", "2"], 1, "--alpha does not apply"),
         (["--colour"], 2, "--help"),
     ],
 )

@@ -1,6 +1,7 @@
 """Weka's ARFF files in Orange. Importing this package registers the format."""
 
 import os
+from contextlib import suppress
 
 from Orange.data import Table
 from Orange.data.io import FileFormat
@@ -20,9 +21,12 @@ class ArffReader(FileFormat):
     SUPPORT_COMPRESSED = True
     SUPPORT_SPARSE_DATA = True
 
+    #: Set it before `read` for a file that is neither Unicode nor Latin-1.
+    encoding: str | None = None
+
     def read(self) -> Table:
         """Return the file's table, or raise an `ArffError`."""
-        return read_table(os.fspath(self.filename))
+        return read_table(os.fspath(self.filename), self.encoding)
 
     @classmethod
     def write_file(cls, filename: str | os.PathLike[str], data: Table) -> None:
@@ -30,5 +34,7 @@ class ArffReader(FileFormat):
         write_table(os.fspath(filename), data)
 
 
-# Orange remembers which formats there were when it first opened a file.
-type(FileFormat)._ext_to_attr_if_attr2.cache_clear()
+# Orange remembers which formats there were when it first opened a file. It has no public way to
+# forget them, and if this one goes, only a script that opens a file before importing us loses ARFF.
+with suppress(AttributeError):
+    type(FileFormat)._ext_to_attr_if_attr2.cache_clear()

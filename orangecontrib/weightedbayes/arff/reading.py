@@ -8,9 +8,9 @@ from itertools import chain
 import numpy as np
 import scipy.sparse as sp
 from Orange.data import Domain, Table
-from Orange.data.io_util import detect_encoding, open_compressed
 from Orange.data.variable import MAX_NUM_OF_DECIMALS
 
+from ..files.text import encoding_of, opened
 from .attributes import Text
 from .description import described
 from .header import Header, read_header
@@ -20,16 +20,14 @@ from .tokens import lines
 
 #: Rows x string attributes. Orange holds these densely, however few a sparse file gives.
 MOST_TEXTS = 100_000_000
-#: What Orange calls a file whose start, the only part that it examines, is plain ASCII.
-_SEVEN_BITS = (None, "ascii", "us-ascii", "utf-7", "HZ-GB-2312")
 _UNREADABLE = (EOFError, LookupError, UnicodeError, gzip.BadGzipFile, zlib.error, lzma.LZMAError)
 
 
-def read_table(filename: str) -> Table:
+def read_table(filename: str, encoding: str | None = None) -> Table:
     """Read a file, which may be compressed."""
     losses = Losses()
     try:
-        header, rows = _read(filename, losses)
+        header, rows = _read(filename, encoding, losses)
     except _UNREADABLE as error:
         raise ArffError(f"The file is damaged, or is not text: {error}.") from error
     table = _table(header, rows)
@@ -37,10 +35,11 @@ def read_table(filename: str) -> Table:
     return table
 
 
-def _read(filename: str, losses: Losses) -> tuple[Header, Rows]:
-    encoding = detect_encoding(filename)
-    encoding = "utf-8" if encoding in _SEVEN_BITS else encoding
-    with open_compressed(filename, "rt", encoding=encoding, errors="replace") as file:
+def _read(filename: str, encoding: str | None, losses: Losses) -> tuple[Header, Rows]:
+    encoding, note = (encoding, None) if encoding else encoding_of(filename)
+    if note:
+        losses.note("guessed encoding", note)
+    with opened(filename, "rt", encoding=encoding, errors="replace") as file:
         remaining = lines(file, losses)
         header = read_header(remaining, losses)
         rows = Rows(header.attributes, losses)

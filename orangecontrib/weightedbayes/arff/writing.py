@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 from Orange.data import Table, TimeVariable, Variable
-from Orange.data.io_util import open_compressed
 
+from ..common.writing import replacing
+from ..files.text import opened
 from .description import comment_lines
 from .problems import ArffError, Losses, shown
 from .tokens import MISSING, quoted
@@ -32,9 +33,8 @@ class _Column(NamedTuple):
 def write_table(filename: str, data: Table) -> None:
     """Write a table, with its targets last. A table that cannot be written leaves the file be."""
     losses = Losses()
-    content = b"".join(f"{line}\n".encode() for line in _lines(data, losses))
-    with open_compressed(filename, "wb") as file:
-        file.write(content)
+    with replacing(filename) as temporary, opened(temporary, "wb") as file:
+        file.writelines(f"{line}\n".encode() for line in _lines(data, losses))
     losses.warn(filename)
 
 

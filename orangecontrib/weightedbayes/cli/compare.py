@@ -1,7 +1,7 @@
 """`weightedbayes compare`: cross-validates learners on many data sets."""
 
 import warnings
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -9,18 +9,69 @@ from pathlib import Path
 import numpy as np
 from Orange.data import Table
 
-from . import contenders, paper, plots, terminal
-from .choices import Choices
+from . import arguments, contenders, paper, plots, terminal
 from .comparison import Comparison, Row
 from .evaluation import MEASURES, cross_validate, fold_warning
-from .files import data_files, distinct_names, stem
-from .loading import load
+from .loading import Choices, load
+from .paths import check_output, data_files, distinct_names, is_comparison, stem
+
+
+def add_options(command: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    add = command.add_argument
+    add("paths", nargs="+", metavar="PATH", help="data files, folders, or Orange's data sets")
+    add(
+        "--learners",
+        type=arguments.listed(contenders.names_in),
+        action="extend",
+        metavar="NAMES",
+        help=f"separated by commas (default: {','.join(contenders.DEFAULT)}). {contenders.CHOICES}",
+    )
+    add(
+        "--baseline",
+        type=str.lower,
+        metavar="NAME",
+        help="the learner that the others are tested against (default: the first)",
+    )
+    add(
+        "--measure",
+        dest="measures",
+        type=arguments.listed(_measures_in),
+        action="extend",
+        metavar="NAMES",
+        help=f"any of {', '.join(MEASURES)}, separated by commas, or all (default: accuracy)",
+    )
+    add("--folds", type=arguments.whole(2), default=10, metavar="N", help="(default: %(default)s)")
+    add(
+        "--repeats",
+        type=arguments.whole(1),
+        default=1,
+        metavar="N",
+        help="cross-validations to average, each with the next seed (default: %(default)s)",
+    )
+    add(
+        "--seed",
+        type=arguments.whole(0),
+        default=0,
+        metavar="N",
+        help="the seed of the folds and of the forest (default: %(default)s)",
+    )
+    add(
+        "--paper",
+        action="store_true",
+        help="add the accuracies of Lee (2011), and run its learners unless others are named",
+    )
+    add("--csv", type=arguments.output, metavar="OUT", help="write the scores to a CSV file")
+    arguments.add_plot(command, "the scores")
+    arguments.add_training(command)
 
 
 def run(options: Namespace) -> int:
     """Cross-validate learners on files or folders, and test their differences."""
     comparison = _empty_comparison(options)
-    files = data_files(options.paths, options.csv)
+    files = data_files(options.paths)
+    check_output(options.csv, files, is_comparison)
+    check_output(options.plot, files)
     runner = _Runner(options, comparison, len(files))
     try:
         for index, (file, name) in enumerate(zip(files, distinct_names(files), strict=True)):
@@ -46,6 +97,13 @@ def run(options: Namespace) -> int:
         if options.plot:
             plots.draw_comparison(comparison, options.plot)
     return runner.status
+
+
+def _measures_in(word: str) -> list[str]:
+    name = word.replace("_", "-")
+    if name != "all" and name not in MEASURES:
+        raise ValueError(f"'{word}' is not one of {', '.join(MEASURES)} or all")
+    return list(MEASURES) if name == "all" else [name]
 
 
 def _empty_comparison(options: Namespace) -> Comparison:
@@ -94,6 +152,7 @@ class _Runner:
         row = Row(
             name, scores, {measure: np.full(shape, np.nan) for measure in measures}, published
         )
+        cautions: dict[str, None] = {}
         for column, learner in enumerate(learners):
 
             def progress(fraction: float, column: int = column) -> None:
@@ -101,12 +160,17 @@ class _Runner:
                 terminal.show_progress(done, f"{name}, {learners[column]}")
 
             try:
-                self._score(loaded.data, row, column, progress)
+                cautions |= dict.fromkeys(self._score(loaded.data, row, column, progress))
             except Exception as error:  # The peers' errors are of many kinds.
                 self._fail(f"{file}: {learner}", error)
+        for text in cautions:
+            terminal.warning(f"{file}: {text}")
         self._comparison.rows.append(row)
 
-    def _score(self, data: Table, row: Row, column: int, progress: Callable[[float], None]) -> None:
+    def _score(
+        self, data: Table, row: Row, column: int, progress: Callable[[float], None]
+    ) -> tuple[str, ...]:
+        """Fill in a learner's scores, and return the warnings of its first fit."""
         options, repeats = self._options, []
 
         def advance(repeat: int, fraction: float) -> None:
@@ -124,6 +188,7 @@ class _Runner:
                 score = MEASURES[measure].score
                 row.scores[measure][column] = np.mean([score(results) for results in repeats])
                 row.by_fold[measure][column] = [score(fold) for fold in folds]
+        return getattr(repeats[0].models[0, 0], "warnings", ())
 
     def _fail(self, where: str, error: BaseException) -> None:
         terminal.error(f"{where}: {terminal.cause(error)}")

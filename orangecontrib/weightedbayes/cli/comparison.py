@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.messages import counted
+from ..common.writing import replacing
 from . import paper, significance, terminal
 from .evaluation import MEASURES
 
@@ -70,7 +71,7 @@ class Comparison:
     def write_csv(self, path: Path) -> None:
         """Write a line per measure and data set, with a column per learner."""
         published = self.published()
-        with path.open("w", newline="", encoding="utf-8") as file:
+        with replacing(path) as new, new.open("w", newline="", encoding="utf-8") as file:
             # Quotes keep a name in one cell where a spreadsheet splits at semicolons.
             writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
             writer.writerow(["data", "measure", *self.learners, *paper.COLUMNS[: len(published.T)]])
@@ -79,7 +80,7 @@ class Comparison:
                 figures = np.hstack([self.scores(measure), beside]).round(6).tolist()
                 for row, line in zip(self.rows, figures, strict=True):
                     cells = ["" if np.isnan(figure) else figure for figure in line]
-                    writer.writerow([_as_text(row.name), measure, *cells])
+                    writer.writerow([terminal.as_text(row.name), measure, *cells])
 
     def _tests(self, measure: str, rows: np.ndarray) -> tuple[list[list[str]], str]:
         """Return the rows that set each learner against the baseline, and what they mean."""
@@ -116,8 +117,3 @@ class Comparison:
                     f"on average over {counted(len(distances), 'data set')}."
                 )
         return notes
-
-
-def _as_text(name: str) -> str:
-    """Keep a spreadsheet from running a name as a formula."""
-    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name

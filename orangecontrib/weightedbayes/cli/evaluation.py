@@ -65,7 +65,9 @@ def cross_validate(
 ) -> Results:
     """Cross-validate one learner, letting its errors through."""
     with warnings.catch_warnings():
-        # What concerns the data was said once, on loading. The peers would repeat theirs per fold.
+        # They would be repeated for each fold. Our models keep theirs, to be told once.
         warnings.simplefilter("ignore")
-        validation = CrossValidation(k=folds, stratified=True, random_state=seed)
-        return validation(data, [learner], callback=progress, suppresses_exceptions=False)
+        validation = CrossValidation(k=folds, stratified=True, random_state=seed, store_models=True)
+        results = validation(data, [learner], callback=progress, suppresses_exceptions=False)
+    results.models[1:] = None  # The other folds' would only take memory.
+    return results

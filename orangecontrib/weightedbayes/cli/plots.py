@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..common.writing import replacing
 from . import paper, terminal
 from .comparison import Comparison
 from .evaluation import MEASURES
@@ -24,7 +25,7 @@ _FALLBACK_FONTS = ("Noto Sans CJK", "Malgun Gothic", "Microsoft YaHei", "Arial U
 _MARKERS = "osD^vPX<>p*hd"
 
 
-def draw_weights(weights: dict[str, float], title: str, path: Path) -> None:
+def draw_weights(weights: dict[str, float], meaning: str, title: str, path: Path) -> None:
     """Draw sorted weights as bars."""
     names, values = list(weights)[:MOST_BARS], list(weights.values())[:MOST_BARS]
     which = f", the largest {MOST_BARS} of {len(weights):,}" if len(weights) > MOST_BARS else ""
@@ -32,7 +33,7 @@ def draw_weights(weights: dict[str, float], title: str, path: Path) -> None:
         axes = figure.subplots()
         axes.bar_label(axes.barh(range(len(names)), values, color="#46befa"), fmt="%.3f", padding=3)
         _name_rows(axes, names)
-        axes.set(xlim=(0, 1.1), xlabel="Kullback-Leibler weight")
+        axes.set(xlim=(0, 1.1 * max(*values, 1)), xlabel=meaning)
         axes.set_title(f"Attribute weights of {terminal.shortened(title)}{which}")
 
 
@@ -93,6 +94,7 @@ def _figure(path: Path, width: float, n_rows: float) -> Iterator["Figure"]:
     ):
         figure = Figure((width, min(1.2 + ROW_INCHES * n_rows, 100)), layout="constrained")
         yield figure
-        figure.savefig(path, dpi=150)
+        with replacing(path) as temporary:
+            figure.savefig(temporary, dpi=150)
     if any("Glyph" in str(warning.message) for warning in caught):
         terminal.warning(f"No installed font has all the characters of the names in {path}.")

@@ -5,10 +5,19 @@ from scipy import stats
 
 
 def over_data_sets(differences: np.ndarray) -> float:
-    """Return the two-sided p of Wilcoxon's signed-rank test, for a difference per data set."""
+    """Return Wilcoxon's exact two-sided signed-rank p, for a difference per data set."""
     # Rounding error must not break a tie.
     differences = differences.round(9)
-    return float(stats.wilcoxon(differences).pvalue) if differences.any() else 1.0
+    differences = differences[differences != 0]
+    # SciPy's method for ties and zeros depends on its version. So count the ways to sign the ranks,
+    # which are doubled to make them whole.
+    ranks = (2 * stats.rankdata(np.abs(differences))).astype(int)
+    chances = np.zeros(ranks.sum() + 1)
+    chances[0] = 1
+    for rank in ranks:
+        chances = (chances + np.roll(chances, rank)) / 2
+    smaller = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
+    return min(1.0, 2 * float(chances[: smaller + 1].sum()))
 
 
 def over_folds(differences: np.ndarray, folds: int) -> float:

@@ -19,6 +19,11 @@ def shortened(text: str) -> str:
     return printable(text if len(text) <= LONGEST_CELL else f"{text[:half]}..{text[-half:]}")
 
 
+def as_text(cell: str) -> str:
+    """Keep a spreadsheet from running a CSV file's cell as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
 def cause(problem: BaseException) -> str:
     """Say what went wrong, without Python's error numbers."""
     if isinstance(problem, OSError) and problem.strerror:

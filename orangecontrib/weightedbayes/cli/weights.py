@@ -1,19 +1,17 @@
-"""`weightedbayes weights`: one data set's KL weights, and how well they predict."""
+"""`weightedbayes weights`: one data set's attribute weights, and how well they predict."""
 
-import warnings
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import numpy as np
+from Orange.base import Learner
 from Orange.evaluation import Results
 
 from ..common.messages import counted
-from ..learners import DataWarning, SelectiveNaiveBayesLearner, WeightedNaiveBayesLearner
-from . import plots, terminal
-from .choices import Choices
+from . import arguments, contenders, learning, plots, terminal
 from .evaluation import MEASURES, cross_validate, fold_warning
-from .files import stem
-from .loading import Loaded, load
+from .loading import Choices, Loaded, load
+from .paths import check_output, stem
 
 FOLDS = 10
 BAR_LENGTH = 30
@@ -21,45 +19,68 @@ BAR_LENGTH = 30
 MOST_CLASSES = 40
 #: Past this many characters, the matrix's columns go by numbers.
 WIDEST_HEADINGS = 60
+#: The learners that are always shown. One that --learner names takes its place, or comes last.
+TITLES = {
+    "uniform": "Plain naive Bayes",
+    "sbc": "Selective naive Bayes",
+    "kl": "Weighted naive Bayes",
+}
+
+
+def add_options(command: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    command.add_argument(
+        "file",
+        nargs="?",
+        default="heart_disease",
+        metavar="FILE",
+        help="a data file, or the name of one of Orange's data sets (default: %(default)s)",
+    )
+    arguments.add_plot(command, "the weights")
+    arguments.add_training(command)
+    learning.add_options(command)
 
 
 def run(options: Namespace) -> int:
     """Print a data set's attribute weights, three learners' accuracy and a confusion matrix."""
-    file = Path(options.file)
+    file, learner = Path(options.file), learning.learner(options)
+    check_output(options.plot, [file])
     try:
         loaded = load(file, Choices.of(options), must_have_ignored=True)
         folds = min(FOLDS, len(loaded.data))
         unstratified = fold_warning(loaded.data, folds)
     except ValueError as error:
         raise ValueError(f"{file}: {error}") from error
-    for text in filter(None, [*loaded.warnings, unstratified]):
+    for text in loaded.warnings:
         terminal.warning(text)
+    model = learning.fitted(learner, loaded.data)
+    if unstratified:
+        terminal.warning(unstratified)
 
-    with warnings.catch_warnings(action="ignore", category=DataWarning):
-        weights = WeightedNaiveBayesLearner()(loaded.data).attribute_weights
-    weights = dict(sorted(weights.items(), key=lambda item: -item[1]))
+    weights = dict(sorted(model.attribute_weights.items(), key=lambda item: -item[1]))
+    meaning = "Kullback-Leibler" if learning.name(options) == "kl" else model.weight_meaning
     if options.plot:
-        plots.draw_weights(weights, stem(file), options.plot)
-    results = _cross_validate(loaded, folds)
+        plots.draw_weights(weights, meaning, stem(file), options.plot)
+    chosen = TITLES.get(learning.name(options), f"Learner '{learning.name(options)}'")
+    learners = {title: contenders.ours(name)() for name, title in TITLES.items()}
+    results = _cross_validate(loaded, learners | {chosen: learner}, folds)
     accuracy = MEASURES["accuracy"]
     accuracies = [[name, accuracy.text(accuracy.score(r)) + "%"] for name, r in results.items()]
+    commonest = 100 * np.unique(loaded.data.Y, return_counts=True)[1].max() / len(loaded.data)
+    accuracies.insert(0, ["Always the commonest class", f"{accuracy.text(commonest)}%"])
 
     print(terminal.printable(f"{stem(file)}: {_summary(loaded)}"))
-    _section("Attribute weights (Kullback-Leibler; the largest is 1)", _bars(weights))
+    scale = "; the largest is 1" * (max(weights.values()) == 1)
+    _section(f"Attribute weights ({meaning}{scale})", _bars(weights))
     _section(f"Accuracy in {folds}-fold cross-validation", terminal.table(accuracies))
     _section(
-        "Confusion matrix of weighted naive Bayes (rows are actual, columns predicted)",
-        _confusion(results["Weighted naive Bayes"]),
+        f"Confusion matrix of {chosen[0].lower()}{chosen[1:]} (rows are actual, columns predicted)",
+        _confusion(results[chosen]),
     )
     return 0
 
 
-def _cross_validate(loaded: Loaded, folds: int) -> dict[str, Results]:
-    learners = {
-        "Plain naive Bayes": WeightedNaiveBayesLearner("uniform"),
-        "Selective naive Bayes": SelectiveNaiveBayesLearner(),
-        "Weighted naive Bayes": WeightedNaiveBayesLearner(),
-    }
+def _cross_validate(loaded: Loaded, learners: dict[str, Learner], folds: int) -> dict[str, Results]:
     results: dict[str, Results] = {}
 
     def progress(fraction: float) -> None:
@@ -81,7 +102,8 @@ def _summary(loaded: Loaded) -> str:
 
 def _bars(weights: dict[str, float]) -> list[str]:
     labels = terminal.table([[name, f"{weight:.3f}"] for name, weight in weights.items()])
-    bars = (terminal.bar(weight, BAR_LENGTH) for weight in weights.values())
+    largest = max(*weights.values(), 1)
+    bars = (terminal.bar(weight / largest, BAR_LENGTH) for weight in weights.values())
     return [f"{label}  {bar}".rstrip() for label, bar in zip(labels, bars, strict=True)]
 
 

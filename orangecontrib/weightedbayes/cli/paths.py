@@ -1,7 +1,8 @@
-"""Which files the command reads, and what it calls them."""
+"""Which files the command reads, what it calls them, and which it may replace."""
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,16 +10,31 @@ from pathlib import Path
 _DATA_EXTENSION = re.compile(r"\.(arff|tab|tsv|csv|xlsx|xls)(\.(gz|bz2|xz))?$", re.IGNORECASE)
 
 
-def data_files(paths: list[str], output: Path | None) -> list[Path]:
-    """List the files, and those in and below the folders, each once. `output` must not be one."""
+def data_files(paths: list[str]) -> list[Path]:
+    """List the files, and those in and below the folders, each once."""
     files: dict[Path, Path] = {}
     for path in map(Path, paths):
         # A folder with nothing to read stays in the list, to be reported in its turn.
         for file in _in_folder(path) or [path]:
             files.setdefault(file.resolve(), file)
-    if output and output.resolve() in files:
-        raise ValueError(f"{output} is to be read, so the results cannot be written to it.")
     return list(files.values())
+
+
+def check_output(
+    output: Path | None, inputs: list[Path], is_result: Callable[[bytes], object] | None = None
+) -> None:
+    """Refuse to replace an input, or a file whose start `is_result` does not recognise."""
+    if not output or not output.exists():
+        return
+    if any(file.exists() and file.samefile(output) for file in inputs):
+        raise ValueError(f"{output} is to be read, so the results cannot be written to it.")
+    if is_result and (start := _start(output)) and not is_result(start):
+        raise ValueError(f"{output} is not an earlier result. Choose another name, or delete it.")
+
+
+def is_comparison(start: bytes) -> bool:
+    """Tell whether `compare --csv` wrote the file that starts so."""
+    return start.startswith(b'"data","measure",')
 
 
 def stem(file: Path) -> str:
@@ -38,14 +54,13 @@ def _in_folder(folder: Path) -> list[Path]:
         for file in sorted(folder.rglob("*"))
         if _DATA_EXTENSION.search(file.name)
         and not file.is_dir()
-        and not _holds_results(file)
+        and not is_comparison(_start(file))
         # Hidden files and folders, and the locks that Excel leaves beside a workbook.
         and not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
     ]
 
 
-def _holds_results(file: Path) -> bool:
-    """Tell whether an earlier --csv wrote the file."""
+def _start(file: Path) -> bytes:
     with suppress(OSError), file.open("rb") as content:
-        return content.readline(100).startswith(b'"data","measure",')
-    return False
+        return content.read(2**16)
+    return b"unreadable"

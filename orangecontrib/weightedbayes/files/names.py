@@ -1,25 +1,9 @@
-"""What the options choose from a file, and how a name that they give is found."""
+"""Finding a column or a sheet by the name that a user typed."""
 
-from argparse import Namespace
 from collections.abc import Sequence
 from difflib import get_close_matches
-from typing import NamedTuple
 
 from ..common.messages import listing
-
-
-class Choices(NamedTuple):
-    """The values of --target, --ignore, --sheet and --encoding."""
-
-    target: str | None
-    ignore: Sequence[str]
-    sheet: str | None
-    encoding: str | None
-
-    @classmethod
-    def of(cls, options: Namespace) -> "Choices":
-        """Take them from the parsed arguments."""
-        return cls(*(getattr(options, name) for name in cls._fields))
 
 
 def find(name: str, names: Sequence[str]) -> str | None:

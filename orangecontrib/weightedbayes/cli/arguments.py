@@ -1,0 +1,106 @@
+"""The arguments that several commands share, and the types that check their values."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from ..files.spelling import MARKS, ORDERS
+
+PLOT_FORMATS = (".png", ".svg", ".pdf")
+
+
+def add_reading(command: ArgumentParser) -> None:
+    """Declare the options that say how to read a file."""
+    add = command.add_argument_group("reading the file").add_argument
+    add("--sheet", metavar="NAME", help="a workbook's sheet (default: the one it opens at)")
+    add(
+        "--encoding",
+        type=_encoding,
+        metavar="NAME",
+        help="of a text or ARFF file, such as cp1250 or cp949 (default: Unicode or cp1252)",
+    )
+    add("--decimal", choices=MARKS, help="the decimal mark, where 1,234 leaves it in doubt")
+    add("--dates", choices=ORDERS, help="the order, where 01/02/2024 leaves it in doubt")
+
+
+def add_training(command: ArgumentParser) -> None:
+    """Declare the options that say how to read a file, and what to learn from it."""
+    add = command.add_argument_group("choosing columns").add_argument
+    add(
+        "--target",
+        metavar="NAME",
+        help="the column to predict (default: the file's target, or else its last column)",
+    )
+    add(
+        "--ignore",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a column to leave out, such as an identifier; may be repeated",
+    )
+    add("--weight", metavar="NAME", help="a column of row weights (default: the file's own)")
+    add_reading(command)
+
+
+def add_plot(command: ArgumentParser, plotted: str) -> None:
+    """Declare --plot."""
+    text = f"draw {plotted} to a PNG, SVG or PDF file"
+    command.add_argument("--plot", type=output_in(PLOT_FORMATS), metavar="OUT", help=text)
+
+
+def listed(names_in: Callable[[str], list[str]]) -> Callable[[str], list[str]]:
+    """Make the type of names that are separated by commas."""
+
+    def parse(text: str) -> list[str]:
+        try:
+            return [name for word in text.lower().split(",") for name in names_in(word.strip())]
+        except ValueError as error:
+            raise ArgumentTypeError(str(error).rstrip(".")) from None
+
+    return parse
+
+
+def whole(least: int) -> Callable[[str], int]:
+    """Make the type of a whole number."""
+
+    def parse(text: str) -> int:
+        # Seeds, to which repeats are added, must stay below 2**32.
+        if not text.isdecimal() or not least <= int(text) < 2**31:
+            raise ArgumentTypeError(f"'{text}' is not a whole number from {least} to {2**31 - 1}")
+        return int(text)
+
+    return parse
+
+
+def _encoding(text: str) -> str:
+    try:
+        "".encode(text)
+    except LookupError:
+        raise ArgumentTypeError(f"there is no encoding '{text}'") from None
+    return text
+
+
+def output(text: str) -> Path:
+    """Check a file's place now, and not after a long run."""
+    path = Path(text)
+    if path.is_dir():
+        raise ArgumentTypeError(f"'{text}' is a folder")
+    if not path.parent.is_dir():
+        raise ArgumentTypeError(f"there is no folder '{path.parent}'")
+    if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+        raise ArgumentTypeError(f"there is no permission to write '{text}'")
+    if path.exists() and not path.is_file():
+        raise ArgumentTypeError(f"'{text}' is not a regular file")
+    return path
+
+
+def output_in(extensions: Sequence[str]) -> Callable[[str], Path]:
+    """Make the type of a file to write, whose extension gives its format."""
+
+    def parse(text: str) -> Path:
+        if Path(text).suffix.lower() not in extensions:
+            raise ArgumentTypeError(f"'{text}' must end in {' or '.join(extensions)}")
+        return output(text)
+
+    return parse

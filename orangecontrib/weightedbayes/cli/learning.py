@@ -1,0 +1,108 @@
+"""One of our learners, as --learner and the options of its arguments describe it."""
+
+import inspect
+import warnings
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Any
+
+from Orange.base import Learner
+from Orange.data import Table
+
+from ..learners import DISCRETIZATIONS, SCALINGS, SCHEMES, DataWarning, WeightedNaiveBayesModel
+from . import arguments, contenders, terminal
+
+
+def _assignment(text: str) -> tuple[str, float]:
+    name, _, number = text.rpartition("=")
+    try:
+        if name:
+            return name, float(number)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"'{text}' is not of the form NAME=NUMBER")
+
+
+def _class_weight(text: str) -> Any:
+    return text if text == "balanced" else _assignment(text)
+
+
+#: Each is the learners' argument of the same name.
+_SETTINGS: dict[str, dict[str, Any]] = {
+    "weighting": {"choices": (*SCHEMES, "auto"), "help": "of the weighted or the text learner"},
+    "scaling": {"choices": SCALINGS, "help": "of the weights"},
+    "alpha": {"type": float, "metavar": "X", "help": "the smoothing of counts"},
+    "discretization": {"choices": DISCRETIZATIONS, "help": "how numbers are binned"},
+    "n_bins": {"type": arguments.whole(2), "metavar": "N", "help": "for equal bins"},
+    "max_attributes": {"type": arguments.whole(1), "metavar": "N", "help": "that sbc selects"},
+    "regularization": {"type": float, "metavar": "X", "help": "of refined and pairwise"},
+    "max_pairs": {"type": arguments.whole(0), "metavar": "N", "help": "that pairwise adds"},
+    "missing": {"choices": ("ignore", "learn"), "help": "learn makes a blank a value of its own"},
+    "row_weights": {"choices": ("auto", "counts", "relative"), "help": "what row weights mean"},
+    "class_weight": {
+        "type": _class_weight,
+        "action": "append",
+        "metavar": "CLASS=COST",
+        "help": "what a mistake on a class costs, which may be repeated; or balanced",
+    },
+    "monotone": {
+        "type": _assignment,
+        "action": "append",
+        "metavar": "NAME=+1",
+        "help": "the last class only grows likelier (+1) or rarer (-1) with it; may be repeated",
+    },
+}
+
+
+def add_options(command: ArgumentParser) -> None:
+    """Declare --learner, and an option for each of the learners' main arguments."""
+    add = command.add_argument_group("the learner").add_argument
+    add(
+        "--learner",
+        type=_our_name,
+        metavar="NAME",
+        help=f"one of {', '.join(contenders.OURS)}, with a scaling as in kl:mean (default: kl)",
+    )
+    for setting, declaration in _SETTINGS.items():
+        add(_flag(setting), **declaration)
+
+
+def name(options: Namespace) -> str:
+    """Return the learner's name, as `compare` has it."""
+    return options.learner or options.weighting or "kl"
+
+
+def learner(options: Namespace) -> Learner:
+    """Make the learner, or raise a ValueError if an option does not apply to it."""
+    settings = {key: value for key in _SETTINGS if (value := getattr(options, key)) is not None}
+    if name(options) == options.weighting:
+        del settings["weighting"]
+    make = contenders.ours(name(options))
+    if unknown := [key for key in settings if key not in inspect.signature(make).parameters]:
+        raise ValueError(f"{_flag(unknown[0])} does not apply to the learner '{name(options)}'.")
+    for key in settings.keys() & {"class_weight", "monotone"}:
+        if "balanced" in settings[key] and len(settings[key]) > 1:
+            raise ValueError("--class-weight takes either balanced or costs, and not both.")
+        settings[key] = "balanced" if "balanced" in settings[key] else dict(settings[key])
+    return make(**settings)
+
+
+def fitted(learner: Learner, data: Table) -> WeightedNaiveBayesModel:
+    """Fit a model with a progress bar, and print its warnings."""
+    with warnings.catch_warnings(action="ignore", category=DataWarning):
+        model = learner(data, lambda fraction, *_: terminal.show_progress(fraction, "fitting"))
+    terminal.clear_progress()
+    for text in model.warnings:
+        terminal.warning(text)
+    return model
+
+
+def _flag(setting: str) -> str:
+    return f"--{setting.replace('_', '-')}"
+
+
+def _our_name(text: str) -> str:
+    try:
+        contenders.ours(text.lower())
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from None
+    return text.lower()

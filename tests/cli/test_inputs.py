@@ -1,0 +1,86 @@
+"""Made-up files with the faults, or the shapes, of those that people bring."""
+
+import csv
+import random
+from pathlib import Path
+
+import pytest
+
+from orangecontrib.weightedbayes.cli.loading import Choices, load
+
+INPUTS = Path(__file__).parent / "inputs"
+
+pytestmark = pytest.mark.usefixtures("two_folds")
+
+
+def domain_of(path, **choices):
+    return load(Path(path), Choices(**choices)).data.domain
+
+
+def write(header, row, n_rows=400):
+    with open("t.csv", "w", newline="") as file:
+        csv.writer(file).writerows([header.split(), *map(row, range(n_rows))])
+    return "t.csv"
+
+
+@pytest.mark.parametrize(
+    "name, warning",
+    [
+        ("id-digits-letters.csv", "Left out as text or meta attributes: 'parcel'"),
+        ("banded-years.csv", ""),
+        ("parcels.data", ""),
+        ("mixed-quotes.csv", ""),
+        ("class-first.csv", "'fragile'. Did you mean --target Class?"),
+        ("labels-first.arff", "'-C 2' makes labels of 'late', 'damaged'"),
+    ],
+)
+def test_what_is_said(run, name, warning):
+    done = run("weights", INPUTS / name)
+    assert done.status == 0 and done.rows("km")
+    assert warning in done.err and done.err.count("\n") == bool(warning)
+
+
+def test_what_is_read():
+    assert len(domain_of(INPUTS / "banded-years.csv")["van age"].values) == 8
+    assert domain_of(INPUTS / "dates-day-first.csv")["planted"].is_time
+    depot = domain_of(INPUTS / "mixed-quotes.csv", target="outcome")["depot"]
+    assert depot.values == ("north gate", "south, yard")
+
+
+def test_a_declared_category_keeps_na(run):
+    assert "D#" in run("weights", INPUTS / "na-category.csv").err
+    Path("t.csv").write_text("D#" + (INPUTS / "na-category.csv").read_text())
+    assert run("weights", "t.csv").row("Weighted naive Bayes") == ["100.0%"]
+
+
+def test_an_accuracy_that_guessing_reaches(run):
+    done = run("weights", INPUTS / "no-signal.csv")
+    assert done.row("Always the commonest class") == done.row("Weighted naive Bayes") == ["88.5%"]
+
+
+def test_a_passenger_list(run):
+    draw = random.Random(0)
+
+    def row(i):
+        ticket = draw.choice(["", "", "", "PC ", "A/5 "]) + str(draw.randrange(1000, 400_000))
+        age = draw.choice(["", 0.75, *range(1, 9)])
+        cabin = draw.choice(["", "", f"C{draw.randrange(300)}"])
+        port = draw.choice("SCQ") * bool(i % 99)
+        return [i + 1, i % 2, f'Doe, Mr. "Jo" {i}', "fm"[i % 2], age, ticket, cabin, port]
+
+    name = write("PassengerId Survived Name Sex Age Ticket Cabin Embarked", row, 900)
+    assert "Did you mean --target Survived?" in run("weights", name).err
+    done = run("weights", name, "--target", "survived")
+    assert "900 rows, 4 attributes" in done.out and done.row("Sex")[0] == "1.000"
+    assert "meta attributes: 'Name', 'Ticket', 'Cabin'." in done.err
+
+
+def test_a_list_of_subscribers(run):
+    def row(i):
+        total = round(20.35 * (i % 72), 2) or " "
+        return [f"{1000 + 7 * i}-{'VHE'[i % 3]}QG", i % 72, total, ["Yes", "No"][i % 72 > 20]]
+
+    name = write("customerID tenure TotalCharges Churn", row)
+    done = run("weights", name)
+    assert "400 rows, 2 attributes" in done.out and "'customerID'" in done.err
+    assert domain_of(name)["TotalCharges"].is_continuous
