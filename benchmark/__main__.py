@@ -4,10 +4,10 @@ import argparse
 import warnings
 from pathlib import Path
 
-from . import arff_speed, growth, peers
+from . import arff_speed, growth, peers, predict_speed
 
 UCI = Path(__file__).resolve().parents[2] / "shared" / "uci"
-PARTS = ("peers", "growth", "arff")
+PARTS = ("peers", "growth", "arff", "predict")
 
 
 def main() -> None:
@@ -23,6 +23,8 @@ def main() -> None:
         growth.report(options.scale)
     if options.only in (None, "arff"):
         arff_speed.report(options.scale)
+    if options.only in (None, "predict"):
+        predict_speed.report(options.scale)
 
 
 if __name__ == "__main__":

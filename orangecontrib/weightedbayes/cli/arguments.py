@@ -43,6 +43,12 @@ def add_training(command: ArgumentParser) -> None:
     add_reading(command)
 
 
+def add_model(command: ArgumentParser) -> None:
+    """Declare the model's file."""
+    text = "a JSON file that fit, or the Export Model widget, wrote"
+    command.add_argument("model", type=Path, metavar="MODEL", help=text)
+
+
 def add_plot(command: ArgumentParser, plotted: str) -> None:
     """Declare --plot."""
     text = f"draw {plotted} to a PNG, SVG or PDF file"

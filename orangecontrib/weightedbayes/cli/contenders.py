@@ -22,7 +22,10 @@ OURS = (*SCHEMES, "sbc", "sbc:training", "refined", "pairwise", "text")
 NAMES = (*OURS, "orange-nb", "logistic", "forest")
 #: The text learner takes only counts of words, so it runs only when it is named.
 ALL = tuple(name for name in NAMES if name != "text")
-CHOICES = f"The learners are {', '.join(NAMES)}; or all, which is all but text. A scheme may name its scaling, as in kl:mean."
+CHOICES = (
+    f"The learners are {', '.join(NAMES)}; or all, which is all but text. "
+    "A scheme may name its scaling, as in kl:mean."
+)
 
 _OURS: dict[str, Callable[..., Learner]] = {
     **{scheme: partial(WeightedNaiveBayesLearner, scheme) for scheme in SCHEMES},

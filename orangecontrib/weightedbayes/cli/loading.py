@@ -4,7 +4,7 @@ import re
 import sys
 import warnings
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -48,13 +48,13 @@ class Choices(NamedTuple):
 class Loaded(NamedTuple):
     """`data` has one categorical target, known in every row. `ignored` are the names it lost.
 
-    `spellings` say how a CSV file or a workbook wrote each column of numbers or dates.
+    `spellings` say how a CSV file or a workbook wrote its numbers and dates.
     """
 
     data: Table
     warnings: list[str]
     ignored: list[str]
-    spellings: dict[str, str]
+    spellings: set[str]
 
 
 def load(file: Path, choices: Choices, must_have_ignored: bool = False) -> Loaded:
@@ -69,7 +69,7 @@ def load(file: Path, choices: Choices, must_have_ignored: bool = False) -> Loade
             weight=choices.weight and require(choices.weight, names),
             ignore=list(ignored.values()),
         )
-        spellings: dict[str, str] = {}
+        spellings: set[str] = set()
         if isinstance(source, Sheet):
             source, spellings = _from_sheet(source, choices)
         data = _chosen(source, choices)
@@ -99,7 +99,7 @@ def reading() -> Iterator[list[str]]:
     notes += dict.fromkeys(str(warning.message) for warning in caught)
 
 
-def opened(file: Path, choices: Choices) -> Sheet | Table:
+def opened(file: Path, choices: Choices, known: Collection[str] = ()) -> Sheet | Table:
     """Return a table if the format has types of its own, and else the cells."""
     if file.is_dir():
         raise ValueError("This is a folder, where a data file was expected.")
@@ -117,10 +117,10 @@ def opened(file: Path, choices: Choices) -> Sheet | Table:
             return reader.read()
     if not _TEXT.search(Path(path).name):
         warn("The extension is not a usual one: read as delimited text.")
-    return Sheet(Path(path), choices.sheet, choices.encoding)
+    return Sheet(Path(path), choices.sheet, choices.encoding, known)
 
 
-def _from_sheet(sheet: Sheet, choices: Choices) -> tuple[Table, dict[str, str]]:
+def _from_sheet(sheet: Sheet, choices: Choices) -> tuple[Table, set[str]]:
     (cells,) = sheet.chunks(sys.maxsize)
     roles = {name: {w[0] for w in sheet.flags[name].split() if "=" not in w} for name in cells}
     # Separators at the rows' ends make columns that have no name and no cells.
@@ -135,7 +135,8 @@ def _from_sheet(sheet: Sheet, choices: Choices) -> tuple[Table, dict[str, str]]:
     # A note, or a row of totals or of units, has no class and must not decide a column's type.
     unknown = cells[target].str.strip().isin(BLANK if types[target] else MISSING)
     cells = cells.loc[_labelled(~unknown.to_numpy(), target), list(flags)]
-    table, spellings = table_of(cells, types, flags, (choices.decimal, choices.dates))
+    given = choices.decimal, choices.dates
+    table, spellings = table_of(cells, types, flags, given, sheet.separator == ";")
     if table.domain[target].is_string:
         raise ValueError(f"The target '{target}' has too many values. Choose another --target.")
     return table, spellings

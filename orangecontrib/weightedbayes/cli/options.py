@@ -5,10 +5,17 @@ from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from typing import NoReturn
 
-from . import canvas, compare, weights
+from . import canvas, compare, export, fit, predict, weights
 
 #: Each has `run`, whose docstring is its help, and may have `add_options`.
-COMMANDS = {"weights": weights, "compare": compare, "canvas": canvas}
+COMMANDS = {
+    "weights": weights,
+    "compare": compare,
+    "fit": fit,
+    "predict": predict,
+    "export": export,
+    "canvas": canvas,
+}
 
 
 class UsageError(Exception):

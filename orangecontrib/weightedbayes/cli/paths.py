@@ -6,6 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from ..files.text import opened
+from ..scorecard import Scorecard
+
 #: What is taken from a folder. Pickles run code when opened, so they must be named one by one.
 _DATA_EXTENSION = re.compile(r"\.(arff|tab|tsv|csv|xlsx|xls)(\.(gz|bz2|xz))?$", re.IGNORECASE)
 
@@ -37,6 +40,19 @@ def is_comparison(start: bytes) -> bool:
     return start.startswith(b'"data","measure",')
 
 
+def is_scores(start: bytes) -> bool:
+    """Tell whether `predict` wrote the file that starts so."""
+    return bool(re.search(rb'prediction[,\t]"?P\(', start))
+
+
+def saved_model(file: Path) -> Scorecard:
+    """Read a JSON model, naming the file if it is not one."""
+    try:
+        return Scorecard.load(file)
+    except ValueError as error:
+        raise ValueError(f"{file}: {error}") from error
+
+
 def stem(file: Path) -> str:
     """Return a file's name without its extensions."""
     return _DATA_EXTENSION.sub("", file.name)
@@ -61,6 +77,6 @@ def _in_folder(folder: Path) -> list[Path]:
 
 
 def _start(file: Path) -> bytes:
-    with suppress(OSError), file.open("rb") as content:
-        return content.read(2**16)
+    with suppress(Exception), opened(file, "rb") as content:  # Archives fail in many ways.
+        return content.read(2**20)
     return b"unreadable"

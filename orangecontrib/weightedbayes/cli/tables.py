@@ -21,11 +21,15 @@ _NA = "NA\ue000"
 
 
 def table_of(
-    cells: pd.DataFrame, types: dict[str, str], flags: dict[str, str], given: Collection[object]
-) -> tuple[Table, dict[str, str]]:
+    cells: pd.DataFrame,
+    types: dict[str, str],
+    flags: dict[str, str],
+    given: Collection[object],
+    semicolons: bool,
+) -> tuple[Table, set[str]]:
     """Return the table, and how its numbers and dates were spelt. The target's flag is "c"."""
     pairs = {name: pair for name in cells if (pair := _candidates(cells[name], types[name]))}
-    spellings, doubts = spelling.settle([cells], pairs, given)
+    spellings, doubts, used = spelling.settle([cells], pairs, given, semicolons=semicolons)
     for name, doubt in doubts.items():
         if spellings.pop(name) in MARKS:
             raise ValueError(doubt)
@@ -59,7 +63,7 @@ def table_of(
             warn(f"{finding}: {listing(names, most=50)}.")
     roles = (table.domain.attributes, table.domain.class_vars, table.domain.metas)
     domain = Domain(*([_checked(v) if v.is_discrete else v for v in role] for role in roles))
-    return Table.from_numpy(domain, table.X, table.Y, table.metas, table.W), spellings
+    return Table.from_numpy(domain, table.X, table.Y, table.metas, table.W), used
 
 
 def _candidates(cells: pd.Series, kind: str) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import csv
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -30,10 +30,17 @@ _PREFIX = re.compile(r"(?:([cimw][CNDST]?|[CNDST][cimw]?)#(?=\S))?(.*)", re.DOTA
 class Sheet:
     """A file's table, with `types` and `flags` by name as in Orange's three-row header.
 
-    Text is read anew for each call of `chunks`, which keeps `progress` up to date.
+    Text is read anew for each call of `chunks`, which keeps `progress` up to date. If its first
+    line is one of the `known` names, it has a single column.
     """
 
-    def __init__(self, path: Path, sheet: str | None = None, encoding: str | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        known: Collection[str] = (),
+    ) -> None:
         self._path, self.progress, self._dialect = path, 0.0, {}
         if path.suffix.lower().startswith(".xls"):
             self._cells = _workbook(path, sheet)
@@ -41,7 +48,7 @@ class Sheet:
             self._encoding, note = (encoding, None) if encoding else encoding_of(path)
             if note:
                 warn(note)
-            self._dialect = _dialect(list(islice(self._lines(), SAMPLED_ROWS)))
+            self._dialect = _dialect(list(islice(self._lines(), SAMPLED_ROWS)), known)
         self.separator: str = self._dialect.get("delimiter", ",")
         head = list(islice(self._rows(), SAMPLED_ROWS))
         rows = [[tidy(cell) for cell in row] for row in head]
@@ -51,7 +58,9 @@ class Sheet:
         names, types, flags = (rows[at : at + 3] + [[], []])[:3]
         self._header, self._start = head[at], at + 3
         matches = [*map(_TYPE.fullmatch, types), *map(_FLAGS.fullmatch, flags)]
-        if not (any(types + flags) and all(matches) and len(rows) > at + 3):
+        # Values of two words above an empty line would pass for lists of categories.
+        declares = any(types + flags) and (flags or not all(" " in kind for kind in types))
+        if not (declares and all(matches) and len(rows) > at + 3):
             # Double quotes stay on the names where the rows below have single ones.
             parts = [_PREFIX.findall(re.sub('^"(.*)"$', r"\1", name))[0] for name in names]
             names, self._start = [name for _, name in parts], at + 1
@@ -118,7 +127,7 @@ def _workbook(path: Path, sheet: str | None) -> list[Row]:
     return [[str(c).removesuffix(" 00:00:00") if c == c else "" for c in row] for row in cells]
 
 
-def _dialect(lines: list[str]) -> dict[str, Any]:
+def _dialect(lines: list[str], known: Collection[str]) -> dict[str, Any]:
     """Find the quotes, and the separator that splits most rows into the same number of cells."""
     cell, below = r"(?m)(?:^|[,;\t|] ?){0}[^{0}\n]*{0}(?=[,;\t|\r]|$)", "".join(lines[1:])
     single, double = (len(re.findall(cell.format(quote), below)) for quote in "'\"")
@@ -131,7 +140,8 @@ def _dialect(lines: list[str]) -> dict[str, Any]:
         share = max(lengths.values(), default=0) / max(len(rows), 1)
         return share * _SEPARATORS[dialect["delimiter"]]
 
-    dialects = ({"delimiter": mark, "skipinitialspace": True} | quoting for mark in _SEPARATORS)
+    marks = "\t" if tidy(lines[0]).strip('"') in known else _SEPARATORS
+    dialects = ({"delimiter": mark, "skipinitialspace": True} | quoting for mark in marks)
     return max(dialects, key=evenness)
 
 

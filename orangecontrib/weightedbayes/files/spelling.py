@@ -5,10 +5,13 @@ import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from dateutil import parser
+
+from ..common.messages import warn
 
 MARKS, ORDERS = ("point", "comma"), ("day-first", "month-first")
 #: What stands for a missing value among declared categories, and among other words.
@@ -22,7 +25,7 @@ _DECORATION = str.maketrans("\u2212\u2019", "-'", "$€£¥₩%")
 _NUMBER = r"[+-]?(([1-9]\d{0,2}([%s ']\d{3})+|\d+)([%s]\d*)?|[%s]\d+)([eE][+-]?\d+)?"
 _NUMBERS = {
     name: (re.compile(_NUMBER % (group, mark, mark)), str.maketrans(mark, ".", f"{group} '"))
-    for name, (mark, group) in zip(MARKS, (".,", ",."), strict=True)
+    for name, mark, group in zip(MARKS, ".,", ",.", strict=True)
 }
 _PART = r"(\d\d?|\d{4}|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)"
 #: 1.2.10 is a version.
@@ -79,15 +82,24 @@ def stray(spelling: str, cells: pd.Series) -> str:
     return f"Column '{cells.name}' holds {kind}, but data row {row} has '{cell}'."
 
 
+class Settled(NamedTuple):
+    """Each column's spelling, a message for those in doubt, and the spellings that mattered."""
+
+    spellings: dict[str, str]
+    doubts: dict[str, str]
+    used: set[str]
+
+
 def settle(
     chunks: Iterable[pd.DataFrame],
     candidates: Mapping[str, Sequence[str]],
     given: Collection[object],
-) -> tuple[dict[str, str], dict[str, str]]:
-    """Choose each column's spelling among its candidates, reading no more chunks than that takes.
+    usual: Collection[object] = (),
+    semicolons: bool = False,
+) -> Settled:
+    """Choose between each column's two spellings, reading no more chunks than that takes.
 
-    A column's own cells decide first, then the `given` spellings, then the other columns.
-    Returns the spellings, and a message for each column that is still in doubt.
+    A column's own cells decide first, then what is `given`, the other columns, and what is `usual`.
     """
     fitting, examples = {name: list(pair) for name, pair in candidates.items()}, {}
     for cells in chunks:
@@ -99,9 +111,15 @@ def settle(
                 examples[name] = differing.iloc[0]
         if all(len(fitting[name]) == 1 for name in examples):
             break
-    settled, doubts = {pair[0] for pair in fitting.values() if len(pair) == 1}, {}
+    evident, doubts = {pair[0] for pair in fitting.values() if len(pair) == 1}, {}
     for name, pair in fitting.items():
-        pair[:] = [s for s in pair if s in given] or [s for s in pair if s in settled] or pair
-        if len(pair) > 1 and (cell := examples.get(name)) and (pair[0] in ORDERS or "," in cell):
-            doubts[name] = f"In column '{name}', '{cell}' may have {_DOUBTS[pair[0]]}."
-    return {name: pair[0] for name, pair in fitting.items()}, doubts
+        for preferred in (given, evident, usual):
+            pair[:] = [spelling for spelling in pair if spelling in preferred] or pair
+        if len(pair) > 1 and (cell := examples.get(name)):
+            doubt = f"In column '{name}', '{cell}' may have {_DOUBTS[pair[0]]}."
+            if pair[0] in ORDERS or "," in cell:
+                doubts[name] = doubt
+            elif semicolons:
+                warn(f"{doubt} Took the point.")
+    used = evident | {fitting[name][0] for name in examples if name not in doubts}
+    return Settled({name: pair[0] for name, pair in fitting.items()}, doubts, used)

@@ -1,0 +1,140 @@
+"""`weightedbayes predict`: a file's rows, with a model's predictions beside them."""
+
+import csv
+import io
+import re
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+import pandas as pd
+
+from ..common.matrices import Matrix
+from ..common.messages import warn
+from ..common.writing import replacing
+from ..files.names import require
+from ..files.sheet import Sheet
+from ..files.text import opened
+from ..scorecard import Scorecard
+from ..scorecard.reasons import reasons
+from . import arguments, loading, new_rows, terminal
+from .loading import Choices
+from .paths import check_output, is_scores, saved_model
+
+#: The start of a cell that a spreadsheet would run. -1e5 and +44 20 7946 are no more than numbers.
+_FORMULA = re.compile(r"\n[ \t\r]*(?:[=@][^\n]|[+-][^\n]*[A-DF-Za-df-z(|!])")
+
+
+def add_options(command: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    add = command.add_argument
+    arguments.add_model(command)
+    add("file", type=Path, metavar="DATA", help="the rows to score")
+    add(
+        "--out",
+        type=arguments.output_in([".csv", ".tsv", ".gz"]),
+        help="the CSV file to write (default: stdout)",
+    )
+    add(
+        "--keep",
+        action="append",
+        metavar="NAME",
+        help="a column of DATA to repeat; may be given again (default: all)",
+    )
+    add(
+        "--reasons",
+        type=arguments.whole(0),
+        default=0,
+        metavar="N",
+        help="add the N attributes or pairs that speak most for the prediction",
+    )
+    add("--towards", metavar="CLASS", help="give the reasons for this class instead, in every row")
+    arguments.add_reading(command)
+
+
+def run(options: Namespace) -> int:
+    """Score a file's rows with a saved model, and write them as CSV."""
+    check_output(options.out, [options.model, options.file], is_scores)
+    card = saved_model(options.model)
+    if options.towards is not None and not options.reasons:
+        raise ValueError("--towards chooses the class of the reasons. Give --reasons too.")
+    towards = None if options.towards is None else card.class_index(options.towards)
+    with _output(options.out) as file:
+        try:
+            with loading.reading() as notes:
+                _write(card, options, towards, file)
+        except ValueError as error:
+            raise ValueError(f"{options.file}: {error}") from error
+    terminal.clear_progress()
+    for text in notes:
+        terminal.warning(text)
+    return 0
+
+
+def _write(card: Scorecard, options: Namespace, towards: int | None, file: TextIO) -> None:
+    choices = Choices.of(options)
+    source = loading.opened(options.file, choices, card.positions)
+    if isinstance(source, Sheet):
+        chunks = new_rows.of_sheet(card, source, choices)
+    else:
+        chunks = new_rows.of_table(card, source)
+    tabs = options.out and ".tsv" in options.out.name.lower()
+    writer = csv.writer(file, delimiter="\t" if tabs else ",", lineterminator="\n")
+    for number, (cells, X, progress) in enumerate(chunks):
+        scores = _scores(card, X, options.reasons, towards)
+        if not number:
+            kept = [require(name, list(cells)) for name in options.keep or cells]
+            # A file that was scored before has such columns already.
+            writer.writerow(
+                _as_text([f"{n} (input)" if n in scores else n for n in kept] + [*scores])
+            )
+        columns = [*(cells[name].to_numpy() for name in kept), *scores.values()]
+        lists = (_as_text(c.tolist()) if c.dtype == object else c.tolist() for c in columns)
+        writer.writerows(zip(*lists, strict=True))
+        if options.out or not sys.stdout.isatty():
+            terminal.show_progress(progress, "scoring")
+
+
+def _scores(card: Scorecard, X: Matrix, n: int, towards: int | None) -> dict[str, np.ndarray]:
+    """Return the columns to add: the prediction, the probabilities, and `n` reasons."""
+    probabilities = card.scoring.probabilities(X)
+    predicted = probabilities.argmax(axis=1)
+    columns = {"prediction": np.array(card.classes, dtype=object)[predicted]}
+    columns |= {f"P({name})": probabilities[:, i] for i, name in enumerate(card.classes)}
+    if n and len(predicted):
+        targets = pd.Series(predicted if towards is None else np.full_like(predicted, towards))
+        found = pd.concat(
+            reasons(card, X[rows], target, n).set_axis(rows)
+            for target, rows in targets.groupby(targets).indices.items()
+        ).sort_index()
+        for name, column in found.drop(columns=["prediction", "probability"]).items():
+            values = column.to_numpy()
+            if values.dtype != object:
+                values = np.array([f"{v:.6g}" if v == v else "" for v in values.tolist()], object)
+            columns[name] = values
+    return columns
+
+
+def _as_text(cells: list[str]) -> list[str]:
+    """Keep a spreadsheet from running any of these cells."""
+    if not _FORMULA.search("\n" + "\n".join(cells)):
+        return cells
+    texts = [terminal.as_text(cell) if _FORMULA.match(f"\n{cell}") else cell for cell in cells]
+    if texts != cells:
+        warn("Put a ' before the cells that a spreadsheet would run as formulas.")
+    return texts
+
+
+@contextmanager
+def _output(path: Path | None) -> Iterator[TextIO]:
+    if path:
+        with replacing(path) as new, opened(new, "wt", encoding="utf-8", newline="") as file:
+            yield file
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # Identifiers must not turn into question marks.
+    yield sys.stdout
