@@ -32,11 +32,12 @@ setup(
     # orangecontrib has no __init__.py: other add-ons share the namespace.
     packages=find_namespace_packages(include=[PACKAGE, f"{PACKAGE}.*"], exclude=[f"{HELP}*"]),
     cmdclass={"build_py": BuildWithHelp},
-    package_data={"": ["*.svg", "*.ows", "*.tab"]},
+    package_data={"": ["*.svg", "*.html", "*.ows", "*.tab"]},
     install_requires=[
         "Orange3>=3.40",
         "AnyQt",
         "chardet>=7.2",
+        "jinja2>=3",
         "matplotlib>=3.7",
         "numpy",
         "pandas",

@@ -20,7 +20,7 @@ from .arrays import values_of_array, values_of_binned_table
 from .figures import Figures
 from .released import Fit as Fit  # pickles of 0.1.0 name it here
 from .released import upgraded
-from .results import Breakdown, SearchTrace
+from .results import Breakdown, SearchTrace, frame_of
 from .sql import in_memory
 from .variables import Sources, binned, variable_of
 
@@ -215,6 +215,17 @@ class ScorecardModel(Model):
     def values_table(self) -> Table:
         """Return a row per value or bin: counts, P(a), P(c | a), KL, IG and the scores."""
         return self._figures.values_table()
+
+    def weights_frame(self) -> pd.DataFrame:
+        """Return `weights_table` as a DataFrame."""
+        return frame_of(self.weights_table())
+
+    def values_frame(self) -> pd.DataFrame:
+        """Return `values_table` as a DataFrame."""
+        return frame_of(self.values_table())
+
+    def _repr_html_(self) -> str:
+        return self.scorecard._repr_html_()
 
     @cached_property
     def _sources(self) -> Sources:

@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 
 from ..scorecard import Explanation as Explanation  # pickles of 0.1.0 name it here
+from ..scorecard.frames import search_frame
 
 
 class Information(NamedTuple):
@@ -69,6 +71,17 @@ class SearchTrace(NamedTuple):
         )
         table.attributes = {"Baseline": self.baseline, "Stop reason": self.stop_reason}
         return table
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the steps as `Scorecard.search_frame` does."""
+        return search_frame(self._asdict())
+
+
+def frame_of(table: Table) -> pd.DataFrame:
+    """Turn what `make_table` made into a DataFrame, with the texts as its index."""
+    texts = pd.DataFrame(table.metas, columns=[meta.name for meta in table.domain.metas])
+    numbers = pd.DataFrame(table.X, columns=[v.name for v in table.domain.attributes], copy=True)
+    return texts.join(numbers).set_index(list(texts.columns))
 
 
 def make_table(

@@ -181,6 +181,38 @@ class Scorecard:
 
         return plot(self, names, target, figure)
 
+    def terms_frame(self, target: Any = None) -> pd.DataFrame:
+        """Return each term's kind, weight and importance, the most important first.
+
+        The importance is the mean size of its effect on the training rows; `target` as in `plot`.
+        """
+        from .frames import terms_frame
+
+        return terms_frame(self, target)
+
+    def effects_frame(self, *names: Any, target: Any = None) -> pd.DataFrame:
+        """Return what `plot` draws: a row per value or cell and class, by default of all terms."""
+        from .frames import effects_frame
+
+        return effects_frame(self, names, target)
+
+    def search_frame(self) -> pd.DataFrame:
+        """Return the selective learner's steps: each attribute, the accuracy and its gain."""
+        from .frames import search_frame
+
+        return search_frame(self.about.search)
+
+    def _repr_html_(self) -> str:
+        from .display import scorecard_html
+
+        return scorecard_html(self)
+
+    def to_html(self) -> str:
+        """Return one self-contained page: what was fitted, the weights and every effect."""
+        from .page import to_html
+
+        return to_html(self)
+
     def to_json(self) -> str:
         """Return the whole scorecard as strict JSON."""
         from .serialization import to_json

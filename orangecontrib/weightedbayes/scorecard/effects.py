@@ -34,6 +34,8 @@ class Effect(NamedTuple):
         The weight of the training rows, of all classes.
     label : str
         What a legend calls it.
+    series : int or None
+        Its place among the colours, where that is not its place in the plot.
     """
 
     features: tuple[Feature, ...]
@@ -42,11 +44,18 @@ class Effect(NamedTuple):
     margins: np.ndarray | None
     rows: np.ndarray | None
     label: str = ""
+    series: int | None = None
 
     @property
     def name(self) -> str:
         """The term's name."""
         return TIMES.join(feature.name for feature in self.features)
+
+    def transposed(self) -> "Effect":
+        """Return a pair's effect with its attributes in the other order."""
+        margins, rows = (None if a is None else a.T for a in (self.margins, self.rows))
+        features = self.features[::-1]
+        return self._replace(features=features, values=self.values.T, margins=margins, rows=rows)
 
     def uses_blank(self, axis: int = 0) -> bool:
         """Tell whether a feature had blanks in training, or gives them an effect."""
@@ -60,12 +69,10 @@ class Effect(NamedTuple):
         sizes = np.moveaxis(sizes, axis, 0).reshape(sizes.shape[axis], -1).sum(axis=1)[:-1]
         return np.sort(np.argsort(-sizes, kind="stable")[:most])
 
-    def figures(self, cell: Cell) -> str:
-        """Write a cell's effect, interval and rows."""
-        text = f"{self.values[cell]:+.3f}"
-        if self.margins is not None and self.margins[cell]:
-            text += f" ± {self.margins[cell]:.3f}"
-        return text if self.rows is None else f"{text}; rows: {rows_text(self.rows[cell])}"
+    def estimate(self, cell: Cell) -> str:
+        """Write a cell's effect and its interval."""
+        margin = 0 if self.margins is None else self.margins[cell]
+        return f"{self.values[cell]:+z.3f}" + (f" ± {margin:.3f}" if margin else "")
 
 
 def rows_text(rows: float) -> str:
@@ -121,7 +128,7 @@ def terms_named(card: Scorecard, names: Sequence[TermName]) -> list[Term]:
     return found
 
 
-def effect_of(card: Scorecard, term: Term, target: int, label: str = "") -> Effect:
+def effect_of(card: Scorecard, term: Term, target: int) -> Effect:
     """Return a term's effect on the class at index `target`."""
     return Effect(
         tuple(map(card.feature, term.features)),
@@ -129,8 +136,25 @@ def effect_of(card: Scorecard, term: Term, target: int, label: str = "") -> Effe
         card.effects(term.scores, target),
         None if term.errors is None else Z * card.effect_errors(term.errors, target),
         None if term.counts is None else term.counts.sum(axis=-1),
-        label or card.classes[target],
+        card.classes[target],
     )
+
+
+def has_words(card: Scorecard) -> bool:
+    """Tell whether the model is one of word counts."""
+    return bool(card.features) and card.features[0].kind == "word"
+
+
+def word_effects(card: Scorecard, words: Sequence[str], target: int) -> Effect:
+    """Line up what some words do when they occur once. One that the model lacks does nothing."""
+    scores, counts = np.zeros((2, len(words) + 1, len(card.classes)))
+    for i, word in enumerate(words):
+        if (term := term_of(card, word)) and len(term.scores) > 2:
+            scores[i] = term.scores[1] - term.scores[0]
+            counts[i] = 0 if term.counts is None else term.counts[1:-1].sum(axis=0)
+    feature, name = Feature("Strongest words", "word", tuple(words)), card.classes[target]
+    rows = counts.sum(axis=1)
+    return Effect((feature,), name, card.effects(scores, target), None, rows, name)
 
 
 def importances(card: Scorecard, targets: Sequence[int]) -> np.ndarray:

@@ -43,15 +43,15 @@ def draw_bars(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) 
     lead, entries = effects[0], shown_entries(effects, small)
     places, height = np.arange(len(entries)), 0.72 / len(effects)
     drawn = [_aligned(effect, lead, entries) for effect in effects]
-    blank = entries == lead.features[0].size
+    blank, colors = entries == lead.features[0].size, theme.colors(effects)
     for i, effect in enumerate(drawn):
         y = places + (i - (len(drawn) - 1) / 2) * height
-        color = theme.color(i) if len(drawn) > 1 else np.where(effect.values > 0, FOR, AGAINST)
+        color = colors[i] if len(drawn) > 1 else np.where(effect.values > 0, FOR, AGAINST)
         axes.barh(y, effect.values, height, color=color)
         if effect.margins is not None:
             ends = effect.values - effect.margins, effect.values + effect.margins
             axes.hlines(y, *ends, color=theme.ink, linewidth=1)
-        mark = theme.color(i) if len(drawn) > 1 else theme.ink
+        mark = colors[i] if len(drawn) > 1 else theme.ink
         axes.plot(effect.values[blank], y[blank], "D", color=mark, markersize=4)
     if blank.any():
         axes.axhline(places[-1] - 0.5, color=theme.tint(0.4), linewidth=0.8, linestyle=":")

@@ -27,8 +27,8 @@ def draw_curves(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool
     has_blank = not small or any(effect.uses_blank() for effect in effects)
     blank = axis.high + width * np.array([0.08, 0.28] if small else [0.04, 0.14])
     marks = np.linspace(blank[0], blank[1], len(effects) + 2)[1:-1]
-    for i, effect in enumerate(effects):
-        steps, color = np.repeat(axis.edges(effect.features[0]), 2)[1:-1], theme.color(i)
+    for i, (effect, color) in enumerate(zip(effects, theme.colors(effects), strict=True)):
+        steps = np.repeat(axis.edges(effect.features[0]), 2)[1:-1]
         values = np.repeat(effect.values[:-1], 2)
         axes.plot(steps, values, color=color, linewidth=1.7, zorder=3 + 1 / (i + 1))
         if effect.margins is not None:

@@ -10,7 +10,16 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.patches import Patch
 
 from ..card import Scorecard
-from ..effects import Effect, TermName, effect_of, ranked, shown_classes, terms_named
+from ..effects import (
+    Effect,
+    TermName,
+    effect_of,
+    has_words,
+    ranked,
+    shown_classes,
+    terms_named,
+    word_effects,
+)
 from .bars import draw_bars, shown_entries
 from .curves import draw_curves
 from .maps import draw_classes, draw_pair, draw_tiles, largest
@@ -19,7 +28,7 @@ from .theme import Theme, shortened
 
 #: More classes than this are a heat map, not curves or bars over each other.
 MOST_SERIES = 5
-IN_OVERVIEW = 9
+IN_OVERVIEW, WORDS_IN_OVERVIEW = 9, 25
 MOST_PLOTS = 48
 WIDTH = 7.2  # inches
 
@@ -45,7 +54,8 @@ def _is_curve(effect: Effect) -> bool:
 
 
 def _caption(effects: Sequence[Effect]) -> str:
-    return "Effect on " + ("the class" if _by_class(effects) else shortened(effects[0].target, 24))
+    target = "the class" if _by_class(effects) else f"'{shortened(effects[0].target, 24)}'"
+    return f"Effect on {target}"
 
 
 def height_of(effects: Sequence[Effect]) -> float:
@@ -76,13 +86,13 @@ def _draw(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) -> P
 
 
 def _add_legend(figure: FigureBase, effects: Sequence[Effect], theme: Theme) -> None:
-    handles = [Patch(color=theme.color(i)) for i in range(len(effects))]
-    legend = figure.legend(
-        handles, ["-"] * len(effects), loc="outside lower center", ncols=min(len(effects), 3)
-    )
+    handles = [Patch(color=color) for color in theme.colors(effects)]
+    names = [shortened(effect.label, 28) for effect in effects]
+    n_columns = min(len(names), 80 // (max(map(len, names)) + 7))
+    legend = figure.legend(handles, ["-"] * len(names), loc="outside lower center", ncols=n_columns)
     # Older matplotlib drops a label that starts with an underscore.
-    for text, effect in zip(legend.get_texts(), effects, strict=True):
-        text.set_text(shortened(effect.label, 28))
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set_text(name)
 
 
 def draw_term(
@@ -134,19 +144,23 @@ def plot(card: Scorecard, names: Sequence[TermName], target: Any, figure: Figure
     if names:
         terms = terms_named(card, names)
     else:
-        terms = [term for term, size in ranked(card, targets)[:IN_OVERVIEW] if size]
+        most = WORDS_IN_OVERVIEW if has_words(card) else IN_OVERVIEW
+        terms = [term for term, size in ranked(card, targets)[:most] if size]
     if len(terms) > MOST_PLOTS:
         raise ValueError(f"One figure holds at most {MOST_PLOTS} plots, not {len(terms):,}.")
     drawn = [[effect_of(card, term, i) for i in targets] for term in terms]
+    overview = not names and not has_words(card)
+    if terms and not names and not overview:
+        drawn = [[word_effects(card, [term.name for term in terms], i) for i in targets]]
     if figure is None:
-        size = WIDTH, sum(map(height_of, drawn))
-        if not names:
+        size = WIDTH, sum(map(height_of, drawn)) or 1
+        if overview:
             size = 10, 0.6 + 2.3 * max(math.ceil(len(drawn) / 3), 2)
         figure = EffectFigure(size, facecolor=theme.background)
     figure.set_layout_engine("constrained")
     if not drawn:
         figure.text(0.5, 0.5, "No attribute has an effect.", ha="center")
-    elif not names:
+    elif overview:
         draw_overview(figure, drawn, theme)
     elif len(drawn) == 1:
         draw_term(figure, drawn[0], theme)

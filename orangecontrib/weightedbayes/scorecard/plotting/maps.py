@@ -119,7 +119,7 @@ def draw_pair(
         note = f"Dots: rows, up to {rows_text(rows.max())}{hollow}"
         axes.set_xlabel(f"{axes.get_xlabel()}\n{note}")
     axes.set(xlim=(0, x.ends[-1]), ylim=(0, y.ends[-1]))
-    return Panel(axes, [effect], (x, y))
+    return Panel(axes, [effect], (x, y), is_map=True)
 
 
 def draw_classes(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) -> Panel:
@@ -141,13 +141,13 @@ def draw_classes(axes: Axes, effects: Sequence[Effect], theme: Theme, small: boo
         axes.stairs(heights, np.r_[0, x.ends], fill=True, color=theme.tint(0.22))
         axes.set_yticks([-tall / 2, *lines[::step] + 0.5], ["(rows)", *names])
         axes.set_ylim(len(effects), -tall)
-    return Panel(axes, effects, (x,))
+    return Panel(axes, effects, (x,), is_map=True)
 
 
 def draw_tiles(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) -> Panel:
     """Draw a pair's map once for each class. One plot holds them all, as each costs time."""
     x, y, end = _scale(effects, 0, True), _scale(effects, 1, False), largest(effects)
-    n_columns = len(effects) if len(effects) < 4 else math.ceil(math.sqrt(len(effects) * 1.3))
+    n_columns = len(effects) if len(effects) < 4 else math.ceil(math.sqrt(len(effects)))
     n_lines = math.ceil(len(effects) / n_columns)
     headroom = min(0.07 * n_lines, 0.4) if not small or len(effects) < 7 else 0.08
     for i, effect in enumerate(effects):
@@ -173,4 +173,4 @@ def draw_tiles(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool)
         ends = "" if small else f"\nfrom {first} to {last}"
         axis.set_label_text(shortened(feature.name, 22 if small else 44) + ends)
     _add_key(axes, end, theme, "" if small else "Effect on the class")
-    return Panel(axes, effects)
+    return Panel(axes, effects, is_map=True)

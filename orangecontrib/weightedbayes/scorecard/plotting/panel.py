@@ -33,6 +33,7 @@ class Panel(NamedTuple):
     axes: Axes
     effects: Sequence[Effect]
     scales: tuple[Scale, ...] = ()
+    is_map: bool = False
 
     def cells(self, box: Box) -> list[Cell]:
         """Return the cells that a box touches."""

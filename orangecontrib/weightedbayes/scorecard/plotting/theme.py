@@ -1,8 +1,9 @@
 """Colours and fonts, and users' names as they can be drawn."""
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
+from threading import RLock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,17 +11,28 @@ from matplotlib import font_manager, rc_context
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, LinearSegmentedColormap, to_hex, to_rgb
 
+from ..effects import Effect
+
 FOR, AGAINST = "#d9534a", "#3a8fd1"
 COLORS = ("#7b68dd", "#e39b0c", "#1f9e89", "#e574ae", "#9c7a58", "#8793a1")
 #: Matplotlib's own font has no Korean, Chinese or Japanese. These come with the three systems.
 FALLBACK_FONTS = ("Noto Sans CJK", "Malgun Gothic", "Microsoft YaHei", "Arial Unicode MS")
+_SETTINGS_LOCK = RLock()
 
 
 @cache
 def font_families() -> list[str]:
     """Return matplotlib's font, and those installed that fill its gaps."""
     installed = sorted({font.name for font in font_manager.fontManager.ttflist})
-    return ["DejaVu Sans", *(name for name in installed if name.startswith(FALLBACK_FONTS))]
+    others = [name for name in installed if name.startswith(FALLBACK_FONTS)]
+    return ["DejaVu Sans", *others, "sans-serif"]
+
+
+@contextmanager
+def using(settings: Any) -> Iterator[None]:
+    """Change matplotlib's settings for a while. They are global, so threads take turns."""
+    with _SETTINGS_LOCK, rc_context(settings):
+        yield
 
 
 def shortened(text: str, most: int = 30) -> str:
@@ -31,11 +43,10 @@ def shortened(text: str, most: int = 30) -> str:
 
 
 class Theme(NamedTuple):
-    """How plots look. `colors` are those of the models or classes that are laid over each other."""
+    """How plots look."""
 
     background: str = "#ffffff"
     ink: str = "#222222"
-    colors: Sequence[str] = COLORS
     font_size: float = 9
 
     def tint(self, share: float) -> str:
@@ -43,9 +54,10 @@ class Theme(NamedTuple):
         back, ink = np.array(to_rgb(self.background)), np.array(to_rgb(self.ink))
         return to_hex(tuple(back + share * (ink - back)))
 
-    def color(self, index: int) -> str:
-        """Return the colour of a series."""
-        return self.colors[index % len(self.colors)]
+    def colors(self, effects: Sequence[Effect]) -> list[str]:
+        """Return a colour for each of the effects that are laid over each other."""
+        places = [i if effect.series is None else effect.series for i, effect in enumerate(effects)]
+        return [COLORS[place % len(COLORS)] for place in places]
 
     @property
     def diverging(self) -> Colormap:
@@ -54,7 +66,7 @@ class Theme(NamedTuple):
 
     def applied(self) -> AbstractContextManager:
         """Return a context in which new parts of a figure take this theme."""
-        settings: Any = {
+        settings = {
             # A name may hold dollar signs.
             "text.parse_math": False,
             "text.usetex": False,
@@ -75,7 +87,7 @@ class Theme(NamedTuple):
             "grid.color": self.tint(0.1),
             "legend.frameon": False,
         }
-        return rc_context(settings)
+        return using(settings)
 
     def dress(self, axes: Axes) -> None:
         """Style the ticks, which matplotlib makes anew outside `applied`."""

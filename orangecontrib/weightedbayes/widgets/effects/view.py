@@ -10,7 +10,6 @@ from AnyQt.QtCore import QByteArray, QEvent, QRectF, QSize
 from AnyQt.QtGui import QPainter, QPalette
 from AnyQt.QtSvg import QSvgRenderer
 from AnyQt.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy
-from matplotlib import rc_context
 from matplotlib.backend_bases import MouseEvent
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
@@ -22,11 +21,12 @@ from ...scorecard.effects import (
     TermName,
     effect_of,
     entry_labels,
+    rows_text,
     shown_classes,
     terms_named,
 )
 from ...scorecard.plotting import Panel, Theme, draw_overview, draw_term
-from ...scorecard.plotting.theme import COLORS
+from ...scorecard.plotting.theme import using
 
 MOST_IN_TOOLTIP = 8
 
@@ -61,7 +61,6 @@ class EffectView(FigureCanvasQTAgg):
     def __init__(self) -> None:
         self._terms: Sequence[Sequence[Effect]] = ()
         self._overview, self._text = False, ""
-        self._colors: Sequence[str] = COLORS
         self.panels: list[Panel] = []
         super().__init__(Figure(dpi=96, layout="constrained"))
         self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
@@ -84,11 +83,9 @@ class EffectView(FigureCanvasQTAgg):
         effects = [[effect_of(card, term, i) for i in targets] for term in terms]
         self.show_effects(effects, overview=len(terms) > 1)
 
-    def show_effects(
-        self, terms: Sequence[Sequence[Effect]], overview: bool, colors: Sequence[str] = COLORS
-    ) -> None:
+    def show_effects(self, terms: Sequence[Sequence[Effect]], overview: bool) -> None:
         """Draw the first term in full, or all as small plots. A term is a list of its effects."""
-        self._terms, self._overview, self._colors, self._text = terms, overview, colors, ""
+        self._terms, self._overview, self._text = terms, overview, ""
         self._rebuild()
 
     def show_text(self, text: str) -> None:
@@ -101,7 +98,7 @@ class EffectView(FigureCanvasQTAgg):
         """The palette's colours."""
         roles = QPalette.Base, QPalette.Text
         background, ink = (self.palette().color(QPalette.Active, role).name() for role in roles)
-        return Theme(background, ink, self._colors)
+        return Theme(background, ink)
 
     def _rebuild(self) -> None:
         self.panels = self._fill(self.figure)
@@ -143,7 +140,7 @@ class EffectView(FigureCanvasQTAgg):
         size = size or self.size().expandedTo(QSize(640, 560 if self._overview else 300))
         figure = Figure((size.width() / 96, size.height() / 96), layout="constrained")
         self._fill(figure)
-        with _quietly(), rc_context({"svg.fonttype": "path", "savefig.bbox": "standard"}):
+        with _quietly(), using({"svg.fonttype": "path", "savefig.bbox": "standard"}):
             figure.savefig(svg := BytesIO(), format="svg", dpi=200)
         return _Drawing(svg.getvalue(), size)
 
@@ -165,6 +162,8 @@ def tooltip(effects: Sequence[Effect], cell: Cell) -> str:
     """Give a cell's figures in the effects that share the first one's bins, the largest first."""
     alike = [effect for effect in effects if effect.features == effects[0].features]
     alike.sort(key=lambda effect: -abs(effect.values[cell]))
-    lines = [escape(f"{effect.label}: {effect.figures(cell)}") for effect in alike]
+    lines = [escape(f"{effect.label}: {effect.estimate(cell)}") for effect in alike]
+    if (rows := effects[0].rows) is not None:
+        lines.insert(0, f"Training rows: {rows_text(rows[cell])}")
     head = f"<b>{escape(cell_name(effects[0], cell))}</b>"
     return f"<p style='white-space:pre'>{'<br>'.join([head, *lines[:MOST_IN_TOOLTIP]])}</p>"
