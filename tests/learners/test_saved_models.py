@@ -1,6 +1,6 @@
 """Models that releases saved. Never rewrite the files: add a migration.
 
-Each was fitted on heart_disease. Its .json holds what it gave then, for every tenth row.
+A model's .json holds what it gave then, for every tenth row of heart_disease or the data it names.
 """
 
 import json
@@ -12,11 +12,18 @@ import numpy as np
 import pytest
 from Orange.data import Table
 
-from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes import Scorecard, WeightedNaiveBayesLearner
 from tests.tables import probs
 
 SAVED = Path(__file__).resolve().parents[1] / "saved"
 NAMES = ["0.1.0/weighted", "0.1.0/selective", "0.1.0/refined"]
+WHOLE = [
+    "0.1.0/many-classes",
+    "0.1.0/absent-class",
+    "0.1.0/absent-class-weighted",
+    "0.1.0/preprocessors",
+    "0.1.0/removed-attributes",
+]
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -31,6 +38,25 @@ def test_a_saved_model_gives_what_it_gave(name):
     assert list(model.weights_table().get_column("Weight")) == list(then["weights"].values())
     assert len(model.log_cont_prob) == 13
     assert [list(step) for step in getattr(model.search_trace, "steps", ())] == then["steps"]
+
+
+@pytest.mark.parametrize("name", WHOLE)
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_a_saved_model_opens_whole(name, saved_again):
+    model = pickle.loads((SAVED / f"{name}.pkcls").read_bytes())
+    if saved_again:
+        model = pickle.loads(pickle.dumps(model))
+    then = json.loads((SAVED / f"{name}.json").read_text())
+    rows = Table(then["data"])[::10]
+    found = model.name, model.attribute_weights, model.weight_meaning, model.scheme, model.scaling
+    assert found == tuple(then[key] for key in ("name", "weights", "meaning", "scheme", "scaling"))
+    np.testing.assert_allclose(model.class_prob, then["prior"])
+    np.testing.assert_allclose(probs(model, rows), then["probabilities"], atol=1e-12)
+    np.testing.assert_allclose(model.explain(rows).contributions[0], then["first row"], atol=1e-12)
+    np.testing.assert_allclose(np.nansum(model.values_table().X, axis=0), then["sums of values"])
+    assert {v.name: list(v.values) for v in model.domain.attributes} == then["bins"]
+    assert [list(step) for step in getattr(model.search_trace, "steps", ())] == then["steps"]
+    assert Scorecard.from_json(model.scorecard.to_json()) == model.scorecard
 
 
 def test_a_file_holds_the_categories_names_but_no_table():

@@ -87,7 +87,7 @@ def _are_amounts(feature: Feature) -> bool:
     except ValueError:
         return False
     padded = any(text[0] == "0" and text[1:2].isdigit() for text in texts)
-    return len(numbers) > 2 and not padded and (len(numbers) > 100 or bool((numbers % 1).any()))
+    return not padded and (len(numbers) > 100 or bool((numbers % 1).any()))
 
 
 def labels_of(y: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -36,8 +36,6 @@ def aligned(data: Table, card: Scorecard, original: Domain, prepared: Domain) ->
     """Convert to the `original` attributes, and on to those that preprocessors `prepared`."""
     if same_columns(prepared.attributes, data.domain.attributes):
         return as_matrix(data.X)
-    if same_columns(original.attributes, data.domain.attributes):
-        return _prepared(data, prepared)
     needed = list(dict.fromkeys(_needed(v, data.domain) for v in original.attributes))
     # A scorecard from JSON has no preprocessors to run, so it takes their output by name.
     takes_output = card.preprocessed and not any(map(is_transformed, prepared.attributes))

@@ -126,13 +126,15 @@ class ScorecardModel(Model):
         if not isinstance(data, Rows) or ret not in range(3):
             return super().__call__(data, ret)
         # Orange's way would bin through a whole new table, and overlook the categories' order.
-        table = data if isinstance(data, pd.DataFrame) else in_memory(data)
-        backmappers, n_values = (
-            (None, []) if isinstance(data, pd.DataFrame) else self.get_backmappers(table)
-        )
+        if isinstance(data, pd.DataFrame):
+            values, probs = self.predict_storage(data)
+            return (values, probs, (values, probs))[ret]
+        table = in_memory(data)
+        backmappers, n_values = self.get_backmappers(table)
         values, probs = self.predict_storage(table)
-        probs = self.backmap_probs(probs, n_values, backmappers)
-        values = self.backmap_value(values, probs, n_values, backmappers)
+        if not same_columns(self.domain.class_vars, table.domain.class_vars):
+            probs = self.backmap_probs(probs, n_values, backmappers)
+            values = self.backmap_value(values, probs, n_values, backmappers)
         if isinstance(data, Instance):
             values, probs = values[0], probs[0]
         return (values, probs, (values, probs))[ret]

@@ -29,7 +29,8 @@ def _plain(cell: Any) -> float | str:
     if text in BLANKS:
         return text
     try:
-        return float(text)
+        # A float cannot tell long codes apart.
+        return int(text) if text.isdecimal() and len(text) < 100 else float(text)
     except ValueError:
         return TRUTHS.get(text, text.removesuffix(" 00:00:00"))
 
@@ -50,7 +51,7 @@ def codes_of(cells: Iterable[Any], categories: Sequence[str]) -> np.ndarray:
 
 def has_numbers(categories: Sequence[str]) -> bool:
     """Tell whether a number could stand for one of these categories."""
-    return any(isinstance(_plain(category), float) for category in categories)
+    return any(not isinstance(_plain(category), str) for category in categories)
 
 
 def is_number(column: pd.Series) -> bool:
@@ -91,7 +92,9 @@ def _numbers(cells: pd.Series, kind: str) -> np.ndarray:
         )
         return _seconds(pd.to_datetime(texts, format="ISO8601", utc=True, errors="coerce"))
     # Python's float, unlike pandas' parser, is exact to the last digit, which a cut may turn on.
-    return np.array([key if isinstance(key := _plain(cell), float) else np.nan for cell in cells])
+    return np.array(
+        [np.nan if isinstance(key := _plain(cell), str) else key for cell in cells], float
+    )
 
 
 def _seconds(times: pd.Series) -> np.ndarray:

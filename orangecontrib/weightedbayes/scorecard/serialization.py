@@ -95,7 +95,7 @@ def from_state(state: Any) -> Scorecard:
         return _card(state)
     except KeyError as error:
         raise ValueError(f"The model is damaged: {error} is missing.") from None
-    except (ValueError, TypeError, OverflowError) as error:
+    except (ValueError, TypeError, IndexError, OverflowError) as error:
         raise ValueError(f"The model is damaged: {error}.") from None
 
 
@@ -207,5 +207,6 @@ def _about(state: dict) -> About:
             "stop_reason": str(search["stop_reason"]),
             "rejected": rejected and [str(rejected[0]), float(rejected[-1])],
         }
+    _dumps([dict(about.settings), search])  # refuses NaN
     warnings = tuple(_typed(text, str, "a warning") for text in about.warnings)
     return about._replace(search=search, warnings=warnings)

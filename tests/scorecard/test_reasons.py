@@ -1,0 +1,63 @@
+"""Reasons are the largest parts of the explanation."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse as sp
+from numpy.testing import assert_allclose, assert_array_equal
+from Orange.data import Table
+from Orange.data.pandas_compat import table_to_frame
+
+from orangecontrib.weightedbayes import PairwiseNaiveBayesLearner, WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.estimators import PairwiseNB, WeightedNB
+from tests.tables import each_learner, mixed, probs
+
+
+@each_learner
+def test_reasons_are_the_strongest_parts_for_the_class(learner):
+    data = mixed()
+    model, frame = learner(data), table_to_frame(data)
+    found, parts = model.scorecard.reasons(frame, "v1", n=3), model.explain(data)
+    effects = parts.contributions[..., 1] - parts.contributions[..., [0, 2]].mean(axis=2)
+    strongest = -np.sort(-effects)[:, :3]
+    expected = np.where(strongest > 1e-12, strongest, np.nan)
+    assert_allclose(found[["effect 1", "effect 2", "effect 3"]], expected)
+    first = np.array(parts.attributes)[effects.argmax(axis=1)]
+    assert_array_equal(found["reason 1"], np.where(np.isnan(expected[:, 0]), "", first))
+    assert_allclose(found["probability"], probs(model, data)[:, 1])
+    assert_array_equal(found["prediction"], [f"v{i}" for i in model(data)])
+    assert found.index.equals(frame.index)
+
+
+def test_values_are_the_rows_own():
+    iris = Table("iris")
+    first = WeightedNaiveBayesLearner()(iris).reasons(iris[:1], "Iris-setosa", n=9).iloc[0]
+    found = {first[f"reason {k}"]: first[f"value {k}"] for k in (1, 2, 3, 4)}
+    assert found == {v.name: str(iris[0][v]) for v in iris.domain.attributes}
+    random = np.random.RandomState(0)
+    frame = pd.DataFrame(random.choice(["l", "r"], (400, 2)), columns=["a", "b"])
+    frame["y"] = frame.a == frame.b
+    card = PairwiseNB().fit(frame[["a", "b"]], frame.y).scorecard_
+    same = card.reasons(frame[frame.y], True, n=1)
+    assert set(same["reason 1"]) == {"a × b"} and set(same["value 1"]) == {"l × l", "r × r"}
+
+
+def test_sparse_rows_have_the_reasons_of_dense_ones():
+    random = np.random.RandomState(0)
+    X = sp.random(300, 900, density=0.003, random_state=random, format="csr")
+    frame = pd.DataFrame(X.toarray()).add_prefix("w")
+    estimator = WeightedNB(discretization="equal-width").fit(frame, random.randint(2, size=300))
+    dense = estimator.scorecard_.reasons(frame, 1)
+    sparse = estimator.scorecard_.reasons(frame.astype(pd.SparseDtype(float, 0)), 1)
+    assert "0" in set(dense["value 4"])
+    pd.testing.assert_frame_equal(sparse, dense)
+
+
+def test_wrong_arguments_and_no_rows():
+    data = Table("titanic")
+    model = PairwiseNaiveBayesLearner()(data)
+    with pytest.raises(ValueError, match="'maybe' is none of the classes 'no', 'yes'"):
+        model.reasons(data, "maybe")
+    with pytest.raises(ValueError, match="n must be"):
+        model.reasons(data, "yes", -1)
+    assert model.reasons(data[:0], "yes", 2).shape == (0, 8)
