@@ -35,15 +35,20 @@ def _plain(cell: Any) -> float | str:
         return TRUTHS.get(text, text.removesuffix(" 00:00:00"))
 
 
+def spellings(categories: Sequence[str]) -> dict[float | str, int]:
+    """Return the code of each category by its plain form, unless another one shares that."""
+    plain = [_plain(category) for category in categories]
+    uses = Counter(plain)
+    return {key: code for code, key in enumerate(plain) if uses[key] == 1}
+
+
 def codes_of(cells: Iterable[Any], categories: Sequence[str]) -> np.ndarray:
     """Return each cell's category, or NaN. Another spelling counts if only one category has it."""
     exact = {category: code for code, category in enumerate(categories)}
     cells = list(cells)
     codes = np.array([exact.get(str(cell), np.nan) for cell in cells], dtype=float)
     if np.isnan(codes).any():
-        plain = [_plain(category) for category in categories]
-        uses = Counter(plain)
-        loose = {key: code for code, key in enumerate(plain) if uses[key] == 1}
+        loose = spellings(categories)
         for i in np.flatnonzero(np.isnan(codes)):
             codes[i] = loose.get(_plain(cells[i]), np.nan)
     return codes

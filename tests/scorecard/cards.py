@@ -1,0 +1,94 @@
+"""Scorecards that are hard to export, and rows for them."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from orangecontrib.weightedbayes.scorecard import Feature, Scorecard, Term
+
+AWKWARD = (
+    "O'Brien",
+    'say "hi"',
+    "=1+1",
+    "back\\slash",
+    "50%s ? :x $1",
+    "*/ 1 /* --",
+    "a*",
+    "a~b",
+    "two\n  THEN lines",
+    "<r><t>rich</t></r>",
+    "<b>&amp;</b>",
+    "[`x`];",
+    "날씨 Čas",
+    "#N/A",
+    "{=A1}",
+    "https://example.org",
+    "_x0041_",
+)
+CUTS = (-1e12, -0.1, 1e-7, 0.1 + 0.2, 2.45, (9.4 + 9.7) / 2, 3913.5)
+NEW_YEAR = 1_704_067_200.0  # of 2024
+
+
+def card_of(features, classes=("no", "yes"), pairs=(), scale=1.0, **fields):
+    """A scorecard of random scores."""
+    random = np.random.default_rng(0)
+    sizes = {feature.name: feature.size + 1 for feature in features}
+    terms = tuple(
+        Term(
+            names,
+            scale * random.normal(size=(*(sizes[name] for name in names), len(classes))),
+            weight=random.random(),
+        )
+        for names in [*((name,) for name in sizes), *pairs]
+    )
+    fields.setdefault("intercept", random.normal(size=len(classes)))
+    return Scorecard(tuple(classes), features=tuple(features), terms=terms, **fields)
+
+
+def every_kind(classes=("no", "yes"), **fields):
+    """A scorecard with each kind of feature and two pairs, and rows on and beside all its edges."""
+    features = [
+        Feature("amount", "number", cuts=CUTS),
+        Feature("colour", "category", ("red", "Red", "green", "Blue")),
+        Feature("grade", "category", ("1", "2", "3.0")),
+        Feature("owner", "category", ("False", "True")),
+        Feature("day", "time", cuts=(-86_400.0, NEW_YEAR), form="date"),
+        Feature("moment", "time", cuts=(NEW_YEAR + 0.5, NEW_YEAR + 3601), form="date and time"),
+        Feature("hour", "time", cuts=(3600.0, 43_201.0), form="time of day"),
+        Feature("free", "word", cuts=(0.5,)),
+        Feature("flat", "number", cuts=()),
+    ]
+    card = card_of(features, classes, [("amount", "colour"), ("grade", "day")], **fields)
+    beside = [math.nextafter(cut, side) for cut in CUTS for side in (-np.inf, np.inf)]
+    moments = ["00:00:00", "00:00:00.499", "00:00:00.5", "01:00:00", "01:00:01"]
+    cells = {
+        "amount": [*CUTS, *beside, 0.0, None],
+        "colour": ["red", "Red", "RED", "green", " GREEN ", "Blue", "blue", "gr*", "", None],
+        "grade": [1, 2, 3, 4, None],
+        "owner": [True, False, None],
+        "day": [
+            *(pd.Timestamp(d).date() for d in ("1969-12-30", "1969-12-31", "2023-12-31", "2024")),
+            None,
+        ],
+        "moment": [*(pd.Timestamp(f"2024-01-01 {t}").to_pydatetime() for t in moments), None],
+        "hour": [*(pd.Timestamp(t).time() for t in ("0:59:59", "1:00", "12:00", "12:00:01")), None],
+        "free": [0, 1, 7, None],
+        "flat": [1.5, None],
+    }
+    return card, cycled(cells)
+
+
+def awkward():
+    """A scorecard whose names, categories and classes look like SQL, formulas and markup."""
+    features = [Feature(name, "category", AWKWARD) for name in AWKWARD]
+    card = card_of(features, AWKWARD, [AWKWARD[:2]], target=AWKWARD[2] + " target")
+    cells = [*AWKWARD, "ab", None]
+    return card, cycled({name: cells[i:] + cells[:i] for i, name in enumerate(AWKWARD)})
+
+
+def cycled(cells):
+    """Rows in which each column goes through all its cells."""
+    n_rows = max(map(len, cells.values()))
+    columns = {name: [own[i % len(own)] for i in range(n_rows)] for name, own in cells.items()}
+    return pd.DataFrame(columns, dtype=object)

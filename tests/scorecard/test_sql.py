@@ -1,0 +1,212 @@
+"""The query, run by real databases, against the scorecard's own predictions."""
+
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+import sqlglot
+from Orange.data import Table
+from Orange.preprocess import Normalize
+from sqlglot import exp
+
+from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.common.messages import DataWarning
+from orangecontrib.weightedbayes.scorecard import Feature, Term
+from orangecontrib.weightedbayes.scorecard.sql import DIALECTS
+from tests.scorecard.cards import AWKWARD, awkward, card_of, cycled, every_kind
+from tests.scorecard.fitted import each_fitted
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+DOUBLE = "DOUBLE PRECISION"
+TYPES = {
+    "grade": "INTEGER",
+    "owner": "BOOLEAN",
+    "day": "DATE",
+    "moment": "TIMESTAMP",
+    "hour": "TIME",
+    "free": "INTEGER",
+}
+
+
+def quoted(name):
+    return '"' + name.replace('"', '""') + '"'
+
+
+class Database:
+    def __init__(self, dialect, connection):
+        self.dialect, self.cursor = dialect, connection.cursor()
+
+    def load(self, card, frame, types, table):
+        numbers = {f.name: DOUBLE for f in card.features if f.categories is None}
+        columns = ", ".join(f"{quoted(n)} {(numbers | types).get(n, 'TEXT')}" for n in frame)
+        self.cursor.execute(f"CREATE TEMPORARY TABLE {quoted(table)} ({columns})")
+        rows = frame.astype(object).to_numpy().tolist()
+        marks, into = ["?"] * frame.shape[1], quoted(table)
+        if self.dialect == "postgres":
+            marks, into = ["%s"] * frame.shape[1], into.replace("%", "%%")
+        if self.dialect == "sqlite":
+            rows = [[str(c) if hasattr(c, "isoformat") else c for c in row] for row in rows]
+        self.cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(marks)})", rows)
+
+    def check(self, card, frame, types=None, table="new rows"):
+        """Compare the results with the scorecard's, and return the names of the added columns."""
+        self.load(card, frame, types or {}, table)
+        self.cursor.execute(card.to_sql(table, self.dialect))
+        names = [column[0] for column in self.cursor.description]
+        results = np.array(self.cursor.fetchall(), dtype=object)[:, frame.shape[1] :]
+        assert names[: frame.shape[1]] == list(frame)
+        probabilities = results[:, 1:].astype(float)
+        np.testing.assert_allclose(probabilities, card.predict_proba(frame), rtol=0, atol=1e-9)
+        assert results[:, 0].tolist() == card.predict(frame).tolist()
+        return names[frame.shape[1] :]
+
+
+@pytest.fixture(params=["sqlite", "duckdb", "postgres"])
+def database(request):
+    if request.param == "postgres":
+        login = request.getfixturevalue("postgres")
+        connection = pytest.importorskip("psycopg2").connect(**login)
+    elif request.param == "duckdb":
+        connection = pytest.importorskip("duckdb").connect(config={"threads": 1})
+    else:
+        connection = sqlite3.connect(":memory:")
+    with closing(connection):
+        yield Database(request.param, connection)
+
+
+@each_fitted
+def test_every_learners_model(database, fitted):
+    database.check(*fitted())
+
+
+@pytest.mark.parametrize("classes", [("no", "yes"), ("a", "b", "c"), ("only",)])
+def test_values_on_cuts_nulls_unseen_categories_dates_and_pairs(database, classes):
+    names = database.check(*every_kind(classes), TYPES)
+    assert names == ["prediction", *(f"P({name})" for name in classes)]
+
+
+@pytest.mark.parametrize("scale", [1e3, 1e250])
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+def test_scores_that_would_overflow_or_underflow(database, scale, classes):
+    database.check(*every_kind(classes, scale=scale), TYPES)
+
+
+def test_cuts_are_exact_to_the_last_bit(database):
+    random = np.random.default_rng(0)
+    short = random.integers(1, 10**6, 100) / 10.0 ** random.integers(1, 7, 100)
+    long = random.normal(size=100) * 10.0 ** random.integers(-20, 20, 100)
+    cuts = np.unique([*short, *long])
+    card = card_of([Feature("x", "number", cuts=tuple(cuts))])
+    database.check(card, pd.DataFrame({"x": [*cuts, *np.nextafter(cuts, -np.inf)]}))
+
+
+def test_nan_is_missing_and_infinity_is_a_number(database):
+    card = card_of([Feature("x", "number", cuts=(0.0, np.inf))])
+    database.check(card, pd.DataFrame({"x": [np.nan, -np.inf, 1e308, np.inf]}))
+
+
+@pytest.mark.parametrize("kind", ["INTEGER", DOUBLE, "NUMERIC(5, 2)", "TEXT"])
+def test_numbers_and_numeric_categories_in_columns_of_any_type(database, kind):
+    categories = Feature("c", "category", ("0", "1.0", "007", "other"))
+    card = card_of([categories, Feature("x", "number", cuts=(1.0, 6.5))])
+    frame = cycled({"c": [0, 1, 7, 8, None], "x": [0, 1, 6, 7, None]})
+    database.check(card, frame, {"c": kind, "x": kind})
+
+
+@pytest.mark.parametrize("database", ["sqlite", "duckdb"], indirect=True)
+def test_an_imported_csv_files_blank_texts_are_no_zeros(database):
+    card = card_of([Feature("x", "number", cuts=(1.0,))])
+    database.check(card, pd.DataFrame({"x": ["0", "1.0", "1e1", "", "?", "NA"]}), {"x": "TEXT"})
+
+
+def test_a_collation_that_ignores_case_does_not_merge_categories(database):
+    if database.dialect == "postgres":
+        database.cursor.execute(
+            "CREATE COLLATION nocase "
+            "(provider = icu, locale = 'und-u-ks-level2', deterministic = false)"
+        )
+    card = card_of([Feature("c", "category", ("a", "A"))])
+    database.check(card, pd.DataFrame({"c": ["a", "A"]}), {"c": "TEXT COLLATE nocase"})
+
+
+def test_hundreds_of_terms_and_more_than_sqlites_sums_can_be_deep(database):
+    features = [Feature(f"x{i}", "number", cuts=(0.0,)) for i in range(150)]
+    pairs = [(f"x{i}", f"x{i + step}") for i in range(125) for step in range(1, 8)]
+    card = card_of(
+        features, pairs=pairs if database.dialect == "sqlite" else pairs[:150], scale=0.05
+    )
+    values = np.random.default_rng(0).normal(size=(3, 150))
+    database.check(card, pd.DataFrame(values, columns=list(card.positions)))
+
+
+def test_many_classes(database):
+    card = card_of([Feature("x", "number", cuts=(0.0,))], [str(k) for k in range(201)])
+    database.check(card, pd.DataFrame({"x": [-1.0, 1.0]}))
+
+
+@pytest.mark.parametrize("intercept", [[0, 0, 0], [-1, 2, 2], [-np.inf, 0, 0], [0, -np.inf, 1]])
+def test_ties_go_to_the_first_class_and_one_without_rows_gets_nothing(database, intercept):
+    card = card_of([Feature("x", "number", cuts=())], "abc", scale=0, intercept=np.array(intercept))
+    database.check(card, pd.DataFrame({"x": [1.0, 2.0]}))
+
+
+def test_the_table_needs_only_the_attributes_that_count(database):
+    card = card_of([Feature(name, "number", cuts=(0.0,)) for name in "xy"])
+    card = replace(card, terms=(card.terms[0], Term(("y",), np.zeros((3, 2)))))
+    database.check(card, pd.DataFrame({"x": [-1.0, 1.0]}))
+
+
+def test_text_stays_text(database):
+    database.check(*awkward(), table='it\'s a "table"; -- 100%')
+
+
+def test_added_columns_get_names_of_their_own(database):
+    features = [Feature(name, "number", cuts=(0.0,)) for name in ("Prediction", "top score")]
+    card = card_of(features, ["a", "A", "é" * 70 + "1", "é" * 70 + "2"])
+    frame = pd.DataFrame({"Prediction": [1.0], "top score": [-1.0], "value": ["kept"]})
+    names = database.check(card, frame, table="results")
+    assert names[:3] == ["prediction (2)", "P(a)", "P(A) (2)"] and len(set(names)) == 5
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_each_dialect_parses_as_one_select_that_holds_the_texts(dialect):
+    card, _ = awkward()
+    card = card_of(card.features[:9:2], AWKWARD)
+    (query,) = sqlglot.parse(card.to_sql("sales.new rows", dialect), read=dialect)
+    assert isinstance(query, exp.Select) and query.expressions[-1].alias == f"P({AWKWARD[-1]})"
+    assert ("sales", "new rows") in {(t.db, t.name) for t in query.find_all(exp.Table)}
+    assert set(AWKWARD) <= {text.name for text in query.find_all(exp.Literal, exp.National)}
+    assert sqlglot.parse_one(every_kind()[0].to_sql("t", dialect), read=dialect)
+
+
+def test_a_table_with_a_dot_in_its_name_can_be_quoted():
+    assert 'FROM "s"."a.b" AS' in every_kind()[0].to_sql('"s"."a.b"', "PostgreSQL")
+    assert 'FROM """a"" b" AS' in every_kind()[0].to_sql('"a" b')
+
+
+def test_a_model_with_preprocessors_says_which_columns_it_expects():
+    card = WeightedNaiveBayesLearner(preprocessors=[Normalize()])(Table("iris")).scorecard
+    with pytest.warns(DataWarning, match="after preprocessors.*'petal width'"):
+        query = card.to_sql("iris")
+    assert "after preprocessors" in query.splitlines()[0] and "'petal width'" in query
+
+
+@pytest.mark.parametrize(
+    "names, table, dialect, message",
+    [
+        (["x"], "t", "oracle", "Unknown dialect 'oracle'. Choose from postgres"),
+        (["x"], "", "sqlite", "no table's name"),
+        (["x"], "a..b", "sqlite", "no table's name"),
+        (["x", "X"], "t", "sqlite", "SQLite cannot tell the columns 'x' and 'X' apart"),
+        (["x" * 63 + end for end in "ab"], "t", "postgres", "cannot tell the columns"),
+        (["x\0"], "t", "postgres", "null character"),
+        (range(2000), "t", "postgres", "too large for SQL: it has 2,000 attributes"),
+    ],
+)
+def test_refusals(names, table, dialect, message):
+    card = card_of([Feature(str(name), "word", cuts=(0.5,)) for name in names])
+    with pytest.raises(ValueError, match=message):
+        card.to_sql(table, dialect)
