@@ -65,8 +65,10 @@ class BayesLearner(Learner, LearnerScorer):
         )
 
     def predict(self, X: Any) -> NoReturn:
-        """Point to the model. AdaBoost takes only what has this method."""
+        """Point to the model. AdaBoost takes only what has these methods."""
         raise ValueError("A learner does not predict. Fit first: model = learner(table).")
+
+    predict_proba = predict
 
     def __sklearn_clone__(self) -> estimators.ScorecardClassifier:
         """Give scikit-learn's ensembles, such as Orange's AdaBoost, the estimator to work with."""

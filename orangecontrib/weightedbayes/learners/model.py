@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from Orange.base import Model
+from Orange.classification import Model
 from Orange.classification.naive_bayes import NaiveBayesModel
 from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
 from Orange.util import dummy_callback
