@@ -1,0 +1,173 @@
+"""The workbook, recalculated by LibreOffice, against the scorecard's own predictions."""
+
+import math
+import shutil
+import subprocess
+import zipfile
+from functools import partial
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from Orange.data import Table
+from Orange.preprocess import Normalize
+
+from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.common.messages import DataWarning
+from orangecontrib.weightedbayes.scorecard import Feature
+from tests.scorecard.cards import AWKWARD, awkward, card_of, cycled, every_kind
+from tests.scorecard.fitted import CASES, fit
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+HEAD, PROBABILITIES, FIRST_CLASS = 8, 9, 5
+
+
+def first_rows(make, n_rows):
+    card, frame = make()
+    return card, frame[:n_rows]
+
+
+def edges():
+    card, frame = every_kind()
+    return card, frame[3:13].assign(amount=frame["amount"].iloc[[0, 3, 4, 5, 7, 13, 15, 16, 17, 22]].values)
+
+
+def tie():
+    card = card_of([], "abc", intercept=np.array([-np.inf, 1, 1]))
+    return card, pd.DataFrame({"unused": [1]})
+
+
+def numbered():
+    features = [
+        Feature("c", "category", ("01", "2.0", "1-2")),
+        Feature("x", "number", cuts=(np.inf,)),
+    ]
+    return card_of(features), cycled({"c": ["01", 1, 2, "1-2"], "x": [1e300, "many", None]})
+
+
+MODELS = {
+    **{name: partial(first_rows, partial(fit, name), 2) for name in CASES},
+    "every kind": edges,
+    "huge scores": partial(first_rows, partial(every_kind, "abc", scale=1e3), 1),
+    "awkward": partial(first_rows, awkward, 1),
+    "tie": tie,
+    "numbered": numbered,
+}
+
+
+def typed(source, target, card, case):
+    """Copy a workbook with a case's values in the calculator, and no formula's stored result."""
+    book = openpyxl.load_workbook(source)
+    for name, value, *_ in book.worksheets[0].iter_rows(min_row=HEAD + 1):
+        if name.value in card.positions:
+            value.value = case[name.value]
+            if isinstance(value.value, str):
+                value.data_type = "s"
+    # openpyxl writes 16 digits, unless a number comes as text.
+    for sheet in book.worksheets[:2]:
+        for cell in (c for row in sheet.iter_rows() for c in row if isinstance(c.value, float)):
+            cell.value, cell.data_type = repr(cell.value), "n"
+    book.save(target)
+
+
+@pytest.fixture(scope="module")
+def recalculated(tmp_path_factory):
+    """By model: the calculator as it was written, as LibreOffice shows it, and for each case."""
+    if not (program := shutil.which("soffice")):
+        pytest.skip("No LibreOffice: install Debian's libreoffice-calc.")
+    folder, files = tmp_path_factory.mktemp("workbooks"), {}
+    for name, make in MODELS.items():
+        card, frame = make()
+        card.to_excel(written := folder / f"{name}.xlsx")
+        files[name] = [folder / f"{name} {i}.xlsx" for i in range(len(frame) + 1)]
+        openpyxl.load_workbook(written).save(files[name][0])
+        for path, case in zip(files[name][1:], frame.to_dict("records"), strict=True):
+            typed(written, path, card, case)
+    command = [program, f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless"]
+    command += ["--convert-to", "xlsx", "--outdir", folder / "out"]
+    subprocess.run(command + sum(files.values(), []), check=True, capture_output=True, timeout=600)
+    return {
+        name: [shown(folder / f"{name}.xlsx"), *(shown(folder / "out" / p.name) for p in paths)]
+        for name, paths in files.items()
+    }
+
+
+def shown(path):
+    return openpyxl.load_workbook(path, data_only=True).worksheets[0]
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_formulas_give_our_probabilities_and_decision(recalculated, name):
+    card, frame = MODELS[name]()
+    sheets = recalculated[name][2:]
+    columns = range(FIRST_CLASS, FIRST_CLASS + len(card.classes))
+    found = [[sheet.cell(PROBABILITIES, column).value for column in columns] for sheet in sheets]
+    np.testing.assert_allclose(found, card.predict_proba(frame), rtol=0, atol=1e-9)
+    assert [sheet["B4"].value for sheet in sheets] == card.predict(frame).tolist()
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_stored_results_are_what_the_formulas_give(recalculated, name):
+    stored, computed = (sum(sheet.values, ()) for sheet in recalculated[name][:2])
+    assert stored == pytest.approx(computed, abs=1e-9)
+
+
+def test_points_are_600_at_fifty_to_one_and_20_more_for_double(recalculated):
+    card, frame = edges()
+    probabilities, good = card.predict_proba(frame), card.prior.argmax()
+    odds = probabilities[:, good] / probabilities[:, 1 - good]
+    for sheet, expected in zip(recalculated["every kind"][2:], odds, strict=True):
+        assert sheet["B6"].value == pytest.approx(600 + 20 * math.log2(expected / 50))
+        assert sum(cell.value for cell in sheet["G"][11:]) == pytest.approx(sheet["B6"].value)
+
+
+def test_a_value_that_cannot_be_read_is_flagged(recalculated):
+    labels = [sheet["C14"].value for sheet in recalculated["numbered"][2:5]]
+    assert labels == ["< inf", "Not understood: scored as blank", "(blank)"]
+
+
+def test_the_scale_of_the_points_can_be_chosen(tmp_path):
+    card = card_of([], intercept=np.log([1, 40]))
+    card.to_excel(tmp_path / "a.xlsx", points=500, odds=10, points_to_double=30)
+    card.to_excel(tmp_path / "b.xlsx", odds=1 / 40, good="no")
+    assert [shown(tmp_path / f"{n}.xlsx")["B6"].value for n in "ab"] == pytest.approx([560, 600])
+    with pytest.raises(ValueError, match="odds and points_to_double above 0"):
+        card.to_excel(tmp_path / "c.xlsx", odds=0)
+
+
+def test_text_stays_text_and_the_weights_are_drawn(tmp_path):
+    awkward()[0].to_excel(path := tmp_path / "model.xlsx")
+    book = openpyxl.load_workbook(path)
+    assert book.sheetnames == ["Calculator", "Scores", "Pairs", "Weights", "About"]
+    for sheet in book.worksheets[:4]:
+        cells = [cell for row in sheet.iter_rows() for cell in row]
+        assert set(AWKWARD[:-1]) <= {cell.value for cell in cells if cell.data_type == "s"}
+        assert not any(
+            cell.hyperlink or cell.value == "=1+1" and cell.data_type == "f" for cell in cells
+        )
+    assert b"Weights!$B$2:$B$19" in zipfile.ZipFile(path).read("xl/charts/chart1.xml")
+
+
+def test_a_model_with_preprocessors_says_which_columns_it_expects(tmp_path):
+    card = WeightedNaiveBayesLearner(preprocessors=[Normalize()])(Table("iris")).scorecard
+    with pytest.warns(DataWarning, match="after preprocessors"):
+        card.to_excel(tmp_path / "model.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "model.xlsx")
+    assert "preprocessed" in book["Calculator"]["A2"].value
+    assert "'petal width'" in {row[0]: row[1] for row in book["About"].values}["Preprocessors"]
+
+
+@pytest.mark.parametrize(
+    "features, message",
+    [
+        ([Feature(f"w{i}", "word", cuts=(0.5,)) for i in range(2000)], "2,000 attributes"),
+        ([Feature("id", "category", tuple(map(str, range(200_000))))], "400,002 scores"),
+        ([Feature("c", "category", ("x" * 40_000,))], "A cell holds 32,767 letters"),
+    ],
+)
+def test_a_refusal_leaves_the_old_file(tmp_path, features, message):
+    (path := tmp_path / "model.xlsx").write_text("old")
+    with pytest.raises(ValueError, match=message):
+        card_of(features).to_excel(path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
