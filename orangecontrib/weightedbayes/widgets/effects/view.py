@@ -1,5 +1,6 @@
 """A view of effects that any widget can hold."""
 
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -42,6 +43,10 @@ def _quietly() -> Iterator[None]:
 class _Drawing(QGraphicsItem):
     def __init__(self, svg: bytes, size: QSize) -> None:
         super().__init__()
+        # Qt complains of every path without a shape, such as that of a space, and of each use.
+        for name in re.findall(rb'<path id="([^"]+)" (?!d=)', svg):
+            svg = re.sub(rb'<\w+ [\w:]+="#?%s"[^>]*/>' % re.escape(name), b"", svg)
+        svg = re.sub(rb'<path (?![^>]*\bd=)[^>]*/>', b"", svg)
         self._renderer, self._size = QSvgRenderer(QByteArray(svg)), size
 
     def boundingRect(self) -> QRectF:

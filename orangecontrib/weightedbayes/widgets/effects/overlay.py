@@ -1,0 +1,98 @@
+"""Which models can be laid over each other, and their effects for one plot."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ...learners.calibration import Unwrapped
+from ...scorecard import Feature, Scorecard, Term
+from ...scorecard.effects import (
+    Effect,
+    effect_of,
+    has_words,
+    known_classes,
+    ranked,
+    shown_classes,
+    term_of,
+    word_effects,
+)
+from ...scorecard.plotting.figure import IN_OVERVIEW, WORDS_IN_OVERVIEW
+
+
+def distinct_names(models: Sequence[Unwrapped]) -> list[str]:
+    """Number the models that share a name."""
+    counts = Counter(model.name for model in models)
+    return [m.name if counts[m.name] == 1 else f"{m.name} ({i})" for i, m in enumerate(models, 1)]
+
+
+def class_names(card: Scorecard) -> list[str]:
+    """Return the classes that can be predicted."""
+    return [card.classes[i] for i in known_classes(card)]
+
+
+def _kinds(features: Sequence[Feature]) -> list[str]:
+    return [feature.kind for feature in features]
+
+
+class Overlay:
+    """Models under one that leads, with the class on which their effects are drawn.
+
+    Attributes
+    ----------
+    card : Scorecard
+        The leading model's. Its terms are listed, and its bins and rows are drawn.
+    left_out : list of str
+        The models that predict something else.
+    choices : list of str or None
+        The classes to choose from. None stands for all, which only a lone model can show.
+    target : str or None
+        The one chosen.
+    ranking : list of (Term, float)
+    """
+
+    def __init__(self, models: Sequence[Unwrapped], lead: int, wanted: str | None) -> None:
+        self.card, self.left_out = models[lead].model.scorecard, []
+        names, classes = distinct_names(models), class_names(self.card)
+        #: Each model's name, place among the links, and scorecard; the leading one first.
+        self.series = [(names[lead], lead, self.card)]
+        for i, card in enumerate(model.model.scorecard for model in models):
+            if card.target != self.card.target or set(class_names(card)) != set(classes):
+                self.left_out.append(names[i])
+            elif i != lead:
+                self.series.append((names[i], i, card))
+        self.choices: list[str | None] = [*classes]
+        if len(classes) > 2 and len(self.series) == 1:
+            self.choices.insert(0, None)
+        default = None if None in self.choices else classes[-1]
+        self.target = wanted if wanted in self.choices else default
+        self._targets = shown_classes(self.card, self.target)
+        self.ranking = ranked(self.card, self._targets)
+
+    def effects(self, term: Term) -> list[Effect]:
+        """Return a term's effect on every class, or in every model that has the term."""
+        if self.target is None:
+            return [effect_of(self.card, term, i) for i in self._targets]
+        found, kinds = [], _kinds([self.card.feature(name) for name in term.features])
+        for name, place, card in self.series:
+            own = term_of(card, term.features)
+            if own is None or _kinds([card.feature(n) for n in term.features]) != kinds:
+                continue
+            effect = effect_of(card, own, card.classes.index(self.target))
+            effect = effect if own.features == term.features else effect.transposed()
+            found.append(effect._replace(label=name, series=place))
+        return found
+
+    def overview(self) -> tuple[list[Term], list[list[Effect]]]:
+        """Return the strongest terms, and the effects of each plot. Words share one plot."""
+        most = WORDS_IN_OVERVIEW if has_words(self.card) else IN_OVERVIEW
+        terms = [term for term, size in self.ranking[:most] if size]
+        if not terms or not has_words(self.card):
+            return terms, list(map(self.effects, terms))
+        words = [term.name for term in terms]
+        if self.target is None:
+            return terms, [[word_effects(self.card, words, i) for i in self._targets]]
+        effects = [
+            word_effects(card, words, card.classes.index(self.target))._replace(label=n, series=i)
+            for n, i, card in self.series
+            if has_words(card)
+        ]
+        return terms, [effects]

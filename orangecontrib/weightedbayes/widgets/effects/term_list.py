@@ -1,0 +1,88 @@
+"""The list of a model's terms by importance, which stays quick with 50,000 words."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from AnyQt.QtCore import QAbstractTableModel, QModelIndex, Qt
+from AnyQt.QtGui import QColor
+from AnyQt.QtWidgets import QHeaderView, QTableView
+from Orange.widgets import gui
+
+from ...scorecard import Term
+from ...scorecard.plotting.theme import COLORS
+
+HEADINGS = "Term", "Importance"
+MEANING = "The mean size of the term's effect on the training rows."
+
+
+class TermList(QAbstractTableModel):
+    """The overview's line, and then the terms whose names hold the searched text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._found: Sequence[tuple[Term, float]] = ()
+        self._largest = 1.0
+
+    def set_terms(self, ranking: Sequence[tuple[Term, float]], searched: str) -> None:
+        """List terms that are sorted already."""
+        self.beginResetModel()
+        searched = searched.strip().casefold()
+        self._found = [entry for entry in ranking if searched in entry[0].name.casefold()]
+        self._largest = (ranking[0][1] if ranking else 0) or 1
+        self.endResetModel()
+
+    def names_at(self, row: int) -> tuple[str, ...]:
+        """Return the attributes of the term in a row; none for the overview."""
+        return self._found[row - 1][0].features if row else ()
+
+    def row_of(self, term: Term | None) -> int | None:
+        """Return the row of a term, or of the overview for None, unless the search hides it."""
+        if term is None:
+            return 0
+        return next((i + 1 for i, (other, _) in enumerate(self._found) if other is term), None)
+
+    def rowCount(self, parent: QModelIndex | None = None) -> int:
+        return 0 if parent is not None and parent.isValid() else len(self._found) + 1
+
+    def columnCount(self, parent: QModelIndex | None = None) -> int:
+        return len(HEADINGS)
+
+    def headerData(self, section: int, orientation: Any, role: int = Qt.DisplayRole) -> Any:
+        if orientation != Qt.Horizontal:
+            return None
+        if role == Qt.ToolTipRole and section:
+            return MEANING
+        return HEADINGS[section] if role == Qt.DisplayRole else None
+
+    def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
+        if not index.row():
+            return "(Overview)" if role == Qt.DisplayRole and not index.column() else None
+        term, importance = self._found[index.row() - 1]
+        if role == Qt.DisplayRole:
+            return f"{importance:.3f}" if index.column() else term.name
+        if role == Qt.ToolTipRole:
+            return f"<p style='white-space:pre'>{escape(term.name)}</p>"
+        return importance / self._largest if role == gui.BarRatioRole else None
+
+
+def term_view(terms: TermList) -> QTableView:
+    """Make a table in which one term is chosen."""
+    view = QTableView(
+        selectionBehavior=QTableView.SelectRows,
+        selectionMode=QTableView.SingleSelection,
+        showGrid=False,
+        wordWrap=False,
+        tabKeyNavigation=False,
+        minimumWidth=260,
+    )
+    view.setModel(terms)
+    view.setTextElideMode(Qt.ElideMiddle)
+    view.setItemDelegateForColumn(1, gui.TableBarItem(view, QColor(COLORS[0])))
+    view.verticalHeader().hide()
+    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 9)
+    header = view.horizontalHeader()
+    header.setHighlightSections(False)
+    header.setSectionResizeMode(0, QHeaderView.Stretch)
+    header.resizeSection(1, header.sectionSizeHint(1))
+    return view

@@ -1,0 +1,285 @@
+"""The Attribute Effects widget."""
+
+import warnings
+from html import escape
+
+import numpy as np
+from AnyQt.QtCore import QModelIndex, QSignalBlocker, QSize
+from AnyQt.QtWidgets import QComboBox, QGraphicsScene, QLabel, QLineEdit, QWidget
+from Orange.base import Model
+from Orange.data import Table
+from Orange.data.table import DomainTransformationError
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, create_annotated_table
+from Orange.widgets.utils.sql import check_sql_input
+from Orange.widgets.widget import Input, Msg, MultiInput, Output, OWWidget
+from orangewidget.io import PdfFormat, PngFormat, SvgFormat
+
+from ..common.matrices import Matrix
+from ..common.messages import DataWarning, listing
+from ..learners.calibration import Unwrapped, unwrap
+from ..scorecard import Term
+from ..scorecard.effects import Cell, entry_labels, has_words, rows_in, term_of
+from .charts.widget import CONNECT_MODEL, model_name
+from .effects.controls import add_controls, hint
+from .effects.overlay import Overlay, distinct_names
+from .effects.selecting import SelectingView
+from .effects.term_list import TermList
+from .learning.base import as_text
+
+
+class OWAttributeEffects(OWWidget):
+    """Draws what each attribute or pair does to a class, and sends on the selected rows."""
+
+    name = "Attribute Effects"
+    description = "See how each attribute or pair moves the prediction, as curves, bars and maps."
+    icon = "icons/AttributeEffects.svg"
+    priority = 45
+    keywords = "attribute effects, shape function, partial dependence, interaction, scorecard"
+
+    class Inputs:
+        model = MultiInput("Model", Model)
+        data = Input("Data", Table)
+
+    class Outputs:
+        selected_data = Output("Selected Data", Table, default=True)
+        annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table)
+
+    class Error(OWWidget.Error):
+        other_model = Msg("{}")
+        unfit_data = Msg("{}")
+
+    class Warning(OWWidget.Warning):
+        other_target = Msg("{}")
+        odd_data = Msg("{}")
+
+    class Information(OWWidget.Information):
+        calibrated = Msg("{}")
+
+    graph_name = "picture"
+    graph_writers = [PngFormat, SvgFormat, PdfFormat]
+
+    #: A position among the links, so that it holds while another link has no model.
+    lead_model: int = Setting(0, schema_only=True)
+    #: None stands for the default: the last of two classes, or all of more.
+    target_class: str | None = Setting(None, schema_only=True)
+    #: The chosen term's attributes; none for the overview.
+    term_names: list[str] = Setting([], schema_only=True)
+    #: Each cell with its labels, so that it is dropped if a new model has other bins.
+    selection: list[tuple[Cell, tuple[str, ...]]] = Setting([], schema_only=True)
+    show_intervals: bool = Setting(True)
+    auto_commit: bool = Setting(True)
+
+    model_box: QWidget
+    model_combo: QComboBox
+    class_combo: QComboBox
+    search: QLineEdit
+    term_view: QWidget
+    hint_label: QLabel
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.models: list[Model | None] = []
+        self.data: Table | None = None
+        self.overlay: Overlay | None = None
+        self.term: Term | None = None
+        self.terms, self.view = TermList(), SelectingView()
+        self._ours: dict[int, Unwrapped] = {}
+        self._lead = 0
+        self._in_overview: list[Term] = []
+        self._matched: Matrix | None = None
+        add_controls(self)
+        self.view.picked.connect(self._pick)
+        self.view.opened.connect(self._open)
+        self._set_up()
+
+    def sizeHint(self) -> QSize:
+        return QSize(1080, 660)
+
+    @Inputs.model
+    def set_model(self, index: int, model: Model | None) -> None:
+        self.models[index] = model
+
+    @Inputs.model.insert
+    def insert_model(self, index: int, model: Model | None) -> None:
+        if index <= self.lead_model < len(self.models):
+            self.lead_model += 1
+        self.models.insert(index, model)
+
+    @Inputs.model.remove
+    def remove_model(self, index: int) -> None:
+        del self.models[index]
+        if index <= self.lead_model:
+            self.lead_model = 0 if index == self.lead_model else self.lead_model - 1
+
+    @Inputs.data
+    @check_sql_input
+    def set_data(self, data: Table | None) -> None:
+        self.data = data
+
+    def handleNewSignals(self) -> None:
+        self._set_up()
+        self.commit.now()
+
+    def set_lead_model(self, index: int) -> None:
+        """List the terms of another of the models."""
+        self.lead_model = list(self._ours)[index]
+        self._set_up()
+        self.commit.deferred()
+
+    def set_class(self, index: int) -> None:
+        """Draw the effects on another class."""
+        self.target_class = self.class_combo.itemData(index)
+        self._rank()
+
+    def _set_up(self) -> None:
+        found = {i: unwrap(model) for i, model in enumerate(self.models) if model is not None}
+        self._ours = {i: model for i, model in found.items() if model is not None}
+        refused = [model_name(self.models[i]) for i in found if i not in self._ours]
+        # Orange looks for markup in a message's first line only.
+        text = f"Wrong kind of model. {CONNECT_MODEL}\nNot shown: {listing(refused)}."
+        self.Error.other_model(text, shown=bool(refused))
+        rules = [f"{model.name}: {model.rule}" for model in self._ours.values() if model.is_wrapped]
+        text = "\n".join(["The effects are those before calibration and threshold.", *rules])
+        self.Information.calibrated(text, shown=bool(rules))
+
+        self._lead = list(self._ours).index(self.lead_model) if self.lead_model in self._ours else 0
+        self.model_combo.clear()
+        self.model_combo.addItems(distinct_names(list(self._ours.values())))
+        self.model_combo.setCurrentIndex(self._lead)
+        self.model_box.setHidden(len(self._ours) < 2)
+        self._matched = None
+        self.Error.unfit_data.clear()
+        self.Warning.odd_data.clear()
+        self._rank()
+
+    def _rank(self) -> None:
+        models = list(self._ours.values())
+        overlay = self.overlay = Overlay(models, self._lead, self.target_class) if models else None
+        left_out = overlay.left_out if overlay else []
+        text = f"Models with other classes are not drawn.\nLeft out: {listing(left_out)}."
+        self.Warning.other_target(text, shown=bool(left_out))
+        self.class_combo.clear()
+        if overlay:
+            for name in overlay.choices:
+                self.class_combo.addItem("(All classes)" if name is None else name, name)
+            self.class_combo.setCurrentIndex(overlay.choices.index(overlay.target))
+        self.term = term_of(overlay.card, self.term_names) if overlay else None
+        self.list_terms()
+        self.redraw()
+
+    def list_terms(self) -> None:
+        """Fill the list with the terms that the search finds."""
+        self.terms.set_terms(self.overlay.ranking if self.overlay else [], self.search.text())
+        if (row := self.terms.row_of(self.term)) is not None:
+            with QSignalBlocker(self.term_view.selectionModel()):
+                self.term_view.selectRow(row)
+            self.term_view.scrollTo(self.terms.index(row, 0))
+
+    def choose_row(self, index: QModelIndex) -> None:
+        """Draw the term in a row of the list."""
+        if self.overlay and index.isValid():
+            self._choose(term_of(self.overlay.card, self.terms.names_at(index.row())))
+
+    def _open(self, index: int) -> None:
+        self._choose(self._in_overview[index])
+        self.list_terms()
+
+    def _choose(self, term: Term | None) -> None:
+        if term is not self.term:
+            self.term, self.term_names = term, list(term.features) if term else []
+            had_selection, self.selection = bool(self.selection), []
+            self.redraw()
+            if had_selection:
+                self.commit.deferred()
+
+    def redraw(self) -> None:
+        """Draw the chosen term, or the overview."""
+        plots, small = [], False
+        if self.overlay and self.term:
+            plots = [self.overlay.effects(self.term)]
+        elif self.overlay:
+            self._in_overview, plots = self.overlay.overview()
+            small = not has_words(self.overlay.card)
+        if not self.show_intervals:
+            plots = [[effect._replace(margins=None) for effect in effects] for effects in plots]
+        self.view.mark(())
+        if plots:
+            self.view.show_effects(plots, small)
+        else:
+            self.view.show_text("No attribute has an effect." if self.overlay else CONNECT_MODEL)
+        self.view.mark(self.cells)
+        self.hint_label.setText(hint(self.view.panels, self.term is None, self.data is not None))
+
+    def _labelled(self, cells: list[Cell]) -> list[tuple[Cell, tuple[str, ...]]]:
+        """Pair the cells that the chosen term has with their labels."""
+        if not self.overlay or not self.term:
+            return []
+        axes = [
+            dict(enumerate(entry_labels(self.overlay.card.feature(n)))) for n in self.term_names
+        ]
+        return [(c, tuple(a.get(i, "") for a, i in zip(axes, c, strict=True))) for c in cells]
+
+    @property
+    def cells(self) -> list[Cell]:
+        """The selected cells that the chosen term still has."""
+        now = self._labelled([cell for cell, _ in self.selection])
+        kept = [old[0] for old, new in zip(self.selection, now, strict=False) if old == new]
+        turned = self.term is not None and list(self.term.features) != self.term_names
+        return [cell[::-1] for cell in kept] if turned else kept
+
+    def _pick(self, cells: list[Cell], adding: bool) -> None:
+        if self.term is None:
+            if cells:  # a bar among the strongest words
+                self._open(cells[0][0])
+            return
+        old, new = set(self.cells), set(cells)
+        if adding:
+            new = old - new if new <= old else old | new
+        self.term_names = list(self.term.features)
+        self.selection = self._labelled(sorted(new))
+        self.view.mark(self.cells)
+        self.commit.deferred()
+
+    def _selected_rows(self) -> np.ndarray:
+        if not self.cells or not self.term or not self.data:
+            return np.zeros(0, dtype=int)
+        model = list(self._ours.values())[self._lead].model
+        if self._matched is None:
+            with warnings.catch_warnings(record=True, action="always") as caught:
+                try:
+                    self._matched = model.match(self.data)
+                except (DomainTransformationError, ValueError) as error:
+                    self.Error.unfit_data(as_text(str(error), "The data does not fit the model."))
+                    return np.zeros(0, dtype=int)
+            text = "\n".join(str(w.message) for w in caught if w.category is DataWarning)
+            self.Warning.odd_data(
+                as_text(text, "The data is unlike the model's."), shown=bool(text)
+            )
+        return rows_in(model.scorecard, self.term, self.cells, self._matched)
+
+    @gui.deferred
+    def commit(self) -> None:
+        rows = self._selected_rows()
+        self.Outputs.selected_data.send(self.data[rows] if self.data and len(rows) else None)
+        self.Outputs.annotated_data.send(create_annotated_table(self.data, rows))
+
+    @property
+    def picture(self) -> QGraphicsScene:
+        """The plot on show."""
+        return self.view.picture()
+
+    def send_report(self) -> None:
+        if not self.overlay:
+            return
+        selected = [" & ".join(labels) for _, labels in self._labelled(self.cells)]
+        items = {
+            "Models": ", ".join(name for name, _, _ in self.overlay.series),
+            "Decision": " ".join(f"{m.name}: {m.rule}" for m in self._ours.values() if m.rule),
+            "Effect on": self.overlay.target or "all classes",
+            "Term": self.term.name if self.term else "the strongest",
+            "Selected": listing(selected, 10),
+        }
+        self.report_items({label: escape(text) for label, text in items.items() if text})
+        self.report_plot(self.picture)
