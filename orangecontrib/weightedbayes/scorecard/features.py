@@ -53,6 +53,10 @@ class Feature(NamedTuple):
         if self.categories is not None:
             return self.categories
         cuts = self.cuts or ()
+        if self.kind == "word" and cuts:
+            # The first cut lies just above 0, and would read as a strange number.
+            first, *others = bin_labels(number_texts(cuts[1:]))
+            return ("absent", f"present, {first}" if others else "present", *others)
         return bin_labels(self._time_texts(cuts) or number_texts(cuts))
 
     def text(self, value: float) -> str:
