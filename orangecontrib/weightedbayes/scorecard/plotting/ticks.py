@@ -8,8 +8,8 @@ from matplotlib.ticker import MaxNLocator
 
 from ..features import DAY, EPOCH, FIRST_SECOND, LAST_SECOND, Feature, number_texts
 
-#: Matplotlib's transforms overflow near the largest float.
-LARGEST = 1e300
+#: Matplotlib's transforms fail near the ends of what a float holds.
+SMALLEST, LARGEST = 1e-250, 1e300
 
 
 def extent(features: Sequence[Feature]) -> tuple[float, float]:
@@ -21,7 +21,7 @@ def extent(features: Sequence[Feature]) -> tuple[float, float]:
         return 0, 1
     low, high = known.min(), known.max()
     room = (high - low) / 8 or (DAY if features[0].kind == "time" else abs(low) / 4 or 1)
-    room = max(room, abs(low) * 1e-12)
+    room = max(room, abs(low) * 1e-12, SMALLEST)
     if high - low < room:
         return low - room, high + room
     return low - room * (low in cuts), high + room * (high in cuts)

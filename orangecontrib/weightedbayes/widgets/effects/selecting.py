@@ -56,7 +56,7 @@ class SelectingView(EffectView):
             return None
         boxes = filter(None, map(panels[0].box, self._cells))
         corners = [[(a, c), (b, c), (b, d), (a, d)] for a, b, c, d in boxes]
-        marks = PolyCollection(corners, zorder=0.6, linewidths=0, alpha=0.2)
+        marks = PolyCollection(corners, zorder=0.6, linewidths=0, alpha=0.15)
         marks.set_facecolor(self.palette().color(QPalette.Active, QPalette.Highlight).name())
         if panels[0].is_map:  # a tint would pass for an effect
             marks.set(facecolor="none", edgecolor=self.theme.ink, linewidth=1.2, alpha=1, zorder=4)

@@ -78,7 +78,7 @@ def term_view(terms: TermList) -> QTableView:
     )
     view.setModel(terms)
     view.setTextElideMode(Qt.ElideMiddle)
-    view.setItemDelegateForColumn(1, gui.TableBarItem(view, QColor(COLORS[0])))
+    view.setItemDelegateForColumn(1, gui.ColoredBarItemDelegate(view, color=QColor(COLORS[0])))
     view.verticalHeader().hide()
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 9)
     header = view.horizontalHeader()

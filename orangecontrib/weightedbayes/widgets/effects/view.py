@@ -46,7 +46,7 @@ class _Drawing(QGraphicsItem):
         # Qt complains of every path without a shape, such as that of a space, and of each use.
         for name in re.findall(rb'<path id="([^"]+)" (?!d=)', svg):
             svg = re.sub(rb'<\w+ [\w:]+="#?%s"[^>]*/>' % re.escape(name), b"", svg)
-        svg = re.sub(rb'<path (?![^>]*\bd=)[^>]*/>', b"", svg)
+        svg = re.sub(rb"<path (?![^>]*\bd=)[^>]*/>", b"", svg)
         self._renderer, self._size = QSvgRenderer(QByteArray(svg)), size
 
     def boundingRect(self) -> QRectF:
@@ -68,6 +68,7 @@ class EffectView(FigureCanvasQTAgg):
         self._overview, self._text = False, ""
         self.panels: list[Panel] = []
         super().__init__(Figure(dpi=96, layout="constrained"))
+        self.setPalette(QPalette())  # matplotlib sets a white one; this inherits the window's
         self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
         self.mpl_connect("motion_notify_event", self._set_tooltip)
         self._rebuild()
@@ -125,10 +126,18 @@ class EffectView(FigureCanvasQTAgg):
         with _quietly():
             super().draw()
 
+    def draw_idle(self) -> None:
+        """Draw soon, but spend no time on a window that is closed."""
+        if self.isVisible():
+            super().draw_idle()
+
+    def showEvent(self, event: QEvent) -> None:
+        super().showEvent(event)
+        self.draw_idle()
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        # Matplotlib's constructor sets a palette before there is a figure to draw.
-        if event.type() == QEvent.PaletteChange and hasattr(self, "figure"):
+        if event.type() == QEvent.PaletteChange:
             self._rebuild()
 
     def panel_at(self, event: MouseEvent) -> Panel | None:

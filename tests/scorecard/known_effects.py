@@ -1,0 +1,59 @@
+"""Scorecards made by hand, whose effects are known."""
+
+import numpy as np
+
+from orangecontrib.weightedbayes.scorecard import Feature, Scorecard, Term
+
+DAY = 86_400
+HOSTILE = ["$\\bad{$", "<script>alert(1)</script>", "_a\"'&amp;\x00\n", "가격 $1$"]
+
+
+def loans():
+    """The log odds of "bad": amount -1, 0, 2 and 0.5 if blank; job 1, -1; a pair of both."""
+
+    def term(names, effects, rows):
+        effects, rows = np.array(effects, dtype=float), np.array(rows, dtype=float)
+        scores = np.stack([-effects / 2, effects / 2], axis=-1) + 3
+        counts = np.stack([rows / 4, rows * 3 / 4], axis=-1)
+        return Term(names, scores, counts, np.full(scores.shape, 0.05), 1.0)
+
+    features = (
+        Feature("amount", "number", cuts=(100.0, 300.0), span=(0.0, 1000.0)),
+        Feature("job", "category", ("clerk", "cook")),
+    )
+    terms = (
+        term(("amount",), [-1, 0, 2, 0.5], [40, 20, 20, 20]),
+        term(("job",), [1, -1, 0], [60, 40, 0]),
+        term(
+            ("amount", "job"),
+            np.arange(12).reshape(4, 3) / 100 * [1, 1, 0],
+            [[20, 20, 0], [20, 0, 0], [10, 10, 0], [10, 10, 0]],
+        ),
+    )
+    return Scorecard(("good", "bad"), np.log([0.7, 0.3]), features, terms, "loan")
+
+
+def random_card(features, n_classes=2, pairs=(), classes=None, known=True):
+    """Without `known` it has neither counts nor errors, as one written by hand."""
+    random = np.random.default_rng(0)
+
+    def term(*own):
+        shape = *(feature.size + 1 for feature in own), n_classes
+        extra = (random.integers(0, 9, shape) * 1.0, random.random(shape) / 5) if known else ()
+        return Term(tuple(f.name for f in own), random.normal(size=shape), *extra, weight=1.0)
+
+    terms = [*map(term, features), *(term(features[a], features[b]) for a, b in pairs)]
+    classes = tuple(classes or (f"c{i}" for i in range(n_classes)))
+    return Scorecard(classes, np.zeros(n_classes), tuple(features), tuple(terms))
+
+
+def hostile(n_classes=2):
+    features = [
+        Feature(HOSTILE[0], "category", tuple(HOSTILE)),
+        Feature(HOSTILE[1], "number", cuts=(1.0,)),
+    ]
+    return random_card(features, n_classes, [(0, 1)], [*HOSTILE, "e", "f"][:n_classes][::-1])
+
+
+def words(n_words):
+    return random_card([Feature(f"w{i}", "word", cuts=(1e-30, 2.0)) for i in range(n_words)])

@@ -1,0 +1,151 @@
+"""What `Scorecard.plot` draws, read back from the figure."""
+
+from datetime import UTC, datetime
+from io import BytesIO
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.dates import date2num
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from orangecontrib.weightedbayes.scorecard import Feature
+from tests.scorecard.known_effects import DAY, HOSTILE, hostile, loans, random_card, words
+
+pytestmark = pytest.mark.filterwarnings("error", "ignore:Glyph")
+
+
+def texts(figure):
+    figure.savefig(BytesIO(), format="raw", dpi=20)
+    return [text.get_text() for text in figure.findobj(Text) if text.get_visible()]
+
+
+def labels(ticks):
+    return [tick.get_text() for tick in ticks]
+
+
+def test_a_curve_is_the_change_in_the_predicted_log_odds():
+    card = random_card([Feature("x", "number", cuts=(1.0, 5.0, 6.0), span=(-3.0, 9.0))])
+    (axes,) = card.plot("x").axes
+    x, y = (part.reshape(-1, 2) for part in axes.lines[0].get_data())
+    assert x.tolist() == [[-3, 1], [1, 5], [5, 6], [6, 9]]
+    first, second = card.predict_proba(pd.DataFrame({"x": [*x[:, 0], None]})).T
+    blank = axes.containers[0].lines[0]
+    assert [*y[:, 0], *blank.get_ydata()] == pytest.approx(np.log(second / first))
+    assert blank.get_xdata()[0] > 9 and labels(axes.get_xticklabels())[-1] == "(blank)"
+
+
+def test_bands_and_rows_of_a_curve():
+    figure = loans().plot("amount", target="good")
+    band = figure.axes[0].collections[0].get_paths()[0].vertices
+    assert (band[:, 1].min(), band[:, 1].max()) == pytest.approx((-2.196, 1.196), abs=1e-4)
+    assert {"40", "20", "Effect on 'good'"} <= set(texts(figure))
+
+
+def test_bars():
+    (axes,) = loans().plot("job").axes
+    assert [bar.get_width() for bar in axes.containers[0]] == [1, -1, 0]
+    assert labels(axes.get_yticklabels()) == ["clerk", "cook", "(blank)"]
+
+
+@pytest.mark.parametrize("name", ["amount × job", "job × amount", ("job", "amount")])
+def test_a_pair_is_a_map(name):
+    (axes,) = loans().plot(name).axes
+    cells = axes.collections[0].get_array().reshape(2, 4)
+    np.testing.assert_allclose(cells * 100, [[0, 3, 6, 9], [1, 4, 7, 10]], atol=1e-9)
+    assert labels(axes.get_xticklabels()) == ["100", "300", "(blank)"]
+
+
+@pytest.mark.parametrize(
+    "form, span, tick, moment",
+    [
+        ("date", (10_000 * DAY, 14_000 * DAY), "2000", (2000, 1, 1)),
+        ("date", (0, 4 * DAY), "1970-01-03", (1970, 1, 3)),
+        ("date and time", (0, DAY), "1970-01-01\n00:00", (1970, 1, 1)),
+        ("time of day", (3600, 20 * 3600), "12:00", (1970, 1, 1, 12)),
+    ],
+)
+def test_a_time_has_dates_on_its_axis(form, span, tick, moment):
+    feature = Feature("t", "time", cuts=(sum(span) / 2,), span=span, form=form)
+    (axes,) = random_card([feature]).plot("t").axes
+    ticks = dict(zip(labels(axes.get_xticklabels()), axes.get_xticks(), strict=True))
+    assert ticks[tick] == pytest.approx(date2num(datetime(*moment, tzinfo=UTC)))
+
+
+ODD = [
+    Feature("no cut", "number", cuts=()),
+    Feature("constant", "number", cuts=(), span=(5.0, 5.0)),
+    Feature("no span", "number", cuts=(0.0,)),
+    Feature("infinite", "number", cuts=(-np.inf, 1.0, np.inf), span=(0.0, 2.0)),
+    Feature("huge", "number", cuts=(0.0, 1e308), span=(-1.7e308, 1.7e308)),
+    Feature("tiny", "number", cuts=(2e-300,), span=(1e-300, 3e-300)),
+    Feature("close", "number", cuts=(1e15 + 0.5,), span=(1e15, 1e15 + 1)),
+    Feature("far", "time", cuts=(1e13,), span=(0.0, 1e14), form="date"),
+    Feature("old", "time", cuts=(-6e10,), span=(-6.1e10, 0.0), form="date"),
+    Feature("instant", "time", cuts=(0.5,), span=(0.0, 1.0), form="date and time"),
+    Feature("empty", "category", ()),
+]
+
+
+@pytest.mark.parametrize("feature", ODD, ids=lambda feature: feature.name)
+def test_odd_attributes_are_drawn_with_distinct_ticks(feature):
+    card = random_card([feature, ODD[2]._replace(name="b")], pairs=[(0, 1)], known=False)
+    figure = card.plot(feature.name, (feature.name, "b"))
+    assert feature.name in texts(figure)
+    ticks = labels(figure.axes[0].get_xticklabels())
+    assert len(ticks) == len(set(ticks)) > 1
+
+
+def test_of_very_many_values_the_strongest_are_drawn_and_the_rest_counted():
+    card = random_card([Feature("id", "category", tuple(map(str, range(5000))))])
+    card.terms[0].scores[4321], card.terms[0].counts[4321] = (0, 50), 9
+    assert {"4321", "30 of 5,000 values"} <= set(texts(card.plot("id")))
+
+
+def test_many_classes_are_a_map_and_a_pair_has_a_tile_for_each():
+    card = random_card([Feature(name, "category", ("x", "y")) for name in "ab"], 26, [(0, 1)])
+    single, pair = card.plot("a", "a × b").axes
+    scores = card.terms[0].scores[0]
+    assert single.collections[0].get_array().reshape(26, 3)[0, 0] == pytest.approx(
+        scores[0] - scores[1:].mean()
+    )
+    assert set(card.classes) <= set(labels(single.get_yticklabels()))
+    assert labels(pair.texts) == list(card.classes) and len(pair.images) == 26
+
+
+@pytest.mark.parametrize("n_classes", [2, 4, 6])
+def test_names_are_not_read_as_formulas(n_classes):
+    card = hostile(n_classes)
+    shown = texts(card.plot(*[term.features for term in card.terms])) + texts(card.plot())
+    assert {HOSTILE[0], HOSTILE[1], HOSTILE[3]} <= set(shown)
+
+
+def test_the_overview_is_in_order_of_importance():
+    figure = Figure()
+    assert loans().plot(figure=figure) is figure
+    assert [axes.get_title("left") for axes in figure.axes] == ["job", "amount", "amount × job"]
+
+
+def test_the_overview_of_words_is_one_plot():
+    card = words(100)
+    (axes,) = card.plot().axes
+    names = labels(axes.get_yticklabels())
+    assert names == list(card.terms_frame().index[:25])
+    first, second = card.predict_proba(pd.DataFrame({names[0]: [0, 1]})).T
+    assert axes.containers[0][0].get_width() == pytest.approx(np.diff(np.log(second / first))[0])
+    ticks = card.plot("w0").axes[0].get_yticklabels()
+    assert labels(ticks) == ["absent", "present, < 2", "≥ 2"]
+
+
+def test_a_model_without_attributes_says_so():
+    assert texts(random_card([]).plot()) == ["No attribute has an effect."]
+
+
+def test_wrong_names():
+    with pytest.raises(ValueError, match="no attribute or pair 'amout'. Is it 'amount'"):
+        loans().plot("amout")
+    with pytest.raises(ValueError, match="'worse' is none of the classes"):
+        loans().plot(target="worse")
+    with pytest.raises(ValueError, match="at most 48 plots"):
+        loans().plot(*["job"] * 49)
