@@ -88,6 +88,7 @@ DAYS = [datetime.date(2024, 1, 1), datetime.date(2024, 6, 1), None]
         ("number", ["29.85", "1889.5", " "]),
         ("number", pd.to_timedelta([1, 2, None], unit="D")),
         ("time", DAYS),
+        ("time", ["2024-01-01", "2024-06-01 08:30", ""]),
         ("time", pd.to_datetime(DAYS)),
         ("time", pd.to_datetime(DAYS).tz_localize("Asia/Seoul")),
         ("time", [datetime.time(8), datetime.time(17, 30), None]),
@@ -110,6 +111,10 @@ def test_any_labels_and_blank_ones(labels, holder):
     fitted = WeightedNB().fit(X, holder([labels[0]] * 9 + [labels[1]] * 9 + [None] * 9))
     assert list(fitted.predict([[0], [1]])) == labels
     assert_allclose(fitted.predict_proba([[0]]).max(), 10 / 11)
+
+
+def test_nan_among_text_labels_is_no_class():
+    assert list(WeightedNB().fit(np.zeros((3, 1)), ["a", np.nan, "b"]).classes_) == ["a", "b"]
 
 
 def test_arrays_sparse_matrices_and_lists_of_text():

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from Orange.data import Domain, StringVariable, Table
+from Orange.data import DiscreteVariable, Domain, StringVariable, Table
 from Orange.data.pandas_compat import table_to_frame
 from Orange.preprocess import Impute, Normalize
 from Orange.projection import PCA
@@ -175,3 +175,17 @@ def test_a_sparse_table_stays_sparse_in_another_order():
     model = WeightedNaiveBayesLearner()(data)
     other = data.transform(Domain(data.domain.attributes[::-1], metas=[StringVariable("note")]))
     assert_array_equal(model.match(other.to_sparse()).toarray(), data.X)
+
+
+def test_the_classes_of_new_rows_may_be_spelt_otherwise():
+    data = Table("heart_disease")
+    model = WeightedNaiveBayesLearner()(data)
+
+    def with_classes(*values):
+        target = DiscreteVariable(data.domain.class_var.name, values)
+        return Table.from_numpy(Domain(data.domain.attributes, target), data.X, 1 - data.Y)
+
+    assert_allclose(probs(model, with_classes("1.0", "0.0")), probs(model, data)[:, ::-1])
+    assert_array_equal(model(with_classes("1.0", "0.0")), 1 - model(data))
+    with pytest.warns(DataWarning, match="'ill', 'well', are not the model's: '0', '1'"):
+        model(with_classes("ill", "well"))

@@ -30,7 +30,9 @@ def first_rows(make, n_rows):
 
 def edges():
     card, frame = every_kind()
-    return card, frame[3:13].assign(amount=frame["amount"].iloc[[0, 3, 4, 5, 7, 13, 15, 16, 17, 22]].values)
+    return card, frame[3:13].assign(
+        amount=frame["amount"].iloc[[0, 3, 4, 5, 7, 13, 15, 16, 17, 22]].values
+    )
 
 
 def tie():

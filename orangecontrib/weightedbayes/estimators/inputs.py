@@ -1,6 +1,7 @@
 """What scikit-learn's users pass, as a recipe's arrays."""
 
 import inspect
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,6 +19,7 @@ from ..scorecard.features import DAY
 FINITE = next(name for name in inspect.signature(check_array).parameters if "all_finite" in name)
 NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
 TIMES = ("datetime64", "datetime", "date")
+DATE = re.compile(r"\d{4}-[01]\d-[0-3]\d([ T]\d\d:\d\d.*)?")
 #: Texts that are blank even in training. Any other, such as "NA", may be a category.
 BLANKS = ("", "?")
 
@@ -56,8 +58,7 @@ def _feature(name: str, column: pd.Series) -> Feature:
         return _categorical(name, column.cat.categories)
     content = types.infer_dtype(column, skipna=True)
     if content in TIMES:
-        seconds = cells.read(column, Feature(name, "time")).values
-        return Feature(name, "time", form="date and time" if (seconds % DAY > 0).any() else "date")
+        return _time(name, column)
     if content == "time":
         return Feature(name, "time", form="time of day")
     if content in NUMBERS:
@@ -71,7 +72,14 @@ def _feature(name: str, column: pd.Series) -> Feature:
             f"Each cell of the argument must be a string, a date or a number. In '{name}': {error}."
         ) from None
     feature = _categorical(name, sorted(distinct, key=str))
+    if feature.labels and all(map(DATE.fullmatch, feature.labels)):
+        return _time(name, column)
     return Feature(name, "number") if content != "boolean" and _are_amounts(feature) else feature
+
+
+def _time(name: str, column: pd.Series) -> Feature:
+    seconds = cells.read(column, Feature(name, "time")).values
+    return Feature(name, "time", form="date and time" if (seconds % DAY > 0).any() else "date")
 
 
 def _categorical(name: str, values: Sequence[Any]) -> Feature:
@@ -94,6 +102,8 @@ def labels_of(y: Any) -> tuple[np.ndarray, np.ndarray]:
     """Return each row's index among the sorted classes (NaN if blank), and the classes."""
     if y is None:
         raise ValueError("fit requires y to be passed, but the target y is None.")
+    if isinstance(y, list | tuple):
+        y = np.array(y, dtype=object)  # else a NaN among texts would become the label "nan"
     column = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(y, warn=True))
     codes, found = pd.factorize(column)
     classes = np.asarray(pd.Series(np.asarray(found, dtype=object)).infer_objects())

@@ -13,7 +13,9 @@ from Orange.util import dummy_callback
 from scipy.special import logsumexp, softmax
 
 from ..common.matrices import Matrix
+from ..common.messages import caution, listing
 from ..scorecard import Explanation, Scorecard
+from ..scorecard.cells import codes_of
 from ..scorecard.reasons import reasons
 from .alignment import aligned, same_columns, table_of_frame, table_with
 from .arrays import values_of_array, values_of_binned_table
@@ -138,6 +140,19 @@ class ScorecardModel(Model):
         if isinstance(data, Instance):
             values, probs = values[0], probs[0]
         return (values, probs, (values, probs))[ret]
+
+    def get_backmappers(self, data: Table) -> tuple[list | None, list]:
+        """Map our classes to the table's as Orange does, but also where "1.0" stands for "1"."""
+        backmappers, n_values = super().get_backmappers(data)
+        if not backmappers:
+            return backmappers, n_values
+        ours, theirs = self.scorecard.classes, data.domain.class_var.values
+        codes = codes_of(ours, theirs)
+        if len(np.unique(known := codes[~np.isnan(codes)])) < len(known):
+            return backmappers, n_values
+        if theirs and not len(known):
+            caution(f"The data's classes, {listing(theirs)}, are not the model's: {listing(ours)}.")
+        return [lambda indices: codes[np.asarray(indices, dtype=int)]], n_values
 
     def match(self, data: Rows) -> Matrix:
         """Return the rows as the scorecard reads them: a column per feature, not binned."""
