@@ -116,6 +116,12 @@ def test_numbers_and_numeric_categories_in_columns_of_any_type(database, kind):
     database.check(card, frame, {"c": kind, "x": kind})
 
 
+def test_codes_too_long_for_a_double_stay_apart(database):
+    codes = [2**60 + i for i in range(3)]
+    card = card_of([Feature("c", "category", tuple(map(str, codes[:2])))])
+    database.check(card, cycled({"c": codes}), {"c": "BIGINT"})
+
+
 @pytest.mark.parametrize("database", ["sqlite", "duckdb"], indirect=True)
 def test_an_imported_csv_files_blank_texts_are_no_zeros(database):
     card = card_of([Feature("x", "number", cuts=(1.0,))])

@@ -30,9 +30,8 @@ def first_rows(make, n_rows):
 
 def edges():
     card, frame = every_kind()
-    return card, frame[3:13].assign(
-        amount=frame["amount"].iloc[[0, 3, 4, 5, 7, 13, 15, 16, 17, 22]].values
-    )
+    on_and_beside_cuts = frame["amount"].to_numpy()[[0, 3, 4, 5, 7, 13, 15, 16, 17, 22]]
+    return card, frame[:10].assign(amount=on_and_beside_cuts)
 
 
 def tie():

@@ -1,5 +1,7 @@
 """What the query and the workbook share: which parts of a scorecard they hold, and how many."""
 
+from typing import TypeGuard
+
 import numpy as np
 
 from ..common.messages import listing, warn
@@ -38,6 +40,11 @@ def expected_columns(features: list[Feature] | tuple[Feature, ...], most: int) -
         "The model was fitted after preprocessors, which are not exported. It expects the "
         f"columns as they made them: {listing([feature.name for feature in features], most)}."
     )
+
+
+def is_short_number(key: float | str | None) -> TypeGuard[float]:
+    """Tell whether a category's plain form is a number, and not a code too long for a double."""
+    return isinstance(key, int | float) and abs(key) < 1e15
 
 
 def possible_classes(card: Scorecard) -> list[int]:

@@ -11,6 +11,7 @@ import sqlglot
 from sqlglot import exp
 
 from ..cells import TRUTHS, spellings
+from ..exporting import is_short_number
 from ..features import BLANK, Feature
 from .dialects import DIALECTS
 from .steps import ROW, Node, grouped
@@ -98,7 +99,7 @@ class Writer:
         numbers: list[tuple[Node, Node]] = []
         for code, category in enumerate(categories):
             key, place = plain.get(code), exp.convert(code + 1)
-            if isinstance(key, float) and math.isfinite(key):
+            if is_short_number(key):
                 numbers.append((self.number(key), place))
                 loose += [(self.text(word), place) for word in TRUTHS if TRUTHS[word] == key]
             elif key is not None and category.isascii():

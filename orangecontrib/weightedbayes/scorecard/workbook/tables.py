@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..card import Scorecard
 from ..cells import spellings
-from ..exporting import expected_columns
+from ..exporting import expected_columns, is_short_number
 from ..features import BLANK, Feature
 from ..terms import Term
 from .points import Scale
@@ -90,7 +90,7 @@ def _keys(feature: Feature) -> list[float | str | None]:
     keys: list[float | str | None] = [None] * (feature.size + 1)
     for key, code in spellings(feature.categories).items():
         text = feature.categories[code].strip().lower()
-        keys[code] = f"{key:.15g}" if isinstance(key, float) else text
+        keys[code] = f"{key:.15g}" if is_short_number(key) else text
     return keys
 
 
