@@ -1,0 +1,103 @@
+"""The Import Model widget."""
+
+from html import escape
+from pathlib import Path
+
+from AnyQt.QtCore import Qt, QTimer
+from AnyQt.QtWidgets import QFileDialog, QSizePolicy, QStyle
+from Orange.widgets import gui
+from Orange.widgets.utils.filedialogs import RecentPathsWComboMixin
+from Orange.widgets.widget import Msg, Output, OWWidget
+
+from ..common.messages import counted
+from ..learners import ScorecardModel
+from ..scorecard import Scorecard
+from ..scorecard.exporting import expected_columns
+
+
+class OWImportModel(OWWidget, RecentPathsWComboMixin):
+    """Does for a JSON model what Orange's Load Model does for a pickle."""
+
+    name = "Import Model"
+    description = "Load a model from a JSON file that Export Model saved."
+    icon = "icons/ImportModel.svg"
+    priority = 80
+    keywords = "load, open, scorecard, json"
+
+    class Outputs:
+        model = Output("Model", ScorecardModel)
+
+    # Orange looks for markup in a message's first line only, so users' text stands after it.
+    class Error(OWWidget.Error):
+        not_loaded = Msg("The model could not be loaded.\n{}")
+
+    class Warning(OWWidget.Warning):
+        preprocessed = Msg("The model expects preprocessed columns.\n{}")
+
+    want_main_area = False
+    buttons_area_orientation = None
+    resizing_enabled = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        RecentPathsWComboMixin.__init__(self)
+        box = gui.vBox(self.controlArea, "File")
+        row = gui.hBox(box)
+        self.file_combo.setMinimumWidth(300)
+        self.file_combo.activated[int].connect(self.select_file)
+        row.layout().addWidget(self.file_combo)
+        for label, icon, action in (
+            ("...", QStyle.SP_DirOpenIcon, self.browse),
+            ("Reload", QStyle.SP_BrowserReload, self.load),
+        ):
+            button = gui.button(row, self, label, callback=action, autoDefault=False)
+            button.setIcon(self.style().standardIcon(icon))
+            button.setSizePolicy(QSizePolicy.Fixed, QSizePolicy.Fixed)
+        self.summary = gui.widgetLabel(box, "", wordWrap=True)
+        self.summary.setTextFormat(Qt.PlainText)
+        self.set_file_list()
+        QTimer.singleShot(0, self.load)
+
+    def browse(self) -> None:
+        """Ask for a file, and load it."""
+        start = self.last_path() or str(Path.home())
+        path, _ = QFileDialog.getOpenFileName(
+            self, self.name, start, "JSON model (*.json);;All files (*)"
+        )
+        if path:
+            self.add_path(path)
+            self.load()
+
+    def select_file(self, n: int) -> None:
+        """Load one of the recent files."""
+        super().select_file(n)
+        self.load()
+
+    def load(self) -> None:
+        """Send the model in the current file, under the file's name."""
+        self.clear_messages()
+        model = None
+        try:
+            if path := self.last_path():
+                model = ScorecardModel.from_scorecard(Scorecard.load(path))
+        except (OSError, ValueError) as error:
+            self.Error.not_loaded(error)
+        self.summary.setText("No model." if model is None else _summary(model))
+        if model is not None:
+            model.name = Path(path).stem
+            if model.scorecard.preprocessed:
+                self.Warning.preprocessed(expected_columns(model.scorecard.features, 20))
+        self.Outputs.model.send(model)
+
+    def send_report(self) -> None:
+        """Report the file and its model."""
+        items = {"File": self.last_path() or "not set", "Model": self.summary.text()}
+        self.report_items({label: escape(text) for label, text in items.items()})
+
+
+def _summary(model: ScorecardModel) -> str:
+    card = model.scorecard
+    parts = counted(len(card.features), "attribute")
+    parts += f" and {counted(len(card.pairs), 'pair')}" if card.pairs else ""
+    rows = f", fitted on {counted(card.about.rows, 'row')}" if card.about.rows else ""
+    return f"Predicts '{card.target}' from {parts}{rows}."

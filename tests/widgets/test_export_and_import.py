@@ -1,0 +1,148 @@
+"""Export Model saves what a script would, and Import Model brings a JSON model back."""
+
+from unittest.mock import patch
+
+import numpy as np
+import openpyxl
+import pytest
+from AnyQt.QtWidgets import QFileDialog, QMessageBox
+from Orange.classification import CalibratedLearner, NaiveBayesLearner, ThresholdLearner
+from Orange.data import Table
+from Orange.preprocess import Normalize
+from Orange.widgets.evaluate.owpredictions import OWPredictions
+from Orange.widgets.tests.utils import simulate
+from Orange.widgets.utils.save.owsavebase import OWSaveBase
+
+from orangecontrib.weightedbayes import Scorecard, ScorecardModel, WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.scorecard import Feature
+from orangecontrib.weightedbayes.widgets.owexportmodel import OWExportModel
+from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel
+from tests.scorecard.cards import card_of
+
+HEART, LEARNER = Table("heart_disease"), WeightedNaiveBayesLearner()
+MODEL = LEARNER(HEART)
+JSON, SQL, *_ = OWExportModel.filters
+
+
+def exporter(orange, model=MODEL, **settings):
+    widget = orange.create_widget(OWExportModel, stored_settings=settings)
+    orange.send_signal(widget.Inputs.model, model)
+    return widget
+
+
+def save_as(widget, path, chosen=JSON):
+    with patch.object(OWSaveBase, "get_save_filename", return_value=(str(path), chosen)):
+        widget.save_file_as()
+
+
+def importer(orange, path):
+    widget = orange.create_widget(OWImportModel)
+    with patch.object(QFileDialog, "getOpenFileName", return_value=(str(path), "")):
+        widget.browse()
+    return widget
+
+
+def test_the_extension_picks_the_format(orange, tmp_path):
+    widget, card = exporter(orange), MODEL.scorecard
+    for name in "a.JSON", "a.sql", "a.Xlsx":
+        save_as(widget, tmp_path / name)
+    assert Scorecard.load(tmp_path / "a.JSON") == card
+    assert (tmp_path / "a.sql").read_text("utf-8") == card.to_sql("data") + ";\n"
+    assert openpyxl.load_workbook(tmp_path / "a.Xlsx").sheetnames[0] == "Calculator"
+    assert not orange.messages(widget)
+
+
+def test_the_database_and_table_are_used_kept_and_reported(orange, tmp_path):
+    widget = exporter(orange)
+    simulate.combobox_activate_item(widget.controls.dialect_index, "SQL Server")
+    widget.controls.table.setText("dbo.<new>")
+    again = exporter(orange, **orange.saved_settings(widget))
+    save_as(again, tmp_path / "query", SQL)
+    assert "FROM [dbo].[<new>]" in (tmp_path / "query.sql").read_text("utf-8")
+    assert again.controls.dialect_index.currentText() == "SQL Server"
+    assert "dbo.&lt;new&gt;" in orange.report(again)
+
+
+def test_an_added_extension_overwrites_nothing_unasked(orange, tmp_path):
+    (old := tmp_path / "model.json").write_text("old")
+    with patch.object(QMessageBox, "question", return_value=QMessageBox.No):
+        save_as(exporter(orange), tmp_path / "model")
+    assert old.read_text() == "old"
+
+
+def test_autosave_follows_the_model(orange, tmp_path):
+    widget, other = exporter(orange), LEARNER(Table("iris"))
+    save_as(widget, tmp_path / "model.json")
+    widget.controls.auto_save.click()
+    orange.send_signal(widget.Inputs.model, other)
+    assert Scorecard.load(tmp_path / "model.json") == other.scorecard
+
+
+@pytest.mark.parametrize(
+    "learner, message",
+    [
+        (NaiveBayesLearner(), "Wrong kind of model"),
+        (CalibratedLearner(LEARNER), "A calibrated model cannot be exported"),
+        (ThresholdLearner(LEARNER), "A calibrated model cannot be exported"),
+    ],
+)
+def test_a_model_that_no_file_would_equal_is_refused(orange, tmp_path, learner, message):
+    widget = exporter(orange)
+    orange.send_signal(widget.Inputs.model, learner(HEART))
+    save_as(widget, tmp_path / "model.json")
+    assert orange.messages(widget)[0].startswith(message) and not list(tmp_path.iterdir())
+    orange.send_signal(widget.Inputs.model, MODEL)
+    assert not orange.messages(widget)
+
+
+def test_failures_are_shown_until_a_save_works(orange, tmp_path):
+    card = card_of([Feature(f"w{i}", "word", cuts=(0.5,)) for i in range(1601)])
+    widget = exporter(orange, ScorecardModel.from_scorecard(card))
+    for name, cause in ("a.sql", "too large for SQL"), ("absent/a.json", "No such file"):
+        save_as(widget, tmp_path / name)
+        assert cause in orange.messages(widget)[0]
+    save_as(widget, tmp_path / "a.json")
+    assert not orange.messages(widget)
+
+
+def test_both_widgets_name_the_columns_that_preprocessors_made(orange, tmp_path):
+    widget = exporter(orange, WeightedNaiveBayesLearner(preprocessors=[Normalize()])(HEART))
+    save_as(widget, tmp_path / "model.json")
+    for shown in widget, importer(orange, tmp_path / "model.json"):
+        (message,) = orange.messages(shown)
+        assert "expects preprocessed columns" in message and "'max HR'" in message
+
+
+def test_an_imported_model_predicts_in_oranges_widget_as_the_first_did(orange, tmp_path):
+    MODEL.scorecard.save(tmp_path / "heart.json")
+    widget, predictions = (
+        importer(orange, tmp_path / "heart.json"),
+        orange.create_widget(OWPredictions),
+    )
+    orange.send_signal(predictions.Inputs.data, HEART)
+    orange.send_signal(predictions.Inputs.predictors, orange.output(widget.Outputs.model), 1)
+    scored = orange.output(predictions.Outputs.annotated)
+    np.testing.assert_equal(scored.get_column("heart (1)"), MODEL(HEART, MODEL.Probs)[:, 1])
+    np.testing.assert_equal(scored.get_column("heart"), MODEL(HEART))
+    assert not orange.messages(predictions)
+    assert "13 attributes, fitted on 303 rows" in orange.report(widget)
+
+
+def test_a_workflow_loads_its_file_again(orange, tmp_path):
+    MODEL.scorecard.save(tmp_path / "heart.json")
+    widget = importer(orange, tmp_path / "heart.json")
+    settings = widget.settingsHandler.pack_data(widget)
+    again = orange.create_widget(OWImportModel, stored_settings=settings)
+    orange.process_events()
+    assert orange.output(again.Outputs.model).scorecard == MODEL.scorecard
+
+
+@pytest.mark.parametrize(
+    "text, cause", [("{", "damaged"), ("[]", "not a saved"), (None, "No such")]
+)
+def test_a_bad_file_withdraws_the_model(orange, tmp_path, text, cause):
+    MODEL.scorecard.save(path := tmp_path / "heart.json")
+    widget = importer(orange, path)
+    path.unlink() if text is None else path.write_text(text)
+    widget.load()
+    assert orange.output(widget.Outputs.model) is None and cause in orange.messages(widget)[0]
