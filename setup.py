@@ -52,7 +52,16 @@ setup(
     extras_require={
         # Orange's installers already hold a Qt binding, so ours is optional.
         "gui": ["PyQt6", "PyQt6-WebEngine"],
-        "test": ["PyQt6", "PyQt6-WebEngine", "pytest", "hypothesis", "markdown-it-py"],
+        "test": [
+            "PyQt6",
+            "PyQt6-WebEngine",
+            "pytest",
+            "hypothesis",
+            "markdown-it-py",
+            "duckdb>=1.1",
+            "psycopg2-binary",
+            "openpyxl",
+        ],
         "dev": ["ruff", "mypy", "import-linter", "build", "liac-arff"],
     },
     entry_points={
