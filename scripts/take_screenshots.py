@@ -8,12 +8,15 @@ from AnyQt.QtCore import QSize
 from AnyQt.QtGui import QImage, QPainter
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QWidget
+from Orange.data import Table
 from orangecanvas.canvas.scene import CanvasScene
 from orangecanvas.canvas.view import CanvasView
 from PIL import Image
 
+from orangecontrib.weightedbayes import RefinedNaiveBayesLearner, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.common.writing import replacing
 from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
+from orangecontrib.weightedbayes.widgets.owattributeeffects import OWAttributeEffects
 
 from .running import Workflow, load, registry
 
@@ -55,6 +58,18 @@ def _canvas_beside_weights(workflow: Workflow) -> QImage:
     return image
 
 
+def _effects() -> QImage:
+    """Two models over each other, with a range selected."""
+    data, widget = Table("heart_disease"), OWAttributeEffects()
+    for i, learner in enumerate([RefinedNaiveBayesLearner(), WeightedNaiveBayesLearner()]):
+        widget.insert_model(i, learner(data))
+    widget.set_data(data)
+    widget.term_names = ["max HR"]
+    widget.handleNewSignals()
+    widget.view.picked.emit(widget.view.panels[0].cells((110, 130, 0, 0)), False)
+    return _picture(widget, QSize(960, 580))
+
+
 def _save(image: QImage, name: str) -> None:
     path = IMAGES / f"{name.lower().replace(' ', '-')}.png"
     with replacing(path) as temporary:
@@ -74,6 +89,7 @@ def main() -> None:
                     _save(_picture(workflow[title], workflow[title].sizeHint()), title)
                 if name == MAIN_WORKFLOW.name:
                     _save(_canvas_beside_weights(workflow), "canvas")
+        _save(_effects(), "Attribute Effects")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import warnings
 from html import escape
 
 import numpy as np
-from AnyQt.QtCore import QModelIndex, QSignalBlocker, QSize
+from AnyQt.QtCore import QItemSelection, QSignalBlocker, QSize
 from AnyQt.QtWidgets import QComboBox, QGraphicsScene, QLabel, QLineEdit, QWidget
 from Orange.base import Model
 from Orange.data import Table
@@ -20,12 +20,14 @@ from ..common.matrices import Matrix
 from ..common.messages import DataWarning, listing
 from ..learners.calibration import Unwrapped, unwrap
 from ..scorecard import Term
-from ..scorecard.effects import Cell, entry_labels, has_words, rows_in, term_of
+from ..scorecard.effects import Cell, has_words, rows_in, term_of
 from .charts.widget import CONNECT_MODEL, model_name
 from .effects.controls import add_controls, hint
 from .effects.overlay import Overlay, distinct_names
 from .effects.selecting import SelectingView
+from .effects.selection import Stored, restored, stored
 from .effects.term_list import TermList
+from .effects.view import cell_name
 from .learning.base import as_text
 
 
@@ -66,8 +68,7 @@ class OWAttributeEffects(OWWidget):
     target_class: str | None = Setting(None, schema_only=True)
     #: The chosen term's attributes; none for the overview.
     term_names: list[str] = Setting([], schema_only=True)
-    #: Each cell with its labels, so that it is dropped if a new model has other bins.
-    selection: list[tuple[Cell, tuple[str, ...]]] = Setting([], schema_only=True)
+    selection: list[Stored] = Setting([], schema_only=True)
     show_intervals: bool = Setting(True)
     auto_commit: bool = Setting(True)
 
@@ -177,10 +178,10 @@ class OWAttributeEffects(OWWidget):
                 self.term_view.selectRow(row)
             self.term_view.scrollTo(self.terms.index(row, 0))
 
-    def choose_row(self, index: QModelIndex) -> None:
+    def choose_row(self, selected: QItemSelection) -> None:
         """Draw the term in a row of the list."""
-        if self.overlay and index.isValid():
-            self._choose(term_of(self.overlay.card, self.terms.names_at(index.row())))
+        if self.overlay and not selected.isEmpty():
+            self._choose(term_of(self.overlay.card, self.terms.names_at(selected[0].top())))
 
     def _open(self, index: int) -> None:
         self._choose(self._in_overview[index])
@@ -202,6 +203,8 @@ class OWAttributeEffects(OWWidget):
         elif self.overlay:
             self._in_overview, plots = self.overlay.overview()
             small = not has_words(self.overlay.card)
+        known = any(effect.margins is not None for effects in plots for effect in effects)
+        self.controls.show_intervals.setEnabled(known)
         if not self.show_intervals:
             plots = [[effect._replace(margins=None) for effect in effects] for effects in plots]
         self.view.mark(())
@@ -212,33 +215,22 @@ class OWAttributeEffects(OWWidget):
         self.view.mark(self.cells)
         self.hint_label.setText(hint(self.view.panels, self.term is None, self.data is not None))
 
-    def _labelled(self, cells: list[Cell]) -> list[tuple[Cell, tuple[str, ...]]]:
-        """Pair the cells that the chosen term has with their labels."""
-        if not self.overlay or not self.term:
-            return []
-        axes = [
-            dict(enumerate(entry_labels(self.overlay.card.feature(n)))) for n in self.term_names
-        ]
-        return [(c, tuple(a.get(i, "") for a, i in zip(axes, c, strict=True))) for c in cells]
-
     @property
     def cells(self) -> list[Cell]:
         """The selected cells that the chosen term still has."""
-        now = self._labelled([cell for cell, _ in self.selection])
-        kept = [old[0] for old, new in zip(self.selection, now, strict=False) if old == new]
-        turned = self.term is not None and list(self.term.features) != self.term_names
-        return [cell[::-1] for cell in kept] if turned else kept
+        if not self.overlay or not self.term:
+            return []
+        return restored(self.overlay.card, self.term, self.selection)
 
     def _pick(self, cells: list[Cell], adding: bool) -> None:
-        if self.term is None:
+        if not self.overlay or not self.term:
             if cells:  # a bar among the strongest words
                 self._open(cells[0][0])
             return
         old, new = set(self.cells), set(cells)
         if adding:
             new = old - new if new <= old else old | new
-        self.term_names = list(self.term.features)
-        self.selection = self._labelled(sorted(new))
+        self.selection = stored(self.overlay.card, self.term, sorted(new))
         self.view.mark(self.cells)
         self.commit.deferred()
 
@@ -273,7 +265,7 @@ class OWAttributeEffects(OWWidget):
     def send_report(self) -> None:
         if not self.overlay:
             return
-        selected = [" & ".join(labels) for _, labels in self._labelled(self.cells)]
+        selected = [cell_name(self.view.panels[0].effects[0], cell) for cell in self.cells]
         items = {
             "Models": ", ".join(name for name, _, _ in self.overlay.series),
             "Decision": " ".join(f"{m.name}: {m.rule}" for m in self._ours.values() if m.rule),

@@ -76,9 +76,12 @@ def _draw_rows(
         even = np.linspace(edges[0], edges[-1], HISTOGRAM_STEPS + 1)
         so_far = np.interp(even, edges, np.r_[0, np.cumsum(heights)])
         edges, heights = even, np.diff(np.r_[0, so_far[1:]])
-    bars = list(zip(edges[:-1], edges[1:], heights, [exact] * len(heights), strict=True))
+    texts = [rows_text(height) if exact else "" for height in heights]
+    bars = list(zip(edges[:-1], edges[1:], heights, texts, strict=True))
     if blank is not None:
-        bars.append((blank[0], blank[1], rows[-1], True))
+        # In a histogram it is the area that counts, and the blanks' bar is wider.
+        narrowing = 1 if exact else (edges[1] - edges[0]) / (blank[1] - blank[0])
+        bars.append((blank[0], blank[1], rows[-1] * narrowing, rows_text(rows[-1])))
     unit = STRIP * (0.9 if small else 0.7) / max(height for _, _, height, _ in bars)
     strip: dict[str, Any] = {"transform": axes.get_xaxis_transform()}
     x = [end for left, right, _, _ in bars for end in (left, left, right, right)]
@@ -88,9 +91,8 @@ def _draw_rows(
         return
     faint: dict[str, Any] = {"color": theme.tint(0.7), "size": theme.font_size - 1}
     axes.text(-0.012, STRIP / 3, "Rows", transform=axes.transAxes, ha="right", **faint)
-    for left, right, height, counted in bars:
-        text = rows_text(height)
-        if counted and right - left > (edges[-1] - edges[0]) * 0.014 * len(text):
+    for left, right, height, text in bars:
+        if text and right - left > (edges[-1] - edges[0]) * 0.014 * min(len(text), 7):
             middle = (left + right) / 2
             axes.text(
                 middle, height * unit + 0.003, text, ha="center", va="bottom", **strip | faint

@@ -56,7 +56,7 @@ def _label(axis: Axis, effect: Effect, index: int, scale: Scale, theme: Theme, s
     axis.set_ticks([place for place, _ in ticks], [text for _, text in ticks])
     if scale.horizontal and len(ticks) * max(len(t) for _, t in ticks) > (24 if small else 56):
         for text in axis.get_ticklabels():
-            text.set(rotation=35, horizontalalignment="right", rotation_mode="anchor")
+            text.set(rotation=45, horizontalalignment="right", rotation_mode="anchor")
     title = shortened(feature.name, 22 if small else 44)
     if known.sum() < feature.size:
         title += f" ({known.sum()} of {feature.size:,} values)"
@@ -104,7 +104,7 @@ def draw_pair(
             axes.text(across[cell], up[cell], text, ha="center", va="center", size=size)
     elif not small and rows is not None and rows.any():
         filled, sure = rows > 0, np.abs(values) >= margins
-        areas = rows / rows.max() * min(14, 190 / max(values.shape)) ** 2
+        areas = rows / rows.max() * min(14, 260 / max(values.shape)) ** 2
         axes.scatter(
             across[filled],
             up[filled],
@@ -133,9 +133,9 @@ def draw_classes(axes: Axes, effects: Sequence[Effect], theme: Theme, small: boo
     names = [shortened(effect.label, 12 if small else 26) for effect in effects[::step]]
     axes.set_yticks(lines[::step] + 0.5, names)
     axes.set(xlim=(0, x.ends[-1]), ylim=(len(effects), 0))
-    if small:
-        axes.set_xlabel("")
-    elif (rows := effects[0].rows) is not None and rows[x.entries].any():
+    if small or len(x.entries) >= effects[0].features[0].size:
+        axes.set_xlabel("")  # it would repeat the title
+    if not small and (rows := effects[0].rows) is not None and rows[x.entries].any():
         tall = len(effects) / 8
         heights = -0.9 * tall * rows[x.entries] / rows[x.entries].max()
         axes.stairs(heights, np.r_[0, x.ends], fill=True, color=theme.tint(0.22))
@@ -169,8 +169,9 @@ def draw_tiles(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool)
     pairs = zip((axes.xaxis, axes.yaxis), effects[0].features, (x, y), strict=True)
     for axis, feature, scale in pairs:
         labels = entry_labels(feature)
-        first, last = (shortened(labels[i], 16) for i in scale.entries[[0, -1]])
-        ends = "" if small else f"\nfrom {first} to {last}"
+        names = [shortened(labels[i], 14) for i in scale.entries]
+        few = names if len(names) <= 4 else [*names[:2], "…", *names[-2:]]
+        ends = "" if small else "\n" + "  |  ".join(few)
         axis.set_label_text(shortened(feature.name, 22 if small else 44) + ends)
     _add_key(axes, end, theme, "" if small else "Effect on the class")
     return Panel(axes, effects, is_map=True)

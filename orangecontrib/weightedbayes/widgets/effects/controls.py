@@ -41,7 +41,7 @@ def add_controls(widget: "OWAttributeEffects") -> None:
     widget.search = QLineEdit(placeholderText="Filter...", clearButtonEnabled=True)
     widget.search.textChanged.connect(lambda _: widget.list_terms())
     widget.term_view = term_view(widget.terms)
-    widget.term_view.selectionModel().currentRowChanged.connect(widget.choose_row)
+    widget.term_view.selectionModel().selectionChanged.connect(widget.choose_row)
     box.layout().addWidget(widget.search)
     box.layout().addWidget(widget.term_view)
     gui.auto_send(widget.buttonsArea, widget, "auto_commit")

@@ -57,7 +57,7 @@ class TermList(QAbstractTableModel):
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
         if not index.row():
-            return "(Overview)" if role == Qt.DisplayRole and not index.column() else None
+            return ("(Overview)", "")[index.column()] if role == Qt.DisplayRole else None
         term, importance = self._found[index.row() - 1]
         if role == Qt.DisplayRole:
             return f"{importance:.3f}" if index.column() else term.name
