@@ -36,6 +36,7 @@ def test_every_effect_is_drawn_and_tabulated_and_nothing_is_fetched():
     page = Page(loans())
     assert len(page.images) == 3
     assert "clerk|60|+1.000 ± 0.196|cook|40|-1.000 ± 0.196" in page.text
+    assert "≥ 300 × cook|10|+0.070 ± 0.196" in page.text
     assert "which start at -0.847" in page.text and "amount|number|0 to 1000" in page.text
     assert all(link.startswith(("#", "data:")) for link in page.links)
     assert not re.search(r"url\(|@import", page.text)

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Mapping
 from importlib.resources import files
 from io import BytesIO
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -25,11 +26,13 @@ from .effects import (
 from .plotting import Theme, draw_term
 from .plotting.figure import WIDTH, height_of
 from .plotting.theme import using
-from .terms import Term
+from .terms import TIMES, Term
 
 #: Each term takes a plot, which takes a tenth of a second or more.
 MOST_TERMS = 300
-#: In the attributes' tables: values x classes.
+#: A pair with more cells x classes is drawn, but has no table.
+MOST_PAIR_FIGURES = 400
+#: In all tables: values x classes.
 MOST_FIGURES = 200_000
 MOST_CLASSES = 200
 #: These are told in words, as constraints.
@@ -44,7 +47,7 @@ def to_html(card: Scorecard) -> str:
     # A value that no training row had can have an effect, and yet add no importance.
     known = known_classes(card)
     used = [(t, size) for t, size in ranking if size or _acts(t, known)]
-    figures = sum(len(term.scores) for term, _ in used if len(term.features) == 1) * len(targets)
+    figures = sum(_n_figures(term, len(targets)) for term, _ in used)
     _check_size(len(used), len(targets), figures)
 
     environment = Environment(
@@ -69,6 +72,11 @@ def to_html(card: Scorecard) -> str:
 
 def _acts(term: Term, classes: list[int]) -> bool:
     return bool(np.ptp(term.scores[..., classes], axis=-1).max() > 1e-12)
+
+
+def _n_figures(term: Term, n_classes: int) -> int:
+    count = term.scores[..., 0].size * n_classes
+    return count if len(term.features) == 1 or count <= MOST_PAIR_FIGURES else 0
 
 
 def _check_size(n_terms: int, n_classes: int, n_figures: int = 0) -> None:
@@ -117,16 +125,18 @@ def _term(card: Scorecard, term: Term, importance: float, targets: list[int]) ->
         "weight": term.weight,
         "importance": importance,
         "image": _image(effects),
-        "lines": _lines(effects) if len(term.features) == 1 else None,
+        "lines": _lines(effects) if _n_figures(term, len(targets)) else None,
     }
 
 
 def _lines(effects: list[Effect]) -> list[list[str]]:
-    """Tabulate an attribute: each value, its rows, and its effect on each class."""
-    rows = effects[0].rows
+    """Tabulate a term: each value or cell, its rows, and its effect on each class."""
+    lead = effects[0]
+    names = map(TIMES.join, product(*map(entry_labels, lead.features)))
     return [
-        [label, "" if rows is None else rows_text(rows[i]), *(e.estimate((i,)) for e in effects)]
-        for i, label in enumerate(entry_labels(effects[0].features[0]))
+        [name, "" if lead.rows is None else rows_text(lead.rows[cell])]
+        + [effect.estimate(cell) for effect in effects]
+        for name, cell in zip(names, np.ndindex(lead.values.shape), strict=True)
     ]
 
 

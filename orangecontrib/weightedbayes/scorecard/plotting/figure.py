@@ -61,7 +61,7 @@ def _caption(effects: Sequence[Effect]) -> str:
 def height_of(effects: Sequence[Effect]) -> float:
     """Return the inches that a term's full plot needs."""
     if len(effects[0].features) == 2:
-        return 3.2 if len(effects) == 3 else 4.4
+        return 3.2 if len(effects) == 3 else 4.4 if len(effects) < 10 else 6.4
     if _is_map(effects):
         return 1.6 + 0.17 * min(len(effects), 40)
     if _is_curve(effects[0]):

@@ -10,6 +10,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 
 from ..effects import Effect, entry_labels, rows_text
+from ..features import Feature
 from .panel import Panel, Scale
 from .theme import Theme, shortened
 
@@ -55,8 +56,7 @@ def _label(axis: Axis, effect: Effect, index: int, scale: Scale, theme: Theme, s
         rule(scale.starts[-1], color=theme.background, linewidth=3)
     axis.set_ticks([place for place, _ in ticks], [text for _, text in ticks])
     if scale.horizontal and len(ticks) * max(len(t) for _, t in ticks) > (24 if small else 56):
-        for text in axis.get_ticklabels():
-            text.set(rotation=45, horizontalalignment="right", rotation_mode="anchor")
+        _slant(axis)
     title = shortened(feature.name, 22 if small else 44)
     if known.sum() < feature.size:
         title += f" ({known.sum()} of {feature.size:,} values)"
@@ -166,12 +166,32 @@ def draw_tiles(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool)
             axes.text(column, line + headroom, name, va="bottom", size=theme.font_size - 1)
     axes.set(xlim=(0, n_columns), ylim=(n_lines, 0), xticks=[], yticks=[])
     axes.spines[:].set_visible(False)
-    pairs = zip((axes.xaxis, axes.yaxis), effects[0].features, (x, y), strict=True)
-    for axis, feature, scale in pairs:
-        labels = entry_labels(feature)
-        names = [shortened(labels[i], 14) for i in scale.entries]
-        few = names if len(names) <= 4 else [*names[:2], "…", *names[-2:]]
-        ends = "" if small else "\n" + "  |  ".join(few)
-        axis.set_label_text(shortened(feature.name, 22 if small else 44) + ends)
+    axes.tick_params(length=0)
+    across, up = effects[0].features
+    columns = [(column, column + 0.94) for column in range(n_columns)]
+    lines = [(line + 1, line + headroom) for line in range(n_lines)]
+    _label_tiles(axes.xaxis, across, x, [] if small else columns)
+    _label_tiles(axes.yaxis, up, y, [] if small else lines)
     _add_key(axes, end, theme, "" if small else "Effect on the class")
     return Panel(axes, effects, is_map=True)
+
+
+def _label_tiles(
+    axis: Axis, feature: Feature, scale: Scale, tiles: Sequence[tuple[float, float]]
+) -> None:
+    """Name as many entries as there is room for, along tiles that are given by their two ends."""
+    axis.set_label_text(shortened(feature.name, 44 if tiles else 22))
+    if not tiles:
+        return
+    labels, count = entry_labels(feature), len(scale.entries)
+    room = max(2, 20 // len(tiles))
+    named = np.unique(((np.arange(room) + 0.5) * count / room).astype(int))
+    places = [start + (end - start) * (i + 0.5) / count for start, end in tiles for i in named]
+    axis.set_ticks(places, [shortened(labels[i], 18) for i in scale.entries[named]] * len(tiles))
+    if scale.horizontal:
+        _slant(axis)
+
+
+def _slant(axis: Axis) -> None:
+    for text in axis.get_ticklabels():
+        text.set(rotation=45, horizontalalignment="right", rotation_mode="anchor")

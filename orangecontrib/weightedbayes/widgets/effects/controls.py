@@ -46,6 +46,7 @@ def add_controls(widget: "OWAttributeEffects") -> None:
     box.layout().addWidget(widget.term_view)
     gui.auto_send(widget.buttonsArea, widget, "auto_commit")
 
+    widget.view.setMinimumSize(600, 420)  # the overview needs that much
     widget.hint_label = QLabel(wordWrap=True)
     widget.mainArea.layout().addWidget(widget.view, 1)
     widget.mainArea.layout().addWidget(widget.hint_label)
