@@ -134,7 +134,7 @@ def _lines(effects: list[Effect]) -> list[list[str]]:
     lead = effects[0]
     names = map(TIMES.join, product(*map(entry_labels, lead.features)))
     return [
-        [name, "" if lead.rows is None else rows_text(lead.rows[cell])]
+        [name, "" if lead.rows is None else rows_text(float(lead.rows[cell]))]
         + [effect.estimate(cell) for effect in effects]
         for name, cell in zip(names, np.ndindex(lead.values.shape), strict=True)
     ]
