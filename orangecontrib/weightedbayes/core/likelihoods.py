@@ -59,25 +59,33 @@ class Margins:
 
     def __init__(self, sample: Sample, likelihoods: Likelihoods, leave_one_out: bool) -> None:
         self._sample, self._likelihoods = sample, likelihoods
-        self._removed = np.minimum(sample.row_weights, 1) * leave_one_out
-        others = np.arange(sample.n_classes - 1)[:, None]
-        #: The classes that a row does not have; shape (classes - 1, rows).
-        self.rivals = others + (others >= sample.y)
+        self.coding = likelihoods.counts.coding
+        #: The weight that each row takes off its own counts.
+        self.removed = np.minimum(sample.row_weights, 1) * leave_one_out
 
-    def of_prior(self) -> np.ndarray:
+    def rivals(self, rows: slice | np.ndarray) -> np.ndarray:
+        """Return the classes that each row does not have; shape (classes - 1, rows)."""
+        others = np.arange(self._sample.n_classes - 1)[:, None]
+        return others + (others >= self._sample.y[rows])
+
+    def of_prior(self, rows: slice) -> np.ndarray:
         """Return shape (classes - 1, rows); infinite where a class loses its only row."""
         counts, alpha = self._sample.class_counts, self._likelihoods.alpha
-        own = remainder(counts[self._sample.y], self._removed)
-        margins = np.log(counts + alpha)[self.rivals] - np.log(own + alpha)
+        own = remainder(counts[self._sample.y[rows]], self.removed[rows])
+        margins = np.log(counts + alpha)[self.rivals(rows)] - np.log(own + alpha)
         margins[:, own == 0] = np.inf
         return margins
 
-    def of_attributes(self, attributes: np.ndarray) -> np.ndarray:
+    def of_attributes(self, attributes: np.ndarray, rows: slice = slice(None)) -> np.ndarray:
         """Return shape (attributes, classes - 1, rows)."""
+        values = self._sample.columns(attributes)[:, rows]
+        return self.of_slots(self.coding.slots(values, attributes[:, None]), rows)
+
+    def of_slots(self, slots: np.ndarray, rows: slice | np.ndarray) -> np.ndarray:
+        """Return the margins if the rows had these slots, (n, rows); (n, classes - 1, rows)."""
         sample, likelihoods = self._sample, self._likelihoods
-        slots = likelihoods.counts.coding.slots(sample.columns(attributes), attributes[:, None])
-        own, seen = likelihoods.left_out(slots, sample.y, self._removed)
-        margins = likelihoods.table.take(slots[:, None] * sample.n_classes + self.rivals)
+        own, seen = likelihoods.left_out(slots, sample.y[rows], self.removed[rows])
+        margins = likelihoods.table.take(slots[:, None] * sample.n_classes + self.rivals(rows))
         margins -= own[:, None]
         margins *= seen[:, None]
         return margins

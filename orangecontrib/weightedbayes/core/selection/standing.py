@@ -1,0 +1,70 @@
+"""Where each row stands with the attributes chosen so far."""
+
+from collections.abc import Callable, Hashable
+
+import numpy as np
+
+from ...common.blocks import cut_into_blocks
+from ..likelihoods import Margins
+from ..sample import Sample
+
+#: Scores closer than this are equal, whatever the rounding.
+TIE = 1e-10
+#: Rows are taken in bands of this many cells, so that `room` is the only array of its size.
+BAND_CELLS = 1 << 22
+
+
+def log_losses(totals: np.ndarray) -> np.ndarray:
+    """Turn margins of shape (..., classes - 1, rows) into each row's log loss."""
+    if totals.shape[-2] == 1:
+        return np.logaddexp(0, totals[..., 0, :])
+    top = totals.max(axis=-2)
+    return np.logaddexp(0, top + np.log(np.exp(totals - top[..., None, :]).sum(axis=-2)))
+
+
+class Standing:
+    """The running margins, and the margins of candidates that are kept between steps.
+
+    Attributes
+    ----------
+    room : array of shape (classes - 1, rows)
+        How much each rival may still gain. A row is predicted rightly if all its room is above 0.
+    loss_weights : array of shape (rows,)
+        0 for a row whose class has no other row, which is lost whichever attribute is added.
+    """
+
+    def __init__(self, sample: Sample, margins: Margins, kept_cells: int) -> None:
+        self.margins, self.weights = margins, sample.row_weights
+        self.bands = cut_into_blocks(sample.n_rows, sample.n_classes - 1, BAND_CELLS)
+        self.room = np.empty((sample.n_classes - 1, sample.n_rows))
+        for band in self.bands:
+            # Of classes with equal scores, the model predicts the first.
+            allowed = np.where(margins.rivals(band) < sample.y[band], -TIE, TIE)
+            self.room[:, band] = allowed - margins.of_prior(band)
+        self._possible = self.room.min(axis=0, initial=np.inf) > -np.inf
+        self.loss_weights = self.weights * self._possible
+        self._kept: dict[Hashable, np.ndarray] = {}
+        self._spare_cells = kept_cells
+
+    def accuracy(self) -> float:
+        """Return the share of the rows that are predicted rightly."""
+        return float((self.room > 0).all(axis=0) @ self.weights / self.weights.sum())
+
+    def add(self, attribute: int) -> None:
+        """Choose an attribute."""
+        for band in self.bands:
+            self.room[:, band] -= self.margins.of_attributes(np.array([attribute]), band)[0]
+
+    def running(self, rows: slice | np.ndarray) -> np.ndarray:
+        """Return the rows' margins, made finite; shape (classes - 1, rows)."""
+        return np.where(self._possible[rows], -self.room[:, rows], 0)
+
+    def kept(self, key: Hashable, compute: Callable[[], np.ndarray]) -> np.ndarray:
+        """Compute an array once if there is memory to keep it in, and otherwise each time."""
+        array = self._kept.get(key)
+        if array is None:
+            array = compute()
+            if array.size <= self._spare_cells:
+                self._kept[key] = array
+                self._spare_cells -= array.size
+        return array
