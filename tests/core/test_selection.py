@@ -18,7 +18,8 @@ def rare_values(seed):
     n_classes = 2 + seed % 3
     y = random.integers(n_classes, size=120)
     shares = np.exp(random.normal(-3, 0.9, (n_classes, 30)))
-    X = (random.random((120, 30)) < shares[y]) * random.choice([1, 1, 1, 2, np.nan], (120, 30))
+    X = random.choice([1, 1, 1, 2, np.nan], (120, 30))
+    X[random.random(X.shape) > shares[y]] = 0
     X[:, :2], X[:, 2], X[:, 3] = 2 - X[:, :2], X[:, 4], random.integers(3, size=120)
     y[0] = n_classes if seed % 2 else 0
     weights = [None, random.integers(1, 4, 120) * 1.0, random.uniform(0.2, 2, 120), None][seed % 4]

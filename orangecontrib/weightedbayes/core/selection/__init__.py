@@ -81,7 +81,7 @@ def _candidates(sample: Sample, likelihoods: Likelihoods, leave_one_out: bool) -
 
 
 class _Candidates:
-    """The attributes that may be chosen, each tried in the way that suits it. They go by position."""
+    """The attributes that may be chosen, by position, each tried in the way that suits it."""
 
     def __init__(
         self, sample: Sample, counts: Counts, standing: Standing, attributes: np.ndarray
@@ -89,7 +89,9 @@ class _Candidates:
         usual = usual_slots(sample, counts)[attributes]
         is_sparse, cells = usual >= 0, standing.room.size
         # With row weights, the usual value's margins can be as many as all the rows'.
-        if is_sparse.sum() * cells < FEW_CELLS or (sample.weights is not None and 4 * cells > KEPT_CELLS):
+        if is_sparse.sum() * cells < FEW_CELLS or (
+            sample.weights is not None and 4 * cells > KEPT_CELLS
+        ):
             is_sparse[:] = False
         self._kinds: list[tuple[np.ndarray, DenseCandidates | SparseCandidates]] = [
             (~is_sparse, DenseCandidates(standing, attributes[~is_sparse]))

@@ -31,7 +31,11 @@ def weigh(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.nd
     rows, row_counts = _distinct_rows(sample, coding, attributes)
     answers, asked = _answers(sample, coding, attributes, rows)
     # Scikit-learn also warns if most rows are a class of their own.
-    if len(rows) > FEW_ROWS or answers.nnz > FEW_ANSWERS or sample.n_classes > max(len(rows) / 2, 10):
+    if (
+        len(rows) > FEW_ROWS
+        or answers.nnz > FEW_ANSWERS
+        or sample.n_classes > max(len(rows) / 2, 10)
+    ):
         grow, answers = levels.first_depths, abs(answers.tocsr()).astype(float)
     else:
         grow = _first_depths
@@ -76,7 +80,7 @@ def _slots(sample: Sample, coding: Coding, attributes: np.ndarray) -> Iterator[n
 def _distinct_rows(
     sample: Sample, coding: Coding, attributes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return one row of each kind, sorted by their values and then class; and each kind's weight."""
+    """Return one row of each kind, sorted by values and then class; and each kind's weight."""
     ranks = np.zeros(sample.n_rows, dtype=np.intp)
     for slots in _slots(sample, coding, attributes):
         # As big-endian bytes, rows of numbers sort as the numbers do.
@@ -107,7 +111,7 @@ def _answers(
             others = np.flatnonzero(codes != usual).astype(np.int32)
             yes = others[codes[others] < size]
             no = others if usual >= 0 else others[:0]
-            values = np.repeat(np.float32([1, -1]), [len(yes), len(no)])
+            values = np.repeat(np.array([1, -1], np.float32), [len(yes), len(no)])
             cells = np.r_[yes, no], np.r_[codes[yes], np.full(len(no), usual)].astype(np.int32)
             parts.append(sp.csc_array((values, cells), shape=(len(rows), size)))
     asked = np.repeat(np.arange(len(attributes)), coding.sizes[attributes])
