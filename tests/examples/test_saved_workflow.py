@@ -81,7 +81,7 @@ SIGNALS = {
     ),
     "owweightofevidence.OWWeightOfEvidence": (
         {"model": "Model", "data": "Data"},
-        {"evidence": "Evidence"},
+        {"evidence": "Evidence", "reasons": "Reasons"},
     ),
 }
 

@@ -1,40 +1,57 @@
 """The Weight of Evidence widget."""
 
 import numpy as np
-from AnyQt.QtCore import QModelIndex, QSize, Qt
-from AnyQt.QtWidgets import QComboBox, QFormLayout
+from AnyQt.QtCore import QSize
+from AnyQt.QtWidgets import QComboBox, QLineEdit
 from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
-from ..common.messages import listing
-from ..learners import WeightedNaiveBayesModel
+from ..learners.calibration import Unwrapped, unwrap
 from .charts.chart import Chart
+from .charts.tasks import progress_of
 from .charts.view import ChartView
-from .charts.widget import ChartWidget, model_name
-from .evidence.parts import UNFIT_DATA, Evidence, known_classes, lacking_columns
-from .evidence.row_list import RowList, row_view
+from .charts.widget import ChartWidget
+from .evidence.controls import add_controls, list_classes
+from .evidence.parts import Evidence
+from .evidence.reasons import reasons_table
+from .evidence.row_list import RowList, RowView
+from .evidence.scored import ScoredRows, known_classes
 from .learning.base import as_text
 
+#: Up to this size a table is predicted at once, so that the chart does not flicker.
+FEW_CELLS, FEW_COLUMNS = 200_000, 2000
 
-class OWWeightOfEvidence(ChartWidget):
+
+def _find_reasons(
+    model: Unwrapped, data: Table, scored: ScoredRows | None, target: str, n: int, state: TaskState
+) -> Table:
+    if scored is None:
+        scored = ScoredRows(model, data)
+        state.set_partial_result(scored)
+    return reasons_table(scored, target, n, progress_of(state))
+
+
+class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
     """Draws how the prior and each attribute lead to one row's predicted probability."""
 
     name = "Weight of Evidence"
     description = "See how each attribute pushes a row's prediction for or against a class."
     icon = "icons/WeightOfEvidence.svg"
     priority = 50
-    keywords = "weight of evidence, explain prediction, waterfall, log odds, naive bayes"
+    keywords = "weight of evidence, explain prediction, waterfall, log odds, reasons, naive bayes"
 
     class Inputs:
         model = Input("Model", Model)
         data = Input("Data", Table)
 
     class Outputs:
-        evidence = Output("Evidence", Table, dynamic=False)
+        evidence = Output("Evidence", Table, default=True, dynamic=False)
+        reasons = Output("Reasons", Table)
 
     class Error(ChartWidget.Error):
         unfit_data = Msg("{}")
@@ -48,72 +65,39 @@ class OWWeightOfEvidence(ChartWidget):
     against_class: str = Setting("", schema_only=True)
     limit_shown: bool = Setting(True)
     n_shown: int = Setting(15)
+    n_reasons: int = Setting(4)
     auto_commit: bool = Setting(True)
 
+    row_view: RowView
+    search_edit: QLineEdit
+    for_combo: QComboBox
+    against_combo: QComboBox
+
     def __init__(self) -> None:
-        super().__init__()
-        self.model: WeightedNaiveBayesModel | None = None
+        ChartWidget.__init__(self)
+        ConcurrentWidgetMixin.__init__(self)
+        self.model: Unwrapped | None = None
         self.data: Table | None = None
+        self.scored: ScoredRows | None = None
         self.evidence: Evidence | None = None
         self._row_id: int | None = None
+        self._reasons_asked: tuple[str, int] | None = None
         self._rows = RowList()
-        self._add_controls()
+        add_controls(self, self._rows)
         self.view = ChartView()
         self.views.append(self.view)
         self.mainArea.layout().addWidget(self.view)
         self.offer_settings()
-        self._list_classes()
-        self._redraw()
-
-    def _add_controls(self) -> None:
-        self.row_view = row_view(self._rows)
-        self.row_view.selectionModel().currentRowChanged.connect(self._row_chosen)
-        gui.vBox(self.controlArea, "Row").layout().addWidget(self.row_view)
-
-        form = QFormLayout(fieldGrowthPolicy=QFormLayout.AllNonFixedFieldsGrow)
-        gui.widgetBox(self.controlArea, "Evidence", orientation=form)
-
-        def class_combo(label: str, setting: str, tooltip: str) -> QComboBox:
-            def chosen() -> None:
-                setattr(self, setting, combo.currentData())
-                self._update()
-
-            combo = QComboBox(
-                toolTip=tooltip,
-                minimumContentsLength=16,
-                sizeAdjustPolicy=QComboBox.AdjustToMinimumContentsLengthWithIcon,
-            )
-            combo.activated.connect(chosen)
-            form.addRow(label, combo)
-            return combo
-
-        self.for_combo = class_combo("For:", "for_class", "The class whose probability is drawn.")
-        self.against_combo = class_combo(
-            "Against:", "against_class", "By default the true class, or else the likeliest other."
-        )
-        gui.spin(
-            gui.vBox(self.controlArea, "Display"),
-            self,
-            "n_shown",
-            1,
-            1_000_000,
-            label="Only the strongest:",
-            checked="limit_shown",
-            callback=self._redraw,
-            checkCallback=self._redraw,
-            alignment=Qt.AlignRight,
-            controlWidth=70,
-            tooltip="Draw the other attributes as one bar. The output lists them all.",
-        )
-        gui.auto_send(self.buttonsArea, self, "auto_commit")
+        list_classes(self, [])
+        self.redraw()
 
     def sizeHint(self) -> QSize:
-        return QSize(1000, 620)
+        return QSize(1180, 640)
 
     @Inputs.model
     def set_model(self, model: Model | None) -> None:
-        self.model = model if isinstance(model, WeightedNaiveBayesModel) else None
-        self.refuse_models([] if model is self.model else [model])
+        self.model = unwrap(model)
+        self.refuse_models([] if self.model or model is None else [model])
 
     @Inputs.data
     @check_sql_input
@@ -132,80 +116,100 @@ class OWWeightOfEvidence(ChartWidget):
         self._row_id = self.data.ids[self.row_index]
 
     def handleNewSignals(self) -> None:
-        self._list_classes()
-        self._rows.set_rows(self.model, self.data)
-        self._explain()
-        if self._rows.rowCount():
-            self.row_view.selectRow(self.row_index)
+        list_classes(self, known_classes(self.model.model) if self.model else [])
+        self.Error.unfit_data.clear()
+        self._reasons_asked = scored = None
+        if self.model and self.data is not None:
+            width = max(len(self.data.domain.attributes), len(self.model.model.domain.attributes))
+            if width <= FEW_COLUMNS and len(self.data) * max(width, 10) <= FEW_CELLS:
+                try:
+                    scored = ScoredRows(self.model, self.data)
+                except Exception as error:  # a user's preprocessor may raise anything
+                    self._refuse_data(error)
+        self._show(scored)
         self.commit.now()
 
-    def _list_classes(self) -> None:
-        classes = known_classes(self.model) if self.model else []
-        for combo, default, chosen in (
-            (self.for_combo, "(Predicted class)", self.for_class),
-            (self.against_combo, "(True or runner-up)", self.against_class),
-        ):
-            combo.clear()
-            combo.addItem(default, "")
-            for name in classes:
-                combo.addItem(name, name)
-            combo.setCurrentIndex(max(0, combo.findData(chosen)))
+    def _refuse_data(self, error: Exception) -> None:
+        self.Error.unfit_data(as_text(str(error) or repr(error), "The data cannot be explained."))
 
-    def _row_chosen(self, index: QModelIndex) -> None:
-        if self.data is not None and index.isValid() and index.row() != self.row_index:
-            self.row_index, self._row_id = index.row(), self.data.ids[index.row()]
-            self._update()
+    def _show(self, scored: ScoredRows | None) -> None:
+        self.scored, text = scored, "\n".join(scored.warnings if scored else ())
+        self.Warning.lacking_columns(as_text(text, "The columns differ."), shown=bool(text))
+        self._rows.set_rows(scored, self.for_combo.currentData())
+        self.row_view.choose(self.row_index)
+        self._explain()
 
-    def _update(self) -> None:
+    def classes_changed(self) -> None:
+        """Follow a change under For or Against."""
+        self._show(self.scored)
+        self.commit.deferred()
+
+    def choose_row(self, row: int) -> None:
+        """Explain another row of the data."""
+        assert self.data is not None
+        self.row_index, self._row_id = row, self.data.ids[row]
         self._explain()
         self.commit.deferred()
 
     def _explain(self) -> None:
-        self.evidence, lacking = None, []
-        self.Error.unfit_data.clear()
-        if self.model is not None and self.data is not None:
-            row = self.data[self.row_index : self.row_index + 1]
-            try:
-                self.evidence = Evidence(self.model, row, self.for_class, self.against_class)
-                lacking = lacking_columns(self.model, row)
-            except UNFIT_DATA as error:
-                self.Error.unfit_data(as_text(str(error), "The data does not fit the model."))
-        text = f"No evidence comes from {listing(lacking)}, which the data does not have."
-        self.Warning.lacking_columns(as_text(text, "Columns are missing."), shown=bool(lacking))
-        self._redraw()
+        sides = self.for_class, self.against_class
+        self.evidence = Evidence(self.scored, self.row_index, *sides) if self.scored else None
+        self.redraw()
 
-    def _redraw(self) -> None:
-        if self.evidence is None:
+    def redraw(self) -> None:
+        """Draw the chosen row, or say why there is none."""
+        if self.scored is None or self.evidence is None:
             hint = "Connect a model, and data with the rows to explain."
+            hint = "Predicting the rows…" if self.model and self.data is not None else hint
             self.view.set_chart(Chart(notes=[] if self.Error.unfit_data.is_shown() else [hint]))
             return
-        title = f"{self._row_name()}: predicted {self.evidence.predicted}"
+        title = f"{self.scored.title(self.row_index)}: predicted {self.evidence.predicted}"
         if self.evidence.true:
             title += f", true {self.evidence.true}"
         self.view.set_chart(self.evidence.chart(title, self.n_shown if self.limit_shown else None))
 
-    def _row_name(self) -> str:
-        """Give the row's number and, as it is usually a name, its first text."""
-        assert self.data is not None
-        texts = [meta for meta in self.data.domain.metas if meta.is_string]
-        name = self.data[self.row_index][texts[0]].value if texts else ""
-        return f"Row {self.row_index + 1}" + (f" ({name})" if name else "")
-
     @gui.deferred
     def commit(self) -> None:
         self.Outputs.evidence.send(self.evidence and self.evidence.table())
+        wanted = self.for_combo.currentData(), self.n_reasons
+        if wanted == self._reasons_asked:  # they do not depend on the chosen row
+            return
+        self._reasons_asked = wanted
+        if self.model is None or self.data is None or self.Error.unfit_data.is_shown():
+            self.cancel()
+            self.Outputs.reasons.send(None)
+        else:
+            self.start(_find_reasons, self.model, self.data, self.scored, *wanted)
+
+    def on_partial_result(self, scored: ScoredRows) -> None:
+        self._show(scored)
+        self.Outputs.evidence.send(self.evidence and self.evidence.table())
+
+    def on_done(self, reasons: Table) -> None:
+        self.Outputs.reasons.send(reasons)
+
+    def on_exception(self, error: Exception) -> None:
+        self._refuse_data(error)
+        self.redraw()
+        self.Outputs.reasons.send(None)
 
     def send_report(self) -> None:
-        if (evidence := self.evidence) is None:
+        if self.scored is None or (evidence := self.evidence) is None:
             return
         self.report_texts(
             {
-                "Model": model_name(self.model),
-                "Explained": self._row_name(),
+                "Model": self.scored.unwrapped.name,
+                "Decision": self.scored.unwrapped.rule,
+                "Explained": self.scored.title(self.row_index),
                 "Predicted class": evidence.predicted,
                 "True class": evidence.true,
                 "Evidence for": evidence.explained,
                 "Against": evidence.rival,
+                "Warnings": " ".join(self.scored.warnings),
             }
         )
         self.report_charts()
+
+    def onDeleteWidget(self) -> None:
+        self.cancel()
+        super().onDeleteWidget()

@@ -136,7 +136,7 @@ def test_incompatible_and_empty_data(orange, either_widget):
 
 def test_a_column_of_another_type_is_refused(orange, evidence_widget):
     widget = evidence_widget(KL(table_of([[0], [1]], [0, 1], 2)), table_of([[0], [1]], [0, 1]))
-    assert "'a0' differs" in orange.messages(widget)[0]
+    assert "'a0' holds numbers" in orange.messages(widget)[0]
     assert main_output(orange, widget) is None
 
 

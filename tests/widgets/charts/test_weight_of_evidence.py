@@ -117,9 +117,9 @@ def test_the_list_gives_true_and_predicted_classes(evidence_widget):
     data = mixed(600)
     model = KL(data)
     rows = evidence_widget(model, data).row_view.model()
-    listed = [[int(rows.index(i, j).data()[1:]) for j in (0, 1)] for i in range(600)]
+    listed = [[int(rows.index(i, j).data()[1:]) for j in (2, 3)] for i in range(600)]
     np.testing.assert_equal(listed, np.column_stack([data.Y, model(data)]))
-    sureness = [float(rows.index(i, 2).data()) for i in range(600)]
+    sureness = [float(rows.index(i, 4).data()) for i in range(600)]
     np.testing.assert_allclose(sureness, probs(model, data).max(axis=1), atol=0.0051)
 
 
@@ -172,7 +172,7 @@ def test_values_are_the_users_unless_binned_upstream(orange, evidence_widget):
 def test_lacking_columns_are_named(orange, evidence_widget):
     widget = evidence_widget(KL(WEATHER), WEATHER[:, 1:])
     assert orange.messages(widget) == [
-        "No evidence comes from 'outlook', which the data does not have."
+        "The data lacks 'outlook'. Every row is scored as if blank there."
     ]
     assert column(orange, widget, "Push")["outlook"] == 0
 

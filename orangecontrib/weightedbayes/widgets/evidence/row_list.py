@@ -1,89 +1,191 @@
-"""The list from which a row is chosen: its true class, and the model's answer."""
+"""The list from which a row is chosen: its name and true class, and the model's answer."""
 
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from AnyQt.QtCore import QAbstractTableModel, QModelIndex, Qt
+from AnyQt.QtCore import pyqtSignal as Signal
 from AnyQt.QtGui import QFont
 from AnyQt.QtWidgets import QHeaderView, QTableView
-from Orange.data import Table
 
-from ...learners import WeightedNaiveBayesModel
 from ..charts.chart import tooltip
 from ..charts.style import one_line
-from .parts import MISSING, UNFIT_DATA, true_classes
+from .scored import ScoredRows
+from .values import MISSING
 
-COLUMNS = ("True", "Predicted", "P")
-BLOCK = 256
+COLUMNS = ("Row", "Name", "True", "Predicted", "P")
+ROW, NAME, TRUE, PREDICTED, PROBABILITY = range(len(COLUMNS))
+#: A name may be a whole document.
+LONGEST_NAME = 200
 
 
 class RowList(QAbstractTableModel):
-    """Predicts a block of rows when it comes into view, so a table of any length opens at once."""
+    """Sorts and searches on whole arrays; Qt's own proxy would ask for a million cells singly.
+
+    Attributes
+    ----------
+    order : array
+        The data's rows, as they are listed.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.set_rows(None, None)
+        self.scored: ScoredRows | None = None
+        self.order = self._sorted = np.empty(0, dtype=int)
+        self._target, self._sought, self._sorting = "", "", (ROW, Qt.AscendingOrder)
 
-    def set_rows(self, model: WeightedNaiveBayesModel | None, data: Table | None) -> None:
-        """List other rows, or none."""
+    def set_rows(self, scored: ScoredRows | None, target: str) -> None:
+        """List rows with their probability of `target` or, if that is "", of their prediction."""
         self.beginResetModel()
-        self._model, self._data = model, data
-        self._blocks: dict[int, list[tuple[str, str, str]]] = {}
+        self.scored, self._target = scored, target
+        self._sort()
         self.endResetModel()
 
+    def sort(self, column: int, order: Qt.SortOrder = Qt.AscendingOrder) -> None:
+        self._sorting = column, order
+        self.set_rows(self.scored, self._target)
+
+    def search(self, text: str) -> None:
+        """List only the row of this number, and those whose name or classes hold the text."""
+        self.beginResetModel()
+        self._sought = text.strip().casefold()
+        self._filter()
+        self.endResetModel()
+
+    def _sort(self) -> None:
+        self._sorted = np.empty(0, dtype=int)
+        if self.scored is not None:
+            column, order = self._sorting
+            keys = self._keys(self.scored, column)
+            self._sorted = np.argsort(keys if order == Qt.AscendingOrder else -keys, kind="stable")
+        self._filter()
+
+    def _keys(self, scored: ScoredRows, column: int) -> np.ndarray:
+        rows = np.arange(len(scored.data))
+        if column == NAME and scored.names is not None:
+            return _ranks(scored.names)
+        if column == PROBABILITY:
+            return self._probabilities(scored, rows)
+        return {TRUE: scored.true.codes.astype(int), PREDICTED: scored.predicted}.get(column, rows)
+
+    def _probabilities(self, scored: ScoredRows, rows: Any) -> Any:
+        classes = scored.model.scorecard.classes
+        chosen = classes.index(self._target) if self._target else scored.predicted[rows]
+        return scored.probabilities[rows, chosen]
+
+    def _filter(self) -> None:
+        self.order, scored, sought = self._sorted, self.scored, self._sought
+        if scored is None or not sought:
+            return
+
+        def holding(texts: Any) -> np.ndarray:
+            return np.array([sought in text.casefold() for text in texts], dtype=bool)
+
+        found = holding(scored.model.scorecard.classes)[scored.predicted]
+        found |= holding([*scored.true.categories, ""])[scored.true.codes]
+        if scored.names is not None:
+            found |= holding(scored.names)
+        if sought.isdecimal() and len(sought) < 19 and 0 < int(sought) <= len(found):
+            found[int(sought) - 1] = True
+        self.order = self._sorted[found[self._sorted]]
+
     def rowCount(self, parent: QModelIndex | None = None) -> int:
-        return 0 if self._model is None or self._data is None else len(self._data)
+        return 0 if parent is not None and parent.isValid() else len(self.order)
 
     def columnCount(self, parent: QModelIndex | None = None) -> int:
         return len(COLUMNS)
 
     def headerData(self, section: int, side: Qt.Orientation, role: int = Qt.DisplayRole) -> Any:
-        if role != Qt.DisplayRole:
+        if side != Qt.Horizontal or role != Qt.DisplayRole:
             return None
-        return COLUMNS[section] if side == Qt.Horizontal else str(section + 1)
+        named = section == PROBABILITY and self._target
+        return one_line(f"P({self._target})") if named else COLUMNS[section]
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
-        if role not in (Qt.DisplayRole, Qt.ToolTipRole, Qt.FontRole):
+        if role not in (Qt.DisplayRole, Qt.ToolTipRole, Qt.FontRole) or self.scored is None:
             return None
-        texts = true, predicted, _ = self._texts(index.row())
-        if role == Qt.ToolTipRole:
-            labels = *COLUMNS[:2], "Probability"
-            return tooltip(f"Row {index.row() + 1}", zip(labels, texts, strict=True))
+        scored, row = self.scored, self.order[index.row()]
+        name = "" if scored.names is None else scored.names[row][:LONGEST_NAME]
+        true = scored.true_class(row)
+        predicted = scored.model.scorecard.classes[scored.predicted[row]]
         if role == Qt.FontRole:
             font = QFont()
-            font.setBold(MISSING not in (true, predicted) and true != predicted)
+            font.setBold(true not in ("", predicted))
             return font
+        probability = self._probabilities(scored, row)
+        texts = str(row + 1), name, true or MISSING, predicted, f"{probability:.2f}"
+        if role == Qt.ToolTipRole:
+            lines = [(COLUMNS[i], texts[i]) for i in (NAME, TRUE, PREDICTED) if texts[i]]
+            lines.append((f"P({self._target or predicted})", f"{probability:.6g}"))
+            return tooltip(f"Row {row + 1}", lines)
         return one_line(texts[index.column()])
 
-    def _texts(self, row: int) -> tuple[str, str, str]:
-        start = row - row % BLOCK
-        if start not in self._blocks:
-            assert self._model is not None and self._data is not None
-            target, rows = self._model.domain.class_var, self._data[start : start + BLOCK]
-            try:
-                probabilities = self._model.predict_storage(rows)[1]
-                answers = [(target.values[p.argmax()], f"{p.max():.2f}") for p in probabilities]
-            except UNFIT_DATA:  # the widget says why, for the chosen row
-                answers = [(MISSING, "")] * len(rows)
-            pairs = zip(true_classes(target, rows), answers, strict=True)
-            self._blocks[start] = [(true or MISSING, *answer) for true, answer in pairs]
-        return self._blocks[start][row - start]
+
+def _ranks(names: np.ndarray) -> np.ndarray:
+    """Order names as numbers if all are, and else by the alphabet, whatever their case."""
+    try:
+        return names.astype(float)
+    except ValueError:
+        folded = np.array([name.casefold() for name in names], dtype=object)
+        return pd.factorize(folded, sort=True)[0]
 
 
-def row_view(rows: RowList) -> QTableView:
-    """Return a compact table in which one whole row is selected."""
-    view = QTableView(
-        selectionBehavior=QTableView.SelectRows,
-        selectionMode=QTableView.SingleSelection,
-        showGrid=False,
-        wordWrap=False,
-        tabKeyNavigation=False,
-        cornerButtonEnabled=False,
-    )
-    view.setModel(rows)
-    view.horizontalHeader().setSectionResizeMode(QHeaderView.Stretch)
-    view.horizontalHeader().setSectionResizeMode(2, QHeaderView.Fixed)
-    view.setColumnWidth(2, view.fontMetrics().horizontalAdvance("00.000"))
-    view.horizontalHeader().setSectionsClickable(False)
-    view.verticalHeader().setSectionResizeMode(QHeaderView.Fixed)
-    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 6)
-    return view
+class RowView(QTableView):
+    """A compact table that keeps the chosen row chosen, wherever sorting or a search moves it."""
+
+    #: The user has chosen this row of the data.
+    chosen = Signal(int)
+
+    def __init__(self, rows: RowList) -> None:
+        super().__init__(
+            selectionBehavior=QTableView.SelectRows,
+            selectionMode=QTableView.SingleSelection,
+            showGrid=False,
+            wordWrap=False,
+            tabKeyNavigation=False,
+        )
+        self._rows, self._chosen = rows, -1
+        self.setModel(rows)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setSortIndicator(ROW, Qt.AscendingOrder)
+        self.setSortingEnabled(True)
+        self.setMinimumWidth(44 * self.fontMetrics().horizontalAdvance("0"))
+        self.selectionModel().selectionChanged.connect(self._tell)
+        # A sorted list shows its top, which is what the user sorted for.
+        self.horizontalHeader().sortIndicatorChanged.connect(self.scrollToTop)
+        rows.modelReset.connect(self._follow)
+        self._follow()
+
+    def choose(self, row: int) -> None:
+        """Select a row of the data, if it is listed, without emitting `chosen`."""
+        self._chosen = row
+        for place in np.flatnonzero(self._rows.order == row):
+            self.setCurrentIndex(self._rows.index(int(place), ROW))
+
+    def _tell(self) -> None:
+        for index in self.selectionModel().selectedRows():
+            if (row := int(self._rows.order[index.row()])) != self._chosen:
+                self._chosen = row
+                self.chosen.emit(row)
+
+    def _follow(self) -> None:
+        scored, header = self._rows.scored, self.horizontalHeader()
+        named = scored is not None and scored.names is not None
+        self.setColumnHidden(NAME, not named)
+        self.setColumnHidden(TRUE, bool(scored and (scored.true.codes < 0).all()))
+        classes = scored.model.scorecard.classes if scored else ()
+        longest = max(classes, key=len, default="")
+        samples = str(len(scored.data) if scored else 0), "", longest, longest, "0.00"
+        digit = self.fontMetrics().horizontalAdvance("0")
+        for column, sample in enumerate(samples):
+            stretched = column == NAME or (column in (TRUE, PREDICTED) and not named)
+            mode = QHeaderView.Stretch if stretched else QHeaderView.Interactive
+            header.setSectionResizeMode(column, mode)
+            head = self._rows.headerData(column, Qt.Horizontal)
+            width = max(map(self.fontMetrics().horizontalAdvance, (head, sample))) + 3 * digit
+            self.setColumnWidth(column, min(width, 12 * digit))
+        self.choose(self._chosen)

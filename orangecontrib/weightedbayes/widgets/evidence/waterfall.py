@@ -1,28 +1,22 @@
 """A waterfall from the prior, through each attribute's push, to the predicted probability."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from Orange.data import DiscreteVariable
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from ..charts.axis import Axis
 from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
 from ..charts.pen import RIGHT, Pen
 from ..charts.style import class_colors, told_apart
+from .pushes import Push
 
-PRIOR, OTHER_CLASSES, PREDICTION = "Prior", "Other classes", "Prediction"
-
-
-class Push(NamedTuple):
-    """One part of the log odds of a class. `remark` says what it is, or why it is 0."""
-
-    name: str
-    value: str
-    size: float
-    remark: str = ""
-    is_attribute: bool = True
+OTHER_CLASSES, CALIBRATION, PREDICTION = "Other classes", "Calibration", "Prediction"
+#: The bars keep at least this share of the width; the texts may have the rest.
+LEAST_FOR_BARS = 0.25
+#: Log odds at which a probability of 0 or 1 is drawn, unless other bars reach further.
+CERTAIN = 7.0
 
 
 def probability_text(probability: float) -> str:
@@ -32,16 +26,30 @@ def probability_text(probability: float) -> str:
     return "> 0.999" if probability > 0.999 else f"{probability:.3f}"
 
 
-def _is_other_classes(push: Push) -> bool:
-    return not push.is_attribute and push.name == OTHER_CLASSES
+def _is_step(push: Push, *names: str) -> bool:
+    return not push.is_attribute and push.name in names
+
+
+def _fitted(widths: Sequence[int], room: float) -> list[int]:
+    """Narrow columns to `room` together, taking from the widest."""
+    most = room
+    for done, width in enumerate(sorted(widths)):
+        most = room / (len(widths) - done)
+        if width > most:
+            break
+        room -= width
+    return [int(min(width, max(most, 0))) for width in widths]
 
 
 def _signed(size: float) -> str:
-    return f"{size:+.3f}".replace("-", "−") if size else "0"
+    return f"{size:+.3f}".replace("-", "−").replace("inf", "∞") if size else "0"
 
 
 class EvidenceChart(Chart):
-    """Draws pushes end to end. `sides` are the class explained and its rival."""
+    """Draws pushes end to end. `sides` are the class explained and its rival.
+
+    `threshold` is the probability of the first at which the model's decision changes.
+    """
 
     def __init__(
         self,
@@ -51,15 +59,23 @@ class EvidenceChart(Chart):
         sides: tuple[str, str],
         notes: Sequence[str],
         conclusion: str,
+        threshold: float | None = None,
     ) -> None:
         self._explained, colors = sides[0], class_colors(target)
         self._colors = told_apart(*(colors[target.values.index(side)] for side in sides))
         keys = zip((f"for {side}" for side in sides), self._colors, strict=True)
+        if threshold is not None:
+            notes = [*notes, f"The upright mark in the row '{PREDICTION}' is the threshold."]
         super().__init__(title, [(f"{target.name}:", None), *keys], notes, conclusion)
-        self._two_classes = not any(map(_is_other_classes, pushes))
+        self._two_classes = not any(_is_step(push, OTHER_CLASSES) for push in pushes)
         ends = np.cumsum([push.size for push in pushes])
         self.pushes = [*pushes, Push(PREDICTION, "", ends[-1], "the sum of all above", False)]
-        self._starts, self.ends = np.r_[0, ends[:-1], 0], np.r_[ends, ends[-1]]
+        self.ends = np.r_[ends, ends[-1]]
+        marks = np.r_[self.ends, 0 if threshold is None else logit(np.clip(threshold, 0, 1))]
+        reach = max(CERTAIN, 1.2 * np.abs(marks[np.isfinite(marks)]).max())
+        self._marks = np.clip(marks, -reach, reach)
+        self._starts = np.r_[0, self._marks[:-3], 0]
+        self._threshold = None if threshold is None else self._marks[-1]
         self.n_rows = len(self.pushes)
 
     def arrange_columns(self) -> None:
@@ -67,17 +83,22 @@ class EvidenceChart(Chart):
         style, font, strong = self.style, self.style.label_font, self.style.strong_font
         names = max(widest((push.name for push in self.pushes), font), strong.width(PREDICTION))
         values = widest(["Value", *(push.value for push in self.pushes)], font)
-        self._names = MARGIN, MARGIN + min(names, self.width // 4)
-        start = self._names[1] + GAP
-        self._values = start, start + min(values, self.width // 6)
+        bins = [push.bin for push in self.pushes if push.bin]
+        wanted = names, values, widest(["Bin", *bins], font) if bins else 0
         self._head = f"P({self._explained})"
         last = max(strong.width("> 0.999"), min(style.axis_font.width(self._head), self.width // 6))
         self._probabilities = self.right - last, self.right
         sizes = widest(["Push", *(_signed(push.size) for push in self.pushes)], strong)
         self._sizes = self.right - last - GAP - sizes, self.right - last - GAP
-        low, high = min(self.ends.min(), 0), max(self.ends.max(), 0)
+        room = self._sizes[0] - MARGIN - 4 * GAP - LEAST_FOR_BARS * self.width
+        names, values, labels = _fitted(wanted, room)
+        self._names = MARGIN, MARGIN + names
+        self._values = self._names[1] + GAP, self._names[1] + GAP + values
+        start = self._values[1] + GAP * bool(bins)
+        self._bins = start, start + labels
+        low, high = min(self._marks.min(), 0), max(self._marks.max(), 0)
         pad = max(0.04 * (high - low), 0.5 - (high - low) / 2)
-        left, right = self._values[1] + GAP, self._sizes[0] - GAP
+        left, right = self._bins[1] + GAP, self._sizes[0] - GAP
         self._axis = Axis(low - pad, high + pad, left, right, style)
         self.columns_height = 2 * style.axis_font.height + 8
 
@@ -90,6 +111,7 @@ class EvidenceChart(Chart):
         self._axis.paint_ticks(ticks)
         heads = ticks.strip(0, ticks.height - 5)
         heads.text("Value", *self._values, font=font, color=style.faint_ink)
+        heads.text("Bin", *self._bins, font=font, color=style.faint_ink)
         heads.text("Push", *self._sizes, RIGHT, font, style.faint_ink)
         heads.text(self._head, *self._probabilities, RIGHT, font, style.faint_ink)
 
@@ -103,15 +125,17 @@ class EvidenceChart(Chart):
             pen.box(MARGIN - 4, self.right + 4, style.band)
         pen.text(push.name, *self._names, RIGHT, font, ink)
         pen.text(push.value, *self._values, color=ink)
+        pen.text(push.bin, *self._bins, color=style.faint_ink)
         pen.text(_signed(push.size), *self._sizes, RIGHT, font, ink)
         pen.text(probability_text(expit(self.ends[row])), *self._probabilities, RIGHT, font, ink)
         axis.paint_grid(pen)
         if style.reference_line:
             pen.upright(axis.x(0), style.faint_ink, dashed=True)
-        start, end, half = axis.x(self._starts[row]), axis.x(self.ends[row]), pen.height // 2
+        start, end, half = axis.x(self._starts[row]), axis.x(self._marks[row]), pen.height // 2
         if push.size:
             color = self._colors[int(push.size < 0)]
-            if _is_other_classes(push) or (last and push.size < 0 and not self._two_classes):
+            shared = last or _is_step(push, OTHER_CLASSES, CALIBRATION)
+            if shared and push.size < 0 and not self._two_classes:
                 color = style.faint_ink  # it is not for the rival alone
             pen.middle(pen.height - 8).arrow(start, end, color)
         if row:
@@ -119,15 +143,24 @@ class EvidenceChart(Chart):
         if not last:
             pen.strip(half, pen.height - half).upright(end, style.rule)
         if push.is_attribute and push.remark:
-            if start > (axis.left + axis.right) / 2:
-                pen.text(push.remark, axis.left, start - 6, RIGHT, color=style.faint_ink)
-            else:
-                pen.text(push.remark, start + 6, axis.right, color=style.faint_ink)
+            self._write_beside(pen, push.remark, start)
+        if last and self._threshold is not None:
+            x = axis.x(self._threshold)
+            pen.box(x - 1, x + 1, style.ink)
+
+    def _write_beside(self, pen: Pen, text: str, x: float) -> None:
+        """Write on the side of `x` that has more room."""
+        axis, faint = self._axis, self.style.faint_ink
+        if x > (axis.left + axis.right) / 2:
+            pen.text(text, axis.left, x - 6, RIGHT, color=faint)
+        else:
+            pen.text(text, x + 6, axis.right, color=faint)
 
     def tooltip(self, row: int) -> str:
         """Give the whole name and value, and the push as a factor of the odds."""
         push, name = self.pushes[row], self._explained
         lines = [("Value", push.value)] if push.value else []
+        lines += [("Bin", push.bin)] if push.bin else []
         lines.append(("Push", f"{push.size:+.4f}" + (f" ({push.remark})" if push.remark else "")))
         if 0 < abs(push.size) < 700:
             lines.append((f"Odds of {name}", f"× {np.exp(push.size):.4g}"))

@@ -1,0 +1,117 @@
+"""A table's rows, matched to the model and predicted once, so that no click has to do it."""
+
+from contextvars import ContextVar
+
+import numpy as np
+import pandas as pd
+from Orange.data import DiscreteVariable, Table, Variable
+
+from ...common.limits import Limit
+from ...common.matrices import Matrix
+from ...common.messages import LISTENERS
+from ...learners.calibration import Unwrapped
+from ...learners.model import ScorecardModel
+from ..charts.unused import why_unused
+from .values import Values, column_named
+
+PROBABILITIES = Limit(200_000_000, "rows x classes", "Explain fewer rows at a time.")
+
+#: Each thread collects its own warnings, as other widgets may be predicting meanwhile.
+_heard: ContextVar[list[str]] = ContextVar("heard")
+LISTENERS.append(lambda text: _heard.get([]).append(text))
+
+
+class ScoredRows:
+    """What the list, the chart and the outputs share.
+
+    Attributes
+    ----------
+    X : matrix of shape (rows, features)
+        The rows as the scorecard reads them.
+    warnings : list of str
+        What did not fit in matching them.
+    predicted, probabilities : arrays of shapes (rows,) and (rows, classes)
+        The answers of the whole model, after any calibration and threshold.
+    true : Categorical
+        The rows' classes by name, as the data may order them otherwise.
+    names : array of str, or None
+    """
+
+    def __init__(self, unwrapped: Unwrapped, data: Table) -> None:
+        self.unwrapped, self.data, self.model = unwrapped, data, unwrapped.model
+        card, target = self.model.scorecard, self.model.domain.class_var
+        PROBABILITIES.check(len(data), len(card.classes))
+        self.X, self.warnings = _matched(self.model, data)
+        self.predicted, self.probabilities = unwrapped.decide(card.scoring.probabilities(self.X))
+        self.true, self.names = _true_classes(target, data), _names(data, len(card.classes))
+        self.values, self.unused = Values(self.model, data), why_unused(self.model)
+
+    def true_class(self, row: int) -> str:
+        """Return a row's class, or "" if it is unknown."""
+        code = self.true.codes[row]
+        return "" if code < 0 else self.true.categories[code]
+
+    def title(self, row: int) -> str:
+        """Give a row's number and the start of its name, which may be a whole document."""
+        name = "" if self.names is None else self.names[row]
+        name = name if len(name) <= 60 else name[:59] + "…"
+        return f"Row {row + 1}" + (f" ({name})" if name else "")
+
+
+def known_classes(model: ScorecardModel) -> list[str]:
+    """Return the classes that had training rows; the others are never predicted."""
+    card = model.scorecard
+    return [card.classes[i] for i in np.flatnonzero(np.isfinite(card.intercept))]
+
+
+def _matched(model: ScorecardModel, data: Table) -> tuple[Matrix, list[str]]:
+    warnings: list[str] = []
+    token = _heard.set(warnings)
+    try:
+        return model.match(data), list(dict.fromkeys(warnings))
+    finally:
+        _heard.reset(token)
+
+
+def _true_classes(target: DiscreteVariable, data: Table) -> pd.Categorical:
+    own = column_named(data, target.name)
+    if own is not None and own.is_string:
+        return pd.Categorical([text or None for text in _texts(data, own)])
+    if own is not None and own.is_discrete:
+        return pd.Categorical.from_codes(_codes(data, own), own.values)
+    if target.compute_value is not None:
+        return pd.Categorical.from_codes(_codes(data, target), target.values)
+    if own is not None:  # classes such as 0 and 1, read as numbers
+        numbers = pd.Categorical(data.get_column(own))
+        return numbers.rename_categories([f"{number:.17g}" for number in numbers.categories])
+    return pd.Categorical.from_codes(np.full(len(data), -1), [])
+
+
+def _codes(data: Table, variable: DiscreteVariable) -> np.ndarray:
+    column = data.get_column(variable)
+    return np.where((column >= 0) & (column < len(variable.values)), column, -1).astype(int)
+
+
+def _texts(data: Table, variable: Variable) -> np.ndarray:
+    cells = data.get_column(variable)
+    if variable.is_string:
+        return np.array([cell if isinstance(cell, str) else "" for cell in cells], dtype=object)
+    if variable.is_discrete:
+        return np.array([*variable.values, ""], dtype=object)[_codes(data, variable)]
+    return np.array([f"{number:.0f}" for number in cells.tolist()], dtype=object)
+
+
+def _names(data: Table, n_classes: int) -> np.ndarray | None:
+    """Take a corpus's titles, or else the first text, or else a meta that numbers the rows."""
+    metas = data.domain.metas
+    texts = sorted((m for m in metas if m.is_string), key=lambda m: not m.attributes.get("title"))
+    if texts:
+        return _texts(data, texts[0])
+    for meta in metas:
+        # Orange's own widgets add predicted classes and probabilities, which name no row.
+        if meta.is_time or (meta.is_discrete and len(meta.values) <= n_classes):
+            continue
+        column = data.get_column(meta)
+        if (column % 1 == 0).all() and pd.Index(column).is_unique:
+            return _texts(data, meta)
+    return None
