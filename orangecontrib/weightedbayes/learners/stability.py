@@ -1,6 +1,6 @@
 """How much a model's weights depend on the rows it happened to get."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from Orange.util import dummy_callback
@@ -25,6 +25,14 @@ def resampled_weights(
     -------
     array of shape (n_resamples, len(model.attributes))
     """
+    names, fits = model.attribute_weights, refits(model, n_resamples, progress_callback)
+    return np.array([[fit.attribute_weights.get(name, 0.0) for name in names] for fit in fits])
+
+
+def refits(
+    model: ScorecardModel, n_resamples: int, progress_callback: Callable[..., object] | None
+) -> Iterator[ScorecardModel]:
+    """Yield the models behind `resampled_weights`."""
     arguments.whole("n_resamples", n_resamples, 1)
     if model.learner is None or model.original_data is None:
         raise ValueError("A model that was loaded or copied has no training rows to resample.")
@@ -32,10 +40,7 @@ def resampled_weights(
     data = teaching_rows(model.original_data)
     size = max(1, round(SHARE_OF_ROWS * len(data)))
     random = np.random.RandomState(0)
-    weights = np.empty((n_resamples, len(model.attributes)))
     for i in range(n_resamples):
         rows = np.sort(random.permutation(len(data))[:size])
         part = stage(progress, i / n_resamples, (i + 1) / n_resamples)
-        refitted = model.learner.fit_quietly(data[rows], part).attribute_weights
-        weights[i] = [refitted.get(name, 0.0) for name in model.attribute_weights]
-    return weights
+        yield model.learner.fit_quietly(data[rows], part)

@@ -1,7 +1,7 @@
 """The Attribute Weights widget."""
 
 from AnyQt.QtCore import QSize
-from AnyQt.QtWidgets import QComboBox, QPushButton, QWidget
+from AnyQt.QtWidgets import QComboBox, QGraphicsScene, QPushButton, QWidget
 from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
@@ -9,19 +9,23 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import AttributeList, Input, Msg, MultiInput, Output, OWWidget
+from orangewidget.utils.signals import LazyValue
 
 from ..common.messages import listing
-from ..learners import WeightedNaiveBayesModel
+from ..learners.calibration import Unwrapped, unwrap
+from ..learners.model import ScorecardModel
 from .charts.chart import Chart
-from .charts.view import ChartView
-from .charts.widget import CONNECT_MODEL, ChartWidget, model_name
+from .charts.widget import CONNECT_MODEL, ChartWidget
 from .learning.base import as_text
-from .weights.bars import Series, WeightsChart
-from .weights.comparison import Comparison, reduced
-from .weights.controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls
-from .weights.derivation import derivation
-from .weights.splitter import ChartSplitter
-from .weights.whiskers import Whiskers, caption, ends_of, find_whiskers
+from .weights.comparison import Comparison
+from .weights.controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls, list_choices
+from .weights.overview import overview, steering
+from .weights.panels import Panels
+from .weights.reduction import reduced
+from .weights.whiskers import Whiskers, find_whiskers
+
+#: With more bars than this, Scores and Values are made only if a widget takes them.
+FEW_BARS = 2000
 
 
 class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
@@ -61,10 +65,13 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
     n_best: int = Setting(5)
     selected_names: list[str] = Setting([], schema_only=True)
     derived_name: str = Setting("", schema_only=True)
+    word_class: str = Setting("", schema_only=True)
     auto_commit: bool = Setting(True)
 
     model_box: QWidget
     model_combo: QComboBox
+    class_box: QWidget
+    class_combo: QComboBox
     cancel_button: QPushButton
 
     def __init__(self) -> None:
@@ -73,15 +80,15 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         self.models: list[Model | None] = []
         self.data: Table | None = None
         self.comparison: Comparison | None = None
-        self._whiskers: dict[WeightedNaiveBayesModel, Whiskers] = {}
-        self._refitting: list[WeightedNaiveBayesModel] = []
+        self._whiskers: dict[ScorecardModel, Whiskers] = {}
+        self._refitting: list[ScorecardModel] = []
         self._tables_sent = self._data_refused = False
 
         add_controls(self)
-        self.weights_view, self.derivation_view = ChartView(selectable=True), ChartView()
+        self.splitter = Panels()
+        self.weights_view, self.derivation_view = self.splitter.bars, self.splitter.figures
         self.weights_view.picked.connect(self._take_selection)
         self.views += self.weights_view, self.derivation_view
-        self.splitter = ChartSplitter(*self.views)
         self.mainArea.layout().addWidget(self.splitter)
         self.offer_settings()
         self._compare()
@@ -112,33 +119,38 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         self._data_refused = self.Error.download_sql_data.is_shown()
 
     def handleNewSignals(self) -> None:
+        self._tables_sent = False
         self._compare()
         self.commit.now()
 
     def set_lead_model(self, index: int) -> None:
         """Sort by another of the models."""
         self.lead_model = list(self._drawable())[index]
+        self._tables_sent = False
         self._compare()
         self.commit.deferred()
 
-    def _drawable(self) -> dict[int, WeightedNaiveBayesModel]:
-        return {i: m for i, m in enumerate(self.models) if isinstance(m, WeightedNaiveBayesModel)}
+    def set_word_class(self, index: int) -> None:
+        """List the strongest words for another class."""
+        self.word_class = self.class_combo.itemData(index)
+        self._compare()
+        self.commit.deferred()
+
+    def _drawable(self) -> dict[int, Unwrapped]:
+        return {i: found for i, found in enumerate(map(unwrap, self.models)) if found}
 
     def _compare(self) -> None:
         drawable = self._drawable()
-        ours = list(drawable.values())
-        self.refuse_models([model for model in self.models if model not in (None, *ours)])
+        self.refuse_models([m for i, m in enumerate(self.models) if m and i not in drawable])
         # Models arrive one by one as a workflow opens, so the saved choice is not overwritten.
         lead = list(drawable).index(self.lead_model) if self.lead_model in drawable else 0
-        before, self.comparison = self.comparison, Comparison(ours, lead) if ours else None
+        before, ours = self.comparison, list(drawable.values())
+        self.comparison = Comparison(ours, lead, self.word_class) if ours else None
         if not (before and self.comparison and before.ranked == self.comparison.ranked):
             self.weights_view.rows.scrollToTop()
-        self.model_combo.clear()
-        self.model_combo.addItems(self.comparison.labels if self.comparison else [])
-        self.model_combo.setCurrentIndex(lead)
-        self.model_box.setVisible(len(ours) > 1)
-        self._whiskers = {model: found for model, found in self._whiskers.items() if model in ours}
-        self._tables_sent = False
+        list_choices(self, self.comparison)
+        models = [each.model for each in ours]
+        self._whiskers = {m: found for m, found in self._whiskers.items() if m in models}
         self.update_whiskers()
 
     def update_whiskers(self) -> None:
@@ -158,45 +170,30 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         self._whiskers, self._refitting = {}, []
         self.update_whiskers()
 
-    def on_done(self, found: dict[WeightedNaiveBayesModel, Whiskers]) -> None:
+    def on_done(self, found: dict[ScorecardModel, Whiskers]) -> None:
         self._whiskers, self._refitting = self._whiskers | found, []
         self.redraw()
 
     def redraw(self) -> None:
         """Draw the bars, and say which models could not be refitted."""
         whiskers = self._whiskers if self.show_whiskers else {}
-        text = "\n".join(
-            f"No whiskers for '{model_name(model)}'. {reason}"
-            for model, reason in whiskers.items()
-            if isinstance(reason, str)
-        )
+        comparison, chart, text = self.comparison, Chart(notes=[CONNECT_MODEL]), ""
+        if comparison:
+            n_shown = self.n_shown if self.limit_shown else None
+            chart = overview(comparison, n_shown, whiskers, self.n_resamples)
+            text = "\n".join(
+                f"No whiskers for '{label}'. {whiskers[model]}"
+                for label, model in zip(comparison.labels, comparison.models, strict=True)
+                if isinstance(whiskers.get(model), str)
+            )
         self.Warning.no_whiskers(as_text(text, "Refitting failed."), shown=bool(text))
         self.cancel_button.setEnabled(self.task is not None)
-        self.weights_view.set_chart(self._weights_chart(whiskers), keep_place=True)
+        self.weights_view.set_chart(chart, keep_place=True)
         self.show_selection()
-
-    def _weights_chart(self, whiskers: dict[WeightedNaiveBayesModel, Whiskers]) -> Chart:
-        if (comparison := self.comparison) is None:
-            return Chart(notes=[CONNECT_MODEL])
-        if not comparison.ranked:
-            return Chart(notes=["The model has no attributes. It predicts the prior."])
-        names = comparison.ranked[: self.n_shown if self.limit_shown else None]
-        series = [
-            Series(label, comparison.weights(i, names), ends_of(whiskers.get(model), names))
-            for i, (label, model) in enumerate(
-                zip(comparison.labels, comparison.models, strict=True)
-            )
-        ]
-        notes = []
-        if len(names) < len(comparison.ranked):
-            notes.append(f"The top {len(names):,} of {len(comparison.ranked):,} attributes.")
-        if any(bars.whiskers is not None for bars in series):
-            notes.append(caption(self.n_resamples))
-        return WeightsChart(names, series, notes)
 
     @property
     def selection(self) -> list[str]:
-        """The names of the selected attributes, from the heaviest down."""
+        """The names of the selected bars, from the heaviest down."""
         ranked = self.comparison.ranked if self.comparison else []
         if self.selection_method == SELECT_MANUAL:
             chosen = set(self.selected_names)
@@ -226,25 +223,45 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         chosen, n_drawn = set(selection), self.weights_view.chart.n_rows
         drawn = comparison.ranked[:n_drawn] if comparison else []
         self.weights_view.select_rows(row for row, name in enumerate(drawn) if name in chosen)
-        self.derivation_view.setVisible(self.show_derivation and bool(drawn))
-        chart = Chart(notes=["Select an attribute to see where its weight comes from."])
-        if comparison and selection and self.show_derivation:
+        if not (comparison and drawn and self.show_derivation):
+            self.splitter.show_chart(None)
+        elif selection:
             name = self.derived_name if self.derived_name in chosen else selection[0]
             label = comparison.labels[comparison.lead_index] if len(comparison.models) > 1 else ""
-            chart = derivation(comparison.lead, name, label)
-        self.derivation_view.set_chart(chart)
-        self.splitter.share()
+            self.splitter.explain(comparison.lead, name, label)
+        else:
+            hint = "Select an attribute to see where its weight comes from."
+            self.splitter.show_chart(Chart(notes=[hint]))
+
+    def scene(self, tallest: int) -> QGraphicsScene:
+        scene, effect = super().scene(tallest), self.splitter.effect
+        if not effect.isHidden():
+            above = scene.itemsBoundingRect()
+            item = effect.item(QSize(int(above.width()), max(effect.height(), 300)))
+            item.setY(above.bottom())
+            scene.addItem(item)
+        return scene
+
+    def _send_tables(self) -> None:
+        if (comparison := self.comparison) is None:
+            self.Outputs.scores.send(None)
+            self.Outputs.values.send(None)
+            return
+        for output, make in (
+            (self.Outputs.scores, comparison.scores_table),
+            (self.Outputs.values, comparison.lead.values_table),
+        ):
+            output.send(LazyValue[Table](make) if len(comparison.variables) > FEW_BARS else make())
 
     @gui.deferred
     def commit(self) -> None:
         comparison = self.comparison
         if not self._tables_sent:  # they do not depend on the selection
-            self.Outputs.scores.send(comparison and comparison.scores_table())
-            self.Outputs.values.send(comparison and comparison.lead.values_table())
+            self._send_tables()
             self._tables_sent = True
         features, data = [], self.data
         if comparison:
-            features = [comparison.variables[name] for name in self.selection]
+            features = comparison.attributes(self.selection)
             if data is None and not self._data_refused:
                 data = comparison.lead.original_data
         output, lacking = reduced(data, features) if data is not None else (None, [])
@@ -257,8 +274,9 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
     def send_report(self) -> None:
         if (comparison := self.comparison) is None:
             return
-        for label, model in zip(comparison.labels, comparison.models, strict=True):
-            self.report_texts({"Model": label, "Weights": model.weight_meaning})
+        for label, each in zip(comparison.labels, comparison.unwrapped, strict=True):
+            meaning, decision = each.model.weight_meaning, " ".join(steering(each))
+            self.report_texts({"Model": label, "Weights": meaning, "Decision": decision})
         self.report_texts({"Selected": listing(self.selection, most=50)})
         self.report_charts()
 

@@ -7,7 +7,6 @@ from Orange.preprocess import RemoveConstant
 from Orange.preprocess.score import ReliefF
 
 from orangecontrib.weightedbayes import (
-    RefinedNaiveBayesLearner,
     SelectiveNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
@@ -72,9 +71,8 @@ def test_the_last_step_follows_the_scaling(derived, weighting, scaling, conclusi
         WeightedNaiveBayesLearner("correlation"),
         WeightedNaiveBayesLearner(ReliefF(random_state=0)),
         SelectiveNaiveBayesLearner(),
-        RefinedNaiveBayesLearner(),
     ],
-    ids=["uniform", "correlation", "scorer", "selective", "refined"],
+    ids=["uniform", "correlation", "scorer", "selective"],
 )
 def test_other_weights_are_not_passed_off_as_kl(derived, learner):
     model = learner(weather())
@@ -91,7 +89,8 @@ def test_the_search_tells_its_step(derived):
 
 def test_missing_values_unused_values_and_row_weights(derived):
     data = table_of([[0], [0], [1], [np.nan]], [0, 1, 1, 0], 3)
-    chart = derived("a0", WeightedNaiveBayesLearner()(reweighted(data, [1.5, 0.5, 2, 9])))
+    learner = WeightedNaiveBayesLearner(row_weights="counts")
+    chart = derived("a0", learner(reweighted(data, [1.5, 0.5, 2, 9])))
     assert [chart.cells(row)[1:3] for row in range(4)] == [
         ("1.5 + 2.5", ""),
         ("1.5 + 0.5", "0.500"),

@@ -43,7 +43,7 @@ def whiskers(widget):
 
 
 def test_ends_are_the_second_lowest_and_second_highest_of_thirty(orange, weights_widget):
-    models = WeightedNaiveBayesLearner()(mixed()), SelectiveNaiveBayesLearner()(mixed())
+    models = [WeightedNaiveBayesLearner(scheme)(mixed()) for scheme in ("kl", "correlation")]
     widget = weights_widget(*models)
     assert whiskers(widget) == [None, None]
     before = widget.weights_view.rows.grab().toImage()
@@ -55,6 +55,16 @@ def test_ends_are_the_second_lowest_and_second_highest_of_thirty(orange, weights
     assert widget.weights_view.rows.grab().toImage() != before
     assert "resampled" in tooltip_of(widget.weights_view.rows, 0)
     assert "30 refits" in " ".join(drawn_texts(widget))
+
+
+def test_a_selective_model_counts_its_choices(orange, weights_widget):
+    model = SelectiveNaiveBayesLearner()(mixed())
+    widget = weights_widget(model, show_whiskers=True, n_resamples=10)
+    orange.finish_task(widget)
+    texts, counts = drawn_texts(widget), resampled_weights(model, 10).sum(axis=0)
+    for name, count in zip(model.attribute_weights, counts, strict=True):
+        assert texts[texts.index(name) + 1].endswith(f", chosen in {count:.0f} of 10 refits")
+    assert whiskers(widget) == [None] and "Whiskers" not in " ".join(texts)
 
 
 def test_outputs_do_not_wait_and_new_data_does_not_restart(orange, held):

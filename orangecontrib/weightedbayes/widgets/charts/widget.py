@@ -10,7 +10,7 @@ from Orange.widgets.widget import Msg, OWWidget
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 from orangewidget.utils.visual_settings_dlg import VisualSettingsDialog
 
-from .picture import picture
+from .picture import TALLEST, picture
 from .style import FONT_FAMILY, Key, dialog_settings
 from .view import ChartView
 
@@ -58,7 +58,11 @@ class ChartWidget(OWWidget, openclass=True):  # type: ignore[call-arg]
     @property
     def picture(self) -> QGraphicsScene:
         """The charts on show, with the rows that are scrolled out of view."""
-        return picture([view.chart for view in self.views if not view.isHidden()])
+        return self.scene(TALLEST)
+
+    def scene(self, tallest: int) -> QGraphicsScene:
+        """Lay out the charts on show, with at most `tallest` pixels of rows in each."""
+        return picture([view.chart for view in self.views if not view.isHidden()], tallest)
 
     def refuse_models(self, models: list[Model]) -> None:
         """Say that these models are of another kind, or withdraw the message if there are none."""
@@ -73,5 +77,4 @@ class ChartWidget(OWWidget, openclass=True):  # type: ignore[call-arg]
 
     def report_charts(self) -> None:
         """Report the charts on show."""
-        charts = [view.chart for view in self.views if not view.isHidden()]
-        self.report_plot(picture(charts, TALLEST_IN_REPORT))
+        self.report_plot(self.scene(TALLEST_IN_REPORT))

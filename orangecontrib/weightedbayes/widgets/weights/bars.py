@@ -1,6 +1,7 @@
 """Horizontal bars of attribute weights; with several models, a group of bars per attribute."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..charts.pen import RIGHT, Pen
 from ..charts.style import series_colors
 
 REFERENCE = "plain naive Bayes"
-UNUSED, ABSENT = "0, not used", "not in this model"
+UNUSED, ABSENT = "not used", "not in this model"
 
 
 class Series(NamedTuple):
@@ -21,23 +22,27 @@ class Series(NamedTuple):
     name: str
     weights: np.ndarray  # (attributes,)
     whiskers: np.ndarray | None = None  # (attributes, 2): the low and the high end
+    remarks: Mapping[str, str] = MappingProxyType({})  # by name, to follow the number
+    plain_at_one: bool = False  # whether a weight of 1 is plain naive Bayes's
 
 
-def weight_text(weight: float) -> str:
+def weight_text(weight: float, remark: str = "") -> str:
     """Write a weight so that only 0 looks like 0."""
     if np.isnan(weight):
         return ABSENT
     if weight == 0:
-        return UNUSED
-    return f"{weight:.3f}" if 0.001 <= weight < 1e5 else f"{weight:.1e}"
+        return f"0, {remark or UNUSED}"
+    number = f"{weight:.3f}" if 0.001 <= abs(weight) < 1e5 else f"{weight:.1e}"
+    return f"{number}, {remark}" if remark else number
 
 
 class WeightsChart(Chart):
     """Draws the attributes in the order given."""
 
     def __init__(
-        self, names: Sequence[str], series: Sequence[Series], notes: Sequence[str] = ()
+        self, names: Sequence[str], series: Sequence[Series], notes: Sequence[str], measure: str
     ) -> None:
+        self._measure = measure
         self.names, self.series, self.n_rows = names, series, len(names)
         self._colors = series_colors(len(series))
         legend = [(s.name, color) for s, color in zip(series, self._colors, strict=True)]
@@ -49,19 +54,26 @@ class WeightsChart(Chart):
         """Give names at most a third of the width, and leave room for a value after each bar."""
         style, font = self.style, self.style.label_font
         self._names_end = MARGIN + min(widest(self.names, font), self.width // 3)
-        high = max(self._largest, float(style.reference_line))
-        room = font.width(weight_text(high or 1)) + GAP
+        self._reference = style.reference_line and any(s.plain_at_one for s in self.series)
+        high = max(self._largest, float(self._reference))
+        room = GAP + max(
+            font.width(weight_text(high or 1, self._longest_remark(s))) for s in self.series
+        )
         self._axis = Axis(0, high, self._names_end + GAP, self.right - room, style)
         self._bar_pitch = font.height + (2 if len(self.series) == 1 else 0)
         self.row_height = len(self.series) * self._bar_pitch + (6 if len(self.series) == 1 else 10)
         self.columns_height = 2 * style.axis_font.height + 8
 
+    def _longest_remark(self, series: Series) -> str:
+        rows = np.flatnonzero(series.weights > 0) if series.remarks else ()
+        return max((series.remarks.get(self.names[row], "") for row in rows), key=len, default="")
+
     def paint_columns(self, pen: Pen) -> None:
         """Paint the axis, with its title and that of the reference line."""
         style, axis, font = self.style, self._axis, self.style.axis_font
-        titles, title = pen.strip(0, font.height), style.axis_title or "Weight"
+        titles, title = pen.strip(0, font.height), style.axis_title or self._measure
         end: float = self.right
-        if style.reference_line:
+        if self._reference:
             # Centred on its line, as far as the axis' title and the edge allow.
             width = font.width(REFERENCE)
             after_title = axis.left + font.width(title) + GAP
@@ -85,7 +97,8 @@ class WeightsChart(Chart):
         for i in range(len(self.series)):
             start, end = self._paint_bar(group.strip(i * self._bar_pitch, self._bar_pitch), i, row)
             # The line breaks off rather than cross out a number.
-            if style.reference_line and not start - 2 < axis.x(1) < end:
+            wanted = self._reference and self.series[i].plain_at_one
+            if wanted and not start - 2 < axis.x(1) < end:
                 pen.strip(i * share, share).upright(axis.x(1), style.faint_ink, dashed=True)
 
     def _paint_bar(self, pen: Pen, i: int, row: int) -> tuple[float, float]:
@@ -100,7 +113,7 @@ class WeightsChart(Chart):
                 low, high = map(axis.x, series.whiskers[row])
                 self._paint_whisker(pen, low, high, end, style.ink_on(self._colors[i]))
                 end = max(end, high)
-        text, start = weight_text(weight), end + 5
+        text, start = weight_text(weight, series.remarks.get(self.names[row], "")), end + 5
         if weight == 0 and start + style.label_font.width(text) > self.width:
             text = "0"  # after a long whisker
         pen.text(text, start, self.width, color=style.ink if weight > 0 else style.faint_ink)
@@ -121,8 +134,9 @@ class WeightsChart(Chart):
         lines = []
         for series in self.series:
             weight = series.weights[row]
-            text = f"{weight:.6g}" if weight > 0 else weight_text(weight)
+            remark = series.remarks.get(self.names[row], "")
+            text = f"{weight:.6g}" if weight > 0 and not remark else weight_text(weight, remark)
             if series.whiskers is not None and not np.isnan(weight):
                 text += " (resampled: {:.3g} to {:.3g})".format(*series.whiskers[row])
-            lines.append((series.name if len(self.series) > 1 else "Weight", text))
+            lines.append((series.name if len(self.series) > 1 else self._measure, text))
         return tooltip(self.names[row], lines)

@@ -3,81 +3,82 @@
 from collections.abc import Sequence
 
 import numpy as np
-from Orange.data import Domain, Table, Variable
+from Orange.data import Table, Variable
 from Orange.data.util import get_unique_names_duplicates
 
-from ...learners import WeightedNaiveBayesModel
+from ...learners.calibration import Unwrapped
 from ...learners.results import make_table
-from ..charts.widget import model_name
+from .words import has_words, word_effects
 
 
 class Comparison:
-    """Matches the models' attributes by name, and ranks them by the weights of the `lead` model.
+    """Matches the models' attributes and pairs by name, and ranks them by the `lead` model.
 
     Attributes
     ----------
     labels : list of str
         The models' names, made distinct.
     variables : dict
-        From names to original variables, in column order.
+        From names to original variables: one for an attribute, two for a pair.
+    target : str
+        The class by whose effects words are ranked; "" if the weights rank them.
+    sizes : list of dict
+        For each model, the length of each bar by name: a weight, or a word's effect on `target`.
     ranked : list of str
-        The names, from the heaviest down. Those that the lead model lacks come last.
+        The names, from the longest bar down. Those that the lead model lacks come last.
     """
 
-    def __init__(self, models: Sequence[WeightedNaiveBayesModel], lead: int) -> None:
-        self.models, self.lead_index, self.lead = list(models), lead, models[lead]
-        self.labels = list(get_unique_names_duplicates([model_name(model) for model in models]))
-        self._lead_first = sorted(range(len(models)), key=lambda i: i != lead)
-        self.variables: dict[str, Variable] = {}
-        for i in self._lead_first:
-            for variable in models[i].attributes:
-                self.variables.setdefault(variable.name, variable)
+    def __init__(self, unwrapped: Sequence[Unwrapped], lead: int, target: str = "") -> None:
+        self.unwrapped, self.models = list(unwrapped), [each.model for each in unwrapped]
+        self.lead_index, self.lead = lead, self.models[lead]
+        self.labels = list(get_unique_names_duplicates([each.name for each in unwrapped]))
+        self._lead_first = sorted(range(len(unwrapped)), key=lambda i: i != lead)
+        self.variables: dict[str, tuple[Variable, ...]] = {}
+        for model in (self.models[i] for i in self._lead_first):
+            card, own = model.scorecard, {v.name: (v,) for v in model.attributes}
+            for pair in card.pairs:
+                sources = (card.feature(name).source or name for name in pair.features)
+                own[pair.name] = tuple(v for name in sources for v in own.get(name, ()))
+            self.variables |= {name: own[name] for name in own if name not in self.variables}
+        self.target = target if target in self.word_classes else ""
+        self.sizes = [
+            word_effects(model.scorecard, self.target) if self.target else model.part_weights
+            for model in self.models
+        ]
         # The selective learner's weights are all 1, but its search has an order.
         steps = self.lead.search_trace.steps if self.lead.search_trace else ()
         added = {step.attribute: i for i, step in enumerate(steps)}
-        weights = self.lead.attribute_weights
+        sizes = self.sizes[lead]
         self.ranked = sorted(
-            self.variables, key=lambda name: (-weights.get(name, -1), added.get(name, len(added)))
+            (name for name in self.variables if name in sizes) if self.target else self.variables,
+            key=lambda name: (-sizes.get(name, -1), added.get(name, len(added))),
         )
+        if self.target:
+            self.ranked = [name for name in self.ranked if sizes[name] > 0]
 
-    def weights(self, model: int, names: Sequence[str]) -> np.ndarray:
-        """Return a model's weights, with NaN for the attributes that it lacks."""
-        weights = self.models[model].attribute_weights
-        return np.array([weights.get(name, np.nan) for name in names], dtype=float)
+    @property
+    def word_classes(self) -> list[str]:
+        """The classes whose strongest words can be listed; none unless the lead is of words."""
+        card = self.lead.scorecard
+        known = np.flatnonzero(np.isfinite(card.intercept)) if has_words(card) else ()
+        return [card.classes[i] for i in known]
+
+    def attributes(self, names: Sequence[str]) -> list[Variable]:
+        """Return the attributes behind bars, each once."""
+        return list({v.name: v for name in names for v in self.variables[name]}.values())
 
     def scores_table(self) -> Table:
         """Return the model's `weights_table` or, of several, a column each, the lead's first."""
         if len(self.models) == 1:
             return self.lead.weights_table()
         names = list(self.variables)
-        columns = {f"Weight ({self.labels[i]})": self.weights(i, names) for i in self._lead_first}
+        columns = {
+            f"Weight ({self.labels[i]})": in_order(self.models[i].part_weights, names)
+            for i in self._lead_first
+        }
         return make_table("Attribute weights", {"Feature": names}, columns)
 
 
-def reduced(data: Table, attributes: Sequence[Variable]) -> tuple[Table | None, list[str]]:
-    """Keep these attributes of the data, its target and its metas; also name those that it lacks.
-
-    The data's own columns are kept as they are, whatever categories the model knew.
-    """
-    domain, kept, lacking = data.domain, [], []
-    targets = {variable.name for variable in domain.class_vars}
-    for attribute in attributes:
-        if attribute.name in domain and domain[attribute.name].is_primitive():
-            kept.append(domain[attribute.name])
-        elif attribute.name not in domain and _computable(data, attribute):
-            kept.append(attribute)
-        else:
-            lacking.append(attribute.name)
-    if not kept:
-        return None, lacking
-    names = {variable.name for variable in kept}
-    metas = [meta for meta in domain.metas if meta.name not in names]
-    kept = [variable for variable in kept if variable.name not in targets]
-    return data.transform(Domain(kept, domain.class_vars, metas)), lacking
-
-
-def _computable(data: Table, attribute: Variable) -> bool:
-    """Tell whether a preprocessor's column, such as a principal component, can be derived."""
-    if attribute.compute_value is None:
-        return False
-    return not len(data) or not np.isnan(data[:100].get_column(attribute)).all()
+def in_order(sizes: dict[str, float], names: Sequence[str]) -> np.ndarray:
+    """Return the sizes of these names, with NaN for those that have none."""
+    return np.array([sizes.get(name, np.nan) for name in names], dtype=float)

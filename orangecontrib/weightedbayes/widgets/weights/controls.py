@@ -5,6 +5,8 @@ from AnyQt.QtWidgets import QComboBox
 from Orange.widgets import gui
 from Orange.widgets.widget import OWWidget
 
+from .comparison import Comparison
+
 #: Saved workflows hold these numbers. They are Rank's.
 SELECT_NONE, SELECT_ALL, SELECT_MANUAL, SELECT_BEST = range(4)
 MOST = 1_000_000
@@ -20,6 +22,22 @@ def add_controls(widget: OWWidget) -> None:
     gui.auto_send(widget.buttonsArea, widget, "auto_commit")
 
 
+def list_choices(widget: OWWidget, comparison: Comparison | None) -> None:
+    """Offer the models and the classes, where there is a choice."""
+    labels = comparison.labels if comparison else []
+    widget.model_combo.clear()
+    widget.model_combo.addItems(labels)
+    widget.model_combo.setCurrentIndex(comparison.lead_index if comparison else 0)
+    widget.model_box.setVisible(len(labels) > 1)
+    classes = comparison.word_classes if comparison else []
+    widget.class_combo.clear()
+    widget.class_combo.addItem("(All classes)", "")
+    for name in classes:
+        widget.class_combo.addItem(name, name)
+    widget.class_combo.setCurrentIndex(max(0, widget.class_combo.findData(widget.word_class)))
+    widget.class_box.setVisible(len(classes) > 1)
+
+
 def _add_display(widget: OWWidget) -> None:
     widget.model_box = gui.vBox(widget.controlArea, "Sort and Explain By")
     widget.model_combo = combo = QComboBox(
@@ -29,6 +47,15 @@ def _add_display(widget: OWWidget) -> None:
     )
     combo.activated.connect(widget.set_lead_model)
     widget.model_box.layout().addWidget(combo)
+
+    widget.class_box = gui.vBox(widget.controlArea, "Strongest Words For")
+    widget.class_combo = combo = QComboBox(
+        minimumContentsLength=16,
+        sizeAdjustPolicy=QComboBox.AdjustToMinimumContentsLengthWithIcon,
+        toolTip="Rank the words by their weight, or by how much they speak for one class.",
+    )
+    combo.activated.connect(widget.set_word_class)
+    widget.class_box.layout().addWidget(combo)
 
     box = gui.vBox(widget.controlArea, "Display")
     gui.spin(
@@ -48,9 +75,9 @@ def _add_display(widget: OWWidget) -> None:
         box,
         widget,
         "show_derivation",
-        "Derivation of the weight",
+        "Derivation or effect",
         callback=widget.show_selection,
-        tooltip="Show the figures of the selected attribute, value by value.",
+        tooltip="Show the figures behind the selected bar or, for a fitted model, its effect.",
     )
 
 

@@ -1,6 +1,6 @@
 """Puts into words how a model came to an attribute's weight."""
 
-from ...learners import WeightedNaiveBayesModel
+from ...learners.model import ScorecardModel
 from ...learners.results import Breakdown, SearchTrace
 from ...learners.variables import Bins
 from ..charts.chart import Chart
@@ -9,11 +9,8 @@ from .derivation_chart import DerivationChart
 DIVISORS = {"max": "the largest", "mean": "the mean"}
 
 
-def derivation(model: WeightedNaiveBayesModel, name: str, label: str = "") -> Chart:
-    """Return the chart for an attribute. `label` names the model, where there are several."""
-    title = f"{name}, in {label}" if label else name
-    if name not in model.attribute_weights:
-        return Chart(notes=[f"{title}: the model has no such attribute."])
+def derivation(model: ScorecardModel, name: str, title: str) -> Chart:
+    """Return the chart for an attribute of a model whose tables are counted."""
     columns = model.breakdown(name)
     if not columns:
         return Chart(notes=[f"{title}: a preprocessor removed it, so its weight is 0."])
@@ -28,7 +25,7 @@ def _number(number: float) -> str:
     return f"{number:.4f}" if number == 0 or 0.001 <= number < 1e5 else f"{number:.3e}"
 
 
-def _reasoning(model: WeightedNaiveBayesModel, column: Breakdown) -> tuple[list[str], str]:
+def _reasoning(model: ScorecardModel, column: Breakdown) -> tuple[list[str], str]:
     """Return the steps and the result; they lead to the weight only if that is how it arose."""
     figures, meaning, weight = column.information, model.weight_meaning, _number(column.weight)
     average, split, ratio = map(_number, (figures.average, figures.split, figures.gain_ratio))

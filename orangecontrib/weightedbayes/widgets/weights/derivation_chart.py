@@ -66,7 +66,9 @@ class DerivationChart(Chart):
     def arrange_columns(self) -> None:
         """Put the values and their shares on the left, and the measures on the right."""
         font = self.style.label_font
-        samples = "", self.cells(0)[1], "0.000", "0.000", "−0.000", "0.0000"
+        # With row weights, a value's counts can take more digits than their sums.
+        rows = max((self.cells(row)[1] for row in range(min(self.n_rows, 100))), key=font.width)
+        samples = "", rows, "0.000", "0.000", "−0.000", "0.0000"
         widths = [widest(texts, font) for texts in zip(HEADS, samples, strict=True)]
         room = self.right - MARGIN - sum(widths[1:]) - 6 * GAP
         widths[0] = max(font.width(PRIOR), min(widest(self._values, font), int(0.65 * room)))

@@ -1,0 +1,77 @@
+"""The main area: the bars, and under them the derivation or the effect of one."""
+
+from AnyQt.QtCore import Qt
+from AnyQt.QtGui import QResizeEvent
+from AnyQt.QtWidgets import QSplitter
+
+from ...learners.model import ScorecardModel
+from ..charts.chart import Chart
+from ..charts.view import ChartView
+from ..effects.view import EffectView
+from .derivation import derivation
+from .overview import COUNTING
+from .words import WordChart, has_words
+
+EFFECT_HEIGHT = 360
+
+
+class Panels(QSplitter):
+    """Shares its height by what the charts need, until the user drags the divider."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Vertical, childrenCollapsible=False)
+        self.bars, self.figures, self.effect = ChartView(selectable=True), ChartView(), EffectView()
+        for view in self.bars, self.figures, self.effect:
+            self.addWidget(view)
+        self.effect.hide()
+        self._dragged = False
+        self.splitterMoved.connect(self._leave_to_user)
+
+    def explain(self, model: ScorecardModel, name: str, label: str) -> None:
+        """Take a bar apart. `label` names the model, where there are several."""
+        card, title = model.scorecard, f"{name}, in {label}" if label else name
+        if name not in model.part_weights:
+            kind = "attribute or pair" if " × " in name else "attribute"
+            self.show_chart(Chart(notes=[f"{title}: the model has no such {kind}."]))
+        elif has_words(card) and name in card.positions:
+            self.show_chart(WordChart(title, card, name, model.domain.class_var))
+        elif card.about.learner in COUNTING or not _has_table(model, name):
+            self.show_chart(derivation(model, name, title))
+        else:
+            self.effect.show_term(card, name)
+            self._show_lower(effect=True)
+
+    def show_chart(self, chart: Chart | None) -> None:
+        """Put a chart under the bars, or nothing."""
+        self.figures.set_chart(chart or Chart())
+        self._show_lower(figures=chart is not None)
+
+    def _show_lower(self, figures: bool = False, effect: bool = False) -> None:
+        upper, *lower = self.sizes()
+        self.figures.setVisible(figures)
+        self.effect.setVisible(effect)
+        if self._dragged and sum(lower):
+            self.setSizes([upper, sum(lower), sum(lower)])
+        self._share()
+
+    def _share(self) -> None:
+        """Show the lower chart whole, unless that would cut the upper one to under half."""
+        if self._dragged:
+            return
+        room = self.height() - self.handleWidth()
+        lower = self.figures.full_height() if self.effect.isHidden() else EFFECT_HEIGHT
+        upper = min(self.bars.full_height(), max(room - lower, room // 2))
+        self.setSizes([upper, room - upper, room - upper])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share()
+
+    def _leave_to_user(self) -> None:
+        self._dragged = True
+
+
+def _has_table(model: ScorecardModel, name: str) -> bool:
+    """Tell a pair or an attribute from one that a preprocessor removed."""
+    features = model.scorecard.features
+    return name not in model.attribute_weights or any(name in (f.name, f.source) for f in features)
