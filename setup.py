@@ -9,6 +9,17 @@ from setuptools.command.build_py import build_py
 ROOT = Path(__file__).resolve().parent
 PACKAGE = "orangecontrib.weightedbayes"
 HELP = f"{PACKAGE}.widgets.help"
+# Orange's installers already hold a Qt binding, so ours is optional.
+QT = ["PyQt6", "PyQt6-WebEngine"]
+TESTING = [
+    "duckdb>=1.1",
+    "hypothesis",
+    "markdown-it-py",
+    "openpyxl",
+    "psycopg2-binary",
+    "pytest",
+    "pytest-xdist",
+]
 
 
 class BuildWithHelp(build_py):
@@ -23,7 +34,7 @@ class BuildWithHelp(build_py):
 setup(
     name="Orange3-WeightedBayes",
     version="0.1.0",
-    description="Weighted, selective and refined naive Bayes for Orange, with ARFF files",
+    description="Readable classifiers for Orange: weighted, selective, pairwise and text naive Bayes",
     long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="GPL-3.0-or-later",
@@ -39,29 +50,20 @@ setup(
         "chardet>=7.2",
         "jinja2>=3",
         "matplotlib>=3.7",
-        "numpy",
-        "pandas",
+        "numpy>=1.26",
+        "pandas>=2.2",
         "pyqtgraph",
         "python-dateutil",
-        "scikit-learn",
+        "scikit-learn>=1.5",
         "scipy>=1.12",
         "sqlglot>=28",
         "threadpoolctl>=3",
         "xlsxwriter>=3",
     ],
     extras_require={
-        # Orange's installers already hold a Qt binding, so ours is optional.
-        "gui": ["PyQt6", "PyQt6-WebEngine"],
-        "test": [
-            "PyQt6",
-            "PyQt6-WebEngine",
-            "pytest",
-            "hypothesis",
-            "markdown-it-py",
-            "duckdb>=1.1",
-            "psycopg2-binary",
-            "openpyxl",
-        ],
+        "gui": QT,
+        "test": QT + TESTING,
+        "test-without-qt": TESTING,
         "dev": ["ruff", "mypy", "import-linter", "build", "liac-arff"],
     },
     entry_points={
