@@ -17,6 +17,8 @@ from orangecontrib.weightedbayes import RefinedNaiveBayesLearner, WeightedNaiveB
 from orangecontrib.weightedbayes.common.writing import replacing
 from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
 from orangecontrib.weightedbayes.widgets.owattributeeffects import OWAttributeEffects
+from orangecontrib.weightedbayes.widgets.owexportmodel import OWExportModel
+from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel
 
 from .running import Workflow, load, registry
 
@@ -70,6 +72,22 @@ def _effects() -> QImage:
     return _picture(widget, QSize(960, 580))
 
 
+def _export() -> QImage:
+    widget = OWExportModel()
+    widget.table = "loans.applications"
+    widget.set_model(WeightedNaiveBayesLearner()(Table("heart_disease")))
+    return _picture(widget, widget.sizeHint())
+
+
+def _import(folder: Path) -> QImage:
+    (folder / "models").mkdir(exist_ok=True)
+    path, widget = folder / "models" / "heart.json", OWImportModel()
+    WeightedNaiveBayesLearner()(Table("heart_disease")).scorecard.save(path)
+    widget.add_path(str(path))
+    widget.load()
+    return _picture(widget, widget.sizeHint())
+
+
 def _save(image: QImage, name: str) -> None:
     path = IMAGES / f"{name.lower().replace(' ', '-')}.png"
     with replacing(path) as temporary:
@@ -90,6 +108,8 @@ def main() -> None:
                 if name == MAIN_WORKFLOW.name:
                     _save(_canvas_beside_weights(workflow), "canvas")
         _save(_effects(), "Attribute Effects")
+        _save(_export(), "Export Model")
+        _save(_import(Path(home)), "Import Model")
 
 
 if __name__ == "__main__":
