@@ -1,14 +1,15 @@
-"""The lab's small tables: Quinlan's weather, and made-up inspections of machine parts."""
+"""The lab's small tables: Quinlan's weather, and made-up machine parts and seedlings."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from Orange.data import DiscreteVariable, Domain, Table
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 
 N_PARTS = 200
 #: The chance that each test tells the truth about a part, independently of the other tests.
 RELIABILITY = {"x-ray": 0.85, "ultrasound": 0.8, "dye": 0.8, "balance": 0.75, "looks": 0.7}
 N_NOISE, N_COPIES = 100, 40
+N_SEEDLINGS, BEST_TEMPERATURE = 800, 20
 
 
 def tables() -> dict[str, Table]:
@@ -32,7 +33,26 @@ def tables() -> dict[str, Table]:
         "parts.tab": parts([], results[:, :0]),
         "parts-noise.tab": parts(dice, random.randint(6, size=(N_PARTS, N_NOISE))),
         "parts-copies.tab": parts(copies, results[:, -1:].repeat(N_COPIES, axis=1)),
+        "seedlings.tab": _seedlings(),
     }
+
+
+def _seedlings() -> Table:
+    """Seedlings like mild warmth and long light, and much water in sand but little in clay."""
+    random = np.random.RandomState(0)
+    temperature, light = random.randint(8, 33, N_SEEDLINGS), random.randint(4, 17, N_SEEDLINGS)
+    sand, much_water = np.arange(N_SEEDLINGS) % 2, np.arange(N_SEEDLINGS) // 2 % 2
+    log_odds = 1.7 - ((temperature - BEST_TEMPERATURE) / 5.5) ** 2 + 0.2 * (light - 10)
+    log_odds += np.where(sand == much_water, 2, -2)
+    thrives = random.logistic(size=N_SEEDLINGS) < log_odds
+    attributes = [
+        ContinuousVariable("temperature", number_of_decimals=0),
+        ContinuousVariable("light", number_of_decimals=0),
+        DiscreteVariable("soil", ["clay", "sand"]),
+        DiscreteVariable("water", ["little", "much"]),
+    ]
+    domain = Domain(attributes, DiscreteVariable("seedling", ["withers", "thrives"]))
+    return Table.from_numpy(domain, np.c_[temperature, light, sand, much_water], thrives * 1.0)
 
 
 def _weather() -> Table:

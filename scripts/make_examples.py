@@ -13,14 +13,18 @@ from orangecontrib.weightedbayes.widgets.weights.controls import SELECT_MANUAL
 from .lab_data import tables
 from .sketch import Sketch
 
-WEIGHTED, SELECTIVE, REFINED = (f"{k} Naive Bayes" for k in ("Weighted", "Selective", "Refined"))
+WEIGHTED, SELECTIVE, REFINED, PAIRWISE = (
+    f"{kind} Naive Bayes" for kind in ("Weighted", "Selective", "Refined", "Pairwise")
+)
 
 # A widget starts with its user's last settings, so those that the lab's answers need are spelt out.
-COUNTING = {"alpha": 1.0, "discretization": "mdl", "n_bins": 4, "auto_apply": True}
+LEARNING = {"class_weighting": "equal", "row_weights": "auto", "auto_apply": True}
+COUNTING = {"alpha": 1.0, "discretization": "mdl", "n_bins": 4, "missing": "ignore", **LEARNING}
 SETTINGS: dict[str, dict[str, Any]] = {
     WEIGHTED: {"weighting": "kl", "scaling": "auto", **COUNTING},
     SELECTIVE: {"scoring": "leave-one-out", "limit_attributes": False, **COUNTING},
-    REFINED: {"regularization": 1.0, "auto_apply": True},
+    REFINED: {"regularization": 1.0, "missing": "ignore", **LEARNING},
+    PAIRWISE: {"regularization": 1.0, "missing": "learn", "limit_pairs": False, **LEARNING},
     "Naive Bayes": {"auto_apply": True},
     "Attribute Weights": {
         "show_derivation": True,
@@ -28,6 +32,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
         "limit_shown": False,
         "auto_commit": True,
     },
+    "Attribute Effects": {"show_intervals": True, "auto_commit": True},
     "Test and Score": {
         "resampling": 0,  # cross-validation,
         "n_folds": 3,  # with the fourth choice of folds: 10
@@ -106,21 +111,21 @@ def weights_by_hand() -> Sketch:
         270,
         40,
         340,
-        "**1.** Open **Days**. For sunny, overcast and rainy days, count how often play is yes. "
-        "Which outlook is furthest from the overall 9 in 14?",
+        "**Question 1.** Open **Days**. For each outlook, count how often play is yes. KL measures "
+        "how far that is from the overall 9 in 14.",
     )
     sketch.note(
         10,
         310,
         280,
-        "**2.** KL measures that distance. An attribute's weight is the average KL of its values, "
+        "**Question 2.** An attribute's weight is the average KL of its values, "
         "divided by its split information. Scaling is off here, so the bars equal your sums.",
     )
     sketch.note(
         330,
         310,
         280,
-        "**3.** Open **Attribute Weights** and click a bar to check each step. "
+        "**Questions 3 and 4.** Open **Attribute Weights** and click a bar to check each step. "
         "**Values** holds the same figures as a table.",
     )
     return sketch
@@ -133,19 +138,22 @@ def comparing_learners() -> Sketch:
         "Plain, weighted, selective and refined naive Bayes on heart disease. They are right "
         "about equally often, but differ in how far their probabilities can be trusted.",
     )
-    _four_learners(sketch, sketch.add_file(45, 115, "heart_disease.tab"), {})
+    _, weighted, *_ = _four_learners(sketch, sketch.add_file(45, 115, "heart_disease.tab"), {})
+    # With one bar each, all the attributes fit on the screen.
+    sketch.link(weighted, "Model", _add(sketch, "Attribute Weights", 540, 267, title="KL Weights"))
     sketch.note(
         300,
         10,
         310,
-        "**1.** Compare **CA**, the accuracy, and **LogLoss**, which punishes confident mistakes. "
-        "Lower is better. Which tells the learners apart?",
+        "**Question 5.** Compare **CA**, the accuracy, and **LogLoss**, which punishes confident "
+        "mistakes: lower is better.",
     )
     sketch.note(
         5,
-        385,
+        375,
         170,
-        "**2.** Open **Attribute Weights**. Which attributes do all three models rely on?",
+        "**Questions 6 to 8.** **KL Weights** shows the weighted model, and **Attribute Weights** "
+        "all three side by side.",
     )
     return sketch
 
@@ -163,33 +171,36 @@ def noise_and_copies() -> Sketch:
         335,
         10,
         280,
-        "**2.** Keep **Test and Score** open while you change the table. Whose accuracy (CA) "
-        "falls with the dice, and whose with the copies?",
+        "**Question 9.** Keep **Test and Score** open while you change the table. Whose accuracy "
+        "(CA) falls with the dice, and whose with the copies?",
     )
     sketch.note(
         5,
         10,
         315,
-        "**1.** Five tests tell faulty parts from sound ones. In **File**, *parts-noise.tab* adds "
+        "Five tests tell faulty parts from sound ones. In **File**, *parts-noise.tab* adds "
         "100 throws of a die, and *parts-copies.tab* 40 copies of the worst test.",
     )
     sketch.note(
         5,
         375,
         170,
-        "**3.** See why in **Attribute Weights**: KL nearly silences the dice, but gives every "
-        "copy the weight of the original.",
+        "**Questions 10 to 12.** **Attribute Weights** shows what each learner makes of the dice "
+        "and the copies.",
     )
     return sketch
 
 
-def _four_learners(sketch: Sketch, file: SchemeNode, chart_settings: dict[str, Any]) -> None:
+def _four_learners(
+    sketch: Sketch, file: SchemeNode, chart_settings: dict[str, Any]
+) -> list[SchemeNode]:
     names = "Naive Bayes", WEIGHTED, SELECTIVE, REFINED
     learners = [_add(sketch, name, 290, 175 + 92 * i) for i, name in enumerate(names)]
     _compare(sketch, file, learners, 540, 115)
     weights = _add(sketch, "Attribute Weights", 540, 400, **chart_settings)
     for learner in learners[1:]:
         sketch.link(learner, "Model", weights)
+    return learners
 
 
 def evidence() -> Sketch:
@@ -214,22 +225,52 @@ def evidence() -> Sketch:
     sketch.link(learner, "Model", predictions, "Predictors")
     sketch.link(predictions, "Evaluation Results", matrix)
     sketch.link(matrix, "Selected Data", explanation, "Data")
-    sketch.note(
-        5, 345, 210, "**1.** The model learns from 70% of the patients and predicts the others."
-    )
+    sketch.note(5, 345, 210, "The model learns from 70% of the patients and predicts the others.")
     sketch.note(
         270,
         420,
         345,
-        "**2.** In **Confusion Matrix**, click the cell of patients who are ill (actual 1) but "
-        "were predicted healthy (0).",
+        "**Question 13.** In **Confusion Matrix**, click the cell of patients who are ill "
+        "(actual 1) but were predicted healthy (0).",
     )
     sketch.note(
         310,
         5,
         305,
-        "**3.** Open **Weight of Evidence** and choose a patient. The prior and the attributes' "
-        "pushes add up to the predicted probability.",
+        "**Questions 14 to 16.** Open **Weight of Evidence** and choose a patient. The prior and "
+        "the pushes add up to the predicted probability.",
+    )
+    return sketch
+
+
+def effects_and_pairs() -> Sketch:
+    """A curve, and two attributes that matter only together."""
+    sketch = Sketch(
+        "Bayes Lab 5: Effects and Pairs",
+        "What makes a seedling thrive? See each attribute's effect as a curve, and find two "
+        "attributes that tell nothing alone and much together.",
+    )
+    file = sketch.add_file(45, 240, "data/seedlings.tab")
+    refined, pairwise = _add(sketch, REFINED, 240, 130), _add(sketch, PAIRWISE, 240, 350)
+    _compare(sketch, file, [refined, pairwise], 480, 130)
+    effects = _add(sketch, "Attribute Effects", 480, 350)
+    sketch.link(pairwise, "Model", effects)
+    sketch.link(file, "Data", effects)
+    sketch.note(5, 30, 170, "**800 seedlings**, how they were kept, and whether they thrived.")
+    sketch.note(
+        330, 20, 285, "**Question 17.** Compare the learners' **CA** in **Test and Score**."
+    )
+    sketch.note(
+        350,
+        430,
+        265,
+        "**Questions 18 and 19.** In **Attribute Effects**, click a term in the list to see it.",
+    )
+    sketch.note(
+        5,
+        430,
+        300,
+        "**Question 20.** **Pairwise Naive Bayes** can force an effect to rise or fall.",
     )
     return sketch
 
@@ -240,6 +281,7 @@ WORKFLOWS = {
     "2-comparing-learners.ows": comparing_learners,
     "3-noise-and-copies.ows": noise_and_copies,
     "4-why-this-mistake.ows": evidence,
+    "5-effects-and-pairs.ows": effects_and_pairs,
 }
 
 

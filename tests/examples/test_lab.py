@@ -3,12 +3,14 @@
 import math
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from Orange.evaluation import CA, LogLoss
 from Orange.widgets.tests.utils import simulate
 
+from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
 from tests.tables import probs
 
 DOC = Path(__file__).resolve().parents[2] / "doc"
@@ -52,10 +54,22 @@ def choose_scheme(workflow, label):
     workflow.settle()
 
 
-def test_every_question_has_an_answer_and_the_parts_take_90_minutes():
-    assert list(numbered_items("lab.md")) == list(ANSWERS) == list(range(1, 17))
+def test_every_question_has_an_answer_and_the_first_four_parts_take_90_minutes():
+    assert list(numbered_items("lab.md")) == list(ANSWERS) == list(range(1, 21))
     minutes = re.findall(r"\((\d+) minutes\)", (DOC / "lab.md").read_text(encoding="utf-8"))
     assert sum(map(int, minutes)) == 90
+
+
+@pytest.mark.parametrize("part", range(1, 6))
+def test_the_notes_on_the_canvas_number_the_questions_as_the_handout_does(part):
+    section = (DOC / "lab.md").read_text(encoding="utf-8").split("\n## ")[part]
+    (path,) = MAIN_WORKFLOW.parent.glob(f"{part}-*.ows")
+    scheme = ElementTree.parse(path).getroot()
+    assert f"**{scheme.get('title')}**" in section
+    notes = " ".join(note.text for note in scheme.iter("text"))
+    spans = re.findall(r"\*\*Questions? (\d+)(?: (?:and|to) (\d+))?\.", notes)
+    noted = sorted(n for first, last in spans for n in range(int(first), int(last or first) + 1))
+    assert noted == [int(n) for n in re.findall(r"^(\d+)\. ", section, flags=re.MULTILINE)]
 
 
 def test_the_weights_are_those_worked_out_by_hand(example):
@@ -96,8 +110,14 @@ def test_log_loss_tells_apart_learners_of_similar_accuracy(example):
     check(6, [], f"They are {' and '.join(unused)}.")
     steps = workflow[SELECTIVE].model.search_trace.steps
     check(7, [100 * steps[-1].accuracy, 100 * accuracy[SELECTIVE]], f"selects {len(steps)} ")
+    heaviest = workflow["Attribute Weights"].weights_view.chart.names[:5]
+    (left_out,) = (name for name in heaviest if not weights(workflow, SELECTIVE)[name])
+    assert f"leaves out {left_out}:" in ANSWERS[7]
 
-    widget = workflow["Attribute Weights"]
+    widget = workflow["KL Weights"]
+    widget.show()
+    workflow.settle()
+    assert not widget.weights_view.rows.verticalScrollBar().maximum(), "the zeros are out of view"
     widget.controls.show_whiskers.click()
     workflow.settle()
     chart = widget.weights_view.chart
@@ -154,3 +174,35 @@ def test_a_cell_of_the_confusion_matrix_leads_to_the_evidence(example):
     choose_scheme(workflow, "Uniform")
     assert widget.data[widget.row_index] == missed[0]
     check(16, [widget.evidence.table().get_column("Probability")[-1]])
+
+
+def test_effects_show_a_curve_and_a_pair_and_a_wrong_constraint_costs(example):
+    workflow, pairwise = example(5), "Pairwise Naive Bayes"
+    accuracy, free_loss = scores(workflow, CA), scores(workflow, LogLoss)[pairwise]
+    assert accuracy[REFINED] < 0.7 and accuracy[pairwise] > 0.8
+    check(17, [], "fewer than 70%", "more than 80%")
+
+    def effects():
+        card = workflow.received("Attribute Effects", "Model").scorecard
+        return {term.name: card.effects(term.scores, 1)[:-1] for term in card.terms}
+
+    free, card = effects(), workflow[pairwise].model.scorecard
+    curve = free["temperature"]
+    assert abs(card.feature("temperature").cuts[curve.argmax()] - 20) < 2
+    assert max(curve[0], curve[-1]) < curve.max() - 2
+    check(18, [], "near 20 °C")
+    assert max(card.terms, key=lambda term: term.weight).name == "soil × water"
+    assert np.sign(free["soil × water"][:, :2]).tolist() == [[1, -1], [-1, 1]]
+    assert abs(np.r_[free["soil"], free["water"]]).max() < 0.2
+    check(19, [], "much water in sand and little in clay")
+
+    def loss_when_rising(*names):
+        workflow[pairwise].directions = dict.fromkeys(names, 1)
+        workflow[pairwise].settings_changed()
+        return scores(workflow, LogLoss)[pairwise]
+
+    assert loss_when_rising("light") == pytest.approx(free_loss, abs=0.01)
+    np.testing.assert_allclose(effects()["light"], free["light"], atol=0.3)
+    assert loss_when_rising("light", "temperature") > free_loss + 0.04
+    curve = effects()["temperature"]
+    assert curve[0] < curve[-1] - 1 and np.ptp(curve[len(curve) // 2 :]) < 0.1
