@@ -2,9 +2,11 @@
 
 import csv
 import io
+import sqlite3
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from Orange.data import Table
@@ -193,6 +195,21 @@ def test_predict_loses_nothing(run, fit, small_chunks):
     saved(ROWS.assign(km=ROWS["km"].where(ROWS.index != 99, "far")))
     assert "data row 100 has 'far'" in run("predict", model, name, "--out", "s.csv").refused()
     assert before == {path: path.read_bytes() for path in Path().iterdir() if path.name != name}
+
+
+def test_exports(run, fit):
+    model = fit()
+    for options in ("q.sql --dialect sqlite --table parcels", "b.xlsx --points 700", "p.html"):
+        assert run("export", model, "--out", *options.split()) == (0, "", "")
+    database = sqlite3.connect(":memory:")
+    ROWS.to_sql("parcels", database, index=False)
+    found = pd.read_sql(Path("q.sql").read_text(encoding="utf-8"), database)
+    np.testing.assert_allclose(
+        found.iloc[:, -2:], REFERENCE.predict_proba(ROWS[FEATURES]), atol=1e-9
+    )
+    assert list(found) == list(scores(run("predict", model, "old.csv")))
+    assert any(700 in row for sheet in openpyxl.load_workbook("b.xlsx") for row in sheet.values)
+    assert "south, yard" in Path("p.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

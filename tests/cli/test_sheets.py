@@ -162,6 +162,11 @@ def test_another_encoding_needs_the_option(run, name):
     assert done.err == "" and done.row("지역")[0] == "1.000"
 
 
+@pytest.mark.parametrize("cell", ["(2.5)", "2.5-", "\u22122.5", "-$2.50"])
+def test_ways_to_write_a_minus(run, cell):
+    assert column(changed(1, cell), "height")[3] == -2.5
+
+
 @pytest.mark.parametrize("cell", ["", " ", "?", "n/a", "-", "#DIV/0!", "inf"])
 def test_ways_to_leave_a_number_out(run, cell):
     expected = [np.nan if i == 3 else row[1] for i, row in enumerate(ROWS)]
@@ -200,6 +205,13 @@ def test_codes_and_bands_are_categories(run, values):
     values = values.split()
     rows = added("D#code" if "NA" in values else "code", lambda i: values[i % len(values)])
     assert set(loaded(rows).domain["code"].values) == set(values)
+
+
+def test_categories_below_blanks_and_a_class_called_none(run):
+    rows = added("pest", lambda i: "abcde"[i % 5] * (i > 5))
+    rows[1:] = ([*row[:-1], ["none", 1, 2][i % 3]] for i, row in enumerate(rows[1:]))
+    domain = loaded(rows).domain
+    assert domain["pest"].values == tuple("abcde") and domain.class_var.values == ("1", "2", "none")
 
 
 def test_a_first_row_of_rare_words_is_data(run):

@@ -131,7 +131,8 @@ def _from_sheet(sheet: Sheet, choices: Choices) -> tuple[Table, set[str]]:
     target = target or _last([name for name in usable if cells[name].any()])
     flags = {name: " ".join(roles[name] - {"c"}) for name in names if "i" not in roles[name]}
     flags |= {target: "c"} | ({choices.weight: ""} if choices.weight else {})
-    types = sheet.types | ({choices.weight: "c"} if choices.weight else {})
+    types = {name: kind or "s" * (flags.get(name) == "m") for name, kind in sheet.types.items()}
+    types |= {choices.weight: "c"} if choices.weight else {}
     # A note, or a row of totals or of units, has no class and must not decide a column's type.
     unknown = cells[target].str.strip().isin(BLANK if types[target] else MISSING)
     cells = cells.loc[_labelled(~unknown.to_numpy(), target), list(flags)]

@@ -105,12 +105,17 @@ class _Unknown:
 
 def _values(text: pd.Series, feature: Feature, own: str | None, unknown: _Unknown) -> pd.Series:
     """Return a column in a type that the scorecard takes as it is."""
-    plain = spelling.respelt(own, text) if own else text
-    if own and plain is not text and plain.isna().any():
-        raise ValueError(f"{spelling.stray(own, text[plain.isna()])} Correct it, or empty it.")
+    places, distinct = pd.factorize(text.to_numpy())
+    if own:
+        distinct = spelling.respelt(own, pd.Series(distinct)).to_numpy()
+        if (strays := pd.isna(distinct)).any():
+            raise ValueError(
+                f"{spelling.stray(own, text[strays[places]])} Correct it, or empty it."
+            )
     if own in MARKS:
-        return pd.Series(np.where(plain == "", np.nan, plain).astype(float), text.index)
-    places, distinct = pd.factorize(plain.to_numpy())
+        return pd.Series(
+            np.where(distinct == "", np.nan, distinct).astype(float)[places], text.index
+        )
     words = [spelling.tidy(word) for word in distinct]
     if feature.categories is None:
         values = cells.read(pd.Series(words, dtype=object), feature).values

@@ -1,6 +1,5 @@
 """`weightedbayes predict`: a file's rows, with a model's predictions beside them."""
 
-import csv
 import io
 import re
 import sys
@@ -82,19 +81,17 @@ def _write(card: Scorecard, options: Namespace, towards: int | None, file: TextI
         chunks = new_rows.of_sheet(card, source, choices)
     else:
         chunks = new_rows.of_table(card, source)
-    tabs = options.out and ".tsv" in options.out.name.lower()
-    writer = csv.writer(file, delimiter="\t" if tabs else ",", lineterminator="\n")
+    separator = "\t" if options.out and ".tsv" in options.out.name.lower() else ","
     for number, (cells, X, progress) in enumerate(chunks):
         scores = _scores(card, X, options.reasons, towards)
         if not number:
             kept = [require(name, list(cells)) for name in options.keep or cells]
             # A file that was scored before has such columns already.
-            writer.writerow(
-                _as_text([f"{n} (input)" if n in scores else n for n in kept] + [*scores])
-            )
+            names = [f"{name} (input)" if name in scores else name for name in kept] + [*scores]
+            file.write(separator.join(_fields(np.array(names, object), separator)) + "\n")
         columns = [*(cells[name].to_numpy() for name in kept), *scores.values()]
-        lists = (_as_text(c.tolist()) if c.dtype == object else c.tolist() for c in columns)
-        writer.writerows(zip(*lists, strict=True))
+        rows = zip(*(_fields(column, separator) for column in columns), strict=True)
+        file.write("\n".join([*map(separator.join, rows), ""]))
         if options.out or not sys.stdout.isatty():
             terminal.show_progress(progress, "scoring")
 
@@ -119,14 +116,25 @@ def _scores(card: Scorecard, X: Matrix, n: int, towards: int | None) -> dict[str
     return columns
 
 
-def _as_text(cells: list[str]) -> list[str]:
-    """Keep a spreadsheet from running any of these cells."""
-    if not _FORMULA.search("\n" + "\n".join(cells)):
-        return cells
-    texts = [terminal.as_text(cell) if _FORMULA.match(f"\n{cell}") else cell for cell in cells]
-    if texts != cells:
-        warn("Put a ' before the cells that a spreadsheet would run as formulas.")
-    return texts
+def _fields(column: np.ndarray, separator: str) -> list[str]:
+    """Return a column's cells for a CSV file, none of which a spreadsheet would run.
+
+    Most columns need no change, and seeing that at one go is much quicker than the csv module.
+    """
+    if column.dtype != object:
+        return list(map(repr, column.tolist()))
+    cells = column.tolist()
+    whole = "\n" + "\n".join(cells)
+    if _FORMULA.search(whole):
+        texts = [terminal.as_text(cell) if _FORMULA.match(f"\n{cell}") else cell for cell in cells]
+        if texts != cells:
+            warn("Put a ' before the cells that a spreadsheet would run as formulas.")
+        cells = texts
+    # A spreadsheet may split at semicolons too.
+    marks = (separator, ";", '"', "\r")
+    if whole.count("\n") > len(cells) or any(mark in whole for mark in marks):
+        return ['"' + cell.replace('"', '""') + '"' for cell in cells]
+    return cells
 
 
 @contextmanager

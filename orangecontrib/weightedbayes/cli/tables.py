@@ -15,6 +15,8 @@ from ..files.spelling import BLANK, MARKS, MISSING, ORDERS, tidy
 #: More distinct numbers than these are measurements, and not the names of categories or classes.
 MOST_CATEGORIES, MOST_CLASSES = 20, 30
 _CODE = re.compile(r"[A-Z]+[ /-]?\d+|\d+-?[A-Z]+")
+#: Times of day and months, which Orange reads by itself.
+_PARTIAL_TIME = re.compile(r"\d\d:\d\d|\d{4}-\d\d$")
 _NUMERIC, _TIME = ("c", "continuous", "n", "numeric"), ("t", "time")
 #: Stands for a declared category NA while Orange reads the cells.
 _NA = "NA\ue000"
@@ -36,18 +38,15 @@ def table_of(
         warn(f"{doubt} Until then, its cells are only words.")
     columns, kinds = {}, {}
     for name, column in cells.items():
-        kind, own = types[name], spellings.get(name)
-        blanks = dict.fromkeys(BLANK, "") | {"NA": _NA} if kind else dict.fromkeys(MISSING, "")
+        kind, own, is_target = types[name], spellings.get(name), flags[name] == "c"
         values = spelling.respelt(own, column) if own else column
-        if own and values.isna().any():
-            _refuse_strays(own, column, values, bool(kind))
-            del spellings[name]
-            kind = "d" if column.nunique() <= min(MOST_CATEGORIES, len(column) / 2) else ""
-        if name not in spellings:
-            values = column.map({c: blanks.get(tidy(c), tidy(c)) for c in column.unique()})
-        if flags[name] == "c" and not kind and _are_classes(values, spellings.get(name) in MARKS):
-            kind = "d"
-        kind = kind or "t" * (spellings.get(name) in ORDERS)
+        if own and (strays := values.isna() | is_target & (values == "")).any():
+            _refuse_strays(own, column[strays], values, bool(kind))
+            own = None
+        if not own:
+            blank = dict.fromkeys(BLANK, "") | {"NA": _NA} if kind else dict.fromkeys(MISSING, "")
+            values = column.map({c: blank.get(tidy(c), tidy(c)) for c in column.unique()})
+        kind = kind or ("t" if own in ORDERS else "d" * _are_categories(values, own, is_target))
         columns[name], kinds[name] = values, re.sub(r"(?<!\S)NA(?!\S)", _NA, kind)
     frame = pd.DataFrame(columns)
     header = [list(frame), list(kinds.values()), [flags[name] for name in frame]]
@@ -78,11 +77,11 @@ def _candidates(cells: pd.Series, kind: str) -> tuple[str, ...]:
     return ()
 
 
-def _refuse_strays(own: str, cells: pd.Series, values: pd.Series, declared: bool) -> None:
+def _refuse_strays(own: str, strays: pd.Series, values: pd.Series, declared: bool) -> None:
     """Stop at numbers with a few stray cells. With more, they are codes, bands or text."""
-    strays, known = cells[values.isna()], set(values.dropna()) - {""}
+    known = set(values.dropna()) - {""}
     measured = own in ORDERS or any("." in number for number in known)
-    few = len(strays) <= max(1, min(len(cells) / 10, 3), len(cells) / 50)
+    few = len(strays) <= max(1, min(len(values) / 10, 3), len(values) / 50)
     many = len(known) > (5 if len(strays) == 1 else MOST_CATEGORIES)
     codes = not measured and strays.str.fullmatch(_CODE).any()
     if declared:
@@ -91,18 +90,20 @@ def _refuse_strays(own: str, cells: pd.Series, values: pd.Series, declared: bool
     if own in MARKS and few and many and not codes:
         raise ValueError(
             f"{spelling.stray(own, strays)} Correct it, use --ignore, or call the column "
-            f"'D#{cells.name}' if its values are categories."
+            f"'D#{strays.name}' if its values are categories."
         )
     if measured:
         warn(spelling.stray(own, strays))
 
 
-def _are_classes(values: pd.Series, numbers: bool) -> bool:
-    distinct = values.unique()
-    whole = not numbers or (
-        len(distinct) <= MOST_CLASSES and not (distinct.astype(float) % 1).any()
-    )
-    return whole and len(distinct) <= max(2, len(values) / 2)
+def _are_categories(values: pd.Series, own: str | None, is_target: bool) -> bool:
+    """Decide much as Orange does, but by all the cells: it goes by the first three."""
+    distinct = values[values != ""].unique()
+    if own:
+        few = len(distinct) <= min(MOST_CLASSES, max(2, len(values) / 2))
+        return is_target and few and not any(distinct.astype(float) % 1)
+    most = max(2, len(values) / 2) if is_target else min(100, round(len(values) ** 0.7))
+    return 0 < len(distinct) <= most and not all(map(_PARTIAL_TIME.match, distinct))
 
 
 def _checked(variable: DiscreteVariable) -> DiscreteVariable:

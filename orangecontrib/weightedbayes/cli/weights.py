@@ -58,9 +58,9 @@ def run(options: Namespace) -> int:
         terminal.warning(unstratified)
 
     weights = dict(sorted(model.attribute_weights.items(), key=lambda item: -item[1]))
-    meaning = "Kullback-Leibler" if learning.name(options) == "kl" else model.weight_meaning
+    meaning = "Kullback-Leibler" if learning.name(options) == "kl" else learning.name(options)
     if options.plot:
-        plots.draw_weights(weights, meaning, stem(file), options.plot)
+        plots.draw_weights(weights, f"Weight ({meaning})", stem(file), options.plot)
     chosen = TITLES.get(learning.name(options), f"Learner '{learning.name(options)}'")
     learners = {title: contenders.ours(name)() for name, title in TITLES.items()}
     results = _cross_validate(loaded, learners | {chosen: learner}, folds)

@@ -5,10 +5,11 @@ import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..common.messages import listing, warn
@@ -56,7 +57,7 @@ class Sheet:
         if titles := [" ".join(row).strip()[:60] for row in rows[:at] if any(row)]:
             warn(f"Skipped the text above the table: {listing(titles)}.")
         names, types, flags = (rows[at : at + 3] + [[], []])[:3]
-        self._header, self._start = head[at], at + 3
+        self._header, self._start = head[at] if len(names) > 1 else [], at + 3
         matches = [*map(_TYPE.fullmatch, types), *map(_FLAGS.fullmatch, flags)]
         # Values of two words above an empty line would pass for lists of categories.
         declares = any(types + flags) and (flags or not all(" " in kind for kind in types))
@@ -78,9 +79,11 @@ class Sheet:
 
     def chunks(self, n_rows: int | None = None) -> Iterator[pd.DataFrame]:
         """Yield the cells as they are written, indexed by the number of the data row from 1 on."""
-        rows, end = self._body(), 1
-        while chunk := list(islice(rows, n_rows or CHUNK_CELLS // len(self.types) + 100)):
-            yield pd.DataFrame(chunk, range(end, end := end + len(chunk)), [*self.types], object)
+        rows, end, width = self._body(), 1, len(self.types)
+        n_rows = n_rows or CHUNK_CELLS // width + 100
+        while len(cells := np.fromiter(chain.from_iterable(islice(rows, n_rows)), object)):
+            index = range(end, end := end + len(cells) // width)
+            yield pd.DataFrame(cells.reshape(-1, width), index, list(self.types), object)
         if end == 1:
             raise ValueError("The file has no rows of data.")
 
@@ -88,7 +91,7 @@ class Sheet:
         width, n_named = len(self.types), self._n_named
         rows = islice(self._rows(), self._start, None)
         # Files that were joined repeat their header.
-        for number, row in enumerate((r for r in rows if any(r) and r != self._header), 1):
+        for number, row in enumerate(filter(self._header.__ne__, filter(any, rows)), 1):
             if len(row) > width and any(row[width:]):
                 raise ValueError(
                     f"Data row {number} has {len(row)} cells, but the header has {width}. "
@@ -117,7 +120,7 @@ class Sheet:
 
 
 def _workbook(path: Path, sheet: str | None) -> list[Row]:
-    with pd.ExcelFile(path) as book:
+    with pd.ExcelFile(path, "xlrd" if path.suffix.lower() == ".xls" else "openpyxl") as book:
         names = book.sheet_names
         active = book.book.active.title if book.engine == "openpyxl" else names[0]
         if not sheet and (others := [name for name in names if name != active]):

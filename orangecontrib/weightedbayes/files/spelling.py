@@ -17,9 +17,7 @@ MARKS, ORDERS = ("point", "comma"), ("day-first", "month-first")
 #: What stands for a missing value among declared categories, and among other words.
 BLANK = frozenset({"", "?", ".", "~", "nan"})
 MISSING = BLANK | {"NA", "N/A", "n/a", "#N/A", "NaN", "NULL", "null"}
-_NO_VALUE = re.compile(
-    r"|[?.~–—]|--?|#?n[/.]?a[.nt]?|null|none|missing|#[a-z/0]+[!?]|-?inf.*", re.I
-)
+_NO_VALUE = re.compile(r"(?i)|[?.~–—]|--?|#?n[/.]?a[.nt]?|null|none|missing|#.+[!?]|-?inf(inity)?")
 _DECORATION = str.maketrans("\u2212\u2019", "-'", "$€£¥₩%")
 #: The other mark, a space or an apostrophe may group thousands.
 _NUMBER = r"[+-]?(([1-9]\d{0,2}([%s ']\d{3})+|\d+)([%s]\d*)?|[%s]\d+)([eE][+-]?\d+)?"
@@ -45,6 +43,7 @@ def tidy(cell: str) -> str:
 def plain(spelling: str, cell: str) -> str | None:
     """Return a number with a point or an ISO date; "" for no value, and None for a stray cell."""
     bare = unicodedata.normalize("NFKC", cell).translate(_DECORATION).strip()
+    bare = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", bare)  # as accountants write a minus
     if spelling in MARKS and _NUMBERS[spelling][0].fullmatch(bare):
         return bare.translate(_NUMBERS[spelling][1])
     if spelling in ORDERS and (date := _DATE.fullmatch(bare)):
@@ -68,9 +67,8 @@ def respelt(spelling: str, cells: pd.Series) -> pd.Series:
     with suppress(ValueError):
         if spelling == "point" and np.isfinite(filled.astype(float)).all():
             return cells
-        if spelling in ORDERS and all(
-            _ISO.fullmatch(c) and datetime.fromisoformat(c) for c in filled
-        ):
+        if spelling in ORDERS and all(map(_ISO.fullmatch, filled)):
+            list(map(datetime.fromisoformat, filled))  # 0000-00-00 only looks like a date.
             return cells
     return cells.map({cell: plain(spelling, cell) for cell in cells.unique()})
 
