@@ -1,6 +1,7 @@
 """Turns the manual into the HTML pages that F1 opens. setup.py runs this at every build."""
 
 import re
+import runpy
 import shutil
 from html import escape
 from pathlib import Path
@@ -10,6 +11,10 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 DOC = Path(__file__).resolve().parents[1] / "doc"
+# By its path, since importing the package takes Orange, which a build does not have.
+replacing = runpy.run_path(str(DOC.parent / "orangecontrib/weightedbayes/common/writing.py"))[
+    "replacing"
+]
 
 # Orange parses the index as XML, so every tag is closed.
 PAGE = """<!DOCTYPE html>
@@ -35,7 +40,8 @@ def build_help(target: Path, doc: Path = DOC) -> None:
         path = source.relative_to(doc).with_suffix(".html")
         title, body = _render(source, doc)
         page = PAGE.format(title=title, home="../" * (len(path.parts) - 1), body=body)
-        (target / path).write_text(page, encoding="utf-8")
+        with replacing(target / path) as temporary:
+            temporary.write_text(page, encoding="utf-8")
         # Orange finds a widget's page by the link that is captioned with the widget's name.
         section = "widgets" if path.parent.name == "widgets" else "manual"
         links[section] += f'<li><a href="{path.as_posix()}">{title}</a></li>\n'
@@ -44,7 +50,8 @@ def build_help(target: Path, doc: Path = DOC) -> None:
         for section, items in links.items()
     )
     index = PAGE.format(title="Weighted Bayes", home="", body=body)
-    (target / "index.html").write_text(index, encoding="utf-8")
+    with replacing(target / "index.html") as temporary:
+        temporary.write_text(index, encoding="utf-8")
 
 
 def _render(source: Path, doc: Path) -> tuple[str, str]:

@@ -142,6 +142,11 @@ def test_a_file_in_doubt_is_read_as_the_training_file_was(run, fit):
     )
 
 
+def test_a_date_that_stands_for_never_is_a_late_one(run, fit):
+    done = run("predict", fit(), saved(ROWS[:2].assign(sent="9999-12-31")))
+    assert_scored(done, ROWS[:2].assign(sent=pd.Timestamp("2200")))
+
+
 def test_each_warning_is_given_once(run, fit, small_chunks):
     rows = ROWS.rename(columns={"km": "kms"}).replace("Zürich", "Bern")
     lacking, unknown = run("predict", fit(), saved(rows)).err.splitlines()

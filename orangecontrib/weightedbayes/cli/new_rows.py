@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -116,8 +117,10 @@ def _values(text: pd.Series, feature: Feature, own: str | None, unknown: _Unknow
         return pd.Series(
             np.where(distinct == "", np.nan, distinct).astype(float)[places], text.index
         )
-    words = [spelling.tidy(word) for word in distinct]
-    if feature.categories is None:
+    words = list(distinct if own else map(spelling.tidy, distinct))
+    if own:  # pandas would take 9999-12-31, which stands for "never", for no date at all.
+        values = np.array([_seconds(word) if word else np.nan for word in words])
+    elif feature.categories is None:
         values = cells.read(pd.Series(words, dtype=object), feature).values
     else:
         values = cells.codes_of(words, feature.categories)
@@ -131,3 +134,8 @@ def _values(text: pd.Series, feature: Feature, own: str | None, unknown: _Unknow
         return pd.Series((values * 1e6).round().astype("datetime64[us]")[places], text.index)
     codes = np.nan_to_num(values, nan=-1).astype(int)[places]
     return pd.Series(pd.Categorical.from_codes(codes, feature.categories), text.index)
+
+
+def _seconds(iso: str) -> float:
+    moment = datetime.fromisoformat(iso)
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,7 @@ _PART = r"(\d\d?|\d{4}|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*
 #: 1.2.10 is a version.
 _DATE = re.compile(rf"(?!\d\.\d+\.\d\d$){_PART}[./ -]+{_PART}[./, -]+\d{{1,4}}([ T,].*)?", re.I)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d{1,6})?(Z|[+-]\d\d:\d\d)?)?")
+_TIMED = re.compile(r"([\d./-]+) ((?:[01]\d|2[0-3]):[0-5]\d)(:[0-5]\d)?")
 _DOUBTS = {
     "point": "decimals or thousands. Give --decimal point or --decimal comma",
     "day-first": "the day or the month first. Give --dates day-first or --dates month-first",
@@ -40,8 +42,15 @@ def tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip()
 
 
+@lru_cache(2**14)
 def plain(spelling: str, cell: str) -> str | None:
     """Return a number with a point or an ISO date; "" for no value, and None for a stray cell."""
+    if (
+        spelling in ORDERS
+        and (timed := _TIMED.fullmatch(cell))
+        and (day := plain(spelling, timed[1]))
+    ):
+        return f"{day} {timed[2]}{timed[3] or ':00'}"  # The parser is slow, and days repeat.
     bare = unicodedata.normalize("NFKC", cell).translate(_DECORATION).strip()
     bare = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", bare)  # as accountants write a minus
     if spelling in MARKS and _NUMBERS[spelling][0].fullmatch(bare):
@@ -62,11 +71,15 @@ def is_number(cell: str) -> bool:
 
 
 def respelt(spelling: str, cells: pd.Series) -> pd.Series:
-    """Apply `plain` to a column, or return it as it is if all its cells are plain already."""
+    """Apply `plain` to a column. That is quick where only decimal commas change, or nothing."""
     filled = cells.to_numpy()[cells.to_numpy() != ""]
     with suppress(ValueError):
         if spelling == "point" and np.isfinite(filled.astype(float)).all():
             return cells
+        if spelling == "comma" and "." not in "".join(filled) and np.isfinite(
+            (pointed := cells.str.replace(",", "."))[cells != ""].astype(float)
+        ).all():
+            return pointed
         if spelling in ORDERS and all(map(_ISO.fullmatch, filled)):
             list(map(datetime.fromisoformat, filled))  # 0000-00-00 only looks like a date.
             return cells
