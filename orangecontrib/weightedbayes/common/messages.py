@@ -2,12 +2,15 @@
 
 import sys
 import warnings
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 PACKAGE = str(Path(__file__).parents[1])
 #: Each is told the text of every warning about new rows. Python's own never reach the canvas.
 LISTENERS: list[Callable[[str], object]] = []
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
 class DataWarning(UserWarning):
@@ -24,9 +27,23 @@ def warn(text: str) -> None:
 
 def caution(text: str) -> None:
     """Warn that new rows may be scored wrongly."""
+    if (collected := _collected.get()) is not None:
+        collected.append(text)
+        return
     for listener in LISTENERS:
         listener(text)
     warn(text)
+
+
+@contextmanager
+def collecting_cautions() -> Iterator[list[str]]:
+    """Keep this thread's warnings about new rows for a caller that shows them itself."""
+    texts: list[str] = []
+    token = _collected.set(texts)
+    try:
+        yield texts
+    finally:
+        _collected.reset(token)
 
 
 def listing(names: Collection[object], most: int = 5) -> str:

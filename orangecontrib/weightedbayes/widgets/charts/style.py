@@ -53,10 +53,15 @@ def class_colors(target: DiscreteVariable) -> list[QColor]:
     return [QColor(*map(int, rgb)) for rgb in target.colors]
 
 
+def _luma(color: QColor) -> float:
+    return 0.3 * color.redF() + 0.59 * color.greenF() + 0.11 * color.blueF()
+
+
 def told_apart(first: QColor, second: QColor) -> list[QColor]:
-    """Return the two colours or, if they are alike, Orange's blue and red."""
+    """Return the two colours or, if they are alike or hard to see, Orange's blue and red."""
     distance = math.dist(first.getRgb()[:3], second.getRgb()[:3])
-    return [first, second] if distance > 150 else _orange_colors(2)
+    visible = all(0.15 < _luma(color) < 0.85 for color in (first, second))
+    return [first, second] if distance > 150 and visible else _orange_colors(2)
 
 
 def blend(back: QColor, front: QColor, share: float) -> QColor:
@@ -116,5 +121,4 @@ class Style:
 
     def ink_on(self, fill: QColor) -> QColor:
         """Return the palette's dark or light colour, whichever can be read on `fill`."""
-        luma = 0.3 * fill.redF() + 0.59 * fill.greenF() + 0.11 * fill.blueF()
-        return self._palette_inks[luma < 0.45]
+        return self._palette_inks[_luma(fill) < 0.45]

@@ -72,7 +72,7 @@ class Evidence:
         pushes, model = list(self.pushes), self._scored.model
         if n_shown is not None and self._n_terms > n_shown + 1:
             rest = slice(1 + n_shown, 1 + self._n_terms)
-            kind = "attributes and pairs" if model.scorecard.pairs else "attributes"
+            kind = "terms" if model.scorecard.pairs else "attributes"
             name = f"{self._n_terms - n_shown:,} more {'words' if self._n_words else kind}"
             pushes[rest] = [Push(name, "", sum(push.size for push in pushes[rest]))]
         sides, threshold = (self.explained, self.rival), self._scored.unwrapped.threshold

@@ -143,6 +143,7 @@ class RowView(QTableView):
             selectionMode=QTableView.SingleSelection,
             showGrid=False,
             wordWrap=False,
+            textElideMode=Qt.ElideMiddle,
             tabKeyNavigation=False,
         )
         self._rows, self._chosen = rows, -1

@@ -1,24 +1,17 @@
 """A table's rows, matched to the model and predicted once, so that no click has to do it."""
 
-from contextvars import ContextVar
-
 import numpy as np
 import pandas as pd
 from Orange.data import DiscreteVariable, Table, Variable
 
 from ...common.limits import Limit
-from ...common.matrices import Matrix
-from ...common.messages import LISTENERS
+from ...common.messages import collecting_cautions
 from ...learners.calibration import Unwrapped
 from ...learners.model import ScorecardModel
 from ..charts.unused import why_unused
 from .values import Values, column_named
 
 PROBABILITIES = Limit(200_000_000, "rows x classes", "Explain fewer rows at a time.")
-
-#: Each thread collects its own warnings, as other widgets may be predicting meanwhile.
-_heard: ContextVar[list[str]] = ContextVar("heard")
-LISTENERS.append(lambda text: _heard.get([]).append(text))
 
 
 class ScoredRows:
@@ -41,7 +34,9 @@ class ScoredRows:
         self.unwrapped, self.data, self.model = unwrapped, data, unwrapped.model
         card, target = self.model.scorecard, self.model.domain.class_var
         PROBABILITIES.check(len(data), len(card.classes))
-        self.X, self.warnings = _matched(self.model, data)
+        with collecting_cautions() as cautions:
+            self.X = self.model.match(data)
+        self.warnings = list(dict.fromkeys(cautions))
         self.predicted, self.probabilities = unwrapped.decide(card.scoring.probabilities(self.X))
         self.true, self.names = _true_classes(target, data), _names(data, len(card.classes))
         self.values, self.unused = Values(self.model, data), why_unused(self.model)
@@ -62,15 +57,6 @@ def known_classes(model: ScorecardModel) -> list[str]:
     """Return the classes that had training rows; the others are never predicted."""
     card = model.scorecard
     return [card.classes[i] for i in np.flatnonzero(np.isfinite(card.intercept))]
-
-
-def _matched(model: ScorecardModel, data: Table) -> tuple[Matrix, list[str]]:
-    warnings: list[str] = []
-    token = _heard.set(warnings)
-    try:
-        return model.match(data), list(dict.fromkeys(warnings))
-    finally:
-        _heard.reset(token)
 
 
 def _true_classes(target: DiscreteVariable, data: Table) -> pd.Categorical:

@@ -6,9 +6,10 @@ import numpy as np
 from Orange.data import DiscreteVariable
 from scipy.special import expit, logit
 
+from ...scorecard.terms import TIMES
 from ..charts.axis import Axis
 from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
-from ..charts.pen import RIGHT, Pen
+from ..charts.pen import LEFT, RIGHT, Pen
 from ..charts.style import class_colors, told_apart
 from .pushes import Push
 
@@ -39,6 +40,11 @@ def _fitted(widths: Sequence[int], room: float) -> list[int]:
             break
         room -= width
     return [int(min(width, max(most, 0))) for width in widths]
+
+
+def _lines(text: str, two_lines: bool) -> list[str]:
+    first, times, second = text.partition(TIMES)
+    return [first, times.lstrip() + second] if two_lines and times else [text]
 
 
 def _signed(size: float) -> str:
@@ -81,26 +87,41 @@ class EvidenceChart(Chart):
     def arrange_columns(self) -> None:
         """Put names and values on the left of the bars, and the numbers on their right."""
         style, font, strong = self.style, self.style.label_font, self.style.strong_font
-        names = max(widest((push.name for push in self.pushes), font), strong.width(PREDICTION))
-        values = widest(["Value", *(push.value for push in self.pushes)], font)
-        bins = [push.bin for push in self.pushes if push.bin]
-        wanted = names, values, widest(["Bin", *bins], font) if bins else 0
         self._head = f"P({self._explained})"
         last = max(strong.width("> 0.999"), min(style.axis_font.width(self._head), self.width // 6))
         self._probabilities = self.right - last, self.right
         sizes = widest(["Push", *(_signed(push.size) for push in self.pushes)], strong)
         self._sizes = self.right - last - GAP - sizes, self.right - last - GAP
         room = self._sizes[0] - MARGIN - 4 * GAP - LEAST_FOR_BARS * self.width
-        names, values, labels = _fitted(wanted, room)
+        # Shortening the middle of "a × b" would hide that it is a pair, so it gets two lines.
+        self._two_lines = sum(self._widths(False)) > room and any(
+            TIMES in push.name for push in self.pushes
+        )
+        self.row_height = 2 * font.height + 3 if self._two_lines else self.row_height
+        names, values, labels = _fitted(self._widths(self._two_lines), room)
         self._names = MARGIN, MARGIN + names
         self._values = self._names[1] + GAP, self._names[1] + GAP + values
-        start = self._values[1] + GAP * bool(bins)
+        start = self._values[1] + GAP * bool(labels)
         self._bins = start, start + labels
         low, high = min(self._marks.min(), 0), max(self._marks.max(), 0)
         pad = max(0.04 * (high - low), 0.5 - (high - low) / 2)
         left, right = self._bins[1] + GAP, self._sizes[0] - GAP
         self._axis = Axis(low - pad, high + pad, left, right, style)
         self.columns_height = 2 * style.axis_font.height + 8
+
+    def _widths(self, two_lines: bool) -> tuple[int, int, int]:
+        """Return the widths that names, values and bins need."""
+        font = self.style.label_font
+        texts = zip(*((push.name, push.value, push.bin) for push in self.pushes), strict=True)
+        names, values, bins = (
+            widest((line for text in column for line in _lines(text, two_lines)), font)
+            for column in texts
+        )
+        return (
+            max(names, self.style.strong_font.width(PREDICTION)),
+            max(values, font.width("Value")),
+            max(bins, font.width("Bin")) if any(push.bin for push in self.pushes) else 0,
+        )
 
     def paint_columns(self, pen: Pen) -> None:
         """Paint the axis between the column heads."""
@@ -123,13 +144,20 @@ class EvidenceChart(Chart):
         ink = style.ink if push.size or not push.is_attribute else style.faint_ink
         if not push.is_attribute:
             pen.box(MARGIN - 4, self.right + 4, style.band)
-        pen.text(push.name, *self._names, RIGHT, font, ink)
-        pen.text(push.value, *self._values, color=ink)
-        pen.text(push.bin, *self._bins, color=style.faint_ink)
+        for text, column, align, color in (
+            (push.name, self._names, RIGHT, ink),
+            (push.value, self._values, LEFT, ink),
+            (push.bin, self._bins, LEFT, style.faint_ink),
+        ):
+            lines = _lines(text, self._two_lines)
+            cell = pen.middle(len(lines) * font.height)
+            for i, line in enumerate(lines):
+                cell.strip(i * font.height, font.height).text(line, *column, align, font, color)
         pen.text(_signed(push.size), *self._sizes, RIGHT, font, ink)
         pen.text(probability_text(expit(self.ends[row])), *self._probabilities, RIGHT, font, ink)
         axis.paint_grid(pen)
-        if style.reference_line:
+        remarked = push.is_attribute and push.remark
+        if style.reference_line and not remarked:  # it would cross the remark out
             pen.upright(axis.x(0), style.faint_ink, dashed=True)
         start, end, half = axis.x(self._starts[row]), axis.x(self._marks[row]), pen.height // 2
         if push.size:
@@ -137,12 +165,12 @@ class EvidenceChart(Chart):
             shared = last or _is_step(push, OTHER_CLASSES, CALIBRATION)
             if shared and push.size < 0 and not self._two_classes:
                 color = style.faint_ink  # it is not for the rival alone
-            pen.middle(pen.height - 8).arrow(start, end, color)
+            pen.middle(font.height).arrow(start, end, color)
         if row:
             pen.strip(0, half).upright(end if last else start, style.rule)
         if not last:
             pen.strip(half, pen.height - half).upright(end, style.rule)
-        if push.is_attribute and push.remark:
+        if remarked:
             self._write_beside(pen, push.remark, start)
         if last and self._threshold is not None:
             x = axis.x(self._threshold)

@@ -51,9 +51,9 @@ class WeightsChart(Chart):
         self._largest = max(float(np.nanmax(numbers, initial=0)) for numbers in ends)
 
     def arrange_columns(self) -> None:
-        """Give names at most a third of the width, and leave room for a value after each bar."""
+        """Give names at most half of the width, and leave room for a value after each bar."""
         style, font = self.style, self.style.label_font
-        self._names_end = MARGIN + min(widest(self.names, font), self.width // 3)
+        self._names_end = MARGIN + min(widest(self.names, font), self.width // 2)
         self._reference = style.reference_line and any(s.plain_at_one for s in self.series)
         high = max(self._largest, float(self._reference))
         room = GAP + max(
