@@ -10,9 +10,10 @@ from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Output
 
 from ..learners import ScorecardModel, SelectiveNaiveBayesLearner
-from .charts.search import SearchChart
+from .charts.view import ChartView
 from .learning.counting import CountingLearnerWidget
 from .learning.options import Choice, OptionBox
+from .learning.search import search_chart
 
 SCORINGS = {
     "leave-one-out": Choice(
@@ -37,7 +38,7 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
 
     want_main_area = True
     resizing_enabled = True
-    graph_name = "chart.drawing"
+    graph_name = "view.picture"
 
     scoring = Setting("leave-one-out")
     limit_attributes = Setting(False)
@@ -62,8 +63,9 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
         )
         super().add_main_layout()
         gui.rubber(self.controlArea)
-        self.chart = SearchChart()
-        self.mainArea.layout().addWidget(self.chart)
+        self.view = ChartView()
+        self.view.set_chart(search_chart(None))
+        self.mainArea.layout().addWidget(self.view)
 
     def sizeHint(self) -> QSize:
         """Leave room for the chart."""
@@ -77,7 +79,7 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
     def set_model(self, model: ScorecardModel | None) -> None:
         """Keep a model, and draw its search."""
         super().set_model(model)
-        self.chart.set_trace(model.search_trace if model else None)
+        self.view.set_chart(search_chart(model.search_trace if model else None))
 
     def _send_model(self) -> None:
         super()._send_model()

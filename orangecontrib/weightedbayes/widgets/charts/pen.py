@@ -72,6 +72,23 @@ class Pen:
         self._painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
         self._painter.restore()
 
+    def dot(self, x: float, color: QColor, hollow: bool = False) -> None:
+        """Mark a position in the middle of the strip."""
+        self._painter.save()
+        self._painter.setRenderHint(QPainter.Antialiasing)
+        self._painter.setPen(color)
+        self._painter.setBrush(self._style.background if hollow else color)
+        self._painter.drawEllipse(QPointF(x, self.top + self.height / 2), 4.5, 4.5)
+        self._painter.restore()
+
+    def slant(self, top: float, bottom: float, color: QColor, dashed: bool = False) -> None:
+        """Join a position at the strip's top to one at its bottom."""
+        self._painter.save()
+        self._painter.setRenderHint(QPainter.Antialiasing)
+        self._painter.setPen(QPen(color, 2, Qt.DotLine if dashed else Qt.SolidLine, Qt.FlatCap))
+        self._painter.drawLine(QLineF(top, self.top, bottom, self.top + self.height))
+        self._painter.restore()
+
     def upright(self, x: float, color: QColor, dashed: bool = False) -> None:
         """Draw a line from the strip's top to its bottom."""
         x = int(x) + 0.5

@@ -17,6 +17,7 @@ from AnyQt.QtCore import pyqtSignal as Signal
 from AnyQt.QtGui import QKeyEvent, QMouseEvent, QPainter, QPalette
 from AnyQt.QtWidgets import (
     QFrame,
+    QGraphicsScene,
     QListView,
     QSizePolicy,
     QStyle,
@@ -28,6 +29,7 @@ from AnyQt.QtWidgets import (
 
 from .chart import Chart
 from .pen import Pen
+from .picture import picture
 from .style import Key, Style
 
 
@@ -125,6 +127,11 @@ class ChartView(QFrame):
     def chart(self) -> Chart:
         """The chart on show."""
         return self._model.chart
+
+    @property
+    def picture(self) -> QGraphicsScene:
+        """The whole chart, in the form that Orange saves, copies and reports."""
+        return picture([self.chart])
 
     def set_chart(self, chart: Chart, keep_place: bool = False) -> None:
         """Show another chart, with nothing selected, from the top or from where the last was."""
