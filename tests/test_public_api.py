@@ -25,6 +25,10 @@ SIGNATURES = {
     "learners.weights_from_table": "table",
     "arff.ArffReader.read": "self",
     "arff.ArffReader.write_file": "filename, data",
+    "Scorecard.to_html": "self",
+    "Scorecard.terms_frame": "self, target=None",
+    "Scorecard.effects_frame": "self, *names, target=None",
+    "Scorecard.plot": "self, *names, target=None, figure=None",
     "cli.main": "argv=None",
 }
 BASES = {
