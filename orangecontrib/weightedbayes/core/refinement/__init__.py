@@ -25,7 +25,7 @@ from .resolution import finer_grids
 from .screening import Search
 from .tables import tables
 
-N_ROUNDS, N_PAIR_ROUNDS = 5, 1
+N_ROUNDS = 5
 #: The most pairs that each search adds before all tables are fitted again.
 BATCHES = (8, 24, 48, 48)
 #: The most probable coefficients lie nearer to 0 than the mean ones; wider priors make up for it.
@@ -98,5 +98,6 @@ def _add_pairs(fit: Fit, most: int, monotone: Mapping[int, int], progress: Progr
         pairs = search.take(room, *fit.derivatives(), stage(part, 0, 0.3)) if room else []
         if not pairs:
             break
-        fit.add_pairs(pairs)
-        fit.improve(N_PAIR_ROUNDS, stage(part, 0.3, 1))
+        fit.add_pairs(pairs, stage(part, 0.3, 1))
+        if 8 * len(pairs) < batch:  # another search would hardly repay its time
+            break

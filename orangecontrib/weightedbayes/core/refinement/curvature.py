@@ -18,42 +18,9 @@ import scipy.sparse as sp
 
 from ...common.blocks import Progress, cut_into_blocks, stage
 from ..information import ratio
-from .basis import MOST_VALUES_CENTRED, Groups
-from .design import Design
-from .inverses import Inverse, ThroughFunctions, ThroughRows, grams, inverse_root
+from .block import MOST_CELLS, Block
+from .inverses import grams, inverse_root
 from .objective import Point
-
-#: Rows with a smaller p * (1 - p), beside the largest, are classified surely and left out of A.
-FLAT = 1e-3
-#: The most cells of A, or of all classes' inverses.
-MOST_CELLS = 20_000_000
-#: The most multiplications for one A'A. Past it for all classes together, they share one.
-MOST_OPERATIONS = 1.5e10
-#: Where A has to leave out rows, it keeps at least this many for each function.
-ROWS_PER_FUNCTION = 8
-#: Past this many, the categories of many-valued attributes stay out of the block.
-MOST_CATEGORIES = 300
-
-
-class Block:
-    """The part of the design that is written out: some functions, at evenly spaced rows."""
-
-    def __init__(self, design: Design, groups: Groups) -> None:
-        many = groups.per_function(groups.sizes > 2 * MOST_VALUES_CENTRED)
-        inside = ~many if many.sum() > MOST_CATEGORIES else np.ones(len(many), dtype=bool)
-        n_rows, width = design.n_rows, np.count_nonzero(inside)
-        most_rows = min(MOST_CELLS / width, MOST_OPERATIONS / width / min(n_rows, width))
-        if most_rows < min(n_rows, ROWS_PER_FUNCTION * width):
-            inside[:-1], most_rows = False, MOST_CELLS
-        self.functions, self.others = np.flatnonzero(inside), np.flatnonzero(~inside)
-        self.rows = slice(None)
-        if most_rows < n_rows:
-            self.rows = np.linspace(0, n_rows - 1, int(most_rows)).astype(np.intp)
-        self.heights = design.single_heights(self.rows, self.functions)
-
-    def update_offset(self, design: Design) -> None:
-        """Follow a new sharing of the offset, which is the last function."""
-        self.heights[:, -1] = design.rows.add_up(design.basis[:, [-1]].toarray())[self.rows, 0]
 
 
 class Spread(NamedTuple):
@@ -88,7 +55,8 @@ class Curvature:
         design, variances = point.objective.design, point.objective.variances
         self._design, self._block, self._deviations = design, block, np.sqrt(variances)
         self._n_classes = point.probs.shape[1]
-        self._inverses = self._invert_block(point, spread.rest, stage(progress, 0, 0.5))
+        bends = row_curvatures(point, spread.rest)
+        self._inverses = block.invert(bends, self._deviations, stage(progress, 0, 0.5))
 
         bends = row_curvatures(point, spread.block + spread.rest)
         left = np.empty((design.n_functions, bends.shape[1]))
@@ -140,36 +108,3 @@ class Curvature:
 
     def _errors(self, variances: np.ndarray) -> np.ndarray:
         return np.sqrt(variances * (1 - 1 / self._n_classes)) * np.ones(self._n_classes)
-
-    def _invert_block(
-        self, point: Point, spread: np.ndarray | float, progress: Progress
-    ) -> list[Inverse]:
-        block, bends = self._block, row_curvatures(point, spread)
-        n_rows, width = block.heights.shape
-        weights = point.objective.sample.row_weights[block.rows, None]
-        cells = min(n_rows, width) * width * bends.shape[1]
-        alike = not point.coefficients.any()
-        if alike or cells > MOST_CELLS or cells * n_rows > 3 * MOST_OPERATIONS:
-            bends = bends.mean(axis=1, keepdims=True)
-        deviations = self._deviations[block.functions]
-        left_out = n_rows < len(bends)
-        if left_out:
-            squares = self._design.single_squares(bends)[block.functions]
-            squares[-1] = bends.sum(axis=0)
-        bends = bends[block.rows]
-        sureness = bends / weights
-        inverses: list[Inverse] = []
-        for c, unsure in enumerate((sureness > FLAT * sureness.max(axis=0)).T):
-            progress(c / bends.shape[1])
-            a = block.heights[unsure]
-            a *= np.sqrt(bends[unsure, c])[:, None]
-            if len(a) < width and not left_out:
-                inverses.append(ThroughRows(a * deviations))
-                continue
-            gram = a.T @ a
-            if left_out:  # the kept rows give the correlations, and all rows the diagonal
-                scales = np.sqrt(ratio(squares[:, c], gram.diagonal()))
-                gram *= np.outer(scales, scales)
-                np.fill_diagonal(gram, squares[:, c])
-            inverses.append(ThroughFunctions(gram * np.outer(deviations, deviations)))
-        return inverses

@@ -60,7 +60,7 @@ class Design:
         """Collect with the single tables' squared heights; too low for the offset."""
         return self._transposed.power(2) @ self.rows.collect(per_row).clip(0)
 
-    def single_heights(self, rows: slice, functions: np.ndarray) -> np.ndarray:
+    def single_heights(self, rows: np.ndarray, functions: np.ndarray) -> np.ndarray:
         """Write out a part of the matrix, of shape (rows, functions)."""
         basis = self.basis[:, functions]
         heights = (self.rows.matrix[rows] @ basis).toarray()

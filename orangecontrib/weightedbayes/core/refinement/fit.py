@@ -11,7 +11,8 @@ from ..counts import Counts
 from ..information import ratio
 from ..sample import Sample
 from .basis import Kind, make_basis
-from .curvature import Block, Curvature, Spread, row_curvatures
+from .block import Block
+from .curvature import Curvature, Spread, row_curvatures
 from .design import Design
 from .grid import Grid
 from .objective import Objective, Point
@@ -20,7 +21,10 @@ from .pair_basis import PairBasis
 from .variances import first_variances, next_variances
 
 #: Shares of the objective at which Newton's method stops. Only the last round's result is kept.
-ROUGH, EXACT = 0.1, 1e-4
+ROUGH, EXACT = 0.1, 1e-3
+LEAST_DISPERSION = 0.3
+#: A row's own squared residual has this share in its curvature, so that no outlier invents a pair.
+SHARE_OF_SQUARES = 0.15
 
 
 def mean_sizes(scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -53,7 +57,7 @@ class Fit:
         #: The offset's height at each slot.
         self.offset = self._shared_by(strengths)
         self.design = Design(rows, basis.matrix, self.offset)
-        self._block, self._spread = Block(self.design, groups), Spread()
+        self._block, self._spread = Block(self.design, groups, sample.row_weights), Spread()
         objective = Objective(sample, self.design, log_prior, first_variances(groups))
         self.point = Point(objective, np.zeros((self.design.n_functions, sample.n_classes)))
 
@@ -68,8 +72,8 @@ class Fit:
         self._round(widening, EXACT, stage(progress, 0, 0.8))
         return Curvature(self.point, self._block, self._spread, stage(progress, 0.8, 1))
 
-    def add_pairs(self, pairs: Sequence[PairBasis]) -> None:
-        """Add pairs whose tables are still 0."""
+    def add_pairs(self, pairs: Sequence[PairBasis], progress: Progress) -> None:
+        """Add pairs, and fit all tables again, roughly."""
         self.design.add_pairs(pairs)
         added = np.concatenate([first_variances(pair.groups) for pair in pairs])
         for pair in pairs:
@@ -79,11 +83,13 @@ class Fit:
         objective = replace(objective, variances=np.append(objective.variances, added))
         coefficients = np.pad(coefficients, [(0, len(added)), (0, 0)])
         self.point = Point(objective, coefficients, self.point.scores)
+        self._round(None, ROUGH, progress)
 
     def derivatives(self) -> tuple[np.ndarray, np.ndarray]:
         """Return the rows' first and second derivatives, as a new term would meet them."""
-        bends = row_curvatures(self.point, self._spread.block + self._spread.rest)
-        return np.ascontiguousarray(self.point.residuals()[:, : bends.shape[1]]), bends
+        residuals, bends, squares = self._residuals()
+        bends *= (1 - SHARE_OF_SQUARES) * _dispersion(bends, squares)
+        return residuals, bends + SHARE_OF_SQUARES * squares
 
     def smooth_tables(self) -> dict[int, np.ndarray]:
         """Return each numeric attribute's table without its jumps; shape (bins, classes)."""
@@ -106,6 +112,13 @@ class Fit:
             sizes[[axis.attribute for axis in pair.axes]] += size / 2
         return sizes / self.counts.classes.sum()
 
+    def _residuals(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the residuals, their variances according to the model, and their squares."""
+        bends = row_curvatures(self.point, self._spread.block + self._spread.rest)
+        residuals = np.ascontiguousarray(self.point.residuals()[:, : bends.shape[1]])
+        squares = residuals * (residuals / self.sample.row_weights[:, None])
+        return residuals, bends, squares / (1 - 1 / self.sample.n_classes)
+
     def _shared_by(self, strengths: np.ndarray) -> np.ndarray:
         # A free intercept would turn the prior into something else than the classes' frequencies.
         # The attributes share it instead, so that a row in which nothing is known gets the prior.
@@ -119,13 +132,24 @@ class Fit:
         if widening is not None:
             coefficients = point.coefficients
             freedom = curvature.freedom * ((self._signs == 0) | (coefficients[:, -1] != 0))
+            if self.design.pairs:
+                freedom[self.design.n_single :] *= _dispersion(*self._residuals()[1:])
             variances = next_variances(self._groups, coefficients, freedom) * widening
             effects = self.effects()
             # Where nothing has an effect, rounding must not decide who gets the offset.
             if effects.max() > 1e-9:
                 self.offset = self._shared_by(effects)
                 self.design.share_offset(self.offset)
-                self._block.update_offset(self.design)
+                self._block.update_offset()
             point = Point(replace(point.objective, variances=variances), coefficients)
         part = stage(progress, 0.4, 1)
         self.point = minimise(point, curvature.solve, self._signs, tolerance, part)
+
+
+def _dispersion(bends: np.ndarray, squares: np.ndarray) -> float:
+    """Return the share of the expected variance that the residuals have.
+
+    Where the classes are nearly separable it is small, and the uncorrected curvature would hide
+    pairs, and shrink those that are found.
+    """
+    return float(np.clip(ratio(squares.sum(), bends.sum()), LEAST_DISPERSION, 1))

@@ -19,10 +19,13 @@ VARIANCES = (0.004, 0.04, 0.4, 4.0)
 FIRST_ORDERS = (1, 2, 4, 7)
 HIGHEST_ORDER = 12
 #: The most functions in a pair, and the most of their squares over all classes.
-MOST_FUNCTIONS, MOST_SQUARES = 1100, 100_000
+MOST_FUNCTIONS, MOST_SQUARES = 1100, 50_000
 MOST_CROSSES = 4
 QUADRANT_VARIANCE = 1.0
-CROSS_COST = 1.0
+#: A finer table must gain more log evidence than this.
+SLACK = 0.2
+#: The single tables are taken to supply the axes' functions up to this order.
+MARGIN_ORDER = 6
 
 
 class PairBasis(NamedTuple):
@@ -57,36 +60,47 @@ def propose(first: Axis, second: Axis, residuals: np.ndarray, bends: np.ndarray)
     if not len(orders):
         return None
     quadrants, cost = _crosses(first, second, g.reshape(*shape, k), h.reshape(*shape, k))
-    n = quadrants[0].shape[1]
-    left, right = np.hstack([quadrants[0], left]), np.hstack([quadrants[1], right])
-    orders = np.append(np.zeros(n, dtype=int), orders)
+    margins = _margins(first, second, orders.max())
+    m, n = margins[0].shape[1], quadrants[0].shape[1]
+    left, right = (np.hstack(parts) for parts in zip(margins, quadrants, (left, right)))
+    orders = np.concatenate([np.full(m, -1), np.zeros(n, dtype=int), orders])
     heights = left[i] * right[j]
     gram, slopes = grams(heights, h[occupied]), g[occupied].T @ heights
 
     options = []
-    for start in {0, n}:
+    for start in {m, m + n}:
+        used = np.r_[:m, start : len(orders)]
+        ends = np.flatnonzero(np.diff(orders[used], append=-2) * (orders[used] > 0))
         for variance in VARIANCES:
-            variances = np.where(orders, variance, QUADRANT_VARIANCE)
-            gains = _nested_gains(gram[:, start:, start:], slopes[:, start:], variances[start:])
-            gains = np.append(np.zeros(start), gains - (0 if start else cost))
-            ends = np.flatnonzero(np.diff(orders, append=-1) * orders)
+            variances = np.where(orders > 0, variance, QUADRANT_VARIANCE)[used]
+            gains = _nested_gains(gram[:, used[:, None], used], slopes[:, used], variances)
+            gains = gains[ends] - gains[m - 1] - (cost if start == m else 0)
             # The coarsest table that is about as good as the best.
-            end = ends[np.argmax(gains[ends] >= gains[ends].max() - 0.5)] + 1
-            options.append((rounded(gains[ends].max()), variance, start, end))
+            end = used[ends[np.argmax(gains >= gains.max() - SLACK)]] + 1
+            options.append((rounded(gains.max()), variance, start, end))
     gain, variance, start, end = max(options)
 
-    kept = slice(start, end)
-    variances = np.where(orders[kept], variance, QUADRANT_VARIANCE)
+    kept, used = slice(start, end), np.r_[:m, start:end]
     kinds, sizes = np.unique(
         Kind.QUADRANT + np.searchsorted(FIRST_ORDERS, orders[kept], "right"), return_counts=True
     )
     groups = Groups(sizes, kinds, np.where(kinds == Kind.QUADRANT, QUADRANT_VARIANCE, variance))
     row_cells = (np.cumsum(occupied) - 1).astype(np.uint16)[cells]
-    factors, heights = (left[:, kept], right[:, kept]), np.ascontiguousarray(heights[:, kept])
-    hessians = gram[:, kept, kept] * (1 + 1e-10 * np.eye(end - start)) + np.diag(1 / variances)
-    step = np.linalg.solve(hessians, -slopes[:, kept, None])[..., 0]
-    basis = PairBasis((first, second), factors, groups, row_cells, heights)
-    return Proposal(basis, float(gain), heights @ step.T)
+    factors = left[:, kept], right[:, kept]
+    variances = np.where(orders > 0, variance, QUADRANT_VARIANCE)[used]
+    hessians = gram[:, used[:, None], used] * (1 + 1e-10 * np.eye(len(used))) + np.diag(
+        1 / variances
+    )
+    step = np.linalg.solve(hessians, -slopes[:, used, None])[..., 0]
+    basis = PairBasis((first, second), factors, groups, row_cells, heights[:, kept].copy())
+    return Proposal(basis, float(gain), heights[:, used] @ step.T)
+
+
+def _margins(first: Axis, second: Axis, highest: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the factors of functions of one axis alone, which the single tables can supply."""
+    a, b = (axis.heights[:, axis.orders <= min(highest, MARGIN_ORDER)] for axis in (first, second))
+    left = np.hstack([a, np.tile(_known(first), b.shape[1] + 1)])
+    return left, np.hstack([np.tile(_known(second), a.shape[1] + 1), b])
 
 
 def rounded(gains: np.ndarray) -> np.ndarray:
@@ -95,9 +109,12 @@ def rounded(gains: np.ndarray) -> np.ndarray:
     return np.ldexp(np.round(fractions * 2**20), exponents - 20)
 
 
-def class_share(k: int) -> float:
-    """Return the share of k columns' evidence that counts, since the classes' scores sum to 0."""
-    return 1.0 if k == 1 else 1 - 1 / k
+def log_evidence(fit: np.ndarray, log_determinant: np.ndarray, k: int) -> np.ndarray:
+    """Combine G^2 / (H + 1 / v) and log(1 + v H) of one of k columns of derivatives.
+
+    One column stands for two classes. Of more, one is idle, since the classes' scores sum to 0.
+    """
+    return fit - log_determinant / 2 if k == 1 else (fit - log_determinant * (1 - 1 / k)) / 2
 
 
 def _products(first: Axis, second: Axis, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -123,8 +140,8 @@ def _nested_gains(gram: np.ndarray, slopes: np.ndarray, variances: np.ndarray) -
     bordered[:, n, :n] = bordered[:, :n, n] = slopes * deviations
     bordered[:, n, n] = 2 * np.sum(bordered[:, n, :n] ** 2, axis=1)
     root = cholesky(bordered)
-    gains = root[:, n, :n] ** 2 / 2 - np.log(np.einsum("cii->ci", root)[:, :n])
-    return np.cumsum(gains.sum(axis=0)) * class_share(k)
+    gains = log_evidence(root[:, n, :n] ** 2, 2 * np.log(np.einsum("cii->ci", root)[:, :n]), k)
+    return np.cumsum(gains.sum(axis=0))
 
 
 def _crosses(
@@ -137,7 +154,7 @@ def _crosses(
     if not n_crosses or max(first.orders.max(), second.orders.max()) == 1:
         return factors, 0.0
     left, right = (np.hstack(side) for side in sides)
-    k, cost = g.shape[2], CROSS_COST * np.log(n_crosses)
+    k, cost = g.shape[2], np.log(n_crosses)
 
     def by_quadrant(cells: np.ndarray) -> np.ndarray:
         sums = left.T @ cells.transpose(2, 0, 1) @ right
@@ -151,7 +168,7 @@ def _crosses(
     occam = np.log(4 * QUADRANT_VARIANCE / spread)
     for _ in range(MOST_CROSSES):
         means = by_quadrant(g) * spreads
-        gains = (contrast(means) ** 2 / spread - occam).sum(axis=0) * class_share(k) / 2
+        gains = log_evidence(contrast(means) ** 2 / spread, occam, k).sum(axis=0)
         i, j = np.unravel_index(rounded(gains).argmax(), gains.shape)
         if gains[i, j] <= cost:
             break

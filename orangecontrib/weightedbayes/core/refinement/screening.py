@@ -6,10 +6,12 @@ import numpy as np
 
 from ...common.blocks import Progress, cut_into_blocks, stage
 from ..counts import Counts
+from ..information import ratio
 from ..sample import Sample
 from .axes import MOST_CATEGORIES, Axis, make_axis
+from .block import FLAT
 from .grid import Grid
-from .pair_basis import PairBasis, class_share, propose, rounded
+from .pair_basis import PairBasis, log_evidence, propose, rounded
 
 #: The rough score uses the axes' functions up to this order, at these prior variances.
 ROUGH_ORDER = 3
@@ -17,10 +19,12 @@ ROUGH_VARIANCES = (0.01, 0.1, 1.0)
 #: It takes rows x functions^2 x classes multiplications. The weakest attributes make room.
 MOST_OPERATIONS, MOST_FUNCTIONS, FEWEST_FUNCTIONS = 2e10, 3000, 100
 MOST_ROWS = 50_000
-#: The log evidence that a pair needs beyond the log odds against it.
-MARGIN = 2.0
+#: In log evidence: the first pair's margin, and the least that any pair needs.
+MARGIN, LEAST_GAIN = 2.0, 1.0
+#: With this many pairs taken, the next needs half of what the first did.
+HALVING = 5
 #: The search ends once this many candidates in a row have failed.
-PATIENCE = 8
+PATIENCE = 12
 #: The most scores in one pair's table, and in all.
 MOST_SCORES, MOST_SCORES_IN_ALL = 1_000_000, 10_000_000
 
@@ -42,7 +46,7 @@ class Search:
         most = np.where(counts.coding.is_numeric[attributes], ROUGH_ORDER, MOST_CATEGORIES + 1)
         widths = np.where(n_seen == 2, 1, np.minimum(n_seen, most))
         chosen = np.sort(attributes[np.cumsum(widths) <= room])
-        self._axes = []
+        self._weights, self._axes = sample.row_weights, []
         for done, attribute in enumerate(chosen.tolist()):
             progress(done / len(chosen))
             self._axes.append(make_axis(sample, counts, attribute, grids.get(attribute)))
@@ -59,7 +63,9 @@ class Search:
         taken: list[PairBasis] = []
         if not self._open.any():
             return taken
-        rough = _rough_gains(self._axes, self._rows, residuals, bends, stage(progress, 0, 0.5))
+        rough = _rough_gains(
+            self._axes, self._rows, self._weights, residuals, bends, stage(progress, 0, 0.5)
+        )
         candidates = np.argwhere(self._open)
         best = np.argsort(-rounded(rough[self._open]), kind="stable")[: 2 * most + PATIENCE]
         failures = 0
@@ -81,13 +87,19 @@ class Search:
         return taken
 
     def _threshold(self) -> float:
-        """The odds against a pair fall as others are found: Laplace's rule of succession."""
-        return MARGIN + max(0, np.log((self._n_pairs - self._n_taken) / (self._n_taken + 1)))
+        """Return the log evidence that the next pair needs.
+
+        The first must beat the odds of all pairs by a margin, which noise seldom does. Data in
+        which many pairs act are likely to have more, so the bar falls as they are found.
+        """
+        bar = (np.log(self._n_pairs) + MARGIN) / (1 + (self._n_taken / HALVING) ** 2)
+        return max(bar, np.log(self._n_pairs / (self._n_taken + 1)) / 2, LEAST_GAIN)
 
 
 def _rough_gains(
     axes: Sequence[Axis],
     rows: np.ndarray,
+    weights: np.ndarray,
     residuals: np.ndarray,
     bends: np.ndarray,
     progress: Progress,
@@ -104,16 +116,21 @@ def _rough_gains(
     for c in range(k):
         g, h = np.zeros((2, starts[-1], starts[-1]))
         row_g, row_h = residuals[rows, c], bends[rows, c]
-        for block in cut_into_blocks(len(rows), starts[-1], 1 << 21):
-            progress((c + block.start / len(rows)) / k)
-            part = heights[block]
-            g += (part.T * row_g[block]) @ part
-            part = part**2 * np.sqrt(row_h[block, None])
+        means = ratio(row_h @ heights, row_h.sum())
+        sizes = (np.abs(row_g) + row_h) / weights[rows]
+        unsure = np.flatnonzero(sizes > FLAT * sizes.max())
+        for block in cut_into_blocks(len(unsure), starts[-1], 1 << 19):
+            progress((c + block.start / len(unsure)) / k)
+            part = heights[unsure[block]]
+            part -= means
+            g += (part.T * row_g[unsure[block]]) @ part
+            part *= part
+            part *= np.sqrt(row_h[unsure[block], None])
             h += part.T @ part
         for gain, v in zip(gains, ROUGH_VARIANCES, strict=True):
-            each = g**2 / (h + 1 / v) - np.log1p(v * h)
+            each = log_evidence(g**2 / (h + 1 / v), np.log1p(v * h), k)
             gain += np.add.reduceat(np.add.reduceat(each, starts[:-1]), starts[:-1], axis=1)
-    return gains.max(axis=0) * class_share(k) / 2
+    return gains.max(axis=0)
 
 
 def _slow(axis: Axis) -> np.ndarray:
