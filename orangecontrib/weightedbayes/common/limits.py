@@ -42,6 +42,11 @@ DENSE_CELLS = Limit(
     "the cells that this method holds in memory",
     "Take a sample of the rows, select fewer attributes, or use KL weights.",
 )
+# The refined and pairwise fits keep many arrays of each of these sizes.
+FITTED_ROWS_BY_CLASSES = ROWS_BY_CLASSES._replace(cells=20_000_000)
+FITTED_VALUES_BY_CLASSES = VALUES_BY_CLASSES._replace(cells=10_000_000)
+FITTED_CELLS = DENSE_CELLS._replace(cells=100_000_000)
+FITTED_SPARSE_CELLS = DENSE_CELLS._replace(cells=30_000_000)
 ATTRIBUTE_PAIRS = Limit(
     100_000_000,
     "pairs of attributes",

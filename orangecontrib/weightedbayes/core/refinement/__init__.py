@@ -7,6 +7,7 @@ the penalty of each table is learnt from the same rows, so that there is nothing
 from collections.abc import Mapping
 
 import numpy as np
+import scipy.sparse as sp
 
 from ...common import limits
 from ...common.blocks import Progress, no_progress, stage
@@ -28,6 +29,8 @@ from .tables import tables
 N_ROUNDS = 5
 #: The most pairs that each search adds before all tables are fitted again.
 BATCHES = (8, 24, 48, 48)
+#: Each pair keeps a cell for each row, so long tables get fewer.
+MOST_ROWS_BY_PAIRS = 50_000_000
 #: The most probable coefficients lie nearer to 0 than the mean ones; wider priors make up for it.
 WIDENING = 1.5
 
@@ -54,8 +57,11 @@ def refine(
         two classes. Such an attribute joins no pair.
     progress : callable
     """
-    limits.ROWS_BY_CLASSES.check(sample.n_rows, sample.n_classes)
-    limits.DENSE_CELLS.check(sample.n_rows, round(sample.cells_per_row))
+    limits.FITTED_ROWS_BY_CLASSES.check(sample.n_rows, sample.n_classes)
+    cells = (
+        limits.FITTED_SPARSE_CELLS if sp.issparse(sample.rows(slice(1))) else limits.FITTED_CELLS
+    )
+    cells.check(sample.n_rows, round(sample.cells_per_row))
     monotone = monotone or {}
     singles = stage(progress, 0, 0.75 if max_pairs == 0 else 0.3)
     grids = map_numeric(sample, fit_grid, stage(singles, 0, 0.1))
@@ -82,8 +88,9 @@ def refine(
 
 
 def _count(sample: Sample, grids: Mapping[int, Grid], progress: Progress) -> Counts:
-    cuts = {attribute: grid.cuts for attribute, grid in grids.items()}
-    return count(sample, Coding(sample.n_values, cuts), progress)
+    coding = Coding(sample.n_values, {attribute: grid.cuts for attribute, grid in grids.items()})
+    limits.FITTED_VALUES_BY_CLASSES.check(np.maximum(coding.sizes, 1).sum(), sample.n_classes)
+    return count(sample, coding, progress)
 
 
 def _add_pairs(fit: Fit, most: int, monotone: Mapping[int, int], progress: Progress) -> None:
@@ -92,6 +99,7 @@ def _add_pairs(fit: Fit, most: int, monotone: Mapping[int, int], progress: Progr
     strongest = np.argsort(-rounded(fit.effects()), kind="stable")
     attributes = strongest[usable[strongest]]
     search = Search(fit.sample, fit.counts, fit.grids, attributes, stage(progress, 0, 0.04))
+    most = min(most, MOST_ROWS_BY_PAIRS // fit.sample.n_rows)
     edges = np.linspace(0.04, 1, len(BATCHES) + 1)
     for batch, start, end in zip(BATCHES, edges, edges[1:], strict=False):
         part, room = stage(progress, start, end), min(batch, most - len(fit.design.pairs))

@@ -10,7 +10,7 @@ from ..sample import Sample
 from .basis import centred, cosines, standard_line
 from .grid import Grid
 
-#: More bins than this are merged, and rarer categories than this many share a level.
+#: More bins than this are merged, and of more categories than this, the rare share a level.
 MOST_BINS, MOST_CATEGORIES = 48, 32
 N_COSINES = 12
 
@@ -45,8 +45,7 @@ def make_axis(sample: Sample, counts: Counts, attribute: int, grid: Grid | None)
 
 
 def _of_categories(shares: np.ndarray) -> tuple[np.ndarray, ...]:
-    # Equally frequent categories stay or go together, whatever their order.
-    least = np.sort(shares)[-MOST_CATEGORIES - 1] if len(shares) > MOST_CATEGORIES else 0
+    least = 1 / MOST_CATEGORIES if np.count_nonzero(shares) > MOST_CATEGORIES else 0
     own = shares > least * (1 + 1e-9)
     levels = np.where(own, np.cumsum(own) - 1, np.count_nonzero(own))
     shares = np.trim_zeros(np.bincount(levels, shares), "b")

@@ -84,6 +84,13 @@ def teaching_slots(counts: Counts) -> np.ndarray:
     return (counts.per_value > least) & counts.informative[coding.owner]
 
 
+def thin_attributes(counts: Counts) -> np.ndarray:
+    """Tell which have many categories, or one value in nearly all rows, as a word's count has."""
+    coding = counts.coding
+    commonest = np.maximum.reduceat(counts.per_value, coding.starts) / counts.classes.sum()
+    return (commonest > 0.9 + 1e-9) | (~coding.is_numeric & (counts.n_seen > MOST_VALUES_CENTRED))
+
+
 def make_basis(counts: Counts, grids: Mapping[int, Grid], monotone: Mapping[int, int]) -> Basis:
     """Return the functions of the attributes that have a teaching value; there must be one."""
     coding, measures, teaching = counts.coding, measure(counts), teaching_slots(counts)

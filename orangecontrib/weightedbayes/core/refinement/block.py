@@ -4,7 +4,6 @@ import numpy as np
 
 from ...common.blocks import Progress, cut_into_blocks
 from ..information import ratio
-from .basis import MOST_VALUES_CENTRED, Groups
 from .design import Design
 from .inverses import Inverse, ThroughFunctions, ThroughRows
 
@@ -18,12 +17,14 @@ MOST_CELLS = 20_000_000
 MOST_OPERATIONS = 1.5e10
 #: Where rows have to be left out, at least this many stay for each function.
 ROWS_PER_FUNCTION = 8
-#: Past this many, the categories of many-valued attributes stay out of the block.
-MOST_CATEGORIES = 300
+#: Past both of these, the thin functions stay out of the block.
+MOST_THIN, CHEAP_OPERATIONS = 400, 1e9
 
 
 class Block:
     """Some of the single tables' functions, written out at evenly spaced rows.
+
+    `thin` marks those that vary in few rows. They hardly overlap, so a diagonal serves them well.
 
     Attributes
     ----------
@@ -31,10 +32,12 @@ class Block:
         The indices of those inside the block, the offset among them, and of those outside.
     """
 
-    def __init__(self, design: Design, groups: Groups, weights: np.ndarray) -> None:
-        many = groups.per_function(groups.sizes > 2 * MOST_VALUES_CENTRED)
-        inside = ~many if many.sum() > MOST_CATEGORIES else np.ones(len(many), dtype=bool)
-        n_rows, width = design.n_rows, np.count_nonzero(inside)
+    def __init__(self, design: Design, thin: np.ndarray, weights: np.ndarray) -> None:
+        n_rows, inside = design.n_rows, ~thin
+        operations = n_rows * len(thin) * min(n_rows, len(thin))
+        if thin.sum() <= MOST_THIN or operations <= CHEAP_OPERATIONS:
+            inside[:] = True
+        width = np.count_nonzero(inside)
         most_rows = min(MOST_CELLS / width, MOST_OPERATIONS / width / min(n_rows, width))
         if most_rows < min(n_rows, ROWS_PER_FUNCTION * width):
             inside[:-1], most_rows = False, MOST_CELLS

@@ -10,7 +10,7 @@ from ...common.coding import OneHot
 from ..counts import Counts
 from ..information import ratio
 from ..sample import Sample
-from .basis import Kind, make_basis
+from .basis import Kind, make_basis, thin_attributes
 from .block import Block
 from .curvature import Curvature, Spread, row_curvatures
 from .design import Design
@@ -57,7 +57,8 @@ class Fit:
         #: The offset's height at each slot.
         self.offset = self._shared_by(strengths)
         self.design = Design(rows, basis.matrix, self.offset)
-        self._block, self._spread = Block(self.design, groups, sample.row_weights), Spread()
+        thin = np.append(thin_attributes(counts)[basis.owners], False)
+        self._block, self._spread = Block(self.design, thin, sample.row_weights), Spread()
         objective = Objective(sample, self.design, log_prior, first_variances(groups))
         self.point = Point(objective, np.zeros((self.design.n_functions, sample.n_classes)))
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...common.blocks import Progress
 from ..binning import SortedColumn
+from ..sample import Sample
 from .fit import Fit
 from .grid import N_BINS, N_FINE_BINS, Grid, fit_grid
 
@@ -15,28 +16,38 @@ LEAST_MEAN_GAIN, LEAST_GAIN = 0.004, 4.0
 
 
 def finer_grids(fit: Fit, progress: Progress) -> dict[int, Grid]:
-    """Return a fine grid for each attribute whose table fits better when it is interpolated."""
-    sample, found = fit.sample, {}
+    """Return fine grids for the steep tables, if one of them fits better when interpolated."""
+    sample = fit.sample
     least = max(LEAST_GAIN, LEAST_MEAN_GAIN * sample.class_counts.sum())
     residuals, bends = fit.derivatives()
-    tables = fit.smooth_tables()
+    k, tables, steep, pays = bends.shape[1], fit.smooth_tables(), [], False
     for done, (attribute, grid) in enumerate(fit.grids.items()):
         if len(grid.cuts) < N_BINS - 1:
             continue
         progress(done / len(fit.grids))
-        column = sample.columns(np.array([attribute]))[0]
-        known = np.flatnonzero(np.isfinite(column))
-        values = column[known].astype(float)
-        bins = grid.cuts.searchsorted(values, side="right")
-        values /= np.abs(values).max()
-        weights, n_bins = sample.row_weights[known], len(grid.cuts) + 1
-        with np.errstate(all="ignore"):  # bins too narrow or empty to have a slope have none
-            means = np.bincount(bins, values * weights, n_bins) / np.bincount(bins, weights, n_bins)
-            slopes = np.gradient(tables[attribute][:, : bends.shape[1]], axis=0)
-            places = np.nan_to_num((values - means[bins]) / np.gradient(means)[bins]).clip(-1, 1)
-        change = slopes[bins] * places[:, None]
-        slope, bend = np.sum(residuals[known] * change), np.sum(bends[known] * change**2)
-        share = 1.0 if bends.shape[1] == 1 else 0.5
-        if slope < 0 and slope**2 * 2 * share > 2 * least * bend:
-            found[attribute] = fit_grid(SortedColumn(sample.known_values(attribute)), N_FINE_BINS)
-    return found
+        rows, bins, places = _places_in_bins(sample, attribute, grid)
+        change = np.gradient(tables[attribute][:, :k], axis=0)[bins] * places[:, None]
+        slope, bend = np.sum(residuals[rows] * change), np.sum(bends[rows] * change**2)
+        # One column of derivatives stands for two classes.
+        share = 1.0 if k == 1 else 0.5
+        if share * bend > least / 2:
+            steep.append(attribute)
+            pays |= slope < 0 and share * slope**2 / bend > least
+    columns = ((a, SortedColumn(sample.known_values(a))) for a in steep if pays)
+    return {attribute: fit_grid(column, N_FINE_BINS) for attribute, column in columns}
+
+
+def _places_in_bins(sample: Sample, attribute: int, grid: Grid) -> tuple[np.ndarray, ...]:
+    """Return the rows with a finite value, their bins, and their distances from the bins' means.
+
+    The unit is the distance from one bin's mean to the next.
+    """
+    column = sample.columns(np.array([attribute]))[0]
+    rows = np.flatnonzero(np.isfinite(column))
+    values, weights = column[rows].astype(float), sample.row_weights[rows]
+    bins, n_bins = grid.cuts.searchsorted(values, side="right"), len(grid.cuts) + 1
+    values /= np.abs(values).max()
+    with np.errstate(all="ignore"):  # a bin of infinities has no mean
+        means = np.bincount(bins, values * weights, n_bins) / np.bincount(bins, weights, n_bins)
+        places = (values - means[bins]) / np.gradient(means)[bins]
+    return rows, bins, np.nan_to_num(places).clip(-1, 1)

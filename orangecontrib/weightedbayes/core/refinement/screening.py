@@ -9,6 +9,7 @@ from ..counts import Counts
 from ..information import ratio
 from ..sample import Sample
 from .axes import MOST_CATEGORIES, Axis, make_axis
+from .basis import thin_attributes
 from .block import FLAT
 from .grid import Grid
 from .pair_basis import PairBasis, log_evidence, propose, rounded
@@ -19,6 +20,8 @@ ROUGH_VARIANCES = (0.01, 0.1, 1.0)
 #: It takes rows x functions^2 x classes multiplications. The weakest attributes make room.
 MOST_OPERATIONS, MOST_FUNCTIONS, FEWEST_FUNCTIONS = 2e10, 3000, 100
 MOST_ROWS = 50_000
+#: Rare values seldom meet, so only the strongest of the thin attributes take part.
+MOST_THIN = 200
 #: In log evidence: the first pair's margin, and the least that any pair needs.
 MARGIN, LEAST_GAIN = 2.0, 1.0
 #: With this many pairs taken, the next needs half of what the first did.
@@ -42,6 +45,8 @@ class Search:
     ) -> None:
         n_rows, k = min(sample.n_rows, MOST_ROWS), 1 if sample.n_classes == 2 else sample.n_classes
         room = np.clip(np.sqrt(MOST_OPERATIONS / n_rows / k), FEWEST_FUNCTIONS, MOST_FUNCTIONS)
+        thin = thin_attributes(counts)[attributes]
+        attributes = attributes[~thin | (np.cumsum(thin) <= MOST_THIN)]
         n_seen = counts.n_seen[attributes]
         most = np.where(counts.coding.is_numeric[attributes], ROUGH_ORDER, MOST_CATEGORIES + 1)
         widths = np.where(n_seen == 2, 1, np.minimum(n_seen, most))
