@@ -4,10 +4,10 @@ import argparse
 import warnings
 from pathlib import Path
 
-from . import arff_speed, growth, peers, predict_speed
+from . import arff_speed, growth, peers, predict_speed, text
 
 UCI = Path(__file__).resolve().parents[2] / "shared" / "uci"
-PARTS = ("peers", "growth", "arff", "predict")
+PARTS = ("peers", "growth", "arff", "predict", "text")
 
 
 def main() -> None:
@@ -25,6 +25,8 @@ def main() -> None:
         arff_speed.report(options.scale)
     if options.only in (None, "predict"):
         predict_speed.report(options.scale)
+    if options.only in (None, "text"):
+        text.report(options.scale)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,7 @@
 """The text learner beside scikit-learn's: accuracy on public collections, speed and growth."""
 
-import gzip
-import re
-import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from time import process_time
 from typing import Any
 
@@ -20,9 +16,9 @@ from orangecontrib.weightedbayes import TextNaiveBayesLearner
 from orangecontrib.weightedbayes.estimators import TextNB, WeightedNB
 
 from . import tables
+from .accuracy import SHARED, splits
 from .measuring import Work, peak_megabytes
 
-WORDS = Path(__file__).resolve().parents[2] / "shared" / "words"
 CONTENDERS: dict[str, Callable[[], Any]] = {
     "text": TextNB,
     "text, kl": partial(TextNB, "kl"),
@@ -38,23 +34,14 @@ CONTENDERS: dict[str, Callable[[], Any]] = {
 
 def report(scale: float) -> None:
     """Print the three parts. At a smaller scale, or without the collections, data is made up."""
-    collections = dict(_public()) if scale >= 1 else {}
+    paths = sorted(SHARED.glob("words/*.arff.gz")) if scale >= 1 else []
+    collections = {path.name.split(".")[0]: next(splits(path)) for path in paths}
     if not collections:
         data = tables.sparse(max(200, round(20_000 * scale)))
         collections = {"made up": (data[::2], data[1::2])}
     _accuracy(collections)
     _speed(*max(collections.values(), key=lambda split: split[0].X.size))
     _growth(max(500, round(200_000 * scale)))
-
-
-def _public() -> Iterator[tuple[str, tuple[Table, Table]]]:
-    for path in sorted(WORDS.glob("*.arff.gz")):
-        text = gzip.decompress(path.read_bytes())
-        n_training = int(re.findall(rb"\d+", text[:80])[0])
-        with tempfile.TemporaryDirectory() as folder:
-            (plain := Path(folder, path.stem)).write_bytes(text)
-            data = Table(str(plain))
-        yield plain.stem, (data[:n_training], data[n_training:])
 
 
 def _accuracy(collections: dict[str, tuple[Table, Table]]) -> None:

@@ -75,7 +75,14 @@ class Coding:
         # The cut at which each slot ends, or NaN, which no value reaches.
         self._ends = np.full(self.n_slots, np.nan)
         shifts = np.repeat(self.starts[numeric] - (np.cumsum(n_cuts) - n_cuts), n_cuts)
-        self._ends[shifts + np.arange(len(shifts))] = np.concatenate([[], *cuts.values()])
+        points, places = np.concatenate([[], *cuts.values()]), shifts + np.arange(len(shifts))
+        self._ends[places] = points
+        # Words have the same cuts, though the rarer ones only the first of them.
+        longest = max(cuts.values(), key=len, default=points)
+        shared = (points == np.take(longest, places - self.starts[self.owner[places]])).all()
+        few = self.is_numeric.all() and 0 < self._most_cuts <= FEW_CUTS
+        self._shared_cuts = np.asarray(longest, dtype=float) if shared and few else None
+        self._top_slots = (self.missing - 1).astype(np.int32)
         self._missing_codes = self.sizes.astype(float)
         self._first_slots = self.starts.astype(np.int32)
         #: The slot into which each attribute's 0 falls.
@@ -98,6 +105,8 @@ class Coding:
 
         A code that stands for no category counts as missing.
         """
+        if self._shared_cuts is not None:
+            return self._slots_by_shared_cuts(values, attributes, self._shared_cuts)
         if self.cuts:
             bins = self._bins(values, self.starts[attributes], self.missing[attributes])
             values = np.where(self.is_numeric[attributes] & ~np.isnan(values), bins, values)
@@ -107,6 +116,20 @@ class Coding:
             slots = np.where(slots < 0, self.sizes[attributes], slots).astype(np.int32, order="C")
         slots += self._first_slots[attributes]
         return slots
+
+    def _slots_by_shared_cuts(
+        self, values: np.ndarray, attributes: np.ndarray | slice, cuts: np.ndarray
+    ) -> np.ndarray:
+        """Spare looking up each value's own cuts, which takes most of a prediction from words."""
+        bins = np.zeros(values.shape, dtype=np.uint8)
+        for cut in cuts:
+            bins += (values >= cut).view(np.uint8)
+        if not isinstance(attributes, slice):
+            attributes = np.asarray(attributes, dtype=np.intp)
+        top = self._top_slots[attributes]
+        slots = np.minimum(self._first_slots[attributes] + bins, top)
+        blank = np.isnan(values)
+        return np.where(blank, top + 1, slots) if blank.any() else slots
 
     def _bins(self, values: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
         """Count the cuts that each value reaches; its attribute's slots are `first` to `last`."""

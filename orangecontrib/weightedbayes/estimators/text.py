@@ -1,13 +1,15 @@
 """The estimator for word counts."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+import scipy.sparse as sp
 
 from ..common.messages import listing, warn
 from ..core.recipes import Dataset, Text
 from ..core.recipes.text import NOT_NEGATIVE, negative_columns
+from ..scorecard import Scorecard
 from .base import ScorecardClassifier
 
 
@@ -40,6 +42,11 @@ class TextNB(ScorecardClassifier):
             cells[cells < 0] = 0
             data = data._replace(X=rows)
         return data, classes
+
+    def _keep(self, card: Scorecard, classes: np.ndarray, X: Any) -> Self:
+        # Laying out a vocabulary's tables takes longer than scoring thousands of documents.
+        card.scoring.probabilities(sp.csr_array((1, len(card.features))))
+        return super()._keep(card, classes, X)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

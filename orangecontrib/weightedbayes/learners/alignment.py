@@ -13,7 +13,7 @@ from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing
 from ..scorecard import Feature, Scorecard, matching
 from ..scorecard.features import FIRST_SECOND, LAST_SECOND
-from .variables import feature_of, is_dated, is_transformed
+from .variables import feature_of, is_bag_word, is_dated, is_transformed
 
 
 class TableMismatchError(matching.MismatchError, DomainTransformationError):
@@ -36,6 +36,8 @@ def aligned(data: Table, card: Scorecard, original: Domain, prepared: Domain) ->
     """Convert to the `original` attributes, and on to those that preprocessors `prepared`."""
     if same_columns(prepared.attributes, data.domain.attributes):
         return as_matrix(data.X)
+    if same_columns(prepared.attributes, original.attributes) and _are_words(card, original):
+        return _match(original.attributes, _with_words(data, original), card)
     needed = list(dict.fromkeys(_needed(v, data.domain) for v in original.attributes))
     # A scorecard from JSON has no preprocessors to run, so it takes their output by name.
     takes_output = card.preprocessed and not any(map(is_transformed, prepared.attributes))
@@ -54,6 +56,23 @@ def aligned(data: Table, card: Scorecard, original: Domain, prepared: Domain) ->
     if same_columns(needed, prepared.attributes):
         return X
     return _prepared(table_with(needed, X).transform(Domain(original.attributes)), prepared)
+
+
+def _are_words(card: Scorecard, original: Domain) -> bool:
+    """Tell whether the attributes are words as they came, or as Orange3-Text counted them."""
+    return all(feature.kind == "word" for feature in card.features) and all(
+        v.compute_value is None or is_bag_word(v) for v in original.attributes
+    )
+
+
+def _with_words(data: Table, original: Domain) -> Table:
+    """Count the words of a corpus that has no bag of words, as those of training were counted."""
+    if not hasattr(data, "text_features") or any(map(is_bag_word, data.domain.attributes)):
+        return data
+    # One call makes all the columns. `transform` would then copy them out one by one, for minutes.
+    counters = (getattr(v.compute_value, "compute_shared", None) for v in original.attributes)
+    counter = next(filter(None, counters), None)
+    return counter(data) if counter else data
 
 
 def table_of_frame(frame: pd.DataFrame, original: Domain) -> Table:

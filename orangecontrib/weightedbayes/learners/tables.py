@@ -8,7 +8,7 @@ from Orange.data import Domain, Table
 
 from ..common.messages import listing
 from ..core.recipes.dataset import Dataset, check_rows
-from .variables import Sources, feature_of, is_transformed
+from .variables import Sources, feature_of, is_bag_word, is_transformed
 
 
 def target_problem(domain: Domain) -> str | None:
@@ -45,7 +45,7 @@ def described(prepared: Domain, original: Domain) -> Dataset:
             for feature, name in zip(features, names, strict=True)
         )
     X, classes = np.empty((0, len(columns))), tuple(target.values)
-    preprocessed = any(map(is_transformed, columns))
+    preprocessed = any(is_transformed(v) and not is_bag_word(v) for v in columns)
     return Dataset(X, np.empty(0), None, features, classes, target.name, "", preprocessed)
 
 

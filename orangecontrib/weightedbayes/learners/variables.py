@@ -52,6 +52,12 @@ def binned(variable: ContinuousVariable, feature: Feature) -> DiscreteVariable:
     return DiscreteVariable(variable.name, feature.labels, compute_value=bins)
 
 
+def is_bag_word(variable: Variable) -> bool:
+    """Tell whether Orange3-Text's Bag of Words made the variable, and nothing changed it since."""
+    made_here = type(variable.compute_value).__name__ in ("VectorizationComputeValue", "NoneType")
+    return made_here and bool(variable.attributes.get("bow-feature"))
+
+
 def is_transformed(variable: Variable) -> bool:
     """Tell whether a variable's values were computed, and not just renamed or given a type."""
     while (step := getattr(variable, "compute_value", None)) is not None:

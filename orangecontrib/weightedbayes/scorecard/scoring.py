@@ -85,4 +85,6 @@ class Scoring:
     def _from_zeros(self) -> tuple[np.ndarray, np.ndarray]:
         """The scores of a row of zeros, and what each slot changes: sparse rows stay sparse."""
         zeros = self.table[self.coding.zero_slots]
+        if not zeros.any():
+            return zeros.sum(axis=0), self.table[: self.coding.n_slots]
         return zeros.sum(axis=0), self.table[: self.coding.n_slots] - zeros[self.coding.owner]
