@@ -24,3 +24,12 @@ def test_the_likelihood_schemes_gradient(sample):
     slopes = approx_fprime(at, lambda weights: function(weights)[0], 1e-7)
     assert np.abs(slopes).max() > 1
     np.testing.assert_allclose(function(at)[1], slopes, atol=1e-4)
+
+
+@each_sample
+def test_the_likelihood_scheme_gives_the_same_in_blocks(sample, monkeypatch):
+    likelihoods = Likelihoods(count(sample, fit_coding(sample)), alpha=1.0)
+    at = np.random.RandomState(0).rand(len(sample.n_values))
+    whole = np.hstack(objective(sample, likelihoods)(at))
+    monkeypatch.setattr(f"{objective.__module__}.BLOCK_CELLS", 10)
+    np.testing.assert_allclose(np.hstack(objective(sample, likelihoods)(at)), whole, atol=1e-9)

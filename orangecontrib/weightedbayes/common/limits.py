@@ -1,4 +1,4 @@
-"""Sizes past which memory would explode. Each is checked before the memory is asked for."""
+"""Sizes past which a fit would outgrow 6 GB. Each is checked before the memory is asked for."""
 
 from typing import NamedTuple
 
@@ -47,6 +47,9 @@ FITTED_ROWS_BY_CLASSES = ROWS_BY_CLASSES._replace(cells=20_000_000)
 FITTED_VALUES_BY_CLASSES = VALUES_BY_CLASSES._replace(cells=10_000_000)
 FITTED_CELLS = DENSE_CELLS._replace(cells=100_000_000)
 FITTED_SPARSE_CELLS = DENSE_CELLS._replace(cells=30_000_000)
+SVM_EXAMPLES = Limit(
+    10_000_000, "rows x other classes", "Take a sample of the rows, or use KL weights."
+)
 ATTRIBUTE_PAIRS = Limit(
     100_000_000,
     "pairs of attributes",

@@ -18,8 +18,9 @@ from .base import Recipe
 from .dataset import Dataset
 
 NOT_NEGATIVE = "The text learner takes word counts or TF-IDF values, which are 0 or more."
+NO_WORDS = "The data has no words to count. Turn texts into counts first, with Bag of Words."
 MEANINGS = {
-    "auto": "How much the word counts, as the fit found best. Scaled so that the largest is 1.",
+    "auto": "How far the word moves the documents' scores. Scaled so that the largest is 1.",
     "kl": "The paper's weight of 'present or absent'. Scaled so that the largest is 1.",
     "uniform": "A weight of 1 for each word: plain multinomial naive Bayes.",
 }
@@ -47,11 +48,13 @@ class Text(Recipe):
         if others := [f.name for f in data.features if f.kind not in ("number", "word")]:
             raise ValueError(
                 f"The text learner takes word counts, not categories or dates as in "
-                f"{listing(others)}. Leave such columns out, or use another learner."
+                f"{listing(others)}. Leave such columns out, make them numeric if they are "
+                "counts, or use another learner."
             )
         if names := negative_columns(sample.rows(), data.features):
             raise ValueError(f"Negative values in {listing(names)}. {NOT_NEGATIVE}")
-        about = About(weight_meaning=MEANINGS[self.weighting], scaling="max")
+        warnings = () if data.features else (NO_WORDS,)
+        about = About(weight_meaning=MEANINGS[self.weighting], scaling="max", warnings=warnings)
         return fit_words(sample, self.weighting, progress), about
 
     def _features(self, sample: Summary, data: Dataset) -> tuple[Feature, ...]:

@@ -7,10 +7,13 @@ import numpy as np
 from scipy.optimize import Bounds, minimize
 
 from ...common import limits
-from ...common.blocks import Progress
+from ...common.blocks import Progress, cut_into_blocks
 from ...common.softmax import log_loss
 from ..likelihoods import Likelihoods
 from ..sample import Sample
+
+#: Rows are encoded in blocks of this many cells. The first few are kept, and the rest made anew.
+BLOCK_CELLS, KEPT_BLOCKS = 1 << 22, 12
 
 
 def weigh(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.ndarray:
@@ -34,13 +37,19 @@ def objective(
 ) -> Callable[[np.ndarray], tuple[float, np.ndarray]]:
     """Return the function from weights to the summed log loss and its gradient."""
     coding = likelihoods.counts.coding
-    rows = coding.one_hot(sample.rows())
+    row_cells = sample.cells_per_row + sample.n_classes
+    blocks = cut_into_blocks(sample.n_rows, row_cells, BLOCK_CELLS)
+    kept = [coding.one_hot(sample.rows(block)) for block in blocks[:KEPT_BLOCKS]]
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        scores = rows.add_up(likelihoods.table * weights[likelihoods.counts.coding.owner, None])
-        scores += likelihoods.log_prior
-        loss, errors = log_loss(scores, sample.y, sample.row_weights)
-        per_slot = (rows.collect(errors) * likelihoods.table).sum(axis=1)
+        table = likelihoods.table * weights[coding.owner, None]
+        loss, per_slot = 0.0, np.zeros(coding.n_slots)
+        for i, block in enumerate(blocks):
+            rows = kept[i] if i < len(kept) else coding.one_hot(sample.rows(block))
+            scores = rows.add_up(table) + likelihoods.log_prior
+            part, errors = log_loss(scores, sample.y[block], sample.row_weights[block])
+            loss += part
+            per_slot += (rows.collect(errors) * likelihoods.table).sum(axis=1)
         return loss, coding.sum_by_attribute(per_slot)
 
     return loss_and_gradient

@@ -14,6 +14,7 @@ def weigh(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.nd
     attributes = np.flatnonzero(likelihoods.counts.informative)
     # The margins, their transpose and the solver's copy take four times the cells of the first.
     limits.DENSE_CELLS.check(sample.n_rows, sample.n_classes - 1, len(attributes), 4)
+    limits.SVM_EXAMPLES.check(sample.n_rows, sample.n_classes - 1)
     # With the row in its own counts, an identifier would separate the classes perfectly.
     margins = Margins(sample, likelihoods, leave_one_out=True).of_attributes(attributes)
     leads = -margins.reshape(len(attributes), -1).T
