@@ -13,9 +13,10 @@ def require(holds: object, problem: str) -> None:
 
 
 def check(neighbour: str) -> None:
+    from Orange.data import Table
     from orangecanvas.help import HelpManager
 
-    from orangecontrib.weightedbayes import widgets
+    from orangecontrib.weightedbayes import WeightedNaiveBayesLearner, widgets
     from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
     from scripts.running import load, registry
 
@@ -25,7 +26,7 @@ def check(neighbour: str) -> None:
     require(any(name.startswith(f"{neighbour}.") for name in found), f"it hides {neighbour}")
     ours, manual = registry().widgets(widgets.NAME), HelpManager()
     manual.set_registry(registry())
-    require(len(ours) == 5, f"the canvas finds {len(ours)} of 5 widgets")
+    require(len(ours) == 10, f"the canvas finds {len(ours)} of 10 widgets")
     for widget in ours:
         page = Path(manual.search({"id": widget.qualified_name}).toLocalFile())
         require(widget.name in page.read_text(encoding="utf-8"), f"{widget.name} has no help")
@@ -33,6 +34,8 @@ def check(neighbour: str) -> None:
     with load(MAIN_WORKFLOW) as workflow:
         results = workflow["Confusion Matrix"].results
         require(results is not None and results.predicted.shape == (3, 303), "the example fails")
+    card = WeightedNaiveBayesLearner()(Table("titanic")).scorecard
+    require("survived" in card.to_html(), "the page lacks its template")
     with load(MAIN_WORKFLOW.with_name("1-weights-by-hand.ows")) as workflow:
         require(len(workflow.received("Days", "Data") or ()) == 14, "the lab's data are missing")
     print("The canvas finds the widgets, their help and the other add-on, and runs the examples.")

@@ -19,6 +19,8 @@ from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
 from orangecontrib.weightedbayes.widgets.owattributeeffects import OWAttributeEffects
 from orangecontrib.weightedbayes.widgets.owexportmodel import OWExportModel
 from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel
+from orangecontrib.weightedbayes.widgets.owpairwisenaivebayes import OWPairwiseNaiveBayes
+from orangecontrib.weightedbayes.widgets.owtextnaivebayes import OWTextNaiveBayes
 
 from .running import Workflow, load, registry
 
@@ -72,6 +74,16 @@ def _effects() -> QImage:
     return _picture(widget, QSize(960, 580))
 
 
+def _steered() -> QImage:
+    widget = OWPairwiseNaiveBayes()
+    widget.class_weighting, widget.class_costs = "costs", {"1": 5.0}
+    widget.directions = {"age": 1, "max HR": -1}
+    widget.set_data(Table("heart_disease"))
+    widget.handleNewSignals()
+    widget.task.future.result()
+    return _picture(widget, widget.sizeHint())
+
+
 def _export() -> QImage:
     widget = OWExportModel()
     widget.table = "loans.applications"
@@ -108,6 +120,9 @@ def main() -> None:
                 if name == MAIN_WORKFLOW.name:
                     _save(_canvas_beside_weights(workflow), "canvas")
         _save(_effects(), "Attribute Effects")
+        _save(_steered(), "Pairwise Naive Bayes")
+        text = OWTextNaiveBayes()
+        _save(_picture(text, text.sizeHint()), "Text Naive Bayes")
         _save(_export(), "Export Model")
         _save(_import(Path(home)), "Import Model")
 

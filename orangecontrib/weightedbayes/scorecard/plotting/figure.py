@@ -130,7 +130,9 @@ def draw_overview(
         for i, effects in enumerate(terms):
             axes = figure.add_subplot(math.ceil(len(terms) / n_columns), n_columns, i + 1)
             panels.append(_draw(axes, effects, theme, small=True))
-            axes.set_title(shortened(effects[0].name, 24), size=theme.font_size)
+            # On the right, a long title has room over the labels, and none past the figure's edge.
+            side = "left" if len(effects[0].name) < 14 else "right"
+            axes.set_title(shortened(effects[0].name, 24), size=theme.font_size, loc=side)
         figure.suptitle(_caption(terms[0]))
         overlaid = [effects for effects in terms if len(effects) > 1 and not _is_map(effects)]
         if overlaid:

@@ -51,7 +51,9 @@ class RealAxis:
         if not self._dated:
             places = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)
             inside = [float(x) + 0.0 for x in places if self.low <= x <= self.high]
-            return inside, number_texts(inside)
+            texts = number_texts(inside)
+            step = 2 if len(texts) > 2 and sum(map(len, texts)) > 3 * most else 1
+            return inside[::step], texts[::step]
         locator = dates.AutoDateLocator("UTC", minticks=2, maxticks=max(most, 5))
         ends = dates.num2date([self.low, self.high], "UTC")
         inside = [float(x) for x in locator.tick_values(*ends) if self.low <= x <= self.high]
