@@ -7,6 +7,10 @@ from scipy.optimize import minimize
 
 from ...common.softmax import log_loss
 
+#: A document counts as if it had at most this many times the average length. Its scores grow with
+#: its length, so a few very long ones would otherwise decide the blend.
+LONGEST = 1.5
+
 
 class HeldOut(NamedTuple):
     """What the tables say of documents that were held out."""
@@ -25,11 +29,12 @@ def blend(held: HeldOut, log_prior: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     """
     _, n_classes, n_tables = held.scores.shape
     by_cell = held.scores.reshape(-1, n_tables)
+    weights = held.weights / np.maximum(held.lengths / LONGEST, 1)
 
     def loss_and_gradient(point: np.ndarray) -> tuple[float, np.ndarray]:
         factors, offsets = np.exp(point[:n_tables]), point[n_tables:]
         scores = (by_cell @ factors).reshape(-1, n_classes) + np.outer(held.lengths, offsets)
-        loss, errors = log_loss(scores + log_prior, held.y, held.weights)
+        loss, errors = log_loss(scores + log_prior, held.y, weights)
         loss += (factors - point[:n_tables]).sum() + offsets @ offsets / 2
         in_factors = factors * (errors.ravel() @ by_cell + 1) - 1
         return loss, np.concatenate([in_factors, held.lengths @ errors + offsets])
