@@ -38,6 +38,16 @@ class SortedColumn:
             return np.arange(1.0, len(self.values) + 1)
         return np.cumsum(self.weights)
 
+    @property
+    def span(self) -> tuple[float, float]:
+        """The least and the greatest finite value, or NaN."""
+        finite = self.values[np.isfinite(self.values)]
+        return (finite[0], finite[-1]) if len(finite) else (np.nan, np.nan)
+
+    def nearest_cuts(self, cuts: np.ndarray) -> np.ndarray:
+        """Move cuts to where the column can be cut, in order. Exact values can be anywhere."""
+        return np.unique(cuts)
+
     def cuts_after(self, entries: np.ndarray) -> np.ndarray:
         """Return the midpoints between these entries and the next ones."""
         low, high = self.values[entries], self.values[entries + 1]
@@ -74,13 +84,12 @@ def equal_frequency_cuts(column: SortedColumn, n_bins: int) -> np.ndarray:
 
 def equal_width_cuts(column: SortedColumn, n_bins: int) -> np.ndarray:
     """Cut the range of the finite values evenly; infinities join the outer bins."""
-    finite = column.values[np.isfinite(column.values)]
-    if not len(finite) or finite[0] == finite[-1]:
+    low, high = column.span
+    if not low < high:
         return column.cuts_after(column.boundaries)
-    low, high = finite[0], finite[-1]
     # Halves keep the range finite even from the least float to the greatest.
     cuts = 2 * (low / 2 + np.arange(1, n_bins) * ((high / 2 - low / 2) / n_bins))
-    return np.unique(np.clip(cuts, np.nextafter(low, high), high))
+    return column.nearest_cuts(np.clip(cuts, np.nextafter(low, high), high))
 
 
 BINNINGS: dict[str, Callable[[SortedColumn, int], np.ndarray]] = {

@@ -1,15 +1,18 @@
 """What the estimators share: from X and y to a recipe, and from its scorecard to predictions."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
 from ..common.matrices import Matrix
 from ..common.messages import caution, warn
 from ..core.recipes import Dataset, Recipe
+from ..core.sources import Source, fit_source
 from ..scorecard import Scorecard, matching
 from . import inputs
 
@@ -32,36 +35,50 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
     scorecard_: Scorecard
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit on a DataFrame, an array or a sparse matrix. Rows with a blank label are ignored."""
+        """Fit on a DataFrame, an array or a sparse matrix. Rows with a blank label are ignored.
+
+        A Dask DataFrame or array is counted on Dask's workers, or sampled if the method needs rows.
+        """
         recipe = self._recipe_type.of(self)
+        if inputs.is_dask(X) or inputs.is_dask(y):
+            from .distributed import source_of
+
+            source = source_of(X, y, sample_weight)
+            card = self._fit_source(recipe, source)
+            names = [feature.name for feature in card.features]
+            named = hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns)
+            return self._keep(card, source.classes, pd.DataFrame(columns=names if named else [0]))
         data, classes = self._dataset(X, y, sample_weight)
-        return self._keep(recipe.fit(data), classes, X)
+        return self._keep(self._fit_rows(recipe, data), classes, X)
+
+    def _fit_rows(self, recipe: Recipe, data: Dataset) -> Scorecard:
+        return recipe.fit(data)
+
+    def _fit_source(self, recipe: Recipe, source: Source) -> Scorecard:
+        return fit_source(recipe, source)
 
     def _dataset(self, X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, np.ndarray]:
         rows = inputs.rows_of(X)
         labels, classes = inputs.labels_of(y)
-        if len(labels) != rows.shape[0]:
-            raise ValueError(
-                f"Found inconsistent numbers of samples: X has {rows.shape[0]} rows, "
-                f"and y has {len(labels)}."
-            )
+        inputs.check_lengths(rows.shape[0], len(labels))
         features = inputs.features_of(rows)
         if isinstance(rows, pd.DataFrame):
             rows = matching.match(features, matching.columns_of(rows, features))
-        target = getattr(y, "name", None)
-        if not isinstance(target, str) or any(target == f.name for f in features):
-            target = "class" if all(f.name != "class" for f in features) else "predicted class"
+        target = inputs.target_of(y, features)
         weights = inputs.weights_of(sample_weight, len(labels))
         return Dataset(rows, labels, weights, features, tuple(map(str, classes)), target), classes
 
-    def _keep(self, card: Scorecard, classes: np.ndarray, X: Any) -> Self:
+    def _keep(self, card: Scorecard, classes: np.ndarray, X: Any, said: Sequence[str] = ()) -> Self:
+        """Store a fit and raise its new warnings. Without X the columns' names stay as they are."""
         self.scorecard_, self.classes_, self.n_features_in_ = card, classes, len(card.features)
-        self.__dict__.pop("feature_names_in_", None)
-        names = list(getattr(X, "columns", [None]))
-        if all(isinstance(name, str) for name in names):
-            self.feature_names_in_ = np.array(names, dtype=object)
+        if X is not None:
+            self.__dict__.pop("feature_names_in_", None)
+            names = list(getattr(X, "columns", [None]))
+            if all(isinstance(name, str) for name in names):
+                self.feature_names_in_ = np.array(names, dtype=object)
         for text in card.about.warnings:
-            warn(text)
+            if text not in said:
+                warn(text)
         return self
 
     @property
@@ -73,6 +90,8 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> np.ndarray:
         """Return the probabilities of `classes_`. A DataFrame's columns are matched by name."""
         check_is_fitted(self)
+        if inputs.is_dask(X):
+            return self._lazily("predict_proba", X)
         return self.scorecard_.scoring.probabilities(self._matched(X))
 
     def predict_log_proba(self, X: Any) -> np.ndarray:
@@ -82,19 +101,36 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any) -> np.ndarray:
         """Return each row's most probable label."""
+        if inputs.is_dask(X):
+            return self._lazily("predict", X)
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the accuracy. Of Dask's collections, the labels and predictions are fetched."""
+        given = self.predict(X), y, sample_weight
+        predicted, y, weights = (v.compute() if inputs.is_dask(v) else v for v in given)
+        return accuracy_score(y, predicted, sample_weight=weights)
+
+    def _lazily(self, method: str, X: Any) -> Any:
+        from .distributed import lazily
+
+        check_is_fitted(self)
+        return lazily(self, method, X)
+
+    def _check_width(self, rows: pd.DataFrame | Matrix) -> None:
+        if rows.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {rows.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
+            )
 
     def _matched(self, X: Any) -> Matrix:
         card, rows = self.scorecard_, inputs.rows_of(X)
         named = hasattr(self, "feature_names_in_")
         if isinstance(X, pd.DataFrame) and (named or all(str(c) in card.positions for c in X)):
             return card.match(X)
-        if rows.shape[1] != self.n_features_in_:
-            raise ValueError(
-                f"X has {rows.shape[1]} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input."
-            )
+        self._check_width(rows)
         if named:
             caution("X has no column names, so its columns were taken in the order of training.")
         if not isinstance(rows, pd.DataFrame):

@@ -5,9 +5,10 @@ from typing import Any
 
 from ..core.recipes import Selective, Weighted
 from .base import ScorecardClassifier
+from .incremental import IncrementalClassifier
 
 
-class WeightedNB(ScorecardClassifier):
+class WeightedNB(IncrementalClassifier):
     """Naive Bayes whose attributes count by their weights; by default Lee's KL weights.
 
     The arguments are those of `WeightedNaiveBayesLearner`, less `preprocessors`.

@@ -24,6 +24,11 @@ DATE = re.compile(r"\d{4}-[01]\d-[0-3]\d([ T]\d\d:\d\d.*)?")
 BLANKS = ("", "?")
 
 
+def is_dask(value: Any) -> bool:
+    """Tell a Dask collection, without importing Dask."""
+    return hasattr(type(value), "__dask_graph__")
+
+
 def rows_of(X: Any) -> pd.DataFrame | Matrix:
     """Return a matrix of numbers, or a DataFrame for anything else."""
     if isinstance(X, pd.DataFrame):
@@ -55,7 +60,7 @@ def features_of(X: pd.DataFrame | Matrix) -> tuple[Feature, ...]:
 
 def _feature(name: str, column: pd.Series) -> Feature:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return _categorical(name, column.cat.categories)
+        return categorical(name, column.cat.categories)
     content = types.infer_dtype(column, skipna=True)
     if content in TIMES:
         return _time(name, column)
@@ -71,7 +76,7 @@ def _feature(name: str, column: pd.Series) -> Feature:
         raise TypeError(
             f"Each cell of the argument must be a string, a date or a number. In '{name}': {error}."
         ) from None
-    feature = _categorical(name, sorted(distinct, key=str))
+    feature = categorical(name, sorted(distinct, key=str))
     if feature.labels and all(map(DATE.fullmatch, feature.labels)):
         return _time(name, column)
     return Feature(name, "number") if content != "boolean" and _are_amounts(feature) else feature
@@ -82,7 +87,8 @@ def _time(name: str, column: pd.Series) -> Feature:
     return Feature(name, "time", form="date and time" if (seconds % DAY > 0).any() else "date")
 
 
-def _categorical(name: str, values: Sequence[Any]) -> Feature:
+def categorical(name: str, values: Sequence[Any]) -> Feature:
+    """Make a feature of these values in their order, less those that are blank."""
     texts = (text for text in map(str, values) if text.strip() not in BLANKS)
     return Feature(name, "category", tuple(dict.fromkeys(texts)))
 
@@ -113,6 +119,22 @@ def labels_of(y: Any) -> tuple[np.ndarray, np.ndarray]:
         check_classification_targets(classes)
     ranks, _ = pd.factorize(classes, sort=True)
     return np.append(ranks, np.nan)[codes], classes[np.argsort(ranks)]
+
+
+def target_of(y: Any, features: Sequence[Feature]) -> str:
+    """Name the class's column after y, unless a feature has that name."""
+    target = getattr(y, "name", None)
+    if isinstance(target, str) and all(target != f.name for f in features):
+        return target
+    return "class" if all(f.name != "class" for f in features) else "predicted class"
+
+
+def check_lengths(n_rows: int, n_labels: int) -> None:
+    """Raise a ValueError unless there is a label for each row."""
+    if n_rows != n_labels:
+        raise ValueError(
+            f"Found inconsistent numbers of samples: X has {n_rows} rows, and y has {n_labels}."
+        )
 
 
 def weights_of(sample_weight: Any, n_rows: int) -> np.ndarray | None:

@@ -47,11 +47,12 @@ class Recipe:
         weights = as_counts(data.labels, data.weights, self.row_weights)
         sample = Sample(data.X, data.labels, data.n_values, weights, self.learns_blanks)
         costs_of(self.class_weight, data.classes)  # a wrong name is refused before the work
-        card = self._scorecard(sample, data, *self._fit(sample, data, progress))
+        card = self.scorecard(sample, data, *self._fit(sample, data, progress))
         progress(1)
         return card
 
-    def _scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Scorecard:
+    def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Scorecard:
+        """Finish a fit, whether on rows or on counts: names, class weights and warnings."""
         about = about._replace(
             learner=self.name,
             settings=self.settings,

@@ -42,16 +42,21 @@ def check_rows(labels: np.ndarray, weights: np.ndarray | None, n_classes: int, t
             f"Row {wrong[0] + 1} has the class {labels[wrong[0]]:g}, which is not the index of a "
             f"value of '{target}'. Write NaN for an unknown class."
         )
-    if weights is None:
-        return
-    if len(wrong := np.flatnonzero(~((weights >= 0) & (weights <= LARGEST)))):
+    check_weights(weights)
+    if weights is not None and not weights[labelled].any():
+        raise ValueError(
+            "Every row with a known class has a weight of 0. Give some rows a weight above zero."
+        )
+
+
+def check_weights(weights: np.ndarray | None) -> None:
+    """Raise a ValueError for a row weight that is negative or not finite."""
+    if weights is not None and len(
+        wrong := np.flatnonzero(~((weights >= 0) & (weights <= LARGEST)))
+    ):
         raise ValueError(
             f"Row weights must be finite (at most {LARGEST}) and not negative, "
             f"but row {wrong[0] + 1} has a weight of {weights[wrong[0]]}."
-        )
-    if not weights[labelled].any():
-        raise ValueError(
-            "Every row with a known class has a weight of 0. Give some rows a weight above zero."
         )
 
 

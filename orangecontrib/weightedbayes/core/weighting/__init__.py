@@ -22,6 +22,8 @@ class Scheme(NamedTuple):
     weigh: Callable[[Sample, Likelihoods, Progress], np.ndarray]
     label: str
     scaling: str = "none"
+    #: Whether it needs the sample, or can also weigh data that is only counted.
+    reads_rows: bool = True
 
     @property
     def description(self) -> str:
@@ -30,9 +32,9 @@ class Scheme(NamedTuple):
 
 
 SCHEMES = {
-    "kl": Scheme(kl.weigh, "Kullback-Leibler", scaling="max"),
-    "kl-unsplit": Scheme(kl.weigh_unsplit, "Kullback-Leibler, no split", scaling="max"),
-    "uniform": Scheme(uniform.weigh, "Uniform"),
+    "kl": Scheme(kl.weigh, "Kullback-Leibler", "max", reads_rows=False),
+    "kl-unsplit": Scheme(kl.weigh_unsplit, "Kullback-Leibler, no split", "max", reads_rows=False),
+    "uniform": Scheme(uniform.weigh, "Uniform", reads_rows=False),
     "tree": Scheme(tree.weigh, "Tree depth"),
     "svm": Scheme(svm.weigh, "Linear SVM"),
     "correlation": Scheme(correlation.weigh, "Correlation"),

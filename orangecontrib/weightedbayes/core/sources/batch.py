@@ -1,0 +1,115 @@
+"""Some rows, column by column, and how they are counted."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ...common.blocks import cut_into_blocks, map_blocks
+from ...scorecard import Feature
+from ..binning import ROWS_WORTH_THREADS
+from ..summary import WeightSums
+from .grid import MOST_VALUES, Grid, Survey
+from .histogram import Histogram, span_of
+from .tally import Tally, check_size
+
+#: Reads a column: numbers with NaN for blanks, or integer indices of categories with -1.
+Reader = Callable[[int], tuple[Feature, np.ndarray]]
+
+
+class Batch:
+    """Rows that fit in memory. Those without a class or a weight are left out.
+
+    Parameters
+    ----------
+    read : callable
+    n_columns : int
+    labels : integer array of shape (rows,)
+        Indices into `classes`; -1 where missing.
+    classes : sequence
+    weights : array of shape (rows,), or None
+    """
+
+    def __init__(
+        self,
+        read: Reader,
+        n_columns: int,
+        labels: np.ndarray,
+        classes: Sequence[Hashable],
+        weights: np.ndarray | None,
+    ) -> None:
+        self.usable = (labels >= 0) & (True if weights is None else weights > 0)
+        self._rows = slice(None) if self.usable.all() else self.usable
+        self._read, self._n_columns, self._classes = read, n_columns, tuple(classes)
+        self._y = labels[self._rows].astype(np.intp)
+        self._weights = None if weights is None else weights[self._rows]
+
+    def survey(self, numeric: Sequence[int]) -> Survey:
+        """Draw the rows for the grids of these columns."""
+        return Survey.of([self._read(i)[1][self._rows] for i in numeric])
+
+    def tally(self, grids: Mapping[int, Grid]) -> Tally:
+        """Count. A column with too many values and no grid makes its own."""
+        n_rows, n_classes = len(self._y), len(self._classes)
+
+        def count(block: slice) -> list[tuple[Feature, Histogram]]:
+            return [self._count(i, grids.get(i)) for i in range(block.start, block.stop)]
+
+        features, histograms, n_values = [], [], 0
+        blocks = cut_into_blocks(self._n_columns, n_rows)
+        for part in map_blocks(count, blocks, threaded=n_rows >= ROWS_WORTH_THREADS):
+            for feature, histogram in part:
+                features.append(feature)
+                histograms.append(histogram)
+                n_values += len(histogram.values)
+                check_size([feature._replace(categories=None)], [n_values], n_classes)
+        totals = np.bincount(self._y, self._weights, n_classes).astype(float)
+        weights = WeightSums.of(self._weights, n_rows)
+        return Tally(tuple(features), tuple(histograms), self._classes, totals, weights)
+
+    def _count(self, column: int, grid: Grid | None) -> tuple[Feature, Histogram]:
+        feature, values = self._read(column)
+        values = values[self._rows]
+        if feature.categories is not None:
+            size = len(feature.categories)
+            return feature, Histogram(np.arange(size), self._by_class(feature, values, size))
+        if grid is None or not grid.crowded:
+            codes, distinct = pd.factorize(values)
+            if len(distinct) <= MOST_VALUES:
+                counts = self._by_class(feature, codes, len(distinct))
+                return feature, Histogram.of_values(distinct, counts)
+        return feature, self._on_grid(feature, values, (grid or Grid.of(values)).edges)
+
+    def _by_class(self, feature: Feature, codes: np.ndarray, size: int) -> np.ndarray:
+        """Count codes below `size`, of which -1 is blank; gives (size, classes)."""
+        n_classes = len(self._classes)
+        check_size([feature], [size], n_classes)
+        cells = self._y * (size + 1) + 1
+        cells += codes
+        counts = np.bincount(cells, self._weights, n_classes * (size + 1))
+        return counts.reshape(n_classes, size + 1).T[1:].astype(float)
+
+    def _on_grid(self, feature: Feature, values: np.ndarray, edges: np.ndarray) -> Histogram:
+        if self._weights is not None or len(values) < len(edges) * len(self._classes):
+            cells = np.where(np.isnan(values), 0, edges.searchsorted(values, side="right")) - 1
+            counts = self._by_class(feature, cells, len(edges))
+            return Histogram(edges, counts, span_of(values), True)
+        # Sorting each class and looking up the edges is much faster than looking up the values.
+        order, ends = self._grouped
+        counts, extremes = np.empty((len(edges), len(self._classes))), []
+        for label, part in enumerate(np.split(values.take(order), ends)[:-1]):
+            part.sort()
+            part = part.astype(float, copy=False)
+            counts[:, label] = np.diff(part.searchsorted(edges), append=part.searchsorted(np.nan))
+            finite = part[part.searchsorted(-np.inf, side="right") : part.searchsorted(np.inf)]
+            extremes += [*finite[:1], *finite[-1:]]
+        return Histogram(edges, counts, span_of(np.array(extremes)), True)
+
+    @cached_property
+    def _grouped(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rows in the order of their classes, and where each class ends."""
+        # NumPy sorts small integers in linear time.
+        small = self._y.astype(np.min_scalar_type(len(self._classes)))
+        ends = np.bincount(self._y, minlength=len(self._classes)).cumsum()
+        return small.argsort(kind="stable"), ends

@@ -1,0 +1,95 @@
+"""From a source to a scorecard: by its counts where they are enough, or else on a sample."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Protocol, cast
+
+import numpy as np
+
+from ...common.blocks import Progress, no_progress, stage
+from ...scorecard import Scorecard
+from ..likelihoods import Likelihoods
+from ..recipes import Dataset, Recipe, Weighted
+from ..sample import Sample
+from ..weighting import SCHEMES
+from .grid import Grid
+from .tally import Tally
+from .totals import Totals
+
+#: The size of the sample, which is smaller where it would have more cells than `SAMPLE_CELLS`.
+SAMPLE_ROWS, SAMPLE_CELLS = 100_000, 20_000_000
+
+
+class Source(Protocol):
+    """Rows somewhere else, which can be read more than once."""
+
+    name: str
+    target: str
+    n_columns: int
+
+    def grids(self, progress: Progress) -> Mapping[int, Grid]:
+        """The first pass: a grid for each numeric attribute, by its index."""
+
+    def tally(self, grids: Mapping[int, Grid], progress: Progress) -> Tally:
+        """The second pass: the counts."""
+
+    def sample(self, size: int, progress: Progress) -> tuple[Dataset, int]:
+        """Draw a seeded sample of the rows that teach something, and say how many there are."""
+
+
+def needs_only_counts(recipe: Recipe) -> bool:
+    """Tell whether a tally is enough for a recipe."""
+    if not isinstance(recipe, Weighted):
+        return False
+    if isinstance(recipe.weighting, str):
+        return not SCHEMES[recipe.weighting].reads_rows
+    return isinstance(recipe.weighting, Mapping)
+
+
+def fit_source(recipe: Recipe, source: Source, progress: Progress = no_progress) -> Scorecard:
+    """Fit a scorecard. As in `Recipe.fit`, its warnings are left in `about.warnings`."""
+    if needs_only_counts(recipe):
+        grids = source.grids(stage(progress, 0, 0.35))
+        tally = source.tally(grids, stage(progress, 0.35, 0.99))
+        card = fit_tally(recipe, tally, source.target, source.name, stage(progress, 0.99, 1))
+        progress(1)
+        return card
+    data, n_rows = source.sample(sample_size(source.n_columns), stage(progress, 0, 0.5))
+    return noting_sample(recipe.fit(data, stage(progress, 0.5, 1)), len(data.labels), n_rows)
+
+
+def fit_tally(
+    recipe: Recipe, tally: Tally, target: str, name: str = "", progress: Progress = no_progress
+) -> Scorecard:
+    """Fit a recipe that needs only counts."""
+    assert isinstance(recipe, Weighted)
+    if not tally.weights.n_rows:
+        raise ValueError(
+            f"No row has a known class and a weight above zero. Fill in '{target}', "
+            "or choose another target."
+        )
+    no_rows, classes = np.empty((0, len(tally.features))), tuple(map(str, tally.classes))
+    data = Dataset(no_rows, np.empty(0), None, tally.features, classes, target, name)
+    totals = Totals(tally, data, recipe.row_weights, recipe.learns_blanks)
+    counts = totals.counts(recipe.discretization, recipe.n_bins, progress)
+    unread = cast(Sample, totals)
+    fitted, about = recipe.weigh(unread, Likelihoods(counts, recipe.alpha), data, no_progress)
+    return recipe.scorecard(totals, data, fitted, about)
+
+
+def sample_size(n_columns: int) -> int:
+    """Return how many rows a learner gets that cannot do with counts."""
+    return max(1, min(SAMPLE_ROWS, SAMPLE_CELLS // max(n_columns, 1)))
+
+
+def noting_sample(card: Scorecard, n_drawn: int, n_rows: int) -> Scorecard:
+    """Add the warning that a scorecard was fitted on a sample, unless that was every row."""
+    if n_drawn >= n_rows:
+        return card
+    schemes = ", ".join(name for name, scheme in SCHEMES.items() if not scheme.reads_rows)
+    text = (
+        f"Fitted on a random sample of {n_drawn:,} of the {n_rows:,} rows, since this fit needs "
+        f"its rows in memory. All rows are counted by the weighted learner with {schemes} or "
+        "your own weights, and no preprocessors."
+    )
+    return replace(card, about=card.about._replace(warnings=(text, *card.about.warnings)))

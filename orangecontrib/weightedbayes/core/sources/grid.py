@@ -1,0 +1,94 @@
+"""The fine cells in which a column is counted once it has too many values to count each."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+#: Up to this many distinct values a column is counted exactly.
+MOST_VALUES = 4096
+QUANTILES = 2048
+#: Even cells on either side, which reach half a span beyond the values that the grid was made of.
+MARGIN_CELLS = 128
+#: A grid is made of this many rows.
+SURVEY_ROWS = 1 << 15
+#: Eight edges in each doubling, for where the quantiles saw nothing. 1 to 16 are among them.
+_STEPS = (2.0 ** np.arange(-4, 32)[:, None] * (1 + np.arange(8) / 8)).ravel()
+_FIXED = np.r_[-np.inf, -_STEPS, 0, _STEPS]
+
+
+class Grid(NamedTuple):
+    """Cells that cover all numbers. A value equal to an edge belongs to the cell above it."""
+
+    edges: np.ndarray  # the lower edge of each cell; the first is -inf
+    crowded: bool = False  # whether the column is known to have too many values
+
+    @classmethod
+    def of(cls, values: np.ndarray, weights: np.ndarray | None = None) -> "Grid":
+        """Give each cell an equal share of these values."""
+        finite = np.isfinite(values)
+        distinct, places = np.unique(values[finite].astype(float), return_inverse=True)
+        if not len(distinct):
+            return cls(np.unique(_FIXED))
+        through = np.bincount(places, None if weights is None else weights[finite]).cumsum()
+        last = np.unique(through.searchsorted(np.arange(1, QUANTILES) / QUANTILES * through[-1]))
+        # A frequent value is cut off on both sides.
+        last = np.union1d(last, last[np.diff(through, prepend=0)[last] > through[-1] / 100] - 1)
+        last = last[(last >= 0) & (last < len(distinct) - 1)]
+        low, high = float(distinct[0]), float(distinct[-1])
+        margin = np.linspace(0, high / 2 - low / 2, MARGIN_CELLS + 1)
+        with np.errstate(over="ignore"):
+            edges = _FIXED, distinct[last] / 2 + distinct[last + 1] / 2, low - margin, high + margin
+        return cls(np.unique(np.concatenate(edges)), len(distinct) > MOST_VALUES)
+
+
+def reach_of(low: float, high: float) -> tuple[float, float]:
+    """Return the range of the fine cells, in a grid made of values from `low` to `high`."""
+    half = high / 2 - low / 2
+    return low - half, high + half
+
+
+class Survey(NamedTuple):
+    """The distinct rows of numbers that have the least hashes: the same in any order or batches."""
+
+    hashes: np.ndarray  # (rows,), increasing
+    values: np.ndarray  # (rows, columns)
+
+    @classmethod
+    def of(cls, columns: Sequence[np.ndarray]) -> "Survey":
+        """Draw from one batch; there is at least one column."""
+        hashes = np.zeros(len(columns[0]), dtype=np.uint64)
+        for start in range(0, len(hashes), SURVEY_ROWS):  # stays in the processor's cache
+            block = slice(start, start + SURVEY_ROWS)
+            part = hashes[block]
+            for column in columns:
+                values = np.add(column[block], 0.0, dtype=float)  # -0.0 becomes 0.0
+                np.copyto(values, np.nan, where=np.isnan(values))  # and all NaNs alike
+                part ^= values.view(np.uint64)
+                part ^= part >> np.uint64(32)
+                part *= np.uint64(0x9E3779B97F4A7C15)
+        rows = _least(hashes, len(columns))
+        return cls(hashes[rows], np.column_stack([column[rows] for column in columns]))
+
+    def plus(self, other: "Survey") -> "Survey":
+        """Return the draw from both sets of rows."""
+        hashes = np.concatenate([self.hashes, other.hashes])
+        rows = _least(hashes, self.values.shape[1])
+        return Survey(hashes[rows], np.concatenate([self.values, other.values])[rows])
+
+    def grids(self) -> list[Grid]:
+        """Return each column's grid."""
+        return [Grid.of(column) for column in self.values.T]
+
+
+def survey_rows(n_columns: int) -> int:
+    """Return how many rows to make grids of; fewer in a wide table."""
+    return max(QUANTILES, min(SURVEY_ROWS, 5_000_000 // n_columns))
+
+
+def _least(hashes: np.ndarray, n_columns: int) -> np.ndarray:
+    size = survey_rows(n_columns)
+    distinct = np.sort(hashes)
+    distinct = distinct[np.r_[True, distinct[1:] != distinct[:-1]][: len(distinct)]]
+    rows = np.flatnonzero(hashes <= distinct[:size].max(initial=0))
+    return rows[np.unique(hashes[rows], return_index=True)[1]]

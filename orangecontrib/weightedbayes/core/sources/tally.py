@@ -1,0 +1,106 @@
+"""All that naive Bayes needs of some rows. Tallies add up, in any order."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...common import limits
+from ...scorecard import Feature, Scorecard
+from ..summary import WeightSums
+from .grid import Grid
+from .histogram import NO_SPAN, Histogram
+
+#: Every category's name is kept, so an identifier would fill the memory.
+MOST_CATEGORIES = 1_000_000
+
+
+class Tally(NamedTuple):
+    """The class counts of each attribute's known values, in units of the rows' own weights."""
+
+    features: tuple[Feature, ...]  # without cuts
+    histograms: tuple[Histogram, ...]
+    classes: tuple[Hashable, ...]  # the labels
+    class_counts: np.ndarray
+    weights: WeightSums
+
+    @classmethod
+    def of_scorecard(
+        cls, card: Scorecard, classes: Sequence[Hashable], weights: WeightSums
+    ) -> "Tally":
+        """Recover the counts of a fit in memory. Its bins are the only cells that are left."""
+        assert card.class_counts is not None
+        unit = weights.total / card.class_counts.sum()
+        histograms = []
+        for feature, term in zip(card.features, card.terms, strict=True):
+            assert term.counts is not None
+            cuts, counts = feature.cuts, term.counts[:-1] * unit
+            values = np.arange(len(counts)) if cuts is None else np.r_[-np.inf, cuts]
+            histograms.append(Histogram(values, counts, feature.span or NO_SPAN, cuts is not None))
+        features = tuple(f._replace(cuts=None, span=None) for f in card.features)
+        return cls(features, tuple(histograms), tuple(classes), card.class_counts * unit, weights)
+
+    def plus(self, other: "Tally", grids: Mapping[int, Grid]) -> "Tally":
+        """Add the tally of other rows, which may have other categories and classes."""
+        classes = _united(self.classes, other.classes)
+        ours, theirs = self.with_classes(classes), other.with_classes(classes)
+        features, histograms = [], []
+        for i, (feature, given) in enumerate(zip(self.features, other.features, strict=True)):
+            first, second = ours.histograms[i], theirs.histograms[i]
+            # A column that was all blank has not shown its kind.
+            if feature.kind != given.kind:
+                feature, histogram = (feature, first) if first.counts.any() else (given, second)
+            elif feature.categories is None:
+                if given.form == "date and time" or not first.counts.any():
+                    feature = given
+                histogram = first.plus(second).within(grids.get(i))
+            else:
+                names = _united(feature.categories, given.categories or ())
+                counts = _spread(first.counts, feature.categories, names)
+                counts = counts + _spread(second.counts, given.categories or (), names)
+                feature = feature._replace(categories=names)
+                histogram = Histogram(np.arange(len(names)), counts)
+            features.append(feature)
+            histograms.append(histogram)
+        totals, weights = ours.class_counts + theirs.class_counts, self.weights.plus(other.weights)
+        check_size(features, [len(h.values) for h in histograms], len(classes))
+        return Tally(tuple(features), tuple(histograms), classes, totals, weights)
+
+    def with_classes(self, classes: Sequence[Hashable]) -> "Tally":
+        """Return the same counts over these classes, which include the tally's own."""
+        if tuple(classes) == self.classes:
+            return self
+        check_size(self.features, [len(h.values) for h in self.histograms], len(classes))
+        histograms = tuple(
+            h._replace(counts=_spread(h.counts.T, self.classes, classes).T) for h in self.histograms
+        )
+        totals = _spread(self.class_counts, self.classes, classes)
+        return Tally(self.features, histograms, tuple(classes), totals, self.weights)
+
+
+def check_size(features: Sequence[Feature], sizes: Sequence[int], n_classes: int) -> None:
+    """Raise a ValueError before counts take too much memory."""
+    for feature, size in zip(features, sizes, strict=True):
+        if size > MOST_CATEGORIES and feature.categories is not None:
+            raise ValueError(
+                f"'{feature.name}' has more than {MOST_CATEGORIES:,} categories. "
+                "An identifier says nothing about new rows: leave it out of the attributes."
+            )
+    limits.VALUES_BY_CLASSES.check(sum(sizes), n_classes)
+
+
+def _united(ours: tuple[Any, ...], theirs: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Keep an order that both declare, and otherwise sort."""
+    if ours == theirs or not ours or not theirs:
+        return ours or theirs
+    return tuple(sorted(dict.fromkeys(ours + theirs), key=str))
+
+
+def _spread(counts: np.ndarray, names: Sequence[Hashable], wider: Sequence[Hashable]) -> np.ndarray:
+    """Move the lines of `counts`, one for each of `names`, to those names' places in `wider`."""
+    if names == wider:
+        return counts
+    places = {name: i for i, name in enumerate(wider)}
+    spread = np.zeros((len(wider), *counts.shape[1:]))
+    spread[[places[name] for name in names]] = counts
+    return spread

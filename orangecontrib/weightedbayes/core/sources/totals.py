@@ -1,0 +1,81 @@
+"""A tally in the place of the training rows."""
+
+import numpy as np
+
+from ...common.blocks import Progress
+from ...common.coding import Coding
+from ..binning import BINNINGS
+from ..counts import Counts
+from ..recipes import Dataset
+from ..sample import NUMERIC, ROW_NUMBER_SPREAD, remainder
+from ..summary import Summary, WeightSums
+from .histogram import Histogram, summed
+from .tally import Tally
+
+
+class Totals(Summary):
+    """A tally over the classes that have rows, with its row weights turned into counts."""
+
+    def __init__(self, tally: Tally, data: Dataset, row_weights: str, learns_blanks: bool) -> None:
+        weights, unit = tally.weights, tally.weights.rows_per_unit(row_weights)
+        self._weights = weights._replace(total=weights.total * unit, norm=weights.norm * unit)
+        self.n_values, self.learns_blanks = data.n_values, learns_blanks
+        self.n_rows, self.classes = weights.n_rows, np.flatnonzero(tally.class_counts)
+        self.class_counts = tally.class_counts[self.classes] * unit
+        self._histograms = [
+            h._replace(counts=h.counts[:, self.classes] * unit) for h in tally.histograms
+        ]
+        self._numeric = np.flatnonzero(self.n_values == NUMERIC).tolist()
+
+    def counts(self, method: str, n_bins: int, progress: Progress) -> Counts:
+        """Bin the numeric attributes by one of `BINNINGS`, and add up the counts in the bins."""
+        cuts = {}
+        for done, i in enumerate(self._numeric):
+            progress(done / len(self._numeric))
+            cuts[i] = BINNINGS[method](self._histograms[i].sorted_column(), n_bins)
+        coding = Coding(self.n_values, cuts)
+        table = np.zeros((coding.n_slots, len(self.classes)))
+        for i, (values, counts, *_) in enumerate(self._histograms):
+            if i in cuts:
+                counts = summed(cuts[i].searchsorted(values, "right"), counts, coding.sizes[i])
+            table[coding.value_slots(i)] = counts
+        if self.learns_blanks:
+            table[coding.missing] = remainder(self.class_counts, coding.sum_by_attribute(table))
+        return Counts(coding, table, self.class_counts)
+
+    def weight_sums(self) -> WeightSums:
+        """Sum the row weights, as they are counted."""
+        return self._weights
+
+    def spans(self) -> np.ndarray:
+        """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""
+        return np.array([histogram.span for histogram in self._histograms]).T
+
+    def row_numbers(self) -> np.ndarray:
+        """Tell which numeric attributes hold distinct whole numbers with few gaps between them."""
+        found = np.zeros(len(self.n_values), dtype=bool)
+        found[self._numeric] = [self._numbers_rows(self._histograms[i]) for i in self._numeric]
+        return found
+
+    def share_above_zero(self) -> float:
+        """Return what share of the numeric cells is not 0; NaN if a value is negative."""
+        histograms = [self._histograms[i] for i in self._numeric]
+        if any(histogram.span[0] < 0 for histogram in histograms):
+            return np.nan
+        zeros = sum(h.counts[h.values == 0].sum() for h in histograms)
+        return 1 - zeros / (len(histograms) * self.class_counts.sum())
+
+    def _numbers_rows(self, histogram: Histogram) -> bool:
+        (low, high), values = histogram.span, histogram.values
+        if (
+            low % 1
+            or high % 1
+            or not self.n_rows <= high - low + 1 <= ROW_NUMBER_SPREAD * self.n_rows
+        ):
+            return False
+        if not histogram.on_grid:
+            return len(values) == self.n_rows and bool((values == np.floor(values)).all())
+        # No cell has more rows than whole numbers, as some would in a random draw.
+        room = np.diff(np.ceil(np.clip(np.r_[values, np.inf], low, high + 1)))
+        rows = histogram.counts.sum(axis=1)
+        return bool(round(rows.sum()) == self.n_rows and (rows <= room).all())

@@ -1,0 +1,158 @@
+"""Dask's DataFrames and arrays. This module is imported only when one of them is given."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from functools import partial
+from typing import Any
+
+import dask
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+
+from ..common.blocks import Progress, no_progress
+from ..scorecard import Feature
+from . import inputs
+from .batches import Part
+from .partitions import Partitions, Result
+
+#: The kind of a text or object column is told from this many of its distinct cells.
+CELLS_LOOKED_AT = 2000
+
+
+class DaskPartitions(Partitions):
+    """Works on whatever scheduler Dask has: a `distributed` client's cluster, or threads.
+
+    Parameters
+    ----------
+    parts : list of Delayed
+        Each gives a `Part`.
+    """
+
+    def __init__(
+        self, parts: list[Any], features: Sequence[Feature], target: str, name: str = ""
+    ) -> None:
+        super().__init__(features, target, name)
+        self._parts = parts
+
+    def reduce(
+        self,
+        work: Callable[[int, Part], Result],
+        combine: Callable[[Result, Result], Result],
+        columns: Sequence[str],
+        progress: Progress,
+    ) -> Result:
+        """Combine the results in a tree, so that only the last one comes to this process."""
+        # As nodes of their own, the functions and the grids in them travel to a worker once.
+        shared_work, shared_combine = (dask.delayed([f], traverse=False) for f in (work, combine))
+        call = dask.delayed(_call)
+        results = [call(shared_work, number, part) for number, part in enumerate(self._parts)]
+        while len(results) > 1:
+            pairs = zip(results[::2], results[1::2], strict=False)
+            odd = results[len(results) // 2 * 2 :]
+            results = [call(shared_combine, *pair) for pair in pairs] + odd
+        result = results[0].compute()
+        progress(1)
+        return result
+
+
+def _call(function: list[Callable[..., Result]], *arguments: Any) -> Result:
+    return function[0](*arguments)
+
+
+def source_of(X: Any, y: Any, sample_weight: Any) -> DaskPartitions:
+    """Take the arguments of `fit`. `y` and `sample_weight` may be names of X's columns."""
+    if not inputs.is_dask(X):
+        raise ValueError("y is a Dask collection, so X must be one too.")
+    X, others = _frame(X), []
+    for name, given in ("y", y), ("sample_weight", sample_weight):
+        if isinstance(given, str) and given in X.columns:
+            X, given = X.drop(columns=given), X[given]
+        elif given is None and name == "sample_weight":
+            continue
+        elif not inputs.is_dask(given) or given.ndim != 1:
+            raise ValueError(
+                f"X is a Dask collection, so {name} must be a Dask Series with the same "
+                "partitions, or the name of one of X's columns."
+            )
+        others.append(given if isinstance(given, dd.Series) else dd.from_dask_array(given))
+        if others[-1].npartitions != X.npartitions:
+            raise ValueError(
+                f"X has {X.npartitions} partitions, but {name} has {others[-1].npartitions}. "
+                "Take both from the same Dask DataFrame."
+            )
+    empty = X._meta
+    if empty.columns.map(str).has_duplicates:
+        raise ValueError("X has more than one column of the same name.")
+    # One collection, so that X and y are read together and the optimizer keeps them in step.
+    meta = _side_by_side(empty, *(other._meta for other in others))
+    joined = dd.map_partitions(
+        _side_by_side, X, *others, meta=meta, align_dataframes=False, enforce_metadata=False
+    )
+    parts = [dask.delayed(_part)(frame, list(empty.columns)) for frame in joined.to_delayed()]
+    features = list(inputs.features_of(empty))
+    target = inputs.target_of(others[0], features)
+    untold = [i for i, t in enumerate(empty.dtypes) if t.kind in "OU" and t != "category"]
+    if untold:
+        probe = DaskPartitions(parts, features, target)
+        found = probe.reduce(partial(_distinct, untold), _merged, [], no_progress)
+        for i, column in zip(untold, found, strict=True):
+            (feature,) = inputs.features_of(column.to_frame(features[i].name))
+            features[i] = feature if feature.categories is None else feature._replace(categories=())
+    # A categorical column's declared categories come with each partition.
+    features = [f._replace(categories=f.categories and ()) for f in features]
+    return DaskPartitions(parts, features, target)
+
+
+def lazily(estimator: Any, method: str, X: Any) -> Any:
+    """Return a Dask array that calls `predict` or `predict_proba` on each partition."""
+    empty = np.empty((0, len(estimator.classes_)))
+    meta = estimator.classes_[:0] if method == "predict" else empty
+    light = copy(estimator)  # also safe from a later fit
+    light.__dict__.pop("_running", None)
+    work = partial(_predicted, light, method, meta)
+    if isinstance(X, dd.DataFrame):
+        return X.map_partitions(work, meta=meta)
+    X = X.rechunk({1: -1})
+    if method == "predict":
+        return X.map_blocks(work, drop_axis=1, meta=meta)
+    return X.map_blocks(work, chunks=(X.chunks[0], (empty.shape[1],)), meta=meta)
+
+
+def _predicted(estimator: Any, method: str, empty: np.ndarray, rows: Any) -> np.ndarray:
+    return getattr(estimator, method)(rows) if rows.shape[0] else empty
+
+
+def _frame(X: Any) -> dd.DataFrame:
+    if X.ndim != 2:
+        raise ValueError("X must be a Dask DataFrame or a two-dimensional Dask array.")
+    if isinstance(X, dd.DataFrame):
+        return X
+    return dd.from_dask_array(X.rechunk({1: -1}), columns=inputs.default_names(X.shape[1]))
+
+
+def _side_by_side(X: pd.DataFrame, *others: pd.Series) -> pd.DataFrame:
+    for other in others:
+        inputs.check_lengths(len(X), len(other))
+    joined = pd.concat([part.reset_index(drop=True) for part in (X, *others)], axis=1)
+    return joined.set_axis(range(joined.shape[1]), axis=1)
+
+
+def _part(joined: pd.DataFrame, names: list[Any]) -> Part:
+    others = [joined[i] for i in range(len(names), joined.shape[1])]
+    return Part(joined.iloc[:, : len(names)].set_axis(names, axis=1), *others)
+
+
+def _distinct(columns: Sequence[int], _: int, part: Part) -> list[pd.Series]:
+    return [_some(part.X.iloc[:, i].dropna()) for i in columns]
+
+
+def _merged(ours: list[pd.Series], theirs: list[pd.Series]) -> list[pd.Series]:
+    return [_some(pd.concat(pair)) for pair in zip(ours, theirs, strict=True)]
+
+
+def _some(column: pd.Series) -> pd.Series:
+    """Keep the distinct cells with the least hashes, which no partitioning changes."""
+    distinct = column.drop_duplicates().astype(object)
+    hashes = pd.util.hash_array(distinct.map(str).to_numpy(dtype=object))
+    return distinct.iloc[np.argsort(hashes)[:CELLS_LOOKED_AT]]

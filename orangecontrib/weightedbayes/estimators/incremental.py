@@ -1,0 +1,144 @@
+"""`partial_fit`, for an estimator whose recipe can do with counts."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.metaestimators import available_if
+
+from ..common.matrices import Matrix
+from ..common.messages import listing, warn
+from ..core.recipes import Dataset, Recipe
+from ..core.sources import Tally, fit_tally
+from ..core.sources.running import Running
+from ..core.summary import WeightSums
+from ..core.weighting import SCHEMES
+from ..scorecard import Feature, Scorecard
+from . import inputs
+from .base import ScorecardClassifier
+from .batches import Part, batch_of, sorted_classes
+
+
+def _counts_are_enough(estimator: Any) -> bool:
+    name = estimator.weighting
+    if isinstance(name, str) and name in SCHEMES and SCHEMES[name].reads_rows:
+        others = [key for key, scheme in SCHEMES.items() if not scheme.reads_rows]
+        raise AttributeError(
+            f"The weighting '{name}' needs all rows at once, so it has no partial_fit. "
+            f"Use {listing(others)} or your own weights."
+        )
+    return True
+
+
+class IncrementalClassifier(ScorecardClassifier):
+    """Keeps the counts of all batches so far, and makes a new scorecard after each."""
+
+    _running: Running | None = None
+    _declared = False
+    _weight_sums: WeightSums
+
+    def _fit_rows(self, recipe: Recipe, data: Dataset) -> Scorecard:
+        card = super()._fit_rows(recipe, data)
+        weights = data.weights
+        if weights is not None:
+            weights = weights[~np.isnan(data.labels) & (weights > 0)]
+        self._running, self._declared = None, False
+        self._weight_sums = WeightSums.of(weights, card.about.rows or 0)
+        return card
+
+    def _fit_source(self, recipe: Recipe, source: Any) -> Scorecard:
+        card = super()._fit_source(recipe, source)
+        self._running, self._declared = source.counted and Running.of(source.counted), False
+        self._weight_sums = WeightSums.of(None, card.about.rows or 0)
+        return card
+
+    @available_if(_counts_are_enough)
+    def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
+        """Add a batch of rows, which may bring new categories. A batch that fails adds nothing.
+
+        A numeric column is counted exactly up to 4,096 distinct values. The batch that brings
+        more, which is the first if that is large, fixes a fine grid. Later values outside the
+        grid raise a warning.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix of shape (rows, features)
+        y : array of shape (rows,)
+        classes : array of shape (classes,), optional
+            All labels; any other is then refused. Without it, batches may bring new classes.
+        sample_weight : array of shape (rows,), optional
+        """
+        recipe, rows = self._recipe_type.of(self), inputs.rows_of(X)
+        if hasattr(self, "scorecard_"):
+            running, warnings = self._resumed()
+            features = running.tally.features
+            rows = self._same_columns(rows, features)
+            running, outside = running.plus(
+                batch_of(Part(rows, y, sample_weight), _kinds(running.tally, rows))
+            )
+            warnings += outside
+            target, said, like = self.scorecard_.target, self.scorecard_.about.warnings, None
+        else:
+            features = inputs.features_of(rows)
+            if len({feature.name for feature in features}) < len(features):
+                raise ValueError("X has more than one column of the same name.")
+            running = Running.of(batch_of(Part(rows, y, sample_weight), features).tally({}))
+            warnings, target, said, like = [], inputs.target_of(y, features), (), X
+        labels = self._labels(running.tally, classes)
+        tally = running.tally.with_classes(list(labels))
+        self._keep(fit_tally(recipe, tally, target), labels, like, said)
+        self._running = running._replace(tally=tally)
+        self._declared = self._declared or classes is not None
+        for text in warnings:
+            warn(text)
+        return self
+
+    def _resumed(self) -> tuple[Running, list[str]]:
+        if self._running is not None:
+            return self._running, []
+        tally = Tally.of_scorecard(self.scorecard_, list(self.classes_), self._weight_sums)
+        numeric = [feature.name for feature in tally.features if feature.categories is None]
+        text = (
+            f"fit kept only the counts of its bins, so {listing(numeric)} can get no new cuts. "
+            "For a fine grid, give the first batch to partial_fit too."
+        )
+        return Running.of(tally), [text] if numeric else []
+
+    def _same_columns(
+        self, rows: pd.DataFrame | Matrix, features: Sequence[Feature]
+    ) -> pd.DataFrame | Matrix:
+        names = [feature.name for feature in features]
+        named = isinstance(rows, pd.DataFrame) and all(isinstance(name, str) for name in rows)
+        if named and list(rows) != inputs.default_names(rows.shape[1]) and set(rows) != set(names):
+            absent, new = [n for n in names if n not in rows], [n for n in rows if n not in names]
+            raise ValueError(
+                "A batch must have the same columns as the first."
+                + (f" It lacks {listing(absent)}." if absent else "")
+                + (f" It adds {listing(new)}." if new else "")
+            )
+        self._check_width(rows)
+        if not isinstance(rows, pd.DataFrame):
+            return rows
+        return rows[names] if set(rows) == set(names) else rows.set_axis(names, axis=1)
+
+    def _labels(self, tally: Tally, classes: Any) -> np.ndarray:
+        if classes is None and not self._declared:
+            return sorted_classes(tally.classes)
+        declared = self.classes_ if classes is None else inputs.labels_of(classes)[1]
+        if self._declared and not np.array_equal(declared, self.classes_):
+            raise ValueError(f"classes is not the same as before, {listing(self.classes_, 20)}.")
+        known = set(declared)
+        if unknown := [label for label in tally.classes if label not in known]:
+            raise ValueError(f"y holds {listing(unknown)}, but classes is {listing(declared, 20)}.")
+        return declared
+
+
+def _kinds(tally: Tally, rows: pd.DataFrame | Matrix) -> list[Feature]:
+    """Keep each column's kind, unless it has been blank in every row so far."""
+    features = list(tally.features)
+    if isinstance(rows, pd.DataFrame):
+        for i, histogram in enumerate(tally.histograms):
+            if not histogram.counts.any() and not features[i].categories:
+                (features[i],) = inputs.features_of(rows.iloc[:, [i]])
+    return features

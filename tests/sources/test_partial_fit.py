@@ -1,0 +1,173 @@
+"""Batches give the model of all their rows."""
+
+import pickle
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse as sp
+from sklearn.naive_bayes import CategoricalNB
+
+from orangecontrib.weightedbayes.common.messages import DataWarning
+from orangecontrib.weightedbayes.estimators import WeightedNB
+from tests.sources.frames import (
+    assert_counts_are_those_of_its_bins,
+    assert_same,
+    measurements,
+    parcels,
+)
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+X, Y = parcels()
+
+
+def in_batches(estimator, X, y, starts, weights=None):
+    for rows in np.split(np.arange(len(y)), starts):
+        batch = X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]
+        part = None if weights is None else weights[rows]
+        estimator.partial_fit(batch, y.iloc[rows], sample_weight=part)
+    return estimator
+
+
+def warnings_of(work):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        work()
+    return [str(warning.message) for warning in caught]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {},
+        {"weighting": "kl-unsplit", "missing": "learn", "class_weight": "balanced"},
+        {"weighting": "uniform", "discretization": "equal-frequency", "n_bins": 7},
+        {"weighting": dict.fromkeys(X, 0.5), "discretization": "equal-width", "alpha": 0.1},
+    ],
+)
+def test_batches_give_the_model_of_all_rows(arguments):
+    estimator = in_batches(WeightedNB(**arguments), X, Y, [1, 3, 3, 200])
+    expected = WeightedNB(**arguments).fit(X, Y)
+    assert_same(estimator.scorecard_, expected.scorecard_)
+    assert list(estimator.feature_names_in_) == list(X)
+    np.testing.assert_array_equal(estimator.predict(X), expected.predict(X))
+
+
+@pytest.mark.parametrize("row_weights", ["auto", "counts", "relative"])
+@pytest.mark.parametrize("fraction", [0, 0.5])
+def test_row_weights_are_scaled_over_all_batches(row_weights, fraction):
+    weights = np.random.default_rng(0).integers(40, size=len(Y)).astype(float)
+    weights[-5:] += fraction  # only the last batch shows that they are not counts
+    estimator = in_batches(WeightedNB(row_weights=row_weights), X, Y, [50, 300], weights)
+    expected = WeightedNB(row_weights=row_weights).fit(X, Y, weights)
+    assert_same(estimator.scorecard_, expected.scorecard_)
+
+
+def test_uniform_weights_agree_with_scikit_learns_partial_fit():
+    codes = np.random.default_rng(0).integers(3, size=(300, 4))
+    y, ours = np.arange(300) % 2, WeightedNB("uniform")
+    theirs = CategoricalNB(min_categories=3)
+    for rows in slice(100), slice(100, None):
+        ours.partial_fit(pd.DataFrame(codes[rows]).astype("category"), y[rows], classes=[0, 1])
+        theirs.partial_fit(codes[rows], y[rows], classes=[0, 1])
+    np.testing.assert_allclose(ours.predict_proba(pd.DataFrame(codes)), theirs.predict_proba(codes))
+
+
+@pytest.mark.parametrize("matrix", [np.asarray, sp.csr_array])
+def test_arrays_and_sparse_matrices(matrix):
+    rows = matrix(X[["km", "stops", "value"]].to_numpy())
+    estimator = in_batches(WeightedNB(), rows, Y, [100])
+    assert_same(estimator.scorecard_, WeightedNB().fit(rows, Y).scorecard_)
+
+
+def test_a_column_that_starts_blank_takes_its_kind_later_and_codes_stay_codes():
+    estimator = WeightedNB().partial_fit(
+        pd.DataFrame({"note": [np.nan] * 2, "code": pd.Categorical([1, 2])}), ["a", "b"]
+    )
+    estimator.partial_fit(pd.DataFrame({"code": [1.0, np.nan], "note": ["y", "x"]}), ["a", "c"])
+    note, code = estimator.scorecard_.features
+    assert (note.categories, code.categories) == (("x", "y"), ("1", "2"))
+    assert estimator.scorecard_.terms[1].counts.tolist() == [[2, 0, 0], [0, 1, 0], [0, 0, 1]]
+
+
+@pytest.mark.parametrize("discretization", ["mdl", "equal-frequency", "equal-width"])
+@pytest.mark.parametrize("first", [50, 12_000])
+def test_a_grid_loses_under_a_fifth_of_a_point(discretization, first):
+    (X, y), test = measurements(30_000), measurements(30_000, seed=1)
+    estimator = in_batches(WeightedNB(discretization=discretization), X, y, [first, 22_000])
+    expected = WeightedNB(discretization=discretization).fit(X, y)
+    assert estimator.score(*test) == pytest.approx(expected.score(*test), abs=0.002)
+    assert_counts_are_those_of_its_bins(estimator.scorecard_, X, y)
+
+
+@pytest.mark.parametrize(("n_rows", "outcome"), [(200, "widened"), (5000, "coarse cells")])
+def test_values_outside_the_grid_are_counted_with_a_warning(n_rows, outcome):
+    random, y = np.random.default_rng(0), np.arange(n_rows) % 2
+    estimator = WeightedNB().partial_fit(pd.DataFrame({"km": random.normal(y)}), y)
+    assert not warnings_of(lambda: estimator.partial_fit(pd.DataFrame({"km": random.normal(y)}), y))
+    far = pd.DataFrame({"km": random.normal(100 + 50 * y)})
+    (text,) = warnings_of(lambda: estimator.partial_fit(far, y))
+    assert "'km' fall outside" in text and outcome in text
+    assert estimator.score(far, y) == 1
+
+
+@pytest.mark.parametrize("n_rows", [100, 9000])
+def test_row_numbers_are_named_once_but_random_whole_numbers_never(n_rows):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"id": np.arange(n_rows), "drawn": random.integers(n_rows * 1.2, size=n_rows)})
+    y = pd.Series(random.integers(2, size=n_rows))
+    texts = warnings_of(lambda: in_batches(WeightedNB(), X, y, [n_rows - 9]))
+    assert list(WeightedNB().fit(X, y).scorecard_.about.warnings) == texts
+    assert "value of 'id'. " in texts[0]
+
+
+def test_word_counts_point_to_the_text_learner():
+    words = sp.random(100, 60, 0.05, "csr", random_state=0).ceil()
+    with pytest.warns(DataWarning, match="look like word counts"):
+        WeightedNB().partial_fit(words, np.arange(100) % 2)
+
+
+def test_partial_fit_goes_on_from_fit_and_from_a_pickle_and_fit_starts_anew():
+    names, weights = ["depot", "size"], np.linspace(0.5, 3, len(Y))
+    estimator = WeightedNB().partial_fit(X[:9], Y[:9]).fit(X[names][:99], Y[:99], weights[:99])
+    for rows in slice(99, 300), slice(300, None):
+        estimator = pickle.loads(pickle.dumps(estimator))
+        estimator.partial_fit(X[names][rows], Y[rows], sample_weight=weights[rows])
+    assert_same(estimator.scorecard_, WeightedNB().fit(X[names], Y, weights).scorecard_)
+
+
+def test_after_fit_its_bins_are_the_grid():
+    X, y = measurements(2000)
+    estimator = WeightedNB().fit(X[:1000], y[:1000])
+    cuts = estimator.scorecard_.features[0].cuts
+    with pytest.warns(DataWarning, match="no new cuts"):
+        estimator.partial_fit(X[1000:], y[1000:])
+    assert estimator.scorecard_.features[0].cuts == cuts
+    assert_counts_are_those_of_its_bins(estimator.scorecard_, X, y)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"X": X.rename(columns={"km": "miles"})}, "lacks 'km'. It adds 'miles'"),
+        ({"X": X.assign(km="far")}, "'km' was read as numbers .* 'far'"),
+        ({"y": Y.replace("lost", "stolen")}, "y holds 'stolen'"),
+        ({"y": Y[:5]}, "inconsistent numbers"),
+        ({"classes": ["late", "lost", "on time"]}, "not the same as before"),
+        ({"sample_weight": -1}, "not negative"),
+    ],
+)
+def test_a_bad_batch_is_refused_and_adds_nothing(change, message):
+    estimator = WeightedNB().partial_fit(X, Y, classes=["on time", "late", "lost", "returned"])
+    with pytest.raises(ValueError, match=message):
+        estimator.partial_fit(**{"X": X, "y": Y} | change)
+    assert estimator.partial_fit(X, Y).scorecard_.about.rows == 2 * Y.count()
+    assert not estimator.predict_proba(X)[:, 3].any()
+
+
+def test_a_scheme_that_needs_rows_has_no_partial_fit():
+    assert not hasattr(WeightedNB("tree"), "partial_fit")
+    with pytest.raises(AttributeError) as raised:
+        WeightedNB("svm").partial_fit(X, Y)
+    assert "needs all rows" in str(raised.value.__cause__)
