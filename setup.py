@@ -11,7 +11,10 @@ PACKAGE = "orangecontrib.weightedbayes"
 HELP = f"{PACKAGE}.widgets.help"
 # Orange's installers already hold a Qt binding, so ours is optional.
 QT = ["PyQt6", "PyQt6-WebEngine"]
+PARQUET = ["pyarrow>=14"]
+DASK = ["dask[dataframe,distributed]>=2025.1", *PARQUET]
 TESTING = [
+    *DASK,
     "duckdb>=1.1",
     "hypothesis",
     "markdown-it-py",
@@ -62,6 +65,8 @@ setup(
     ],
     extras_require={
         "gui": QT,
+        "dask": DASK,
+        "parquet": PARQUET,
         "test": QT + TESTING,
         "test-without-qt": TESTING,
         "dev": ["ruff", "mypy", "import-linter", "build", "liac-arff"],
