@@ -4,6 +4,7 @@ import json
 import lzma
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -143,7 +144,6 @@ def test_opens_in_a_script_that_loaded_another_file_first(tmp_path):
 
 
 @needs_shared
-@pytest.mark.filterwarnings("ignore:Read as Windows-1252")
 def test_the_public_forms():
     folder = SHARED / "arff-forms"
     forms = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
@@ -155,7 +155,8 @@ def test_the_public_forms():
                 Table(path)
             assert all(word in str(error.value) for word in expected["error_mentions"]), name
             continue
-        data = Table(path)
+        with pytest.warns(ArffWarning, match="Windows-1252") if "latin" in name else nullcontext():
+            data = Table(path)
         assert sorted(contents(data)["columns"]) == sorted(expected["names"]), name
         rows = zip(*(cells(data, column) for column in expected["names"]), strict=True)
         assert list(map(list, rows)) == expected["rows"], name
