@@ -26,6 +26,8 @@ def report(scale: float) -> None:
     subjects: list[tuple[str, Callable[[int], Table], int, Callable[[Table], Jobs]]] = [
         ("categorical", tables.categorical, 5_000_000, _weighted),
         ("sparse", tables.sparse, 100_000, _weighted),
+        ("20 attributes", partial(tables.categorical, n_columns=20), 20_000, _tree),
+        ("yes/no words", tables.yes_or_no, 10_000, _selective),
         ("redundant", tables.redundant, 5_000, _selective),
         ("10 classes", partial(tables.numeric, n_classes=10), 100_000, _selective),
         ("10 classes", partial(tables.numeric, n_classes=10), 100_000, _refined),
@@ -47,6 +49,10 @@ def _weighted(data: Table) -> Jobs:
     yield "KL fit", lambda: WeightedNaiveBayesLearner()(data)
     model = WeightedNaiveBayesLearner()(data)
     yield "KL prediction", lambda: model(data, model.Probs)
+
+
+def _tree(data: Table) -> Jobs:
+    yield "Tree weights", lambda: WeightedNaiveBayesLearner("tree")(data)
 
 
 def _selective(data: Table) -> Jobs:

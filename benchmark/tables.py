@@ -36,6 +36,14 @@ def sparse(n_rows: int) -> Table:
     return _table(sp.csr_matrix((counts, (rows, words)), shape=(n_rows, n_columns)), y, 5)
 
 
+def yes_or_no(n_columns: int) -> Table:
+    """Words that about 2% of 5,000 documents have; of fewer in a tiny table."""
+    random = np.random.default_rng(0)
+    y = random.integers(2, size=min(5_000, 5 * n_columns))
+    shares = 0.02 * np.exp(random.normal(0, 0.3, (2, n_columns)))
+    return _table((random.random((len(y), n_columns)) < shares[y]).astype(float), y, 2, 2)
+
+
 def redundant(n_columns: int, n_rows: int = 200) -> Table:
     """Near copies of ten attributes, so that the selective search meets ties without end."""
     random = np.random.default_rng(0)

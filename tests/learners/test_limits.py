@@ -16,6 +16,8 @@ EXPECTED = {
     "selective, many classes": "rows x classes come to 20,000 x 10,000",
     "refined, many classes": "rows x classes come to 20,000 x 10,000",
     "likelihood, many classes": "rows x classes come to 20,000 x 10,000",
+    "svm, many classes": "rows x other classes come to 6,000 x 2,999",
+    "text, many classes": "documents x classes come to 20,000 x 10,000",
     "correlation, wide": "pairs of attributes come to 10,001 x 10,001",
     "correlation, long": DENSE,
     "svm, long": DENSE,

@@ -6,11 +6,12 @@ from functools import partial
 
 import numpy as np
 import scipy.sparse as sp
-from Orange.data import Domain, Table
+from Orange.data import ContinuousVariable, Domain, Table
 
 from orangecontrib.weightedbayes import (
     RefinedNaiveBayesLearner,
     SelectiveNaiveBayesLearner,
+    TextNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
 from tests.tables import LEARNERS, categorical, table_of
@@ -34,6 +35,13 @@ def attempts():
     yield "selective, many classes", partial(SelectiveNaiveBayesLearner(), many_classes)
     yield "refined, many classes", partial(RefinedNaiveBayesLearner(), many_classes)
     yield "likelihood, many classes", partial(WeightedNaiveBayesLearner("likelihood"), many_classes)
+    yield "svm, many classes", partial(WeightedNaiveBayesLearner("svm"), many_classes[:6000])
+    counts = Table.from_numpy(
+        Domain([ContinuousVariable("w")], many_classes.domain.class_var),
+        many_classes.X,
+        many_classes.Y,
+    )
+    yield "text, many classes", partial(TextNaiveBayesLearner(), counts)
     yield "correlation, wide", partial(WeightedNaiveBayesLearner("correlation"), wide)
     for scheme in ("correlation", "svm", "tree"):
         yield f"{scheme}, long", partial(WeightedNaiveBayesLearner(scheme), long)
