@@ -1,6 +1,6 @@
 """The estimator for word counts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -43,10 +43,10 @@ class TextNB(ScorecardClassifier):
             data = data._replace(X=rows)
         return data, classes
 
-    def _keep(self, card: Scorecard, classes: np.ndarray, X: Any) -> Self:
+    def _keep(self, card: Scorecard, classes: np.ndarray, X: Any, said: Sequence[str] = ()) -> Self:
         # Laying out a vocabulary's tables takes longer than scoring thousands of documents.
         card.scoring.probabilities(sp.csr_array((1, len(card.features))))
-        return super()._keep(card, classes, X)
+        return super()._keep(card, classes, X, said)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
