@@ -29,6 +29,22 @@ SIGNATURES = {
     "Scorecard.terms_frame": "self, target=None",
     "Scorecard.effects_frame": "self, *names, target=None",
     "Scorecard.plot": "self, *names, target=None, figure=None",
+    "PairwiseNaiveBayesLearner": "max_pairs=None, regularization=1.0, preprocessors=None, "
+    "class_weight=None, row_weights='auto', missing='learn', monotone=None",
+    "TextNaiveBayesLearner": "weighting='auto', preprocessors=None, "
+    "class_weight=None, row_weights='auto'",
+    "ScorecardModel.from_scorecard": "scorecard",
+    "ScorecardModel.reasons": "self, data, target, n=4",
+    "Scorecard.predict": "self, frame",
+    "Scorecard.predict_proba": "self, frame",
+    "Scorecard.explain": "self, frame",
+    "Scorecard.reasons": "self, frame, target, n=4",
+    "Scorecard.to_json": "self",
+    "Scorecard.from_json": "text",
+    "Scorecard.to_sql": "self, table, dialect='postgres'",
+    "Scorecard.to_excel": "self, path",
+    "Scorecard.save": "self, path",
+    "Scorecard.load": "path",
     "cli.main": "argv=None",
 }
 BASES = {

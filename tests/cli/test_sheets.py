@@ -152,14 +152,31 @@ def test_latin_1_is_read_and_named(run, clean):
     assert "decoded as utf-8" in run("weights", "t.csv", "--encoding", "utf-8").refused()
 
 
+@pytest.mark.parametrize(
+    "encoding, words",
+    [
+        ("cp949", "날씨 맑음 흐림"),
+        ("cp932", "天気 晴れ くもり"),
+        ("gbk", "天气 晴朗 多云"),
+        ("cp1251", "погода ясно облачно"),
+        ("cp1252", "größe Malmø Århus"),
+    ],
+)
+def test_other_scripts_are_read_and_named(run, encoding, words):
+    name, first, second = words.split()
+    Path("t.csv").write_bytes((f"{name},y" + f"\n{first},p\n{second},q" * 10).encode(encoding))
+    done = run("weights", "t.csv")
+    assert "Read as" in done.err and done.row(name)[0] == "1.000"
+
+
 @pytest.mark.parametrize("name", ["t.csv", "t.arff"])
 def test_another_encoding_needs_the_option(run, name):
-    header = "지역,y" if name == "t.csv" else "@relation r\n@attribute 지역 {a,b}\n"
+    header = "kraj_ř,y" if name == "t.csv" else "@relation r\n@attribute kraj_ř {a,b}\n"
     header += "@attribute y {p,q}\n@data" * (name == "t.arff")
-    Path(name).write_bytes((header + "\na,p\nb,q" * 10).encode("cp949"))
+    Path(name).write_bytes((header + "\na,p\nb,q" * 10).encode("cp1250"))
     assert "--encoding" in run("weights", name).err
-    done = run("weights", name, "--encoding", "cp949")
-    assert done.err == "" and done.row("지역")[0] == "1.000"
+    done = run("weights", name, "--encoding", "cp1250")
+    assert done.err == "" and done.row("kraj_ř")[0] == "1.000"
 
 
 @pytest.mark.parametrize("cell", ["(2.5)", "2.5-", "\u22122.5", "-$2.50"])

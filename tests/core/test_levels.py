@@ -18,12 +18,15 @@ def test_attributes_are_first_tested_at_the_depths_of_scikit_learns_tree(seed):
     X = random.random((3000, 12)) < np.linspace(0.05, 0.7, 12)
     X[:, 0] = True
     y = (X @ random.normal(size=(12, 3)) + 2 * random.gumbel(size=(3000, 3))).argmax(axis=1)
-    # Such weights leave no ties.
+    # Such weights leave only the ties of attributes that split a small node alike.
     weights = random.uniform(0.5, 2, 3000) * (random.random(3000) < 0.8)
-    nodes = DecisionTreeClassifier(criterion="entropy").fit(X, y, sample_weight=weights).tree_
-    expected = [nodes.compute_node_depths()[nodes.feature == i] for i in range(12)]
+    possible = set()
+    for order in range(12):
+        fitted = DecisionTreeClassifier(criterion="entropy", random_state=order).fit(X, y, weights)
+        levels, tested = fitted.tree_.compute_node_depths(), fitted.tree_.feature
+        possible |= {(i, min(levels[tested == i], default=np.inf)) for i in range(12)}
     depths = first_depths(sp.csr_array(X * 1.0), np.arange(12), y, weights, seed, no_progress)
-    assert depths.tolist() == [min(found, default=np.inf) for found in expected]
+    assert len(possible) <= 14 and set(enumerate(depths.tolist())) <= possible
 
 
 def test_both_kinds_of_tree_give_the_same_weights(monkeypatch):

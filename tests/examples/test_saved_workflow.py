@@ -56,6 +56,22 @@ SETTINGS = {
         "visual_settings": LOOKS,
     },
 }
+STEERING = {"class_weighting": "costs", "class_costs": {"1": 5.0}, "row_weights": "relative"}
+#: What 0.2.0 added.
+NEWER_SETTINGS = {
+    "Weighted Naive Bayes": {**STEERING, "missing": "learn"},
+    "Pairwise Naive Bayes": {
+        **STEERING,
+        "missing": "ignore",
+        "limit_pairs": True,
+        "max_pairs": 2,
+        "directions": {"age": 1, "max HR": -1},
+    },
+    "Text Naive Bayes": {"weighting": "kl", "class_weighting": "balanced"},
+    "Attribute Effects": {"target_class": "0", "term_names": ["thal"], "show_intervals": False},
+    "Weight of Evidence": {"n_reasons": 2},
+    "Export Model": {"table": "clinic.patients", "dialect": "duckdb"},
+}
 
 LEARNER_INPUTS = {"data": "Data", "preprocessor": "Preprocessor"}
 LEARNER_OUTPUTS = {"learner": "Learner", "model": "Model"}
@@ -83,6 +99,14 @@ SIGNALS = {
         {"model": "Model", "data": "Data"},
         {"evidence": "Evidence", "reasons": "Reasons"},
     ),
+    "owpairwisenaivebayes.OWPairwiseNaiveBayes": (LEARNER_INPUTS, LEARNER_OUTPUTS),
+    "owtextnaivebayes.OWTextNaiveBayes": (LEARNER_INPUTS, LEARNER_OUTPUTS),
+    "owattributeeffects.OWAttributeEffects": (
+        {"model": "Model", "data": "Data"},
+        {"selected_data": "Selected Data", "annotated_data": "Data"},
+    ),
+    "owexportmodel.OWExportModel": ({"model": "Model"}, {}),
+    "owimportmodel.OWImportModel": ({}, {"model": "Model"}),
 }
 
 
@@ -104,7 +128,8 @@ def test_each_widget_has_its_icon():
 def test_no_saved_setting_is_a_default():
     for description in registry().widgets(widgets.NAME):
         kind = name_lookup(description.qualified_name)
-        for name, value in SETTINGS[description.name].items():
+        settings = SETTINGS.get(description.name, {}) | NEWER_SETTINGS.get(description.name, {})
+        for name, value in settings.items():
             assert getattr(kind, name).default != value, name
 
 
@@ -124,3 +149,13 @@ def test_the_first_releases_workflow_keeps_its_settings_and_results(example):
     assert [attribute.name for attribute in reduced.domain.attributes] == ["thal", "age"]
     evidence = workflow.received("Evidence", "Data")
     assert evidence.get_column("Probability")[-1] == pytest.approx(0.04288, abs=1e-6)
+
+
+def test_the_second_releases_workflow_keeps_its_settings_and_results(example):
+    workflow = example(SAVED.parents[1] / "0.2.0" / "workflow.ows")
+    for title, settings in NEWER_SETTINGS.items():
+        assert {name: getattr(workflow[title], name) for name in settings} == settings
+    fitted = workflow["Pairwise Naive Bayes"].model.scorecard.about.settings
+    assert (fitted["class_weight"], fitted["monotone"]) == ({"1": 5}, {"age": 1, "max HR": -1})
+    assert set(workflow.received("Selected", "Data").get_column("thal")) == {0}
+    assert workflow.received("Predictions", "Predictors").scorecard.target == "diameter narrowing"

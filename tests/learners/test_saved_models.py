@@ -9,6 +9,7 @@ import pickletools
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from Orange.data import Table
 
@@ -57,6 +58,19 @@ def test_a_saved_model_opens_whole(name, saved_again):
     assert {v.name: list(v.values) for v in model.domain.attributes} == then["bins"]
     assert [list(step) for step in getattr(model.search_trace, "steps", ())] == then["steps"]
     assert Scorecard.from_json(model.scorecard.to_json()) == model.scorecard
+
+
+@pytest.mark.parametrize("name", ["pairwise", "steered", "dated", "text"])
+def test_a_scorecard_of_0_2_0_opens_as_a_pickle_and_as_json(name):
+    folder = SAVED / "0.2.0"
+    then = json.loads((folder / f"{name}.expected.json").read_text())
+    model = pickle.loads((folder / f"{name}.pkcls").read_bytes())
+    card, rows = Scorecard.load(folder / f"{name}.json"), pd.DataFrame(then["rows"])
+    assert card == model.scorecard
+    assert (model.name, model.part_weights) == (then["name"], then["weights"])
+    assert model.explain(rows).attributes == then["parts"]
+    for found in probs(model, rows), card.predict_proba(rows):
+        np.testing.assert_allclose(found, then["probabilities"], atol=1e-12)
 
 
 def test_a_file_holds_the_categories_names_but_no_table():

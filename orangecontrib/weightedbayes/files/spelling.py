@@ -76,9 +76,13 @@ def respelt(spelling: str, cells: pd.Series) -> pd.Series:
     with suppress(ValueError):
         if spelling == "point" and np.isfinite(filled.astype(float)).all():
             return cells
-        if spelling == "comma" and "." not in "".join(filled) and np.isfinite(
-            (pointed := cells.str.replace(",", "."))[cells != ""].astype(float)
-        ).all():
+        if (
+            spelling == "comma"
+            and "." not in "".join(filled)
+            and np.isfinite(
+                (pointed := cells.str.replace(",", "."))[cells != ""].astype(float)
+            ).all()
+        ):
             return pointed
         if spelling in ORDERS and all(map(_ISO.fullmatch, filled)):
             list(map(datetime.fromisoformat, filled))  # 0000-00-00 only looks like a date.

@@ -9,8 +9,9 @@ from typing import Any
 import chardet
 
 COMPRESSIONS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-#: Given more to choose from, detectors take a Latin-1 table for Turkish or Chinese.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+#: One for each script. A few accents cannot tell Western European from other Latin code pages.
+_ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "cp1253", "cp949", "cp932", "gb18030", "big5hkscs")
 
 
 def opened(path: str | Path, mode: str, **options: Any) -> Any:

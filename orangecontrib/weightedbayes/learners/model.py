@@ -274,4 +274,6 @@ class WeightedNaiveBayesModel(ScorecardModel, NaiveBayesModel):
 def model_of(scorecard: Scorecard, prepared: Domain, original: Domain) -> ScorecardModel:
     """Return a model that Nomogram takes only if it would show all of it."""
     plain = not scorecard.pairs and all(f.kind != "word" for f in scorecard.features)
+    if scorecard.about.settings.get("missing") == "learn":
+        plain = plain and not any(term.scores[-1].any() for term in scorecard.terms)
     return (WeightedNaiveBayesModel if plain else ScorecardModel)(scorecard, prepared, original)

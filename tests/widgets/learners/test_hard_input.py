@@ -107,7 +107,8 @@ def test_identifiers_are_named_and_new_ones_give_the_prior(orange, widget):
     assert not orange.messages(widget)
 
 
-def test_row_weights_that_sum_to_1_get_a_warning(orange, widget):
+def test_counts_that_sum_to_1_get_a_warning(orange, widget):
+    widget.row_weights, widget.learner = "counts", None
     assert orange.fit(widget, reweighted(IRIS, [1 / 150] * 150)) is not None
     (warning,) = widget.Warning.active
     assert "act as counts" in str(warning)

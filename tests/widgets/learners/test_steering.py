@@ -71,6 +71,9 @@ def test_nomogram_refuses_pairs_and_takes_a_model_without(orange):
     widget.controls.limit_pairs.setChecked(True)
     widget.controls.max_pairs.setValue(0)
     assert isinstance(orange.output(widget.Outputs.model), NaiveBayesModel)
+    assert not isinstance(
+        orange.fit(widget, Table("heart_disease")), NaiveBayesModel
+    )  # learnt blanks
 
 
 def test_the_text_widget_fits_counts_and_names_other_columns(orange):

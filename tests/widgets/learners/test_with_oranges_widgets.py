@@ -24,6 +24,7 @@ HEART = Table("heart_disease")
 
 
 def test_nomogram_shows_the_models_probabilities_for_two_classes(orange, widget):
+    simulate.combobox_activate_item(widget.controls.missing, "Ignore")
     model = orange.fit(widget, HEART)
     nomogram = orange.create_widget(OWNomogram)
     orange.send_signal(nomogram.Inputs.classifier, model)
@@ -126,7 +127,8 @@ def test_parameter_fitter_varies_a_parameter(orange, widget):
     for value, (_, validated) in scores:
         results = CrossValidation(k=7)(HEART, [widget.LEARNER(**{parameter.name: value})])
         assert validated == pytest.approx(AUC(results)[0], abs=0.02)
-    assert scores[0][1] != scores[1][1]
+    # These data have no pair, however many are allowed.
+    assert (scores[0][1] == scores[1][1]) == (parameter.name == "max_pairs")
 
 
 def test_parameter_fitter_offers_a_range_for_every_parameter(orange, widget):
