@@ -202,6 +202,14 @@ def test_predict_loses_nothing(run, fit, small_chunks):
     assert before == {path: path.read_bytes() for path in Path().iterdir() if path.name != name}
 
 
+def test_an_export_replaces_an_earlier_one_but_no_workbook_of_data(run, fit):
+    model = fit()
+    assert [run("export", model, "--out", "b.xlsx").status for _ in range(2)] == [0, 0]
+    ROWS.to_excel("data.xlsx")
+    assert "not an earlier export" in run("export", model, "--out", "data.xlsx").refused()
+    assert len(pd.read_excel("data.xlsx")) == len(ROWS)
+
+
 def test_exports(run, fit):
     model = fit()
     for options in ("q.sql --dialect sqlite --table parcels", "b.xlsx --points 700", "p.html"):

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..scorecard.saving import FORMATS
 from . import arguments
-from .paths import check_output, saved_model
+from .paths import check_output, check_workbook, saved_model
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -42,6 +42,7 @@ def run(options: Namespace) -> int:
             given[name] = getattr(options, name)
     card = saved_model(options.model)
     if extension == ".xlsx":
+        check_workbook(options.out)
         card.to_excel(options.out, **given)
     else:
         card.save(options.out, **given)

@@ -5,6 +5,9 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from zipfile import is_zipfile
+
+import pandas as pd
 
 from ..files.text import opened
 from ..scorecard import Scorecard
@@ -33,6 +36,14 @@ def check_output(
         raise ValueError(f"{output} is to be read, so the results cannot be written to it.")
     if is_result and (start := _start(output)) and not is_result(start):
         raise ValueError(f"{output} is not an earlier result. Choose another name, or delete it.")
+
+
+def check_workbook(output: Path) -> None:
+    """Refuse to replace a workbook that `export` did not write: it may well be the data."""
+    if is_zipfile(output):
+        with pd.ExcelFile(output) as book:
+            if "Calculator" not in book.sheet_names:
+                raise ValueError(f"{output} is not an earlier export. Choose another name.")
 
 
 def is_comparison(start: bytes) -> bool:
