@@ -44,10 +44,11 @@ def importer(orange, path):
 
 def test_the_extension_picks_the_format(orange, tmp_path):
     widget, card = exporter(orange), MODEL.scorecard
-    for name in "a.JSON", "a.sql", "a.Xlsx":
+    for name in "a.JSON", "a.sql", "a.Xlsx", "a.html":
         save_as(widget, tmp_path / name)
     assert Scorecard.load(tmp_path / "a.JSON") == card
     assert (tmp_path / "a.sql").read_text("utf-8") == card.to_sql("data") + ";\n"
+    assert "major vessels colored" in (tmp_path / "a.html").read_text("utf-8")
     assert openpyxl.load_workbook(tmp_path / "a.Xlsx").sheetnames[0] == "Calculator"
     assert not orange.messages(widget)
 
@@ -131,7 +132,11 @@ def test_an_imported_model_predicts_in_oranges_widget_as_the_first_did(orange, t
 def test_a_workflow_loads_its_file_again(orange, tmp_path):
     MODEL.scorecard.save(tmp_path / "heart.json")
     widget = importer(orange, tmp_path / "heart.json")
+    assert widget.file_combo.currentText().endswith("heart.json")
+    widget.workflowEnv = lambda: {"basedir": str(tmp_path)}
+    widget.workflowEnvChanged("basedir", str(tmp_path), None)
     settings = widget.settingsHandler.pack_data(widget)
+    assert settings["recent_paths"][0].relpath == "heart.json"
     again = orange.create_widget(OWImportModel, stored_settings=settings)
     orange.process_events()
     assert orange.output(again.Outputs.model).scorecard == MODEL.scorecard

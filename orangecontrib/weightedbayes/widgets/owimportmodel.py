@@ -73,9 +73,14 @@ class OWImportModel(OWWidget, RecentPathsWComboMixin):
         super().select_file(n)
         self.load()
 
+    def workflowEnvChanged(self, key: str, value: object, oldvalue: object) -> None:
+        # A file beside the workflow is then found again after both have moved.
+        self.update_file_list(key, value, oldvalue)
+
     def load(self) -> None:
         """Send the model in the current file, under the file's name."""
         self.clear_messages()
+        self.set_file_list()
         model = None
         try:
             if path := self.last_path():
