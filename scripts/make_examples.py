@@ -250,25 +250,24 @@ def effects_and_pairs() -> Sketch:
         "What makes a seedling thrive? See each attribute's effect as a curve, and find two "
         "attributes that tell nothing alone and much together.",
     )
-    file = sketch.add_file(45, 240, "data/seedlings.tab")
-    refined, pairwise = _add(sketch, REFINED, 240, 130), _add(sketch, PAIRWISE, 240, 350)
-    _compare(sketch, file, [refined, pairwise], 480, 130)
-    effects = _add(sketch, "Attribute Effects", 480, 350)
+    file = sketch.add_file(45, 115, "data/seedlings.tab")
+    refined, pairwise = _add(sketch, REFINED, 265, 190), _add(sketch, PAIRWISE, 265, 285)
+    _compare(sketch, file, [refined, pairwise], 520, 115)
+    effects = _add(sketch, "Attribute Effects", 520, 285)
     sketch.link(pairwise, "Model", effects)
-    sketch.link(file, "Data", effects)
-    sketch.note(5, 30, 170, "**800 seedlings**, how they were kept, and whether they thrived.")
+    sketch.note(5, 20, 260, "**800 seedlings**, how they were kept, and whether they thrived.")
     sketch.note(
         330, 20, 285, "**Question 17.** Compare the learners' **CA** in **Test and Score**."
     )
     sketch.note(
         350,
-        430,
+        365,
         265,
         "**Questions 18 and 19.** In **Attribute Effects**, click a term in the list to see it.",
     )
     sketch.note(
         5,
-        430,
+        365,
         300,
         "**Question 20.** **Pairwise Naive Bayes** can force an effect to rise or fall.",
     )

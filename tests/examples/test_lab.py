@@ -116,6 +116,7 @@ def test_log_loss_tells_apart_learners_of_similar_accuracy(example):
 
     widget = workflow["KL Weights"]
     widget.show()
+    widget.resize(widget.sizeHint())  # the tests' screen is too small for it
     workflow.settle()
     assert not widget.weights_view.rows.verticalScrollBar().maximum(), "the zeros are out of view"
     widget.controls.show_whiskers.click()
@@ -174,6 +175,8 @@ def test_a_cell_of_the_confusion_matrix_leads_to_the_evidence(example):
     choose_scheme(workflow, "Uniform")
     assert widget.data[widget.row_index] == missed[0]
     check(16, [widget.evidence.table().get_column("Probability")[-1]])
+    uncut = [f.name for f in workflow[WEIGHTED].model.scorecard.features if f.cuts == ()]
+    assert "{}, {} and {} weigh 0".format(*uncut) in ANSWERS[16] and len(uncut) == 3
 
 
 def test_effects_show_a_curve_and_a_pair_and_a_wrong_constraint_costs(example):
