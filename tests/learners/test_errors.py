@@ -1,12 +1,9 @@
 """Wrong arguments and unusable tables raise a ValueError that names the cause."""
 
-from unittest.mock import Mock, patch
-
 import numpy as np
 import pytest
 from Orange.classification import LogisticRegressionLearner
 from Orange.data import Domain, Table
-from Orange.data.sql.table import SqlTable
 from Orange.preprocess import Impute, Normalize
 
 from tests.tables import LEARNERS, each_learner, mixed, reweighted, weather
@@ -85,15 +82,3 @@ def unusable_tables():
 def test_unusable_tables(learner, message):
     with pytest.raises(ValueError, match=message):
         learner(unusable_tables()[message])
-
-
-@each_learner
-def test_sql_tables_are_downloaded_if_small(learner):
-    data, sql = mixed(), Mock(spec=SqlTable)
-    sql.__len__ = lambda _: len(data)
-    with patch("orangecontrib.weightedbayes.learners.sql.Table", return_value=data):
-        downloaded = learner(sql)
-    assert downloaded.attribute_weights == learner(data).attribute_weights
-    sql.__len__ = lambda _: 10**6
-    with pytest.raises(ValueError, match="Download or sample"):
-        learner(sql)

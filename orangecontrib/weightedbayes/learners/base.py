@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any, ClassVar, NoReturn
 
 import numpy as np
@@ -12,12 +13,13 @@ from Orange.preprocess.score import LearnerScorer
 from Orange.util import dummy_callback
 
 from .. import estimators
-from ..common.blocks import Progress
+from ..common.blocks import Progress, stage
 from ..common.messages import warn
 from ..core.recipes import Recipe
+from ..core.sources import needs_only_counts
 from . import tables
 from .model import ScorecardModel, WeightedNaiveBayesModel, model_of
-from .sql import in_memory
+from .sql import Drawn, counted_in_database, in_memory, in_postgres
 
 
 class BayesLearner(Learner, LearnerScorer):
@@ -82,11 +84,15 @@ class BayesLearner(Learner, LearnerScorer):
 
     def fit_storage(self, data: Table) -> ScorecardModel:
         """Fit a model on rows that are preprocessed already, as Orange's learners do."""
+        if in_postgres(data):
+            return self._fit_in_database(data, dummy_callback)
         return self._model_of(data, data, dummy_callback)
 
     def fit_quietly(self, data: Table, progress: Progress) -> ScorecardModel:
         """Fit a model, and leave any warnings in `model.warnings` without raising them."""
         progress(0)
+        if in_postgres(data):
+            return self._fit_in_database(data, progress)
         prepared = data = in_memory(data)
         if list(self.active_preprocessors):
             # Rows that do not count must not move an imputed mean or a preprocessor's cuts.
@@ -94,6 +100,21 @@ class BayesLearner(Learner, LearnerScorer):
             with tables.naming_row_weights(rows):
                 prepared = self.preprocess(rows)
         return self._model_of(data, prepared, progress)
+
+    def _fit_in_database(self, data: Table, progress: Progress) -> ScorecardModel:
+        if problem := tables.target_problem(data.domain):
+            raise ValueError(problem)
+        recipe, prepared = self._recipe(), data.domain
+        if needs_only_counts(recipe) and not list(self.active_preprocessors):
+            card = counted_in_database(recipe, data, progress)
+            card = replace(card, preprocessed=tables.described(prepared, prepared).preprocessed)
+        else:
+            drawn = Drawn(data, stage(progress, 0, 0.3))
+            data, fitted = drawn.table, self.fit_quietly(drawn.table, stage(progress, 0.3, 1))
+            card, prepared = drawn.noted(fitted.scorecard), fitted._prepared
+        model = model_of(card, prepared, data.domain)
+        model.name, model.original_data, model.learner = self.name, data, self._copy()
+        return model
 
     def _model_of(self, data: Table, prepared: Table, progress: Progress) -> ScorecardModel:
         recipe = self._recipe(prepared, data.domain)

@@ -8,6 +8,7 @@ from Orange.util import dummy_callback
 from ..common.blocks import stage
 from ..core.recipes import arguments
 from .model import ScorecardModel
+from .sql import Drawn, in_postgres
 from .tables import teaching_rows
 
 #: Drawing with replacement would repeat rows, which fools MDL bins and leave-one-out.
@@ -37,7 +38,8 @@ def refits(
     if model.learner is None or model.original_data is None:
         raise ValueError("A model that was loaded or copied has no training rows to resample.")
     progress = progress_callback or dummy_callback
-    data = teaching_rows(model.original_data)
+    rows = model.original_data
+    data = teaching_rows(Drawn(rows).table if in_postgres(rows) else rows)
     size = max(1, round(SHARE_OF_ROWS * len(data)))
     random = np.random.RandomState(0)
     for i in range(n_resamples):

@@ -12,7 +12,6 @@ from Orange.data.table import DomainTransformationError
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, create_annotated_table
-from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import Input, Msg, MultiInput, Output, OWWidget
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 
@@ -29,6 +28,7 @@ from .effects.selection import Stored, restored, stored
 from .effects.term_list import TermList
 from .effects.view import cell_name
 from .learning.base import as_text
+from .sql_input import check_sql_input
 
 
 class OWAttributeEffects(OWWidget):

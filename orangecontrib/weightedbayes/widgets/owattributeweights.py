@@ -7,7 +7,6 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
-from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import AttributeList, Input, Msg, MultiInput, Output, OWWidget
 from orangewidget.utils.signals import LazyValue
 
@@ -17,6 +16,7 @@ from ..learners.model import ScorecardModel
 from .charts.chart import Chart
 from .charts.widget import CONNECT_MODEL, ChartWidget
 from .learning.base import as_text
+from .sql_input import check_sql_input
 from .weights.comparison import Comparison
 from .weights.controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls, list_choices
 from .weights.overview import overview, steering

@@ -8,7 +8,6 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
-from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..learners.calibration import Unwrapped, unwrap
@@ -22,6 +21,7 @@ from .evidence.reasons import reasons_table
 from .evidence.row_list import RowList, RowView
 from .evidence.scored import ScoredRows, known_classes
 from .learning.base import as_text
+from .sql_input import check_sql_input
 
 #: Up to this size a table is predicted at once, so that the chart does not flicker.
 FEW_CELLS, FEW_COLUMNS = 200_000, 2000

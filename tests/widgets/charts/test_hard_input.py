@@ -1,14 +1,12 @@
 """Both widgets on input at the edges: no crash, no stale output, and names that stay text."""
 
 from html import escape
-from unittest.mock import MagicMock, patch
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from Orange.classification import NaiveBayesLearner
 from Orange.data import DiscreteVariable, Domain, Table, TimeVariable
-from Orange.data.sql.table import AUTO_DL_LIMIT, SqlTable
-from orangewidget.utils.signals import PartialSummary
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from tests.tables import each_learner, mixed, noisy_copies, probs, table_of, weather
@@ -146,22 +144,6 @@ def test_reduced_data_keeps_the_datas_own_categories(orange, weights_widget):
     widget = weights_widget(KL(WEATHER), data=data, n_best=2)
     assert [str(row[0]) for row in main_output(orange, widget)] == ["sunny", "foggy"]
     assert "'humidity'" in orange.messages(widget)[0]
-
-
-def test_a_small_sql_table_is_downloaded_and_a_large_one_refused(orange, either_widget):
-    widget, sql = either_widget(KL(WEATHER), None), MagicMock(spec=SqlTable)
-    with (
-        patch("Orange.widgets.utils.sql.Table", return_value=WEATHER[:3]),
-        patch("orangewidget.utils.signals.summarize", return_value=PartialSummary("", "")),
-    ):
-        sql.approx_len.return_value = 3
-        orange.send_signal(widget.Inputs.data, sql)
-        assert len(widget.data) == 3
-        assert main_output(orange, widget) is not None
-        sql.approx_len.return_value = AUTO_DL_LIMIT
-        orange.send_signal(widget.Inputs.data, sql)
-    assert "Download" in orange.messages(widget)[0]
-    assert main_output(orange, widget) is None
 
 
 def test_names_stay_text(orange, either_widget):

@@ -1,15 +1,11 @@
 """Hard tables give a learner widget the right model, or a message that says what to change."""
 
-from unittest.mock import MagicMock, patch
-
 import numpy as np
 import pytest
 from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
-from Orange.data.sql.table import AUTO_DL_LIMIT, SqlTable
 from Orange.preprocess.transformation import Identity
-from orangewidget.utils.signals import PartialSummary
 
 from tests.tables import mixed, noisy_copies, probs, reweighted, table_of, weather
 from tests.widgets.charts.looking import shown
@@ -112,19 +108,6 @@ def test_counts_that_sum_to_1_get_a_warning(orange, widget):
     assert orange.fit(widget, reweighted(IRIS, [1 / 150] * 150)) is not None
     (warning,) = widget.Warning.active
     assert "act as counts" in str(warning)
-
-
-def test_a_small_sql_table_is_downloaded_and_a_large_one_refused(orange, widget):
-    sql = MagicMock(spec=SqlTable, domain=IRIS.domain)
-    with (
-        patch("Orange.widgets.utils.sql.Table", {sql: IRIS}.get),
-        patch("orangewidget.utils.signals.summarize", return_value=PartialSummary()),
-    ):
-        sql.approx_len.return_value = AUTO_DL_LIMIT - 1
-        assert orange.fit(widget, sql).original_data is IRIS
-        sql.approx_len.return_value = AUTO_DL_LIMIT
-        assert orange.fit(widget, sql) is None
-    assert "Download" in orange.messages(widget)[0]
 
 
 def test_names_stay_text_in_messages(orange, widget):

@@ -20,18 +20,26 @@ from .totals import Totals
 SAMPLE_ROWS, SAMPLE_CELLS = 100_000, 20_000_000
 
 
-class Source(Protocol):
+class Countable(Protocol):
     """Rows somewhere else, which can be read more than once."""
 
     name: str
-    target: str
-    n_columns: int
+
+    @property
+    def target(self) -> str:
+        """The name of the class's column."""
 
     def grids(self, progress: Progress) -> Mapping[int, Grid]:
         """The first pass: a grid for each numeric attribute, by its index."""
 
     def tally(self, grids: Mapping[int, Grid], progress: Progress) -> Tally:
         """The second pass: the counts."""
+
+
+class Source(Countable, Protocol):
+    """Rows that can be sampled as well as counted."""
+
+    n_columns: int
 
     def sample(self, size: int, progress: Progress) -> tuple[Dataset, int]:
         """Draw a seeded sample of the rows that teach something, and say how many there are."""
@@ -49,13 +57,18 @@ def needs_only_counts(recipe: Recipe) -> bool:
 def fit_source(recipe: Recipe, source: Source, progress: Progress = no_progress) -> Scorecard:
     """Fit a scorecard. As in `Recipe.fit`, its warnings are left in `about.warnings`."""
     if needs_only_counts(recipe):
-        grids = source.grids(stage(progress, 0, 0.35))
-        tally = source.tally(grids, stage(progress, 0.35, 0.99))
-        card = fit_tally(recipe, tally, source.target, source.name, stage(progress, 0.99, 1))
-        progress(1)
-        return card
+        return fit_counts(recipe, source, progress)
     data, n_rows = source.sample(sample_size(source.n_columns), stage(progress, 0, 0.5))
     return noting_sample(recipe.fit(data, stage(progress, 0.5, 1)), len(data.labels), n_rows)
+
+
+def fit_counts(recipe: Recipe, source: Countable, progress: Progress) -> Scorecard:
+    """Make the two passes, for a recipe that needs only counts."""
+    grids = source.grids(stage(progress, 0, 0.35))
+    tally = source.tally(grids, stage(progress, 0.35, 0.99))
+    card = fit_tally(recipe, tally, source.target, source.name, stage(progress, 0.99, 1))
+    progress(1)
+    return card
 
 
 def fit_tally(

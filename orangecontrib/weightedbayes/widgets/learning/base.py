@@ -9,8 +9,10 @@ from Orange.widgets.report.report import describe_data
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Msg
+from orangewidget.utils.signals import PartialSummary
 
 from ...learners import ScorecardModel
+from ...learners.sql import in_postgres
 
 
 def as_text(message: str, heading: str) -> str:
@@ -47,6 +49,16 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
     def __init__(self) -> None:
         OWBaseLearner.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
+
+    def set_data(self, data: Table | None) -> None:
+        """Take the data as Orange's learners do, but leave a PostgreSQL table in its database."""
+        if in_postgres(data):
+            super().set_data(None)
+            self.data = data
+            summary = PartialSummary("SQL", "A table that stays in its database")
+            self.set_partial_input_summary(self.Inputs.data.name, summary)
+        else:
+            super().set_data(data)
 
     def settings_changed(self, *_: object) -> None:
         """Ask for a new fit, even if a change of name, which needs none, is waiting for Apply."""
@@ -106,7 +118,8 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
         if self.Warning.outdated_learner.is_shown():
             self.report_paragraph("Warning", "These settings have not been applied yet.")
         if self.data is not None:
-            self.report_text_items("Data", describe_data(self.data))
+            size = {"Data instances": len(self.data)}  # of an SQL table, Orange reports a guess
+            self.report_text_items("Data", describe_data(self.data) | size)
         for text in self.model.warnings if self.model else ():
             self.report_paragraph("Warning", escape(text))
 

@@ -1,0 +1,219 @@
+"""An Orange SQL table as a source: PostgreSQL does the counting."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from Orange.data import Table, Variable
+from Orange.data.sql.table import SqlTable
+
+from ..common.blocks import Progress, no_progress
+from ..common.messages import listing
+from ..core.sources import MOST_VALUES, Grid, Histogram, Tally
+from ..core.sources.grid import QUANTILES, SURVEY_ROWS
+from ..core.summary import WeightSums
+from .alignment import table_with
+from .connection import Connection
+from .variables import feature_of
+
+#: GROUPING takes at most 31 columns.
+COLUMNS_PER_QUERY = 30
+INTEGER_TYPES = (20, 21, 23)
+#: The code of a text that is none of its variable's values.
+UNDECLARED = -1
+
+
+class Postgres:
+    """The rows that pass a SQL table's filters.
+
+    Attributes
+    ----------
+    undeclared : list of str
+        The categorical columns in which values were met that the domain does not have.
+    """
+
+    def __init__(self, table: SqlTable, connection: Connection, progress: Progress) -> None:
+        self._connection, self._domain = connection, table.domain
+        self._variables = variables = table.domain.variables + table.domain.metas
+        if computed := [v.name for v in table.domain.variables if not hasattr(v, "to_sql")]:
+            raise ValueError(
+                f"The database cannot compute {listing(computed)}. Make such columns in the query."
+            )
+        self.name, self.n_columns = str(table.name), len(table.domain.attributes)
+        self.undeclared: list[str] = []
+        self._spans: dict[int, tuple[float, float]] = {}
+
+        def requoted(sql: str) -> str:  # Orange does not double the quotes inside a name
+            for name in (v.name for v in variables if '"' in v.name):
+                sql = sql.replace(f'"{name}"', '"' + name.replace('"', '""') + '"')
+            return sql
+
+        columns = [requoted(v.to_sql()) if hasattr(v, "to_sql") else "NULL" for v in variables]
+        fields = [f"{sql} AS c{i}" for i, sql in enumerate(columns)] or ["1"]
+        filters = [requoted(f.to_sql()) for f in table.row_filters]
+        raw = table.backend.create_sql_query(table.table_name, fields, filters)
+        types = self._run(f"SELECT * FROM ({raw}) AS t LIMIT 0", progress).description
+        coded = [f"{self._coded(i, types[i].type_code)} AS c{i}" for i in range(len(variables))]
+        self._rows = f"(SELECT {', '.join(coded)} FROM ({raw}) AS t) AS t"
+        self._y = f"c{self.n_columns}"
+        self._labelled = f"{self._rows} WHERE {self._y} >= 0"
+
+    @property
+    def target(self) -> str:
+        """The name of the class's column."""
+        return self._domain.class_var.name
+
+    def grids(self, progress: Progress) -> Mapping[int, Grid]:
+        """The first pass: each numeric column's span, and the quantiles of a sample."""
+        numeric = [i for i, v in enumerate(self._domain.attributes) if v.is_continuous]
+        shares, grids = _array(np.linspace(0, 1, QUANTILES + 1)), {}
+        for done, columns in _groups(numeric):
+            finite = "FILTER (WHERE abs(c{0}) < 'Infinity')"
+            ends = _each(f"min(c{{0}}) {finite}, max(c{{0}}) {finite}", columns)
+            query = f"SELECT count(*), {ends} FROM {self._labelled}"
+            n_rows, *spans = self._run(query, progress, done).fetchone()
+            spans = np.array(spans, dtype=float).reshape(-1, 2).tolist()
+            self._spans |= dict(zip(columns, map(tuple, spans), strict=True))
+            quantiles = f"percentile_disc({shares}) WITHIN GROUP (ORDER BY c{{0}})"
+            fields = _each(f"{quantiles}, count(DISTINCT c{{0}})", columns)
+            drawn = f"{self._labelled} AND random() < {SURVEY_ROWS / max(n_rows, 1)}"
+            query = f"SELECT setseed(0); SELECT {fields} FROM {drawn}"
+            found = self._run(query, progress, done).fetchone()
+            for i, values, n_distinct in zip(columns, found[::2], found[1::2], strict=True):
+                grid = Grid.of(np.array(values or [], dtype=float))
+                grids[i] = grid._replace(crowded=n_distinct > MOST_VALUES)
+        return grids
+
+    def tally(self, grids: Mapping[int, Grid], progress: Progress) -> Tally:
+        """The second pass: one GROUPING SETS query for up to 30 columns."""
+        classes, grids = self._domain.class_var.values, dict(grids)
+        histograms: list[Histogram] = []
+        for done, columns in _groups(range(self.n_columns)) or [(0, [])]:
+            sets, values, labels, n = self._grouped(columns, grids, partial(progress, done)).T
+            self._note(self._domain.class_var, labels)
+            counts = (labels[:, None] == np.arange(len(classes))) * n[:, None]
+            # GROUPING has a bit for each column, which is 0 in that column's own set.
+            every = 2 ** len(columns) - 1
+            class_counts = counts[sets == every].sum(axis=0)
+            for place, i in enumerate(reversed(columns)):
+                own = (sets == every - 2**place) & ~np.isnan(values) & (labels >= 0)
+                histogram = self._histogram(i, values[own], counts[own], grids.get(i))
+                histograms.insert(columns[0], histogram)
+        features = tuple(map(feature_of, self._domain.attributes))
+        weights = WeightSums.of(None, int(class_counts.sum()))
+        return Tally(features, tuple(histograms), tuple(classes), class_counts, weights)
+
+    def drawn(self, size: int, progress: Progress) -> tuple[Table, int]:
+        """Download a seeded sample of the rows with a class, and say how many there are."""
+        (n_rows,) = self._run(f"SELECT count(*) FROM {self._labelled}", progress).fetchone()
+        query = f"SELECT * FROM {self._labelled}"
+        if n_rows > size:  # a few more than needed, so that the whole table is not sorted
+            query += (
+                f" AND random() < {(1.05 * size + 100) / n_rows} ORDER BY random() LIMIT {size}"
+            )
+        return self._table(self._run(f"SELECT setseed(0); {query}", progress, 0.3)), n_rows
+
+    def downloaded(self) -> Table:
+        """Return all rows."""
+        return self._table(self._run(f"SELECT * FROM {self._rows}", no_progress))
+
+    def _run(self, query: str, progress: Progress, done: float = 0) -> Any:
+        return self._connection.run(query, partial(progress, done))
+
+    def _coded(self, i: int, type_code: int) -> str:
+        """Write a column as Orange holds it: a number, or the index of a category."""
+        variable = self._variables[i]
+        if variable.is_string:
+            return f"c{i}::text"
+        if variable.is_continuous or type_code in INTEGER_TYPES:  # Discretize gives indices
+            return f"NULLIF(c{i}::float8, 'NaN')"
+        values = f"{self._connection.literal(list(variable.values))}::text[]"
+        place = f"array_position({values}, c{i}::text), array_position({values}, rtrim(c{i}::text))"
+        other = f"CASE WHEN btrim(c{i}::text) NOT IN ('', '?') THEN {UNDECLARED + 1} END"
+        return f"(COALESCE({place}, {other}) - 1)::float8"
+
+    def _grouped(self, columns: Sequence[int], grids: dict[int, Grid], poll: Any) -> np.ndarray:
+        """Return lines of grouping set, value, class and count. It may mark grids as crowded."""
+        y, crowded = self._y, {i for i in columns if i in grids and grids[i].crowded}
+        sizes = [len(getattr(self._variables[i], "values", ())) + MOST_VALUES + 2 for i in columns]
+        most = (sum(sizes) + 1) * (len(self._domain.class_var.values) + 1)
+        names, sets = _each("c{0}", columns), [f"(c{i}, {y})" for i in columns] + [f"({y})"]
+        fields = f"GROUPING({names}), COALESCE({names})" if columns else "0, 0"
+        while True:
+            keys = [_cell(i, grids[i]) if i in crowded else f"c{i}" for i in columns]
+            # OFFSET hides the columns' statistics, by which the planner would sort and not hash.
+            rows = (
+                f"SELECT {', '.join([*keys, y])} FROM {self._rows} WHERE {y} IS NOT NULL OFFSET 0"
+            )
+            cursor = self._connection.run(
+                f"SELECT {fields}, {y}, count(*) FROM ({rows}) AS t "
+                f"GROUP BY GROUPING SETS ({', '.join(sets)}) LIMIT {most + 1}",
+                poll,
+            )
+            if cursor.rowcount <= most:
+                return np.array(cursor.fetchall(), dtype=float).reshape(-1, 4)
+            # The sample missed that a column has many values.
+            rest = [i for i in columns if i in grids and i not in crowded]
+            query = f"SELECT {_each('count(DISTINCT c{0})', rest)} FROM {self._rows}"
+            distinct = self._connection.run(query, poll).fetchone()
+            crowded |= {i for i, n in zip(rest, distinct, strict=True) if n > MOST_VALUES}
+            grids.update({i: grids[i]._replace(crowded=True) for i in crowded})
+
+    def _histogram(
+        self, i: int, values: np.ndarray, counts: np.ndarray, grid: Grid | None
+    ) -> Histogram:
+        if grid is not None and not grid.crowded:
+            return Histogram.of_values(values, counts).within(grid)
+        places = np.arange(len(self._variables[i].values)) if grid is None else grid.edges
+        self._note(self._variables[i], values)
+        table = np.zeros((len(places), counts.shape[1]))
+        np.add.at(table, values[values >= 0].astype(int), counts[values >= 0])
+        if grid is None:
+            return Histogram(places, table)
+        return Histogram(places, table, self._spans[i], on_grid=True)
+
+    def _note(self, variable: Variable, codes: np.ndarray) -> None:
+        if (codes == UNDECLARED).any() and variable.name not in self.undeclared:
+            self.undeclared.append(variable.name)
+
+    def _table(self, cursor: Any) -> Table:
+        domain, width = self._domain, len(self._variables)
+        n_variables, start = len(domain.variables), 0
+        numbers = np.empty((cursor.rowcount, n_variables))
+        metas = np.empty((cursor.rowcount, width - n_variables), dtype=object)
+        while rows := cursor.fetchmany(10_000):
+            block = slice(start, start := start + len(rows))
+            cells = np.array(rows, dtype=object).reshape(len(rows), width)
+            numbers[block], metas[block] = cells[:, :n_variables], cells[:, n_variables:]
+        for variable, column in zip(self._variables, [*numbers.T, *metas.T], strict=True):
+            if column.dtype == object:
+                column[np.equal(column, None)] = variable.Unknown  # type: ignore[call-overload]
+            if variable.is_discrete:
+                self._note(variable, column)
+                column[column == UNDECLARED] = np.nan
+        X, Y = numbers[:, : self.n_columns], numbers[:, self.n_columns :]
+        # Table.from_numpy would turn infinities into blanks.
+        table = table_with(domain.attributes, X.copy())
+        with table.unlocked_reference():
+            table.domain, table.Y, table.metas = domain, Y.copy(), metas
+        table.name = self.name
+        return table
+
+
+def _groups(columns: Sequence[int]) -> list[tuple[float, Sequence[int]]]:
+    """Return the columns of each query, and the share of the columns before them."""
+    starts = range(0, len(columns), COLUMNS_PER_QUERY)
+    return [(i / len(columns), columns[i : i + COLUMNS_PER_QUERY]) for i in starts]
+
+
+def _each(template: str, columns: Sequence[int]) -> str:
+    return ", ".join(template.replace("{0}", str(i)) for i in columns)
+
+
+def _array(numbers: np.ndarray) -> str:
+    return "'{" + ",".join(map(repr, numbers.tolist())) + "}'::float8[]"
+
+
+def _cell(i: int, grid: Grid) -> str:
+    return f"width_bucket(c{i}, {_array(grid.edges[1:])})::float8 AS c{i}"
