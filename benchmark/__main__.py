@@ -4,10 +4,10 @@ import argparse
 import warnings
 from pathlib import Path
 
-from . import arff_speed, growth, peers, predict_speed, text
+from . import arff_speed, growth, large, peers, predict_speed, text
 
 UCI = Path(__file__).resolve().parents[2] / "shared" / "uci"
-PARTS = ("peers", "growth", "arff", "predict", "text")
+PARTS = ("peers", "growth", "arff", "predict", "text", "large")
 
 
 def main() -> None:
@@ -27,6 +27,8 @@ def main() -> None:
         predict_speed.report(options.scale)
     if options.only in (None, "text"):
         text.report(options.scale)
+    if options.only in (None, "large"):
+        large.report(options.scale)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from Orange.data import Domain
 from Orange.data.sql.table import SqlTable
 
 PARCELS = """SELECT NULLIF(i * 7 % 50 + i % 2 * 20, 3) / 1.0 AS km,
-    (ARRAY['north', 'south', 'east', NULL])[1 + (i % 2 + i / 2 % 3)] AS depot,
+    (ARRAY['north', 'south', 'east', 'west'])[NULLIF(i % 7, 0) % 3 + i % 2 + 1] AS depot,
     DATE '2024-01-01' + i % 30 AS sent, 'p' || i AS note, i % 2 = 1 AS y
     FROM generate_series(1, 60000) i WHERE i <= {}"""
 

@@ -49,7 +49,8 @@ def test_the_database_counts_what_passes_the_filters(postgres, monkeypatch, per_
 @pytest.mark.parametrize("surveyed", [20_000, 500])
 def test_many_values_go_on_a_grid_even_if_the_sample_misses_them(postgres, monkeypatch, surveyed):
     monkeypatch.setattr(source, "SURVEY_ROWS", surveyed)
-    sql = "SELECT sin(i) + i % 2 AS x, i % 2 = 1 AS y FROM generate_series(1, 20000) i"
+    x = "hashint4(i) / 2e9 + hashint4(-i) / 2e9 + i % 2"
+    sql = f"SELECT {x} AS x, i % 2 = 1 AS y FROM generate_series(1, 20000) i"
     table = with_target(SqlTable(postgres, sql))
     rows, model = in_memory(table), KL(table)
     accuracies = [(m(rows) == rows.Y).mean() for m in (model, KL(rows))]

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..common.messages import counted
 from ..files.spelling import MARKS, ORDERS
 from ..scorecard import Scorecard
-from . import arguments, learning, terminal
+from . import arguments, learning, streaming, terminal
 from .loading import Choices, load
 from .paths import check_output, stem
 
@@ -16,16 +16,28 @@ from .paths import check_output, stem
 def add_options(command: ArgumentParser) -> None:
     """Declare the command's arguments."""
     add = command.add_argument
-    add("file", metavar="DATA", help="a data file, or the name of one of Orange's data sets")
+    add(
+        "file",
+        metavar="DATA",
+        help="a data file or a folder, or the name of one of Orange's data sets",
+    )
     add("--out", type=arguments.output_in([".json"]), required=True, help="the JSON file to write")
     arguments.add_training(command)
     learning.add_options(command)
+    streaming.add_options(command)
 
 
 def run(options: Namespace) -> int:
     """Fit a model on a data file, and save it as JSON."""
     file, learner = Path(options.file), learning.learner(options)
     check_output(options.out, [file])
+    if streaming.is_wanted(file, options):
+        try:
+            card, spellings = streaming.fit(file, learner._recipe(), options)
+        except ValueError as error:
+            raise ValueError(f"{file}: {error}") from error
+        save(with_source(card, stem(file), spellings), options.out)
+        return 0
     try:
         loaded = load(file, Choices.of(options), must_have_ignored=True)
     except ValueError as error:

@@ -71,8 +71,8 @@ def load(file: Path, choices: Choices, must_have_ignored: bool = False) -> Loade
         )
         spellings: set[str] = set()
         if isinstance(source, Sheet):
-            source, spellings = _from_sheet(source, choices)
-        data = _chosen(source, choices)
+            source, spellings = from_sheet(source, choices)
+        data = chosen(source, choices)
     return Loaded(data, notes, list(ignored), spellings)
 
 
@@ -120,7 +120,7 @@ def opened(file: Path, choices: Choices, known: Collection[str] = ()) -> Sheet |
     return Sheet(Path(path), choices.sheet, choices.encoding, known)
 
 
-def _from_sheet(sheet: Sheet, choices: Choices) -> tuple[Table, set[str]]:
+def from_sheet(sheet: Sheet, choices: Choices) -> tuple[Table, set[str]]:
     (cells,) = sheet.chunks(sys.maxsize)
     roles = {name: {w[0] for w in sheet.flags[name].split() if "=" not in w} for name in cells}
     # Separators at the rows' ends make columns that have no name and no cells.
@@ -128,7 +128,7 @@ def _from_sheet(sheet: Sheet, choices: Choices) -> tuple[Table, set[str]]:
     names = [name for name in cells if name not in {*choices.ignore, *stray, choices.weight}]
     usable = [n for n in names if not roles[n] and sheet.types[n] not in ("s", "string", "text")]
     target = choices.target or _only([name for name in cells if "c" in roles[name]])
-    target = target or _last([name for name in usable if cells[name].any()])
+    target = target or last([name for name in usable if cells[name].any()])
     flags = {name: " ".join(roles[name] - {"c"}) for name in names if "i" not in roles[name]}
     flags |= {target: "c"} | ({choices.weight: ""} if choices.weight else {})
     types = {name: kind or "s" * (flags.get(name) == "m") for name, kind in sheet.types.items()}
@@ -143,11 +143,11 @@ def _from_sheet(sheet: Sheet, choices: Choices) -> tuple[Table, set[str]]:
     return table, spellings
 
 
-def _chosen(data: Table, choices: Choices) -> Table:
+def chosen(data: Table, choices: Choices) -> Table:
     """Return the labelled rows, with one target and without the ignored columns."""
     domain, weight = data.domain, choices.weight
     name = choices.target or _only([v.name for v in domain.class_vars])
-    target = domain[name or _last([variable.name for variable in domain.variables])]
+    target = domain[name or last([variable.name for variable in domain.variables])]
     if target.name in choices.ignore:
         raise ValueError(f"'{target.name}' is the target and cannot be ignored. Give a --target.")
     if not choices.target and (labels := _LABELS.search(data.name)) and (n := int(labels[1])):
@@ -170,12 +170,12 @@ def _chosen(data: Table, choices: Choices) -> Table:
     if not attributes:
         only = ": there is only one column" * (len(_names(domain)) == 1 and not choices.ignore)
         raise ValueError(f"There is no column to predict '{target.name}' from{only}.")
-    chosen = data.transform(Domain(attributes, target))
+    kept = data.transform(Domain(attributes, target))
     if weight:
         if not domain[weight].is_continuous:
             raise ValueError(f"The row weights '{weight}' must be numeric.")
-        chosen = Table.from_numpy(chosen.domain, chosen.X, chosen.Y, W=data.get_column(weight))
-    return chosen[np.flatnonzero(_labelled(~np.isnan(chosen.Y), target.name))]
+        kept = Table.from_numpy(kept.domain, kept.X, kept.Y, W=data.get_column(weight))
+    return kept[np.flatnonzero(_labelled(~np.isnan(kept.Y), target.name))]
 
 
 def _labelled(known: np.ndarray, target: str) -> np.ndarray:
@@ -199,7 +199,7 @@ def _only(targets: list[str]) -> str | None:
     return targets[0] if targets else None
 
 
-def _last(names: list[str]) -> str:
+def last(names: list[str]) -> str:
     """Take the last column as the target, and warn if another is named like one."""
     if not names:
         raise ValueError("The data has no categorical or numeric column.")

@@ -104,6 +104,11 @@ class _Unknown:
             )
 
 
+def values_of(text: pd.Series, feature: Feature, own: str | None) -> pd.Series:
+    """Read a column of numbers or times in its `own` spelling. A stray cell is an error."""
+    return _values(text, feature, own, _Unknown())
+
+
 def _values(text: pd.Series, feature: Feature, own: str | None, unknown: _Unknown) -> pd.Series:
     """Return a column in a type that the scorecard takes as it is."""
     places, distinct = pd.factorize(text.to_numpy())

@@ -1,0 +1,51 @@
+"""`weightedbayes fit` on files that it reads in parts."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from orangecontrib.weightedbayes import Scorecard
+from orangecontrib.weightedbayes.cli import large_files, main
+from orangecontrib.weightedbayes.estimators import WeightedNB
+from orangecontrib.weightedbayes.files import sheet
+from tests.sources.frames import assert_same, parcels
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+X, Y = parcels()
+ROWS = X.assign(count=np.arange(600) // 200, outcome=Y).dropna(subset="outcome")
+
+
+@pytest.fixture
+def fit(tmp_path, monkeypatch):
+    monkeypatch.setattr(large_files, "HEAD_ROWS", 250)
+    monkeypatch.setattr(sheet, "CHUNK_CELLS", 1)
+
+    def run(path, *options):
+        assert main(["fit", str(path), "--out", str(tmp_path / "model.json"), *options]) == 0
+        return Scorecard.from_json((tmp_path / "model.json").read_text(encoding="utf-8"))
+
+    return run
+
+
+@pytest.mark.parametrize("learner", ["kl", "sbc"])
+def test_a_streamed_csv_file_gives_the_model_of_the_whole(fit, tmp_path, learner):
+    path = tmp_path / "parcels.csv"
+    ROWS.to_csv(path, index=False, sep=";", decimal=",", date_format="%d.%m.%Y")
+    assert_same(fit(path, "--stream", "--learner", learner), fit(path, "--learner", learner))
+
+
+def test_a_folder_of_parquet_files_here_and_on_a_cluster(fit, tmp_path, cluster_address):
+    for i, rows in enumerate([ROWS[:0], ROWS[:300], ROWS[300:]]):
+        rows.to_parquet(tmp_path / f"{i}.parquet", row_group_size=100)
+    expected = WeightedNB().fit(ROWS.drop(columns="outcome"), ROWS.outcome).predict_proba(ROWS)
+    np.testing.assert_allclose(fit(tmp_path).predict_proba(ROWS), expected)
+    on_cluster = fit(tmp_path, "--scheduler", cluster_address)
+    np.testing.assert_allclose(on_cluster.predict_proba(ROWS), expected)
+
+
+def test_a_stray_cell_in_a_later_file_is_named(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(large_files, "HEAD_ROWS", 100)
+    ROWS.to_csv(tmp_path / "a.csv", index=False)
+    pd.concat([ROWS, ROWS[:1].assign(km="far")]).to_csv(tmp_path / "b.csv", index=False)
+    assert main(["fit", str(tmp_path), "--out", str(tmp_path / "model.json")])
+    assert "b.csv: Column 'km' holds numbers" in capsys.readouterr().err
