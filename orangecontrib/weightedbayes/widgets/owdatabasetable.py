@@ -2,13 +2,13 @@
 
 from Orange.data.sql.backend.base import BackendError
 from Orange.data.sql.table import SqlTable
-from Orange.widgets.data.owsql import OWSql
+from Orange.widgets.data import owsql  # with the class in this module, the canvas would list it
 from Orange.widgets.widget import Output
 
 from .learning.base import as_text
 
 
-class OWDatabaseTable(OWSql):
+class OWDatabaseTable(owsql.OWSql):
     """Orange's SQL Table, less its last step, which always downloads the rows."""
 
     name = "Database Table"

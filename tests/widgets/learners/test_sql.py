@@ -32,6 +32,7 @@ def test_a_workflow_from_the_database_to_a_model(orange, postgres, monkeypatch):
     monkeypatch.setattr(SqlTable, "download_data", lambda *args, **_: downloads.append(args))
     monkeypatch.setattr("Orange.widgets.utils.owbasesql.CredentialManager", Credentials)
     settings = {"data_source": OWDatabaseTable.CUSTOM_SQL, "sql": PARCELS.format(20_000)}
+    settings["__version__"] = OWDatabaseTable.settings_version
     source = orange.create_widget(OWDatabaseTable, stored_settings=settings)
     source.servertext.setText(f"{postgres['host']}:{postgres['port']}")
     source.databasetext.setText(postgres["database"])
@@ -39,6 +40,7 @@ def test_a_workflow_from_the_database_to_a_model(orange, postgres, monkeypatch):
     source.passwordtext.setText(postgres["password"])
     source.connect()
     source.open_table()
+    assert not orange.messages(source)
     table = orange.get_output(source.Outputs.data, widget=source)
     columns = orange.create_widget(OWSelectAttributes)
     orange.send_signal(columns.Inputs.data, table, widget=columns)
