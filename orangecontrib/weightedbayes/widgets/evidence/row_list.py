@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from AnyQt.QtCore import QAbstractTableModel, QModelIndex, Qt
 from AnyQt.QtCore import pyqtSignal as Signal
 from AnyQt.QtGui import QFont
@@ -18,6 +17,7 @@ COLUMNS = ("Row", "Name", "True", "Predicted", "P")
 ROW, NAME, TRUE, PREDICTED, PROBABILITY = range(len(COLUMNS))
 #: A name may be a whole document.
 LONGEST_NAME = 200
+SORTED_BYTES = 64
 
 
 class RowList(QAbstractTableModel):
@@ -32,19 +32,26 @@ class RowList(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.scored: ScoredRows | None = None
+        self._name_ranks: np.ndarray | None = None
         self.order = self._sorted = np.empty(0, dtype=int)
         self._target, self._sought, self._sorting = "", "", (ROW, Qt.AscendingOrder)
 
     def set_rows(self, scored: ScoredRows | None, target: str) -> None:
         """List rows with their probability of `target` or, if that is "", of their prediction."""
         self.beginResetModel()
+        unmoved = scored is self.scored and self._sorting[0] != PROBABILITY
+        if scored is not self.scored:
+            self._name_ranks = None
         self.scored, self._target = scored, target
-        self._sort()
+        if not unmoved:
+            self._sort()
         self.endResetModel()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.AscendingOrder) -> None:
+        self.beginResetModel()
         self._sorting = column, order
-        self.set_rows(self.scored, self._target)
+        self._sort()
+        self.endResetModel()
 
     def search(self, text: str) -> None:
         """List only the row of this number, and those whose name or classes hold the text."""
@@ -64,7 +71,9 @@ class RowList(QAbstractTableModel):
     def _keys(self, scored: ScoredRows, column: int) -> np.ndarray:
         rows = np.arange(len(scored.data))
         if column == NAME and scored.names is not None:
-            return _ranks(scored.names)
+            if self._name_ranks is None:
+                self._name_ranks = _ranks(scored.names)
+            return self._name_ranks
         if column == PROBABILITY:
             return self._probabilities(scored, rows)
         return {TRUE: scored.true.codes.astype(int), PREDICTED: scored.predicted}.get(column, rows)
@@ -127,8 +136,12 @@ def _ranks(names: np.ndarray) -> np.ndarray:
     try:
         return names.astype(float)
     except ValueError:
-        folded = np.array([name.casefold() for name in names], dtype=object)
-        return pd.factorize(folded, sort=True)[0]
+        # NumPy sorts bytes several times as fast as objects, and a name's start settles its place.
+        starts = np.array(
+            [name[:SORTED_BYTES].casefold().encode(errors="replace") for name in names],
+            f"S{SORTED_BYTES}",
+        )
+        return np.unique(starts, return_inverse=True)[1]
 
 
 class RowView(QTableView):
