@@ -65,7 +65,9 @@ def mdl_boundaries(
             continue
         best = int((left_over <= least + TIE * whole.n_rows).argmax())
         middle = start + best + 1
-        left, right = column.mix(start, middle), column.mix(middle, end)
+        left = column.mix(start, middle)
+        # Subtracting sums of weights would leave rounding where a class has no rows.
+        right = _Mix.of(whole.counts - left.counts) if weights is None else column.mix(middle, end)
         if gain > cost + left.n_classes * left.entropy + right.n_classes * right.entropy:
             found.append(middle - 1)
             below[middle] = below[start] + left.counts

@@ -1,7 +1,6 @@
 """Some rows, column by column, and how they are counted."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ from ...common.blocks import cut_into_blocks, map_blocks
 from ...scorecard import Feature
 from ..binning import ROWS_WORTH_THREADS
 from ..summary import WeightSums
-from .grid import MOST_VALUES, Grid, Survey
+from .grid import MOST_VALUES, Grid, Survey, cells_of
 from .histogram import Histogram, span_of
 from .tally import Tally, check_size
 
@@ -91,25 +90,5 @@ class Batch:
         return counts.reshape(n_classes, size + 1).T[1:].astype(float)
 
     def _on_grid(self, feature: Feature, values: np.ndarray, edges: np.ndarray) -> Histogram:
-        if self._weights is not None or len(values) < len(edges) * len(self._classes):
-            cells = np.where(np.isnan(values), 0, edges.searchsorted(values, side="right")) - 1
-            counts = self._by_class(feature, cells, len(edges))
-            return Histogram(edges, counts, span_of(values), True)
-        # Sorting each class and looking up the edges is much faster than looking up the values.
-        order, ends = self._grouped
-        counts, extremes = np.empty((len(edges), len(self._classes))), []
-        for label, part in enumerate(np.split(values.take(order), ends)[:-1]):
-            part.sort()
-            part = part.astype(float, copy=False)
-            counts[:, label] = np.diff(part.searchsorted(edges), append=part.searchsorted(np.nan))
-            finite = part[part.searchsorted(-np.inf, side="right") : part.searchsorted(np.inf)]
-            extremes += [*finite[:1], *finite[-1:]]
-        return Histogram(edges, counts, span_of(np.array(extremes)), True)
-
-    @cached_property
-    def _grouped(self) -> tuple[np.ndarray, np.ndarray]:
-        """The rows in the order of their classes, and where each class ends."""
-        # NumPy sorts small integers in linear time.
-        small = self._y.astype(np.min_scalar_type(len(self._classes)))
-        ends = np.bincount(self._y, minlength=len(self._classes)).cumsum()
-        return small.argsort(kind="stable"), ends
+        counts = self._by_class(feature, cells_of(values, edges), len(edges))
+        return Histogram(edges, counts, span_of(values), True)

@@ -42,6 +42,40 @@ class Grid(NamedTuple):
         return cls(np.unique(np.concatenate(edges)), len(distinct) > MOST_VALUES)
 
 
+def cells_of(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """Return each value's cell, or -1 for NaN.
+
+    A binary search is slow, so many values look up their leading bits and compare with one edge.
+    """
+    if len(values) < SURVEY_ROWS:
+        return np.where(np.isnan(values), 0, edges.searchsorted(values, side="right")) - 1
+    half = 1 << 19
+    keys = _leading_bits(edges).astype(np.intp)
+    ranks = np.where(
+        keys < half, half + keys, 2 * half - 1 - keys
+    )  # negative numbers run backwards
+    runs = np.diff(ranks, prepend=-1, append=2 * half - 1)
+    below = np.arange(len(edges) + 1, dtype=np.int32).repeat(runs)
+    unsure = len(edges) + 1
+    below[ranks[1:][ranks[1:] == ranks[:-1]]] = unsure
+    below[half + int(_leading_bits(np.array([np.inf]))[0]) + 1 :] = 0  # NaN
+    below, ends = np.r_[below[half:], below[:half][::-1]], np.r_[edges, np.nan, np.nan]
+    cells = np.empty(len(values), dtype=np.int32)
+    for start in range(0, len(values), SURVEY_ROWS):  # stays in the processor's cache
+        part = values[start : start + SURVEY_ROWS]
+        found = below.take(_leading_bits(part))
+        found += part >= ends.take(found)
+        rest = np.flatnonzero(found == unsure)
+        found[rest] = edges.searchsorted(part[rest], side="right")
+        np.subtract(found, 1, out=cells[start : start + SURVEY_ROWS])
+    return cells
+
+
+def _leading_bits(values: np.ndarray) -> np.ndarray:
+    with np.errstate(over="ignore", invalid="ignore"):
+        return np.add(values, 0, dtype=np.float32).view(np.uint32) >> np.uint32(12)  # -0.0 is 0.0
+
+
 def reach_of(low: float, high: float) -> tuple[float, float]:
     """Return the range of the fine cells, in a grid made of values from `low` to `high`."""
     half = high / 2 - low / 2
@@ -73,7 +107,8 @@ class Survey(NamedTuple):
     def plus(self, other: "Survey") -> "Survey":
         """Return the draw from both sets of rows."""
         hashes = np.concatenate([self.hashes, other.hashes])
-        rows = _least(hashes, self.values.shape[1])
+        # Both are in order, which this kind of sort makes use of.
+        rows = np.unique(hashes, return_index=True)[1][: survey_rows(self.values.shape[1])]
         return Survey(hashes[rows], np.concatenate([self.values, other.values])[rows])
 
     def grids(self) -> list[Grid]:
@@ -88,7 +123,10 @@ def survey_rows(n_columns: int) -> int:
 
 def _least(hashes: np.ndarray, n_columns: int) -> np.ndarray:
     size = survey_rows(n_columns)
-    distinct = np.sort(hashes)
-    distinct = distinct[np.r_[True, distinct[1:] != distinct[:-1]][: len(distinct)]]
-    rows = np.flatnonzero(hashes <= distinct[:size].max(initial=0))
-    return rows[np.unique(hashes[rows], return_index=True)[1]]
+    # Hashes are even, so the least are nearly always among a few times as many.
+    bound = np.uint64(min(2**64 - 1, (2**64 * 3 * size) // (2 * len(hashes) + 1)))
+    for rows in np.flatnonzero(hashes <= bound), np.arange(len(hashes)):
+        first = np.unique(hashes[rows], return_index=True)[1]
+        if len(first) >= size:
+            break
+    return rows[first[:size]]

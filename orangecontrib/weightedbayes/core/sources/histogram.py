@@ -90,5 +90,7 @@ def summed(places: np.ndarray, counts: np.ndarray, size: int) -> np.ndarray:
 
 def span_of(values: np.ndarray) -> tuple[float, float]:
     """Return the least and the greatest finite value."""
+    if len(values) and np.isfinite(ends := (np.fmin.reduce(values), np.fmax.reduce(values))).all():
+        return float(ends[0]), float(ends[1])
     finite = values[np.isfinite(values)]
     return (float(finite.min()), float(finite.max())) if len(finite) else NO_SPAN
