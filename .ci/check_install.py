@@ -26,7 +26,7 @@ def check(neighbour: str) -> None:
     require(any(name.startswith(f"{neighbour}.") for name in found), f"it hides {neighbour}")
     ours, manual = registry().widgets(widgets.NAME), HelpManager()
     manual.set_registry(registry())
-    require(len(ours) == 10, f"the canvas finds {len(ours)} of 10 widgets")
+    require(len(ours) == 11, f"the canvas finds {len(ours)} of 11 widgets")
     for widget in ours:
         page = Path(manual.search({"id": widget.qualified_name}).toLocalFile())
         require(widget.name in page.read_text(encoding="utf-8"), f"{widget.name} has no help")

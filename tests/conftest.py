@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from importlib.util import find_spec
 
 import pytest
 
@@ -11,6 +12,9 @@ _home = tempfile.TemporaryDirectory(prefix="weightedbayes-tests-", ignore_cleanu
 for _kind in ("CONFIG", "DATA", "CACHE"):
     os.environ[f"XDG_{_kind}_HOME"] = os.path.join(_home.name, _kind.lower())
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if not find_spec("PyQt6"):
+    # Off screen, Qt 5's default font is a third larger than Qt 6's, or than on a desktop.
+    os.environ["QT_FONT_DPI"] = "72"
 if hasattr(os, "geteuid") and os.geteuid() == 0:
     # WebEngine, which shows reports, aborts the process when its sandbox runs as root.
     os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"
