@@ -2,12 +2,16 @@
 
 import numpy as np
 import scipy.sparse as sp
+from scipy.special import softmax
 
+from orangecontrib.weightedbayes.common.blocks import no_progress
 from orangecontrib.weightedbayes.common.coding import Coding
 from orangecontrib.weightedbayes.core.binning import map_numeric
 from orangecontrib.weightedbayes.core.counts import count
+from orangecontrib.weightedbayes.core.refinement.axes import make_axis
 from orangecontrib.weightedbayes.core.refinement.fit import Fit
 from orangecontrib.weightedbayes.core.refinement.grid import fit_grid
+from orangecontrib.weightedbayes.core.refinement.pair_basis import propose
 from orangecontrib.weightedbayes.core.sample import NUMERIC, Sample
 from tests.tables import mixed
 
@@ -21,9 +25,23 @@ def sample_of(n_rows=120, weighted=False, sparse=False, two_classes=False):
     return Sample(sp.csr_array(data.X) if sparse else data.X, labels, N_VALUES, weights)
 
 
-def objective_of(sample):
-    """The refined learner's objective at its first variances, from an even prior."""
+def objective_of(sample, pair=None):
+    """The refined fit's objective at its first variances, from an even prior."""
     grids = map_numeric(sample, fit_grid)
     coding = Coding(sample.n_values, {i: grid.cuts for i, grid in grids.items()})
-    rows, prior = coding.one_hot(sample.rows()), np.zeros(sample.n_classes)
-    return Fit(sample, count(sample, coding), grids, rows, prior, {}).point.objective
+    counts, rows = count(sample, coding), coding.one_hot(sample.rows())
+    fit = Fit(sample, counts, grids, rows, np.zeros(sample.n_classes), {})
+    if pair:
+        axes = [make_axis(sample, counts, i, grids.get(i)) for i in pair]
+        fit.add_pairs([propose(*axes, *fit.derivatives()).basis], no_progress)
+    return fit.point.objective
+
+
+def predicted(fitted, X):
+    """The probabilities of a `Fitted`, by looking each row up in its tables."""
+    slots = fitted.counts.coding.slots(X)
+    scores = fitted.log_prior + fitted.table[slots].sum(axis=1)
+    values = slots - fitted.counts.coding.starts
+    for pair in fitted.pairs:
+        scores += pair.scores[tuple(values[:, pair.attributes].T)]
+    return softmax(scores, axis=1)
