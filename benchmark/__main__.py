@@ -4,10 +4,10 @@ import argparse
 import warnings
 from pathlib import Path
 
-from . import arff_speed, growth, large, peers, predict_speed, text
+from . import arff_speed, growth, large, pairs, peers, predict_speed, text
 
 UCI = Path(__file__).resolve().parents[2] / "shared" / "uci"
-PARTS = ("peers", "growth", "arff", "predict", "text", "large")
+PARTS = ("peers", "growth", "arff", "predict", "text", "large", "pairs")
 
 
 def main() -> None:
@@ -29,6 +29,8 @@ def main() -> None:
         text.report(options.scale)
     if options.only in (None, "large"):
         large.report(options.scale)
+    if options.only in (None, "pairs"):
+        pairs.report(options.scale, options.uci.parent / "tables")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,6 @@ from sklearn.model_selection import StratifiedKFold
 
 import orangecontrib.weightedbayes as ours
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 IDENTIFIERS = ("Instance_name", "animal")
 
 #: Takes training and test rows; gives the seconds of the fit, and a probability for each class.

@@ -1,4 +1,4 @@
-"""Small tables, and the three learners, for tests to share."""
+"""Small tables, and the learners, for tests to share."""
 
 import numpy as np
 import pytest
@@ -6,6 +6,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.preprocess.discretize import Discretizer
 
 from orangecontrib.weightedbayes import (
+    PairwiseNaiveBayesLearner,
     RefinedNaiveBayesLearner,
     SelectiveNaiveBayesLearner,
     WeightedNaiveBayesLearner,
@@ -15,6 +16,7 @@ LEARNERS = {
     "weighted": WeightedNaiveBayesLearner,
     "selective": SelectiveNaiveBayesLearner,
     "refined": RefinedNaiveBayesLearner,
+    "pairwise": PairwiseNaiveBayesLearner,
 }
 each_learner = pytest.mark.parametrize(
     "learner", [make() for make in LEARNERS.values()], ids=list(LEARNERS)

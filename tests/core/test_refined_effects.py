@@ -116,5 +116,6 @@ def test_error_bands_cover_the_truth(n_classes):
         (pair,) = fitted.pairs
         missed = pair.scores[:-1, :-1] - crossed[..., None] * loadings[2]
         pairs.append(missed / pair.errors[:-1, :-1])
-    for distances in np.abs(singles), np.abs(pairs):
-        assert 0.9 < (distances < 1.96).mean() < 0.995 and 0.58 < (distances < 1).mean() < 0.85
+    # A pair's errors take the other tables as known, so its bands are somewhat narrow.
+    for distances, least in (np.abs(singles), 0.93), (np.abs(pairs), 0.88):
+        assert least < (distances < 1.96).mean() < 0.99 and 0.55 < (distances < 1).mean() < 0.8

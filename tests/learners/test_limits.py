@@ -13,6 +13,7 @@ EXPECTED = {
     "weighted, an identifier as the target": "attribute values x classes come to 20,000 x 20,000",
     "selective, an identifier as the target": "attribute values x classes come to 20,000 x 20,000",
     "refined, an identifier as the target": "rows x classes come to 20,000 x 20,000",
+    "pairwise, an identifier as the target": "rows x classes come to 20,000 x 20,000",
     "selective, many classes": "rows x classes come to 20,000 x 10,000",
     "refined, many classes": "rows x classes come to 20,000 x 10,000",
     "likelihood, many classes": "rows x classes come to 20,000 x 10,000",

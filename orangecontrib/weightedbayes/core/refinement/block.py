@@ -1,4 +1,4 @@
-"""The single tables' part of the Hessian, which is worked out in full as far as it is affordable."""
+"""The single tables' part of the Hessian, worked out in full as far as that is affordable."""
 
 import numpy as np
 

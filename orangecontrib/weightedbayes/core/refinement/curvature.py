@@ -82,7 +82,9 @@ class Curvature:
     def solve(self, gradient: np.ndarray) -> np.ndarray:
         """Multiply an array of shape (functions, classes) by the inverse."""
         step, block = gradient * self._deviations[:, None], self._block
-        parts = zip(self._inverses, np.hsplit(step[block.functions], len(self._inverses)))
+        parts = zip(
+            self._inverses, np.hsplit(step[block.functions], len(self._inverses)), strict=True
+        )
         step[block.functions] = np.hstack([inverse.times(part) for inverse, part in parts])
         step[block.others] *= self._diagonal
         for span, roots in zip(self._design.spans, self._roots, strict=True):

@@ -1,7 +1,7 @@
 """The basis functions of one pair's table, chosen by how far they would raise the evidence.
 
-Smooth effects are products of the two axes' functions. Sharp ones are the quadrants of a cut through
-each axis. The evidence is that of a quadratic approximation to the log loss.
+Smooth effects are products of the two axes' functions. Sharp ones are the quadrants of a cut
+through each axis. The evidence is that of a quadratic approximation to the log loss.
 """
 
 from typing import NamedTuple
@@ -47,7 +47,11 @@ class Proposal(NamedTuple):
 
 
 def propose(first: Axis, second: Axis, residuals: np.ndarray, bends: np.ndarray) -> Proposal | None:
-    """Choose a basis from the rows' derivatives (rows, k), where k is 1 for two classes."""
+    """Choose a basis from the rows' derivatives (rows, k), where k is 1 for two classes.
+
+    The functions stand in this order: margins (order -1), quadrants (0), and products by order.
+    The margins' own gain is subtracted, so that only what needs both attributes counts.
+    """
     shape, n_rows, k = (len(first.heights), len(second.heights)), *residuals.shape
     cells = first.row_levels.astype(np.int32) * shape[1] + second.row_levels
     parts = np.ones(n_rows), cells, np.arange(n_rows + 1, dtype=np.int32)
@@ -62,7 +66,9 @@ def propose(first: Axis, second: Axis, residuals: np.ndarray, bends: np.ndarray)
     quadrants, cost = _crosses(first, second, g.reshape(*shape, k), h.reshape(*shape, k))
     margins = _margins(first, second, orders.max())
     m, n = margins[0].shape[1], quadrants[0].shape[1]
-    left, right = (np.hstack(parts) for parts in zip(margins, quadrants, (left, right)))
+    left, right = (
+        np.hstack(parts) for parts in zip(margins, quadrants, (left, right), strict=True)
+    )
     orders = np.concatenate([np.full(m, -1), np.zeros(n, dtype=int), orders])
     heights = left[i] * right[j]
     gram, slopes = grams(heights, h[occupied]), g[occupied].T @ heights
