@@ -69,6 +69,7 @@ setup(
         "parquet": PARQUET,
         "test": QT + TESTING,
         "test-without-qt": TESTING,
+        "benchmark": ["xgboost>=3", "interpret-core>=0.7"],
         "dev": ["ruff", "mypy", "import-linter", "build", "liac-arff"],
     },
     entry_points={

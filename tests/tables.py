@@ -23,6 +23,12 @@ each_learner = pytest.mark.parametrize(
 )
 
 
+def ignoring_blanks(learner):
+    """The pairwise learner is the one that learns from blanks unless it is told otherwise."""
+    is_pairwise = isinstance(learner, PairwiseNaiveBayesLearner)
+    return PairwiseNaiveBayesLearner(missing="ignore") if is_pairwise else learner
+
+
 def categorical(name, n_values):
     return DiscreteVariable(name, [f"v{i}" for i in range(n_values)])
 

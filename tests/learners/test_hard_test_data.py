@@ -9,7 +9,7 @@ from Orange.preprocess import Discretize, Impute, Normalize
 from scipy.sparse import csr_matrix
 
 from orangecontrib.weightedbayes import DataWarning
-from tests.tables import LEARNERS, each_learner, mixed, probs, table_of
+from tests.tables import LEARNERS, each_learner, ignoring_blanks, mixed, probs, table_of
 
 
 def redeclared(data, change):
@@ -54,7 +54,7 @@ def test_row_numbers_get_a_warning_and_measurements_do_not(learner):
 
 @each_learner
 def test_a_category_that_training_never_saw_is_no_evidence(learner):
-    plain = mixed()
+    learner, plain = ignoring_blanks(learner), mixed()
     declared = redeclared(plain, lambda values: (*values, "new") if len(values) == 4 else values)
     new, unknown = with_first_column(declared, 4), with_first_column(declared, np.nan)
     for model in learner(plain), learner(declared):
@@ -65,7 +65,7 @@ def test_a_category_that_training_never_saw_is_no_evidence(learner):
 
 @each_learner
 def test_a_row_with_nothing_known_gets_the_prior(learner):
-    data = mixed()
+    learner, data = ignoring_blanks(learner), mixed()
     empty = Table.from_numpy(data.domain, data.X[:1] * np.nan, data.Y[:1])
     assert_allclose(probs(learner(data), empty)[0], (np.bincount(data.Y.astype(int)) + 1) / 203)
 

@@ -13,6 +13,7 @@ from tests.tables import (
     LEARNERS,
     cuts_of,
     each_learner,
+    ignoring_blanks,
     mixed,
     noisy_copies,
     probs,
@@ -104,7 +105,7 @@ def test_sparse_equals_dense(learner, matrix):
 
 @each_variant
 def test_constant_and_empty_columns_change_nothing(learner):
-    data = mixed()
+    learner, data = ignoring_blanks(learner), mixed()
     X = np.c_[data.X, np.tile([1, np.nan, 2.5, np.nan], (len(data), 1))]
     X[::3, [6, 8]] = np.nan
     wider = table_of(X, data.Y, [4, 4, 4, None, None, None, 2, 2, None, None])
