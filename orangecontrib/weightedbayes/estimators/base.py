@@ -108,7 +108,7 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy. Of Dask's collections, the labels and predictions are fetched."""
-        given = self.predict(X), y, sample_weight
+        given: list[Any] = [self.predict(X), y, sample_weight]
         predicted, y, weights = (v.compute() if inputs.is_dask(v) else v for v in given)
         return accuracy_score(y, predicted, sample_weight=weights)
 

@@ -96,6 +96,7 @@ class OWExportModel(OWSaveBase):
 
     def do_save(self) -> None:
         """Write the file, or say why not."""
+        assert self.data is not None  # the base class has checked
         self.Error.not_saved.clear()
         try:
             with warnings.catch_warnings(action="ignore", category=DataWarning):  # on show already

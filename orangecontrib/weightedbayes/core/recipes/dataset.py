@@ -67,4 +67,5 @@ def as_counts(
     if weights is None or row_weights == "counts":
         return weights
     used = np.where(np.isnan(labels), 0, weights)
-    return used * WeightSums.of(used[used > 0], np.count_nonzero(used)).rows_per_unit(row_weights)
+    positive = used[used > 0]
+    return used * WeightSums.of(positive, len(positive)).rows_per_unit(row_weights)

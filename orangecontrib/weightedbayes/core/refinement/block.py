@@ -37,7 +37,7 @@ class Block:
         operations = n_rows * len(thin) * min(n_rows, len(thin))
         if thin.sum() <= MOST_THIN or operations <= CHEAP_OPERATIONS:
             inside[:] = True
-        width = np.count_nonzero(inside)
+        width = int(inside.sum())
         most_rows = min(MOST_CELLS / width, MOST_OPERATIONS / width / min(n_rows, width))
         if most_rows < min(n_rows, ROWS_PER_FUNCTION * width):
             inside[:-1], most_rows = False, MOST_CELLS

@@ -159,7 +159,7 @@ def _crosses(
     n_crosses = first.splits.shape[1] * second.splits.shape[1]
     if not n_crosses or max(first.orders.max(), second.orders.max()) == 1:
         return factors, 0.0
-    left, right = (np.hstack(side) for side in sides)
+    left, right = (np.hstack(list(side)) for side in sides)
     k, cost = g.shape[2], np.log(n_crosses)
 
     def by_quadrant(cells: np.ndarray) -> np.ndarray:

@@ -30,7 +30,7 @@ def tables(fit: Fit, curvature: Curvature, progress: Progress) -> Fitted:
         by_class = _count(fit, basis, values[first], values[second])
         rows = by_class.sum(axis=2)
         slots = [slice(coding.starts[a], coding.missing[a] + 1) for a in (first, second)]
-        seen = [counts.table[each].any(axis=1)[:, None] for each in slots]
+        seen = [counts.table[each].sum(axis=1, keepdims=True) > 0 for each in slots]
         mean, down, across = additive_part(scores, rows)
         scores = (scores - mean - down[:, None] - across) * (seen[0][:, None] & seen[1])
         table[slots[0]] += down

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from io import BytesIO
-from typing import Any
+from typing import Any, Literal
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
@@ -131,7 +131,7 @@ def draw_overview(
             axes = figure.add_subplot(math.ceil(len(terms) / n_columns), n_columns, i + 1)
             panels.append(_draw(axes, effects, theme, small=True))
             # On the right, a long title has room over the labels, and none past the figure's edge.
-            side = "left" if len(effects[0].name) < 14 else "right"
+            side: Literal["left", "right"] = "left" if len(effects[0].name) < 14 else "right"
             axes.set_title(shortened(effects[0].name, 24), size=theme.font_size, loc=side)
         figure.suptitle(_caption(terms[0]))
         overlaid = [effects for effects in terms if len(effects) > 1 and not _is_map(effects)]
@@ -167,7 +167,8 @@ def plot(card: Scorecard, names: Sequence[TermName], target: Any, figure: Figure
     elif len(drawn) == 1:
         draw_term(figure, drawn[0], theme)
     else:
-        parts = figure.subfigures(len(drawn), height_ratios=list(map(height_of, drawn)))
-        for part, effects in zip(parts, drawn, strict=True):
+        heights = [height_of(effects) for effects in drawn]
+        parts = figure.subfigures(len(drawn), squeeze=False, height_ratios=heights)
+        for part, effects in zip(parts.flat, drawn, strict=True):
             draw_term(part, effects, theme)
     return figure

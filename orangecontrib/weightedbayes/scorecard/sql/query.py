@@ -78,8 +78,8 @@ def _table(name: str, dialect: str) -> exp.Table:
     parts: Sequence[str | Node] = name.split(".")
     if name.startswith(('"', "`", "[")):
         try:
-            table = sqlglot.parse_one(name, dialect=dialect, into=exp.Table)
-            if isinstance(table, exp.Table) and table == exp.table_(*table.parts[::-1]):
+            table: Node = sqlglot.parse_one(name, dialect=dialect, into=exp.Table)
+            if table == exp.table_(*table.parts[::-1]):
                 parts = table.parts
         except (sqlglot.errors.SqlglotError, TypeError):
             pass  # then the quote is a letter of the name

@@ -55,7 +55,7 @@ def _write(
     numbers = [f"Score for {name}" for name in card.classes] + ["Points"] * bool(scale)
     counted = any(term.counts is not None for term in terms)
     sheet.put_row(0, SCORES, numbers + ["Training rows"] * counted, "head right")
-    tables, row, labels = [], 1, set()
+    tables, row, labels = [], 1, set[str]()
     for term in terms:
         tables.append(Table(term, sheet, row))
         features = [card.feature(name) for name in term.features]

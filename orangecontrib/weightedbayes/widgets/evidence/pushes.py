@@ -30,7 +30,7 @@ def term_pushes(
     The words that a document lacks add nothing, and are left out.
     """
     card, values, attributes = scored.model.scorecard, scored.values, scored.model.attributes
-    matched, adds = dense_row(scored.X, row), scores.any(axis=1)
+    matched, adds = dense_row(scored.X, row), np.asarray(scores.any(axis=1))
     cells = np.append(matched, 0)[values.features]
     shown = np.flatnonzero(~values.is_word | (cells > 0) | adds[: len(attributes)])
     texts, bins = values.texts(row, matched, shown), values.bins(matched)

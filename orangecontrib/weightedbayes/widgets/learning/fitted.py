@@ -59,7 +59,9 @@ class FittedLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-a
         return [name for name in self.directions if name not in names] + super().unused_names()
 
     def _occurring_classes(self) -> list[str]:
-        names = self.class_names() if self.data is not None else ()
+        if self.data is None:
+            return []
+        names = self.class_names()
         # Reading an SQL table's column would download it.
         if len(names) <= 2 or isinstance(self.data, SqlTable):
             return list(names)

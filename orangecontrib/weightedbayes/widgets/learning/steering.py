@@ -34,6 +34,7 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
     Values by name stay in the workflow whatever the data, since a learner may be used with none.
     """
 
+    learner: Any
     class_weighting = Setting("equal")
     class_costs: dict[str, float] = Setting({}, schema_only=True)
     row_weights = Setting("auto")
