@@ -17,6 +17,7 @@ from orangecontrib.weightedbayes import RefinedNaiveBayesLearner, WeightedNaiveB
 from orangecontrib.weightedbayes.common.writing import replacing
 from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
 from orangecontrib.weightedbayes.widgets.owattributeeffects import OWAttributeEffects
+from orangecontrib.weightedbayes.widgets.owdatabasetable import OWDatabaseTable
 from orangecontrib.weightedbayes.widgets.owexportmodel import OWExportModel
 from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel
 from orangecontrib.weightedbayes.widgets.owpairwisenaivebayes import OWPairwiseNaiveBayes
@@ -121,8 +122,8 @@ def main() -> None:
                     _save(_canvas_beside_weights(workflow), "canvas")
         _save(_effects(), "Attribute Effects")
         _save(_steered(), "Pairwise Naive Bayes")
-        text = OWTextNaiveBayes()
-        _save(_picture(text, text.sizeHint()), "Text Naive Bayes")
+        for widget in OWTextNaiveBayes(), OWDatabaseTable():
+            _save(_picture(widget, widget.sizeHint()), widget.name)
         _save(_export(), "Export Model")
         _save(_import(Path(home)), "Import Model")
 

@@ -107,6 +107,7 @@ SIGNALS = {
     ),
     "owexportmodel.OWExportModel": ({"model": "Model"}, {}),
     "owimportmodel.OWImportModel": ({}, {"model": "Model"}),
+    "owdatabasetable.OWDatabaseTable": ({}, {"data": "Data"}),
 }
 
 

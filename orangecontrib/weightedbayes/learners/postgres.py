@@ -1,5 +1,6 @@
 """An Orange SQL table as a source: PostgreSQL does the counting."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -24,6 +25,11 @@ INTEGER_TYPES = (20, 21, 23)
 UNDECLARED = -1
 
 
+def quoted(name: str) -> str:
+    """Write a name so that PostgreSQL takes all of it as text."""
+    return '"' + name.replace('"', '""') + '"'
+
+
 class Postgres:
     """The rows that pass a SQL table's filters.
 
@@ -46,7 +52,8 @@ class Postgres:
 
         def requoted(sql: str) -> str:  # Orange does not double the quotes inside a name
             for name in (v.name for v in variables if '"' in v.name):
-                sql = sql.replace(f'"{name}"', '"' + name.replace('"', '""') + '"')
+                either = "|".join(map(re.escape, [quoted(name), f'"{name}"']))
+                sql = quoted(name).join(re.split(either, sql))
             return sql
 
         columns = [requoted(v.to_sql()) if hasattr(v, "to_sql") else "NULL" for v in variables]

@@ -1,0 +1,89 @@
+"""The Database Table widget, with a real PostgreSQL server."""
+
+from contextlib import closing
+
+import pytest
+from Orange.data.sql.table import SqlTable
+from Orange.widgets.data.owselectcolumns import OWSelectAttributes
+
+from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.widgets.owdatabasetable import OWDatabaseTable
+from orangecontrib.weightedbayes.widgets.owweightednaivebayes import OWWeightedNaiveBayes
+from tests.sql_tables import PARCELS, with_target
+
+
+@pytest.fixture
+def connected(orange, postgres, monkeypatch):
+    """Makes the widget as a saved workflow does. The settings' names are those of 0.2.0."""
+
+    class Credentials:  # keeps the test's password out of the system's keyring
+        username, password = postgres["user"], postgres["password"]
+
+        def __init__(self, service):
+            pass
+
+    def make(**settings):
+        server = {key: str(postgres[key]) for key in ("host", "port", "database")}
+        return orange.create_widget(OWDatabaseTable, stored_settings=server | settings)
+
+    monkeypatch.setattr("Orange.widgets.utils.owbasesql.CredentialManager", Credentials)
+    return make
+
+
+def test_a_workflow_from_the_database_to_a_model(orange, connected, monkeypatch):
+    downloads = []
+    monkeypatch.setattr(SqlTable, "download_data", lambda *args, **_: downloads.append(args))
+    source = connected(source=1, query=PARCELS.format(20_000) + " -- all of them")
+    assert not orange.messages(source)
+    table = orange.get_output(source.Outputs.data, widget=source)
+    columns = orange.create_widget(OWSelectAttributes)
+    orange.send_signal(columns.Inputs.data, table, widget=columns)
+    columns.used_attrs.remove(table.domain["y"])
+    columns.class_attrs.append(table.domain["y"])
+    columns.commit.now()
+    chosen = orange.get_output(columns.Outputs.data, widget=columns)
+    model = orange.fit(orange.create_widget(OWWeightedNaiveBayes), chosen)
+    assert model.scorecard.about.rows == 20_000 and not downloads
+
+
+def test_a_chosen_table_is_saved_by_name_and_names_stay_text(orange, postgres, connected):
+    import psycopg2
+
+    with closing(psycopg2.connect(**postgres)) as connection, connection:
+        connection.cursor().execute(
+            """CREATE SCHEMA "o'clock"; CREATE TABLE "o'clock"."<b>select ""it""\" AS
+            SELECT 'v' || i % 3 AS "inches""\", i % 3 = 0 AS y FROM generate_series(1, 30) i"""
+        )
+    widget = connected(schema="o'clock")
+    assert orange.get_output(widget.Outputs.data, widget=widget) is None
+    widget.tables.setCurrentIndex(0)
+    widget.tables.activated.emit(0)
+    saved = widget.settingsHandler.pack_data(widget)
+    assert saved["table"] == '<b>select "it"' and postgres["password"] not in str(saved)
+
+    widget = connected(**saved)
+    table = with_target(orange.get_output(widget.Outputs.data, widget=widget))
+    (term,) = WeightedNaiveBayesLearner()(table).scorecard.terms
+    assert term.name == 'inches"' and term.counts[:3].tolist() == [[0, 10], [10, 0], [10, 0]]
+    widget.create_report_html()
+    assert "&lt;b&gt;select" in widget.report_html
+
+    widget = connected(**saved | {"discover": False})
+    assert orange.get_output(widget.Outputs.data, widget=widget).domain['inches"'].is_string
+
+
+def test_a_refused_query_is_named_until_it_is_mended(orange, connected):
+    widget = connected(source=1, query="SELECT * FROM nowhere")
+    assert '"nowhere" does not exist' in orange.messages(widget)[0]
+    assert orange.get_output(widget.Outputs.data, widget=widget) is None
+    widget.editor.setPlainText("SELECT 1.5 AS km;")
+    widget.choose()
+    assert not orange.messages(widget)
+    assert len(orange.get_output(widget.Outputs.data, widget=widget)) == 1
+
+
+def test_a_refused_connection_is_named(orange, connected):
+    widget = connected(database="elsewhere", source=1, query="SELECT 1")
+    assert '"elsewhere" does not exist' in orange.messages(widget)[0]
+    widget.choose()
+    assert orange.get_output(widget.Outputs.data, widget=widget) is None
