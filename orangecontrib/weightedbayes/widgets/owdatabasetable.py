@@ -41,6 +41,7 @@ class OWDatabaseTable(owbasesql.OWBaseSql):
     class Error(owbasesql.OWBaseSql.Error):
         no_driver = Msg("Install the package psycopg2 to connect to PostgreSQL.")
 
+    backend: Any
     buttons_area_orientation = None
 
     TABLE, QUERY = range(2)
