@@ -26,7 +26,7 @@ def main() -> None:
     if options.only in (None, "predict"):
         predict_speed.report(options.scale)
     if options.only in (None, "text"):
-        text.report(options.scale)
+        text.report(options.scale, options.uci.parent / "words")
     if options.only in (None, "large"):
         large.report(options.scale)
     if options.only in (None, "pairs"):

@@ -94,13 +94,13 @@ CONTENDERS: dict[str, Contender] = {
 def splits(path: Path) -> Iterator[tuple[Table, Table]]:
     """Yield the split that a gzipped file's first line gives, or else ten stratified folds."""
     data = Table(str(path))
-    kept = [variable for variable in data.domain.attributes if variable.name not in IDENTIFIERS]
-    data = data.transform(Domain(kept, data.domain.class_var))
     if path.suffix == ".gz":
         with gzip.open(path, "rt") as lines:
             n_train = int(re.findall(r"\d+", next(lines))[0])
         yield data[:n_train], data[n_train:]
     else:
+        kept = [v for v in data.domain.attributes if v.name not in IDENTIFIERS]
+        data = data.transform(Domain(kept, data.domain.class_var))
         for train, test in StratifiedKFold(10, shuffle=True, random_state=0).split(data.X, data.Y):
             yield data[train], data[test]
 

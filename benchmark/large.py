@@ -6,7 +6,8 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
+from contextlib import closing, redirect_stdout
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,8 @@ def _measured(work: Callable[[Any], object], given: Any, capped: bool) -> tuple[
 
 
 def _peak() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    """The process's most resident memory, on Linux. `ru_maxrss` would start at its parent's."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
 def _write(path: Path, n_rows: int, seed: int) -> None:
@@ -89,8 +91,9 @@ def _read(folder: Path) -> None:
 
 
 def _fit(folder: Path, *options: str) -> None:
-    if main(["fit", str(folder), "--out", str(folder / "model.json"), *options]):
-        raise RuntimeError("The fit failed.")
+    with redirect_stdout(StringIO()):
+        if main(["fit", str(folder), "--out", str(folder / "model.json"), *options]):
+            raise RuntimeError("The fit failed.")
 
 
 def _on_dask(folder: Path, n_workers: int) -> None:

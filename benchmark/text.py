@@ -1,7 +1,5 @@
 """The text learner beside scikit-learn's: accuracy on public collections, speed and growth."""
 
-import gzip
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -19,7 +17,7 @@ from orangecontrib.weightedbayes import TextNaiveBayesLearner
 from orangecontrib.weightedbayes.estimators import TextNB, WeightedNB
 
 from . import tables
-from .accuracy import SHARED
+from .accuracy import splits
 from .measuring import Work, peak_megabytes
 
 CONTENDERS: dict[str, Callable[[], Any]] = {
@@ -35,24 +33,16 @@ CONTENDERS: dict[str, Callable[[], Any]] = {
 }
 
 
-def report(scale: float) -> None:
+def report(scale: float, folder: Path) -> None:
     """Print the three parts. At a smaller scale, or without the collections, data is made up."""
-    paths = sorted(SHARED.glob("words/*.arff.gz")) if scale >= 1 else []
-    collections = {path.name.split(".")[0]: _split(path) for path in paths}
+    paths = sorted(folder.glob("*.arff.gz")) if scale >= 1 else []
+    collections = {path.name.split(".")[0]: next(splits(path)) for path in paths}
     if not collections:
         data = tables.sparse(max(200, round(20_000 * scale)))
         collections = {"made up": (data[::2], data[1::2])}
     _accuracy(collections)
     _speed(*max(collections.values(), key=lambda split: split[0].X.size))
     _growth(max(500, round(200_000 * scale)))
-
-
-def _split(path: Path) -> tuple[Table, Table]:
-    """A file's first line says how many of its rows are for training."""
-    with gzip.open(path, "rt") as lines:
-        n_training = int(re.findall(r"\d+", next(lines))[0])
-    data = Table(str(path))
-    return data[:n_training], data[n_training:]
 
 
 def _accuracy(collections: dict[str, tuple[Table, Table]]) -> None:
