@@ -1,5 +1,7 @@
 """The Database Table widget, with a real PostgreSQL server."""
 
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -87,3 +89,19 @@ def test_a_refused_connection_is_named(orange, connected):
     assert '"elsewhere" does not exist' in orange.messages(widget)[0]
     widget.choose()
     assert orange.get_output(widget.Outputs.data, widget=widget) is None
+
+
+def test_without_the_driver_the_widget_opens_and_asks_for_it():
+    script = f"""
+import sys
+sys.modules["psycopg2"] = None
+from AnyQt.QtWidgets import QApplication
+from {OWDatabaseTable.__module__} import OWDatabaseTable
+application, widget = QApplication([]), OWDatabaseTable()
+widget.servertext.setText("127.0.0.1")
+widget.databasetext.setText("parcels")
+widget.connect()
+print(*widget.Error.active, flush=True)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "Install the package psycopg2" in done.stdout, done.stderr

@@ -13,12 +13,14 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils import owbasesql
 from Orange.widgets.widget import Msg, Output
 
-from ..learners.postgres import quoted
 from .learning.base import as_text
 
 
 def _postgres(login: dict[str, Any]) -> Backend:
+    # Both need psycopg2, which is optional.
     from Orange.data.sql.backend.postgres import Psycopg2Backend
+
+    from ..learners.postgres import quoted
 
     backend = Psycopg2Backend(login)
     backend.quote_identifier = quoted  # Orange's lets a quote inside a name end it
