@@ -134,3 +134,11 @@ def test_costs_on_german_credit():
     results = CrossValidation(k=10)(data, [RefinedNaiveBayesLearner(class_weight={"bad": 5})])
     wrong = results.predicted[0] != results.actual
     assert np.where(results.actual[wrong] == data.domain.class_var.to_val("bad"), 5, 1).sum() < 580
+
+
+@needs_shared
+def test_monotone_effects_on_german_credit():
+    data = Table(str(SHARED / "uci" / "paper" / "credit-g.arff"))
+    learner = RefinedNaiveBayesLearner(monotone={"credit_amount": 1, "duration": 1})
+    results = CrossValidation(k=10)(data, [learner])
+    assert log_loss(results.actual, results.probabilities[0]) < 0.51
