@@ -84,6 +84,12 @@ def test_a_refused_query_is_named_until_it_is_mended(orange, connected):
     assert len(orange.get_output(widget.Outputs.data, widget=widget)) == 1
 
 
+def test_a_saved_table_that_is_gone_is_named(orange, connected):
+    (message,) = orange.messages(connected(table="last year"))
+    assert "not there" in message and "last year" in message
+    assert not orange.messages(connected())
+
+
 def test_a_refused_connection_is_named(orange, connected):
     widget = connected(database="elsewhere", source=1, query="SELECT 1")
     assert '"elsewhere" does not exist' in orange.messages(widget)[0]

@@ -108,6 +108,8 @@ class OWDatabaseTable(owbasesql.OWBaseSql):
         rows = self.tables.currentData() if self.source == self.TABLE else self._query()
         self.database_desc["Rows"] = rows and rows.name
         if rows is None:
+            if self.source == self.TABLE and self.table:
+                self.Error.connection(f"The workflow's table is not there.\n{self.table}")
             return None
         try:
             login = self.backend.connection_params
