@@ -5,7 +5,9 @@ import math
 import numpy as np
 import pandas as pd
 
-from orangecontrib.weightedbayes.scorecard import Feature, Scorecard, Term
+from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.model.terms import Term
+from orangecontrib.weightedbayes.scorecard import Scorecard
 
 AWKWARD = (
     "O'Brien",

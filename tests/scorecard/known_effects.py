@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from orangecontrib.weightedbayes.scorecard import Feature, Scorecard, Term
+from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.model.terms import Term
+from orangecontrib.weightedbayes.scorecard import Scorecard
 
 DAY = 86_400
 HOSTILE = ["$\\bad{$", "<script>alert(1)</script>", "_a\"'&amp;\x00\n", "가격 $1$"]

@@ -87,8 +87,8 @@ def test_counts_hold_the_blanks_too():
         ("[" * 100_000, "not JSON"),
         (b"\x80\x04\x95", "not JSON"),
         ("[1]", "not a saved scorecard"),
-        ('{"format": "weightedbayes-scorecard", "version": 2}', "newer release"),
-        ('{"format": "weightedbayes-scorecard", "version": 1}', "'classes' is missing"),
+        ('{"format": "weightedbayes-scorecard", "version": 3}', "newer release"),
+        ('{"format": "weightedbayes-scorecard", "version": 2}', "'classes' is missing"),
     ],
     ids=range(6),
 )
@@ -134,7 +134,7 @@ def test_a_pickle_names_only_the_model_and_the_reader_of_the_state(learner):
     saved = pickle.dumps(learner(mixed()))
     texts = {text for _, text, _ in pickletools.genops(saved) if isinstance(text, str)}
     ours = {text.split("weightedbayes.")[1] for text in texts if "orangecontrib." in text}
-    assert ours == {"learners.model", "scorecard.serialization"}
+    assert ours == {"learners.model", "scorecard.card"}
 
 
 def test_a_scorecard_over_preprocessed_columns_says_so():

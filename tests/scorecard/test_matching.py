@@ -12,7 +12,8 @@ from Orange.preprocess import Impute, Normalize
 from Orange.projection import PCA
 
 from orangecontrib.weightedbayes import DataWarning, Scorecard, WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.scorecard import Feature, Term
+from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.model.terms import Term
 from tests.tables import mixed, probs
 
 pytestmark = pytest.mark.filterwarnings("error::orangecontrib.weightedbayes.DataWarning")

@@ -11,7 +11,8 @@ from Orange.data import Table
 from Orange.preprocess import Normalize
 
 from orangecontrib.weightedbayes import RefinedNaiveBayesLearner, WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.scorecard import About, Feature
+from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.model.terms import About
 from tests.scorecard.known_effects import HOSTILE, hostile, loans, random_card, words
 
 

@@ -10,7 +10,7 @@ from matplotlib.dates import date2num
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from orangecontrib.weightedbayes.scorecard import Feature
+from orangecontrib.weightedbayes.columns.features import Feature
 from tests.scorecard.known_effects import DAY, HOSTILE, hostile, loans, random_card, words
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:Glyph")

@@ -5,7 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from orangecontrib.weightedbayes.scorecard import Feature, Scorecard
+from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.scorecard import Scorecard
 from tests.scorecard.cards import awkward, card_of
 
 

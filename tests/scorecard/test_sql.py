@@ -13,9 +13,10 @@ from Orange.preprocess import Normalize
 from sqlglot import exp
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.common.messages import DataWarning
-from orangecontrib.weightedbayes.scorecard import Feature, Term
-from orangecontrib.weightedbayes.scorecard.sql import DIALECTS
+from orangecontrib.weightedbayes.exports.sql import DIALECTS
+from orangecontrib.weightedbayes.model.terms import Term
 from tests.scorecard.cards import AWKWARD, awkward, card_of, cycled, every_kind
 from tests.scorecard.fitted import each_fitted
 

@@ -14,8 +14,8 @@ from Orange.data import Table
 from Orange.preprocess import Normalize
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.common.messages import DataWarning
-from orangecontrib.weightedbayes.scorecard import Feature
 from tests.scorecard.cards import AWKWARD, awkward, card_of, cycled, every_kind
 from tests.scorecard.fitted import CASES, fit
 

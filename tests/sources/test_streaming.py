@@ -7,7 +7,7 @@ import pytest
 from orangecontrib.weightedbayes import Scorecard
 from orangecontrib.weightedbayes.cli import large_files, main
 from orangecontrib.weightedbayes.estimators import WeightedNB
-from orangecontrib.weightedbayes.files import sheet
+from orangecontrib.weightedbayes.reading import sheet
 from tests.sources.frames import assert_same, parcels
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

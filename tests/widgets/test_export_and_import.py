@@ -14,7 +14,7 @@ from Orange.widgets.tests.utils import simulate
 from Orange.widgets.utils.save.owsavebase import OWSaveBase
 
 from orangecontrib.weightedbayes import Scorecard, ScorecardModel, WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.scorecard import Feature
+from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.widgets.owexportmodel import OWExportModel
 from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel
 from tests.scorecard.cards import card_of

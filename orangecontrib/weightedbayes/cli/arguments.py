@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ..files.spelling import MARKS, ORDERS
+from ..columns.spelling import MARKS, ORDERS
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..scorecard.saving import FORMATS
+from ..exports.saving import FORMATS
 from . import arguments
 from .paths import check_output, check_workbook, saved_model
 

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+from ..columns.spelling import MARKS, ORDERS
 from ..common.messages import counted
-from ..files.spelling import MARKS, ORDERS
 from ..scorecard import Scorecard
 from . import arguments, learning, streaming, terminal
 from .loading import Choices, load

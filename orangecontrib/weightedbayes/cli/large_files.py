@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..columns import cells, spelling
+from ..columns.features import Feature
+from ..columns.spelling import BLANK, MARKS, MISSING, ORDERS
 from ..common.messages import listing, warn
+from ..common.names import require
 from ..estimators import inputs
 from ..estimators.batches import Part
-from ..files import spelling
-from ..files.names import require
-from ..files.sheet import Sheet
-from ..files.spelling import BLANK, MARKS, MISSING, ORDERS
 from ..learners.variables import feature_of
-from ..scorecard import Feature, cells
+from ..reading.sheet import Sheet
 from . import loading, new_rows
 from .loading import Choices
 

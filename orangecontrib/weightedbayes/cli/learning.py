@@ -48,8 +48,9 @@ _SETTINGS: dict[str, dict[str, Any]] = {
         "type": _assignment,
         "action": "append",
         "metavar": "NAME=+1",
-        "help": "the last class only grows likelier (+1) or rarer (-1) with it; may be repeated",
+        "help": "a class only grows likelier (+1) or rarer (-1) with it; may be repeated",
     },
+    "monotone_class": {"metavar": "CLASS", "help": "that --monotone speaks of (default: the last)"},
 }
 
 

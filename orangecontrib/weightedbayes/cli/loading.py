@@ -15,10 +15,10 @@ from Orange.data.io import FileFormat
 from Orange.data.io_base import DataTableMixin
 
 from ..arff import ArffReader
+from ..columns.spelling import BLANK, MISSING
 from ..common.messages import counted, listing, warn
-from ..files.names import find, require
-from ..files.sheet import Sheet
-from ..files.spelling import BLANK, MISSING
+from ..common.names import find, require
+from ..reading.sheet import Sheet
 from .tables import table_of
 from .terminal import cause
 

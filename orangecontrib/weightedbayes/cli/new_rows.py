@@ -9,14 +9,15 @@ import numpy as np
 import pandas as pd
 from Orange.data import Table, Variable
 
+from ..columns import cells, spelling
+from ..columns.features import Feature
+from ..columns.spelling import MARKS, MISSING, ORDERS
 from ..common.matrices import Matrix
 from ..common.messages import counted, listing, warn
-from ..files import spelling
-from ..files.names import find
-from ..files.sheet import CHUNK_CELLS, Sheet
-from ..files.spelling import MARKS, MISSING, ORDERS
+from ..common.names import find
 from ..learners import ScorecardModel
-from ..scorecard import Feature, Scorecard, cells
+from ..reading.sheet import CHUNK_CELLS, Sheet
+from ..scorecard import Scorecard
 from .loading import Choices
 
 

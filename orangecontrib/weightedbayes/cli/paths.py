@@ -9,7 +9,7 @@ from zipfile import is_zipfile
 
 import pandas as pd
 
-from ..files.text import opened
+from ..reading.text import opened
 from ..scorecard import Scorecard
 
 #: What is taken from a folder. Pickles run code when opened, so they must be named one by one.

@@ -14,12 +14,12 @@ import pandas as pd
 
 from ..common.matrices import Matrix
 from ..common.messages import warn
+from ..common.names import require
 from ..common.writing import replacing
-from ..files.names import require
-from ..files.sheet import Sheet
-from ..files.text import opened
+from ..reading.sheet import Sheet
+from ..reading.text import opened
 from ..scorecard import Scorecard
-from ..scorecard.reasons import reasons
+from ..views.reasons import reasons
 from . import arguments, loading, new_rows, terminal
 from .loading import Choices
 from .paths import check_output, is_scores, saved_model

@@ -10,12 +10,13 @@ from typing import Any
 
 import pandas as pd
 
+from ..columns.features import Feature
 from ..common.blocks import Progress
 from ..core.recipes import Recipe
 from ..core.sources import fit_source
 from ..estimators.batches import Part
 from ..estimators.partitions import Partitions, Result
-from ..scorecard import Feature, Scorecard
+from ..scorecard import Scorecard
 from . import terminal
 from .large_files import Files, Parquet, Text
 from .loading import Choices, reading

@@ -8,9 +8,9 @@ import pandas as pd
 from Orange.data import DiscreteVariable, Domain, Table
 from Orange.data.io_base import DataTableMixin
 
+from ..columns import spelling
+from ..columns.spelling import BLANK, MARKS, MISSING, ORDERS, tidy
 from ..common.messages import listing, warn
-from ..files import spelling
-from ..files.spelling import BLANK, MARKS, MISSING, ORDERS, tidy
 
 #: More distinct numbers than these are measurements, and not the names of categories or classes.
 MOST_CATEGORIES, MOST_CLASSES = 20, 30

@@ -9,11 +9,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
+from ..columns import matching
 from ..common.matrices import Matrix
 from ..common.messages import caution, warn
 from ..core.recipes import Dataset, Recipe
+from ..core.recipes.declaring import declare, parameters_of
 from ..core.sources import Source, fit_source
-from ..scorecard import Scorecard, matching
+from ..scorecard import Scorecard
 from . import inputs
 
 
@@ -33,6 +35,14 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
 
     _recipe_type: ClassVar[type[Recipe]]
     scorecard_: Scorecard
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if "_recipe_type" in vars(cls):
+            declare(cls, parameters_of(cls._recipe_type))
+
+    def _set_arguments(self, arguments: dict[str, Any]) -> None:
+        vars(self).update(arguments)  # scikit-learn wants them checked in `fit`, and not here
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit on a DataFrame, an array or a sparse matrix. Rows with a blank label are ignored.

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from ..columns import cells
+from ..columns.features import DAY, Feature
 from ..common.messages import listing
 from ..core.recipes.dataset import check_weights
 from ..core.sources import Batch
-from ..scorecard import Feature, cells
-from ..scorecard.features import DAY
 from . import inputs
 
 

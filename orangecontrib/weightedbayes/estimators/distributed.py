@@ -10,8 +10,8 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 
+from ..columns.features import Feature
 from ..common.blocks import Progress, no_progress
-from ..scorecard import Feature
 from . import inputs
 from .batches import Part
 from .partitions import Partitions, Result

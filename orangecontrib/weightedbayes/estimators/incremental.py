@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.metaestimators import available_if
 
+from ..columns.features import Feature
 from ..common.matrices import Matrix
 from ..common.messages import listing, warn
 from ..core.recipes import Dataset, Recipe
@@ -14,7 +15,7 @@ from ..core.sources import Tally, fit_tally
 from ..core.sources.running import Running
 from ..core.summary import WeightSums
 from ..core.weighting import SCHEMES
-from ..scorecard import Feature, Scorecard
+from ..scorecard import Scorecard
 from . import inputs
 from .base import ScorecardClassifier
 from .batches import Part, batch_of, sorted_classes

@@ -11,9 +11,9 @@ from pandas.api import types
 from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
+from ..columns import cells
+from ..columns.features import DAY, Feature
 from ..common.matrices import Matrix, as_matrix
-from ..scorecard import Feature, cells
-from ..scorecard.features import DAY
 
 #: scikit-learn 1.6 renamed the argument.
 FINITE = next(name for name in inspect.signature(check_array).parameters if "all_finite" in name)

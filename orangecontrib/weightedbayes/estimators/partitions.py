@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from ..columns.features import Feature
 from ..common.blocks import Progress, stage
 from ..core.recipes import Dataset
 from ..core.sources import Grid, Tally
 from ..core.sources.grid import Survey
-from ..scorecard import Feature
 from . import inputs
 from .batches import Part, batch_of, read_column, sorted_classes
 

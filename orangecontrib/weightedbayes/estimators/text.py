@@ -1,6 +1,6 @@
 """The estimator for word counts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -20,16 +20,6 @@ class TextNB(ScorecardClassifier):
     """
 
     _recipe_type = Text
-
-    def __init__(
-        self,
-        weighting: str = "auto",
-        class_weight: str | Mapping[Any, float] | None = None,
-        row_weights: str = "auto",
-    ) -> None:
-        self.weighting = weighting
-        self.class_weight = class_weight
-        self.row_weights = row_weights
 
     def _dataset(self, X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, np.ndarray]:
         # A warning where the learner raises: scikit-learn requires every estimator that has

@@ -9,10 +9,12 @@ from Orange.data import Domain, Table, Variable
 from Orange.data.table import DomainTransformationError
 from scipy.sparse import csr_matrix
 
+from ..columns import matching
+from ..columns.features import FIRST_SECOND, LAST_SECOND, Feature
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing
-from ..scorecard import Feature, Scorecard, matching
-from ..scorecard.features import FIRST_SECOND, LAST_SECOND
+from ..model.new_rows import blanks_count, caution_if_raw
+from ..scorecard import Scorecard
 from .variables import feature_of, is_bag_word, is_dated, is_transformed
 
 
@@ -52,7 +54,7 @@ def aligned(data: Table, card: Scorecard, original: Domain, prepared: Domain) ->
         return _prepared(data.transform(Domain(original.attributes)), prepared)
     X = _match(needed, data, card)
     if takes_output:
-        matching.caution_if_raw(card, X)
+        caution_if_raw(card, X)
     if same_columns(needed, prepared.attributes):
         return X
     return _prepared(table_with(needed, X).transform(Domain(original.attributes)), prepared)
@@ -152,7 +154,7 @@ def _match(variables: Sequence[Variable], data: Table, card: Scorecard) -> Matri
     names = [v.name for v in domain.variables + domain.metas]
     columns = matching.Columns(names, partial(_series, data), as_matrix(data.X), places)
     try:
-        return matching.match(features, columns, partial(matching.blanks_count, card))
+        return matching.match(features, columns, partial(blanks_count, card))
     except matching.MismatchError as error:
         raise TableMismatchError(str(error)) from None
 

@@ -16,6 +16,7 @@ from .. import estimators
 from ..common.blocks import Progress, stage
 from ..common.messages import warn
 from ..core.recipes import Recipe
+from ..core.recipes.declaring import declare, parameters_of
 from ..core.sources import needs_only_counts
 from . import tables
 from .model import ScorecardModel, WeightedNaiveBayesModel, model_of
@@ -33,13 +34,15 @@ class BayesLearner(Learner, LearnerScorer):
 
     _recipe_type: ClassVar[type[Recipe]]
     _estimator: ClassVar[type[estimators.ScorecardClassifier]]
-    # Learners that 0.1.0 pickled lack these.
-    class_weight: Any = None
-    row_weights = "auto"
-    missing = "ignore"
 
-    def __init__(self, preprocessors: Any) -> None:
-        super().__init__(_checked_preprocessors(preprocessors))
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "_recipe_type" in vars(cls):
+            declare(cls, parameters_of(cls._recipe_type, preprocessors=True))
+
+    def _set_arguments(self, arguments: dict[str, Any]) -> None:
+        Learner.__init__(self, _checked_preprocessors(arguments.pop("preprocessors")))
+        vars(self).update(arguments)
         self._recipe()  # each fit checks again, since scripts may set the arguments
 
     def _recipe(self, prepared: Table | None = None, original: Domain | None = None) -> Recipe:

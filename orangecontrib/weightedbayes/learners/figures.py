@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 from Orange.data import Table
 
+from ..columns.features import BLANK
 from ..core.counts import Counts
 from ..core.information import measure
 from ..scorecard import Scorecard
-from ..scorecard.features import BLANK
 from .results import Breakdown, Information, make_table
 
 

@@ -12,18 +12,20 @@ from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
 from Orange.util import dummy_callback
 from scipy.special import logsumexp, softmax
 
+from ..columns.cells import codes_of
 from ..common.matrices import Matrix
 from ..common.messages import caution, listing
-from ..scorecard import Explanation, Scorecard
-from ..scorecard.cells import codes_of
-from ..scorecard.reasons import reasons
+from ..released.fits import Fit as Fit  # pickles of 0.1.0 name it here
+from ..released.fits import upgraded
+from ..scorecard import Scorecard
+from ..views.explanation import Explanation
+from ..views.reasons import reasons
 from .alignment import aligned, same_columns, table_of_frame, table_with
 from .arrays import values_of_array, values_of_binned_table
 from .figures import Figures
-from .released import Fit as Fit  # pickles of 0.1.0 name it here
-from .released import upgraded
 from .results import Breakdown, SearchTrace, frame_of
 from .sql import in_memory
+from .tables import described
 from .variables import Sources, binned, variable_of
 
 Rows: TypeAlias = Table | Instance | pd.DataFrame
@@ -91,7 +93,8 @@ class ScorecardModel(Model):
         return {key: value for key, value in state.items() if key not in self._DERIVED}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        state = state if "scorecard" in state else upgraded(state)
+        if "scorecard" not in state:
+            state = upgraded(state, described(state["_prepared"], state["original_domain"]))
         ScorecardModel.__init__(
             self, state["scorecard"], state["_prepared"], state["original_domain"]
         )
@@ -240,6 +243,10 @@ class ScorecardModel(Model):
     def values_frame(self) -> pd.DataFrame:
         """Return `values_table` as a DataFrame."""
         return frame_of(self.values_table())
+
+    def summary(self) -> str:
+        """Return the model as plain text that fits a terminal."""
+        return self.scorecard.summary()
 
     def _repr_html_(self) -> str:
         return self.scorecard._repr_html_()

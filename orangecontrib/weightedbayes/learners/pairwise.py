@@ -1,8 +1,5 @@
 """The refined fit, with tables for pairs of attributes."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from Orange.base import Learner
 
 from ..core.recipes import Pairwise
@@ -31,20 +28,6 @@ class PairwiseNaiveBayesLearner(BayesLearner):
     __returns__ = ScorecardModel
     name = "pairwise naive bayes"
     _recipe_type, _estimator = Pairwise, PairwiseNB
-
-    def __init__(
-        self,
-        max_pairs: int | None = None,
-        regularization: float = 1.0,
-        preprocessors: Any = None,
-        class_weight: str | Mapping[Any, float] | None = None,
-        row_weights: str = "auto",
-        missing: str = "learn",
-        monotone: Mapping[str, int] | None = None,
-    ) -> None:
-        self.max_pairs, self.regularization, self.monotone = max_pairs, regularization, monotone
-        self.class_weight, self.row_weights, self.missing = class_weight, row_weights, missing
-        super().__init__(preprocessors)
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:

@@ -1,8 +1,5 @@
 """Naive Bayes' form, fitted to predict well."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from Orange.base import Learner
 
 from ..core.recipes import Refined
@@ -22,8 +19,10 @@ class RefinedNaiveBayesLearner(BayesLearner):
     class_weight, row_weights, missing
         As in `WeightedNaiveBayesLearner`.
     monotone : mapping, optional
-        From a numeric attribute's name to +1 or -1: as it rises, the probability of the last of
-        two classes may only rise, or only fall.
+        From a numeric attribute's name to +1 or -1: as it rises, the probability of
+        `monotone_class` may only rise, or only fall.
+    monotone_class : str, optional
+        One of the two classes; by default the last.
 
     Examples
     --------
@@ -35,20 +34,6 @@ class RefinedNaiveBayesLearner(BayesLearner):
 
     name = "refined naive bayes"
     _recipe_type, _estimator = Refined, RefinedNB
-    monotone: Mapping[str, int] | None = None  # learners that 0.1.0 pickled lack it
-
-    def __init__(
-        self,
-        regularization: float = 1.0,
-        preprocessors: Any = None,
-        class_weight: str | Mapping[Any, float] | None = None,
-        row_weights: str = "auto",
-        missing: str = "ignore",
-        monotone: Mapping[str, int] | None = None,
-    ) -> None:
-        self.regularization, self.monotone = regularization, monotone
-        self.class_weight, self.row_weights, self.missing = class_weight, row_weights, missing
-        super().__init__(preprocessors)
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:

@@ -1,8 +1,5 @@
 """The Selective Bayesian Classifier."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from Orange.base import Learner
 
 from ..core.recipes import Selective
@@ -31,23 +28,6 @@ class SelectiveNaiveBayesLearner(CountingLearner):
 
     name = "selective naive bayes"
     _recipe_type, _estimator = Selective, SelectiveNB
-
-    def __init__(
-        self,
-        scoring: str = "leave-one-out",
-        max_attributes: int | None = None,
-        alpha: float = 1.0,
-        discretization: str = "mdl",
-        n_bins: int = 4,
-        preprocessors: Any = None,
-        class_weight: str | Mapping[Any, float] | None = None,
-        row_weights: str = "auto",
-        missing: str = "ignore",
-    ) -> None:
-        self.scoring, self.max_attributes = scoring, max_attributes
-        self.alpha, self.discretization, self.n_bins = alpha, discretization, n_bins
-        self.class_weight, self.row_weights, self.missing = class_weight, row_weights, missing
-        super().__init__(preprocessors)
 
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:

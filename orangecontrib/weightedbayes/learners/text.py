@@ -1,8 +1,5 @@
 """Naive Bayes for word counts."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from ..core.recipes import Text
 from ..estimators import TextNB
 from .base import BayesLearner
@@ -23,13 +20,3 @@ class TextNaiveBayesLearner(BayesLearner):
     __returns__ = ScorecardModel
     name = "text naive bayes"
     _recipe_type, _estimator = Text, TextNB
-
-    def __init__(
-        self,
-        weighting: str = "auto",
-        preprocessors: Any = None,
-        class_weight: str | Mapping[Any, float] | None = None,
-        row_weights: str = "auto",
-    ) -> None:
-        self.weighting, self.class_weight, self.row_weights = weighting, class_weight, row_weights
-        super().__init__(preprocessors)

@@ -8,7 +8,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, TimeVariable, Vari
 from Orange.preprocess.discretize import Discretizer
 from Orange.preprocess.transformation import Identity
 
-from ..scorecard import Feature
+from ..columns.features import Feature
 
 
 class Bins(Discretizer):

@@ -49,27 +49,13 @@ class WeightedNaiveBayesLearner(CountingLearner):
     """
 
     name = "weighted naive bayes"
-    _estimator = WeightedNB
+    _recipe_type, _estimator = Weighted, WeightedNB
+    weighting: str | Mapping[str, float] | Scorer
 
-    def __init__(
-        self,
-        weighting: str | Mapping[str, float] | Scorer = "kl",
-        scaling: str = "auto",
-        alpha: float = 1.0,
-        discretization: str = "mdl",
-        n_bins: int = 4,
-        preprocessors: Any = None,
-        class_weight: str | Mapping[Any, float] | None = None,
-        row_weights: str = "auto",
-        missing: str = "ignore",
-    ) -> None:
-        self.weighting = (
-            attribute_weights(weighting) if isinstance(weighting, Mapping) else weighting
-        )
-        self.scaling = scaling
-        self.alpha, self.discretization, self.n_bins = alpha, discretization, n_bins
-        self.class_weight, self.row_weights, self.missing = class_weight, row_weights, missing
-        super().__init__(preprocessors)
+    def _set_arguments(self, arguments: dict[str, Any]) -> None:
+        if isinstance(arguments["weighting"], Mapping):
+            arguments["weighting"] = attribute_weights(arguments["weighting"])
+        super()._set_arguments(arguments)
 
     def _recipe(self, prepared: Table | None = None, original: Domain | None = None) -> Recipe:
         given = self.weighting

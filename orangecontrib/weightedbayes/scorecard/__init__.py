@@ -1,8 +1,8 @@
-"""The scorecard: a fitted model as a plain value, with all that reads one. No Orange, no Qt."""
+"""The public class of a fitted model: a thin front over the value, its views and its exports."""
 
+from ..columns.features import Feature
+from ..model.terms import About, Term
+from ..views.explanation import CLASS_WEIGHTS, Explanation
 from .card import Scorecard
-from .explanation import CLASS_WEIGHTS, Explanation
-from .features import Feature
-from .terms import About, Term
 
 __all__ = ["CLASS_WEIGHTS", "About", "Explanation", "Feature", "Scorecard", "Term"]

@@ -18,8 +18,8 @@ from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 from ..common.matrices import Matrix
 from ..common.messages import DataWarning, listing
 from ..learners.calibration import Unwrapped, unwrap
-from ..scorecard import Term
-from ..scorecard.effects import Cell, has_words, rows_in, term_of
+from ..model.terms import Term
+from ..views.effects import Cell, has_words, rows_in, term_of
 from .charts.widget import CONNECT_MODEL, model_name
 from .effects.controls import add_controls, hint
 from .effects.overlay import Overlay, distinct_names

@@ -12,10 +12,10 @@ from Orange.widgets.utils.save.owsavebase import OWSaveBase
 from Orange.widgets.widget import Input, Msg
 
 from ..common.messages import DataWarning
+from ..exports.parts import expected_columns
+from ..exports.saving import FORMATS
+from ..exports.sql import DIALECTS
 from ..learners.calibration import unwrap
-from ..scorecard.exporting import expected_columns
-from ..scorecard.saving import FORMATS
-from ..scorecard.sql import DIALECTS
 
 DEFAULT_TABLE = "data"
 

@@ -10,9 +10,9 @@ from Orange.widgets.utils.filedialogs import RecentPathsWComboMixin
 from Orange.widgets.widget import Msg, Output, OWWidget
 
 from ..common.messages import counted
+from ..exports.parts import expected_columns
 from ..learners import ScorecardModel
 from ..scorecard import Scorecard
-from ..scorecard.exporting import expected_columns
 
 
 class OWImportModel(OWWidget, RecentPathsWComboMixin):

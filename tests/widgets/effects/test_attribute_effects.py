@@ -14,8 +14,8 @@ from Orange.classification import MajorityLearner, ThresholdClassifier
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.learners import ScorecardModel
-from orangecontrib.weightedbayes.scorecard import Feature
 from orangecontrib.weightedbayes.widgets.effects.view import EffectView, tooltip
 from orangecontrib.weightedbayes.widgets.owattributeeffects import OWAttributeEffects
 from tests.scorecard.known_effects import HOSTILE, hostile, loans, random_card, words

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from numbers import Integral, Real
 from typing import Any
 
+from ...columns.features import TYPES
 from ..binning import BINNINGS
 
 DISCRETIZATIONS = tuple(BINNINGS)
@@ -81,3 +82,12 @@ def monotone(value: Any) -> dict[str, int] | None:
         ):
             raise ValueError(f"monotone must be +1 or -1 for '{name}', not {direction!r}.")
     return {name: int(direction) for name, direction in by_name(value).items()}
+
+
+def types(value: Any) -> dict[str, str] | None:
+    """Accept None, or a kind for each of some columns."""
+    if value is None:
+        return None
+    if not isinstance(value, Mapping):
+        raise ValueError(f"types must be a mapping from columns to kinds, not {value!r}.")
+    return {n: one_of(f"The type of '{n}'", kind, TYPES) for n, kind in by_name(value).items()}

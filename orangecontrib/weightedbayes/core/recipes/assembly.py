@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.special import logsumexp
 
+from ...columns.cells import codes_of
+from ...columns.features import Feature
 from ...common.messages import listing
-from ...scorecard import About, Feature, Scorecard, Term
-from ...scorecard.cells import codes_of
+from ...model.terms import About, Term
+from ...scorecard import Scorecard
 from ..fitted import Fitted
 from ..sample import remainder
 from ..summary import Summary
@@ -52,10 +54,9 @@ def assemble(
     coding, per_class = fitted.counts.coding, fitted.counts.classes
 
     def widened(array: np.ndarray, fill: float = 0.0) -> np.ndarray:
-        if len(present) == len(data.classes):
-            return np.ascontiguousarray(array, dtype=float)
         wide = np.full((*array.shape[:-1], len(data.classes)), fill)
-        wide[..., present] = array
+        wide[..., present if len(present) < len(data.classes) else slice(None)] = array
+        wide.flags.writeable = False  # so that the scorecard need not copy each term's slice
         return wide
 
     counts = fitted.counts.table.copy()

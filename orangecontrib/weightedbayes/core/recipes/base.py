@@ -1,16 +1,20 @@
 """The steps that all recipes share."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
 from ...common.blocks import Progress, no_progress
-from ...scorecard import About, Scorecard
+from ...model.terms import About
+from ...scorecard import Scorecard
 from ..fitted import Fitted
 from ..sample import Sample
 from ..summary import Summary
 from . import arguments, cautions
 from .assembly import assemble, costs_of, spans_of
-from .dataset import Dataset, as_counts, check_rows
+from .dataset import Dataset, check_rows
+from .declaring import keyword
+from .row_weights import as_counts
 
 
 @dataclass(kw_only=True)
@@ -21,10 +25,12 @@ class Recipe:
 
     class_weight: Any = None
     row_weights: str = "auto"
+    types: Mapping[str, str] | None = keyword(None)
 
     def __post_init__(self) -> None:
         self.class_weight = arguments.class_weight(self.class_weight)
         arguments.one_of("row_weights", self.row_weights, arguments.ROW_WEIGHTS)
+        self.types = arguments.types(self.types)
 
     @classmethod
     def of(cls, owner: object, **others: Any) -> Any:
@@ -44,7 +50,7 @@ class Recipe:
     def fit(self, data: Dataset, progress: Progress = no_progress) -> Scorecard:
         """Fit a scorecard. Its warnings are left in `about.warnings`, for the caller to raise."""
         check_rows(data.labels, data.weights, len(data.classes), data.target)
-        weights = as_counts(data.labels, data.weights, self.row_weights)
+        weights = as_counts(data, self.row_weights)
         sample = Sample(data.X, data.labels, data.n_values, weights, self.learns_blanks)
         costs_of(self.class_weight, data.classes)  # a wrong name is refused before the work
         card = self.scorecard(sample, data, *self._fit(sample, data, progress))

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...common.blocks import Progress, stage
 from ...common.messages import listing
-from ...scorecard import About
+from ...model.terms import About
 from ..binning import fit_coding
 from ..counts import count
 from ..fitted import Fitted

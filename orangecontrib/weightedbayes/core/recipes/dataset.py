@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from ...scorecard import Feature
+from ...columns.features import Feature
 from ..sample import NUMERIC
-from ..summary import WeightSums
 from .arguments import LARGEST
 
 
@@ -58,14 +57,3 @@ def check_weights(weights: np.ndarray | None) -> None:
             f"Row weights must be finite (at most {LARGEST}) and not negative, "
             f"but row {wrong[0] + 1} has a weight of {weights[wrong[0]]}."
         )
-
-
-def as_counts(
-    labels: np.ndarray, weights: np.ndarray | None, row_weights: str
-) -> np.ndarray | None:
-    """Return how many rows each row stands for."""
-    if weights is None or row_weights == "counts":
-        return weights
-    used = np.where(np.isnan(labels), 0, weights)
-    positive = used[used > 0]
-    return used * WeightSums.of(positive, len(positive)).rows_per_unit(row_weights)

@@ -1,17 +1,25 @@
 """The recipes whose tables are fitted discriminatively."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from typing import Any
 
+import numpy as np
+
+from ...columns.cells import codes_of
 from ...common.blocks import Progress
-from ...scorecard import About
+from ...common.messages import listing
+from ...model.terms import About
+from ...scorecard import Scorecard
 from ..fitted import Fitted
 from ..refinement import refine
 from ..sample import Sample
+from ..summary import Summary
 from . import arguments
 from .base import TableRecipe
 from .dataset import Dataset
+from .declaring import keyword
 
 MEANING = (
     "The mean size of what the {} adds to the scores of the training rows. "
@@ -27,14 +35,35 @@ class Refined(TableRecipe):
 
     regularization: float = 1.0
     monotone: Mapping[str, int] | None = None
+    monotone_class: Any = keyword(None)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.regularization = float(arguments.positive("regularization", self.regularization))
         self.monotone = arguments.monotone(self.monotone)
+        self.monotone_class = None if self.monotone_class is None else str(self.monotone_class)
 
     def _most_pairs(self) -> int | None:
         return 0
+
+    def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Scorecard:
+        """Finish the fit, and record by name the class that any directions speak of."""
+        card = super().scorecard(sample, data, fitted, about)
+        if not self.monotone:
+            return card
+        named = {"monotone_class": data.classes[self._steered_class(sample, data)]}
+        return replace(card, about=card.about._replace(settings={**card.about.settings, **named}))
+
+    def _steered_class(self, sample: Summary, data: Dataset) -> int:
+        if self.monotone_class is None:
+            return int(sample.classes[-1])
+        (index,) = codes_of([self.monotone_class], data.classes)
+        if np.isnan(index) or (sample.classes.size > 1 and index not in sample.classes):
+            present = listing([data.classes[i] for i in sample.classes], 20)
+            raise ValueError(
+                f"monotone_class is '{self.monotone_class}', but the rows' classes are {present}."
+            )
+        return int(index)
 
     def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
         directions = self._directions(sample, data)
@@ -43,6 +72,7 @@ class Refined(TableRecipe):
         return fitted, About(weight_meaning=meaning, scaling="max")
 
     def _directions(self, sample: Sample, data: Dataset) -> dict[int, int] | None:
+        flip = 1 if self._steered_class(sample, data) == sample.classes[-1] else -1
         if not self.monotone:
             return None
         places = {feature.name: i for i, feature in enumerate(data.features)}
@@ -57,7 +87,7 @@ class Refined(TableRecipe):
                     f"monotone names '{name}', which is categorical. Only a number or a time "
                     "has a direction."
                 )
-        directions = {places[name]: sign for name, sign in self.monotone.items() if sign}
+        directions = {places[name]: flip * sign for name, sign in self.monotone.items() if sign}
         if directions and sample.n_classes > 2:
             raise ValueError(
                 f"monotone needs two classes, but '{data.target}' has {sample.n_classes}."

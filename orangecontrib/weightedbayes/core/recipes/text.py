@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...columns.features import Feature
 from ...common.blocks import Progress
 from ...common.matrices import Matrix
 from ...common.messages import listing
-from ...scorecard import About, Feature
+from ...model.terms import About
 from ..fitted import Fitted
 from ..sample import Sample
 from ..summary import Summary

@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from ...columns.features import Feature
 from ...common.blocks import cut_into_blocks, map_blocks
-from ...scorecard import Feature
 from ..binning import ROWS_WORTH_THREADS
 from ..summary import WeightSums
 from .grid import MOST_VALUES, Grid, Survey, cells_of

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...columns.features import Feature
 from ...common import limits
-from ...scorecard import Feature, Scorecard
+from ...scorecard import Scorecard
 from ..summary import WeightSums
 from .grid import Grid
 from .histogram import NO_SPAN, Histogram

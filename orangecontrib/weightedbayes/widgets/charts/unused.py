@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ...columns.features import Feature
 from ...learners.model import ScorecardModel
-from ...scorecard import Feature, Term
+from ...model.terms import Term
 
 NO_CUT, CONSTANT = "binning found no cut", "does not vary"
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from AnyQt.QtWidgets import QComboBox, QLabel, QLineEdit, QWidget
 from Orange.widgets import gui
 
-from ...scorecard.plotting import Panel
+from ...views.plotting import Panel
 from .term_list import term_view
 
 if TYPE_CHECKING:

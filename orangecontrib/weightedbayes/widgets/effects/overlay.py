@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from ...columns.features import Feature
 from ...learners.calibration import Unwrapped
-from ...scorecard import Feature, Scorecard, Term
-from ...scorecard.effects import (
+from ...model.terms import Term
+from ...scorecard import Scorecard
+from ...views.effects import (
     Effect,
     effect_of,
     has_words,
@@ -15,7 +17,7 @@ from ...scorecard.effects import (
     term_of,
     word_effects,
 )
-from ...scorecard.plotting.figure import IN_OVERVIEW, WORDS_IN_OVERVIEW
+from ...views.plotting.figure import IN_OVERVIEW, WORDS_IN_OVERVIEW
 
 
 def distinct_names(models: Sequence[Unwrapped]) -> list[str]:

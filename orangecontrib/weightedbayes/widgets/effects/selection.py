@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from ...scorecard import Scorecard, Term
-from ...scorecard.effects import Cell, entry_labels
+from ...model.terms import Term
+from ...scorecard import Scorecard
+from ...views.effects import Cell, entry_labels
 
 #: For each attribute of a cell, the index and the label of its value or bin.
 Stored: TypeAlias = dict[str, tuple[int, str]]

@@ -9,8 +9,8 @@ from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QHeaderView, QTableView
 from Orange.widgets import gui
 
-from ...scorecard import Term
-from ...scorecard.plotting.theme import COLORS
+from ...model.terms import Term
+from ...views.plotting.theme import COLORS
 
 HEADINGS = "Term", "Importance"
 MEANING = "The mean size of the term's effect on the training rows."

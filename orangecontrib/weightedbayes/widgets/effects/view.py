@@ -16,7 +16,7 @@ from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 
 from ...scorecard import Scorecard
-from ...scorecard.effects import (
+from ...views.effects import (
     Cell,
     Effect,
     TermName,
@@ -26,8 +26,8 @@ from ...scorecard.effects import (
     shown_classes,
     terms_named,
 )
-from ...scorecard.plotting import Panel, Theme, draw_overview, draw_term
-from ...scorecard.plotting.theme import using
+from ...views.plotting import Panel, Theme, draw_overview, draw_term
+from ...views.plotting.theme import using
 
 MOST_IN_TOOLTIP = 8
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...scorecard.features import BLANK
-from ...scorecard.terms import TIMES
+from ...columns.features import BLANK
+from ...model.terms import TIMES
 from .scored import ScoredRows
 from .values import MISSING, dense_row
 

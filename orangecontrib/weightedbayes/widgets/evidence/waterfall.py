@@ -6,7 +6,7 @@ import numpy as np
 from Orange.data import DiscreteVariable
 from scipy.special import expit, logit
 
-from ...scorecard.terms import TIMES
+from ...model.terms import TIMES
 from ..charts.axis import Axis
 from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
 from ..charts.pen import LEFT, RIGHT, Pen

@@ -1,0 +1,152 @@
+"""A scorecard as one HTML page that needs no other file and no network."""
+
+import warnings
+from base64 import b64encode
+from collections.abc import Mapping
+from importlib.resources import files
+from io import BytesIO
+from itertools import product
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, StrictUndefined
+from matplotlib.figure import Figure
+from scipy.special import softmax
+
+from ..model.card import Card
+from ..model.terms import TIMES, Term
+from ..views.effects import (
+    Effect,
+    effect_of,
+    entry_labels,
+    known_classes,
+    ranked,
+    rows_text,
+    shown_classes,
+)
+from ..views.plotting import Theme, draw_term
+from ..views.plotting.figure import WIDTH, height_of
+from ..views.plotting.theme import using
+
+#: Each term takes a plot, which takes a tenth of a second or more.
+MOST_TERMS = 300
+#: A pair with more cells x classes is drawn, but has no table.
+MOST_PAIR_FIGURES = 400
+#: In all tables: values x classes.
+MOST_FIGURES = 200_000
+MOST_CLASSES = 200
+#: These are told in words, as constraints.
+CONSTRAINTS = ("monotone", "class_weight")
+
+
+def to_html(card: Card) -> str:
+    """Return the page, or raise a ValueError if the model is too large for one."""
+    targets = shown_classes(card)
+    ranking = ranked(card, targets)
+    _check_size(sum(size > 0 for _, size in ranking), len(targets))
+    # A value that no training row had can have an effect, and yet add no importance.
+    known = known_classes(card)
+    used = [(t, size) for t, size in ranking if size or _acts(t, known)]
+    figures = sum(_n_figures(term, len(targets)) for term, _ in used)
+    _check_size(len(used), len(targets), figures)
+
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
+    names = {term.features for term, _ in used}
+    return environment.from_string(template).render(
+        card=card,
+        about=card.about,
+        targets=[card.classes[i] for i in targets],
+        settings=_settings(card.about.settings),
+        classes=_classes(card),
+        start=card.effects(np.nan_to_num(card.intercept, neginf=0), targets[0]),
+        monotone={n: d for n, d in (card.about.settings.get("monotone") or {}).items() if d},
+        terms=[_term(card, term, size, targets) for term, size in used],
+        heaviest=max((term.weight for term, _ in used), default=0) or 1,
+        unused=[term.name for term in card.terms if term.features not in names],
+        columns=[card.feature(n) for n in dict.fromkeys(n for t, _ in used for n in t.features)],
+    )
+
+
+def _acts(term: Term, classes: list[int]) -> bool:
+    return bool(np.ptp(term.scores[..., classes], axis=-1).max() > 1e-12)
+
+
+def _n_figures(term: Term, n_classes: int) -> int:
+    count = term.scores[..., 0].size * n_classes
+    return count if len(term.features) == 1 or count <= MOST_PAIR_FIGURES else 0
+
+
+def _check_size(n_terms: int, n_classes: int, n_figures: int = 0) -> None:
+    for count, most, what in (
+        (n_terms, MOST_TERMS, "attributes and pairs with an effect"),
+        (n_classes, MOST_CLASSES, "classes"),
+        (n_figures, MOST_FIGURES, "effects (values x classes)"),
+    ):
+        if count > most:
+            raise ValueError(
+                f"The model is too large for a page: it has {count:,} {what}, and the limit is "
+                f"{most:,}. Save it as JSON, or fit it on fewer attributes."
+            )
+
+
+def _settings(settings: Mapping[str, Any]) -> dict[str, str]:
+    def written(value: Any) -> str:
+        if isinstance(value, Mapping):
+            return ", ".join(f"{key}: {entry}" for key, entry in value.items())
+        return str(value)
+
+    told = (name for name in settings if name not in CONSTRAINTS and settings[name] is not None)
+    return {name: written(settings[name]) for name in told}
+
+
+def _classes(card: Card) -> list[dict[str, Any]]:
+    priors, known = softmax(card.prior), known_classes(card)
+    shift = np.zeros(len(priors)) if card.class_shift is None else card.class_shift
+    costs = np.exp(shift - shift[known].min())
+    return [
+        {
+            "name": name,
+            "rows": "" if card.class_counts is None else rows_text(card.class_counts[i]),
+            "prior": priors[i],
+            "cost": f"{costs[i]:.4g}" if i in known else "",
+            "score": f"{card.intercept[i]:+.3f}" if i in known else "never predicted",
+        }
+        for i, name in enumerate(card.classes)
+    ]
+
+
+def _term(card: Card, term: Term, importance: float, targets: list[int]) -> dict[str, Any]:
+    effects = [effect_of(card, term, target) for target in targets]
+    return {
+        "name": term.name,
+        "weight": term.weight,
+        "importance": importance,
+        "image": _image(effects),
+        "lines": _lines(effects) if _n_figures(term, len(targets)) else None,
+    }
+
+
+def _lines(effects: list[Effect]) -> list[list[str]]:
+    """Tabulate a term: each value or cell, its rows, and its effect on each class."""
+    lead = effects[0]
+    names = map(TIMES.join, product(*map(entry_labels, lead.features)))
+    return [
+        [name, "" if lead.rows is None else rows_text(float(lead.rows[cell]))]
+        + [effect.estimate(cell) for effect in effects]
+        for name, cell in zip(names, np.ndindex(lead.values.shape), strict=True)
+    ]
+
+
+def _image(effects: list[Effect]) -> str:
+    """Draw a term as an SVG image, in which a browser runs nothing, whatever the names hold."""
+    figure = Figure((WIDTH, height_of(effects)), layout="constrained")
+    draw_term(figure, effects, Theme(), titled=False)
+    # Text is left to the browser, which has fonts for more scripts. The salt makes pages repeat.
+    settings = {"svg.fonttype": "none", "svg.hashsalt": "page", "savefig.bbox": "standard"}
+    with using(settings), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        figure.savefig(svg := BytesIO(), format="svg", dpi=150, metadata={"Date": None})
+    return "data:image/svg+xml;base64," + b64encode(svg.getvalue()).decode()

@@ -1,0 +1,52 @@
+"""What the query and the workbook share: which parts of a scorecard they hold, and how many."""
+
+from typing import TypeGuard
+
+import numpy as np
+
+from ..columns.features import Feature
+from ..common.messages import listing, warn
+from ..model.card import Card
+from ..model.terms import Term
+
+MOST_ATTRIBUTES = 1_600  # as many columns as a PostgreSQL table can have
+MOST_CLASSES = 600  # SQLite's 2,000 columns hold three for each
+MOST_SCORES = 300_000
+
+
+def parts_that_count(card: Card, what: str) -> tuple[list[Feature], list[Term]]:
+    """Return the terms that have a score, and their features; refuse too many for `what`."""
+    terms = [term for term in card.terms if term.scores.any()]
+    names = {name for term in terms for name in term.features}
+    features = [feature for feature in card.features if feature.name in names]
+    for count, most, noun in (
+        (len(features), MOST_ATTRIBUTES, "attributes"),
+        (len(card.classes), MOST_CLASSES, "classes"),
+        (sum(term.scores.size for term in terms), MOST_SCORES, "scores"),
+    ):
+        if count > most:
+            raise ValueError(
+                f"The model is too large for {what}: it has {count:,} {noun}, and the limit is "
+                f"{most:,}. Save it as JSON, or fit a smaller one."
+            )
+    if card.preprocessed:
+        warn(expected_columns(features, 20))
+    return features, terms
+
+
+def expected_columns(features: list[Feature] | tuple[Feature, ...], most: int) -> str:
+    """Say what a model that was fitted after preprocessors must be given."""
+    return (
+        "The model was fitted after preprocessors, which are not exported. It expects the "
+        f"columns as they made them: {listing([feature.name for feature in features], most)}."
+    )
+
+
+def is_short_number(key: float | str | None) -> TypeGuard[float]:
+    """Tell whether a category's plain form is a number, and not a code too long for a double."""
+    return isinstance(key, int | float) and abs(key) < 1e15
+
+
+def possible_classes(card: Card) -> list[int]:
+    """Return the indices of the classes that had training rows."""
+    return np.flatnonzero(np.isfinite(card.intercept)).tolist()

@@ -1,0 +1,34 @@
+"""A scorecard as an Excel workbook, whose formulas score a case."""
+
+import os
+from io import BytesIO
+
+import xlsxwriter
+
+from ...common.writing import replacing
+from ...model.card import Card
+from ..parts import parts_that_count, possible_classes
+from .calculator import Calculator
+from .points import Points, write_points
+from .sheet import Sheet
+from .tables import write_about, write_tables, write_weights
+
+__all__ = ["Points", "to_excel"]
+
+
+def to_excel(card: Card, path: str | os.PathLike[str], points: Points) -> None:
+    """Write the workbook that `Scorecard.to_excel` describes."""
+    features, terms = parts_that_count(card, "a workbook")
+    contents = BytesIO()
+    book = xlsxwriter.Workbook(contents, {"in_memory": True})
+    first, scores = Sheet(book, "Calculator"), Sheet(book, "Scores")
+    pairs = Sheet(book, "Pairs") if any(len(term.features) == 2 for term in terms) else scores
+    two_classes = len(possible_classes(card)) == 2
+    scale = write_points(Sheet(book, "Points"), card, points) if two_classes else None
+    tables = write_tables(scores, pairs, card, features, terms, scale)
+    Calculator(first, card, scale).write(features, tables)
+    write_weights(Sheet(book, "Weights"), card)
+    write_about(Sheet(book, "About"), card)
+    book.close()
+    with replacing(path) as temporary:
+        temporary.write_bytes(contents.getvalue())

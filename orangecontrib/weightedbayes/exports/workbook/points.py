@@ -1,0 +1,73 @@
+"""Credit points: the log odds of the good class, on a scale that the workbook's user can edit."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...model.card import Card
+from ..parts import possible_classes
+from .sheet import Formula, Sheet, cell
+
+
+class Points(NamedTuple):
+    """The arguments of `Scorecard.to_excel`."""
+
+    points: float = 600
+    odds: float = 50
+    points_to_double: float = 20
+    good: Any = None
+
+
+class Scale(NamedTuple):
+    """Turns the scores of two classes into points."""
+
+    classes: list[int]
+    factor: float  # points for each unit of the second class's log odds
+    offset: float
+
+    def of(self, scores: np.ndarray, row: int, column: int, start: bool = False) -> Formula:
+        """Return the points of the scores that stand in a row, from `column` on."""
+        first, second = self.classes
+        text = f"PointsFactor*({cell(row, column + second)}-{cell(row, column + first)})"
+        value = self.factor * float(scores[second] - scores[first])
+        return (
+            Formula(f"PointsOffset+{text}", self.offset + value) if start else Formula(text, value)
+        )
+
+
+def write_points(sheet: Sheet, card: Card, asked: Points) -> Scale:
+    """Write the scale's settings, and the factor and offset that follow from them."""
+    points, odds, to_double, good = asked
+    if not (math.isfinite(points) and 0 < odds < math.inf and 0 < to_double < math.inf):
+        raise ValueError("points must be a number, and odds and points_to_double above 0.")
+    two = possible_classes(card)
+    commonness = card.prior if card.class_counts is None else card.class_counts
+    good = max(two, key=lambda k: commonness[k]) if good is None else card.class_index(good)
+    if good not in two:
+        raise ValueError(f"The good class, '{card.classes[good]}', had no training rows.")
+    size = to_double / math.log(2)
+    scale = Scale(two, size if good == two[1] else -size, points - size * math.log(odds))
+
+    sheet.put(0, 0, "Credit points", "title")
+    sheet.put(1, 0, "Change the yellow cells, and all points follow.", "note")
+    sign = "IF(EXACT(B4,C12),1,IF(EXACT(B4,B12),-1,NA()))"
+    lines = {
+        3: ("Good class, for which points count", card.classes[good], "category"),
+        4: ("Points", points, "number"),
+        5: ("at odds of this many to 1", odds, "number"),
+        6: ("More points to double the odds", to_double, "number"),
+        8: ("Factor", Formula(f"{sign}*B7/LN(2)", scale.factor), "score"),
+        9: ("Offset", Formula("B5-ABS(B9)*LN(B6)", scale.offset), "score"),
+    }
+    for row, (label, value, style) in lines.items():
+        sheet.put(row, 0, label)
+        sheet.put(row, 1, value, style)
+    sheet.put_row(11, 0, ["The two classes", *(card.classes[k] for k in two)])
+    sheet.put(12, 0, "Points = offset + factor × (the second's score − the first's)", "note")
+    sheet.raw.data_validation("B4", {"validate": "list", "source": "=$B$12:$C$12"})
+    sheet.book.define_name("PointsFactor", f"={sheet.span(8, 1)}")
+    sheet.book.define_name("PointsOffset", f"={sheet.span(9, 1)}")
+    sheet.fit(0, [], 36)
+    sheet.fit(1, card.classes)
+    return scale

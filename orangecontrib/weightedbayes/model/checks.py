@@ -1,0 +1,135 @@
+"""What must hold of a scorecard's parts. Each check raises a ValueError that says what does not."""
+
+import math
+from collections.abc import Sequence
+from operator import lt
+from typing import Any
+
+import numpy as np
+
+from ..columns.features import FORMS, KINDS, MARKS, ORDERS, Feature
+from .terms import Term
+
+#: Sums of a million such scores stay finite.
+LARGEST_SCORE = 1e300
+
+
+def require(holds: Any, otherwise: str) -> None:
+    """Raise a ValueError unless something holds."""
+    if not holds:
+        raise ValueError(otherwise)
+
+
+def read_only(value: Any, what: str) -> Any:
+    """Return an array of floats that cannot be written to; a copy, if the given one can."""
+    if value is None or _is_read_only(value):
+        return value
+    try:
+        array = np.array(value, dtype=float)
+    except (ValueError, TypeError):
+        raise ValueError(f"{what} are no table of numbers") from None
+    array.flags.writeable = False
+    return array
+
+
+def _is_read_only(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and not value.flags.writeable and value.dtype == float
+
+
+def read_only_term(term: Term) -> Term:
+    """Return a term whose arrays are read-only."""
+    names, scores, counts, errors, weight = term
+    if type(names) is tuple and all(a is None or _is_read_only(a) for a in term[1:4]):
+        return term
+    return Term(
+        tuple(names),
+        read_only(scores, f"the scores of {list(names)}"),
+        read_only(counts, f"the counts of {list(names)}"),
+        read_only(errors, f"the errors of {list(names)}"),
+        weight,
+    )
+
+
+def check_classes(
+    classes: Sequence[str], intercept: np.ndarray, counts: Any, shift: np.ndarray | None
+) -> None:
+    """Check what a scorecard holds for each class."""
+    _check_distinct(classes, "the classes")
+    for what, array, least in (
+        ("the intercept's scores", intercept, -math.inf),
+        ("the class_counts", counts, 0),
+        ("the class_shift", shift, -LARGEST_SCORE),
+    ):
+        if array is not None:
+            _check_shape(array, (len(classes),), what)
+            require(_within(array, least), f"{what} hold an impossible number")
+    require(np.isfinite(intercept).any(), "no class is possible")
+
+
+def check_features(features: Sequence[Feature]) -> None:
+    """Check that names differ, that cuts increase, and that kinds and spellings are known."""
+    _check_distinct([feature.name for feature in features], "the features")
+    # Words share a few sets of cuts, so a vocabulary is checked in a moment.
+    for feature in {(f.kind, *map(_hashable, f[2:])): f for f in features}.values():
+        name, kind, spelling = feature.name, feature.kind, feature.spelling
+        require(kind in KINDS, f"'{name}' is of the unknown kind {kind!r}")
+        require(feature.form in (None, *FORMS), f"'{name}' has the unknown form {feature.form!r}")
+        if kind == "category":
+            require(feature.categories is not None, f"'{name}' has no categories")
+            _check_distinct(feature.labels, f"the categories of '{name}'")
+        else:
+            cuts = feature.cuts
+            require(cuts is not None and feature.categories is None, f"'{name}' has no cuts")
+            rising = all(map(lt, (-math.inf, *(cuts or ())), cuts or ()))
+            require(rising, f"the cuts of '{name}' do not increase")
+        require(not feature.other or feature.categories, f"'{name}' has no category for others")
+        if feature.span is not None:
+            low, high = feature.span
+            require(-math.inf < low <= high < math.inf, f"the span of '{name}' is impossible")
+        known = spelling.decimal in (None, *MARKS) and spelling.dates in (None, *ORDERS)
+        require(known, f"'{name}' has an unknown spelling")
+
+
+def _hashable(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list | np.ndarray) else value
+
+
+def check_terms(terms: Sequence[Term], features: Sequence[Feature], n_classes: int) -> None:
+    """Check that the terms follow the features, and that their arrays fit them."""
+    sizes = {feature.name: feature.size + 1 for feature in features}
+    for term in terms:
+        if not all(map(sizes.__contains__, term.features)):
+            raise ValueError(f"the term {list(term.features)} has an unknown feature")
+    require(
+        [term.features for term in terms[: len(sizes)]] == [(name,) for name in sizes]
+        and all(len(t.features) == len(set(t.features)) == 2 for t in terms[len(sizes) :]),
+        "the terms are not one for each feature, in order, and then the pairs",
+    )
+    for term in terms:
+        if not 0 <= term.weight < math.inf:
+            raise ValueError(f"the weight of {list(term.features)} is impossible")
+    shapes = [(*map(sizes.__getitem__, term.features), n_classes) for term in terms]
+    for field, least in ("scores", -LARGEST_SCORE), ("counts", 0), ("errors", 0):
+        arrays = [getattr(term, field) for term in terms]
+        for term, array, shape in zip(terms, arrays, shapes, strict=True):
+            if (array is not None or field == "scores") and np.shape(array) != shape:
+                _check_shape(array, shape, f"the {field} of {list(term.features)}")
+        given = [array for array in arrays if array is not None]
+        # Thousands of small tables are checked as one.
+        if given and not _within(np.concatenate(given, axis=None), least):
+            pairs = zip(terms, arrays, strict=True)
+            wrong = next(t for t, a in pairs if a is not None and not _within(a, least))
+            raise ValueError(f"the {field} of {list(wrong.features)} hold an impossible number")
+
+
+def _check_distinct(names: Sequence[str], what: str) -> None:
+    require(all(isinstance(name, str) for name in names), f"{what} have the wrong type")
+    require(len(set(names)) == len(names), f"{what} repeat a name")
+
+
+def _check_shape(array: np.ndarray, shape: tuple[int, ...], what: str) -> None:
+    require(np.shape(array) == shape, f"{what} have the shape {np.shape(array)}, not {shape}")
+
+
+def _within(array: np.ndarray, least: float) -> bool:
+    return bool(array.min(initial=0) >= least and array.max(initial=0) <= LARGEST_SCORE)

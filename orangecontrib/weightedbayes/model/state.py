@@ -1,0 +1,191 @@
+"""A scorecard's versioned state, which JSON files and pickles hold. See doc/scorecard.md."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..columns.features import Feature, Spelling
+from .card import Card
+from .checks import require
+from .migrations import migrated
+from .terms import About, Term
+
+FORMAT = "weightedbayes-scorecard"
+VERSION = 2
+
+Made = TypeVar("Made", bound=Card)
+
+
+def to_state(card: Card) -> dict[str, Any]:
+    """Return the scorecard as dicts, lists, texts, numbers and arrays."""
+    return _known(
+        format=FORMAT,
+        version=VERSION,
+        target=card.target,
+        classes=card.classes,
+        preprocessed=card.preprocessed,
+        about=_known(**card.about._asdict() | {"settings": dict(card.about.settings)}),
+        class_counts=card.class_counts,
+        class_shift=card.class_shift,
+        intercept=card.intercept,
+        features=list(map(_feature_state, card.features)),
+        terms=[
+            _known(
+                features=t.features,
+                weight=t.weight,
+                scores=t.scores,
+                counts=t.counts,
+                errors=t.errors,
+            )
+            for t in card.terms
+        ],
+    )
+
+
+def _feature_state(feature: Feature) -> dict[str, Any]:
+    fields = _changed(feature)
+    return fields | {"spelling": _changed(feature.spelling)} if "spelling" in fields else fields
+
+
+def _changed(record: Any) -> dict[str, Any]:
+    """Return the fields of a named tuple that differ from their defaults."""
+    defaults = record._field_defaults
+    return {k: v for k, v in record._asdict().items() if k not in defaults or v != defaults[k]}
+
+
+def _known(**fields: Any) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def to_json(card: Card) -> str:
+    """Write a line for each list of numbers or names, and floats with all their digits."""
+    return _written(to_state(card), "\n") + "\n"
+
+
+def _written(value: Any, newline: str) -> str:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    inner = newline + "  "
+    if isinstance(value, Mapping) and value:
+        fields = (f"{_dumps(key)}: {_written(item, inner)}" for key, item in value.items())
+        return "{" + inner + f",{inner}".join(fields) + newline + "}"
+    if not isinstance(value, list | tuple):
+        return _dumps(value)
+    if value and isinstance(value[0], list | tuple | Mapping):
+        return "[" + inner + f",{inner}".join(_written(v, inner) for v in value) + newline + "]"
+    # JSON has no infinity.
+    return _dumps([str(v) if isinstance(v, float) and math.isinf(v) else v for v in value])
+
+
+_dumps = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
+
+def from_json(text: str | bytes, kind: type[Made]) -> Made:
+    """Read a scorecard, or raise a ValueError that says what is wrong with the text."""
+    try:
+        state = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"The model is damaged, or is not JSON: {error}.") from None
+    return from_state(state, kind)
+
+
+def from_state(state: Any, kind: type[Made]) -> Made:
+    """Check a state and make its scorecard."""
+    if not isinstance(state, dict) or state.get("format") != FORMAT:
+        raise ValueError(f'This is not a saved scorecard: its "format" is not "{FORMAT}".')
+    version = state.get("version")
+    if type(version) is int and version > VERSION:
+        raise ValueError(
+            f"The model has format version {version}, from a newer release. This one reads up to "
+            f"version {VERSION}: upgrade Orange3-WeightedBayes."
+        )
+    try:
+        require(type(version) is int and version >= 1, f"the version is {version!r}")
+        return _card(migrated(state), kind)
+    except KeyError as error:
+        raise ValueError(f"The model is damaged: {error} is missing.") from None
+    except (ValueError, TypeError, AttributeError, IndexError, OverflowError) as error:
+        raise ValueError(f"The model is damaged: {error}.") from None
+
+
+def _typed(value: Any, kinds: Any, what: str) -> Any:
+    require(isinstance(value, kinds), f"{what} has the wrong type")
+    return value
+
+
+def _list(value: Any, what: str) -> tuple[Any, ...]:
+    return tuple(_typed(value, list | tuple, what))
+
+
+def _card(state: dict, kind: type[Made]) -> Made:
+    """Check the types that JSON leaves open. The scorecard checks the rest for itself."""
+    return kind(
+        _list(state["classes"], "the classes"),
+        _typed(state["intercept"], list | np.ndarray, "the intercept"),
+        tuple(_feature(_typed(f, dict, "a feature")) for f in state["features"]),
+        tuple(_term(_typed(t, dict, "a term")) for t in state["terms"]),
+        _typed(state["target"], str, "the target"),
+        state.get("class_counts"),
+        state.get("class_shift"),
+        _typed(state["preprocessed"], bool, "preprocessed"),
+        _about(_typed(state.get("about", {}), dict, "about")),
+    )
+
+
+def _feature(state: dict) -> Feature:
+    name, kind = _typed(state["name"], str, "a feature's name"), state["kind"]
+    # Passing over a key that a later release adds would score its rows wrongly.
+    unknown = state.keys() - Feature._fields
+    require(not unknown, f"'{name}' has the unknown keys {sorted(unknown)}")
+    feature = Feature(
+        name,
+        kind,
+        source=_typed(state.get("source"), str | None, f"the source of '{name}'"),
+        form=state.get("form"),
+        spelling=_spelling(_typed(state.get("spelling", {}), dict, f"the spelling of '{name}'")),
+        other=_typed(state.get("other", False), bool, f"other of '{name}'"),
+    )
+    if kind == "category":
+        return feature._replace(categories=_list(state["categories"], f"'{name}'s categories"))
+    cuts = tuple(map(float, _list(state["cuts"], f"the cuts of '{name}'")))
+    span = state.get("span")
+    span = None if span is None else (float(span[0]), float(span[-1]))
+    return feature._replace(cuts=cuts, span=span)
+
+
+def _spelling(state: dict) -> Spelling:
+    kinds = {"last_year": int, "whole_percent": bool}
+    return Spelling(
+        **{key: _typed(value, kinds.get(key, str), key) for key, value in state.items()}
+    )
+
+
+def _term(state: dict) -> Term:
+    names = tuple(
+        _typed(name, str, "a term's feature") for name in _list(state["features"], "a term")
+    )
+    weight = float(state.get("weight", 0))
+    return Term(names, state["scores"], state.get("counts"), state.get("errors"), weight)
+
+
+def _about(state: dict) -> About:
+    kinds = {"settings": dict, "rows": int, "search": dict, "warnings": list | tuple}
+    kinds |= {"left_out": list | tuple, "factor": float | int}
+    given = {key: state[key] for key in About._fields if state.get(key) is not None}
+    about = About(**{key: _typed(value, kinds.get(key, str), key) for key, value in given.items()})
+    search = about.search
+    if search is not None:
+        rejected = search["rejected"]
+        search = {
+            "baseline": float(search["baseline"]),
+            "steps": [[str(name), float(accuracy)] for name, accuracy in search["steps"]],
+            "stop_reason": str(search["stop_reason"]),
+            "rejected": rejected and [str(rejected[0]), float(rejected[-1])],
+        }
+    _dumps([dict(about.settings), search])  # refuses NaN
+    warnings = tuple(_typed(text, str, "a warning") for text in about.warnings)
+    left_out = tuple(_typed(name, str, "a column that is left out") for name in about.left_out)
+    return about._replace(search=search, warnings=warnings, left_out=left_out)

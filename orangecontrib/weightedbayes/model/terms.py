@@ -1,0 +1,55 @@
+"""A scorecard's tables, and its record of how they were fitted."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+TIMES = " × "
+
+
+class Term(NamedTuple):
+    """A table over one feature or two.
+
+    Its arrays have an axis per feature, whose last entry is for missing, and then the classes.
+
+    Attributes
+    ----------
+    features : tuple of str
+    scores : array
+        Natural logarithms, which add up.
+    counts : array or None
+        The weight of the training rows.
+    errors : array or None
+        The standard error of each score, less the mean of its entry's scores over the classes.
+    weight : float
+        What the learner makes of the term; see `About.weight_meaning`.
+    """
+
+    features: tuple[str, ...]
+    scores: np.ndarray
+    counts: np.ndarray | None = None
+    errors: np.ndarray | None = None
+    weight: float = 0.0
+
+    @property
+    def name(self) -> str:
+        """The feature's name, or "a × b"."""
+        return TIMES.join(self.features)
+
+
+class About(NamedTuple):
+    """What was fitted on what. None of it changes a prediction."""
+
+    learner: str = ""
+    settings: Mapping[str, Any] = MappingProxyType({})  # the learner's arguments
+    data: str = ""  # the table's name
+    rows: int | None = None  # those with a known class and a weight
+    weight_meaning: str = ""
+    scheme: str | None = None
+    scaling: str = "none"
+    search: Mapping[str, Any] | None = None  # the fields of a SearchTrace
+    warnings: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()  # columns that are no features, such as identifiers
+    factor: float | None = None  # what the scaling "fitted" multiplied the weights by

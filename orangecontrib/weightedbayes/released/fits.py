@@ -1,0 +1,51 @@
+"""Turns the state of a model that 0.1.0 saved into today's. Nothing else uses these names."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..common.coding import Coding
+from ..core.counts import Counts
+from ..core.fitted import Fitted
+from ..core.recipes import Dataset
+from ..core.recipes.assembly import assemble
+from ..model.terms import About
+
+
+class Scores:
+    """A saved model's tables."""
+
+    coding: Coding
+    log_prior: np.ndarray
+    table: np.ndarray
+
+
+class Fit(NamedTuple):
+    """What a learner of 0.1.0 found, for the preprocessed columns and the classes that occur."""
+
+    counts: Counts
+    scores: Scores
+    weights: np.ndarray
+    weight_meaning: str
+    search_trace: Any = None
+    scheme: str | None = None
+    scaling: str = "none"
+
+
+def upgraded(state: dict[str, Any], data: Dataset) -> dict[str, Any]:
+    """Return the state with a scorecard in place of the fit. `data` describes the columns."""
+    state = dict(state)
+    fit, present = state.pop("_fit"), state.pop("_classes")
+    learner = "selective" if fit.search_trace else "weighted"
+    if fit.weight_meaning.startswith("The mean size"):
+        learner = "refined"
+    about = About(
+        learner,
+        weight_meaning=fit.weight_meaning,
+        scheme=fit.scheme,
+        scaling=fit.scaling,
+        search=fit.search_trace and fit.search_trace._asdict(),
+        warnings=state["warnings"],
+    )
+    fitted = Fitted(fit.counts, fit.scores.log_prior, fit.scores.table, fit.weights)
+    return {**state, "scorecard": assemble(fitted, data, present, None, about)}

@@ -1,0 +1,32 @@
+"""Pickles name things by their module. These names now live elsewhere."""
+
+import sys
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+PACKAGE = __name__.rsplit(".", 2)[0]
+#: From a module that is gone to today's module for each of its names.
+MOVED = {
+    "core.coding": {"Coding": "common.coding"},
+    "core.scores": {"Scores": "released.fits"},
+    "learners.released": {"Fit": "released.fits"},
+    "scorecard.explanation": {"Explanation": "views.explanation"},
+    "scorecard.features": {"Feature": "columns.features"},
+    "scorecard.serialization": {"from_state": "scorecard.card"},
+    "scorecard.terms": {"About": "model.terms", "Term": "model.terms"},
+}
+
+
+class _Forwarding(ModuleType):
+    def __getattr__(self, name: str) -> Any:
+        homes = MOVED[self.__name__.removeprefix(f"{PACKAGE}.")]
+        if name not in homes:
+            raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{PACKAGE}.{homes[name]}"), name)
+
+
+def register() -> None:
+    """Let pickle find the old modules. Nothing is imported until it asks for a name."""
+    for old in MOVED:
+        sys.modules.setdefault(f"{PACKAGE}.{old}", _Forwarding(f"{PACKAGE}.{old}"))

@@ -1,0 +1,83 @@
+"""Predictions, taken apart."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..common import limits
+from ..common.matrices import Matrix
+from ..common.messages import counted
+from ..common.softmax import softmax
+from ..model.card import Card
+from .display import AGAINST, FOR, bar_html, box_html, line_html, more
+
+#: The name of the part that `class_weight` adds to every row.
+CLASS_WEIGHTS = "(class weights)"
+#: What a notebook shows.
+MOST_ROWS, MOST_PARTS = 5, 6
+
+
+class Explanation(NamedTuple):
+    """The parts of predictions: `softmax(prior + contributions.sum(axis=1))` gives them back.
+
+    `attributes` names the parts: attributes, then any pairs, then any class weights.
+    """
+
+    prior: np.ndarray  # (classes,): natural logarithms; -inf for a class with no rows
+    contributions: np.ndarray  # (rows, parts, classes)
+    attributes: list[str]
+    classes: list[str]
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return a line per row and part, the prior first, and a column of scores per class."""
+        n_rows, _, n_classes = self.contributions.shape
+        priors = np.broadcast_to(self.prior, (n_rows, 1, n_classes))
+        scores = np.concatenate([priors, self.contributions], axis=1).reshape(-1, n_classes)
+        parts = range(n_rows), ["(prior)", *self.attributes]
+        index = pd.MultiIndex.from_product(parts, names=["row", "part"])
+        return pd.DataFrame(scores, index, self.classes)
+
+    def _repr_html_(self) -> str:
+        return explanation_html(self)
+
+
+def explain(card: Card, X: Matrix) -> Explanation:
+    """Do as `Scorecard.explain` does, for rows that are matched already."""
+    limits.EXPLAINED_CELLS.check(X.shape[0], len(card.terms), len(card.classes))
+    table, lines = card.scoring.table, card.scoring.lines(X)
+    names = [term.name for term in card.terms]
+    if card.class_shift is not None:
+        lines = np.column_stack([lines, np.full(len(lines), len(table))])
+        table, names = np.vstack([table, card.class_shift]), [*names, CLASS_WEIGHTS]
+    return Explanation(card.prior, table[lines], names, list(card.classes))
+
+
+def explanation_html(explanation: Explanation) -> str:
+    """Show for the first rows what decides between the predicted class and the runner-up."""
+    n_rows = len(explanation.contributions)
+    boxes = [_row_html(explanation, row) for row in range(min(n_rows, MOST_ROWS))]
+    rest = more(n_rows - MOST_ROWS, "row") if n_rows else "An explanation of no rows"
+    return f'<div style="display:flex;flex-wrap:wrap;gap:1em 2em">{"".join(boxes)}</div>{rest}'
+
+
+def _row_html(explanation: Explanation, row: int) -> str:
+    prior, parts, classes = explanation.prior, explanation.contributions[row], explanation.classes
+    scores = prior + parts.sum(axis=0)
+    order = np.argsort(-scores, kind="stable")
+    best, rival = order[0], order[min(1, np.isfinite(scores).sum() - 1)]
+    pushes = parts[:, best] - parts[:, rival]
+    strongest = np.argsort(-np.abs(pushes), kind="stable")
+    shown = [("(prior)", prior[best] - prior[rival])]
+    shown += [(explanation.attributes[i], pushes[i]) for i in strongest[:MOST_PARTS]]
+    if len(rest := strongest[MOST_PARTS:]):
+        shown.append((f"({counted(len(rest), 'other')})", pushes[rest].sum()))
+    end = max(abs(push) for _, push in shown) or 1
+    lines = [
+        line_html(
+            [name, f"{push:+.3f}"], markup=bar_html(abs(push) / end, FOR if push > 0 else AGAINST)
+        )
+        for name, push in shown
+    ]
+    title = f"Row {row}: {classes[best]}, probability {softmax(scores[None])[0][0, best]:.3f}"
+    return box_html(title, ["Part", f"Log odds against {classes[rival]}", ""], lines, [])

@@ -1,0 +1,174 @@
+"""Whole figures: the right plot for each term, with titles and a legend."""
+
+import math
+from collections.abc import Sequence
+from io import BytesIO
+from typing import Any, Literal
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, FigureBase
+from matplotlib.patches import Patch
+
+from ...model.card import Card
+from ..effects import (
+    Effect,
+    TermName,
+    effect_of,
+    has_words,
+    ranked,
+    shown_classes,
+    terms_named,
+    word_effects,
+)
+from .bars import draw_bars, shown_entries
+from .curves import draw_curves
+from .maps import draw_classes, draw_pair, draw_tiles, largest
+from .panel import Panel
+from .theme import Theme, shortened
+
+#: More classes than this are a heat map, not curves or bars over each other.
+MOST_SERIES = 5
+IN_OVERVIEW, WORDS_IN_OVERVIEW = 9, 25
+MOST_PLOTS = 48
+WIDTH = 7.2  # inches
+
+
+class EffectFigure(Figure):
+    """A figure that a notebook shows even if pyplot was never imported."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(image := BytesIO(), format="png")
+        return image.getvalue()
+
+
+def _by_class(effects: Sequence[Effect]) -> bool:
+    return effects[0].target != effects[-1].target
+
+
+def _is_map(effects: Sequence[Effect]) -> bool:
+    return len(effects[0].features) == 2 or (_by_class(effects) and len(effects) > MOST_SERIES)
+
+
+def _is_curve(effect: Effect) -> bool:
+    return effect.features[0].kind in ("number", "time")
+
+
+def _caption(effects: Sequence[Effect]) -> str:
+    target = "the class" if _by_class(effects) else f"'{shortened(effects[0].target, 24)}'"
+    return f"Effect on {target}"
+
+
+def height_of(effects: Sequence[Effect]) -> float:
+    """Return the inches that a term's full plot needs."""
+    if len(effects[0].features) == 2:
+        return 3.2 if len(effects) == 3 else 4.4 if len(effects) < 10 else 6.4
+    if _is_map(effects):
+        return 1.6 + 0.17 * min(len(effects), 40)
+    if _is_curve(effects[0]):
+        return 3.0
+    return 1.1 + len(shown_entries(effects, False)) * (0.17 + 0.06 * len(effects))
+
+
+def _draw(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) -> Panel:
+    theme.dress(axes)
+    lead = effects[0]
+    if len(lead.features) == 2:
+        if _by_class(effects):
+            return draw_tiles(axes, effects, theme, small)
+        return draw_pair(axes, lead, largest(effects), _caption(effects), theme, small)
+    if _is_map(effects):
+        return draw_classes(axes, effects, theme, small)
+    curve = _is_curve(lead)
+    panel = (draw_curves if curve else draw_bars)(axes, effects, theme, small)
+    if not small:
+        (axes.set_ylabel if curve else axes.set_xlabel)(_caption(effects))
+    return panel
+
+
+def _add_legend(figure: FigureBase, effects: Sequence[Effect], theme: Theme) -> None:
+    handles = [Patch(color=color) for color in theme.colors(effects)]
+    names = [shortened(effect.label, 28) for effect in effects]
+    n_columns = min(len(names), 80 // (max(map(len, names)) + 7))
+    legend = figure.legend(handles, ["-"] * len(names), loc="outside lower center", ncols=n_columns)
+    # Older matplotlib drops a label that starts with an underscore.
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set_text(name)
+
+
+def draw_term(
+    figure: FigureBase, effects: Sequence[Effect], theme: Theme, titled: bool = True
+) -> list[Panel]:
+    """Fill a figure with one term: its effects on several classes, or in several models.
+
+    Maps cannot lie over each other, so a pair gets one for each model, on one colour scale.
+    """
+    lead = effects[0]
+    with theme.applied():
+        if len(lead.features) == 2 and len(effects) > 1 and not _by_class(effects):
+            panels = []
+            for i, effect in enumerate(effects):
+                axes = figure.add_subplot(math.ceil(len(effects) / 2), 2, i + 1)
+                theme.dress(axes)
+                axes.set_title(shortened(effect.label, 28))
+                panels.append(draw_pair(axes, effect, largest(effects), "", theme, small=True))
+            figure.suptitle(f"{shortened(lead.name, 44)}: {_caption(effects).replace('E', 'e', 1)}")
+            return panels
+        panel = _draw(figure.add_subplot(), effects, theme, small=False)
+        if titled:
+            panel.axes.set_title(shortened(lead.name, 56))
+        if len(effects) > 1 and not _is_map(effects):
+            _add_legend(figure, effects, theme)
+        return [panel]
+
+
+def draw_overview(
+    figure: FigureBase, terms: Sequence[Sequence[Effect]], theme: Theme
+) -> list[Panel]:
+    """Fill a figure with a small plot for each term, given as its effects."""
+    n_columns, panels = min(3, math.ceil(math.sqrt(len(terms)))), []
+    with theme.applied():
+        for i, effects in enumerate(terms):
+            axes = figure.add_subplot(math.ceil(len(terms) / n_columns), n_columns, i + 1)
+            panels.append(_draw(axes, effects, theme, small=True))
+            # On the right, a long title has room over the labels, and none past the figure's edge.
+            side: Literal["left", "right"] = "left" if len(effects[0].name) < 14 else "right"
+            axes.set_title(shortened(effects[0].name, 24), size=theme.font_size, loc=side)
+        figure.suptitle(_caption(terms[0]))
+        overlaid = [effects for effects in terms if len(effects) > 1 and not _is_map(effects)]
+        if overlaid:
+            _add_legend(figure, max(overlaid, key=len), theme)
+    return panels
+
+
+def plot(card: Card, names: Sequence[TermName], target: Any, figure: Figure | None) -> Figure:
+    """Do as `Scorecard.plot` says."""
+    targets, theme = shown_classes(card, target), Theme()
+    if names:
+        terms = terms_named(card, names)
+    else:
+        most = WORDS_IN_OVERVIEW if has_words(card) else IN_OVERVIEW
+        terms = [term for term, size in ranked(card, targets)[:most] if size]
+    if len(terms) > MOST_PLOTS:
+        raise ValueError(f"One figure holds at most {MOST_PLOTS} plots, not {len(terms):,}.")
+    drawn = [[effect_of(card, term, i) for i in targets] for term in terms]
+    overview = not names and not has_words(card)
+    if terms and not names and not overview:
+        drawn = [[word_effects(card, [term.name for term in terms], i) for i in targets]]
+    if figure is None:
+        size = WIDTH, sum(map(height_of, drawn)) or 1
+        if overview:
+            size = 10, 0.6 + 2.3 * max(math.ceil(len(drawn) / 3), 2)
+        figure = EffectFigure(size, facecolor=theme.background)
+    figure.set_layout_engine("constrained")
+    if not drawn:
+        figure.text(0.5, 0.5, "No attribute has an effect.", ha="center")
+    elif overview:
+        draw_overview(figure, drawn, theme)
+    elif len(drawn) == 1:
+        draw_term(figure, drawn[0], theme)
+    else:
+        heights = [height_of(effects) for effects in drawn]
+        parts = figure.subfigures(len(drawn), squeeze=False, height_ratios=heights)
+        for part, effects in zip(parts.flat, drawn, strict=True):
+            draw_term(part, effects, theme)
+    return figure

@@ -1,0 +1,70 @@
+"""The real axis of a number or a time: its extent, its units and its ticks."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib import dates
+from matplotlib.ticker import MaxNLocator
+
+from ...columns.features import DAY, EPOCH, FIRST_SECOND, LAST_SECOND, Feature, number_texts
+
+#: Matplotlib's transforms fail near the ends of what a float holds.
+SMALLEST, LARGEST = 1e-250, 1e300
+
+
+def extent(features: Sequence[Feature]) -> tuple[float, float]:
+    """Return a range that holds the training values, and some of every bin that has a width."""
+    cuts = np.array([cut for f in features for cut in f.cuts or () if abs(cut) < LARGEST])
+    ends = np.clip([end for f in features for end in f.span or ()], -LARGEST, LARGEST)
+    known = np.r_[cuts, ends]
+    if not len(known):
+        return 0, 1
+    low, high = known.min(), known.max()
+    room = (high - low) / 8 or (DAY if features[0].kind == "time" else abs(low) / 4 or 1)
+    room = max(room, abs(low) * 1e-12, SMALLEST)
+    if high - low < room:
+        return low - room, high + room
+    return low - room * (low in cuts), high + room * (high in cuts)
+
+
+class RealAxis:
+    """Places a feature's values: numbers as they are, and times as matplotlib's dates."""
+
+    def __init__(self, features: Sequence[Feature]) -> None:
+        self._feature, self._extent = features[0], extent(features)
+        low, high = self._extent
+        # The date locator looks past both ends, and knows only the years 1 to 9999.
+        self._dated = self._feature.kind == "time" and (
+            2 * low - high > FIRST_SECOND and 2 * high - low < LAST_SECOND and high - low >= 5
+        )
+        self.low, self.high = self._placed(np.array(self._extent))
+
+    def _placed(self, values: np.ndarray) -> np.ndarray:
+        return values / DAY + dates.date2num(EPOCH) if self._dated else values
+
+    def edges(self, feature: Feature) -> np.ndarray:
+        """Return the places of a feature's cuts, between the two ends of the axis."""
+        return self._placed(np.clip([-np.inf, *(feature.cuts or ()), np.inf], *self._extent))
+
+    def ticks(self, most: int) -> tuple[list[float], list[str]]:
+        """Return round places and their labels."""
+        if not self._dated:
+            places = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)
+            inside = [float(x) + 0.0 for x in places if self.low <= x <= self.high]
+            texts = number_texts(inside)
+            step = 2 if len(texts) > 2 and sum(map(len, texts)) > 3 * most else 1
+            return inside[::step], texts[::step]
+        locator = dates.AutoDateLocator("UTC", minticks=2, maxticks=max(most, 5))
+        ends = dates.num2date([self.low, self.high], "UTC")
+        inside = [float(x) for x in locator.tick_values(*ends) if self.low <= x <= self.high]
+        moments = dates.num2date(inside, "UTC")
+        texts = [moment.isoformat(" ", "seconds")[:19] for moment in moments]
+        for ending in ":00", " 00:00", "-01", "-01":  # what all ticks share says nothing
+            if not all(text.endswith(ending) for text in texts):
+                break
+            if ending != " 00:00" or self._feature.form != "time of day":
+                texts = [text.removesuffix(ending) for text in texts]
+        if self._feature.form == "time of day":
+            return inside, [text[11:] for text in texts]
+        step = 2 if len(texts) > most - 1 and len(texts[0]) > 4 else 1
+        return inside[::step], [text.replace(" ", "\n") for text in texts[::step]]
