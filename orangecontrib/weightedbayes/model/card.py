@@ -10,6 +10,7 @@ from ..columns.cells import codes_of
 from ..columns.features import Feature
 from ..common.messages import listing
 from . import checks
+from .points import Points, check_points, frozen
 from .scoring import Scoring
 from .terms import About, Term
 
@@ -38,6 +39,8 @@ class Card:
     preprocessed : bool
         Whether the features are columns that preprocessors made, which rows must then hold.
     about : About
+    points : Points or None
+        A compact model's lines of whole points, which say just what its terms score.
     """
 
     classes: tuple[str, ...]
@@ -49,6 +52,7 @@ class Card:
     class_shift: np.ndarray | None = None
     preprocessed: bool = False
     about: About = About()
+    points: Points | None = None
 
     def __post_init__(self) -> None:
         for name in "intercept", "class_counts", "class_shift":
@@ -59,6 +63,9 @@ class Card:
         checks.check_classes(self.classes, self.intercept, self.class_counts, self.class_shift)
         checks.check_features(self.features)
         checks.check_terms(self.terms, self.features, len(self.classes))
+        if self.points is not None:
+            object.__setattr__(self, "points", points := frozen(self.points))
+            check_points(points, self.intercept, self.features, self.terms)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Card) and all(

@@ -11,6 +11,7 @@ from ..columns.features import Feature, Spelling
 from .card import Card
 from .checks import require
 from .migrations import migrated
+from .points import Condition, Line, Points, Trial
 from .terms import About, Term
 
 FORMAT = "weightedbayes-scorecard"
@@ -31,6 +32,7 @@ def to_state(card: Card) -> dict[str, Any]:
         class_counts=card.class_counts,
         class_shift=card.class_shift,
         intercept=card.intercept,
+        points=card.points and _points_state(card.points),
         features=list(map(_feature_state, card.features)),
         terms=[
             _known(
@@ -48,6 +50,14 @@ def to_state(card: Card) -> dict[str, Any]:
 def _feature_state(feature: Feature) -> dict[str, Any]:
     fields = _changed(feature)
     return fields | {"spelling": _changed(feature.spelling)} if "spelling" in fields else fields
+
+
+def _points_state(points: Points) -> dict[str, Any]:
+    lines = [
+        line._asdict() | {"conditions": [condition._asdict() for condition in line.conditions]}
+        for line in points.lines
+    ]
+    return points._asdict() | {"lines": lines, "curve": [t._asdict() for t in points.curve]}
 
 
 def _changed(record: Any) -> dict[str, Any]:
@@ -132,7 +142,17 @@ def _card(state: dict, kind: type[Made]) -> Made:
         state.get("class_shift"),
         _typed(state["preprocessed"], bool, "preprocessed"),
         _about(_typed(state.get("about", {}), dict, "about")),
+        None if state.get("points") is None else _points(_typed(state["points"], dict, "points")),
     )
+
+
+def _points(state: dict) -> Points:
+    lines = tuple(
+        Line(**line | {"conditions": tuple(Condition(**c) for c in line["conditions"])})
+        for line in state["lines"]
+    )
+    curve = tuple(Trial(**trial) for trial in state.get("curve", ()))
+    return Points(**state | {"lines": lines, "curve": curve})
 
 
 def _feature(state: dict) -> Feature:

@@ -1,8 +1,19 @@
 """The public class of a fitted model: a thin front over the value, its views and its exports."""
 
 from ..columns.features import Feature
+from ..model.points import Condition, Line, Points
 from ..model.terms import About, Term
 from ..views.explanation import CLASS_WEIGHTS, Explanation
 from .card import Scorecard
 
-__all__ = ["CLASS_WEIGHTS", "About", "Explanation", "Feature", "Scorecard", "Term"]
+__all__ = [
+    "CLASS_WEIGHTS",
+    "About",
+    "Condition",
+    "Explanation",
+    "Feature",
+    "Line",
+    "Points",
+    "Scorecard",
+    "Term",
+]

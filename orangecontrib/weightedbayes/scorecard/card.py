@@ -104,6 +104,40 @@ class Scorecard(Card):
 
         return search_frame(self.about.search)
 
+    def points_frame(self) -> pd.DataFrame:
+        """Return a compact model's lines as `rule` and `points`, the base first.
+
+        With more than two classes there is a column of points for each, under its name.
+        """
+        from ..views.points import points_frame
+
+        return points_frame(self)
+
+    def total_points(self, frame: pd.DataFrame) -> np.ndarray:
+        """Return each row's sum of a compact model's points, with the base.
+
+        The shape is (rows,), or with more than two classes (rows, classes that have rows).
+        """
+        from ..views.points import total_points
+
+        return total_points(self, self.match(frame))
+
+    def probability_frame(self) -> pd.DataFrame:
+        """Return a compact model's short table from `total` to `probability`.
+
+        With more than two classes it is from the points `behind` the highest total to a class's
+        `share`, and a probability is a share over the sum of the shares.
+        """
+        from ..views.points import probability_frame
+
+        return probability_frame(self)
+
+    def curve_frame(self) -> pd.DataFrame:
+        """Return how a compact model of each number of lines did on rows that were held out."""
+        from ..views.points import curve_frame
+
+        return curve_frame(self)
+
     def summary(self) -> str:
         """Return the model as plain text that fits a terminal."""
         from ..views.summary import summary

@@ -1,0 +1,237 @@
+"""A compact model as people read it: its lines, and the table from total to probability."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from html import escape
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..common.matrices import Matrix
+from ..common.messages import counted
+from ..common.softmax import softmax
+from ..model.card import Card
+from ..model.points import Points, intercept_in_points, point_tables
+from .rules import rule_text
+
+BASE = "base"
+#: The table runs over the totals whose probabilities lie within this of neither 0 nor 1.
+NEARLY_SURE = 0.005
+MOST_STEPS, WIDTH = 21, 100
+
+
+class TextTable(NamedTuple):
+    """Cells that are written out. The first column holds words, and the others numbers."""
+
+    head: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+
+
+def points_of(card: Card) -> Points:
+    """Return a compact model's lines, or raise a ValueError for another model."""
+    if card.points is None:
+        raise ValueError(
+            "Only a compact model has lines of points. Fit one with the compact learner, or see "
+            "effects_frame() for this model's scores."
+        )
+    return card.points
+
+
+def point_columns(card: Card) -> list[str]:
+    """Name the columns of points: "points", or the classes if there are more than two."""
+    classes = points_of(card).classes
+    if len(classes) == 1:
+        return ["points"]
+    names = [card.classes[i] for i in classes]
+    return [f"points {name}" for name in names] if "rule" in names else names
+
+
+def points_frame(card: Card) -> pd.DataFrame:
+    """Return each line's `rule` and points, the base first."""
+    points = points_of(card)
+    given = [points.base, *(line.points for line in points.lines)]
+    frame = pd.DataFrame(given, columns=point_columns(card))
+    frame.insert(0, "rule", [BASE, *(rule_text(card, line) for line in points.lines)])
+    return frame
+
+
+def total_points(card: Card, X: Matrix) -> np.ndarray:
+    """Return the totals of matched rows; shape (rows,), or (rows, classes) with more than two."""
+    points = points_of(card)
+    tables = point_tables(points, card.features, [term.features for term in card.terms])
+    width = len(points.classes)
+    # Laid out as `Scoring.table` is, whose last line is for no evidence.
+    table = np.concatenate([*(t.reshape(-1, width) for t in tables), np.zeros((1, width), int)])
+    totals = np.tile(points.base, (X.shape[0], 1))
+    for lines, own in zip(card.scoring.lines(X).T, tables, strict=True):
+        if own.any():
+            totals += table[lines]
+    return totals[:, 0] if width == 1 else totals
+
+
+def offsets(card: Card) -> np.ndarray:
+    """Return the scores of totals of 0, for the classes with points: 0 without class weights."""
+    points = points_of(card)
+    base = np.array(points.base) - (points.base[0] if len(points.base) > 1 else 0)
+    over = intercept_in_points(card.intercept, points.worth) - base
+    return np.where(np.abs(over) < 1e-9, 0, over * points.worth)
+
+
+def probabilities_of(card: Card, totals: np.ndarray) -> np.ndarray:
+    """Return the probabilities of all the classes, from totals as `total_points` gives them."""
+    points = points_of(card)
+    scores = np.tile(np.where(np.isfinite(card.intercept), 0, -np.inf), (len(totals), 1))
+    totals = np.reshape(totals, (len(totals), len(points.classes)))
+    scores[:, points.classes] = totals * points.worth + offsets(card)
+    return softmax(scores)[0]
+
+
+def probability_frame(card: Card) -> pd.DataFrame:
+    """Return the short table from `total` to `probability`, of the class that gets the points.
+
+    With more classes it is from the points `behind` the highest total to a class's `share`: its
+    probability is its share over the sum of all the classes' shares.
+    """
+    points = points_of(card)
+    reach = math.ceil(math.log(1 / NEARLY_SURE - 1) / points.worth)
+    if len(points.classes) > 1:
+        behind = _round_steps(0, reach)
+        return pd.DataFrame({"behind": behind, "share": np.exp(-points.worth * behind)})
+    own = np.array([line.points[0] for line in points.lines], int)
+    low, high = points.base[0] + own[own < 0].sum(), points.base[0] + own[own > 0].sum()
+    if max(low, -reach) < min(high, reach):
+        low, high = max(low, -reach), min(high, reach)
+    totals = _round_steps(low, high)
+    probabilities = probabilities_of(card, totals)[:, points.classes[0]]
+    return pd.DataFrame({"total": totals, "probability": probabilities})
+
+
+def _round_steps(low: int, high: int) -> np.ndarray:
+    """Cover a range with a few multiples of 1, 2, 5, 10 and so on."""
+    steps = (digit * 10**power for power in range(19) for digit in (1, 2, 5))
+    step = next(s for s in steps if math.ceil(high / s) - low // s < MOST_STEPS)
+    return np.arange(low // step, math.ceil(high / step) + 1) * step
+
+
+def curve_frame(card: Card) -> pd.DataFrame:
+    """Return the AUC, log loss and accuracy on held-out rows, by the number of lines."""
+    return pd.DataFrame(points_of(card).curve, columns=["lines", "auc", "log_loss", "accuracy"])
+
+
+def title(card: Card) -> str:
+    """Say what the points speak for."""
+    points = points_of(card)
+    what = f" = {card.classes[points.classes[0]]}" if len(points.classes) == 1 else ""
+    return f"Points for {card.target}{what}: {counted(len(points.lines), 'line')}"
+
+
+def lines_table(card: Card) -> TextTable:
+    """Write the base and each line: the rule, the points, its training rows and their class."""
+    points = points_of(card)
+    single = len(points.classes) == 1
+    head = ("Points",) if single else tuple(card.classes[i] for i in points.classes)
+    rate_head = f"Rate of {card.classes[points.classes[0]]}" if single else "Commonest"
+
+    def row(rule: str, given: Sequence[int], counts: Sequence[float] | None) -> tuple[str, ...]:
+        cells = (rule, *(f"{n:+}" if n else "0" for n in given))
+        if counts is None or not (rows := sum(counts)):
+            return (*cells, "", "")
+        shown = points.classes[0] if single else int(np.argmax(counts))
+        rate = f"{counts[shown] / rows:.1%}"
+        return (*cells, f"{rows:,.0f}", rate if single else f"{card.classes[shown]} {rate}")
+
+    everyone = None if card.class_counts is None else card.class_counts.tolist()
+    rows = [row(BASE, points.base, everyone)]
+    rows += [row(rule_text(card, line), line.points, line.counts) for line in points.lines]
+    return TextTable(("Rule", *head, "Rows", rate_head), rows)
+
+
+def probability_table(card: Card) -> TextTable:
+    """Write `probability_frame`."""
+    steps = probability_frame(card).itertuples(index=False)
+    if len(points_of(card).classes) > 1:
+        return TextTable(("Points behind", "Share"), [(str(n), f"{s:.3f}") for n, s in steps])
+    return TextTable(("Total", "Probability"), [(str(n), f"{p:.1%}") for n, p in steps])
+
+
+def instructions(card: Card) -> str:
+    """Say how to score a case by hand."""
+    points, over = points_of(card), offsets(card)
+    adding = (
+        "Add to the base the points of every line that holds. A blank meets only a condition "
+        "that says so."
+    )
+    if len(points.classes) == 1:
+        total = f"({points.worth:.6g} × total {over[0]:+.6g})" if over[0] else ""
+        return (
+            f"{adding} The probability of {card.classes[points.classes[0]]} is "
+            f"1 / (1 + exp(-{total or f'{points.worth:.6g} × total'}))."
+        )
+    shares = "A class's share follows from how far it is behind the highest total"
+    if over.any():
+        factors = zip(points.classes, np.exp(over), strict=True)
+        listed = ", ".join(f"{card.classes[i]} {factor:.3f}" for i, factor in factors)
+        shares += f", times what the class weights leave over ({listed})"
+    return f"{adding} {shares}. Its probability is its share over the sum of the shares."
+
+
+def points_text(card: Card) -> str:
+    """Return the card and its table of probabilities as plain text that fits a terminal."""
+    table = probability_table(card)
+    blocks = [
+        title(card),
+        _aligned(lines_table(card)),
+        textwrap.fill(instructions(card), WIDTH),
+        *(_aligned(part) for part in _sideways(table, 11)),
+    ]
+    return "\n\n".join(blocks)
+
+
+def _sideways(table: TextTable, most: int) -> list[TextTable]:
+    """Turn a long table of two columns into a few of two lines."""
+    parts = [table.rows[i : i + most] for i in range(0, len(table.rows), most)]
+    turned = [list(zip(table.head, *part, strict=True)) for part in parts]
+    return [TextTable(first, [second]) for first, second in turned]
+
+
+def _aligned(table: TextTable) -> str:
+    rows = [[" ".join(cell.split()) for cell in row] for row in (table.head, *table.rows)]
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    first = min(first, max(WIDTH - sum(widths) - 2 * len(widths), 40))
+    lines = []
+    for words, *numbers in rows:
+        # A rule is never cut short, since it says who gets the points.
+        start, *rest = textwrap.wrap(words, first, subsequent_indent="  ") or [""]
+        cells = [start.ljust(first), *map(str.rjust, numbers, widths)]
+        lines += ["  ".join(cells).rstrip(), *rest]
+    return "\n".join(lines)
+
+
+def table_html(table: TextTable, kind: str = "") -> str:
+    """Write a table in the HTML that browsers, notebooks and Qt all show. `kind` is its class."""
+
+    def row(cells: Sequence[str], tag: str) -> str:
+        sides = ["left", *["right"] * (len(cells) - 1)]
+        marked = (
+            f'<{tag} align="{side}" style="text-align:{side}">{escape(cell)}</{tag}>'
+            for cell, side in zip(cells, sides, strict=True)
+        )
+        return f"<tr>{''.join(marked)}</tr>"
+
+    body = "".join(row(cells, "td") for cells in table.rows)
+    head = row(table.head, "th")
+    return (
+        f'<table class="{kind}" cellpadding="3"><thead>{head}</thead><tbody>{body}</tbody></table>'
+    )
+
+
+def points_html(card: Card) -> str:
+    """Return the card and its table of probabilities as a fragment of HTML."""
+    steps = "".join(table_html(part, "totals") for part in _sideways(probability_table(card), 11))
+    # The classes keep notebooks from reading dollar signs in names as formulas.
+    return (
+        f'<div class="points tex2jax_ignore mathjax_ignore"><b>{escape(title(card))}</b>'
+        f"{table_html(lines_table(card), 'lines')}<p>{escape(instructions(card))}</p>{steps}</div>"
+    )
