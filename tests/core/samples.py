@@ -9,7 +9,7 @@ from orangecontrib.weightedbayes.common.coding import Coding
 from orangecontrib.weightedbayes.core.binning import map_numeric
 from orangecontrib.weightedbayes.core.counts import count
 from orangecontrib.weightedbayes.core.refinement.axes import make_axis
-from orangecontrib.weightedbayes.core.refinement.fit import Fit
+from orangecontrib.weightedbayes.core.refinement.fit import AdditiveFit
 from orangecontrib.weightedbayes.core.refinement.grid import fit_grid
 from orangecontrib.weightedbayes.core.refinement.pair_basis import propose
 from orangecontrib.weightedbayes.core.sample import NUMERIC, Sample
@@ -30,7 +30,7 @@ def objective_of(sample, pair=None):
     grids = map_numeric(sample, fit_grid)
     coding = Coding(sample.n_values, {i: grid.cuts for i, grid in grids.items()})
     counts, rows = count(sample, coding), coding.one_hot(sample.rows())
-    fit = Fit(sample, counts, grids, rows, np.zeros(sample.n_classes), {})
+    fit = AdditiveFit(sample, counts, grids, rows, np.zeros(sample.n_classes), {})
     if pair:
         axes = [make_axis(sample, counts, i, grids.get(i)) for i in pair]
         fit.add_pairs([propose(*axes, *fit.derivatives()).basis], no_progress)

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from orangecontrib.weightedbayes.common.blocks import no_progress
 from orangecontrib.weightedbayes.core.refinement.block import Block
-from orangecontrib.weightedbayes.core.refinement.curvature import Curvature, Spread
+from orangecontrib.weightedbayes.core.refinement.curvature import Curvature, ScoreVariance
 from orangecontrib.weightedbayes.core.refinement.objective import Point
 from orangecontrib.weightedbayes.core.refinement.optimiser import minimise
 from tests.core.samples import objective_of, sample_of
@@ -30,7 +30,7 @@ def somewhere(objective, seed):
 def curvature_at(point):
     design, weights = point.objective.design, point.objective.sample.row_weights
     block = Block(design, np.zeros(design.n_single, dtype=bool), weights)
-    return Curvature(point, block, Spread(), no_progress)
+    return Curvature(point, block, ScoreVariance(), no_progress)
 
 
 def optimum(objective, signs):
@@ -87,10 +87,12 @@ def test_two_class_curvature_inverts_the_hessian(n_rows, sparse):
     found = curvature_at(point)
     assert_allclose(found.solve(point.hessian_times(direction)), direction, atol=1e-7)
 
-    heights, variances = written_out(objective), objective.variances
-    bends = 4 * point.probs.prod(axis=1) * objective.sample.weights
-    posterior = np.linalg.inv((heights.T * bends) @ heights + np.diag(2 / variances))
-    assert_allclose(found.freedom, 1 - 2 * posterior.diagonal() / variances, atol=1e-7)
+    basis_values, variances = written_out(objective), objective.variances
+    hessian_weights = 4 * point.probs.prod(axis=1) * objective.sample.weights
+    posterior = np.linalg.inv(
+        (basis_values.T * hessian_weights) @ basis_values + np.diag(2 / variances)
+    )
+    assert_allclose(found.degrees_of_freedom, 1 - 2 * posterior.diagonal() / variances, atol=1e-7)
     basis = objective.design.basis.toarray()
     errors = np.sqrt((basis @ posterior @ basis.T).diagonal())
     assert_allclose(found.single_errors(), np.c_[errors, errors], atol=1e-7)

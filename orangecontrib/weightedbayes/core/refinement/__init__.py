@@ -2,6 +2,20 @@
 
 Each table is a sum of basis functions. Their coefficients minimise log loss under a penalty, and
 the penalty of each table is learnt from the same rows, so that there is nothing to tune.
+
+The modules, in the order of the work:
+
+grid, basis           bins, and the functions of which a single table is made
+design, objective     those functions at the rows, and the penalised log loss with its derivatives
+optimiser             Newton's method, preconditioned by curvature (with block and inverses)
+variances             the penalties, from the curvature's degrees of freedom
+fit                   runs the last two in turn
+resolution            finer bins, where they pay
+axes, screening       the search for pairs; pair_basis, quadrants and evidence judge each one
+tables                from coefficients to the scores that people read
+
+doc/methods.md has the formulas. A row's *residual* and *Hessian weight* are the first and second
+derivative of its loss in its score.
 """
 
 from collections.abc import Mapping
@@ -18,16 +32,18 @@ from ..counts import Counts, count
 from ..fitted import Fitted
 from ..likelihoods import Likelihoods
 from ..sample import Sample
-from .basis import teaching_slots
-from .fit import Fit
-from .grid import Grid, fit_grid
-from .pair_basis import rounded
+from .basis import supported_slots
+from .evidence import rounded
+from .fit import AdditiveFit
+from .grid import BinGrid, fit_grid
 from .resolution import finer_grids
-from .screening import Search
+from .screening import PairSearch
 from .tables import tables
 
+#: Updates of the variances. Each costs a fit, and they change little after the first few.
 N_ROUNDS = 5
-#: The most pairs that each search adds before all tables are fitted again.
+#: The most pairs that each search adds before all tables are fitted again. The first pairs are
+#: the strongest, and leave the residuals most out of date.
 BATCHES = (8, 24, 48, 48)
 #: Each pair keeps a cell for each row, so long tables get fewer.
 MOST_ROWS_BY_PAIRS = 50_000_000
@@ -67,12 +83,14 @@ def refine(
     grids = map_numeric(sample, fit_grid, stage(singles, 0, 0.1))
     counts = _count(sample, grids, stage(singles, 0.1, 0.15))
     log_prior = Likelihoods(counts, alpha=1.0).log_prior
-    if not teaching_slots(counts).any():
+    if not supported_slots(counts).any():
         nothing = np.zeros_like(counts.table)
         return Fitted(counts, log_prior, nothing, np.zeros(len(sample.n_values)), nothing)
 
-    def start(counts: Counts, progress: Progress) -> Fit:
-        fit = Fit(sample, counts, grids, counts.coding.one_hot(sample.rows()), log_prior, monotone)
+    def start(counts: Counts, progress: Progress) -> AdditiveFit:
+        fit = AdditiveFit(
+            sample, counts, grids, counts.coding.one_hot(sample.rows()), log_prior, monotone
+        )
         fit.improve(N_ROUNDS, progress)
         return fit
 
@@ -87,18 +105,20 @@ def refine(
     return tables(fit, curvature, stage(progress, 0.97, 1))
 
 
-def _count(sample: Sample, grids: Mapping[int, Grid], progress: Progress) -> Counts:
+def _count(sample: Sample, grids: Mapping[int, BinGrid], progress: Progress) -> Counts:
     coding = Coding(sample.n_values, {attribute: grid.cuts for attribute, grid in grids.items()})
     limits.FITTED_VALUES_BY_CLASSES.check(np.maximum(coding.sizes, 1).sum(), sample.n_classes)
     return count(sample, coding, progress)
 
 
-def _add_pairs(fit: Fit, most: int, monotone: Mapping[int, int], progress: Progress) -> None:
-    usable = fit.counts.coding.sum_by_attribute(teaching_slots(fit.counts)) > 0
+def _add_pairs(
+    fit: AdditiveFit, most: int, monotone: Mapping[int, int], progress: Progress
+) -> None:
+    usable = fit.counts.coding.sum_by_attribute(supported_slots(fit.counts)) > 0
     usable[list(monotone)] = False
     strongest = np.argsort(-rounded(fit.effects()), kind="stable")
     attributes = strongest[usable[strongest]]
-    search = Search(fit.sample, fit.counts, fit.grids, attributes, stage(progress, 0, 0.04))
+    search = PairSearch(fit.sample, fit.counts, fit.grids, attributes, stage(progress, 0, 0.04))
     most = min(most, MOST_ROWS_BY_PAIRS // fit.sample.n_rows)
     edges = np.linspace(0.04, 1, len(BATCHES) + 1)
     for batch, start, end in zip(BATCHES, edges, edges[1:], strict=False):

@@ -8,10 +8,12 @@ from ..counts import Counts
 from ..information import ratio
 from ..sample import Sample
 from .basis import centred, cosines, standard_line
-from .grid import Grid
+from .grid import BinGrid
 
 #: More bins than this are merged, and of more categories than this, the rare share a level.
+#: Judging a pair takes time in proportion to its cells, and to the cube of its functions.
 MOST_BINS, MOST_CATEGORIES = 48, 32
+#: Twice a single table's, so that a pair can draw a narrow ridge or an island.
 N_COSINES = 12
 
 
@@ -21,9 +23,14 @@ class Axis(NamedTuple):
     attribute: int
     levels: np.ndarray  # (values + 1,): the level of each value or bin, and of a blank
     row_levels: np.ndarray  # (rows,)
-    heights: np.ndarray  # (levels, functions), centred
+    basis_values: np.ndarray  # (levels, functions), centred
     orders: np.ndarray  # (functions,): how fast each varies, from 1
     splits: np.ndarray  # (levels, splits): 1 on one side of each way to cut the levels in two
+
+    @property
+    def known(self) -> np.ndarray:
+        """The function that is 1 at all levels but the last; shape (levels, 1)."""
+        return np.arange(len(self.basis_values))[:, None] < len(self.basis_values) - 1
 
 
 def row_values(sample: Sample, counts: Counts, attribute: int) -> np.ndarray:
@@ -32,16 +39,20 @@ def row_values(sample: Sample, counts: Counts, attribute: int) -> np.ndarray:
     return counts.coding.slots(sample.columns(which)[0], which) - counts.coding.starts[attribute]
 
 
-def make_axis(sample: Sample, counts: Counts, attribute: int, grid: Grid | None) -> Axis:
+def make_axis(sample: Sample, counts: Counts, attribute: int, grid: BinGrid | None) -> Axis:
     """Return the axis of an attribute that has two values or more."""
     coding = counts.coding
     rows = counts.table[coding.starts[attribute] : coding.missing[attribute] + 1].sum(axis=1)
     shares = rows / rows.sum()
-    levels, heights, orders, splits = _of_number(grid, shares) if grid else _of_categories(shares)
-    levels = np.where(rows > 0, levels, len(heights))
+    levels, basis_values, orders, splits = (
+        _of_number(grid, shares) if grid else _of_categories(shares)
+    )
+    levels = np.where(rows > 0, levels, len(basis_values))
     row_levels = levels.astype(np.uint8)[row_values(sample, counts, attribute)]
-    heights, splits = (np.vstack([part, np.zeros(part.shape[1])]) for part in (heights, splits))
-    return Axis(attribute, levels, row_levels, heights, orders, splits)
+    basis_values, splits = (
+        np.vstack([part, np.zeros(part.shape[1])]) for part in (basis_values, splits)
+    )
+    return Axis(attribute, levels, row_levels, basis_values, orders, splits)
 
 
 def _of_categories(shares: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -50,11 +61,11 @@ def _of_categories(shares: np.ndarray) -> tuple[np.ndarray, ...]:
     levels = np.where(own, np.cumsum(own) - 1, np.count_nonzero(own))
     shares = np.trim_zeros(np.bincount(levels, shares), "b")
     splits = np.eye(len(shares))[:, : 1 if len(shares) == 2 else None]
-    heights = centred(splits, shares) * (2 if len(shares) == 2 else np.sqrt(2))
-    return levels, heights, np.ones(splits.shape[1], dtype=int), splits
+    basis_values = centred(splits, shares) * (2 if len(shares) == 2 else np.sqrt(2))
+    return levels, basis_values, np.ones(splits.shape[1], dtype=int), splits
 
 
-def _of_number(grid: Grid, shares: np.ndarray) -> tuple[np.ndarray, ...]:
+def _of_number(grid: BinGrid, shares: np.ndarray) -> tuple[np.ndarray, ...]:
     known, blank = shares[:-1] / shares[:-1].sum(), shares[-1]
     levels = np.arange(len(known))
     if len(known) > MOST_BINS:
@@ -64,12 +75,12 @@ def _of_number(grid: Grid, shares: np.ndarray) -> tuple[np.ndarray, ...]:
     n = len(merged)
     line = standard_line(ratio(np.bincount(levels, known * grid.positions), merged), merged)
     waves = cosines(merged, N_COSINES if n > 2 else 0)
-    heights = np.hstack([centred(line, merged), waves])
+    basis_values = np.hstack([centred(line, merged), waves])
     orders = np.append(1, np.arange(1, waves.shape[1] + 1))
     splits = np.tri(n, k=-1)[:, :-1]
     if blank:
         is_blank = np.arange(n + 1)[:, None] == n
-        heights = np.hstack([2 * (is_blank - blank), np.pad(heights, [(0, 1), (0, 0)])])
+        basis_values = np.hstack([2 * (is_blank - blank), np.pad(basis_values, [(0, 1), (0, 0)])])
         splits = np.hstack([is_blank, np.pad(splits, [(0, 1), (0, 0)])])
         orders = np.append(1, orders)
-    return np.append(levels, n), heights, orders, splits
+    return np.append(levels, n), basis_values, orders, splits

@@ -14,8 +14,9 @@ import scipy.sparse as sp
 from ...common.coding import ones_at
 from ..counts import Counts
 from ..information import measure, ratio
-from .grid import Grid
+from .grid import BinGrid
 
+#: Enough for three humps. Anything sharper is left to the jumps.
 N_COSINES = 6
 #: The line flattens this many standard deviations from the mean, so that outliers cannot pull it.
 FARTHEST = 3.0
@@ -33,7 +34,7 @@ class Kind(IntEnum):
     VALUE = 0  # lifts one category, or the blanks
     LINE = 1  # rises with a number
     PARABOLA = 2  # with the line, all that Gaussian naive Bayes can draw
-    COSINE = 3  # bends smoothly with a number's rank
+    COSINE = 3  # hessian_weights smoothly with a number's rank
     JUMP = 4  # steps up at an MDL cut, or lifts the stretch between two
     STAIR = 5  # steps up at any cut of a monotone attribute
     OFFSET = 6  # moves the classes' scores wherever anything is known
@@ -76,7 +77,7 @@ class Basis(NamedTuple):
 Functions = Iterator[tuple[Kind, np.ndarray | sp.csr_array]]
 
 
-def teaching_slots(counts: Counts) -> np.ndarray:
+def supported_slots(counts: Counts) -> np.ndarray:
     """Tell which values say something about new rows. A category that one row has does not."""
     coding = counts.coding
     least = np.where(coding.is_numeric, 0, 1)[coding.owner]
@@ -91,11 +92,11 @@ def thin_attributes(counts: Counts) -> np.ndarray:
     return (commonest > 0.9 + 1e-9) | (~coding.is_numeric & (counts.n_seen > MOST_VALUES_CENTRED))
 
 
-def make_basis(counts: Counts, grids: Mapping[int, Grid], monotone: Mapping[int, int]) -> Basis:
-    """Return the functions of the attributes that have a teaching value; there must be one."""
-    coding, measures, teaching = counts.coding, measure(counts), teaching_slots(counts)
-    used = coding.sum_by_attribute(teaching) > 0
-    information = coding.sum_by_attribute(measures.value_probs * measures.kl * teaching)
+def make_basis(counts: Counts, grids: Mapping[int, BinGrid], monotone: Mapping[int, int]) -> Basis:
+    """Return the functions of the attributes that have a supported value; there must be one."""
+    coding, measures, supported = counts.coding, measure(counts), supported_slots(counts)
+    used = coding.sum_by_attribute(supported) > 0
+    information = coding.sum_by_attribute(measures.value_probs * measures.kl * supported)
     gain_ratio = ratio(information, measures.split)
     relevance = ratio(gain_ratio, gain_ratio[used].mean()) + LEAST_RELEVANCE
 
@@ -104,9 +105,11 @@ def make_basis(counts: Counts, grids: Mapping[int, Grid], monotone: Mapping[int,
         slots = slice(coding.starts[attribute], coding.missing[attribute] + 1)
         shares = measures.value_probs[slots]
         if attribute in grids:
-            found = _of_number(grids[attribute], shares, teaching[slots][-1], attribute in monotone)
+            found = _of_number(
+                grids[attribute], shares, supported[slots][-1], attribute in monotone
+            )
         else:
-            found = _of_categories(np.flatnonzero(teaching[slots]), shares)
+            found = _of_categories(np.flatnonzero(supported[slots]), shares)
         for kind, functions in found:
             stack.add(functions, slots.start, (kind, relevance[attribute], attribute))
     return stack.finish(coding.n_slots)
@@ -133,16 +136,16 @@ def cosines(shares: np.ndarray, most: int) -> np.ndarray:
     return centred(np.sqrt(2) * np.cos(np.pi * np.outer(ranks, orders)) / orders, shares)
 
 
-def _of_categories(teaching: np.ndarray, shares: np.ndarray) -> Functions:
+def _of_categories(supported: np.ndarray, shares: np.ndarray) -> Functions:
     if np.count_nonzero(shares) <= MOST_VALUES_CENTRED:
-        yield Kind.VALUE, centred(np.arange(len(shares))[:, None] == teaching, shares)
+        yield Kind.VALUE, centred(np.arange(len(shares))[:, None] == supported, shares)
     else:
-        yield Kind.VALUE, sp.eye_array(len(shares), format="csr")[:, teaching]
+        yield Kind.VALUE, sp.eye_array(len(shares), format="csr")[:, supported]
 
 
-def _of_number(grid: Grid, shares: np.ndarray, blanks_teach: bool, monotone: bool) -> Functions:
+def _of_number(grid: BinGrid, shares: np.ndarray, learns_blanks: bool, monotone: bool) -> Functions:
     bins = np.arange(len(shares) - 1)
-    if blanks_teach:
+    if learns_blanks:
         yield Kind.VALUE, centred(np.arange(len(shares))[:, None] == len(bins), shares)
     if len(bins) < 2:
         return

@@ -1,4 +1,4 @@
-"""How sharply the objective bends, class by class and block by block.
+"""The Hessian of the objective, class by class and block by block.
 
 With each coefficient measured in its prior's standard deviations, a class's Hessian is I + A'A,
 where A is the design with each row times sqrt(weight * p * (1 - p)). Its inverse is the
@@ -7,8 +7,8 @@ effective degrees of freedom.
 
 The single tables form one block, and each pair another. Of what is too wide for a block, only the
 diagonal is kept. Blocks compete for the same rows, so each would seem better determined than it is.
-A mean-field correction mends that: a row's curvature h counts as h / (1 + h * t), where t is the
-variance that the other blocks leave in a row's score.
+A mean-field correction mends that: a row's Hessian weight h counts as h / (1 + h * t), where t is
+the variance that the other blocks leave in a row's score.
 """
 
 from typing import NamedTuple
@@ -23,61 +23,67 @@ from .inverses import grams, inverse_root
 from .objective import Point
 
 
-class Spread(NamedTuple):
+class ScoreVariance(NamedTuple):
     """For each class, the variance that the block and all else leave in a typical row's score."""
 
     block: np.ndarray | float = 0.0
     rest: np.ndarray | float = 0.0
 
 
-def row_curvatures(point: Point, spread: np.ndarray | float) -> np.ndarray:
-    """Return the rows' corrected curvatures; shape (rows, classes), or (rows, 1) for two."""
+def row_hessian_weights(point: Point, score_variance: np.ndarray | float) -> np.ndarray:
+    """Return the rows' corrected Hessian weights; shape (rows, classes), or (rows, 1) for two."""
     n_classes = point.probs.shape[1]
     probs = point.probs[:, :1] if n_classes == 2 else point.probs
-    # Coefficients sum to 0 over the classes, which leaves classes - 1 directions to bend in.
-    bends = probs * (1 - probs) * (n_classes / (n_classes - 1))
-    bends /= 1 + bends * spread
-    bends *= point.objective.sample.row_weights[:, None]
-    return bends
+    # Coefficients sum to 0 over the classes, which leaves classes - 1 directions to move in.
+    hessian_weights = probs * (1 - probs) * (n_classes / (n_classes - 1))
+    hessian_weights /= 1 + hessian_weights * score_variance
+    hessian_weights *= point.objective.sample.row_weights[:, None]
+    return hessian_weights
 
 
 class Curvature:
-    """The curvature at a point, given the `spread` of the one before.
+    """The curvature at a point, given the `score_variance` of the one before.
 
     Attributes
     ----------
-    freedom : array of shape (functions,)
+    degrees_of_freedom : array of shape (functions,)
         The effective degrees of freedom of each function's coefficients, from 0 to classes - 1.
-    spread : Spread
+    score_variance : ScoreVariance
     """
 
-    def __init__(self, point: Point, block: Block, spread: Spread, progress: Progress) -> None:
+    def __init__(
+        self, point: Point, block: Block, score_variance: ScoreVariance, progress: Progress
+    ) -> None:
         design, variances = point.objective.design, point.objective.variances
         self._design, self._block, self._deviations = design, block, np.sqrt(variances)
         self._n_classes = point.probs.shape[1]
-        bends = row_curvatures(point, spread.rest)
-        self._inverses = block.invert(bends, self._deviations, stage(progress, 0, 0.5))
+        hessian_weights = row_hessian_weights(point, score_variance.rest)
+        self._inverses = block.invert(hessian_weights, self._deviations, stage(progress, 0, 0.5))
 
-        bends = row_curvatures(point, spread.block + spread.rest)
-        left = np.empty((design.n_functions, bends.shape[1]))
-        left[block.functions] = np.transpose([inverse.diagonal() for inverse in self._inverses])
+        hessian_weights = row_hessian_weights(point, score_variance.block + score_variance.rest)
+        unresolved = np.empty((design.n_functions, hessian_weights.shape[1]))
+        unresolved[block.functions] = np.transpose(
+            [inverse.diagonal() for inverse in self._inverses]
+        )
         if len(block.others):
-            squares = design.single_squares(bends)[block.others]
-            left[block.others] = 1 / (1 + squares * variances[block.others, None])
-        self._diagonal = left[block.others]
+            squares = design.single_squares(hessian_weights)[block.others]
+            unresolved[block.others] = 1 / (1 + squares * variances[block.others, None])
+        self._diagonal = unresolved[block.others]
         self._roots = []
-        for k, by_cell in enumerate(design.sum_by_cell(bends)):
+        for k, by_cell in enumerate(design.sum_by_cell(hessian_weights)):
             progress(0.5 + k / len(design.pairs) / 2)
             span = design.spans[k]
-            stack = grams(design.pairs[k].heights * self._deviations[span], by_cell)
+            stack = grams(design.pairs[k].basis_values * self._deviations[span], by_cell)
             self._roots.append(np.array([inverse_root(gram) for gram in stack]))
-            left[span] = np.einsum("crs,crs->sc", self._roots[k], self._roots[k])
+            unresolved[span] = np.einsum("crs,crs->sc", self._roots[k], self._roots[k])
 
-        freedom = (1 - left).clip(0)
-        self.freedom = freedom.mean(axis=1) * (self._n_classes - 1)
-        in_block, total = freedom[block.functions].sum(axis=0), bends.sum(axis=0)
-        in_rest = (freedom.sum(axis=0) - in_block).clip(0)
-        self.spread = Spread(ratio(in_block, total + 1e-3), ratio(in_rest, total + 1e-3))
+        determined = (1 - unresolved).clip(0)
+        self.degrees_of_freedom = determined.mean(axis=1) * (self._n_classes - 1)
+        in_block, total = determined[block.functions].sum(axis=0), hessian_weights.sum(axis=0)
+        in_rest = (determined.sum(axis=0) - in_block).clip(0)
+        self.score_variance = ScoreVariance(
+            ratio(in_block, total + 1e-3), ratio(in_rest, total + 1e-3)
+        )
 
     def solve(self, gradient: np.ndarray) -> np.ndarray:
         """Multiply an array of shape (functions, classes) by the inverse."""
@@ -94,18 +100,18 @@ class Curvature:
     def single_errors(self) -> np.ndarray:
         """Return the standard errors of the single tables; shape (slots, classes)."""
         design, block = self._design, self._block
-        heights = sp.csr_array(design.basis * self._deviations[: design.n_single])
-        inside = heights[:, block.functions]
-        variances = heights[:, block.others].power(2) @ self._diagonal
+        basis_values = sp.csr_array(design.basis * self._deviations[: design.n_single])
+        inside = basis_values[:, block.functions]
+        variances = basis_values[:, block.others].power(2) @ self._diagonal
         for slots in cut_into_blocks(len(variances), len(block.functions), MOST_CELLS // 4):
             part = inside[slots]
             variances[slots] += np.transpose([each.variances(part) for each in self._inverses])
         return self._errors(variances)
 
-    def pair_errors(self, k: int, heights: np.ndarray) -> np.ndarray:
-        """Return those of the k-th pair, at heights (cells, functions); gives (cells, classes)."""
-        heights = heights * self._deviations[self._design.spans[k]]
-        parts = (heights @ root.T for root in self._roots[k])
+    def pair_errors(self, k: int, basis_values: np.ndarray) -> np.ndarray:
+        """Return those of the k-th pair, at basis values (cells, functions), for each class."""
+        basis_values = basis_values * self._deviations[self._design.spans[k]]
+        parts = (basis_values @ root.T for root in self._roots[k])
         return self._errors(np.transpose([np.einsum("rs,rs->r", part, part) for part in parts]))
 
     def _errors(self, variances: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The rows x basis functions matrix, kept as which cells each row has, times the cells' heights."""
+"""The rows x basis functions matrix, kept as each row's cells times the cells' basis values."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -11,7 +11,7 @@ from .pair_basis import PairBasis
 
 
 class Design:
-    """The height of each basis function at each training row.
+    """The value of each basis function at each training row.
 
     The single tables' functions come first, then the offset, then each pair's functions.
     """
@@ -24,7 +24,7 @@ class Design:
         self.add_pairs([])
 
     def share_offset(self, offset: np.ndarray) -> None:
-        """Set the offset's height at each slot."""
+        """Set the offset's value at each slot."""
         column = sp.csr_array(offset[:, None])
         self.basis = sp.csr_array(sp.hstack([self._without_offset, column], format="csr"))
         self._transposed = self.basis.T
@@ -32,7 +32,7 @@ class Design:
     def add_pairs(self, pairs: Sequence[PairBasis]) -> None:
         """Append the functions of more pairs."""
         self.pairs += pairs
-        shapes = np.array([(0, self.n_single), *(pair.heights.shape for pair in self.pairs)])
+        shapes = np.array([(0, self.n_single), *(pair.basis_values.shape for pair in self.pairs)])
         cell_ends, function_ends = np.cumsum(shapes, axis=0).T.tolist()
         self.n_functions = function_ends[-1]
         #: Where each pair's coefficients are.
@@ -57,29 +57,29 @@ class Design:
         return [sums[span] for span in self._cell_spans]
 
     def single_squares(self, per_row: np.ndarray) -> np.ndarray:
-        """Collect with the single tables' squared heights; too low for the offset."""
+        """Collect with the single tables' squared basis values; too low for the offset."""
         return self._transposed.power(2) @ self.rows.collect(per_row).clip(0)
 
-    def single_heights(self, rows: np.ndarray, functions: np.ndarray) -> np.ndarray:
+    def single_basis_values(self, rows: np.ndarray, functions: np.ndarray) -> np.ndarray:
         """Write out a part of the matrix, of shape (rows, functions)."""
         basis = self.basis[:, functions]
-        heights = (self.rows.matrix[rows] @ basis).toarray()
+        basis_values = (self.rows.matrix[rows] @ basis).toarray()
         if len(self.rows.implied):
-            heights += basis[self.rows.implied].sum(axis=0)
-        return heights
+            basis_values += basis[self.rows.implied].sum(axis=0)
+        return basis_values
 
     def _scores(self, coefficients: np.ndarray) -> np.ndarray:
         scores = self.rows.add_up(self.basis @ coefficients[: self.n_single])
         if self.pairs:
             parts = zip(self.pairs, self.spans, strict=True)
-            scores += self._cells @ np.vstack([p.heights @ coefficients[s] for p, s in parts])
+            scores += self._cells @ np.vstack([p.basis_values @ coefficients[s] for p, s in parts])
         return scores
 
     def _collect(self, per_row: np.ndarray) -> np.ndarray:
         parts = [self._transposed @ self.rows.collect(per_row)]
         if self.pairs:
             sums = zip(self.pairs, self.sum_by_cell(per_row), strict=True)
-            parts += [pair.heights.T @ by_cell for pair, by_cell in sums]
+            parts += [pair.basis_values.T @ by_cell for pair, by_cell in sums]
         return np.vstack(parts)
 
 

@@ -12,9 +12,9 @@ from ..information import ratio
 from ..sample import Sample
 from .basis import Kind, make_basis, thin_attributes
 from .block import Block
-from .curvature import Curvature, Spread, row_curvatures
+from .curvature import Curvature, ScoreVariance, row_hessian_weights
 from .design import Design
-from .grid import Grid
+from .grid import BinGrid
 from .objective import Objective, Point
 from .optimiser import minimise
 from .pair_basis import PairBasis
@@ -22,6 +22,7 @@ from .variances import first_variances, next_variances
 
 #: Shares of the objective at which Newton's method stops. Only the last round's result is kept.
 ROUGH, EXACT = 0.1, 1e-3
+#: Separable classes leave no residuals at all, beside which any trace would count as a pair.
 LEAST_DISPERSION = 0.3
 #: A row's own squared residual has this share in its curvature, so that no outlier invents a pair.
 SHARE_OF_SQUARES = 0.15
@@ -32,14 +33,14 @@ def mean_sizes(scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return np.abs(scores - scores.mean(axis=-1, keepdims=True)).mean(axis=-1) * rows
 
 
-class Fit:
-    """Starts from the prior, with no pairs. Some attribute must have a teaching value."""
+class AdditiveFit:
+    """Starts from the prior, with no pairs. Some attribute must have a supported value."""
 
     def __init__(
         self,
         sample: Sample,
         counts: Counts,
-        grids: Mapping[int, Grid],
+        grids: Mapping[int, BinGrid],
         rows: OneHot,
         log_prior: np.ndarray,
         monotone: Mapping[int, int],
@@ -54,11 +55,14 @@ class Fit:
         relevance = groups.per_function(groups.relevance)[:-1]
         strengths = np.zeros(len(sample.n_values))
         strengths[basis.owners] = relevance
-        #: The offset's height at each slot.
+        #: The offset's value at each slot.
         self.offset = self._shared_by(strengths)
         self.design = Design(rows, basis.matrix, self.offset)
         thin = np.append(thin_attributes(counts)[basis.owners], False)
-        self._block, self._spread = Block(self.design, thin, sample.row_weights), Spread()
+        self._block, self._score_variance = (
+            Block(self.design, thin, sample.row_weights),
+            ScoreVariance(),
+        )
         objective = Objective(sample, self.design, log_prior, first_variances(groups))
         self.point = Point(objective, np.zeros((self.design.n_functions, sample.n_classes)))
 
@@ -71,7 +75,7 @@ class Fit:
     def finish(self, widening: float, progress: Progress) -> Curvature:
         """Fit closely, with the variances times `widening`; return the final curvature."""
         self._round(widening, EXACT, stage(progress, 0, 0.8))
-        return Curvature(self.point, self._block, self._spread, stage(progress, 0.8, 1))
+        return Curvature(self.point, self._block, self._score_variance, stage(progress, 0.8, 1))
 
     def add_pairs(self, pairs: Sequence[PairBasis], progress: Progress) -> None:
         """Add pairs, and fit all tables again, roughly."""
@@ -88,9 +92,9 @@ class Fit:
 
     def derivatives(self) -> tuple[np.ndarray, np.ndarray]:
         """Return the rows' first and second derivatives, as a new term would meet them."""
-        residuals, bends, squares = self._residuals()
-        bends *= (1 - SHARE_OF_SQUARES) * _dispersion(bends, squares)
-        return residuals, bends + SHARE_OF_SQUARES * squares
+        residuals, hessian_weights, squares = self._residuals()
+        hessian_weights *= (1 - SHARE_OF_SQUARES) * _dispersion(hessian_weights, squares)
+        return residuals, hessian_weights + SHARE_OF_SQUARES * squares
 
     def smooth_tables(self) -> dict[int, np.ndarray]:
         """Return each numeric attribute's table without its jumps; shape (bins, classes)."""
@@ -109,16 +113,18 @@ class Fit:
         sizes = coding.sum_by_attribute(mean_sizes(table, rows))
         by_cell = design.sum_by_cell(self.sample.row_weights)
         for pair, span, rows in zip(design.pairs, design.spans, by_cell, strict=True):
-            size = mean_sizes(pair.heights @ coefficients[span], rows).sum()
+            size = mean_sizes(pair.basis_values @ coefficients[span], rows).sum()
             sizes[[axis.attribute for axis in pair.axes]] += size / 2
         return sizes / self.counts.classes.sum()
 
     def _residuals(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the residuals, their variances according to the model, and their squares."""
-        bends = row_curvatures(self.point, self._spread.block + self._spread.rest)
-        residuals = np.ascontiguousarray(self.point.residuals()[:, : bends.shape[1]])
+        hessian_weights = row_hessian_weights(
+            self.point, self._score_variance.block + self._score_variance.rest
+        )
+        residuals = np.ascontiguousarray(self.point.residuals()[:, : hessian_weights.shape[1]])
         squares = residuals * (residuals / self.sample.row_weights[:, None])
-        return residuals, bends, squares / (1 - 1 / self.sample.n_classes)
+        return residuals, hessian_weights, squares / (1 - 1 / self.sample.n_classes)
 
     def _shared_by(self, strengths: np.ndarray) -> np.ndarray:
         # A free intercept would turn the prior into something else than the classes' frequencies.
@@ -128,14 +134,14 @@ class Fit:
 
     def _round(self, widening: float | None, tolerance: float, progress: Progress) -> None:
         point = self.point
-        curvature = Curvature(point, self._block, self._spread, stage(progress, 0, 0.4))
-        self._spread = curvature.spread
+        curvature = Curvature(point, self._block, self._score_variance, stage(progress, 0, 0.4))
+        self._score_variance = curvature.score_variance
         if widening is not None:
             coefficients = point.coefficients
-            freedom = curvature.freedom * ((self._signs == 0) | (coefficients[:, -1] != 0))
+            dof = curvature.degrees_of_freedom * ((self._signs == 0) | (coefficients[:, -1] != 0))
             if self.design.pairs:
-                freedom[self.design.n_single :] *= _dispersion(*self._residuals()[1:])
-            variances = next_variances(self._groups, coefficients, freedom) * widening
+                dof[self.design.n_single :] *= _dispersion(*self._residuals()[1:])
+            variances = next_variances(self._groups, coefficients, dof) * widening
             effects = self.effects()
             # Where nothing has an effect, rounding must not decide who gets the offset.
             if effects.max() > 1e-9:
@@ -147,10 +153,10 @@ class Fit:
         self.point = minimise(point, curvature.solve, self._signs, tolerance, part)
 
 
-def _dispersion(bends: np.ndarray, squares: np.ndarray) -> float:
+def _dispersion(hessian_weights: np.ndarray, squares: np.ndarray) -> float:
     """Return the share of the expected variance that the residuals have.
 
     Where the classes are nearly separable it is small, and the uncorrected curvature would hide
     pairs, and shrink those that are found.
     """
-    return float(np.clip(ratio(squares.sum(), bends.sum()), LEAST_DISPERSION, 1))
+    return float(np.clip(ratio(squares.sum(), hessian_weights.sum()), LEAST_DISPERSION, 1))

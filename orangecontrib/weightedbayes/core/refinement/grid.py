@@ -6,10 +6,12 @@ import numpy as np
 
 from ..binning import SortedColumn, equal_frequency_cuts, mdl_cuts
 
+#: A smooth effect loses little in 32 steps, and a person can still read them. See `resolution`
+#: for the effects that need the finer ones.
 N_BINS, N_FINE_BINS = 32, 256
 
 
-class Grid(NamedTuple):
+class BinGrid(NamedTuple):
     """Equal-frequency bins, cut again wherever MDL finds that the classes change."""
 
     cuts: np.ndarray
@@ -19,11 +21,11 @@ class Grid(NamedTuple):
     positions: np.ndarray
 
 
-def fit_grid(column: SortedColumn, n_bins: int = N_BINS) -> Grid:
+def fit_grid(column: SortedColumn, n_bins: int = N_BINS) -> BinGrid:
     """Bin a column."""
     supervised = mdl_cuts(column)
     cuts = np.union1d(supervised, equal_frequency_cuts(column, n_bins))
-    return Grid(cuts, cuts.searchsorted(supervised) + 1, _positions(column, cuts))
+    return BinGrid(cuts, cuts.searchsorted(supervised) + 1, _positions(column, cuts))
 
 
 def _positions(column: SortedColumn, cuts: np.ndarray) -> np.ndarray:

@@ -6,6 +6,9 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.linalg import lapack, solve_triangular
 
+#: With huge row weights, rounding would swallow the 1 that keeps I + A'A definite.
+JITTER = 1e-10
+
 
 class Inverse(Protocol):
     """The posterior covariance of some coefficients, in units of their priors' deviations."""
@@ -16,8 +19,8 @@ class Inverse(Protocol):
     def diagonal(self) -> np.ndarray:
         """Return the coefficients' variances."""
 
-    def variances(self, heights: sp.csr_array) -> np.ndarray:
-        """Return the variances of `heights @ coefficients`."""
+    def variances(self, basis_values: sp.csr_array) -> np.ndarray:
+        """Return the variances of `basis_values @ coefficients`."""
 
 
 class ThroughFunctions:
@@ -32,8 +35,8 @@ class ThroughFunctions:
     def diagonal(self) -> np.ndarray:
         return _column_squares(self._root)
 
-    def variances(self, heights: sp.csr_array) -> np.ndarray:
-        return _column_squares((heights @ self._root.T).T)
+    def variances(self, basis_values: sp.csr_array) -> np.ndarray:
+        return _column_squares((basis_values @ self._root.T).T)
 
 
 class ThroughRows:
@@ -50,21 +53,22 @@ class ThroughRows:
     def diagonal(self) -> np.ndarray:
         return 1 - _column_squares(self._a)
 
-    def variances(self, heights: sp.csr_array) -> np.ndarray:
-        return (heights.power(2).sum(axis=1) - _column_squares((heights @ self._a.T).T)).clip(0)
+    def variances(self, basis_values: sp.csr_array) -> np.ndarray:
+        return (
+            basis_values.power(2).sum(axis=1) - _column_squares((basis_values @ self._a.T).T)
+        ).clip(0)
 
 
-def grams(heights: np.ndarray, curvatures: np.ndarray) -> np.ndarray:
-    """Return each class's A'A, from heights (cells, functions) and curvatures (cells, classes)."""
-    parts = (heights * root[:, None] for root in np.sqrt(curvatures.T))
+def grams(basis_values: np.ndarray, hessian_weights: np.ndarray) -> np.ndarray:
+    """Return each class's A'A, from (cells, functions) and Hessian weights (cells, classes)."""
+    parts = (basis_values * root[:, None] for root in np.sqrt(hessian_weights.T))
     return np.array([part.T @ part for part in parts])
 
 
 def cholesky(gram: np.ndarray) -> np.ndarray:
     """Return the lower L with LL' = I + gram, for one matrix or a stack. Overwrites `gram`."""
-    # With huge row weights, rounding would swallow the 1 that keeps the matrix definite.
     diagonal = np.einsum("...ii->...i", gram)
-    diagonal *= 1 + 1e-10
+    diagonal *= 1 + JITTER
     diagonal += 1
     return np.linalg.cholesky(gram)
 

@@ -38,9 +38,9 @@ class Point:
         probs, log_divisors = softmax(scores)
         #: The training rows' probabilities; shape (rows, classes).
         self.probs = np.ascontiguousarray(probs)
-        self._pull = coefficients / objective.variances[:, None]
+        self._penalty_gradient = coefficients / objective.variances[:, None]
         misfit = sample.row_weights @ (log_divisors - scores[self._truth])
-        self.value = float(misfit + np.sum(self._pull * coefficients) / 2)
+        self.value = float(misfit + np.sum(self._penalty_gradient * coefficients) / 2)
 
     def residuals(self) -> np.ndarray:
         """Return the derivatives in the rows' scores; shape (rows, classes)."""
@@ -52,7 +52,7 @@ class Point:
     @cached_property
     def gradient(self) -> np.ndarray:
         """The first derivatives; shape (functions, classes)."""
-        return self.objective.design.collect(self.residuals()) + self._pull
+        return self.objective.design.collect(self.residuals()) + self._penalty_gradient
 
     def hessian_times(self, direction: np.ndarray) -> np.ndarray:
         """Return how the gradient changes along a direction."""

@@ -11,7 +11,9 @@ from scipy.sparse.linalg import LinearOperator, cg
 from ...common.blocks import Progress
 from .objective import Point
 
+#: A fit usually takes under 5. Nearly separable classes take more, as each step adds about 1.
 MOST_NEWTON_STEPS = 30
+#: Past this, a fresh gradient helps more than a closer solution with the old one.
 MOST_CG_STEPS = 10
 
 #: A linear function of an array of shape (functions, classes).

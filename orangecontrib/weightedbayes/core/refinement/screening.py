@@ -11,35 +11,40 @@ from ..sample import Sample
 from .axes import MOST_CATEGORIES, Axis, make_axis
 from .basis import thin_attributes
 from .block import FLAT
-from .grid import Grid
-from .pair_basis import PairBasis, log_evidence, propose, rounded
+from .evidence import log_evidence, rounded
+from .grid import BinGrid
+from .pair_basis import PairBasis, propose
 
-#: The rough score uses the axes' functions up to this order, at these prior variances.
+#: The rough score uses the axes' functions up to this order, which show most of any broad pattern.
 ROUGH_ORDER = 3
+#: It takes the best of these prior variances: those of a faint, a plain and a strong pair.
 ROUGH_VARIANCES = (0.01, 0.1, 1.0)
-#: It takes rows x functions^2 x classes multiplications. The weakest attributes make room.
+#: It takes rows x functions^2 x classes multiplications, here a few seconds' worth, and functions^2
+#: cells, here 72 MB. The weakest attributes make room, but some dozens always stay.
 MOST_OPERATIONS, MOST_FUNCTIONS, FEWEST_FUNCTIONS = 2e10, 3000, 100
+#: Enough to rank the pairs. Each is then judged on all rows.
 MOST_ROWS = 50_000
 #: Rare values seldom meet, so only the strongest of the thin attributes take part.
 MOST_THIN = 200
-#: In log evidence: the first pair's margin, and the least that any pair needs.
+#: In log evidence: the first pair's margin, odds of 7 to 1, and the least that any pair needs.
 MARGIN, LEAST_GAIN = 2.0, 1.0
-#: With this many pairs taken, the next needs half of what the first did.
+#: With this many pairs taken, the next needs half of what the first did. One or two lucky finds
+#: must not open the door to more.
 HALVING = 5
-#: The search ends once this many candidates in a row have failed.
+#: The rough ranking is not exact, so the search ends only once this many in a row have failed.
 PATIENCE = 12
-#: The most scores in one pair's table, and in all.
+#: The most scores in one pair's table, and in all, so that a model stays small enough to save.
 MOST_SCORES, MOST_SCORES_IN_ALL = 1_000_000, 10_000_000
 
 
-class Search:
+class PairSearch:
     """Finds pairs among `attributes`, of which the strongest come first."""
 
     def __init__(
         self,
         sample: Sample,
         counts: Counts,
-        grids: Mapping[int, Grid],
+        grids: Mapping[int, BinGrid],
         attributes: np.ndarray,
         progress: Progress,
     ) -> None:
@@ -62,14 +67,19 @@ class Search:
         self._n_pairs, self._n_taken, self._room = self._open.sum(), 0, MOST_SCORES_IN_ALL
 
     def take(
-        self, most: int, residuals: np.ndarray, bends: np.ndarray, progress: Progress
+        self, most: int, residuals: np.ndarray, hessian_weights: np.ndarray, progress: Progress
     ) -> list[PairBasis]:
         """Return new pairs, given the rows' first and second derivatives of shape (rows, k)."""
         taken: list[PairBasis] = []
         if not self._open.any():
             return taken
         rough = _rough_gains(
-            self._axes, self._rows, self._weights, residuals, bends, stage(progress, 0, 0.5)
+            self._axes,
+            self._rows,
+            self._weights,
+            residuals,
+            hessian_weights,
+            stage(progress, 0, 0.5),
         )
         candidates = np.argwhere(self._open)
         best = np.argsort(-rounded(rough[self._open]), kind="stable")[: 2 * most + PATIENCE]
@@ -81,14 +91,14 @@ class Search:
             failures += 1
             if self._n_scores[i, j] > self._room:
                 continue
-            proposal = propose(self._axes[i], self._axes[j], residuals, bends)
+            proposal = propose(self._axes[i], self._axes[j], residuals, hessian_weights)
             if proposal and proposal.gain > self._threshold():
                 taken.append(proposal.basis)
                 self._open[i, j], failures = False, 0
                 self._n_taken += 1
                 self._room -= self._n_scores[i, j]
                 # What this pair explains is no evidence for the next.
-                residuals = residuals + bends * proposal.scores[proposal.basis.row_cells]
+                residuals = residuals + hessian_weights * proposal.scores[proposal.basis.row_cells]
         return taken
 
     def _threshold(self) -> float:
@@ -106,27 +116,27 @@ def _rough_gains(
     rows: np.ndarray,
     weights: np.ndarray,
     residuals: np.ndarray,
-    bends: np.ndarray,
+    hessian_weights: np.ndarray,
     progress: Progress,
 ) -> np.ndarray:
     """Return each pair's gain in log evidence, were its products independent of each other."""
-    tables = [axis.heights[:, _slow(axis)] for axis in axes]
+    tables = [axis.basis_values[:, _slow(axis)] for axis in axes]
     starts = np.cumsum([0, *(table.shape[1] for table in tables)])
-    heights = np.empty((starts[-1], len(rows)))
+    basis_values = np.empty((starts[-1], len(rows)))
     for axis, table, start in zip(axes, tables, starts, strict=False):
-        heights[start : start + table.shape[1]] = table.T[:, axis.row_levels[rows]]
-    heights = np.ascontiguousarray(heights.T)
+        basis_values[start : start + table.shape[1]] = table.T[:, axis.row_levels[rows]]
+    basis_values = np.ascontiguousarray(basis_values.T)
     k = residuals.shape[1]
     gains = np.zeros((len(ROUGH_VARIANCES), len(axes), len(axes)))
     for c in range(k):
         g, h = np.zeros((2, starts[-1], starts[-1]))
-        row_g, row_h = residuals[rows, c], bends[rows, c]
-        means = ratio(row_h @ heights, row_h.sum())
+        row_g, row_h = residuals[rows, c], hessian_weights[rows, c]
+        means = ratio(row_h @ basis_values, row_h.sum())
         sizes = (np.abs(row_g) + row_h) / weights[rows]
         unsure = np.flatnonzero(sizes > FLAT * sizes.max())
         for block in cut_into_blocks(len(unsure), starts[-1], 1 << 19):
             progress((c + block.start / len(unsure)) / k)
-            part = heights[unsure[block]]
+            part = basis_values[unsure[block]]
             part -= means
             g += (part.T * row_g[unsure[block]]) @ part
             part *= part

@@ -7,11 +7,11 @@ from ..fitted import Fitted, Pair
 from ..information import ratio
 from .axes import row_values
 from .curvature import Curvature
-from .fit import Fit, mean_sizes
+from .fit import AdditiveFit, mean_sizes
 from .pair_basis import PairBasis
 
 
-def tables(fit: Fit, curvature: Curvature, progress: Progress) -> Fitted:
+def tables(fit: AdditiveFit, curvature: Curvature, progress: Progress) -> Fitted:
     """Return the model; its weights are the mean sizes of the terms' contributions."""
     counts, design, coefficients = fit.counts, fit.design, fit.point.coefficients
     coding = counts.coding
@@ -22,11 +22,11 @@ def tables(fit: Fit, curvature: Curvature, progress: Progress) -> Fitted:
     for k, basis in enumerate(design.pairs):
         progress(k / len(design.pairs))
         first, second = (axis.attribute for axis in basis.axes)
-        heights = basis.factors[0][:, None] * basis.factors[1]
-        errors = curvature.pair_errors(k, heights.reshape(-1, heights.shape[2]))
+        basis_values = basis.factors[0][:, None] * basis.factors[1]
+        errors = curvature.pair_errors(k, basis_values.reshape(-1, basis_values.shape[2]))
         cells = np.ix_(basis.axes[0].levels, basis.axes[1].levels)
-        errors = errors.reshape(*heights.shape[:2], -1)[cells]
-        scores = (heights @ coefficients[design.spans[k]])[cells]
+        errors = errors.reshape(*basis_values.shape[:2], -1)[cells]
+        scores = (basis_values @ coefficients[design.spans[k]])[cells]
         by_class = _count(fit, basis, values[first], values[second])
         rows = by_class.sum(axis=2)
         slots = [slice(coding.starts[a], coding.missing[a] + 1) for a in (first, second)]
@@ -71,7 +71,7 @@ def additive_part(scores: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, ...
     return mean, (line_means - given @ across - mean) * (first > 0)[:, None], across
 
 
-def _count(fit: Fit, basis: PairBasis, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def _count(fit: AdditiveFit, basis: PairBasis, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     sample = fit.sample
     shape = *(len(axis.levels) for axis in basis.axes), sample.n_classes
     cells = np.ravel_multi_index((first, second, sample.y), shape)

@@ -10,10 +10,12 @@ from .basis import Groups, Kind
 
 #: The first guess for each kind. It stays in the updates, with the weight of one coefficient.
 GUESSES = np.ones(len(Kind))
+# Most effects are nearly straight, and a monotone one adds up dozens of stairs.
 GUESSES[[Kind.PARABOLA, Kind.COSINE, Kind.JUMP]] = 0.3
 GUESSES[Kind.STAIR] = 0.03
 #: Separable classes would let variances grow for ever.
 LARGEST = 1e3
+#: The offset stands in for a free intercept, which must not be held back.
 LEAST_FOR_OFFSET = 10.0
 
 
@@ -22,12 +24,12 @@ def first_variances(groups: Groups) -> np.ndarray:
     return _per_function(groups, GUESSES[groups.kinds] * groups.relevance)
 
 
-def next_variances(groups: Groups, coefficients: np.ndarray, freedom: np.ndarray) -> np.ndarray:
+def next_variances(groups: Groups, coefficients: np.ndarray, dof: np.ndarray) -> np.ndarray:
     """Update them from coefficients (functions, classes) and their degrees of freedom."""
     _, kinds, relevance = groups
     squares = groups.sums(np.sum(coefficients**2, axis=1))
     # A jump counts twice, since the same rows also chose its place.
-    numbers = groups.sums(freedom) * np.where(kinds == Kind.JUMP, 2, 1)
+    numbers = groups.sums(dof) * np.where(kinds == Kind.JUMP, 2, 1)
     typical = (np.bincount(kinds, squares / relevance, len(Kind)) + GUESSES) / (
         np.bincount(kinds, numbers, len(Kind)) + 1
     )
