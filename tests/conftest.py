@@ -6,6 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from tests import mysql as _mysql
 from tests import postgres as _postgres
 
 _home = tempfile.TemporaryDirectory(prefix="weightedbayes-tests-", ignore_cleanup_errors=True)
@@ -32,6 +33,16 @@ def postgres():
     """The arguments of `psycopg2.connect` for a server that the whole test run shares."""
     try:
         with _postgres.server() as login:
+            yield login
+    except _postgres.Unavailable as reason:
+        pytest.skip(str(reason))
+
+
+@pytest.fixture(scope="session")
+def mysql():
+    """The arguments of `pymysql.connect` for a server that the whole test run shares."""
+    try:
+        with _mysql.server() as login:
             yield login
     except _postgres.Unavailable as reason:
         pytest.skip(str(reason))

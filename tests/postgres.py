@@ -39,7 +39,7 @@ def _owner():
     return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
 
 
-def _free_port():
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
 
@@ -57,7 +57,7 @@ def server(**settings):
     programs, owner = _programs(), _owner()
     login = {
         "host": "127.0.0.1",
-        "port": _free_port(),
+        "port": free_port(),
         "user": USER,
         "password": token_hex(16),
         "database": "postgres",
