@@ -9,6 +9,7 @@ from ..columns.features import BLANK
 from ..core.counts import Counts
 from ..core.information import measure
 from ..scorecard import Scorecard
+from ..views.conditionals import conditionals, value_counts
 from .results import Breakdown, Information, make_table
 
 
@@ -20,11 +21,7 @@ class Figures:
 
     def __init__(self, card: Scorecard) -> None:
         coding, singles = card.scoring.coding, card.terms[: len(card.features)]
-        table = np.zeros((coding.n_slots, len(card.classes)))
-        if singles and all(term.counts is not None for term in singles):
-            table = np.concatenate([term.counts for term in singles])
-        if card.about.settings.get("missing") != "learn":
-            table[coding.missing] = 0
+        table, self._conditionals = value_counts(card), conditionals(card)
         self._card, self._scores = card, card.scoring.table[: coding.n_slots]
         self._weights = np.array([term.weight for term in singles])
         self._counts = Counts(coding, table, np.zeros(len(card.classes)))
@@ -53,7 +50,9 @@ class Figures:
             float(measures.gain_ratio[column]),
         )
         name, weight = self._card.features[column].name, float(self._weights[column])
-        return Breakdown(name, values, weight, self._scores[slots], information)
+        return Breakdown(
+            name, values, weight, self._scores[slots], information, self._conditionals[slots]
+        )
 
     def weights_table(self, weights: Mapping[str, float], sources: np.ndarray) -> Table:
         """Return a row per weight; an attribute's has the figures of its heaviest column."""
@@ -78,10 +77,13 @@ class Figures:
         def per_class(pattern: str, table: np.ndarray) -> dict[str, np.ndarray]:
             return dict(zip(map(pattern.format, self._card.classes), table.T, strict=True))
 
+        # For a class that is called "a", P(a | a) would name two columns.
+        given = "P(a | class {})" if "a" in self._card.classes else "P(a | {})"
         per_slot = {
             "Count": counts.per_value,
             "P(a)": measures.value_probs,
             **per_class("N({})", counts.table),
+            **per_class(given, self._conditionals),
             **per_class("P({} | a)", measures.class_probs),
             "KL": measures.kl,
             "IG": measures.ig,

@@ -6,6 +6,7 @@ from html import escape
 from ..common.messages import counted, listing
 from ..model.card import Card
 from .effects import known_classes, ranked, shown_classes
+from .vocabulary import MEAN_EFFECT, weight_and_mean_effect, weight_text
 
 MOST_TERMS, MOST_WARNINGS = 10, 3
 FOR, AGAINST, PLAIN = "#d9534a", "#3a8fd1", "#7b68dd"
@@ -31,26 +32,32 @@ def more(count: int, noun: str) -> str:
     return f"… and {counted(count, f'more {noun}')}" if count > 0 else ""
 
 
-def scorecard_html(card: Card) -> str:
-    """Show what was fitted, the strongest terms and the warnings."""
-    about, ranking = card.about, ranked(card, shown_classes(card))[:MOST_TERMS]
+def headline(card: Card) -> str:
+    """Say in a line what was fitted on what."""
+    about = card.about
     name = f"{about.learner.capitalize()} naive Bayes" if about.learner else "Scorecard"
     sizes = [counted(len(card.features), "attribute")]
     sizes += [counted(len(card.pairs), "pair")] if card.pairs else []
     sizes += [counted(about.rows, "row")] if about.rows else []
+    return f"{name} for '{card.target}': {', '.join(sizes)}"
+
+
+def scorecard_html(card: Card) -> str:
+    """Show what was fitted, the strongest terms and the warnings."""
+    about, ranking = card.about, ranked(card, shown_classes(card))[:MOST_TERMS]
     lines = [
         line_html(
-            [t.name, f"{t.weight:.3f}", f"{s:.3f}"],
+            [t.name, weight_text(t.weight), f"{s:.3f}"],
             markup=bar_html(s / (ranking[0][1] or 1), PLAIN),
         )
         for t, s in ranking
     ]
     notes = [
         more(len(card.terms) - MOST_TERMS, "term"),
+        weight_and_mean_effect(card),
         f"Classes: {listing([card.classes[i] for i in known_classes(card)], 8)}.",
         "The attributes are columns that preprocessors made." if card.preprocessed else "",
         *(f"Warning: {text}" for text in about.warnings[:MOST_WARNINGS]),
         more(len(about.warnings) - MOST_WARNINGS, "warning"),
     ]
-    title = f"{name} for '{card.target}': {', '.join(sizes)}"
-    return box_html(title, ["Term", "Weight", "Importance", ""], lines, notes)
+    return box_html(headline(card), ["Term", "Weight", MEAN_EFFECT, ""], lines, notes)

@@ -1,0 +1,66 @@
+"""Naive Bayes's own table, P(a | c), from the counts that a scorecard keeps.
+
+Arrays have a line for each of the `Scoring.coding`'s slots, and a column for each class.
+"""
+
+import numpy as np
+
+from ..model.card import Card
+from .vocabulary import is_counting
+
+
+def value_counts(card: Card) -> np.ndarray:
+    """Return the training rows. Those with a blank count only where a blank is a value."""
+    coding, singles = card.scoring.coding, card.terms[: len(card.features)]
+    if not singles or any(term.counts is None for term in singles):
+        return np.zeros((coding.n_slots, len(card.classes)))
+    counts = np.concatenate([np.asarray(term.counts) for term in singles])
+    if card.about.settings.get("missing") != "learn":
+        # A column of one value and blanks says all that it has to say by its blanks.
+        ticked = np.array([len(feature.categories or ()) == 1 for feature in card.features])
+        scored = card.scoring.table[coding.missing].any(axis=1)
+        counts[coding.missing[~ticked & ~scored]] = 0
+    return counts
+
+
+def smoothing(card: Card) -> float:
+    """Return what the model adds to each count; 0 if its tables are not counted."""
+    if not is_counting(card):
+        return 0.0
+    alpha = card.about.settings.get("alpha")
+    return float(alpha) if isinstance(alpha, int | float) else _smoothing_in_scores(card)
+
+
+def conditionals(card: Card) -> np.ndarray:
+    """Return P(a | c), smoothed as the model uses it.
+
+    It is NaN for a value or a class with no rows, as the model then uses none.
+    """
+    counts, alpha = value_counts(card), smoothing(card)
+    in_class, n_values = _denominators(card, counts)
+    with np.errstate(invalid="ignore"):
+        probabilities = (counts + alpha) / (in_class + alpha * n_values)
+    probabilities[~counts.any(axis=1)] = np.nan
+    probabilities[:, np.isinf(card.intercept)] = np.nan
+    return probabilities
+
+
+def _denominators(card: Card, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return for each slot its attribute's counted rows in each class, and number of values."""
+    coding = card.scoring.coding
+    n_values = coding.sizes + counts[coding.missing].any(axis=1)
+    return coding.sum_by_attribute(counts)[coding.owner], n_values[coding.owner, None]
+
+
+def _smoothing_in_scores(card: Card) -> float:
+    """Solve p = (n + alpha) / (N + alpha V) for alpha, in a model that has no record of it."""
+    counts = value_counts(card)
+    in_class, n_values = _denominators(card, counts)
+    weights = np.array([term.weight for term in card.terms])[card.scoring.coding.owner, None]
+    used = (weights > 0) & counts.any(axis=1, keepdims=True) & np.isfinite(card.intercept)
+    p = np.exp(card.scoring.table[: len(counts)] / np.where(weights > 0, weights, np.inf))
+    slopes = np.where(used, p * n_values - 1, 0)
+    if np.abs(slopes).max(initial=0) < 1e-9:
+        return 1.0
+    steepest = np.abs(slopes).argmax()
+    return float(f"{(counts - p * in_class).flat[steepest] / slopes.flat[steepest]:.6g}")

@@ -1,0 +1,43 @@
+"""The four kinds of number that a user meets, and the sentences that tell them apart.
+
+A weight belongs to a term, a score to a value and one class, an effect to a value, and a mean
+effect sums up a term's effects.
+"""
+
+from ..model.card import Card
+
+#: The learners whose tables are naive Bayes's own, times the weight.
+COUNTING = ("weighted", "selective")
+
+MEAN_EFFECT = "Mean effect"
+EFFECT = (
+    "An effect is what a value adds to a class's score, beyond what it adds to the others' on "
+    "average. With two classes that is the change in log odds."
+)
+SCORE_AND_EFFECT = (
+    "A score is what a value adds to one class's total. Its effect, which the plots show, is that "
+    "score less the mean of the other classes' scores."
+)
+
+
+def is_counting(card: Card) -> bool:
+    """Tell whether the tables are weights times the logarithms of smoothed counts."""
+    return card.about.learner in COUNTING
+
+
+def weight_and_mean_effect(card: Card) -> str:
+    """Say how a term's weight differs from its mean effect, in this model."""
+    mean_effect = "The mean effect is how far a term moves a training row's log odds, on average."
+    if is_counting(card):
+        return f"{mean_effect} The weight is what its ln P(a | c) is multiplied by."
+    if card.about.learner in ("refined", "pairwise", "compact"):
+        return f"{mean_effect} The weight is the same, scaled so that the largest is 1."
+    return f"{mean_effect} Weight: {card.about.weight_meaning or 'as the learner gave it.'}"
+
+
+def weight_text(weight: float) -> str:
+    """Write a weight with at least two digits that count, so that only 0 looks like 0."""
+    size = abs(weight)
+    if size == 0 or 0.01 <= size < 1e5:
+        return f"{weight:.3f}"
+    return f"{weight:.4f}" if 0.001 <= size < 0.01 else f"{weight:.1e}"
