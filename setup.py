@@ -19,7 +19,9 @@ TESTING = [
     "hypothesis",
     "markdown-it-py",
     "openpyxl",
+    "polars",
     "psycopg2-binary",
+    "PyMySQL",
     "pytest",
     "pytest-xdist",
 ]
@@ -50,18 +52,18 @@ setup(
     install_requires=[
         "Orange3>=3.40",
         "AnyQt",
-        "chardet>=7.2",
+        # Orange's installers pin 5. Orange distrusts what later ones detect, and garbles the file.
+        "chardet>=5.0,<6",
         "jinja2>=3",
         "matplotlib>=3.7",
         "numpy>=1.26",
         "pandas>=2.2",
-        "pyqtgraph",
         "python-dateutil",
         "scikit-learn>=1.5",
         "scipy>=1.12",
-        "sqlglot>=28",
+        "sqlglot>=30.0.2",
         "threadpoolctl>=3",
-        "xlsxwriter>=3",
+        "xlsxwriter>=3.2.2",
     ],
     extras_require={
         "gui": QT,
@@ -69,7 +71,7 @@ setup(
         "parquet": PARQUET,
         "test": QT + TESTING,
         "test-without-qt": TESTING,
-        "benchmark": ["xgboost>=3", "interpret-core>=0.7"],
+        "benchmark": ["xgboost>=3", "lightgbm>=4", "catboost>=1.2", "interpret-core>=0.7"],
         "dev": ["ruff", "mypy", "import-linter", "build", "liac-arff"],
     },
     entry_points={
