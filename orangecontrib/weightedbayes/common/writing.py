@@ -1,26 +1,94 @@
-"""Writing a file so that a failure leaves what was there."""
+"""Writing a file so that a failure leaves what was there, and nothing else.
 
+The build runs this file by its path, so it imports only the standard library.
+"""
+
+import errno
 import os
-import shutil
+import signal
+import stat
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
+
+#: By default these end Python without running any `finally`. Windows has no SIGHUP.
+_ENDING = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_ACCESS_LIST = "system.posix_acl_access"
+#: Each temporary file, and the process that writes it: a forked child must leave it alone.
+_unfinished: dict[Path, int] = {}
 
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """Yield a temporary path beside `path`, with its extensions, and rename it on success."""
+    """Yield an empty file beside `path`, with its extensions, and rename it on success.
+
+    It is never more readable than the file that it replaces.
+    """
+    if Path(path).exists() and not Path(path).is_file():
+        yield Path(path)  # a pipe or a device is written to, and must stay what it is
+        return
     target = Path(path).resolve()  # a link stays a link
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
     temporary = target.with_name(f".{token_hex(4)}-{target.name[-40:]}")
     try:
-        yield temporary
-        if target.exists():
-            shutil.copymode(target, temporary)
-        temporary.replace(target)
+        with _removed_at_any_end(temporary):
+            mode = target.stat().st_mode & 0o400 | 0o200 if target.exists() else 0o666
+            temporary.touch(mode, exist_ok=False)
+            yield temporary
+            if target.exists():
+                _copy_access(target, temporary)
+            temporary.replace(target)
     except OSError as error:
         if error.filename == str(temporary):
             error.filename = os.fspath(path)
         raise
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """Give the new file the old one's owner, group and permissions, as far as we may."""
+    status = old.stat()
+    mode = stat.S_IMODE(status.st_mode)
+    if hasattr(os, "chown"):
+        for owner, group in (-1, status.st_gid), (status.st_uid, -1):
+            with suppress(OSError):
+                os.chown(new, owner, group)
+    if new.stat().st_gid != status.st_gid:
+        mode &= ~stat.S_IRWXG  # those rights were meant for other people
+    elif hasattr(os, "setxattr"):
+        with suppress(OSError):
+            os.removexattr(new, _ACCESS_LIST)  # what the folder handed down
+        with suppress(OSError):
+            os.setxattr(new, _ACCESS_LIST, os.getxattr(old, _ACCESS_LIST))
+    new.chmod(mode)
+
+
+@contextmanager
+def _removed_at_any_end(temporary: Path) -> Iterator[None]:
+    """Remove the file on leaving, also by a signal that the program does not handle itself."""
+    may_handle = threading.current_thread() is threading.main_thread()
+    taken = [n for n in _ENDING if may_handle and signal.getsignal(n) == signal.SIG_DFL]
+    _unfinished[temporary] = os.getpid()
+    try:
+        for number in taken:
+            signal.signal(number, _clean_up_and_end)
+        yield
     finally:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):
+            temporary.unlink()
+        del _unfinished[temporary]
+        for number in taken:
+            if signal.getsignal(number) is _clean_up_and_end:
+                signal.signal(number, signal.SIG_DFL)
+
+
+def _clean_up_and_end(number: int, _frame: object) -> None:
+    for temporary, writer in _unfinished.copy().items():
+        if writer == os.getpid():
+            with suppress(OSError):
+                temporary.unlink()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+    os._exit(128 + number)  # a container's first process outlives its own signal
