@@ -2,12 +2,20 @@
 
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
+import openpyxl
 import pytest
+from matplotlib.figure import Figure
 
 from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.exports.marks import PLOT_METADATA
+from orangecontrib.weightedbayes.exports.saving import FORMATS, check_replaceable
+from orangecontrib.weightedbayes.exports.sql import DIALECTS
 from orangecontrib.weightedbayes.scorecard import Scorecard
 from tests.scorecard.cards import awkward, card_of
+
+RELEASED = Path(__file__).with_name("exported-0.2.0")
 
 
 def test_json_comes_back_whole(tmp_path):
@@ -38,3 +46,83 @@ def test_only_json_loads(tmp_path):
     card_of([]).save(tmp_path / "a.xlsx")
     with pytest.raises(ValueError, match="Only a JSON model"):
         Scorecard.load(tmp_path / "a.xlsx")
+
+
+def is_replaceable(path):
+    try:
+        check_replaceable(path)
+    except ValueError as error:
+        assert path.name in str(error) and "Choose another name" in str(error)
+        return False
+    return True
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+def test_an_absent_file_an_empty_one_and_our_own_may_be_replaced(tmp_path, extension):
+    path = tmp_path / f"model{extension.upper()}"
+    assert is_replaceable(path)
+    path.touch()
+    assert is_replaceable(path)
+    card_of([Feature("x", "category", ("a;\nb", "c"))]).save(path)
+    assert is_replaceable(path)
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_every_dialects_query_may_be_replaced(tmp_path, dialect):
+    for card in card_of([]), awkward()[0]:
+        card.save(tmp_path / "model.sql", dialect=dialect)
+        assert is_replaceable(tmp_path / "model.sql")
+
+
+def test_the_exports_of_an_earlier_release_may_be_replaced():
+    files = list(RELEASED.iterdir())
+    assert {file.suffix for file in files} == set(FORMATS)
+    assert [file.name for file in files if not is_replaceable(file)] == []
+
+
+@pytest.mark.parametrize(
+    "name, text",
+    [
+        ("customers.json", '[{"name": "Kim"}]'),
+        ("models.json", '{"spring": %s}'),
+        ("schema.sql", "CREATE TABLE customers (id int);"),
+        ("view.sql", "CREATE VIEW scored AS %s"),
+        ("nightly.sql", "%s\nDELETE FROM queue;\n"),
+        ("index.html", "<!DOCTYPE html><title>Model for sale</title>Orange3-WeightedBayes"),
+        ("data.xlsx", "a,b"),
+        ("notes.txt", "%s"),
+    ],
+)
+def test_other_files_may_not_be_replaced_even_if_they_quote_ours(tmp_path, name, text):
+    ours = RELEASED / ("postgres.sql" if name.endswith(".sql") else "model.json")
+    (tmp_path / name).write_text(text.replace("%s", ours.read_text("utf-8")), "utf-8")
+    assert not is_replaceable(tmp_path / name)
+
+
+def test_a_folder_may_not_be_replaced(tmp_path):
+    (tmp_path / "model.json").mkdir()
+    assert not is_replaceable(tmp_path / "model.json")
+
+
+def test_a_workbook_is_ours_until_a_sheet_is_added(tmp_path):
+    book, path = openpyxl.load_workbook(RELEASED / "model.xlsx"), tmp_path / "book.xlsx"
+    book.save(path)
+    assert is_replaceable(path)
+    book.create_sheet("Customers", 1)
+    book.save(path)
+    assert not is_replaceable(path)
+
+
+@pytest.mark.parametrize("name", ["plot.png", "plot.svg", "plot.pdf"])
+def test_only_a_plot_with_our_mark_may_be_replaced(tmp_path, name):
+    figure = Figure((1, 1))
+    figure.savefig(tmp_path / name)
+    assert not is_replaceable(tmp_path / name)
+    figure.savefig(tmp_path / name, metadata=PLOT_METADATA)
+    assert is_replaceable(tmp_path / name)
+
+
+def test_a_script_replaces_the_file_that_it_names(tmp_path):
+    (path := tmp_path / "model.json").write_text("old")
+    card_of([]).save(path)
+    assert Scorecard.load(path) == card_of([])

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..common.writing import replacing
 from ..model.card import Card
 from ..model.state import Made, from_json, to_json
+from .marks import is_ours
 
 #: The formats' names, by extension.
 FORMATS = {
@@ -23,6 +24,15 @@ def extension_of(path: str | os.PathLike[str]) -> str:
         *others, last = FORMATS
         raise ValueError(f"'{Path(path).name}' must end in {', '.join(others)} or {last}.")
     return extension
+
+
+def check_replaceable(path: str | os.PathLike[str]) -> None:
+    """Raise a ValueError unless the file is absent, empty, or a model, export or plot of ours."""
+    file = Path(path)
+    if file.is_dir():
+        raise ValueError(f"{file} is a folder. Choose another name.")
+    if file.is_file() and file.stat().st_size and not is_ours(file):
+        raise ValueError(f"{file} is not an earlier result. Choose another name, or delete it.")
 
 
 def save(card: Card, path: str | os.PathLike[str], table: str, dialect: str) -> None:
