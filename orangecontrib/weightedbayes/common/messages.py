@@ -8,8 +8,8 @@ from contextvars import ContextVar
 from pathlib import Path
 
 PACKAGE = str(Path(__file__).parents[1])
-#: Each is told the text of every warning about new rows. Python's own never reach the canvas.
-LISTENERS: list[Callable[[str], object]] = []
+#: Each is called as `caution` is. Python's own warnings never reach the canvas.
+LISTENERS: list[Callable[[str, bool], object]] = []
 _collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
@@ -25,13 +25,13 @@ def warn(text: str) -> None:
     warnings.warn(text, DataWarning, stacklevel=level)
 
 
-def caution(text: str) -> None:
-    """Warn that new rows may be scored wrongly."""
+def caution(text: str, mild: bool = False) -> None:
+    """Warn that new rows may be scored wrongly; `mild` if they most likely are not."""
     if (collected := _collected.get()) is not None:
         collected.append(text)
         return
     for listener in LISTENERS:
-        listener(text)
+        listener(text, mild)
     warn(text)
 
 

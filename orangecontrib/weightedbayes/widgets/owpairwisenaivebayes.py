@@ -4,7 +4,8 @@ from typing import Any
 
 from Orange.widgets.settings import Setting
 
-from ..learners import PairwiseNaiveBayesLearner
+from ..common.messages import counted, listing
+from ..learners import PairwiseNaiveBayesLearner, ScorecardModel
 from .learning.fitted import FittedLearnerWidget
 from .learning.options import OptionBox
 
@@ -33,7 +34,17 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
             (0, 10_000),
             "Without a limit the data decide. Fewer pairs are quicker to read.",
         )
+        self.pairs_note = box.add_note()
         super().add_fitting_options(box)
+
+    def set_model(self, model: ScorecardModel | None) -> None:
+        """Keep a model, and say how many pairs it took: here, and under the icon on the canvas."""
+        super().set_model(model)
+        names = [pair.name for pair in model.scorecard.pairs] if model else []
+        count = counted(len(names), "pair") if names else "no pairs"
+        which = f": {listing(names, 2)}" if names else ", so each attribute acts alone"
+        self.pairs_note.say(f"Took {count}{which}." if model else "")
+        self.setStatusMessage(count if model else "")
 
     def create_learner(self) -> PairwiseNaiveBayesLearner:
         """Return a learner with the current options."""

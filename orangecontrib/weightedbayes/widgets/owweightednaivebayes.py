@@ -4,8 +4,6 @@ from contextlib import suppress
 from html import escape
 from typing import Any
 
-from AnyQt.QtCore import Qt
-from AnyQt.QtWidgets import QLabel
 from Orange.data import Table
 from Orange.preprocess.score import Scorer
 from Orange.widgets.settings import Setting
@@ -59,7 +57,7 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
             "Consider the scaling 'Largest is 1'."
         )
 
-    class Information(OWBaseLearner.Information):
+    class Information(CountingLearnerWidget.Information):
         scorer_ignored = Msg("The scorer is ignored while weights are connected.")
 
     def __init__(self) -> None:
@@ -76,9 +74,7 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
             WEIGHTINGS,
             "How the attributes' weights are found. A connected Weights or Scorer replaces it.",
         )
-        self.source_label = QLabel(textFormat=Qt.PlainText, wordWrap=True)
-        box.form.addRow(self.source_label)
-        self.source_label.hide()
+        self.source_label = box.add_note()
         box.add_choice(
             "scaling",
             "Scaling:",
@@ -104,8 +100,7 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
         self.learner = self.model = None  # so that handleNewSignals makes new ones
         source = self._connected_source()
         self.controls.weighting.setEnabled(source is None)
-        self.source_label.setText(f"Replaced by {source}." if source else "")
-        self.source_label.setVisible(source is not None)
+        self.source_label.say(f"Replaced by {source}." if source else "")
         self.Information.scorer_ignored(shown=self.weights is not None and self.scorer is not None)
 
     def _connected_source(self) -> str | None:

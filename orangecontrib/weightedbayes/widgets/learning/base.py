@@ -9,19 +9,12 @@ from Orange.widgets.report.report import describe_data
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Msg
-from orangewidget.utils.signals import PartialSummary
+from orangewidget.utils.signals import PartialSummary, summarize
 
 from ...learners import ScorecardModel
 from ...learners.sql import in_postgres
-
-
-def as_text(message: str, heading: str) -> str:
-    """Keep a message that quotes names like `<b>x</b>` from being drawn as HTML.
-
-    The canvas and the message bar look for markup in the first line only, so such a message is
-    moved to the second.
-    """
-    return message if escape(message, quote=False) == message else f"{heading}\n{message}"
+from .texts import as_one_message
+from .texts import as_text as as_text
 
 
 def _fit(learner: Any, data: Table, state: TaskState) -> ScorecardModel | None:
@@ -56,9 +49,11 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
             super().set_data(None)
             self.data = data
             summary = PartialSummary("SQL", "A table that stays in its database")
-            self.set_partial_input_summary(self.Inputs.data.name, summary)
         else:
             super().set_data(data)
+            summary = summarize(data)
+        # Orange leaves the summary to a handler that overrides its own.
+        self.set_partial_input_summary(self.Inputs.data.name, summary)
 
     def settings_changed(self, *_: object) -> None:
         """Ask for a new fit, even if a change of name, which needs none, is waiting for Apply."""
@@ -94,8 +89,8 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
     def set_model(self, model: ScorecardModel | None) -> None:
         """Keep a model, and show what it has to say."""
         self.model = model
-        text = "\n".join(model.warnings) if model else ""
-        self.Warning.doubtful_data(as_text(text, "Check the data."), shown=bool(text))
+        texts = model.warnings if model else ()
+        self.Warning.doubtful_data(as_one_message(texts, "Check the data."), shown=bool(texts))
 
     def on_done(self, model: ScorecardModel) -> None:
         """Send the fitted model."""

@@ -3,10 +3,15 @@
 from typing import Any
 
 from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Msg
 
+from ...common.messages import listing
 from ...core.recipes.arguments import MAX_BINS
+from ...learners import ScorecardModel
+from ...model.card import Card
 from .options import Choice, OptionBox
 from .steering import SteeredWidget
+from .texts import as_text
 
 BINNINGS = {
     "mdl": Choice(
@@ -17,6 +22,25 @@ BINNINGS = {
     "equal-frequency": Choice("Equal frequency", "Bins that hold equally many rows."),
     "equal-width": Choice("Equal width", "Bins that span equally long intervals."),
 }
+#: In fewer rows than this, MDL turns down even cuts that are plain to see.
+FEW_ROWS = 100
+
+
+def uncut(card: Card) -> list[str]:
+    """Name the numbers and times that vary, and yet are out of the model for want of a cut."""
+    return [
+        feature.name
+        for feature, term in zip(card.features, card.terms, strict=False)
+        if feature.span
+        and feature.span[0] < feature.span[1]
+        and not feature.cuts
+        and not term.scores[-1].any()
+    ]
+
+
+def is_starved(card: Card, n_uncut: int) -> bool:
+    """Tell a loss that matters from that of a few weak attributes, which most tables have."""
+    return (card.about.rows or 0) < FEW_ROWS or 2 * n_uncut >= len(card.features)
 
 
 class CountingLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-arg]
@@ -26,6 +50,9 @@ class CountingLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call
     discretization = Setting("mdl")
     n_bins = Setting(4)
     missing = Setting("ignore")
+
+    class Information(SteeredWidget.Information):
+        no_cuts = Msg("{}")
 
     def add_main_layout(self) -> None:
         """Add the box of options. Subclasses put theirs above it."""
@@ -37,6 +64,7 @@ class CountingLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call
             "How numeric and time attributes are cut into bins. "
             "Cross-validation finds the cuts on each fold's training rows.",
         )
+        self.uncut_note = box.add_note()
         bins = box.add_number(
             "n_bins", "Number of bins:", (2, MAX_BINS), "For bins of equal frequency or width."
         )
@@ -53,6 +81,19 @@ class CountingLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call
         binning.currentIndexChanged.connect(enable_bins)
         enable_bins()
         super().add_main_layout()
+
+    def set_model(self, model: ScorecardModel | None) -> None:
+        """Keep a model, and say which attributes MDL dropped."""
+        super().set_model(model)
+        card = model.scorecard if model else None
+        names = uncut(card) if card and card.about.settings.get("discretization") == "mdl" else []
+        self.uncut_note.say(f"No cut, so unused: {listing(names, 3)}." if names else "")
+        text = (
+            f"Entropy (MDL) finds no cut in {listing(names)}, which the model therefore ignores. "
+            "To use every attribute, set Numeric attributes to Equal frequency."
+        )
+        starved = bool(card and names and is_starved(card, len(names)))
+        self.Information.no_cuts(as_text(text, "Some attributes have no cut."), shown=starved)
 
     def counting_arguments(self) -> dict[str, Any]:
         """Return the arguments that both learners take."""

@@ -2,14 +2,18 @@
 
 from typing import Any
 
+import numpy as np
 from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QLabel
 from Orange.data.sql.table import SqlTable
 from Orange.widgets.settings import Setting
 
-from .named_values import DirectionDelegate, NamedValues, among, edited
+from ...columns.cells import codes_of
+from .named_values import DirectionDelegate, NamedValues, SteadyCombo, among, edited
 from .options import OptionBox
 from .steering import SteeredWidget
+
+LAST_CLASS = "the last class"
 
 
 class FittedLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-arg]
@@ -17,6 +21,8 @@ class FittedLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-a
 
     regularization = Setting(1.0)
     directions: dict[str, int] = Setting({}, schema_only=True)
+    #: The class that the directions speak of. Workflows of 0.2.0 have None, which is the last one.
+    monotone_class: str | None = Setting(None, schema_only=True)
 
     def add_fitting_options(self, box: OptionBox) -> None:
         """Fill the first box."""
@@ -34,6 +40,12 @@ class FittedLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-a
         box = OptionBox(self, "Monotone effects")
         self.directions_label = QLabel(textFormat=Qt.PlainText, wordWrap=True)
         self.directions_view = NamedValues(DirectionDelegate, 0, self._direction_changed)
+        self.class_combo = SteadyCombo()
+        self.class_combo.setPlaceholderText("Choose a class")
+        self.class_combo.setSizeAdjustPolicy(SteadyCombo.AdjustToMinimumContentsLengthWithIcon)
+        self.class_combo.activated.connect(self._class_chosen)
+        self.class_label = QLabel("Probability of:")
+        box.add(self.class_label, self.class_combo, "The class that the directions speak of.")
         box.form.addRow(self.directions_label)
         box.form.addRow(self.directions_view)
         super().add_main_layout()
@@ -42,10 +54,23 @@ class FittedLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-a
         """Fill the tables of values by name."""
         names, classes = self._numeric_names(), self._occurring_classes()
         self.directions_view.show_names(names, self.directions)
-        self.directions_view.setVisible(bool(names))
-        if names:
-            last = f"'{classes[-1]}'" if classes else "the last class"
-            text = f"The probability of {last}, as an attribute rises:"
+        if among(self.directions, names) and self.monotone_class is None:
+            # From now on the workflow means this class, whatever order other data has.
+            self.monotone_class = self._steered_class()
+        if self.data is None:
+            classes = [self.monotone_class or LAST_CLASS]
+        self.class_combo.clear()
+        self.class_combo.addItems(classes)
+        self.class_combo.setCurrentIndex(
+            0 if self.data is None else self.class_combo.findText(self._steered_class() or "")
+        )
+        self.class_combo.setEnabled(self.data is not None)
+        for control in self.class_label, self.class_combo, self.directions_view:
+            control.setVisible(bool(names))
+        if names and self._lacks_class():
+            text = f"The data has no class '{self.monotone_class}'. Choose one to apply these:"
+        elif names:
+            text = "As an attribute rises, that probability is:"
         elif self.data is None:
             text = "Connect Data to give numeric attributes a direction."
         else:
@@ -56,7 +81,28 @@ class FittedLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-a
     def unused_names(self) -> list[str]:
         """Return the names that have a value, but are not in the data."""
         names = set(self._numeric_names())
-        return [name for name in self.directions if name not in names] + super().unused_names()
+        unused = [name for name in self.directions if name not in names or self._lacks_class()]
+        return unused + super().unused_names()
+
+    def _steered_class(self) -> str | None:
+        """Return the class of the directions as the data spells it, or None if it has none such."""
+        if not (classes := self._occurring_classes()):
+            return self.monotone_class
+        if self.monotone_class is not None:
+            (index,) = codes_of([self.monotone_class], classes)
+            if not np.isnan(index):
+                return classes[int(index)]
+            if among(self.directions, self._numeric_names()):
+                return None  # a guess could reverse them
+        return classes[-1]
+
+    def _lacks_class(self) -> bool:
+        return self.data is not None and self._steered_class() is None
+
+    def _class_chosen(self, index: int) -> None:
+        self.monotone_class = self.class_combo.itemText(index)
+        self.show_names()
+        self.settings_changed()
 
     def _occurring_classes(self) -> list[str]:
         if self.data is None:
@@ -72,18 +118,22 @@ class FittedLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-a
             return list(self.directions)
         if len(self._occurring_classes()) != 2:
             return []
-        return [v.name for v in self.data.domain.attributes if v.is_continuous]
+        kinds = {v.name: "number" for v in self.data.domain.attributes if v.is_continuous}
+        kinds |= self.column_types
+        return [name for name in self.column_names() if kinds.get(name) in ("number", "time")]
 
     def _direction_changed(self, name: str, direction: int) -> None:
+        self.monotone_class = self._steered_class() or self.monotone_class
         self.directions = edited(self.directions, name, direction, 0, self._numeric_names())
-        self.Warning.unused_names.clear()
+        if not self._lacks_class():
+            self.Warning.unused_names.clear()
         self.settings_changed()
 
     def named_arguments(self) -> dict[str, Any]:
         """Return the learner's arguments that depend on the data's names."""
-        return super().named_arguments() | {
-            "monotone": among(self.directions, self._numeric_names())
-        }
+        directions = None if self._lacks_class() else among(self.directions, self._numeric_names())
+        steered = self._steered_class() if directions else None
+        return super().named_arguments() | {"monotone": directions, "monotone_class": steered}
 
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return the options for the report."""
@@ -91,9 +141,9 @@ class FittedLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-a
         each = ", ".join(
             f"{n}: {DirectionDelegate.LABELS[d].lower()}" for n, d in directions.items()
         )
-        last = "".join(self._occurring_classes()[-1:]) or "the last class"
+        steered = self._steered_class() or LAST_CLASS
         return {
             "Regularization": f"{self.regularization:g}",
-            "Monotone": bool(each) and f"{each} (the probability of {last})",
+            "Monotone": bool(each) and f"{each} (the probability of {steered})",
             **super().get_learner_parameters(),
         }

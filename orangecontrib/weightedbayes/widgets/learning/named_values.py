@@ -1,9 +1,10 @@
-"""A small table that gives names a value: classes a cost, or attributes a direction."""
+"""A small table that gives names a value: classes a cost, columns a direction or a type."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QSignalBlocker, QSize, Qt
+from AnyQt.QtGui import QWheelEvent
 from AnyQt.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
@@ -16,6 +17,21 @@ from AnyQt.QtWidgets import (
 SHOWN_ROWS = 7
 #: Up to this many rows show their controls all the time; in longer tables a click opens one.
 OPEN_EDITORS = 100
+
+
+class SteadyCombo(QComboBox):
+    """A drop-down list that leaves the wheel to what it lies in, so scrolling changes nothing."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent, focusPolicy=Qt.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class _SteadySpin(QDoubleSpinBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 class _Model(QAbstractTableModel):
@@ -54,9 +70,10 @@ class CostDelegate(QStyledItemDelegate):
 
     def createEditor(self, parent: QWidget, *_: object) -> QWidget:
         """Return a spin box."""
-        spin = QDoubleSpinBox(
+        spin = _SteadySpin(
             parent, minimum=0.01, maximum=1e6, keyboardTracking=False, alignment=Qt.AlignRight
         )
+        spin.setFocusPolicy(Qt.StrongFocus)
         spin.valueChanged.connect(lambda: self.commitData.emit(spin))
         return spin
 
@@ -66,39 +83,50 @@ class CostDelegate(QStyledItemDelegate):
             spin.setValue(index.data())
 
 
-class DirectionDelegate(QStyledItemDelegate):
-    """Edits a direction."""
+class ChoiceDelegate(QStyledItemDelegate):
+    """Edits a value that is one of `LABELS`."""
 
-    LABELS = {0: "Free", 1: "Rising", -1: "Falling"}
+    LABELS: ClassVar[Mapping[Any, str]]
 
-    def displayText(self, value: int, *_: object) -> str:
-        """Name a direction."""
+    def displayText(self, value: Any, *_: object) -> str:
+        """Name a value."""
         return self.LABELS[value]
 
     def createEditor(self, parent: QWidget, *_: object) -> QWidget:
         """Return a drop-down list."""
-        combo = QComboBox(parent)
-        for direction, label in self.LABELS.items():
-            combo.addItem(label, direction)
+        combo = SteadyCombo(parent)
+        for value, label in self.LABELS.items():
+            combo.addItem(label, value)
         combo.activated.connect(lambda: self.commitData.emit(combo))
         return combo
 
     def setEditorData(self, combo: QComboBox, index: QModelIndex) -> None:
-        """Show the stored direction."""
+        """Show the stored value."""
         combo.setCurrentIndex(combo.findData(index.data()))
 
     def setModelData(self, combo: QComboBox, model: _Model, index: QModelIndex) -> None:
-        """Store the chosen direction."""
+        """Store the chosen value."""
         model.setData(index, combo.currentData())
+
+
+class DirectionDelegate(ChoiceDelegate):
+    """Edits a direction."""
+
+    LABELS = {0: "Free", 1: "Rising", -1: "Falling"}
 
 
 class NamedValues(QTableView):
     """Calls `changed(name, value)` at each edit."""
 
     def __init__(
-        self, delegate: type[QStyledItemDelegate], default: Any, changed: Callable[[str, Any], None]
+        self,
+        delegate: type[QStyledItemDelegate],
+        default: Any,
+        changed: Callable[[str, Any], None],
+        shown_rows: int = SHOWN_ROWS,
     ) -> None:
         super().__init__(showGrid=False, wordWrap=False, editTriggers=QTableView.AllEditTriggers)
+        self._shown_rows = shown_rows
         self.setSelectionMode(QTableView.NoSelection)
         self.setModel(_Model(default, changed, self))
         self.setItemDelegateForColumn(1, delegate(self))
@@ -115,7 +143,7 @@ class NamedValues(QTableView):
         model.endResetModel()
         for row in range(len(names) if len(names) <= OPEN_EDITORS else 0):
             self.openPersistentEditor(model.index(row, 1))
-        rows = min(len(names), SHOWN_ROWS) * self.verticalHeader().defaultSectionSize()
+        rows = min(len(names), self._shown_rows) * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(rows + 2 * self.frameWidth())
 
     def sizeHint(self) -> QSize:

@@ -1,37 +1,143 @@
-"""Shows the canvas's user what a model says about new rows.
+"""Shows what a model says about new rows on the widget that scored them.
 
 Orange's Predictions and Test and Score let Python's warnings go to the log, which nobody has open.
+A notice lasts for as long as the widget has the inputs that caused it.
 """
 
-from html import escape
+import sys
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-import Orange.canvas
 from AnyQt.QtCore import QObject, Signal, Slot
-from orangecanvas.utils.overlay import Notification
+from AnyQt.QtWidgets import QApplication
+from Orange.base import Learner, Model
+from Orange.data import Table
+from orangecanvas.scheme.signalmanager import SignalManager
+from orangewidget.utils.signals import LazyValue
+from orangewidget.widget import OWBaseWidget
 
-TITLE = "Check the rows being scored"
+from .texts import as_one_message
+
+#: Cross-validation may say much the same of every fold.
+MOST_SHOWN = 10
+
+
+class Notice(NamedTuple):
+    """A warning about rows, and the widget's inputs that it speaks of."""
+
+    text: str
+    mild: bool
+    causes: list[Any]
+
+
+def _among(value: object, values: Sequence[object]) -> bool:
+    return any(value is other for other in values)
+
+
+def _inputs(widget: OWBaseWidget) -> list[Any]:
+    """Return what is on the links into a widget; nothing if it is in no workflow."""
+    manager = widget.signalManager
+    scheme = manager.workflow() if isinstance(manager, SignalManager) else None
+    if scheme is None or (node := scheme.node_for_widget(widget)) is None:
+        return []
+    links = scheme.find_links(sink_node=node)
+    values = [v for link in links if link.enabled for v in manager.link_contents(link).values()]
+    return [v.get_value() if LazyValue.is_lazy(v) and v.is_cached else v for v in values]
+
+
+class _Board(QObject):
+    """The notices of one widget, which is its parent."""
+
+    def __init__(self, widget: OWBaseWidget) -> None:
+        super().__init__(widget)
+        self._notices: list[Notice] = []
+        for group in widget.Warning, widget.Information:
+            group.add_message("scored_rows")
+        widget.signalManager.processingFinished.connect(self._drop_outdated)
+        widget.processingStateChanged.connect(self._drop_at_new_run)
+
+    def add(self, text: str, mild: bool, callers: Sequence[Any]) -> None:
+        """Show a text until the tables change, or the model or learner that is meant."""
+        inputs = _inputs(self.parent())
+        models = [caller for caller in callers if isinstance(caller, Model)]
+        names = {model.name for model in models}
+        meant = [value for value in inputs if _among(value, models)]
+        meant = meant or [v for v in inputs if isinstance(v, Learner) and v.name in names]
+        tables = [value for value in inputs if isinstance(value, Table)]
+        if meant and sum(isinstance(value, Learner | Model) for value in inputs) > 1:
+            text = f"{meant[0].name}: {text}"
+        self._notices.append(Notice(text, mild, tables + meant if meant else inputs))
+        self._show()
+
+    @Slot()
+    def _drop_outdated(self) -> None:
+        if self._notices:
+            inputs = _inputs(self.parent())
+            self._notices = [n for n in self._notices if all(_among(c, inputs) for c in n.causes)]
+            self._show()
+
+    @Slot(int)
+    def _drop_at_new_run(self, busy: int) -> None:
+        """Start afresh when a setting, such as the way to test, has all rows scored again."""
+        if busy and self.parent().signalManager.runtime_state() != SignalManager.Processing:
+            self._notices = []
+            self._show()
+
+    def _show(self) -> None:
+        widget = self.parent()
+        for group, mild in (widget.Warning, False), (widget.Information, True):
+            texts = list(dict.fromkeys(n.text for n in self._notices if n.mild == mild))
+            message = as_one_message(texts, "Check the rows being scored.", MOST_SHOWN)
+            group.scored_rows(message, shown=bool(texts))
+
+
+def _scoring_widgets(callers: Sequence[Any]) -> list[OWBaseWidget]:
+    """Return the widget that called the model, or the busy ones whose tables a thread was given."""
+    if widgets := [caller for caller in callers if isinstance(caller, OWBaseWidget)]:
+        return [widget for widget in widgets[:1] if _inputs(widget)]
+    shares = {}
+    for widget in QApplication.allWidgets():
+        if isinstance(widget, OWBaseWidget) and (widget.processingState or widget.isInvalidated()):
+            inputs = _inputs(widget)
+            if any(isinstance(value, Learner | Model) for value in inputs):
+                given = [_among(value, callers) for value in inputs if isinstance(value, Table)]
+                shares[widget] = sum(given) / max(len(given), 1)
+    return [widget for widget, share in shares.items() if share == max(shares.values())]
 
 
 class _Messenger(QObject):
     """Brings a text from any thread to that of the canvas, which imports this module."""
 
-    arrived = Signal(str)
+    arrived = Signal(str, bool, object)
 
     def __init__(self) -> None:
         super().__init__()
-        self.arrived.connect(self._show)
+        self.arrived.connect(self._deliver)
 
-    @Slot(str)
-    def _show(self, text: str) -> None:
-        server, html = Orange.canvas.notification_server_instance, f"<p>{escape(text)}</p>"
-        if server and all(waiting.text != html for waiting in server.getNotificationQueue()):
-            server.registerNotification(Notification(TITLE, html, accept_button_label="OK"))
+    @Slot(str, bool, object)
+    def _deliver(self, text: str, mild: bool, callers: Sequence[Any]) -> None:
+        for widget in _scoring_widgets(callers):
+            (widget.findChild(_Board) or _Board(widget)).add(text, mild, callers)
 
 
 _messenger = _Messenger()
 
 
-def notify(text: str) -> None:
-    """Put a notice in the corner of the canvas, unless the same one is waiting there."""
-    if Orange.canvas.notification_server_instance is not None:
-        _messenger.arrived.emit(text)
+def _callers() -> list[Any]:
+    """Return the widgets, models and tables of the calls under way, the innermost first.
+
+    Orange tells a model nothing of who calls it.
+    """
+    found: list[Any] = []
+    frame: Any = sys._getframe()
+    while frame := frame.f_back:
+        code, values = frame.f_code, frame.f_locals
+        arguments = map(values.get, code.co_varnames[: code.co_argcount])
+        found += [value for value in arguments if isinstance(value, OWBaseWidget | Model | Table)]
+    return found
+
+
+def notify(text: str, mild: bool) -> None:
+    """Put a warning on the widget that is scoring rows; if it is mild, a piece of information."""
+    if QApplication.instance() is not None:
+        _messenger.arrived.emit(text, mild, _callers())

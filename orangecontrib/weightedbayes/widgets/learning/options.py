@@ -37,6 +37,19 @@ def _wrapped(tooltip: str) -> str:
     return f"<p>{tooltip}</p>"
 
 
+class Note(QLabel):
+    """Plain text, which takes no room while there is none."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.PlainText, wordWrap=True)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        """Show a text, or nothing."""
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
 class OptionBox:
     """A titled box of labelled controls, each bound to a setting of the widget."""
 
@@ -53,7 +66,7 @@ class OptionBox:
         widget = self._widget
         model = _ChoiceModel(choices, widget)
         combo = gui.comboBox(None, widget, setting, model=model, callback=widget.settings_changed)
-        return self._add(label, combo, tooltip)
+        return self.add(label, combo, tooltip)
 
     def add_number(
         self, setting: str, label: str | QWidget, span: tuple[float, float], tooltip: str
@@ -70,7 +83,7 @@ class OptionBox:
             callback=widget.settings_changed,
             **kind,
         )
-        return self._add(label, spin, tooltip)
+        return self.add(label, spin, tooltip)
 
     def add_limit(
         self, switch: str, setting: str, label: str, span: tuple[int, int], tooltip: str
@@ -82,7 +95,13 @@ class OptionBox:
         spin.setEnabled(check.isChecked())
         check.toggled.connect(spin.setEnabled)
 
-    def _add(self, label: str | QWidget, control: QWidget, tooltip: str) -> QWidget:
+    def add_note(self) -> "Note":
+        """Add a line for what the fit found."""
+        self.form.addRow(note := Note())
+        return note
+
+    def add(self, label: str | QWidget, control: QWidget, tooltip: str) -> QWidget:
+        """Add any control."""
         caption = QLabel(label) if isinstance(label, str) else label
         for part in (caption, control):
             part.setToolTip(_wrapped(tooltip))

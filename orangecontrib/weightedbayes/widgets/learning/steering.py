@@ -1,4 +1,4 @@
-"""The options that every learner has: class weights, row weights and blanks."""
+"""The options that every learner has: column types, class weights, row weights and blanks."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,7 +8,9 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Msg
 
 from ...common.messages import listing
+from ...learners import ScorecardModel
 from .base import BayesLearnerWidget, as_text
+from .column_types import AUTOMATIC, HELP, TypesButton
 from .named_values import CostDelegate, NamedValues, among, edited
 from .options import Choice, OptionBox
 
@@ -29,7 +31,7 @@ MISSING = {
 
 
 class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-arg]
-    """Adds the box "Classes and rows". A subclass with the setting `missing` gets it there too.
+    """Adds the box "Data". A subclass with the setting `missing` gets it there too.
 
     Values by name stay in the workflow whatever the data, since a learner may be used with none.
     """
@@ -38,13 +40,15 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
     class_weighting = Setting("equal")
     class_costs: dict[str, float] = Setting({}, schema_only=True)
     row_weights = Setting("auto")
+    column_types: dict[str, str] = Setting({}, schema_only=True)
 
     class Warning(BayesLearnerWidget.Warning):
         unused_names = Msg("{}")
 
     def add_main_layout(self) -> None:
         """Add the box. Subclasses put theirs above it."""
-        box = OptionBox(self, "Classes and rows")
+        box = OptionBox(self, "Data")
+        self.types_button = box.add("Column types:", TypesButton(self._type_changed), HELP)
         weighting = box.add_choice(
             "class_weighting",
             "Class weights:",
@@ -73,6 +77,7 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
 
     def show_names(self, *_: object) -> None:
         """Fill the tables of values by name."""
+        self.types_button.show_names(self.column_names(), self.column_types)
         by_cost, names = self.class_weighting == "costs", self.class_names()
         self.costs_view.show_names(names, self.class_costs)
         self.costs_view.setVisible(by_cost and bool(names))
@@ -86,8 +91,28 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
 
     def unused_names(self) -> list[str]:
         """Return the names that have a value, but are not in the data."""
-        names = set(self.class_names())
-        return [n for n in self.class_costs if n not in names and self.class_weighting == "costs"]
+        classes, columns = set(self.class_names()), set(self.column_names())
+        costs = self.class_costs if self.class_weighting == "costs" else {}
+        return [n for n in costs if n not in classes] + [
+            n for n in self.column_types if n not in columns
+        ]
+
+    def column_names(self) -> list[str]:
+        """Return the columns that can be given a type, or without data those that have one."""
+        if self.data is None:
+            return list(self.column_types)
+        domain = self.data.domain
+        return [v.name for v in domain.attributes] + [v.name for v in domain.metas if v.is_string]
+
+    def _type_changed(self, name: str, kind: str) -> None:
+        self.column_types = edited(self.column_types, name, kind, AUTOMATIC, self.column_names())
+        self.show_names()
+        self.settings_changed()
+
+    def set_model(self, model: ScorecardModel | None) -> None:
+        """Keep a model, and say among the types what it left out."""
+        super().set_model(model)
+        self.types_button.show_left_out(model.scorecard.about.left_out if model else ())
 
     def class_names(self) -> Sequence[str]:
         """Return the data's classes, or without data those that have a cost."""
@@ -102,9 +127,10 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
 
     def named_arguments(self) -> dict[str, Any]:
         """Return the learner's arguments that depend on the data's names."""
-        if self.class_weighting != "costs":
-            return {"class_weight": "balanced" if self.class_weighting == "balanced" else None}
-        return {"class_weight": among(self.class_costs, self.class_names())}
+        weights: Any = "balanced" if self.class_weighting == "balanced" else None
+        if self.class_weighting == "costs":
+            weights = among(self.class_costs, self.class_names())
+        return {"class_weight": weights, "types": among(self.column_types, self.column_names())}
 
     def shared_arguments(self) -> dict[str, Any]:
         """Return the learner's arguments that these controls set."""
@@ -116,7 +142,9 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
         costs = self.named_arguments()["class_weight"]
         each = isinstance(costs, dict) and ", ".join(f"{n}: {c:g}" for n, c in costs.items())
         weighted = self.data is None or self.data.has_weights()
+        types = self.named_arguments()["types"] or {}
         return {
+            "Column types": ", ".join(f"{name}: {kind}" for name, kind in types.items()) or None,
             "Class weights": each or CLASS_WEIGHTS[self.class_weighting].label,
             "Row weights": weighted and ROW_WEIGHTS[self.row_weights].label,
             "Blanks": hasattr(self, "missing") and MISSING[self.missing].label,

@@ -1,0 +1,83 @@
+"""The control for a learner's `types`: one button, and the list of columns that it opens."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+from AnyQt.QtCore import Qt
+from AnyQt.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QVBoxLayout,
+)
+
+from ...columns.features import TYPES
+from ...common.messages import listing
+from .named_values import ChoiceDelegate, NamedValues
+
+AUTOMATIC = ""
+HELP = (
+    "Identifiers and counters are left out, and so are metas. To keep one, choose its type. "
+    "Ignore leaves any column out."
+)
+SHOWN_ROWS = 12
+
+
+class TypeDelegate(ChoiceDelegate):
+    """Edits a column's type."""
+
+    LABELS = {AUTOMATIC: "Automatic"} | {kind: kind.capitalize() for kind in TYPES}
+
+
+class TypesButton(QPushButton):
+    """Says how many columns have a type. Its dialog calls `changed(name, type)` at each edit."""
+
+    def __init__(self, changed: Callable[[str, str], None]) -> None:
+        super().__init__(autoDefault=False)
+        self._names: Sequence[str] = ()
+        self._types: Mapping[str, str] = {}
+        self._left_out: Collection[str] = ()
+        self.view = NamedValues(TypeDelegate, AUTOMATIC, changed, SHOWN_ROWS)
+        self.search = QLineEdit(placeholderText="Filter...", clearButtonEnabled=True)
+        self.note = QLabel(textFormat=Qt.PlainText, wordWrap=True)
+        self.dialog = self._make_dialog()
+        self.search.textChanged.connect(self._list)
+        self.clicked.connect(self._open)
+
+    def _make_dialog(self) -> QDialog:
+        dialog = QDialog(self, windowTitle="Column types")
+        buttons = QDialogButtonBox(QDialogButtonBox.Close)
+        buttons.rejected.connect(dialog.reject)
+        layout = QVBoxLayout(dialog)
+        for part in QLabel(HELP, wordWrap=True), self.search, self.view, self.note:
+            layout.addWidget(part)
+        layout.addStretch()
+        layout.addWidget(buttons)
+        return dialog
+
+    def show_names(self, names: Sequence[str], types: Mapping[str, str]) -> None:
+        """Take the columns and their types. The list stays as it is under the hand that edits."""
+        is_new = list(names) != list(self._names)
+        self._names, self._types = names, types
+        n_set = len(types.keys() & set(names))
+        self.setText(f"{n_set:,} set..." if n_set else "Automatic...")
+        if is_new and self.dialog.isVisible():
+            self._list()
+        self.show_left_out(self._left_out)
+
+    def show_left_out(self, names: Collection[str]) -> None:
+        """Say which columns the last fit left out."""
+        self._left_out = names
+        note = f"Left out of the model: {listing(names)}." if names else ""
+        self.note.setText(note if self._names else "Connect Data to list its columns.")
+
+    def _open(self) -> None:
+        self._list()
+        self.dialog.show()
+        self.dialog.raise_()
+
+    def _list(self) -> None:
+        searched, first = self.search.text().strip().casefold(), {*self._types, *self._left_out}
+        names = [name for name in self._names if searched in name.casefold()]
+        self.view.show_names(sorted(names, key=lambda name: name not in first), self._types)
