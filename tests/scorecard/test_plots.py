@@ -1,5 +1,8 @@
 """What `Scorecard.plot` draws, read back from the figure."""
 
+import shutil
+import subprocess
+from dataclasses import replace
 from datetime import UTC, datetime
 from io import BytesIO
 
@@ -73,6 +76,60 @@ def test_a_time_has_dates_on_its_axis(form, span, tick, moment):
     assert ticks[tick] == pytest.approx(date2num(datetime(*moment, tzinfo=UTC)))
 
 
+def shares_of_width(axes, values):
+    x = axes.transData.transform([(value, 0) for value in values])[:, 0]
+    return np.diff(x) / axes.bbox.width
+
+
+def fitted_on(values):
+    """A card whose ten bins hold a tenth of the values each."""
+    cuts = tuple(np.unique(np.quantile(values, np.arange(1, 10) / 10)))
+    kind = {"kind": "time", "form": "date"} if values.max() > 1e11 else {"kind": "number"}
+    card = random_card([Feature("x", cuts=cuts, span=(values.min(), values.max()), **kind)])
+    rows = np.bincount(np.searchsorted(cuts, values, "right"), minlength=len(cuts) + 2)
+    return replace(card, terms=[card.terms[0]._replace(counts=np.c_[rows, rows])])
+
+
+NORMAL = np.random.default_rng(0).normal(size=5000)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        np.exp(2 * NORMAL),
+        -np.exp(2 * NORMAL),
+        np.sinh(3 * NORMAL),
+        np.r_[40 + 10 * NORMAL, 999_999],
+        np.r_[1.7e9 + 3e7 * NORMAL, 2.5e11],
+    ],
+    ids=["amount", "negative", "two tails", "code", "date"],
+)
+def test_the_rows_of_a_skewed_number_can_be_seen(values):
+    figure = fitted_on(values).plot("x")
+    (axes,) = figure.axes
+    assert any(text.startswith("Not to scale") for text in texts(figure))
+    assert shares_of_width(axes, np.quantile(values, [0.1, 0.9])) > 0.5
+    assert len(axes.get_xticks()) > 4 and shares_of_width(axes, axes.get_xticks()).min() > 0.07
+    if values.max() < 1e11:
+        written = list(map(float, labels(axes.get_xticklabels())[:-1]))
+        assert written == pytest.approx(axes.get_xticks()[:-1])
+
+
+@pytest.mark.parametrize("values", [NORMAL, np.abs(NORMAL), np.arange(99.0)])
+def test_other_numbers_keep_a_linear_axis(values):
+    assert fitted_on(values).plot("x").axes[0].get_xscale() == "linear"
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_korean_is_drawn_with_an_installed_font(caplog):
+    if not shutil.which("fc-list") or not subprocess.check_output(["fc-list", ":lang=ko"]):
+        pytest.skip("fontconfig knows no Korean font")
+    features = [Feature("날씨", "category", ("맑음", "비")), Feature("기온", "number", cuts=(1.0,))]
+    card = replace(random_card(features, 3, [(0, 1)]), classes=("예", "아니오", "모름"))
+    assert "맑음" in texts(card.plot("날씨", "기온", "날씨 × 기온")) + texts(card.plot())
+    assert not [record for record in caplog.records if record.levelname == "WARNING"]
+
+
 ODD = [
     Feature("no cut", "number", cuts=()),
     Feature("constant", "number", cuts=(), span=(5.0, 5.0)),
@@ -99,7 +156,9 @@ def test_odd_attributes_are_drawn_with_distinct_ticks(feature):
 
 def test_of_very_many_values_the_strongest_are_drawn_and_the_rest_counted():
     card = random_card([Feature("id", "category", tuple(map(str, range(5000))))])
-    card.terms[0].scores[4321], card.terms[0].counts[4321] = (0, 50), 9
+    scores, counts = card.terms[0].scores.copy(), card.terms[0].counts.copy()
+    scores[4321], counts[4321] = (0, 50), 9
+    card = replace(card, terms=[card.terms[0]._replace(scores=scores, counts=counts)])
     assert {"4321", "30 of 5,000 values"} <= set(texts(card.plot("id")))
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..common.writing import replacing
+from ..views.vocabulary import weight_text
 from . import paper, terminal
 from .comparison import Comparison
 from .evaluation import MEASURES
@@ -18,10 +19,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from ..views.plotting import Theme
+
 MOST_BARS = 50
 ROW_INCHES = 0.3
-#: Matplotlib's own font has no Korean, Chinese or Japanese. These come with the three systems.
-_FALLBACK_FONTS = ("Noto Sans CJK", "Malgun Gothic", "Microsoft YaHei", "Arial Unicode MS")
 _MARKERS = "osD^vPX<>p*hd"
 
 
@@ -29,11 +30,12 @@ def draw_weights(weights: dict[str, float], meaning: str, title: str, path: Path
     """Draw sorted weights as bars."""
     names, values = list(weights)[:MOST_BARS], list(weights.values())[:MOST_BARS]
     which = f", the largest {MOST_BARS} of {len(weights):,}" if len(weights) > MOST_BARS else ""
-    with _figure(path, 8, len(names)) as figure:
+    with _figure(path, 8, len(names)) as (figure, theme):
         axes = figure.subplots()
-        axes.bar_label(axes.barh(range(len(names)), values, color="#46befa"), fmt="%.3f", padding=3)
-        _name_rows(axes, names)
-        axes.set(xlim=(0, 1.1 * max(*values, 1)), xlabel=meaning)
+        bars = axes.barh(range(len(names)), values, color=theme.color(0))
+        axes.bar_label(bars, list(map(weight_text, values)), padding=3)
+        _name_rows(axes, names, theme)
+        axes.set(xlim=(0, 1.1 * (max(values, default=0) or 1)), xlabel=meaning)
         axes.set_title(f"Attribute weights of {terminal.shortened(title)}{which}")
 
 
@@ -41,7 +43,7 @@ def draw_comparison(comparison: Comparison, path: Path) -> None:
     """Draw a panel per measure, with a row per data set and a mark per learner."""
     names, learners = [row.name for row in comparison.rows], comparison.learners
     n_rows = (len(names) + 1) * max(1, len(learners) / 5)
-    with _figure(path, 4 + 4 * len(comparison.measures), n_rows + 2) as figure:
+    with _figure(path, 4 + 4 * len(comparison.measures), n_rows + 2) as (figure, theme):
         panels = figure.subplots(ncols=len(comparison.measures), sharey=True, squeeze=False)[0]
         for axes, measure in zip(panels, comparison.measures, strict=True):
             scores = comparison.scores(measure)
@@ -51,49 +53,47 @@ def draw_comparison(comparison: Comparison, path: Path) -> None:
             offsets = np.linspace(-0.45, 0.45, len(learners) + 2)[1:-1]
             for i, marker in zip(range(len(learners)), cycle(_MARKERS)):
                 rows = np.arange(len(names) + 1) + offsets[i]
-                axes.plot([*scores[:, i], means[i]], rows, marker, color=f"C{i}", label=learners[i])
+                marks = [*scores[:, i], means[i]]
+                axes.plot(marks, rows, marker, color=theme.color(i), label=learners[i])
             if measure == "accuracy":
-                _mark_published(axes, comparison)
+                _mark_published(axes, comparison, theme)
             for row in range(0, len(names) + 1, 2):
-                axes.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0)
-            axes.grid(axis="x", color="0.85")
+                axes.axhspan(row - 0.5, row + 0.5, color=theme.tint(0.05), zorder=0)
+            axes.grid(axis="x", color=theme.tint(0.15))
             better = "higher" if MEASURES[measure].higher_is_better else "lower"
             axes.set_xlabel(f"{MEASURES[measure].title}; {better} is better")
-            _name_rows(axes, [*names, "Mean"])
+            _name_rows(axes, [*names, "Mean"], theme)
         panels[0].get_yticklabels()[-1].set_fontweight("bold")
         handles, labels = panels[0].get_legend_handles_labels()
         figure.legend(handles, labels, loc="outside upper center", ncols=min(6, len(labels)))
 
 
-def _mark_published(axes: "Axes", comparison: Comparison) -> None:
+def _mark_published(axes: "Axes", comparison: Comparison, theme: "Theme") -> None:
     """Draw each of the paper's columns as ticks, in the colour of our learner for it."""
     ours = [paper.counterpart(learner) for learner in comparison.learners]
     for column, figures in enumerate(comparison.published().T):
-        color = f"C{ours.index(column) if column in ours else len(ours) + column}"
+        color = theme.color(ours.index(column) if column in ours else len(ours) + column)
         marks, label = [*figures, figures.mean()], paper.COLUMNS[column]
         axes.plot(marks, range(len(marks)), "|", color=color, label=label, ms=14, mew=2)
 
 
-def _name_rows(axes: "Axes", names: list[str]) -> None:
+def _name_rows(axes: "Axes", names: list[str], theme: "Theme") -> None:
+    theme.dress(axes)
     axes.set_yticks(range(len(names)), map(terminal.shortened, names))
     axes.set_ylim(len(names) - 0.5, -0.5)
-    axes.spines[["top", "right"]].set_visible(False)
 
 
 @contextmanager
-def _figure(path: Path, width: float, n_rows: float) -> Iterator["Figure"]:
+def _figure(path: Path, width: float, n_rows: float) -> Iterator[tuple["Figure", "Theme"]]:
     # Imported here, because it takes a while and most runs draw nothing.
-    from matplotlib import font_manager, rc_context
     from matplotlib.figure import Figure
 
-    installed = sorted({font.name for font in font_manager.fontManager.ttflist})
-    fonts = ["DejaVu Sans", *(name for name in installed if name.startswith(_FALLBACK_FONTS))]
-    with (
-        rc_context({"text.parse_math": False, "font.family": fonts}),
-        warnings.catch_warnings(record=True, action="always") as caught,
-    ):
+    from ..views.plotting import Theme
+
+    theme = Theme(font_size=10)
+    with theme.applied(), warnings.catch_warnings(record=True, action="always") as caught:
         figure = Figure((width, min(1.2 + ROW_INCHES * n_rows, 100)), layout="constrained")
-        yield figure
+        yield figure, theme
         with replacing(path) as temporary:
             figure.savefig(temporary, dpi=150)
     if any("Glyph" in str(warning.message) for warning in caught):

@@ -18,14 +18,20 @@ STRIP = 0.17
 #: With more bins than this, the rows are drawn as a histogram of even steps.
 FEW_BINS = 10
 HISTOGRAM_STEPS = 40
+STRETCHED = "Not to scale: the axis is stretched where the rows lie"
 
 
 def draw_curves(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) -> Panel:
     """Draw effects of one attribute over each other. Each keeps its own cuts."""
-    lead, axis = effects[0], RealAxis([effect.features[0] for effect in effects])
-    width = axis.high - axis.low
+    lead = effects[0]
+    features = [effect.features[0] for effect in effects]
+    axis = RealAxis(features, None if lead.rows is None else lead.rows[:-1])
+    if axis.stretch:
+        axes.set_xscale("function", functions=(axis.stretch.forward, axis.stretch.inverse))
+        note = "not to scale" if small else STRETCHED
+        axes.set_xlabel(note, color=theme.tint(0.7), size=theme.font_size - 1, labelpad=2)
     has_blank = not small or any(effect.uses_blank() for effect in effects)
-    blank = axis.high + width * np.array([0.08, 0.28] if small else [0.04, 0.14])
+    blank = axis.at(np.array([1.08, 1.28] if small else [1.06, 1.16]))
     marks = np.linspace(blank[0], blank[1], len(effects) + 2)[1:-1]
     for i, (effect, color) in enumerate(zip(effects, theme.colors(effects), strict=True)):
         steps = np.repeat(axis.edges(effect.features[0]), 2)[1:-1]
@@ -58,12 +64,13 @@ def draw_curves(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool
     starts, ends = np.r_[edges[:-1], blank[0]][:n_shown], np.r_[edges[1:], blank[1]][:n_shown]
     scale = Scale(np.arange(n_shown), starts, ends, horizontal=True)
     if lead.rows is not None and lead.rows.any():
-        _draw_rows(axes, edges, lead.rows, blank if has_blank else None, theme, small)
+        _draw_rows(axes, axis, edges, lead.rows, blank if has_blank else None, theme, small)
     return Panel(axes, effects, (scale,))
 
 
 def _draw_rows(
     axes: Axes,
+    axis: RealAxis,
     edges: np.ndarray,
     rows: np.ndarray,
     blank: np.ndarray | None,
@@ -73,14 +80,14 @@ def _draw_rows(
     heights, exact = rows[:-1], len(rows) - 1 <= FEW_BINS
     if not exact:
         # Bins of about equal rows would all be equally high, wherever the rows lie.
-        even = np.linspace(edges[0], edges[-1], HISTOGRAM_STEPS + 1)
-        so_far = np.interp(even, edges, np.r_[0, np.cumsum(heights)])
-        edges, heights = even, np.diff(np.r_[0, so_far[1:]])
+        even = np.linspace(0, 1, HISTOGRAM_STEPS + 1)
+        so_far = np.interp(even, axis.share(edges), np.r_[0, np.cumsum(heights)])
+        edges, heights = axis.at(even), np.diff(np.r_[0, so_far[1:]])
     texts = [rows_text(height) if exact else "" for height in heights]
     bars = list(zip(edges[:-1], edges[1:], heights, texts, strict=True))
     if blank is not None:
         # In a histogram it is the area that counts, and the blanks' bar is wider.
-        narrowing = 1 if exact else (edges[1] - edges[0]) / (blank[1] - blank[0])
+        narrowing = 1 if exact else 1 / (HISTOGRAM_STEPS * np.ptp(axis.share(blank)))
         bars.append((blank[0], blank[1], rows[-1] * narrowing, rows_text(rows[-1])))
     unit = STRIP * (0.9 if small else 0.7) / max(height for _, _, height, _ in bars)
     strip: dict[str, Any] = {"transform": axes.get_xaxis_transform()}
@@ -92,8 +99,9 @@ def _draw_rows(
     faint: dict[str, Any] = {"color": theme.tint(0.7), "size": theme.font_size - 1}
     axes.text(-0.012, STRIP / 3, "Rows", transform=axes.transAxes, ha="right", **faint)
     for left, right, height, text in bars:
-        if text and right - left > (edges[-1] - edges[0]) * 0.014 * min(len(text), 7):
-            middle = (left + right) / 2
+        ends = axis.share(np.array([left, right]))
+        if text and np.ptp(ends) > 0.014 * min(len(text), 7):
+            middle = float(axis.at(ends.mean()))
             axes.text(
                 middle, height * unit + 0.003, text, ha="center", va="bottom", **strip | faint
             )

@@ -2,30 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from functools import cache
 from threading import RLock
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib import font_manager, rc_context
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, LinearSegmentedColormap, to_hex, to_rgb
 
 from ..effects import Effect
+from .fonts import font_families
 
 FOR, AGAINST = "#d9534a", "#3a8fd1"
-COLORS = ("#7b68dd", "#e39b0c", "#1f9e89", "#e574ae", "#9c7a58", "#8793a1")
-#: Matplotlib's own font has no Korean, Chinese or Japanese. These come with the three systems.
-FALLBACK_FONTS = ("Noto Sans CJK", "Malgun Gothic", "Microsoft YaHei", "Arial Unicode MS")
+COLORS = ("#7b68dd", "#e39b0c", "#1f9e89", "#e574ae", "#9c7a58", "#8793a1", "#7fae2e", "#27496d")
 _SETTINGS_LOCK = RLock()
-
-
-@cache
-def font_families() -> list[str]:
-    """Return matplotlib's font, and those installed that fill its gaps."""
-    installed = sorted({font.name for font in font_manager.fontManager.ttflist})
-    others = [name for name in installed if name.startswith(FALLBACK_FONTS)]
-    return ["DejaVu Sans", *others, "sans-serif"]
 
 
 @contextmanager
@@ -54,10 +44,14 @@ class Theme(NamedTuple):
         back, ink = np.array(to_rgb(self.background)), np.array(to_rgb(self.ink))
         return to_hex(tuple(back + share * (ink - back)))
 
+    def color(self, place: int) -> str:
+        """Return the colour of a series."""
+        return COLORS[place % len(COLORS)]
+
     def colors(self, effects: Sequence[Effect]) -> list[str]:
         """Return a colour for each of the effects that are laid over each other."""
         places = [i if effect.series is None else effect.series for i, effect in enumerate(effects)]
-        return [COLORS[place % len(COLORS)] for place in places]
+        return list(map(self.color, places))
 
     @property
     def diverging(self) -> Colormap:
@@ -71,7 +65,7 @@ class Theme(NamedTuple):
             "text.parse_math": False,
             "text.usetex": False,
             "axes.formatter.use_mathtext": False,
-            "font.family": font_families(),
+            "font.family": list(font_families()),
             "font.size": self.font_size,
             "text.color": self.ink,
             "axes.labelcolor": self.ink,

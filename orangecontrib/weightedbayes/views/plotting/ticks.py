@@ -7,6 +7,7 @@ from matplotlib import dates
 from matplotlib.ticker import MaxNLocator
 
 from ...columns.features import DAY, EPOCH, FIRST_SECOND, LAST_SECOND, Feature, number_texts
+from .stretch import Stretch, is_crowded
 
 #: Matplotlib's transforms fail near the ends of what a float holds.
 SMALLEST, LARGEST = 1e-250, 1e300
@@ -28,9 +29,13 @@ def extent(features: Sequence[Feature]) -> tuple[float, float]:
 
 
 class RealAxis:
-    """Places a feature's values: numbers as they are, and times as matplotlib's dates."""
+    """Places a feature's values: numbers as they are, and times as matplotlib's dates.
 
-    def __init__(self, features: Sequence[Feature]) -> None:
+    `rows` are those in the first feature's bins. Where a linear axis would hide them, `stretch` is
+    the scale to draw on.
+    """
+
+    def __init__(self, features: Sequence[Feature], rows: np.ndarray | None = None) -> None:
         self._feature, self._extent = features[0], extent(features)
         low, high = self._extent
         # The date locator looks past both ends, and knows only the years 1 to 9999.
@@ -38,6 +43,24 @@ class RealAxis:
             2 * low - high > FIRST_SECOND and 2 * high - low < LAST_SECOND and high - low >= 5
         )
         self.low, self.high = self._placed(np.array(self._extent))
+        self.stretch: Stretch | None = None
+        edges = self.edges(self._feature)
+        rows = np.ones(len(edges) - 1) if rows is None else rows
+        if is_crowded(edges, rows):
+            knots = np.unique(np.concatenate([self.edges(feature) for feature in features]))
+            self.stretch = Stretch.of(knots, edges, rows)
+
+    def at(self, shares: np.ndarray) -> np.ndarray:
+        """Return the places that lie these shares of the axis's length from its start."""
+        if self.stretch:
+            return self.stretch.inverse(shares)
+        return self.low + shares * (self.high - self.low)
+
+    def share(self, places: np.ndarray) -> np.ndarray:
+        """Undo `at`."""
+        if self.stretch:
+            return self.stretch.forward(places)
+        return (places - self.low) / (self.high - self.low)
 
     def _placed(self, values: np.ndarray) -> np.ndarray:
         return values / DAY + dates.date2num(EPOCH) if self._dated else values
@@ -48,6 +71,8 @@ class RealAxis:
 
     def ticks(self, most: int) -> tuple[list[float], list[str]]:
         """Return round places and their labels."""
+        if self.stretch:
+            return self._stretched_ticks(self.stretch, most)
         if not self._dated:
             places = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)
             inside = [float(x) + 0.0 for x in places if self.low <= x <= self.high]
@@ -68,3 +93,14 @@ class RealAxis:
             return inside, [text[11:] for text in texts]
         step = 2 if len(texts) > most - 1 and len(texts[0]) > 4 else 1
         return inside[::step], [text.replace(" ", "\n") for text in texts[::step]]
+
+    def _stretched_ticks(self, stretch: Stretch, most: int) -> tuple[list[float], list[str]]:
+        is_time = self._feature.kind == "time"
+        places = stretch.ticks(most - is_time, at_knots=is_time)
+        if not is_time:
+            return places, number_texts(places)
+        seconds = np.array(places)
+        seconds = (seconds - dates.date2num(EPOCH)) * DAY if self._dated else seconds
+        unit = DAY if self._feature.form == "date" else 1  # rounded up, as the bins' labels are
+        texts = map(self._feature.text, np.ceil(seconds.round(3) / unit) * unit)
+        return places, [text.replace(" ", "\n") for text in texts]
