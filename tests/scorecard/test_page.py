@@ -13,6 +13,7 @@ from Orange.preprocess import Normalize
 from orangecontrib.weightedbayes import RefinedNaiveBayesLearner, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.model.terms import About
+from tests.scorecard.compact import compact_card
 from tests.scorecard.known_effects import HOSTILE, hostile, loans, random_card, words
 
 
@@ -56,6 +57,21 @@ def test_what_was_fitted_and_under_which_constraints():
     assert "As “age” rises, the probability of “1” never rises." in text
     assert re.search(r"\|0\|164\|[\d.]+%\|1\|.*\|1\|139\|[\d.]+%\|5\|", text)
     assert "preprocess" not in text
+
+
+@pytest.mark.parametrize("recorded, named", [({"monotone_class": "good"}, "good"), ({}, "bad")])
+def test_a_direction_names_its_own_class(recorded, named):
+    about = About(settings={"monotone": {"amount": 1}, **recorded}, left_out=("id", "email"))
+    text = Page(replace(loans(), about=about)).text
+    assert f"the probability of “{named}” never falls" in text and f"rise for “{named}”" in text
+    assert "Columns left out|id, email" in text and "never saw is no evidence" in text
+
+
+def test_a_compact_model_starts_with_its_card():
+    card = compact_card()
+    first, _ = Page(card).text.split("The same model in scores")
+    for rule, points in card.points_frame().itertuples(index=False):
+        assert f"|{rule}|{points:+}|" in first
 
 
 def test_a_preprocessed_model_names_its_columns_and_an_idle_attribute_is_only_listed():

@@ -1,5 +1,6 @@
 """A scorecard as one HTML page that needs no other file and no network."""
 
+import math
 import warnings
 from base64 import b64encode
 from collections.abc import Mapping
@@ -24,9 +25,18 @@ from ..views.effects import (
     rows_text,
     shown_classes,
 )
+from ..views.plain_text import width
 from ..views.plotting import Theme, draw_term
 from ..views.plotting.figure import WIDTH, height_of
 from ..views.plotting.theme import using
+from ..views.points import instructions, lines_table, points_html
+from ..views.vocabulary import (
+    EFFECT,
+    MEAN_EFFECT,
+    SCORE_AND_EFFECT,
+    weight_and_mean_effect,
+    weight_text,
+)
 
 #: Each term takes a plot, which takes a tenth of a second or more.
 MOST_TERMS = 300
@@ -36,7 +46,9 @@ MOST_PAIR_FIGURES = 400
 MOST_FIGURES = 200_000
 MOST_CLASSES = 200
 #: These are told in words, as constraints.
-CONSTRAINTS = ("monotone", "class_weight")
+CONSTRAINTS = ("monotone", "monotone_class", "class_weight")
+#: A sheet of A4 has room for so many printed lines of a card, of so many letters, in type of 10 pt.
+SHEET_LINES, SHEET_LETTERS = 44, 88
 
 
 def to_html(card: Card) -> str:
@@ -44,7 +56,7 @@ def to_html(card: Card) -> str:
     targets = shown_classes(card)
     ranking = ranked(card, targets)
     _check_size(sum(size > 0 for _, size in ranking), len(targets))
-    # A value that no training row had can have an effect, and yet add no importance.
+    # A value that no training row had can have an effect, and yet add nothing to the mean.
     known = known_classes(card)
     used = [(t, size) for t, size in ranking if size or _acts(t, known)]
     figures = sum(_n_figures(term, len(targets)) for term, _ in used)
@@ -54,20 +66,46 @@ def to_html(card: Card) -> str:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
-    names = {term.features for term, _ in used}
+    columns = dict.fromkeys(name for term, _ in used for name in term.features)
     return environment.from_string(template).render(
         card=card,
         about=card.about,
+        points=points_html(card) if card.points else "",
+        points_size=_type_size(card) if card.points else None,
+        words={
+            "mean_effect": MEAN_EFFECT,
+            "effect": EFFECT,
+            "score": SCORE_AND_EFFECT,
+            "weight": weight_and_mean_effect(card),
+        },
         targets=[card.classes[i] for i in targets],
         settings=_settings(card.about.settings),
         classes=_classes(card),
         start=card.effects(np.nan_to_num(card.intercept, neginf=0), targets[0]),
         monotone={n: d for n, d in (card.about.settings.get("monotone") or {}).items() if d},
+        # Models of release 0.2.0 name no class, and mean the last.
+        monotone_class=card.about.settings.get("monotone_class") or card.classes[known[-1]],
+        pooled=[feature.name for feature in card.features if feature.other],
         terms=[_term(card, term, size, targets) for term, size in used],
-        heaviest=max((term.weight for term, _ in used), default=0) or 1,
-        unused=[term.name for term in card.terms if term.features not in names],
-        columns=[card.feature(n) for n in dict.fromkeys(n for t, _ in used for n in t.features)],
+        strongest=max((size for _, size in used), default=0) or 1,
+        unused=[feature.name for feature in card.features if feature.name not in columns],
+        columns=list(map(card.feature, columns)),
     )
+
+
+def _type_size(card: Card) -> float:
+    """Return the largest size of type, from 10 pt down to 6, in which a card fits on one sheet."""
+    table = lines_table(card)
+    _, *numbers = zip(table.head, *table.rows, strict=True)
+    taken = sum(max(map(width, column)) + 2 for column in numbers)
+    for size in np.arange(10, 6, -0.5).tolist():
+        letters = SHEET_LETTERS * 10 / size
+        room = max(letters - taken, letters / 3)
+        lines = sum(math.ceil(width(rule) / room) for rule, *_ in table.rows)
+        around = 10 + width(instructions(card)) / letters  # titles, and the table of probabilities
+        if lines + around <= SHEET_LINES * 10 / size:
+            return size
+    return 6
 
 
 def _acts(term: Term, classes: list[int]) -> bool:
@@ -122,7 +160,7 @@ def _term(card: Card, term: Term, importance: float, targets: list[int]) -> dict
     effects = [effect_of(card, term, target) for target in targets]
     return {
         "name": term.name,
-        "weight": term.weight,
+        "weight": weight_text(term.weight),
         "importance": importance,
         "image": _image(effects),
         "lines": _lines(effects) if _n_figures(term, len(targets)) else None,

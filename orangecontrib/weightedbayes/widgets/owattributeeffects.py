@@ -1,11 +1,10 @@
 """The Attribute Effects widget."""
 
-import warnings
 from html import escape
 
 import numpy as np
-from AnyQt.QtCore import QItemSelection, QSignalBlocker, QSize
-from AnyQt.QtWidgets import QComboBox, QGraphicsScene, QLabel, QLineEdit, QWidget
+from AnyQt.QtCore import QItemSelection, QSignalBlocker, QSize, Qt
+from AnyQt.QtWidgets import QGraphicsScene, QLabel, QLineEdit
 from Orange.base import Model
 from Orange.data import Table
 from Orange.data.table import DomainTransformationError
@@ -16,18 +15,19 @@ from Orange.widgets.widget import Input, Msg, MultiInput, Output, OWWidget
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 
 from ..common.matrices import Matrix
-from ..common.messages import DataWarning, listing
+from ..common.messages import collecting_cautions, listing
 from ..learners.calibration import Unwrapped, unwrap
 from ..model.terms import Term
 from ..views.effects import Cell, has_words, rows_in, term_of
+from ..views.vocabulary import weight_and_mean_effect
 from .charts.widget import CONNECT_MODEL, model_name
-from .effects.controls import add_controls, hint
+from .effects.controls import add_combo, hint
 from .effects.overlay import Overlay, distinct_names
 from .effects.selecting import SelectingView
 from .effects.selection import Stored, restored, stored
-from .effects.term_list import TermList
+from .effects.term_list import TermList, term_view
 from .effects.view import cell_name
-from .learning.base import as_text
+from .learning.texts import as_one_message, as_text
 from .sql_input import check_sql_input
 
 
@@ -72,13 +72,6 @@ class OWAttributeEffects(OWWidget):
     show_intervals: bool = Setting(True)
     auto_commit: bool = Setting(True)
 
-    model_box: QWidget
-    model_combo: QComboBox
-    class_combo: QComboBox
-    search: QLineEdit
-    term_view: QWidget
-    hint_label: QLabel
-
     def __init__(self) -> None:
         super().__init__()
         self.models: list[Model | None] = []
@@ -90,10 +83,39 @@ class OWAttributeEffects(OWWidget):
         self._lead = 0
         self._in_overview: list[Term] = []
         self._matched: Matrix | None = None
-        add_controls(self)
+        self._add_controls()
         self.view.picked.connect(self._pick)
         self.view.opened.connect(self._open)
         self._set_up()
+
+    def _add_controls(self) -> None:
+        self.model_box = gui.vBox(self.controlArea, "Leading model")
+        self.model_combo = add_combo(
+            self.model_box,
+            self.set_lead_model,
+            "Its terms are listed, its rows are drawn, and its bins are selected.",
+        )
+        box = gui.vBox(self.controlArea, "Effect on")
+        self.class_combo = add_combo(
+            box, self.set_class, "A positive effect speaks for this class."
+        )
+        gui.checkBox(box, self, "show_intervals", "Show 95% intervals", callback=self.redraw)
+
+        box = gui.vBox(self.controlArea, "Attributes and pairs")
+        self.search = QLineEdit(placeholderText="Filter...", clearButtonEnabled=True)
+        self.search.textChanged.connect(lambda _: self.list_terms())
+        self.term_view = term_view(self.terms)
+        self.term_view.selectionModel().selectionChanged.connect(self.choose_row)
+        self.meaning_label = QLabel(textFormat=Qt.PlainText, wordWrap=True)
+        self.meaning_label.setStyleSheet("font-size: 11px")
+        for part in self.search, self.term_view, self.meaning_label:
+            box.layout().addWidget(part)
+        gui.auto_send(self.buttonsArea, self, "auto_commit")
+
+        self.view.setMinimumSize(600, 420)  # the overview needs that much
+        self.hint_label = QLabel(wordWrap=True)
+        self.mainArea.layout().addWidget(self.view, 1)
+        self.mainArea.layout().addWidget(self.hint_label)
 
     def sizeHint(self) -> QSize:
         return QSize(1080, 660)
@@ -166,6 +188,8 @@ class OWAttributeEffects(OWWidget):
             for name in overlay.choices:
                 self.class_combo.addItem("(All classes)" if name is None else name, name)
             self.class_combo.setCurrentIndex(overlay.choices.index(overlay.target))
+        self.terms.meaning = weight_and_mean_effect(overlay.card) if overlay else ""
+        self.meaning_label.setText(self.terms.meaning)
         self.term = term_of(overlay.card, self.term_names) if overlay else None
         self.list_terms()
         self.redraw()
@@ -239,16 +263,14 @@ class OWAttributeEffects(OWWidget):
             return np.zeros(0, dtype=int)
         model = list(self._ours.values())[self._lead].model
         if self._matched is None:
-            with warnings.catch_warnings(record=True, action="always") as caught:
+            with collecting_cautions() as cautions:
                 try:
                     self._matched = model.match(self.data)
                 except (DomainTransformationError, ValueError) as error:
                     self.Error.unfit_data(as_text(str(error), "The data does not fit the model."))
                     return np.zeros(0, dtype=int)
-            text = "\n".join(str(w.message) for w in caught if w.category is DataWarning)
-            self.Warning.odd_data(
-                as_text(text, "The data is unlike the model's."), shown=bool(text)
-            )
+            text = as_one_message(cautions, "The data is unlike the model's.")
+            self.Warning.odd_data(text, shown=bool(cautions))
         return rows_in(model.scorecard, self.term, self.cells, self._matched)
 
     @gui.deferred

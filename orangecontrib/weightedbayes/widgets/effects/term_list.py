@@ -1,4 +1,4 @@
-"""The list of a model's terms by importance, which stays quick with 50,000 words."""
+"""The list of a model's terms by mean effect, which stays quick with 50,000 words."""
 
 from collections.abc import Sequence
 from html import escape
@@ -11,9 +11,9 @@ from Orange.widgets import gui
 
 from ...model.terms import Term
 from ...views.plotting.theme import COLORS
+from ...views.vocabulary import MEAN_EFFECT, weight_text
 
-HEADINGS = "Term", "Importance"
-MEANING = "The mean size of the term's effect on the training rows."
+HEADINGS = "Term", "Weight", MEAN_EFFECT
 
 
 class TermList(QAbstractTableModel):
@@ -23,6 +23,8 @@ class TermList(QAbstractTableModel):
         super().__init__()
         self._found: Sequence[tuple[Term, float]] = ()
         self._largest = 1.0
+        #: How the two numbers differ, for the headings' tooltip.
+        self.meaning = ""
 
     def set_terms(self, ranking: Sequence[tuple[Term, float]], searched: str) -> None:
         """List terms that are sorted already."""
@@ -52,15 +54,15 @@ class TermList(QAbstractTableModel):
         if orientation != Qt.Horizontal:
             return None
         if role == Qt.ToolTipRole and section:
-            return MEANING
+            return f"<p>{escape(self.meaning)}</p>"
         return HEADINGS[section] if role == Qt.DisplayRole else None
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
         if not index.row():
-            return ("(Overview)", "")[index.column()] if role == Qt.DisplayRole else None
+            return ("(Overview)", "", "")[index.column()] if role == Qt.DisplayRole else None
         term, importance = self._found[index.row() - 1]
         if role == Qt.DisplayRole:
-            return f"{importance:.3f}" if index.column() else term.name
+            return (term.name, weight_text(term.weight), f"{importance:.3f}")[index.column()]
         if role == Qt.ToolTipRole:
             return f"<p style='white-space:pre'>{escape(term.name)}</p>"
         return importance / self._largest if role == gui.BarRatioRole else None
@@ -74,15 +76,16 @@ def term_view(terms: TermList) -> QTableView:
         showGrid=False,
         wordWrap=False,
         tabKeyNavigation=False,
-        minimumWidth=260,
+        minimumWidth=310,
     )
     view.setModel(terms)
     view.setTextElideMode(Qt.ElideMiddle)
-    view.setItemDelegateForColumn(1, gui.ColoredBarItemDelegate(view, color=QColor(COLORS[0])))
+    view.setItemDelegateForColumn(2, gui.ColoredBarItemDelegate(view, color=QColor(COLORS[0])))
     view.verticalHeader().hide()
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 9)
     header = view.horizontalHeader()
     header.setHighlightSections(False)
     header.setSectionResizeMode(0, QHeaderView.Stretch)
-    header.resizeSection(1, header.sectionSizeHint(1))
+    for column in 1, 2:
+        header.resizeSection(column, header.sectionSizeHint(column))
     return view
