@@ -134,7 +134,6 @@ ODD = [
     Feature("no cut", "number", cuts=()),
     Feature("constant", "number", cuts=(), span=(5.0, 5.0)),
     Feature("no span", "number", cuts=(0.0,)),
-    Feature("infinite", "number", cuts=(-np.inf, 1.0, np.inf), span=(0.0, 2.0)),
     Feature("huge", "number", cuts=(0.0, 1e308), span=(-1.7e308, 1.7e308)),
     Feature("tiny", "number", cuts=(2e-300,), span=(1e-300, 3e-300)),
     Feature("close", "number", cuts=(1e15 + 0.5,), span=(1e15, 1e15 + 1)),

@@ -51,7 +51,7 @@ class Stretch(NamedTuple):
 
     def ticks(self, most: int, at_knots: bool) -> list[float]:
         """Return values at about even steps: knots, or else the roundest numbers there."""
-        targets, reach = np.linspace(0, LAST_TICK, most), 0.3 / (most - 1)
+        targets, reach = np.linspace(0, LAST_TICK, most), 0.2 / (most - 1)
         if at_knots or len(self.knots) <= most + 2:
             taken: list[int] = []
             cuts = range(1, len(self.knots) - 1)
