@@ -1,5 +1,6 @@
 """Cut points of numeric attributes. A value equal to a cut belongs to the bin above it."""
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 
@@ -8,11 +9,14 @@ import numpy as np
 from ..common.blocks import Progress, cut_into_blocks, map_blocks, no_progress
 from ..common.coding import Coding
 from .mdl import mdl_boundaries
+from .rounding import cuts_between, rounded
 from .sample import NUMERIC, Sample
 from .summary import Column
 
 #: With shorter columns, threads spend their time waiting for Python's interpreter lock.
 ROWS_WORTH_THREADS = 20_000
+#: Rounding moves a cut of equal width by at most this share of a bin.
+WIDTH_SLACK = 0.01
 
 
 class SortedColumn:
@@ -23,6 +27,7 @@ class SortedColumn:
         self.values = column.values[order]
         self.classes = column.classes[order]
         self.weights = None if column.weights is None else column.weights[order]
+        self.is_time = column.is_time
         #: Whether the next entry has a larger value, so that a cut may follow this one.
         self.may_cut = self.values[:-1] < self.values[1:]
 
@@ -44,17 +49,16 @@ class SortedColumn:
         finite = self.values[np.isfinite(self.values)]
         return (finite[0], finite[-1]) if len(finite) else (np.nan, np.nan)
 
-    def nearest_cuts(self, cuts: np.ndarray) -> np.ndarray:
-        """Move cuts to where the column can be cut, in order. Exact values can be anywhere."""
-        return np.unique(cuts)
+    def nearest_cuts(self, cuts: np.ndarray, slack: float) -> np.ndarray:
+        """Move cuts by up to `slack` to short numbers, past no value; returns them in order."""
+        places = self.values.searchsorted(cuts)
+        ends = np.r_[-np.inf, self.values, np.inf]
+        gaps = zip(cuts.tolist(), ends[places].tolist(), ends[places + 1].tolist(), strict=True)
+        return np.unique([rounded(cut, slack, *gap, self.is_time) for cut, *gap in gaps])
 
     def cuts_after(self, entries: np.ndarray) -> np.ndarray:
-        """Return the midpoints between these entries and the next ones."""
-        low, high = self.values[entries], self.values[entries + 1]
-        with np.errstate(invalid="ignore"):
-            middle = low / 2 + high / 2
-        # Neighbouring floats, and infinities, have no midpoint that separates them.
-        return np.where(middle > low, middle, high)
+        """Return short numbers near the midpoints between these entries and the next ones."""
+        return cuts_between(self.values[entries], self.values[entries + 1], self.is_time)
 
 
 def mdl_cuts(column: SortedColumn, n_bins: int = 0) -> np.ndarray:
@@ -88,8 +92,12 @@ def equal_width_cuts(column: SortedColumn, n_bins: int) -> np.ndarray:
     if not low < high:
         return column.cuts_after(column.boundaries)
     # Halves keep the range finite even from the least float to the greatest.
-    cuts = 2 * (low / 2 + np.arange(1, n_bins) * ((high / 2 - low / 2) / n_bins))
-    return column.nearest_cuts(np.clip(cuts, np.nextafter(low, high), high))
+    half_width = float(high / 2 - low / 2) / n_bins
+    cuts = 2 * (low / 2 + np.arange(1, n_bins) * half_width)
+    # A row at 0.3 is on the cut, and not below it, though the sum gives 0.30000000000000004.
+    noise = min(8 * math.ulp(max(-low, high)), half_width / 4)
+    cuts = np.clip([rounded(cut, noise) for cut in cuts.tolist()], np.nextafter(low, high), high)
+    return column.nearest_cuts(cuts, 2 * WIDTH_SLACK * half_width)
 
 
 BINNINGS: dict[str, Callable[[SortedColumn, int], np.ndarray]] = {

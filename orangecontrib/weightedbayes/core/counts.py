@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy.sparse as sp
 
 from ..common import limits
 from ..common.blocks import BLOCK_CELLS, Progress, cut_into_blocks, map_blocks, no_progress
@@ -17,6 +18,8 @@ class Counts:
     coding: Coding
     table: np.ndarray
     classes: np.ndarray
+    #: A hash of each row's bins and class, where `count` was asked for them.
+    hashes: np.ndarray | None = None
 
     @property
     def per_value(self) -> np.ndarray:
@@ -39,19 +42,33 @@ class Counts:
         return (self.n_seen > 1) & (len(self.classes) > 1)
 
 
-def count(sample: Sample, coding: Coding, progress: Progress = no_progress) -> Counts:
-    """Count with one `bincount` per block of rows, over slots offset by class."""
+def count(
+    sample: Sample,
+    coding: Coding,
+    progress: Progress = no_progress,
+    salts: np.ndarray | None = None,
+) -> Counts:
+    """Count with one `bincount` per block of rows, over slots offset by class.
+
+    With `salts`, a 64-bit number for each attribute, it also hashes the rows while they are binned.
+    """
     n_classes, n_slots = sample.n_classes, coding.n_slots
     limits.VALUES_BY_CLASSES.check(np.maximum(coding.sizes, 1).sum(), n_classes)
+    hashes = np.zeros(0 if salts is None else sample.n_rows, dtype=np.uint64)
 
     def count_block(block: slice) -> np.ndarray:
         X, offsets = sample.rows(block), (sample.y[block] * n_slots).astype(np.int32)
         if isinstance(X, np.ndarray):
             cells, per_row = coding.slots(X), X.shape[1]
+            if salts is not None:
+                hashes[block] = _dense_hashes(cells, coding, salts)
             cells += offsets[:, None]
         else:
             per_row = np.diff(X.indptr)
-            cells = coding.slots(X.data, X.indices) + np.repeat(offsets, per_row)
+            cells = coding.slots(X.data, X.indices)
+            if salts is not None:
+                hashes[block] = _sparse_hashes(cells, X, coding, salts)
+            cells = cells + np.repeat(offsets, per_row)
         weights = None if sample.weights is None else np.repeat(sample.weights[block], per_row)
         return np.bincount(cells.ravel(), weights, n_classes * n_slots)
 
@@ -65,4 +82,21 @@ def count(sample: Sample, coding: Coding, progress: Progress = no_progress) -> C
     table[coding.zero_slots] += remainder(sample.class_counts, coding.sum_by_attribute(table))
     if not sample.learns_blanks:
         table[coding.missing] = 0
-    return Counts(coding, table, sample.class_counts)
+    if salts is None:
+        return Counts(coding, table, sample.class_counts)
+    hashes += sample.y.astype(np.uint64) << np.uint64(32)
+    return Counts(coding, table, sample.class_counts, hashes)
+
+
+def _dense_hashes(slots: np.ndarray, coding: Coding, salts: np.ndarray) -> np.ndarray:
+    """Sum salt x (slot - the slot of 0) in each row, so that a sparse row can skip its zeros."""
+    signed = salts.view(np.int64)
+    return (np.einsum("ij,j->i", slots, signed) - coding.zero_slots @ signed).view(np.uint64)
+
+
+def _sparse_hashes(
+    slots: np.ndarray, X: sp.csr_array, coding: Coding, salts: np.ndarray
+) -> np.ndarray:
+    steps = (slots - coding.zero_slots[X.indices]).astype(np.int64)
+    moved = sp.csr_array((steps, X.indices, X.indptr), shape=X.shape)
+    return (moved @ salts.view(np.int64)).view(np.uint64)

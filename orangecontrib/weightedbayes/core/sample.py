@@ -1,13 +1,16 @@
 """The training rows, as a view of the user's matrix, which is never copied whole or changed."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
 from ..common.blocks import cut_into_blocks
 from ..common.matrices import Matrix, as_matrix, cells_per_row
-from .summary import Column, Summary, WeightSums
+from .drawing import draw_size, highest, uniform
+from .summary import Column, Rows, Summary, WeightSums
 
 #: Stands for a numeric attribute where a categorical one has its number of values.
 NUMERIC = -1
@@ -35,6 +38,8 @@ class Sample(Summary):
     weights : array of shape (all rows,), optional
     learns_blanks : bool
         Whether "missing" is a value like any other, or no evidence.
+    times : collection of int
+        The attributes that are seconds since 1970, whose cuts should be whole days or seconds.
 
     Attributes
     ----------
@@ -51,6 +56,7 @@ class Sample(Summary):
         n_values: np.ndarray,
         weights: np.ndarray | None = None,
         learns_blanks: bool = False,
+        times: Collection[int] = (),
     ) -> None:
         usable = ~np.isnan(labels)
         if weights is not None:
@@ -61,7 +67,7 @@ class Sample(Summary):
         codes = labels[kept].astype(np.intp)
         occurs = np.bincount(codes) > 0
 
-        self.n_values, self.learns_blanks = n_values, learns_blanks
+        self.n_values, self.learns_blanks, self.times = n_values, learns_blanks, times
         self.weights = None if weights is None else weights[kept]
         self.classes = np.flatnonzero(occurs)
         self.y = codes if occurs.all() else (np.cumsum(occurs) - 1)[codes]
@@ -74,7 +80,7 @@ class Sample(Summary):
         """A weight for each row, also where the table has none."""
         return np.ones(self.n_rows) if self.weights is None else self.weights
 
-    def rows(self, block: slice = slice(None)) -> Matrix:
+    def rows(self, block: slice | np.ndarray = slice(None)) -> Matrix:
         """Return a block of rows, of shape (rows, attributes)."""
         return self._X[block if self._rows is None else self._rows[block]]
 
@@ -92,15 +98,31 @@ class Sample(Summary):
         else:
             values = self._X[slice(None) if self._rows is None else self._rows, attribute]
             column = Column(np.ascontiguousarray(values, dtype=float), self.y, self.weights)
-        known = ~np.isnan(column.values)
+        known, is_time = ~np.isnan(column.values), attribute in self.times
         if known.all():
-            return column
+            return column._replace(is_time=True) if is_time else column
         weights = None if column.weights is None else column.weights[known]
-        return Column(column.values[known], column.classes[known], weights)
+        return Column(column.values[known], column.classes[known], weights, is_time)
 
     def weight_sums(self) -> WeightSums:
         """Sum the row weights."""
         return WeightSums.of(self.weights, self.n_rows)
+
+    def drawn(self, hashes: np.ndarray | None) -> Rows:
+        """Return a bounded, seeded sample of the rows; all of them if there are no `hashes`."""
+        weights = self.row_weights
+        if hashes is None:
+            return Rows(self.rows(), self.y, weights, weights)
+        # Rows in the same bins are one row of more weight, so whole weights equal repeated rows.
+        if self.weights is not None:
+            hashes = hashes + (np.minimum(weights, 1) * 2**30).round().astype(np.uint64) - 2**30
+        kind, distinct = pd.factorize(hashes)
+        example, merged = np.empty(len(distinct), dtype=np.intp), np.bincount(kind, weights)
+        example[kind] = np.arange(self.n_rows)
+        size = draw_size(len(self.n_values))
+        kept, stands_for = highest(merged / uniform(distinct), self.y[example], merged, size)
+        rows = example[kept]
+        return Rows(self.rows(rows), self.y[rows], weights[rows], stands_for)
 
     def spans(self) -> np.ndarray:
         """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..common.matrices import Matrix
+
 
 class Column(NamedTuple):
     """The known values of an attribute. `weights` is None where each entry counts once."""
@@ -13,6 +15,16 @@ class Column(NamedTuple):
     values: np.ndarray
     classes: np.ndarray
     weights: np.ndarray | None
+    is_time: bool = False
+
+
+class Rows(NamedTuple):
+    """All training rows, or a sample of them."""
+
+    X: Matrix
+    y: np.ndarray
+    own_weights: np.ndarray
+    weights: np.ndarray  # of the rows that each stands for
 
 
 class WeightSums(NamedTuple):
@@ -63,6 +75,10 @@ class Summary(ABC):
     @abstractmethod
     def weight_sums(self) -> WeightSums:
         """Sum the row weights, as they are counted."""
+
+    @abstractmethod
+    def drawn(self, hashes: np.ndarray | None) -> Rows:
+        """Return a bounded, seeded sample of the rows. `hashes` are those that counting made."""
 
     @abstractmethod
     def spans(self) -> np.ndarray:

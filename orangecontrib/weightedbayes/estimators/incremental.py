@@ -12,6 +12,8 @@ from ..common.matrices import Matrix
 from ..common.messages import listing, warn
 from ..core.recipes import Dataset, Recipe
 from ..core.sources import Tally, fit_tally
+from ..core.sources.draw import Draw
+from ..core.sources.labels import places_of_labels, united_labels
 from ..core.sources.running import Running
 from ..core.summary import WeightSums
 from ..core.weighting import SCHEMES
@@ -36,6 +38,7 @@ class IncrementalClassifier(ScorecardClassifier):
     """Keeps the counts of all batches so far, and makes a new scorecard after each."""
 
     _running: Running | None = None
+    _draw: Draw | None = None
     _declared = False
     _weight_sums: WeightSums
 
@@ -45,12 +48,15 @@ class IncrementalClassifier(ScorecardClassifier):
         if weights is not None:
             weights = weights[~np.isnan(data.labels) & (weights > 0)]
         self._running, self._declared = None, False
+        fitted = card.about.scaling == "fitted" and hasattr(self, "partial_fit")
+        self._draw = Draw.of_fit(card.features, data) if fitted else None
         self._weight_sums = WeightSums.of(weights, card.about.rows or 0)
         return card
 
     def _fit_source(self, recipe: Recipe, source: Any) -> Scorecard:
         card = super()._fit_source(recipe, source)
-        self._running, self._declared = source.counted and Running.of(source.counted), False
+        self._running, self._declared = source.counted and Running(source.counted), False
+        self._draw = None
         self._weight_sums = WeightSums.of(None, card.about.rows or 0)
         return card
 
@@ -58,9 +64,8 @@ class IncrementalClassifier(ScorecardClassifier):
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Add a batch of rows, which may bring new categories. A batch that fails adds nothing.
 
-        A numeric column is counted exactly up to 4,096 distinct values. The batch that brings
-        more, which is the first if that is large, fixes a fine grid. Later values outside the
-        grid raise a warning.
+        A numeric column is counted exactly up to 4,096 distinct values, and from then on in a fine
+        grid that follows the rows. So they may come in any order, sorted ones too.
 
         Parameters
         ----------
@@ -75,21 +80,20 @@ class IncrementalClassifier(ScorecardClassifier):
             running, warnings = self._resumed()
             features = running.tally.features
             rows = self._same_columns(rows, features)
-            running, outside = running.plus(
-                batch_of(Part(rows, y, sample_weight), _kinds(running.tally, rows))
-            )
-            warnings += outside
+            batch = batch_of(Part(rows, y, sample_weight), _kinds(running.tally, rows))
+            running = running.plus(batch)
             target, said, like = self.scorecard_.target, self.scorecard_.about.warnings, None
         else:
             features = inputs.features_of(rows)
             if len({feature.name for feature in features}) < len(features):
                 raise ValueError("X has more than one column of the same name.")
-            running = Running.of(batch_of(Part(rows, y, sample_weight), features).tally({}))
+            running = Running(batch_of(Part(rows, y, sample_weight), features).tally({}))
             warnings, target, said, like = [], inputs.target_of(y, features), (), X
         labels = self._labels(running.tally, classes)
         tally = running.tally.with_classes(list(labels))
         self._keep(fit_tally(recipe, tally, target), labels, like, said)
-        self._running = running._replace(tally=tally)
+        self._running = Running(tally)
+        self._draw = None
         self._declared = self._declared or classes is not None
         for text in warnings:
             warn(text)
@@ -98,13 +102,15 @@ class IncrementalClassifier(ScorecardClassifier):
     def _resumed(self) -> tuple[Running, list[str]]:
         if self._running is not None:
             return self._running, []
-        tally = Tally.of_scorecard(self.scorecard_, list(self.classes_), self._weight_sums)
+        tally = Tally.of_scorecard(
+            self.scorecard_, list(self.classes_), self._weight_sums, self._draw
+        )
         numeric = [feature.name for feature in tally.features if feature.categories is None]
         text = (
-            f"fit kept only the counts of its bins, so {listing(numeric)} can get no new cuts. "
-            "For a fine grid, give the first batch to partial_fit too."
+            f"fit kept only the counts of its bins, so {listing(numeric)} can get no new cuts "
+            "where it had many rows. For a fine grid, give the first batch to partial_fit too."
         )
-        return Running.of(tally), [text] if numeric else []
+        return Running(tally), [text] if numeric else []
 
     def _same_columns(
         self, rows: pd.DataFrame | Matrix, features: Sequence[Feature]
@@ -125,12 +131,12 @@ class IncrementalClassifier(ScorecardClassifier):
 
     def _labels(self, tally: Tally, classes: Any) -> np.ndarray:
         if classes is None and not self._declared:
-            return sorted_classes(tally.classes)
+            return sorted_classes(united_labels(tally.classes))
         declared = self.classes_ if classes is None else inputs.labels_of(classes)[1]
         if self._declared and not np.array_equal(declared, self.classes_):
             raise ValueError(f"classes is not the same as before, {listing(self.classes_, 20)}.")
-        known = set(declared)
-        if unknown := [label for label in tally.classes if label not in known]:
+        places = places_of_labels(tally.classes, declared)
+        if unknown := [tally.classes[i] for i in np.flatnonzero(places < 0)]:
             raise ValueError(f"y holds {listing(unknown)}, but classes is {listing(declared, 20)}.")
         return declared
 

@@ -11,9 +11,12 @@ import pandas as pd
 
 from ..columns.features import Feature
 from ..common.blocks import Progress, stage
+from ..core.drawing import stratified
 from ..core.recipes import Dataset
 from ..core.sources import Grid, Tally
+from ..core.sources.draw import Draw
 from ..core.sources.grid import Survey
+from ..core.sources.labels import places_of_labels, united_labels
 from . import inputs
 from .batches import Part, batch_of, read_column, sorted_classes
 
@@ -57,34 +60,51 @@ class Partitions(ABC):
             return {}
         work, names = partial(_survey, tuple(numeric.values())), [f.name for f in numeric.values()]
         survey = self.reduce(work, Survey.plus, names, progress)
-        return dict(zip(numeric, survey.grids(), strict=True))
+        return dict(
+            zip(numeric, survey.grids([f.kind == "time" for f in numeric.values()]), strict=True)
+        )
 
     def tally(self, grids: Mapping[int, Grid], progress: Progress) -> Tally:
         """The second pass: the counts."""
         work, names = partial(_tally, self.features, grids), [f.name for f in self.features]
         tally = self.reduce(work, partial(Tally.plus, grids=grids), names, progress)
-        self.classes = sorted_classes(tally.classes)
+        self.classes = sorted_classes(united_labels(tally.classes))
         self.counted = tally.with_classes(list(self.classes))
         return self.counted
 
+    def draw(self, tally: Tally, progress: Progress) -> Draw | None:
+        """Return the rows for the factor of the weights, which were drawn while counting."""
+        return tally.draw
+
     def sample(self, size: int, progress: Progress) -> tuple[Dataset, int]:
-        """Draw rows by their positions in the whole table, whatever the sizes of the parts."""
-        sizes = self.reduce(_size, or_, [], stage(progress, 0, 0.3))
-        self.classes = sorted_classes([label for _, labels in sizes.values() for label in labels])
-        ends = np.cumsum([sizes[number][0] for number in range(len(sizes))])
-        n_rows = int(ends[-1])
-        drawn = np.sort(np.random.default_rng(0).choice(n_rows, min(size, n_rows), replace=False))
-        work, names = partial(_take, drawn, np.r_[0, ends]), [f.name for f in self.features]
-        parts = self.reduce(work, add, names, stage(progress, 0.3, 1))
-        if not parts:
+        """Draw rows by their positions in their class, whatever the sizes of the parts."""
+        found = self.reduce(_sizes, or_, [], stage(progress, 0, 0.3))
+        self.classes = sorted_classes(
+            united_labels(label for own in found.values() for label in own)
+        )
+        sizes = np.zeros((len(found) + 1, len(self.classes)), dtype=np.int64)
+        for number, own in found.items():
+            np.add.at(sizes[number + 1], places_of_labels(own, self.classes), list(own.values()))
+        starts = sizes.cumsum(axis=0)  # (parts + 1, classes)
+        if not (n_rows := int(starts[-1].sum())):
             raise ValueError(f"No row has a known class. Fill in '{self.target}'.")
+        taken, class_weights = stratified(starts[-1], size)
+        random = np.random.default_rng(0)
+        drawn = [
+            np.sort(random.choice(n, k, replace=False))
+            for n, k in zip(starts[-1], taken, strict=True)
+        ]
+        work, names = partial(_take, self.classes, drawn, starts), [f.name for f in self.features]
+        parts = self.reduce(work, add, names, stage(progress, 0.3, 1))
         rows = pd.concat([part.X for part in parts]).rename(columns=str)
         features, X = list(self.features), np.empty((len(rows), self.n_columns), order="F")
         for i, feature in enumerate(self.features):
             features[i], values = read_column(rows[feature.name], feature)
             X[:, i] = values if feature.categories is None else np.where(values < 0, np.nan, values)
-        labels = pd.Index(self.classes).get_indexer(pd.concat([part.y for part in parts]))
+        labels = np.concatenate([part.y for part in parts])
         weights = None if parts[0].weights is None else np.concatenate([p.weights for p in parts])
+        if class_weights is not None:
+            weights = class_weights[labels] * (1 if weights is None else weights)
         classes = tuple(map(str, self.classes))
         data = Dataset(X, labels.astype(float), weights, tuple(features), classes, self.target)
         return data._replace(name=self.name), n_rows
@@ -98,12 +118,28 @@ def _tally(features: Sequence[Feature], grids: Mapping[int, Grid], _: int, part:
     return batch_of(part, features).tally(grids)
 
 
-def _size(number: int, part: Part) -> dict[int, tuple[int, Any]]:
-    return {number: (int(batch_of(part, ()).usable.sum()), inputs.labels_of(part.y)[1])}
+def _labels(part: Part) -> tuple[np.ndarray, np.ndarray]:
+    """Return each row's index among the part's classes, or -1 if it teaches nothing; and those."""
+    codes, classes = inputs.labels_of(part.y)
+    return np.where(batch_of(part, ()).usable, codes, -1).astype(np.intp), classes
 
 
-def _take(drawn: np.ndarray, starts: np.ndarray, number: int, part: Part) -> list[Part]:
-    first, last = drawn.searchsorted(starts[number : number + 2])
-    rows = np.flatnonzero(batch_of(part, ()).usable)[drawn[first:last] - starts[number]]
+def _sizes(number: int, part: Part) -> dict[int, dict[Any, int]]:
+    codes, classes = _labels(part)
+    sizes = np.bincount(codes[codes >= 0], minlength=len(classes))
+    return {number: dict(zip(classes, sizes.tolist(), strict=True))}
+
+
+def _take(
+    classes: np.ndarray, drawn: Sequence[np.ndarray], starts: np.ndarray, number: int, part: Part
+) -> list[Part]:
+    """Return the part's drawn rows, with indices of `classes` as their labels."""
+    codes, own = _labels(part)
+    y = np.append(places_of_labels(own, classes), -1)[codes]
+    chosen = np.zeros(len(y), dtype=bool)
+    for i in np.unique(y[y >= 0]):
+        first, last = drawn[i].searchsorted(starts[number : number + 2, i])
+        chosen[np.flatnonzero(y == i)[drawn[i][first:last] - starts[number, i]]] = True
+    rows = np.flatnonzero(chosen)
     weights = None if part.weights is None else np.asarray(part.weights, dtype=float)[rows]
-    return [Part(part.X.iloc[rows], part.y.iloc[rows], weights)] if len(rows) else []
+    return [Part(part.X.iloc[rows], y[rows], weights)] if len(rows) else []

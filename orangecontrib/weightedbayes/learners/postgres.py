@@ -9,9 +9,11 @@ import numpy as np
 from Orange.data import Table, Variable
 from Orange.data.sql.table import SqlTable
 
-from ..common.blocks import Progress, no_progress
+from ..common.blocks import Progress, no_progress, stage
 from ..common.messages import listing
+from ..core.drawing import draw_size, quotas, stratified
 from ..core.sources import MOST_VALUES, Grid, Histogram, Tally
+from ..core.sources.draw import Draw
 from ..core.sources.grid import QUANTILES, SURVEY_ROWS
 from ..core.summary import WeightSums
 from .alignment import table_with
@@ -88,7 +90,8 @@ class Postgres:
             query = f"SELECT setseed(0); SELECT {fields} FROM {drawn}"
             found = self._run(query, progress, done).fetchone()
             for i, values, n_distinct in zip(columns, found[::2], found[1::2], strict=True):
-                grid = Grid.of(np.array(values or [], dtype=float))
+                is_time = self._variables[i].is_time
+                grid = Grid.of(np.array(values or [], dtype=float), is_time=is_time)
                 grids[i] = grid._replace(crowded=n_distinct > MOST_VALUES)
         return grids
 
@@ -111,15 +114,47 @@ class Postgres:
         weights = WeightSums.of(None, int(class_counts.sum()))
         return Tally(features, tuple(histograms), tuple(classes), class_counts, weights)
 
+    def draw(self, tally: Tally, progress: Progress) -> Draw:
+        """Download the few rows on which the factor of the weights is chosen."""
+        sizes = tally.class_counts.astype(np.int64)
+        taken = quotas(sizes, draw_size(self.n_columns))
+        names = _each("c{0}", range(self.n_columns + 1))
+        found = self._sampled(names, sizes, taken, progress).fetchall()
+        *columns, labels = np.array(found, dtype=float).reshape(-1, self.n_columns + 1).T
+        for i, feature in enumerate(tally.features):
+            if feature.categories is not None:
+                columns[i] = np.nan_to_num(columns[i], nan=-1).astype(np.int32)
+        y = labels.astype(np.intp)
+        return Draw.of_weighted(columns, y, np.ones(len(y)), sizes[y] / np.bincount(y)[y])
+
     def drawn(self, size: int, progress: Progress) -> tuple[Table, int]:
-        """Download a seeded sample of the rows with a class, and say how many there are."""
-        (n_rows,) = self._run(f"SELECT count(*) FROM {self._labelled}", progress).fetchone()
-        query = f"SELECT * FROM {self._labelled}"
-        if n_rows > size:  # a few more than needed, so that the whole table is not sorted
-            query += (
-                f" AND random() < {(1.05 * size + 100) / n_rows} ORDER BY random() LIMIT {size}"
-            )
-        return self._table(self._run(f"SELECT setseed(0); {query}", progress, 0.3)), n_rows
+        """Download a seeded sample of the rows with a class, and say how many there are.
+
+        Rare classes get more than their share, and the rows then have weights to match.
+        """
+        sizes = np.zeros(len(self._domain.class_var.values), dtype=np.int64)
+        query = f"SELECT {self._y}, count(*) FROM {self._labelled} GROUP BY 1"
+        for label, n_rows in self._run(query, progress).fetchall():
+            sizes[int(label)] = n_rows
+        taken, class_weights = stratified(sizes, size)
+        names = _each("c{0}", range(len(self._variables)))
+        table = self._table(self._sampled(names, sizes, taken, stage(progress, 0.3, 1)))
+        if class_weights is not None:
+            with table.unlocked_reference():
+                table.W = class_weights[table.Y.astype(np.intp)]
+        return table, int(sizes.sum())
+
+    def _sampled(self, names: str, sizes: np.ndarray, taken: np.ndarray, progress: Progress) -> Any:
+        """Select `taken` seeded rows of each class, which has `sizes`."""
+        if (taken >= sizes).all():
+            return self._run(f"SELECT {names} FROM {self._labelled}", progress)
+        # A few more than needed, so that the whole table is not sorted.
+        rates = (taken + 5 * np.sqrt(taken) + 20) / np.maximum(sizes, 1)
+        own = f"[{self._y}::int + 1]"
+        place = f"row_number() OVER (PARTITION BY {self._y} ORDER BY random()) AS place"
+        some = f"SELECT *, {place} FROM {self._labelled} AND random() < ({_array(rates)}){own}"
+        query = f"SELECT {names} FROM ({some}) AS t WHERE place <= ({_array(taken)}){own}"
+        return self._run(f"SELECT setseed(0); {query}", progress)
 
     def downloaded(self) -> Table:
         """Return all rows."""

@@ -10,18 +10,25 @@ from ...common.blocks import Progress, stage
 from ...common.messages import listing
 from ...model.terms import About
 from ..binning import fit_coding
+from ..chance import empty_codes
 from ..counts import count
+from ..drawing import draw_size, hashes_of
 from ..fitted import Fitted
 from ..likelihoods import Likelihoods
 from ..sample import Sample
 from ..selection import select
 from ..summary import Summary
 from ..weighting import SCALINGS, SCHEMES, scale
+from ..weighting.factor import fit_factor
 from . import arguments, cautions
 from .base import TableRecipe
 from .dataset import Dataset
 
-SCALED = {"max": " Scaled so that the largest is 1.", "mean": " Scaled so that the average is 1."}
+SCALED = {
+    "max": " Scaled so that the largest is 1.",
+    "mean": " Scaled so that the average is 1.",
+    "fitted": " Scaled by the one factor that gives the best probabilities.",
+}
 
 
 class Scored(NamedTuple):
@@ -45,9 +52,12 @@ class Counting(TableRecipe):
         arguments.one_of("discretization", self.discretization, arguments.DISCRETIZATIONS)
         self.n_bins = arguments.whole("n_bins", self.n_bins, 2, arguments.MAX_BINS)
 
-    def _likelihoods(self, sample: Sample, progress: Progress) -> Likelihoods:
+    def _likelihoods(
+        self, sample: Sample, data: Dataset, progress: Progress, salts: np.ndarray | None = None
+    ) -> Likelihoods:
+        sample.times = {i for i, feature in enumerate(data.features) if feature.kind == "time"}
         coding = fit_coding(sample, self.discretization, self.n_bins, stage(progress, 0, 0.7))
-        return Likelihoods(count(sample, coding, stage(progress, 0.7, 1)), self.alpha)
+        return Likelihoods(count(sample, coding, stage(progress, 0.7, 1), salts), self.alpha)
 
     def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
         words = cautions.uncut_words(sample, fitted.counts) if self.discretization == "mdl" else []
@@ -85,34 +95,50 @@ class Weighted(Counting):
         named = {"weighting": self.weighting.name} if isinstance(self.weighting, Scored) else {}
         return super().settings | named
 
+    @property
+    def chosen_scaling(self) -> str:
+        """The scaling, with "auto" worked out."""
+        if self.scaling != "auto":
+            return self.scaling
+        if isinstance(self.weighting, str):
+            return SCHEMES[self.weighting].scaling
+        return "fitted" if isinstance(self.weighting, Scored) else "none"
+
     def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
-        likelihoods = self._likelihoods(sample, stage(progress, 0, 0.6))
+        samples = self.chosen_scaling == "fitted" and sample.n_rows > draw_size(len(data.features))
+        salts = hashes_of(feature.name for feature in data.features) if samples else None
+        likelihoods = self._likelihoods(sample, data, stage(progress, 0, 0.6), salts)
         return self.weigh(sample, likelihoods, data, stage(progress, 0.6, 1))
 
     def weigh(
         self, sample: Sample, likelihoods: Likelihoods, data: Dataset, progress: Progress
     ) -> tuple[Fitted, About]:
         """Weigh the counted attributes. Only some schemes read the sample."""
-        informative = likelihoods.counts.informative
+        counts, scaling, factor = likelihoods.counts, self.chosen_scaling, None
+        informative = counts.informative
+        if self.weighting != "uniform" and not isinstance(self.weighting, Mapping):
+            informative = informative & ~empty_codes(counts, data.features)
         weights = np.zeros(len(informative))
         if isinstance(self.weighting, str):
-            scheme = SCHEMES[self.weighting]
-            meaning, auto = scheme.description, scheme.scaling
+            meaning = SCHEMES[self.weighting].description
             if informative.any():
-                weights = scheme.weigh(sample, likelihoods, progress)
+                weights = SCHEMES[self.weighting].weigh(sample, likelihoods, progress)
         elif isinstance(self.weighting, Scored):
-            meaning, auto = f"The scores of {self.weighting.name}.", "max"
+            meaning = f"The scores of {self.weighting.name}."
             if informative.any():
                 weights = self.weighting.weigh()
         else:
-            meaning, auto = "Your own weights.", "none"
+            meaning = "Your own weights."
             weights = by_name(self.weighting, [f.source or f.name for f in data.features])
-        scaling = auto if self.scaling == "auto" else self.scaling
         weights = scale(np.where(informative, weights, 0.0), scaling)
+        if scaling == "fitted":
+            factor = fit_factor(sample.drawn(counts.hashes), likelihoods, weights)
+            weights = weights * factor
         about = About(
             weight_meaning=meaning + SCALED.get(scaling, ""),
             scheme=self.weighting if isinstance(self.weighting, str) else None,
             scaling=scaling,
+            factor=factor,
         )
         return weighted(likelihoods, weights), about
 
@@ -145,7 +171,7 @@ class Selective(Counting):
             self.max_attributes = arguments.whole("max_attributes", self.max_attributes, 1)
 
     def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
-        likelihoods = self._likelihoods(sample, stage(progress, 0, 0.3))
+        likelihoods = self._likelihoods(sample, data, stage(progress, 0, 0.3))
         leave_one_out = self.scoring == "leave-one-out"
         search = select(
             sample, likelihoods, leave_one_out, self.max_attributes, stage(progress, 0.3, 1)

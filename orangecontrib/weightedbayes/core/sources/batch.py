@@ -9,6 +9,7 @@ from ...columns.features import Feature
 from ...common.blocks import cut_into_blocks, map_blocks
 from ..binning import ROWS_WORTH_THREADS
 from ..summary import WeightSums
+from .draw import Draw
 from .grid import MOST_VALUES, Grid, Survey, cells_of
 from .histogram import Histogram, span_of
 from .tally import Tally, check_size
@@ -42,43 +43,51 @@ class Batch:
         self._rows = slice(None) if self.usable.all() else self.usable
         self._read, self._n_columns, self._classes = read, n_columns, tuple(classes)
         self._y = labels[self._rows].astype(np.intp)
-        self._weights = None if weights is None else weights[self._rows]
+        self.weights = None if weights is None else weights[self._rows]
 
     def survey(self, numeric: Sequence[int]) -> Survey:
         """Draw the rows for the grids of these columns."""
-        return Survey.of([self._read(i)[1][self._rows] for i in numeric])
+        return Survey.of([self.column(i)[1] for i in numeric])
 
     def tally(self, grids: Mapping[int, Grid]) -> Tally:
         """Count. A column with too many values and no grid makes its own."""
         n_rows, n_classes = len(self._y), len(self._classes)
 
-        def count(block: slice) -> list[tuple[Feature, Histogram]]:
-            return [self._count(i, grids.get(i)) for i in range(block.start, block.stop)]
+        def count(block: slice) -> list[tuple[Feature, np.ndarray, Histogram]]:
+            read = {i: self.column(i) for i in range(block.start, block.stop)}
+            return [(*read[i], self.count(*read[i], grids.get(i))) for i in read]
 
-        features, histograms, n_values = [], [], 0
+        features, columns, histograms, n_values = [], [], [], 0
         blocks = cut_into_blocks(self._n_columns, n_rows)
         for part in map_blocks(count, blocks, threaded=n_rows >= ROWS_WORTH_THREADS):
-            for feature, histogram in part:
+            for feature, column, histogram in part:
+                columns.append(column)
                 features.append(feature)
                 histograms.append(histogram)
                 n_values += len(histogram.values)
                 check_size([feature._replace(categories=None)], [n_values], n_classes)
-        totals = np.bincount(self._y, self._weights, n_classes).astype(float)
-        weights = WeightSums.of(self._weights, n_rows)
-        return Tally(tuple(features), tuple(histograms), self._classes, totals, weights)
+        totals = np.bincount(self._y, self.weights, n_classes).astype(float)
+        weights = WeightSums.of(self.weights, n_rows)
+        draw = Draw.of(features, columns, self._y, self._classes, self.weights)
+        return Tally(tuple(features), tuple(histograms), self._classes, totals, weights, draw)
 
-    def _count(self, column: int, grid: Grid | None) -> tuple[Feature, Histogram]:
-        feature, values = self._read(column)
-        values = values[self._rows]
+    def column(self, i: int) -> tuple[Feature, np.ndarray]:
+        """Read a column, in the rows that count."""
+        feature, values = self._read(i)
+        return feature, values[self._rows]
+
+    def count(self, feature: Feature, values: np.ndarray, grid: Grid | None) -> Histogram:
+        """Count one column."""
         if feature.categories is not None:
             size = len(feature.categories)
-            return feature, Histogram(np.arange(size), self._by_class(feature, values, size))
+            return Histogram(np.arange(size), self._by_class(feature, values, size))
         if grid is None or not grid.crowded:
             codes, distinct = pd.factorize(values)
             if len(distinct) <= MOST_VALUES:
                 counts = self._by_class(feature, codes, len(distinct))
-                return feature, Histogram.of_values(distinct, counts)
-        return feature, self._on_grid(feature, values, (grid or Grid.of(values)).edges)
+                return Histogram.of_values(distinct, counts)
+        grid = grid or Grid.of(values, is_time=feature.kind == "time")
+        return self._on_grid(feature, values, grid.edges)
 
     def _by_class(self, feature: Feature, codes: np.ndarray, size: int) -> np.ndarray:
         """Count codes below `size`, of which -1 is blank; gives (size, classes)."""
@@ -86,7 +95,7 @@ class Batch:
         check_size([feature], [size], n_classes)
         cells = self._y * (size + 1) + 1
         cells += codes
-        counts = np.bincount(cells, self._weights, n_classes * (size + 1))
+        counts = np.bincount(cells, self.weights, n_classes * (size + 1))
         return counts.reshape(n_classes, size + 1).T[1:].astype(float)
 
     def _on_grid(self, feature: Feature, values: np.ndarray, edges: np.ndarray) -> Histogram:

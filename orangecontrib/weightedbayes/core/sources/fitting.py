@@ -12,6 +12,7 @@ from ..likelihoods import Likelihoods
 from ..recipes import Dataset, Recipe, Weighted
 from ..sample import Sample
 from ..weighting import SCHEMES
+from .draw import Draw
 from .grid import Grid
 from .tally import Tally
 from .totals import Totals
@@ -34,6 +35,9 @@ class Countable(Protocol):
 
     def tally(self, grids: Mapping[int, Grid], progress: Progress) -> Tally:
         """The second pass: the counts."""
+
+    def draw(self, tally: Tally, progress: Progress) -> Draw | None:
+        """Return the rows on which the factor of the weights is chosen."""
 
 
 class Source(Countable, Protocol):
@@ -65,7 +69,9 @@ def fit_source(recipe: Recipe, source: Source, progress: Progress = no_progress)
 def fit_counts(recipe: Recipe, source: Countable, progress: Progress) -> Scorecard:
     """Make the two passes, for a recipe that needs only counts."""
     grids = source.grids(stage(progress, 0, 0.35))
-    tally = source.tally(grids, stage(progress, 0.35, 0.99))
+    tally = source.tally(grids, stage(progress, 0.35, 0.95))
+    if cast(Weighted, recipe).chosen_scaling == "fitted":
+        tally = tally._replace(draw=source.draw(tally, stage(progress, 0.95, 0.99)))
     card = fit_tally(recipe, tally, source.target, source.name, stage(progress, 0.99, 1))
     progress(1)
     return card

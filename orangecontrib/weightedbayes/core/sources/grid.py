@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..rounding import cuts_between, rounded
+
 #: Up to this many distinct values a column is counted exactly.
 MOST_VALUES = 4096
 QUANTILES = 2048
@@ -12,9 +14,12 @@ QUANTILES = 2048
 MARGIN_CELLS = 128
 #: A grid is made of this many rows.
 SURVEY_ROWS = 1 << 15
-#: Eight edges in each doubling, for where the quantiles saw nothing. 1 to 16 are among them.
-_STEPS = (2.0 ** np.arange(-4, 32)[:, None] * (1 + np.arange(8) / 8)).ravel()
-_FIXED = np.r_[-np.inf, -_STEPS, 0, _STEPS]
+#: Short numbers about a tenth apart, for where the quantiles saw nothing. 1 to 16 are among them.
+_DIGITS = (*range(10, 17), 18, 20, 22, 25, 27, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90)
+_STEPS = np.array([float(f"{digits}e{power}") for power in range(-3, 9) for digits in _DIGITS])
+_FIXED = np.unique(np.r_[-np.inf, -_STEPS, 0, _STEPS])
+#: An edge may be anywhere in most of the gap between two values, which makes it shorter.
+_NEAR = 0.4
 
 
 class Grid(NamedTuple):
@@ -24,22 +29,33 @@ class Grid(NamedTuple):
     crowded: bool = False  # whether the column is known to have too many values
 
     @classmethod
-    def of(cls, values: np.ndarray, weights: np.ndarray | None = None) -> "Grid":
-        """Give each cell an equal share of these values."""
+    def of(
+        cls, values: np.ndarray, weights: np.ndarray | None = None, is_time: bool = False
+    ) -> "Grid":
+        """Give each cell an equal share of these values. Edges become cuts, so they are short."""
+        fixed = np.array([-np.inf, 0]) if is_time else _FIXED
         finite = np.isfinite(values)
         distinct, places = np.unique(values[finite].astype(float), return_inverse=True)
         if not len(distinct):
-            return cls(np.unique(_FIXED))
+            return cls(fixed)
         through = np.bincount(places, None if weights is None else weights[finite]).cumsum()
-        last = np.unique(through.searchsorted(np.arange(1, QUANTILES) / QUANTILES * through[-1]))
-        # A frequent value is cut off on both sides.
-        last = np.union1d(last, last[np.diff(through, prepend=0)[last] > through[-1] / 100] - 1)
-        last = last[(last >= 0) & (last < len(distinct) - 1)]
+        last = ends_of_shares(through)
+        inner = cuts_between(distinct[last], distinct[last + 1], is_time, _NEAR)
         low, high = float(distinct[0]), float(distinct[-1])
-        margin = np.linspace(0, high / 2 - low / 2, MARGIN_CELLS + 1)
-        with np.errstate(over="ignore"):
-            edges = _FIXED, distinct[last] / 2 + distinct[last + 1] / 2, low - margin, high + margin
-        return cls(np.unique(np.concatenate(edges)), len(distinct) > MOST_VALUES)
+        step = (high / 2 - low / 2) / MARGIN_CELLS
+        distances = [step * (k + 0.5) for k in range(MARGIN_CELLS)]
+        below = [rounded(low - far, step / 2, above=low, is_time=is_time) for far in distances]
+        above = [rounded(high + far, step / 2, below=high, is_time=is_time) for far in distances]
+        edges = np.unique(np.concatenate([fixed, inner, below, above]))
+        return cls(edges, len(distinct) > MOST_VALUES)
+
+
+def ends_of_shares(through: np.ndarray) -> np.ndarray:
+    """Return the entries after which to cut into even shares, given the weight through each."""
+    last = np.unique(through.searchsorted(np.arange(1, QUANTILES) / QUANTILES * through[-1]))
+    # A frequent value is cut off on both sides.
+    last = np.union1d(last, last[np.diff(through, prepend=0)[last] > through[-1] / 100] - 1)
+    return last[(last >= 0) & (last < len(through) - 1)]
 
 
 def cells_of(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
@@ -76,12 +92,6 @@ def _leading_bits(values: np.ndarray) -> np.ndarray:
         return np.add(values, 0, dtype=np.float32).view(np.uint32) >> np.uint32(12)  # -0.0 is 0.0
 
 
-def reach_of(low: float, high: float) -> tuple[float, float]:
-    """Return the range of the fine cells, in a grid made of values from `low` to `high`."""
-    half = high / 2 - low / 2
-    return low - half, high + half
-
-
 class Survey(NamedTuple):
     """The distinct rows of numbers that have the least hashes: the same in any order or batches."""
 
@@ -111,9 +121,9 @@ class Survey(NamedTuple):
         rows = np.unique(hashes, return_index=True)[1][: survey_rows(self.values.shape[1])]
         return Survey(hashes[rows], np.concatenate([self.values, other.values])[rows])
 
-    def grids(self) -> list[Grid]:
-        """Return each column's grid."""
-        return [Grid.of(column) for column in self.values.T]
+    def grids(self, times: Sequence[bool]) -> list[Grid]:
+        """Return each column's grid. `times` tells which columns are times."""
+        return [Grid.of(v, is_time=t) for v, t in zip(self.values.T, times, strict=True)]
 
 
 def survey_rows(n_columns: int) -> int:

@@ -25,15 +25,11 @@ class Histogram(NamedTuple):
         distinct, places = np.unique(values.astype(float) + 0.0, return_inverse=True)
         return cls(distinct, summed(places, counts, len(distinct)), span_of(distinct))
 
-    def within(self, grid: Grid | None) -> "Histogram":
+    def within(self, grid: Grid | None, is_time: bool = False) -> "Histogram":
         """Move to the grid if there are too many values. Without one, they make their own."""
         if self.on_grid or len(self.values) <= MOST_VALUES:
             return self
-        return self._onto((grid or self.grid()).edges)
-
-    def grid(self) -> Grid:
-        """Return a grid for exact values."""
-        return Grid.of(self.values, self.counts.sum(axis=1))
+        return self._onto((grid or Grid.of(self.values, self.counts.sum(axis=1), is_time)).edges)
 
     def plus(self, other: "Histogram") -> "Histogram":
         """Add the counts of a numeric attribute. If both are on a grid, it is the same one."""
@@ -44,10 +40,10 @@ class Histogram(NamedTuple):
         counts = self._onto(edges).counts + other._onto(edges).counts
         return Histogram(edges, counts, span_of(np.array([*self.span, *other.span])), True)
 
-    def sorted_column(self) -> SortedColumn:
+    def sorted_column(self, is_time: bool) -> SortedColumn:
         """Return an entry for each value and class that have rows, which any binning can cut."""
         places, classes = np.nonzero(self.counts)
-        column = Column(self.values[places], classes, self.counts[places, classes])
+        column = Column(self.values[places], classes, self.counts[places, classes], is_time)
         return _Cells(column, self) if self.on_grid else SortedColumn(column)
 
     def _onto(self, edges: np.ndarray) -> "Histogram":
@@ -73,7 +69,7 @@ class _Cells(SortedColumn):
         low = self._edges[self._edges.searchsorted(self.values[entries]) + 1]
         return self.nearest_cuts(low / 2 + self.values[entries + 1] / 2)
 
-    def nearest_cuts(self, cuts: np.ndarray) -> np.ndarray:
+    def nearest_cuts(self, cuts: np.ndarray, slack: float = 0) -> np.ndarray:
         edges = self._edges[1:]
         if not len(edges):
             return edges

@@ -1,6 +1,7 @@
 """All that naive Bayes needs of some rows. Tallies add up, in any order."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,8 +10,10 @@ from ...columns.features import Feature
 from ...common import limits
 from ...scorecard import Scorecard
 from ..summary import WeightSums
+from .draw import Draw
 from .grid import Grid
-from .histogram import NO_SPAN, Histogram
+from .histogram import NO_SPAN, Histogram, summed
+from .labels import places_of_labels, united_labels
 
 #: Every category's name is kept, so an identifier would fill the memory.
 MOST_CATEGORIES = 1_000_000
@@ -24,10 +27,11 @@ class Tally(NamedTuple):
     classes: tuple[Hashable, ...]  # the labels
     class_counts: np.ndarray
     weights: WeightSums
+    draw: Draw | None = None
 
     @classmethod
     def of_scorecard(
-        cls, card: Scorecard, classes: Sequence[Hashable], weights: WeightSums
+        cls, card: Scorecard, classes: Sequence[Hashable], weights: WeightSums, draw: Draw | None
     ) -> "Tally":
         """Recover the counts of a fit in memory. Its bins are the only cells that are left."""
         assert card.class_counts is not None
@@ -39,11 +43,14 @@ class Tally(NamedTuple):
             values = np.arange(len(counts)) if cuts is None else np.r_[-np.inf, cuts]
             histograms.append(Histogram(values, counts, feature.span or NO_SPAN, cuts is not None))
         features = tuple(f._replace(cuts=None, span=None) for f in card.features)
-        return cls(features, tuple(histograms), tuple(classes), card.class_counts * unit, weights)
+        totals = card.class_counts * unit
+        return cls(features, tuple(histograms), tuple(classes), totals, weights, draw)
 
     def plus(self, other: "Tally", grids: Mapping[int, Grid]) -> "Tally":
         """Add the tally of other rows, which may have other categories and classes."""
-        classes = _united(self.classes, other.classes)
+        classes = self.classes
+        if other.classes != classes:
+            classes = united_labels(classes + other.classes)
         ours, theirs = self.with_classes(classes), other.with_classes(classes)
         features, histograms = [], []
         for i, (feature, given) in enumerate(zip(self.features, other.features, strict=True)):
@@ -54,7 +61,7 @@ class Tally(NamedTuple):
             elif feature.categories is None:
                 if given.form == "date and time" or not first.counts.any():
                     feature = given
-                histogram = first.plus(second).within(grids.get(i))
+                histogram = first.plus(second).within(grids.get(i), feature.kind == "time")
             else:
                 names = _united(feature.categories, given.categories or ())
                 counts = _spread(first.counts, feature.categories, names)
@@ -65,18 +72,34 @@ class Tally(NamedTuple):
             histograms.append(histogram)
         totals, weights = ours.class_counts + theirs.class_counts, self.weights.plus(other.weights)
         check_size(features, [len(h.values) for h in histograms], len(classes))
-        return Tally(tuple(features), tuple(histograms), classes, totals, weights)
+        draws = [t._draw_over(features) for t in (ours, theirs) if t.draw is not None]
+        draw = reduce(Draw.plus, draws) if draws else None
+        return Tally(tuple(features), tuple(histograms), classes, totals, weights, draw)
+
+    def _draw_over(self, features: Sequence[Feature]) -> Draw:
+        """Return the draw with its categories numbered as these features number them."""
+        assert self.draw is not None
+        columns = []
+        for own, wider, column in zip(self.features, features, self.draw.columns, strict=True):
+            if (own.categories is None) != (wider.categories is None):  # it was all blank
+                column = np.full(len(column), np.nan if wider.categories is None else -1)
+            elif own.categories != wider.categories:
+                column = np.append(_places(own.labels, wider.labels), -1)[column]
+            columns.append(column)
+        return self.draw._replace(columns=tuple(columns))
 
     def with_classes(self, classes: Sequence[Hashable]) -> "Tally":
         """Return the same counts over these classes, which include the tally's own."""
         if tuple(classes) == self.classes:
-            return self
+            return self._replace(classes=tuple(classes))  # 0 equals 0.0, but is spelt otherwise
         check_size(self.features, [len(h.values) for h in self.histograms], len(classes))
+        places, size = places_of_labels(self.classes, classes), len(classes)
         histograms = tuple(
-            h._replace(counts=_spread(h.counts.T, self.classes, classes).T) for h in self.histograms
+            h._replace(counts=summed(places, h.counts.T, size).T) for h in self.histograms
         )
-        totals = _spread(self.class_counts, self.classes, classes)
-        return Tally(self.features, histograms, tuple(classes), totals, self.weights)
+        totals = np.bincount(places, self.class_counts, size).astype(float)
+        draw = self.draw and self.draw._replace(y=places[self.draw.y])
+        return Tally(self.features, histograms, tuple(classes), totals, self.weights, draw)
 
 
 def check_size(features: Sequence[Feature], sizes: Sequence[int], n_classes: int) -> None:
@@ -101,7 +124,11 @@ def _spread(counts: np.ndarray, names: Sequence[Hashable], wider: Sequence[Hasha
     """Move the lines of `counts`, one for each of `names`, to those names' places in `wider`."""
     if names == wider:
         return counts
-    places = {name: i for i, name in enumerate(wider)}
     spread = np.zeros((len(wider), *counts.shape[1:]))
-    spread[[places[name] for name in names]] = counts
+    spread[_places(names, wider)] = counts
     return spread
+
+
+def _places(names: Sequence[Hashable], wider: Sequence[Hashable]) -> np.ndarray:
+    places = {name: i for i, name in enumerate(wider)}
+    return np.array([places[name] for name in names], dtype=np.intp)

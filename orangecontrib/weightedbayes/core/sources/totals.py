@@ -8,7 +8,7 @@ from ..binning import BINNINGS
 from ..counts import Counts
 from ..recipes import Dataset
 from ..sample import NUMERIC, ROW_NUMBER_SPREAD, remainder
-from ..summary import Summary, WeightSums
+from ..summary import Rows, Summary, WeightSums
 from .histogram import Histogram, summed
 from .tally import Tally
 
@@ -26,13 +26,15 @@ class Totals(Summary):
             h._replace(counts=h.counts[:, self.classes] * unit) for h in tally.histograms
         ]
         self._numeric = np.flatnonzero(self.n_values == NUMERIC).tolist()
+        self._features, self._draw, self._unit = tally.features, tally.draw, unit
 
     def counts(self, method: str, n_bins: int, progress: Progress) -> Counts:
         """Bin the numeric attributes by one of `BINNINGS`, and add up the counts in the bins."""
         cuts = {}
         for done, i in enumerate(self._numeric):
             progress(done / len(self._numeric))
-            cuts[i] = BINNINGS[method](self._histograms[i].sorted_column(), n_bins)
+            column = self._histograms[i].sorted_column(self._features[i].kind == "time")
+            cuts[i] = BINNINGS[method](column, n_bins)
         coding = Coding(self.n_values, cuts)
         table = np.zeros((coding.n_slots, len(self.classes)))
         for i, (values, counts, *_) in enumerate(self._histograms):
@@ -46,6 +48,17 @@ class Totals(Summary):
     def weight_sums(self) -> WeightSums:
         """Sum the row weights, as they are counted."""
         return self._weights
+
+    def drawn(self, hashes: np.ndarray | None) -> Rows:
+        """Return the rows that the tally kept."""
+        draw = self._draw
+        if draw is None:
+            return Rows(np.empty((0, len(self.n_values))), np.empty(0, int), *np.empty((2, 0)))
+        X = np.empty((len(draw.y), len(self.n_values)), order="F")
+        for i, column in enumerate(draw.columns):
+            X[:, i] = column  # a coding takes the category -1 for a blank
+        y = self.classes.searchsorted(draw.y)
+        return Rows(X, y, draw.own_weights * self._unit, draw.weights * self._unit)
 
     def spans(self) -> np.ndarray:
         """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""

@@ -32,8 +32,10 @@ class Scheme(NamedTuple):
 
 
 SCHEMES = {
-    "kl": Scheme(kl.weigh, "Kullback-Leibler", "max", reads_rows=False),
-    "kl-unsplit": Scheme(kl.weigh_unsplit, "Kullback-Leibler, no split", "max", reads_rows=False),
+    "kl": Scheme(kl.weigh, "Kullback-Leibler", "fitted", reads_rows=False),
+    "kl-unsplit": Scheme(
+        kl.weigh_unsplit, "Kullback-Leibler, no split", "fitted", reads_rows=False
+    ),
     "uniform": Scheme(uniform.weigh, "Uniform", reads_rows=False),
     "tree": Scheme(tree.weigh, "Tree depth"),
     "svm": Scheme(svm.weigh, "Linear SVM"),
@@ -41,11 +43,14 @@ SCHEMES = {
     "likelihood": Scheme(likelihood.weigh, "Likelihood"),
 }
 
-SCALINGS = ("auto", "max", "mean", "none")
+SCALINGS = ("auto", "fitted", "max", "mean", "none")
 
 
 def scale(weights: np.ndarray, scaling: str) -> np.ndarray:
-    """Make the largest weight 1 ("max") or the average 1 ("mean"), or change nothing."""
+    """Make the average weight 1 ("mean") or the largest 1, or change nothing ("none").
+
+    "fitted" starts as "max" does; `factor.fit_factor` gives the rest.
+    """
     if scaling == "none" or not len(weights):
         return weights
-    return ratio(weights, weights.max() if scaling == "max" else weights.mean())
+    return ratio(weights, weights.mean() if scaling == "mean" else weights.max())

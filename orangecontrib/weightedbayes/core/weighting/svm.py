@@ -1,7 +1,6 @@
 """Weights from a linear support vector machine, after Gärtner and Flach (2001)."""
 
 import numpy as np
-from sklearn.svm import LinearSVC
 
 from ...common import limits
 from ...common.blocks import Progress
@@ -11,6 +10,8 @@ from ..sample import Sample
 
 def weigh(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.ndarray:
     """The coefficients of a linear SVM that puts each row's own class ahead of the others."""
+    from sklearn.svm import LinearSVC  # slow to import, and few fits need it
+
     attributes = np.flatnonzero(likelihoods.counts.informative)
     # The margins, their transpose and the solver's copy take four times the cells of the first.
     limits.DENSE_CELLS.check(sample.n_rows, sample.n_classes - 1, len(attributes), 4)

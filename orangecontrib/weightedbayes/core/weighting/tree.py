@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 import scipy.sparse as sp
-from sklearn.tree import DecisionTreeClassifier
 
 from ...common import limits
 from ...common.blocks import Progress, cut_into_blocks, stage
@@ -62,6 +61,8 @@ def _first_depths(
     progress: Progress,
 ) -> np.ndarray:
     """Do what `levels.first_depths` does, with scikit-learn's tree."""
+    from sklearn.tree import DecisionTreeClassifier  # slow to import, and few fits need it
+
     progress(0)
     tree = DecisionTreeClassifier(criterion="entropy", random_state=seed)
     nodes = tree.fit(answers, y, sample_weight=weights).tree_
