@@ -7,7 +7,9 @@ import numpy as np
 from ..columns.features import DAY
 
 HOUR, MINUTE = 3600, 60
-#: A cut stays within this share of the gap from its middle. Between 2 and 3 it is still 2.5.
+#: A midpoint of this many digits is short enough, and stays as Orange and Weka have it.
+DIGITS = 6
+#: Any other cut stays within this share of the gap from its middle.
 NEAR = 0.05
 
 
@@ -18,16 +20,22 @@ def cuts_between(
 
     Examples
     --------
-    >>> cuts_between(np.array([0.2, 2, 10.1234]), np.array([0.4, 3, 31.2])).tolist()
-    [0.3, 2.5, 20.0]
+    >>> cuts_between(np.array([0.2, 1.9, 10.12345]), np.array([0.4, 3, 31.2])).tolist()
+    [0.3, 2.45, 20.0]
     """
-    cuts = []
-    for below, above in zip(low.tolist(), high.tolist(), strict=True):
-        # Halves stay finite even from the least float to the greatest.
-        middle, slack = below / 2 + above / 2, 2 * near * (above / 2 - below / 2)
-        # Neighbouring floats, and infinities, have no midpoint that separates them.
-        cuts.append(rounded(middle, slack, below, above, is_time) if middle > below else above)
-    return np.array(cuts, dtype=float)
+    gaps = zip(low.tolist(), high.tolist(), strict=True)
+    return np.array([_between(*gap, is_time, near) for gap in gaps], dtype=float)
+
+
+def _between(below: float, above: float, is_time: bool, near: float) -> float:
+    # Halves stay finite even from the least float to the greatest.
+    middle, slack = below / 2 + above / 2, 2 * near * (above / 2 - below / 2)
+    if not middle > below:  # neighbouring floats and infinities have no midpoint that parts them
+        return above
+    short, noise = float(f"{middle:.{DIGITS}g}"), 2 * math.ulp(max(-below, above))
+    if not is_time and below < short <= above and abs(short - middle) <= noise:
+        return short
+    return rounded(middle, slack, below, above, is_time)
 
 
 def rounded(
@@ -64,7 +72,7 @@ def rounded(
 def _neighbours(value: float) -> tuple[int, int]:
     """Return the whole numbers on both sides, the nearer first.
 
-    A half goes up: 105.5 and 106 part whole numbers alike, since a cut belongs to the upper bin.
+    A half goes up: noon and the next midnight part dates alike, as a cut is in the upper bin.
     """
     lower = math.floor(value)
     return (lower + 1, lower) if value - lower > 0.5 - 1e-6 else (lower, lower + 1)
