@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..common.writing import replacing
+from ..exports.marks import PLOT_METADATA
 from ..views.vocabulary import weight_text
 from . import paper, terminal
 from .comparison import Comparison
@@ -95,6 +96,6 @@ def _figure(path: Path, width: float, n_rows: float) -> Iterator[tuple["Figure",
         figure = Figure((width, min(1.2 + ROW_INCHES * n_rows, 100)), layout="constrained")
         yield figure, theme
         with replacing(path) as temporary:
-            figure.savefig(temporary, dpi=150)
+            figure.savefig(temporary, dpi=150, metadata=PLOT_METADATA)
     if any("Glyph" in str(warning.message) for warning in caught):
         terminal.warning(f"No installed font has all the characters of the names in {path}.")

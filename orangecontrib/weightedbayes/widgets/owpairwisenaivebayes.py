@@ -38,13 +38,14 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
         super().add_fitting_options(box)
 
     def set_model(self, model: ScorecardModel | None) -> None:
-        """Keep a model, and say how many pairs it took: here, and under the icon on the canvas."""
+        """Keep a model, and say how many pairs it took."""
         super().set_model(model)
-        names = [pair.name for pair in model.scorecard.pairs] if model else []
-        count = counted(len(names), "pair") if names else "no pairs"
-        which = f": {listing(names, 2)}" if names else ", so each attribute acts alone"
-        self.pairs_note.say(f"Took {count}{which}." if model else "")
-        self.setStatusMessage(count if model else "")
+        if model is None:
+            self.pairs_note.withdraw(for_now=self.data is not None)
+        elif names := [pair.name for pair in model.scorecard.pairs]:
+            self.pairs_note.say(f"Took {counted(len(names), 'pair')}: {listing(names, 2)}.")
+        else:
+            self.pairs_note.say("Took no pairs, so each attribute acts alone.")
 
     def create_learner(self) -> PairwiseNaiveBayesLearner:
         """Return a learner with the current options."""

@@ -35,7 +35,8 @@ MOST_IN_TOOLTIP = 8
 @contextmanager
 def _quietly() -> Iterator[None]:
     """A window that is too small, or a letter that no font has, is plain to see."""
-    with warnings.catch_warnings():
+    # The filters are global, like the settings, and another thread may be drawing a page.
+    with using({}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "constrained_layout not applied|Glyph")
         yield
 

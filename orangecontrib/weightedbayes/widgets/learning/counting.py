@@ -85,14 +85,18 @@ class CountingLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call
     def set_model(self, model: ScorecardModel | None) -> None:
         """Keep a model, and say which attributes MDL dropped."""
         super().set_model(model)
-        card = model.scorecard if model else None
-        names = uncut(card) if card and card.about.settings.get("discretization") == "mdl" else []
+        if model is None:
+            self.uncut_note.withdraw(for_now=self.data is not None)
+            self.Information.no_cuts.clear()
+            return
+        card = model.scorecard
+        names = uncut(card) if card.about.settings["discretization"] == "mdl" else []
         self.uncut_note.say(f"No cut, so unused: {listing(names, 3)}." if names else "")
         text = (
             f"Entropy (MDL) finds no cut in {listing(names)}, which the model therefore ignores. "
             "To use every attribute, set Numeric attributes to Equal frequency."
         )
-        starved = bool(card and names and is_starved(card, len(names)))
+        starved = bool(names) and is_starved(card, len(names))
         self.Information.no_cuts(as_text(text, "Some attributes have no cut."), shown=starved)
 
     def counting_arguments(self) -> dict[str, Any]:

@@ -48,6 +48,14 @@ class Note(QLabel):
         """Show a text, or nothing."""
         self.setText(text)
         self.setVisible(bool(text))
+        self.setEnabled(True)
+
+    def withdraw(self, for_now: bool) -> None:
+        """Drop the text; or until the next fit only dim it, so that the controls stay in place."""
+        if for_now:
+            self.setEnabled(False)
+        else:
+            self.say("")
 
 
 class OptionBox:
