@@ -24,7 +24,7 @@ from .charts.widget import CONNECT_MODEL, model_name
 from .effects.controls import add_combo, hint
 from .effects.overlay import Overlay, distinct_names
 from .effects.selecting import SelectingView
-from .effects.selection import Stored, restored, stored
+from .effects.selection import Stored, restored, stored, with_rounded_cuts
 from .effects.term_list import TermList, term_view
 from .effects.view import cell_name
 from .learning.texts import as_one_message, as_text
@@ -71,6 +71,15 @@ class OWAttributeEffects(OWWidget):
     selection: list[Stored] = Setting([], schema_only=True)
     show_intervals: bool = Setting(True)
     auto_commit: bool = Setting(True)
+    #: Whether the selection names bins as release 0.2.0 did, and waits for a model to rename them.
+    has_old_cuts: bool = Setting(False, schema_only=True)
+
+    settings_version = 2
+
+    @classmethod
+    def migrate_settings(cls, settings: dict, version: int | None) -> None:
+        if (version or 1) < 2 and settings.get("selection"):
+            settings["has_old_cuts"] = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -191,6 +200,9 @@ class OWAttributeEffects(OWWidget):
         self.terms.meaning = weight_and_mean_effect(overlay.card) if overlay else ""
         self.meaning_label.setText(self.terms.meaning)
         self.term = term_of(overlay.card, self.term_names) if overlay else None
+        if overlay and self.term and self.has_old_cuts:
+            self.selection = with_rounded_cuts(overlay.card, self.selection)
+            self.has_old_cuts = False
         self.list_terms()
         self.redraw()
 

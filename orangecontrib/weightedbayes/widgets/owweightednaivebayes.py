@@ -18,8 +18,11 @@ from .learning.options import Choice, OptionBox
 
 WEIGHTINGS = {key: Choice(s.label, escape(s.description)) for key, s in SCHEMES.items()}
 SCALINGS = {
-    "auto": Choice(
-        "Automatic", "The largest is 1 for Kullback-Leibler and scorers. Others are not scaled."
+    "auto": Choice("Automatic", "Fitted for Kullback-Leibler and scorers. Others are not scaled."),
+    "fitted": Choice(
+        "Fitted",
+        "One factor for all weights, at most 1, that gives the best probabilities. "
+        "It takes back what related attributes count twice.",
     ),
     "max": Choice("Largest is 1", "No attribute counts more than in plain naive Bayes."),
     "mean": Choice("Average is 1", "The weights sum to the same as in plain naive Bayes."),
@@ -54,7 +57,7 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
     class Warning(CountingLearnerWidget.Warning):
         small_weights = Msg(
             "No weight is above {:.2g}, so the prior may outweigh the attributes. "
-            "Consider the scaling 'Largest is 1'."
+            "Consider the scaling 'Fitted'."
         )
 
     class Information(CountingLearnerWidget.Information):

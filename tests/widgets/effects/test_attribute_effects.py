@@ -205,3 +205,31 @@ def test_the_view_alone(orange):
     view = EffectView()
     view.show_term(loans(), "amount × job", "good")
     assert "good: -0.070 ± 0.196" in tooltip(view.panels[0].effects, (2, 1))
+
+
+def test_the_list_has_weights_beside_mean_effects(open_with):
+    model = WeightedNaiveBayesLearner()(Table("titanic"))
+    terms, frame = open_with(model).terms, model.scorecard.terms_frame()
+    name, weight, mean_effect = (terms.index(1, column).data() for column in range(3))
+    assert float(weight) == pytest.approx(model.attribute_weights[name], abs=5e-4)
+    assert float(mean_effect) == pytest.approx(frame["importance"].max(), abs=5e-4)
+
+
+def test_rows_are_selected_on_a_stretched_axis(orange, open_with):
+    card = loans()
+    features = [f._replace(span=(0.0, 1e6)) if f.name == "amount" else f for f in card.features]
+    model = model_of(replace(card, features=features))
+    widget = open_with(model, data=applicants(), term_names=["amount"])
+    assert widget.view.panels[0].axes.get_xscale() == "function"
+    drag(widget, (200, 0))
+    assert selected(orange, widget) == [2, 3]
+
+
+@pytest.mark.parametrize(
+    "version, label, rows",
+    [(1, "99.675 - 301.25", [2, 3]), (1, "≥ 301.25", [4, 5]), (1, "< 200", []), (2, "< 99.6", [])],
+)
+def test_an_old_selection_outlives_the_rounding_of_cuts(orange, open_with, version, label, rows):
+    stored = {"__version__": version, "selection": [{"amount": (0, label)}]}
+    widget = open_with(model_of(loans()), data=applicants(), term_names=["amount"], **stored)
+    assert selected(orange, widget) == rows

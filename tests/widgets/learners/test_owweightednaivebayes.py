@@ -94,8 +94,9 @@ def test_a_scorer_gives_the_weights_unless_own_ones_are_connected(orange, widget
 def test_learner_widgets_serve_as_scorers(orange, widget, source):
     scorer = orange.output(orange.create_widget(source).Outputs.learner)
     orange.send_signal(widget.Inputs.scorer, scorer)
-    weights = orange.fit(widget, Table("iris")).attribute_weights
-    assert max(weights["petal length"], weights["petal width"]) == 1 > weights["sepal width"]
+    model = orange.fit(widget, Table("iris"))
+    weights, factor = model.attribute_weights, model.scorecard.about.factor
+    assert max(weights["petal length"], weights["petal width"]) == factor > weights["sepal width"]
     assert source.name in widget.source_label.text()
 
 

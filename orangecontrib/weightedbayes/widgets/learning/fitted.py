@@ -14,6 +14,7 @@ from .options import OptionBox
 from .steering import SteeredWidget
 
 LAST_CLASS = "the last class"
+CLASS_TIP = "The class that the directions speak of."
 
 
 class FittedLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-arg]
@@ -45,7 +46,7 @@ class FittedLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-a
         self.class_combo.setSizeAdjustPolicy(SteadyCombo.AdjustToMinimumContentsLengthWithIcon)
         self.class_combo.activated.connect(self._class_chosen)
         self.class_label = QLabel("Probability of:")
-        box.add(self.class_label, self.class_combo, "The class that the directions speak of.")
+        box.add(self.class_label, self.class_combo, CLASS_TIP)
         box.form.addRow(self.directions_label)
         box.form.addRow(self.directions_view)
         super().add_main_layout()
@@ -60,7 +61,9 @@ class FittedLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-a
         if self.data is None:
             classes = [self.monotone_class or LAST_CLASS]
         self.class_combo.clear()
-        self.class_combo.addItems(classes)
+        for i, name in enumerate(classes):
+            self.class_combo.addItem(name)
+            self.class_combo.setItemData(i, CLASS_TIP, Qt.ToolTipRole)
         self.class_combo.setCurrentIndex(
             0 if self.data is None else self.class_combo.findText(self._steered_class() or "")
         )
