@@ -60,7 +60,8 @@ def test_the_search():
 
 
 def test_a_notebook_shows_a_model_and_what_decides_a_row():
-    assert "<td>outlook</td><td>1.000</td>" in WeightedNaiveBayesLearner()(weather())._repr_html_()
+    model = WeightedNaiveBayesLearner(scaling="none")(weather())
+    assert "<td>outlook</td><td>0.156</td>" in model._repr_html_()
     html = loans().explain(pd.DataFrame({"amount": [500], "job": ["clerk"]}))._repr_html_()
     assert "Row 0: bad, probability 0.901" in html and "<td>amount</td><td>+2.000</td>" in html
     assert loans().plot("job")._repr_png_().startswith(b"\x89PNG")
@@ -70,7 +71,7 @@ def test_the_display_stays_small():
     card = words(500)
     assert "490 more terms" in card._repr_html_() and len(card._repr_html_()) < 3000
     html = card.explain(pd.DataFrame({"w0": range(100)}))._repr_html_()
-    assert "95 more rows" in html and "(494 others)" in html and len(html) < 8000
+    assert "95 more rows" in html and "494 more parts" in html and len(html) < 8000
 
 
 def test_the_display_keeps_names_as_text():

@@ -6,11 +6,15 @@ import numpy as np
 from Orange.data import Table
 
 from ..columns.features import BLANK
+from ..core.chance import chance_weights
 from ..core.counts import Counts
 from ..core.information import measure
 from ..scorecard import Scorecard
 from ..views.conditionals import conditionals, value_counts
 from .results import Breakdown, Information, make_table
+
+#: The weight that a column would get with its cells shuffled; NaN where no formula gives it.
+CHANCE = "Chance weight"
 
 
 class Figures:
@@ -62,6 +66,7 @@ class Figures:
             "Split information": measures.split,
             "Gain ratio": measures.gain_ratio,
             "Values": self._counts.coding.sizes,
+            CHANCE: chance_weights(self._counts, self._card.about.scheme, self._weights),
         }
         heaviest = {sources[i]: i for i in np.argsort(self._weights, kind="stable")}
         numbers = {"Weight": np.array(list(weights.values()))}

@@ -45,6 +45,15 @@ def conditionals(card: Card) -> np.ndarray:
     return probabilities
 
 
+def probability_text(probability: float, unused: str = "-") -> str:
+    """Write a probability whose logarithm is to be taken, so a small one keeps its digits."""
+    if np.isnan(probability):
+        return unused
+    if probability >= 0.001 or not probability:
+        return f"{probability:.3f}" if probability >= 0.01 else f"{probability:.4f}"
+    return f"{probability:.1e}"
+
+
 def _denominators(card: Card, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return for each slot its attribute's counted rows in each class, and number of values."""
     coding = card.scoring.coding

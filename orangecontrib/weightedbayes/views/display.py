@@ -6,6 +6,7 @@ from html import escape
 from ..common.messages import counted, listing
 from ..model.card import Card
 from .effects import known_classes, ranked, shown_classes
+from .points import points_html
 from .vocabulary import MEAN_EFFECT, weight_and_mean_effect, weight_text
 
 MOST_TERMS, MOST_WARNINGS = 10, 3
@@ -44,6 +45,8 @@ def headline(card: Card) -> str:
 
 def scorecard_html(card: Card) -> str:
     """Show what was fitted, the strongest terms and the warnings."""
+    if card.points is not None:
+        return points_html(card)
     about, ranking = card.about, ranked(card, shown_classes(card))[:MOST_TERMS]
     lines = [
         line_html(

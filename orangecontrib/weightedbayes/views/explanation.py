@@ -7,13 +7,11 @@ import pandas as pd
 
 from ..common import limits
 from ..common.matrices import Matrix
-from ..common.messages import counted
 from ..common.softmax import softmax
 from ..model.card import Card
 from .display import AGAINST, FOR, bar_html, box_html, line_html, more
+from .parts import CLASS_WEIGHTS, PRIOR, rest_name, signed, strongest_first
 
-#: The name of the part that `class_weight` adds to every row.
-CLASS_WEIGHTS = "(class weights)"
 #: What a notebook shows.
 MOST_ROWS, MOST_PARTS = 5, 6
 
@@ -34,7 +32,7 @@ class Explanation(NamedTuple):
         n_rows, _, n_classes = self.contributions.shape
         priors = np.broadcast_to(self.prior, (n_rows, 1, n_classes))
         scores = np.concatenate([priors, self.contributions], axis=1).reshape(-1, n_classes)
-        parts = range(n_rows), ["(prior)", *self.attributes]
+        parts = range(n_rows), [PRIOR, *self.attributes]
         index = pd.MultiIndex.from_product(parts, names=["row", "part"])
         return pd.DataFrame(scores, index, self.classes)
 
@@ -67,15 +65,15 @@ def _row_html(explanation: Explanation, row: int) -> str:
     order = np.argsort(-scores, kind="stable")
     best, rival = order[0], order[min(1, np.isfinite(scores).sum() - 1)]
     pushes = parts[:, best] - parts[:, rival]
-    strongest = np.argsort(-np.abs(pushes), kind="stable")
-    shown = [("(prior)", prior[best] - prior[rival])]
+    strongest = strongest_first(pushes)
+    shown = [(PRIOR, prior[best] - prior[rival])]
     shown += [(explanation.attributes[i], pushes[i]) for i in strongest[:MOST_PARTS]]
     if len(rest := strongest[MOST_PARTS:]):
-        shown.append((f"({counted(len(rest), 'other')})", pushes[rest].sum()))
+        shown.append((rest_name(len(rest), "part"), pushes[rest].sum()))
     end = max(abs(push) for _, push in shown) or 1
     lines = [
         line_html(
-            [name, f"{push:+.3f}"], markup=bar_html(abs(push) / end, FOR if push > 0 else AGAINST)
+            [name, signed(push)], markup=bar_html(abs(push) / end, FOR if push > 0 else AGAINST)
         )
         for name, push in shown
     ]

@@ -5,11 +5,11 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from ..columns.features import Feature, is_unseen
+from ..columns.features import is_unseen
 from ..common.blocks import Progress, cut_into_blocks, no_progress
 from ..common.matrices import Matrix
 from ..model.card import Card
-from ..model.terms import TIMES
+from .parts import value_texts
 
 #: A smaller effect is rounding, and no reason.
 LEAST_EFFECT = 1e-12
@@ -80,17 +80,5 @@ def _values(card: Card, X: Matrix, terms: np.ndarray) -> np.ndarray:
     texts = np.full(terms.size, "", dtype=object)
     for term, places in pd.Series(terms.ravel()).groupby(terms.ravel()).indices.items():
         if term >= 0:
-            rows = places // terms.shape[1]
-            columns = [card.positions[name] for name in card.terms[term].features]
-            first, *second = (
-                _texts(card.features[i], X[rows, np.full_like(rows, i)]) for i in columns
-            )
-            texts[places] = first + TIMES + second[0] if second else first
+            texts[places] = value_texts(card, card.terms[term], X, places // terms.shape[1])
     return texts.reshape(terms.shape)
-
-
-def _texts(feature: Feature, values: np.ndarray) -> np.ndarray:
-    distinct, places = np.unique(values, return_inverse=True)
-    return np.array([feature.text(value) for value in distinct.tolist()], dtype=object)[
-        places.ravel()
-    ]

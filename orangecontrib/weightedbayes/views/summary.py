@@ -10,10 +10,11 @@ from ..common.messages import counted, listing
 from ..common.softmax import softmax
 from ..model.card import Card
 from ..model.terms import TIMES, Term
-from .conditionals import conditionals, smoothing
+from .conditionals import conditionals, probability_text, smoothing
 from .display import headline
 from .effects import entry_labels, known_classes, rows_text
 from .plain_text import padded, printable, shortened, width, wrapped
+from .points import points_text
 from .vocabulary import EFFECT, is_counting, weight_text
 
 WIDTH = 79
@@ -34,6 +35,8 @@ class Line(NamedTuple):
 
 def summary(card: Card) -> str:
     """Return the prior, and for each term its weight and its table by class."""
+    if card.points is not None:
+        return _joined([[points_text(card)], _paragraphs(_cautions(card))])
     classes = _commonest_first(card)[: (WIDTH - LEAST_LABEL) // (LEAST_HEAD + GAP)]
     classes.sort()
     words = [term for term, f in zip(card.terms, card.features, strict=False) if f.kind == "word"]
@@ -57,7 +60,11 @@ def summary(card: Card) -> str:
         list(_strongest_words(card, words, classes)),
         _paragraphs(_notes(card, terms[n_shown:], classes)),
     ]
-    return "\n\n".join("\n".join(part) for part in parts if part)
+    return _joined(parts)
+
+
+def _joined(parts: Iterable[Sequence[str]]) -> str:
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
 
 def _commonest_first(card: Card) -> list[int]:
@@ -83,7 +90,9 @@ def _key(card: Card, with_rows: bool) -> list[str]:
 def _prior(card: Card, classes: Sequence[int]) -> Iterator[Line]:
     shares = softmax(card.prior[None])[0][0]
     yield Line(
-        "Prior P(c)", _rows(card.class_counts, classes), list(map(_probability, shares[classes]))
+        "Prior P(c)",
+        _rows(card.class_counts, classes),
+        list(map(probability_text, shares[classes])),
     )
     if not is_counting(card):
         yield Line("  its effect", (), _effects(card, card.prior, classes))
@@ -114,7 +123,7 @@ def _table(
         if probabilities is None:
             figures = _effects(card, scores[i], classes)
         else:
-            figures = list(map(_probability, probabilities[start + i, classes]))
+            figures = list(map(probability_text, probabilities[start + i, classes]))
         yield Line(f"  {labels[i]}", _rows(None if counts is None else counts[i], classes), figures)
 
 
@@ -143,12 +152,6 @@ def _chosen(
 
 def _rows(counts: np.ndarray | None, classes: Sequence[int]) -> list[str]:
     return [] if counts is None else [rows_text(counts[i]) for i in classes]
-
-
-def _probability(probability: float) -> str:
-    if np.isnan(probability):
-        return "-"
-    return f"{probability:.3f}" if probability >= 0.001 else f"{probability:.0e}"
 
 
 def _effects(card: Card, scores: np.ndarray, classes: Sequence[int]) -> list[str]:
@@ -210,6 +213,11 @@ def _notes(card: Card, unlisted: Sequence[Term], classes: Sequence[int]) -> Iter
         yield f"Weights: {about.weight_meaning}"
     if about.factor is not None:
         yield f"The fitted factor is {weight_text(about.factor)}."
+    yield from _cautions(card)
+
+
+def _cautions(card: Card) -> Iterator[str]:
+    about = card.about
     if about.left_out:
         yield f"Left out: {listing([shortened(name, 30) for name in about.left_out])}."
     if card.preprocessed:

@@ -13,6 +13,7 @@ from orangewidget.utils.signals import LazyValue
 from ..common.messages import listing
 from ..learners.calibration import Unwrapped, unwrap
 from ..learners.model import ScorecardModel
+from ..views.vocabulary import is_counting
 from .charts.chart import Chart
 from .charts.widget import CONNECT_MODEL, ChartWidget
 from .learning.base import as_text
@@ -59,6 +60,8 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
     limit_shown: bool = Setting(False)
     n_shown: int = Setting(20)
     show_derivation: bool = Setting(True)
+    by_class: bool = Setting(False, schema_only=True)
+    show_chance: bool = Setting(True)
     show_whiskers: bool = Setting(False, schema_only=True)
     n_resamples: int = Setting(30)
     selection_method: int = Setting(SELECT_BEST)
@@ -94,7 +97,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         self._compare()
 
     def sizeHint(self) -> QSize:
-        return QSize(900, 760)
+        return QSize(980, 780)
 
     @Inputs.model
     def set_model(self, index: int, model: Model | None) -> None:
@@ -180,7 +183,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         comparison, chart, text = self.comparison, Chart(notes=[CONNECT_MODEL]), ""
         if comparison:
             n_shown = self.n_shown if self.limit_shown else None
-            chart = overview(comparison, n_shown, whiskers, self.n_resamples)
+            chart = overview(comparison, n_shown, whiskers, self.n_resamples, self.show_chance)
             text = "\n".join(
                 f"No whiskers for '{label}'. {whiskers[model]}"
                 for label, model in zip(comparison.labels, comparison.models, strict=True)
@@ -220,6 +223,8 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
     def show_selection(self) -> None:
         """Mark the selected bars, and derive the one last clicked, or else the heaviest."""
         selection, comparison = self.selection, self.comparison
+        has_table = comparison is None or is_counting(comparison.lead.scorecard)
+        self.controls.by_class.setEnabled(self.show_derivation and has_table)
         chosen, n_drawn = set(selection), self.weights_view.chart.n_rows
         drawn = comparison.ranked[:n_drawn] if comparison else []
         self.weights_view.select_rows(row for row, name in enumerate(drawn) if name in chosen)
@@ -228,7 +233,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         elif selection:
             name = self.derived_name if self.derived_name in chosen else selection[0]
             label = comparison.labels[comparison.lead_index] if len(comparison.models) > 1 else ""
-            self.splitter.explain(comparison.lead, name, label)
+            self.splitter.explain(comparison.lead, name, label, self.by_class)
         else:
             hint = "Select an attribute to see where its weight comes from."
             self.splitter.show_chart(Chart(notes=[hint]))

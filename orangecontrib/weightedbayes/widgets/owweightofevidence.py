@@ -11,6 +11,7 @@ from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..learners.calibration import Unwrapped, unwrap
+from ..views.vocabulary import is_counting
 from .charts.chart import Chart
 from .charts.tasks import progress_of
 from .charts.view import ChartView
@@ -63,6 +64,7 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
     #: Classes by name; "" stands for the default, which differs from row to row.
     for_class: str = Setting("", schema_only=True)
     against_class: str = Setting("", schema_only=True)
+    show_sum: bool = Setting(False, schema_only=True)
     limit_shown: bool = Setting(True)
     n_shown: int = Setting(15)
     n_reasons: int = Setting(4)
@@ -158,6 +160,8 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
 
     def redraw(self) -> None:
         """Draw the chosen row, or say why there is none."""
+        has_sum = self.model is None or is_counting(self.model.model.scorecard)
+        self.controls.show_sum.setEnabled(has_sum)
         if self.scored is None or self.evidence is None:
             hint = "Connect a model, and data with the rows to explain."
             hint = "Predicting the rows…" if self.model and self.data is not None else hint
@@ -166,7 +170,8 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
         title = f"{self.scored.title(self.row_index)}: predicted {self.evidence.predicted}"
         if self.evidence.true:
             title += f", true {self.evidence.true}"
-        self.view.set_chart(self.evidence.chart(title, self.n_shown if self.limit_shown else None))
+        chart = self.evidence.sum_chart if self.show_sum and has_sum else self.evidence.chart
+        self.view.set_chart(chart(title, self.n_shown if self.limit_shown else None))
 
     @gui.deferred
     def commit(self) -> None:

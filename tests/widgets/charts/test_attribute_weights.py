@@ -20,7 +20,7 @@ from tests.widgets.charts.looking import centre, choose, click, drawn_texts, nam
 
 HEART, WEATHER = Table("heart_disease"), weather()
 RANKED = ["outlook", "humidity", "windy", "temperature"]
-KL = WeightedNaiveBayesLearner()
+KL, LARGEST_IS_1 = WeightedNaiveBayesLearner(), WeightedNaiveBayesLearner(scaling="max")
 
 
 def own(data=WEATHER, **weights):
@@ -32,7 +32,7 @@ def features(orange, widget):
 
 
 def test_bars_are_sorted_and_labelled(weights_widget):
-    widget = weights_widget(KL(WEATHER), show_derivation=False)
+    widget = weights_widget(LARGEST_IS_1(WEATHER), show_derivation=False, show_chance=False)
     ratios = {v.name: GainRatio()(WEATHER, v) for v in WEATHER.domain.attributes}
     expected = [text for n in RANKED for text in (n, f"{ratios[n] / ratios['outlook']:.3f}")]
     assert drawn_texts(widget)[-8:] == expected
@@ -181,13 +181,13 @@ def test_a_loaded_model_takes_its_rows_from_the_data_input(orange, weights_widge
 
 
 def test_several_models_are_matched_by_name(orange, weights_widget):
-    first, second = KL(WEATHER), own(WEATHER[:, 2:], windy=0.75, humidity=0.25)
+    first, second = LARGEST_IS_1(WEATHER), own(WEATHER[:, 2:], windy=0.75, humidity=0.25)
     widget = weights_widget(first, second, n_best=1)
     labels = ["weighted naive bayes (1)", "weighted naive bayes (2)"]
     texts = drawn_texts(widget)
     assert texts[:2] == labels
     assert texts[texts.index("outlook") :][:3] == ["outlook", "1.000", "not in this model"]
-    assert texts[texts.index("windy") :][:3] == ["windy", "0.312", "0.750"]
+    assert texts[texts.index("windy") :][:3] == ["windy", "0.312, below chance", "0.750"]
 
     choose(widget.model_combo, labels[1])
     assert widget.weights_view.chart.names[:2] == ["windy", "humidity"]

@@ -37,7 +37,9 @@ def test_outlook_by_hand(derived):
         ("overcast", "4 + 0", "0.286", "0.637", "0.940", "0.1821"),
         ("rainy", "3 + 2", "0.357", "0.006", "−0.031", "0.0020"),
     ]
-    assert chart.notes == [
+    assert [chart.given(row) for row in (1, 2)] == [["0.250", "0.500"], ["0.417", "0.125"]]
+    assert chart.notes[:4] == [
+        "P(a | c) = (N(a, c) + α) / (N(c) + α × 3 values), where N counts rows and α = 1",
         "Average KL = Σ P(a) × KL = 0.2467 bits",
         "Split information = −Σ P(a) × log₂ P(a) = 1.5774 bits",
         "Gain ratio = 0.2467 / 1.5774 = 0.1564",
@@ -53,10 +55,10 @@ def test_class_shares_stand_beside_the_prior(weights_widget):
 @pytest.mark.parametrize(
     "weighting, scaling, conclusion",
     [
-        ("kl", "auto", "Weight = 0.1518 / 0.1564 (the largest gain ratio) = 0.9706"),
+        ("kl", "max", "Weight = 0.1518 / 0.1564 (the largest gain ratio) = 0.9706"),
         ("kl", "mean", "Weight = 0.1518 / 0.0940 (the mean gain ratio) = 1.6158"),
         ("kl", "none", "Weight = gain ratio = 0.1518"),
-        ("kl-unsplit", "auto", "Weight = 0.1518 / 0.2467 (the largest average KL) = 0.6153"),
+        ("kl-unsplit", "max", "Weight = 0.1518 / 0.2467 (the largest average KL) = 0.6153"),
     ],
 )
 def test_the_last_step_follows_the_scaling(derived, weighting, scaling, conclusion):
@@ -69,7 +71,7 @@ def test_the_last_step_follows_the_scaling(derived, weighting, scaling, conclusi
     [
         WeightedNaiveBayesLearner("uniform"),
         WeightedNaiveBayesLearner("correlation"),
-        WeightedNaiveBayesLearner(ReliefF(random_state=0)),
+        WeightedNaiveBayesLearner(ReliefF(random_state=0), "max"),
         SelectiveNaiveBayesLearner(),
     ],
     ids=["uniform", "correlation", "scorer", "selective"],
@@ -103,8 +105,8 @@ def test_attributes_with_nothing_to_derive(derived):
     data = table_of([[0, 5], [1, 5], [0, 5], [1, 5]], [0, 1, 0, 1], [2, None])
     model = WeightedNaiveBayesLearner()(data)
     assert derived("a1", model).conclusion == "Weight = 0.0000"
-    assert derived("a1", model).notes[0].startswith("Binning found no cut")
-    assert derived("a0", WeightedNaiveBayesLearner()(data[::2])).notes[0].startswith("It does not")
+    assert derived("a1", model).notes[1].startswith("Binning found no cut")
+    assert derived("a0", WeightedNaiveBayesLearner()(data[::2])).notes[1].startswith("It does not")
     removed = WeightedNaiveBayesLearner(preprocessors=[RemoveConstant()])(data)
     assert "a preprocessor removed it" in derived("a1", removed).notes[0]
     fewer = data.transform(Domain(data.domain.attributes[:1], data.domain.class_var))
@@ -115,7 +117,7 @@ def test_it_gets_the_height_that_the_bars_leave_until_the_divider_is_dragged(
     orange, weights_widget
 ):
     widget = weights_widget(WeightedNaiveBayesLearner()(weather()))
-    widget.resize(900, 560)
+    widget.resize(900, 680)
     orange.process_events()
     assert [view.rows.verticalScrollBar().maximum() for view in widget.views] == [0, 0]
     widget.splitter.moveSplitter(350, 1)

@@ -85,7 +85,7 @@ def test_five_thousand_attributes(orange, weights_widget, evidence_widget):
     (name,) = names(orange.output(widget.Outputs.features))
     assert model.attribute_weights[name] == min(model.attribute_weights.values())
     texts = drawn_texts(widget)
-    assert texts[-1] == f"… and {5000 - sum(text in data.domain for text in texts):,} more"
+    assert f"… and {5000 - sum(text in data.domain for text in texts):,} more" in texts
 
     table = main_output(orange, evidence_widget(model, data))
     assert len(table) == 5002

@@ -40,7 +40,8 @@ def test_the_first_day_by_hand(orange, evidence_widget):
     texts = drawn_texts(widget)
     assert texts[0] == "Row 1: predicted no, true no"
     assert texts[texts.index("outlook") :][:4] == ["outlook", "sunny", "+0.693", "0.545"]
-    assert texts[-4:] == ["Prediction", "+0.868", "0.704", "P(no) = 0.704, P(yes) = 0.296"]
+    assert texts[texts.index("Prediction") :][:3] == ["Prediction", "+0.868", "0.704"]
+    assert texts[-1] == "P(no) = 0.704, P(yes) = 0.296"
     assert "× 2\n" in tooltip_of(widget.view.rows, 1)
 
 
@@ -148,8 +149,8 @@ def test_reordered_and_unseen_categories(orange, evidence_widget):
 
     widget.row_view.selectRow(1)
     pushes = {push.name: push[1:4] for push in widget.evidence.pushes}
-    assert pushes["outlook"] == ("new", 0, "no evidence")
-    assert pushes["humidity"] == ("?", 0, "missing")
+    assert pushes["outlook"] == ("new", 0, "unseen: no evidence")
+    assert pushes["humidity"] == ("(blank)", 0, "no evidence")
     assert "No training row was 'new', so the model never predicts it." in drawn_texts(widget)
 
 
@@ -188,7 +189,7 @@ def test_an_imputed_value_is_marked(orange, evidence_widget):
     data = mixed()
     rows = data[np.isnan(data.X[:, 0])]
     imputing = WeightedNaiveBayesLearner(preprocessors=[Impute()])
-    for learner, value in (KL, "?"), (imputing, "? (imputed)"):
+    for learner, value in (KL, "(blank)"), (imputing, "(blank), imputed"):
         assert column(orange, evidence_widget(learner(data), rows), "Value")["a0"] == value
 
 

@@ -25,6 +25,17 @@ def widest(texts: Iterable[str], font: Font) -> int:
     return max(map(font.width, heapq.nlargest(60, texts, key=lambda t: len(t.encode()))), default=0)
 
 
+def fitted(widths: Sequence[int], room: float) -> list[int]:
+    """Narrow columns to `room` together, taking from the widest."""
+    most = room
+    for done, width in enumerate(sorted(widths)):
+        most = room / (len(widths) - done)
+        if width > most:
+            break
+        room -= width
+    return [int(min(width, max(most, 0))) for width in widths]
+
+
 def tooltip(title: str, lines: Iterable[tuple[str, str]]) -> str:
     """Make a tooltip of labelled values, all of them plain text."""
     rows = "".join(
@@ -109,8 +120,11 @@ class Chart:
         font = self.style.legend_font
         keys: list[_Key] = []
         line, left, more = 0, MARGIN, font.width(f"and {len(self.legend)} more")
+        # Where each key can have a line of its own, none is cut short of the whole width.
+        roomy = len(self.legend) <= LEGEND_LINES
+        longest = self.right - MARGIN - SWATCH if roomy else self.width // 2 - 50
         for i, (label, color) in enumerate(self.legend):
-            width = SWATCH * (color is not None) + min(font.width(label), self.width // 2 - 50)
+            width = SWATCH * (color is not None) + min(font.width(label), longest)
             last_line, last_key = line == LEGEND_LINES - 1, i == len(self.legend) - 1
             if left + width + (GAP + more if last_line and not last_key else 0) > self.right:
                 if last_line:

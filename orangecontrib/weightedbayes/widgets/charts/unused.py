@@ -3,29 +3,57 @@
 import numpy as np
 
 from ...columns.features import Feature
+from ...core.chance import empty_codes
+from ...core.counts import Counts
 from ...learners.model import ScorecardModel
+from ...model.card import Card
 from ...model.terms import Term
+from ...views.conditionals import value_counts
+from ...views.vocabulary import is_counting
 
 NO_CUT, CONSTANT = "binning found no cut", "does not vary"
+BY_CHANCE = "many values, no more than chance"
+OTHER_BINS = "To use such attributes, set the learner's 'Numeric attributes' to Equal frequency."
+
+
+def can_be_cut(card: Card, name: str) -> bool:
+    """Tell whether the MDL rule left a feature whole that bins of equal frequency would cut."""
+    feature = card.feature(name)
+    by_mdl = is_counting(card) and card.about.settings.get("discretization", "mdl") == "mdl"
+    return by_mdl and _why_idle(feature, card.terms[card.positions[name]]) == NO_CUT
 
 
 def why_unused(model: ScorecardModel) -> dict[str, str]:
     """Return a reason for each attribute whose own table weighs 0, or "" where there is none."""
     card, weights = model.scorecard, model.part_weights
     unused = {v.name: "removed by a preprocessor" for v in model.attributes if not weights[v.name]}
+    unused |= {name: "left out of the model" for name in card.about.left_out if name in unused}
     paired = {name for pair in card.pairs for name in pair.features}
     otherwise = "not selected" if model.search_trace else ""
-    for feature, term in zip(card.features, card.terms, strict=False):
+    for feature, term, is_code in zip(card.features, card.terms, _codes(card), strict=False):
         name = feature.source or feature.name
         if name in unused:
             in_pair = "only in pairs" * (feature.name in paired)
-            unused[name] = _why_idle(feature, term) or in_pair or otherwise
+            unused[name] = _why_idle(feature, term) or in_pair or BY_CHANCE * is_code or otherwise
     return unused
+
+
+def _codes(card: Card) -> list[bool]:
+    """Tell which features a scheme or a scorer was not asked about, as they only look telling."""
+    if card.about.learner != "weighted" or not isinstance(
+        card.about.settings.get("weighting"), str
+    ):
+        return [False] * len(card.features)
+    counts = Counts(card.scoring.coding, value_counts(card), np.zeros(len(card.classes)))
+    return empty_codes(counts, card.features).tolist()
 
 
 def _why_idle(feature: Feature, term: Term) -> str:
     if feature.cuts == ():
         return CONSTANT if feature.span and feature.span[0] == feature.span[1] else NO_CUT
+    # One value tells something only beside blanks.
+    if len(feature.categories or ()) == 1 and term.counts is not None and term.counts[-1].any():
+        return ""
     if term.counts is not None and np.count_nonzero(term.counts[:-1].any(axis=1)) < 2:
         return CONSTANT
     return ""

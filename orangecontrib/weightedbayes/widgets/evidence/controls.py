@@ -19,6 +19,14 @@ def add_controls(widget: OWWidget, rows: RowList) -> None:
     _add_rows(widget, rows)
     _add_classes(widget)
     box = gui.vBox(widget.controlArea, "Display and Output")
+    gui.checkBox(
+        box,
+        widget,
+        "show_sum",
+        "Textbook sum: w × ln P(a | c) for every class",
+        callback=widget.redraw,
+        tooltip="A table in place of the waterfall. Only weighted and selective models have one.",
+    )
     gui.spin(
         box,
         widget,

@@ -6,9 +6,11 @@ from scipy.special import expit, logit, logsumexp
 
 from ...common.messages import counted
 from ...learners.results import make_table
+from ...views.parts import rest_name
 from ..charts.chart import Chart
 from .pushes import Push, term_pushes
 from .scored import ScoredRows, known_classes
+from .sum_chart import SumChart, summands
 from .waterfall import CALIBRATION, OTHER_CLASSES, EvidenceChart, probability_text
 
 PRIOR, CLASS_WEIGHTS = "Prior", "Class weights"
@@ -29,6 +31,7 @@ class Evidence:
 
     def __init__(self, scored: ScoredRows, row: int, explained: str = "", rival: str = "") -> None:
         self._scored, model, card = scored, scored.model, scored.model.scorecard
+        self._row = row
         self.classes, known = known_classes(model), np.isfinite(card.intercept)
         self.probabilities = dict(zip(card.classes, scored.probabilities[row], strict=True))
         self.predicted, self.true = card.classes[scored.predicted[row]], scored.true_class(row)
@@ -72,20 +75,32 @@ class Evidence:
         pushes, model = list(self.pushes), self._scored.model
         if n_shown is not None and self._n_terms > n_shown + 1:
             rest = slice(1 + n_shown, 1 + self._n_terms)
-            kind = "terms" if model.scorecard.pairs else "attributes"
-            name = f"{self._n_terms - n_shown:,} more {'words' if self._n_words else kind}"
+            kind = "term" if model.scorecard.pairs else "attribute"
+            name = rest_name(self._n_terms - n_shown, "word" if self._n_words else kind)
             pushes[rest] = [Push(name, "", sum(push.size for push in pushes[rest]))]
         sides, threshold = (self.explained, self.rival), self._scored.unwrapped.threshold
+        if threshold is not None and self.explained != model.scorecard.classes[1]:
+            threshold = 1 - threshold
+        target, notes = model.domain.class_var, self._notes()
+        return EvidenceChart(title, pushes, target, sides, notes, self._outcome(), threshold)
+
+    def sum_chart(self, title: str, n_shown: int | None = None) -> Chart:
+        """Return a counting model's sum, with all but the `n_shown` strongest terms as one."""
+        lines, outcome = summands(self._scored, self._row, n_shown), self._outcome()
+        if self._scored.unwrapped.calibrations:
+            outcome = f"After calibration: {outcome}"
+        return SumChart(title, lines, self._scored.model.scorecard.classes, outcome)
+
+    def _outcome(self) -> str:
+        sides = filter(None, (self.explained, self.rival))
         outcome = ", ".join(_probability(c, self.probabilities[c]) for c in sides)
-        if threshold is not None:
-            second = model.scorecard.classes[1]
+        if (threshold := self._scored.unwrapped.threshold) is not None:
+            second = self._scored.model.scorecard.classes[1]
             outcome += (
                 f". P({second}) {'reaches' if self.predicted == second else 'is below'} the "
                 f"threshold of {threshold:.4g}, so the model predicts {self.predicted}."
             )
-            threshold = threshold if self.explained == second else 1 - threshold
-        target = model.domain.class_var
-        return EvidenceChart(title, pushes, target, sides, self._notes(), outcome, threshold)
+        return outcome
 
     @property
     def _n_words(self) -> int:
@@ -104,8 +119,13 @@ class Evidence:
             )
         if len(self.classes) > 2:
             notes.append(
-                f"Above '{OTHER_CLASSES}', probabilities are those of a choice between "
-                f"'{self.explained}' and '{self.rival}' alone."
+                f"Above '{OTHER_CLASSES}', pushes and probabilities are those of a choice between "
+                f"'{self.explained}' and '{self.rival}' alone. An effect, as in Attribute Effects "
+                "and Reasons, is against the average of all other classes."
+            )
+        else:
+            notes.append(
+                f"A push is the value's effect on '{self.explained}': the change in log odds."
             )
         if self.true and self.true not in self.classes:
             notes.append(f"No training row was '{self.true}', so the model never predicts it.")

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...columns.features import BLANK
-from ...model.terms import TIMES
+from ...columns.features import BLANK, is_unseen
+from ...views.parts import Entry, entry_of, strongest_first
 from .scored import ScoredRows
-from .values import MISSING, dense_row
+from .values import dense_row
+
+NO_EVIDENCE = "no evidence"
 
 
 class Push(NamedTuple):
@@ -31,42 +33,31 @@ def term_pushes(
     """
     card, values, attributes = scored.model.scorecard, scored.values, scored.model.attributes
     matched, adds = dense_row(scored.X, row), np.asarray(scores.any(axis=1))
-    cells = np.append(matched, 0)[values.features]
-    shown = np.flatnonzero(~values.is_word | (cells > 0) | adds[: len(attributes)])
-    texts, bins = values.texts(row, matched, shown), values.bins(matched)
+    readings, cells = np.append(matched, 0)[values.features], values.cells(row)
+    shown = np.flatnonzero(~values.is_word | (readings > 0) | adds[: len(attributes)])
 
     pushes = []
-    columns = shown, values.features[shown], sizes[shown], adds[shown], np.isnan(cells[shown])
-    for text, (i, own, size, added, blank) in zip(
-        texts, zip(*(column.tolist() for column in columns), strict=True), strict=True
-    ):
-        name, remark, label = attributes[i].name, "", bins.get(own, "")
-        if not added:
-            remark = _why_nothing(scored.unused.get(name), text)
-        elif blank:
-            text, label = (BLANK, "") if text == MISSING else (text, "as a blank")
-        elif text == MISSING and card.preprocessed:
-            text = f"{MISSING} (imputed)"
-        pushes.append(Push(name, text, size, remark, True, label))
-
-    written = {push.name: push.value for push in pushes} if card.pairs else {}
+    for i in shown.tolist():
+        name = attributes[i].name
+        entry = Entry(cells.get(name, BLANK))
+        if values.as_given[i]:
+            entry = entry_of(card, card.terms[values.features[i]], matched, cells)
+        is_blank = name not in cells and not values.is_word[i]
+        if card.preprocessed and adds[i] and is_blank and not np.isnan(readings[i]):
+            entry = entry._replace(value=f"{BLANK}, imputed")
+        remark = "" if adds[i] else _why_nothing(scored.unused.get(name), readings[i])
+        pushes.append(Push(name, entry.value, float(sizes[i]), remark, True, entry.bin))
     for i, pair in enumerate(card.pairs, start=len(attributes)):
-        places = [card.positions[name] for name in pair.features]
-        both = [
-            written.get(name) or card.features[place].text(matched[place])
-            for name, place in zip(pair.features, places, strict=True)
-        ]
-        labels = [bins.get(place, text) for place, text in zip(places, both, strict=True)]
-        label = TIMES.join(labels) if labels != both else ""
-        remark = "" if adds[i] else "no evidence"
-        pushes.append(Push(pair.name, TIMES.join(both), float(sizes[i]), remark, True, label))
+        value, label = entry_of(card, pair, matched, cells)
+        remark = "" if adds[i] else NO_EVIDENCE
+        pushes.append(Push(pair.name, value, float(sizes[i]), remark, True, label))
 
     parts = np.r_[shown, len(attributes) + np.arange(len(card.pairs))]
-    order = np.argsort(-np.abs(sizes[parts]), kind="stable")
+    order = strongest_first(sizes[parts])
     return [pushes[i] for i in order.tolist()], parts[order]
 
 
-def _why_nothing(unused: str | None, value: str) -> str:
-    if unused is None:
-        return "missing" if value == MISSING else "no evidence"
-    return f"weight 0: {unused}" if unused else "weight 0"
+def _why_nothing(unused: str | None, reading: float) -> str:
+    if unused is not None:
+        return f"weight 0: {unused}" if unused else "weight 0"
+    return f"unseen: {NO_EVIDENCE}" if is_unseen(reading) else NO_EVIDENCE

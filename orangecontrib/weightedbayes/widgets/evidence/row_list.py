@@ -11,13 +11,12 @@ from AnyQt.QtWidgets import QHeaderView, QTableView
 from ..charts.chart import tooltip
 from ..charts.style import one_line
 from .scored import ScoredRows
-from .values import MISSING
 
 COLUMNS = ("Row", "Name", "True", "Predicted", "P")
 ROW, NAME, TRUE, PREDICTED, PROBABILITY = range(len(COLUMNS))
 #: A name may be a whole document.
 LONGEST_NAME = 200
-SORTED_BYTES = 64
+SORTED_BYTES, MEASURED_NAMES = 64, 200
 
 
 class RowList(QAbstractTableModel):
@@ -123,7 +122,7 @@ class RowList(QAbstractTableModel):
             font.setBold(true not in ("", predicted))
             return font
         probability = self._probabilities(scored, row)
-        texts = str(row + 1), name, true or MISSING, predicted, f"{probability:.2f}"
+        texts = str(row + 1), name, true or "?", predicted, f"{probability:.2f}"
         if role == Qt.ToolTipRole:
             lines = [(COLUMNS[i], texts[i]) for i in (NAME, TRUE, PREDICTED) if texts[i]]
             lines.append((f"P({self._target or predicted})", f"{probability:.6g}"))
@@ -167,7 +166,6 @@ class RowView(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSortIndicator(ROW, Qt.AscendingOrder)
         self.setSortingEnabled(True)
-        self.setMinimumWidth(44 * self.fontMetrics().horizontalAdvance("0"))
         self.selectionModel().selectionChanged.connect(self._tell)
         # A sorted list shows its top, which is what the user sorted for.
         self.horizontalHeader().sortIndicatorChanged.connect(self.scrollToTop)
@@ -202,4 +200,11 @@ class RowView(QTableView):
             head = self._rows.headerData(column, Qt.Horizontal)
             width = max(map(self.fontMetrics().horizontalAdvance, (head, sample))) + 3 * digit
             self.setColumnWidth(column, min(width, 12 * digit))
+        for_names = 0
+        if scored is not None and scored.names is not None:
+            names = (one_line(name[:LONGEST_NAME]) for name in scored.names[:MEASURED_NAMES])
+            for_names = max(map(self.fontMetrics().horizontalAdvance, names)) + 2 * digit
+        others = sum(self.columnWidth(i) for i in (ROW, TRUE, PREDICTED, PROBABILITY)) * named
+        bar = self.verticalScrollBar().sizeHint().width() + 2 * self.frameWidth()
+        self.setMinimumWidth(max(44 * digit, others + min(for_names, 14 * digit) + bar))
         self.choose(self._chosen)

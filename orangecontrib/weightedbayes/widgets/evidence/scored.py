@@ -1,5 +1,7 @@
 """A table's rows, matched to the model and predicted once, so that no click has to do it."""
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 from Orange.data import DiscreteVariable, Table, Variable
@@ -8,6 +10,7 @@ from ...common.limits import Limit
 from ...common.messages import collecting_cautions
 from ...learners.calibration import Unwrapped
 from ...learners.model import ScorecardModel
+from ...views.conditionals import conditionals
 from ..charts.unused import why_unused
 from .values import Values, column_named
 
@@ -40,6 +43,11 @@ class ScoredRows:
         self.predicted, self.probabilities = unwrapped.decide(card.scoring.probabilities(self.X))
         self.true, self.names = _true_classes(target, data), _names(data, len(card.classes))
         self.values, self.unused = Values(self.model, data), why_unused(self.model)
+
+    @cached_property
+    def conditionals(self) -> np.ndarray:
+        """The model's P(a | c), for each line of its table of scores."""
+        return conditionals(self.model.scorecard)
 
     def true_class(self, row: int) -> str:
         """Return a row's class, or "" if it is unknown."""

@@ -1,4 +1,4 @@
-"""Writes out a row's values as the user knows them, with the bins that they fall into."""
+"""Reads a row's cells as the data writes them, which may be more than the model knows."""
 
 from typing import Any
 
@@ -7,9 +7,8 @@ import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
 from Orange.preprocess import ReplaceUnknowns
 
+from ...common.names import find
 from ...learners.model import ScorecardModel
-
-MISSING = "?"
 
 
 def column_named(data: Table, name: str) -> Variable | None:
@@ -23,11 +22,12 @@ def dense_row(X: Any, row: int) -> np.ndarray:
 
 
 def _text(variable: Variable, value: Any) -> str:
+    """Write a cell; "" if it is blank."""
     if variable.is_string:
-        return variable.str_val(value)
+        return value if isinstance(value, str) and value.strip() else ""
     if variable.is_discrete:
-        return variable.values[int(value)] if 0 <= value < len(variable.values) else MISSING
-    return MISSING if np.isnan(value) else variable.str_val(value)
+        return variable.values[int(value)] if 0 <= value < len(variable.values) else ""
+    return "" if np.isnan(value) else variable.str_val(value)
 
 
 class Values:
@@ -40,65 +40,51 @@ class Values:
     features : array of shape (attributes,)
         The feature of the same name as each of the model's attributes, or -1.
     is_word : array of shape (attributes,)
+    as_given : array of shape (attributes,)
+        Whether that feature holds the attribute's own values, and not rescaled or recoded ones.
     """
 
     def __init__(self, model: ScorecardModel, data: Table) -> None:
-        self._data, self._card = data, model.scorecard
+        self._data = data
         card, attributes = model.scorecard, model.attributes
         self.features = np.array([card.positions.get(v.name, -1) for v in attributes], dtype=int)
         self.is_word = np.array([f.kind == "word" for f in card.features] + [False])[self.features]
-        # A word has no bins worth naming, and those of a rescaled number are in other units.
-        self._labels: dict[int, tuple[str, ...]] = {}
-        self._in_x: dict[int, int] = {}
-        self._elsewhere: dict[int, Variable] = {}
+        self.as_given = self.features >= 0
+        self._in_x: dict[str, int] = {}
+        self._elsewhere: dict[str, Variable] = {}
+        names = [v.name for v in (*data.domain.variables, *data.domain.metas)]
         for i in np.flatnonzero(~self.is_word).tolist():
-            attribute, own = attributes[i], int(self.features[i])
-            if own >= 0 and card.features[own].cuts and _same_units(model, own, attribute):
-                self._labels[own] = card.features[own].labels
-            column = column_named(data, attribute.name)
+            attribute, name = attributes[i], attributes[i].name
+            if self.as_given[i] and card.preprocessed:
+                self.as_given[i] = _same_units(model, self.features[i], attribute)
+            column = column_named(data, name if name in data.domain else find(name, names) or name)
             if attribute.compute_value is not None and column != attribute:
-                self._elsewhere[i] = attribute
+                self._elsewhere[name] = attribute
             elif column is not None:
                 if 0 <= (place := data.domain.index(column.name)) < len(data.domain.attributes):
-                    self._in_x[i] = place
+                    self._in_x[name] = place
                 else:
-                    self._elsewhere[i] = column
+                    self._elsewhere[name] = column
         self._others = Domain([], metas=list(self._elsewhere.values()))
         variables = data.domain.attributes
-        self._zeros = {i: _text(variables[place], 0.0) for i, place in self._in_x.items()}
+        self._zeros = {name: _text(variables[place], 0.0) for name, place in self._in_x.items()}
 
-    def texts(self, row: int, matched: np.ndarray, attributes: np.ndarray) -> list[str]:
-        """Write a row's values of some attributes. `matched` is the row as the model read it."""
+    def cells(self, row: int) -> dict[str, str]:
+        """Write a row's filled cells, by the names of the model's attributes; but not its words."""
         cells, variables = dense_row(self._data.X, row).tolist(), self._data.domain.attributes
-        others = {}
+        texts = {
+            name: _text(variables[place], cells[place]) if cells[place] else self._zeros[name]
+            for name, place in self._in_x.items()
+        }
         if self._elsewhere:
-            metas = self._data[row : row + 1].transform(self._others).metas
-            others = dict(zip(self._elsewhere, dense_row(metas, 0), strict=True))
-
-        def text(i: int) -> str:
-            if (place := self._in_x.get(i)) is not None:
-                return _text(variables[place], cells[place]) if cells[place] else self._zeros[i]
-            if i in others:
-                return _text(self._elsewhere[i], others[i])
-            own = self.features[i]
-            if self.is_word[i]:
-                return f"{matched[own]:.4g}"
-            # The column is absent, or was found under another spelling.
-            if own < 0 or self._card.preprocessed or np.isnan(matched[own]):
-                return MISSING
-            return self._card.features[own].text(matched[own])
-
-        return list(map(text, attributes.tolist()))
-
-    def bins(self, matched: np.ndarray) -> dict[int, str]:
-        """Name the bin of each feature that is cut and known in the row."""
-        coding = self._card.scoring.coding
-        entries = (coding.slots(matched[None])[0] - coding.starts).tolist() if self._labels else []
-        return {i: own[entries[i]] for i, own in self._labels.items() if entries[i] < len(own)}
+            metas = dense_row(self._data[row : row + 1].transform(self._others).metas, 0)
+            for (name, variable), cell in zip(self._elsewhere.items(), metas, strict=True):
+                texts[name] = _text(variable, cell)
+        return {name: text for name, text in texts.items() if text}
 
 
 def _same_units(model: ScorecardModel, feature: int, attribute: Variable) -> bool:
-    if not model.scorecard.preprocessed:
-        return True
-    column = model.domain.attributes[feature].compute_value.variable
+    column = model.domain.attributes[feature]
+    if model.scorecard.features[feature].cuts is not None:
+        column = column.compute_value.variable
     return column == attribute or isinstance(column.compute_value, ReplaceUnknowns)

@@ -7,8 +7,9 @@ from Orange.data import DiscreteVariable
 from scipy.special import expit, logit
 
 from ...model.terms import TIMES
+from ...views.parts import signed
 from ..charts.axis import Axis
-from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
+from ..charts.chart import GAP, MARGIN, Chart, fitted, tooltip, widest
 from ..charts.pen import LEFT, RIGHT, Pen
 from ..charts.style import class_colors, told_apart
 from .pushes import Push
@@ -31,24 +32,9 @@ def _is_step(push: Push, *names: str) -> bool:
     return not push.is_attribute and push.name in names
 
 
-def _fitted(widths: Sequence[int], room: float) -> list[int]:
-    """Narrow columns to `room` together, taking from the widest."""
-    most = room
-    for done, width in enumerate(sorted(widths)):
-        most = room / (len(widths) - done)
-        if width > most:
-            break
-        room -= width
-    return [int(min(width, max(most, 0))) for width in widths]
-
-
 def _lines(text: str, two_lines: bool) -> list[str]:
     first, times, second = text.partition(TIMES)
     return [first, times.lstrip() + second] if two_lines and times else [text]
-
-
-def _signed(size: float) -> str:
-    return f"{size:+.3f}".replace("-", "−").replace("inf", "∞") if size else "0"
 
 
 class EvidenceChart(Chart):
@@ -90,7 +76,7 @@ class EvidenceChart(Chart):
         self._head = f"P({self._explained})"
         last = max(strong.width("> 0.999"), min(style.axis_font.width(self._head), self.width // 6))
         self._probabilities = self.right - last, self.right
-        sizes = widest(["Push", *(_signed(push.size) for push in self.pushes)], strong)
+        sizes = widest(["Push", *(signed(push.size) for push in self.pushes)], strong)
         self._sizes = self.right - last - GAP - sizes, self.right - last - GAP
         room = self._sizes[0] - MARGIN - 4 * GAP - LEAST_FOR_BARS * self.width
         # Shortening the middle of "a × b" would hide that it is a pair, so it gets two lines.
@@ -98,7 +84,7 @@ class EvidenceChart(Chart):
             TIMES in push.name for push in self.pushes
         )
         self.row_height = 2 * font.height + 3 if self._two_lines else self.row_height
-        names, values, labels = _fitted(self._widths(self._two_lines), room)
+        names, values, labels = fitted(self._widths(self._two_lines), room)
         self._names = MARGIN, MARGIN + names
         self._values = self._names[1] + GAP, self._names[1] + GAP + values
         start = self._values[1] + GAP * bool(labels)
@@ -153,7 +139,7 @@ class EvidenceChart(Chart):
             cell = pen.middle(len(lines) * font.height)
             for i, line in enumerate(lines):
                 cell.strip(i * font.height, font.height).text(line, *column, align, font, color)
-        pen.text(_signed(push.size), *self._sizes, RIGHT, font, ink)
+        pen.text(signed(push.size), *self._sizes, RIGHT, font, ink)
         pen.text(probability_text(expit(self.ends[row])), *self._probabilities, RIGHT, font, ink)
         axis.paint_grid(pen)
         remarked = push.is_attribute and push.remark
@@ -179,7 +165,12 @@ class EvidenceChart(Chart):
     def _write_beside(self, pen: Pen, text: str, x: float) -> None:
         """Write on the side of `x` that has more room."""
         axis, faint = self._axis, self.style.faint_ink
-        if x > (axis.left + axis.right) / 2:
+        width = self.style.label_font.width(text)
+        if width > max(x - axis.left, axis.right - x) - 6:
+            # It is better to cover the line at `x` than to lose words.
+            pen.middle(self.style.label_font.height).box(x - 1, x + 2, self.style.background)
+            pen.text(text, axis.left, self._sizes[0], color=faint)
+        elif x > (axis.left + axis.right) / 2:
             pen.text(text, axis.left, x - 6, RIGHT, color=faint)
         else:
             pen.text(text, x + 6, axis.right, color=faint)

@@ -74,10 +74,26 @@ def _add_display(widget: OWWidget) -> None:
     gui.checkBox(
         box,
         widget,
+        "show_chance",
+        "Weight by chance",
+        callback=widget.redraw,
+        tooltip="Mark the weight that each column would get if its cells were shuffled.",
+    )
+    gui.checkBox(
+        box,
+        widget,
         "show_derivation",
         "Derivation or effect",
         callback=widget.show_selection,
         tooltip="Show the figures behind the selected bar or, for a fitted model, its effect.",
+    )
+    gui.checkBox(
+        gui.indentedBox(box),
+        widget,
+        "by_class",
+        "Table by class",
+        callback=widget.show_selection,
+        tooltip="Show only the rows and P(a | c), which leaves room for many classes.",
     )
 
 

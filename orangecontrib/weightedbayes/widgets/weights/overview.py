@@ -4,18 +4,24 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ...common.messages import listing
 from ...learners.calibration import Unwrapped
+from ...learners.figures import CHANCE
 from ...learners.model import ScorecardModel
+from ...model.card import Card
+from ...views.effects import importances, shown_classes
+from ...views.vocabulary import is_counting, weight_and_mean_effect
 from ..charts.chart import Chart
-from ..charts.unused import why_unused
-from .bars import Series, WeightsChart
+from ..charts.unused import OTHER_BINS, can_be_cut, why_unused
+from .bars import BELOW_CHANCE, Series, WeightsChart
 from .comparison import Comparison, in_order
 from .whiskers import Spread, Whiskers, caption
 from .words import has_words
 
-#: The learners whose tables are naive Bayes's own, times the weight.
-COUNTING = ("weighted", "selective")
 MOST_SHIFTS = 6
+MARKS = (
+    "Grey, up to the mark: the weight that a column would get by chance, with its cells shuffled."
+)
 
 
 def overview(
@@ -23,6 +29,7 @@ def overview(
     n_shown: int | None,
     whiskers: Mapping[ScorecardModel, Whiskers],
     n_resamples: int,
+    with_chance: bool,
 ) -> Chart:
     """Return the chart of the `n_shown` longest bars, or of all."""
     target, card = comparison.target, comparison.lead.scorecard
@@ -35,7 +42,7 @@ def overview(
         comparison.labels, comparison.models, comparison.sizes, strict=True
     ):
         if not target:
-            series.append(_weights(label, model, names, whiskers.get(model)))
+            series.append(_weights(label, model, names, whiskers.get(model), with_chance))
             refitted |= isinstance(whiskers.get(model), Spread)
         elif sizes:
             series.append(Series(label, in_order(sizes, names)))
@@ -43,12 +50,24 @@ def overview(
         kind = "attributes and pairs" if card.pairs else "attributes"
         kind = "words" + f" for {target}" * bool(target) if has_words(card) else kind
         notes.append(f"The top {len(names):,} of {len(comparison.ranked):,} {kind}.")
+    if any(bars.chance is not None for bars in series):
+        notes.append(MARKS)
+    if len(series) == 1 and not target:
+        notes += _hints(card)
     if refitted:
         notes.append(caption(n_resamples, any(bars.whiskers is not None for bars in series)))
     for label, each in zip(comparison.labels, comparison.unwrapped, strict=True):
         prefix = f"{label}: " * (len(comparison.models) > 1)
         notes += [prefix + line for line in steering(each)]
     return WeightsChart(names, series, notes, f"Effect on {target}" if target else "Weight")
+
+
+def _hints(card: Card) -> list[str]:
+    """Say what a weight is where it is no exponent, and how to get back what binning dropped."""
+    if not is_counting(card):
+        return [] if has_words(card) else [weight_and_mean_effect(card)]
+    uncut = [f.name for f in card.features if f.cuts == () and can_be_cut(card, f.name)]
+    return [f"Binning found no cut in {listing(uncut, 3)}. {OTHER_BINS}"] if uncut else []
 
 
 def steering(unwrapped: Unwrapped) -> list[str]:
@@ -64,8 +83,16 @@ def steering(unwrapped: Unwrapped) -> list[str]:
     return lines + [unwrapped.rule] * unwrapped.is_wrapped
 
 
+def _chance_weights(model: ScorecardModel) -> dict[str, float]:
+    return model.weights_frame()[CHANCE].to_dict() if model.scheme else {}
+
+
 def _weights(
-    label: str, model: ScorecardModel, names: Sequence[str], whiskers: Whiskers | None
+    label: str,
+    model: ScorecardModel,
+    names: Sequence[str],
+    whiskers: Whiskers | None,
+    with_chance: bool,
 ) -> Series:
     spread = whiskers if isinstance(whiskers, Spread) else Spread({}, {})
     ends = None
@@ -74,5 +101,12 @@ def _weights(
     remarks = why_unused(model)
     for name, text in spread.texts.items():
         remarks[name] = text
-    plain_at_one = model.scorecard.about.learner in COUNTING
-    return Series(label, in_order(model.part_weights, names), ends, remarks, plain_at_one)
+    card, weights = model.scorecard, in_order(model.part_weights, names)
+    chance = in_order(_chance_weights(model), names) if with_chance else np.zeros(0)
+    sizes = importances(card, shown_classes(card)).tolist()
+    mean_effects = in_order(dict(zip((t.name for t in card.terms), sizes, strict=True)), names)
+    marks = chance if (chance > 0).any() else None
+    if marks is not None:
+        below = np.flatnonzero((weights > 0) & (weights < marks))
+        remarks |= {names[row]: BELOW_CHANCE for row in below}
+    return Series(label, weights, ends, remarks, is_counting(card), marks, mean_effects)

@@ -5,12 +5,12 @@ from AnyQt.QtGui import QResizeEvent
 from AnyQt.QtWidgets import QSplitter
 
 from ...learners.model import ScorecardModel
+from ...views.vocabulary import is_counting
 from ..charts.chart import Chart
 from ..charts.view import ChartView
 from ..effects.view import EffectView
 from .derivation import derivation
-from .overview import COUNTING
-from .words import WordChart, has_words
+from .words import WordChart
 
 EFFECT_HEIGHT = 360
 
@@ -27,16 +27,16 @@ class Panels(QSplitter):
         self._dragged = False
         self.splitterMoved.connect(self._leave_to_user)
 
-    def explain(self, model: ScorecardModel, name: str, label: str) -> None:
+    def explain(self, model: ScorecardModel, name: str, label: str, by_class: bool) -> None:
         """Take a bar apart. `label` names the model, where there are several."""
         card, title = model.scorecard, f"{name}, in {label}" if label else name
         if name not in model.part_weights:
             kind = "attribute or pair" if " × " in name else "attribute"
             self.show_chart(Chart(notes=[f"{title}: the model has no such {kind}."]))
-        elif has_words(card) and name in card.positions:
+        elif name in card.positions and card.feature(name).kind == "word":
             self.show_chart(WordChart(title, card, name, model.domain.class_var))
-        elif card.about.learner in COUNTING or not _has_table(model, name):
-            self.show_chart(derivation(model, name, title))
+        elif is_counting(card) or not _has_table(model, name):
+            self.show_chart(derivation(model, name, title, by_class))
         else:
             self.effect.show_term(card, name)
             self._show_lower(effect=True)

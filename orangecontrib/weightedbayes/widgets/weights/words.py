@@ -4,6 +4,8 @@ import numpy as np
 from Orange.data import DiscreteVariable
 
 from ...scorecard import Scorecard
+from ...views.parts import signed
+from ...views.vocabulary import EFFECT
 from ..charts.axis import Axis
 from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
 from ..charts.pen import RIGHT, Pen
@@ -32,11 +34,7 @@ class WordChart(Chart):
     """A bar for each class, from the one that the word speaks for most."""
 
     def __init__(self, title: str, card: Scorecard, word: str, target: DiscreteVariable) -> None:
-        note = (
-            "The effect is what one occurrence adds to the class's score, beyond what it adds "
-            "to the others' on average."
-        )
-        super().__init__(title, notes=[note])
+        super().__init__(title, notes=[f"{EFFECT} Here it is that of one occurrence."])
         term, known = card.terms[card.positions[word]], np.flatnonzero(np.isfinite(card.intercept))
         effects = {i: float(card.effects(term.scores[ONCE] - term.scores[0], i)) for i in known}
         order, colors = sorted(effects, key=lambda i: -effects[i]), class_colors(target)
@@ -47,7 +45,7 @@ class WordChart(Chart):
             if term.counts is not None:
                 counts = term.counts[:, i]
                 documents = f"{counts[ONCE:-1].sum():,.0f} of {counts.sum():,.0f}"
-            self._cells.append((card.classes[i], documents, f"{effects[i]:+.3f}".replace("-", "−")))
+            self._cells.append((card.classes[i], documents, signed(effects[i])))
 
     def shown_title(self) -> str:
         """Name the word; the user's title belongs to the chart of weights."""
