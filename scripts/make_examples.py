@@ -28,6 +28,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "Naive Bayes": {"auto_apply": True},
     "Attribute Weights": {
         "show_derivation": True,
+        "show_chance": True,
         "n_resamples": 30,
         "limit_shown": False,
         "auto_commit": True,
@@ -99,35 +100,40 @@ def weights_by_hand() -> Sketch:
         "Fourteen days of weather, few enough to count on paper. Work out an attribute's weight, "
         "then check every step against the chart.",
     )
-    file = sketch.add_file(45, 220, "data/weather.tab")
-    learner = _add(sketch, WEIGHTED, 205, 220, scaling="none")
+    file = sketch.add_file(45, 190, "data/weather.tab")
+    learner = _add(sketch, WEIGHTED, 205, 190, scaling="none")
     selection = {"selection_method": SELECT_MANUAL, "selected_names": ["outlook"]}
-    weights = _add(sketch, "Attribute Weights", 380, 220, **selection)
-    sketch.link(file, "Data", _add(sketch, "Data Table", 205, 70, title="Days"), "Data")
+    weights = _add(sketch, "Attribute Weights", 380, 190, **selection)
+    day = {"row_index": 2, "show_sum": True, "limit_shown": False, "auto_commit": True}
+    explanation = _add(sketch, "Weight of Evidence", 380, 400, **day)
+    sketch.link(file, "Data", _add(sketch, "Data Table", 205, 50, title="Days"), "Data")
     sketch.link(file, "Data", learner)
     sketch.link(learner, "Model", weights)
-    sketch.link(weights, "Values", _add(sketch, "Data Table", 550, 220, title="Values"), "Data")
+    sketch.link(weights, "Values", _add(sketch, "Data Table", 550, 190, title="Values"), "Data")
+    sketch.link(learner, "Model", explanation)
+    sketch.link(file, "Data", explanation)
     sketch.note(
         270,
-        40,
+        20,
         340,
         "**Question 1.** Open **Days**. For each outlook, count how often play is yes. KL measures "
         "how far that is from the overall 9 in 14.",
     )
     sketch.note(
-        10,
-        310,
-        280,
+        5,
+        370,
+        240,
         "**Question 2.** An attribute's weight is the average KL of its values, "
         "divided by its split information. Scaling is off here, so the bars equal your sums.",
     )
     sketch.note(
-        330,
-        310,
-        280,
+        345,
+        265,
+        275,
         "**Questions 3 and 4.** Open **Attribute Weights** and click a bar to check each step. "
         "**Values** holds the same figures as a table.",
     )
+    sketch.note(450, 370, 170, "**Question 5.** See what a count of zero does to day 3's sum.")
     return sketch
 
 
@@ -145,14 +151,14 @@ def comparing_learners() -> Sketch:
         300,
         10,
         310,
-        "**Question 5.** Compare **CA**, the accuracy, and **LogLoss**, which punishes confident "
+        "**Question 6.** Compare **CA**, the accuracy, and **LogLoss**, which punishes confident "
         "mistakes: lower is better.",
     )
     sketch.note(
         5,
         375,
         170,
-        "**Questions 6 to 8.** **KL Weights** shows the weighted model, and **Attribute Weights** "
+        "**Questions 7 to 9.** **KL Weights** shows the weighted model, and **Attribute Weights** "
         "all three side by side.",
     )
     return sketch
@@ -171,7 +177,7 @@ def noise_and_copies() -> Sketch:
         335,
         10,
         280,
-        "**Question 9.** Keep **Test and Score** open while you change the table. Whose accuracy "
+        "**Question 10.** Keep **Test and Score** open while you change the table. Whose accuracy "
         "(CA) falls with the dice, and whose with the copies?",
     )
     sketch.note(
@@ -185,7 +191,7 @@ def noise_and_copies() -> Sketch:
         5,
         375,
         170,
-        "**Questions 10 to 12.** **Attribute Weights** shows what each learner makes of the dice "
+        "**Questions 11 to 14.** **Attribute Weights** shows what each learner makes of the dice "
         "and the copies.",
     )
     return sketch
@@ -230,14 +236,14 @@ def evidence() -> Sketch:
         270,
         420,
         345,
-        "**Question 13.** In **Confusion Matrix**, click the cell of patients who are ill "
+        "**Question 15.** In **Confusion Matrix**, click the cell of patients who are ill "
         "(actual 1) but were predicted healthy (0).",
     )
     sketch.note(
         310,
         5,
         305,
-        "**Questions 14 to 16.** Open **Weight of Evidence** and choose a patient. The prior and "
+        "**Questions 16 to 18.** Open **Weight of Evidence** and choose a patient. The prior and "
         "the pushes add up to the predicted probability.",
     )
     return sketch
@@ -257,19 +263,19 @@ def effects_and_pairs() -> Sketch:
     sketch.link(pairwise, "Model", effects)
     sketch.note(5, 20, 260, "**800 seedlings**, how they were kept, and whether they thrived.")
     sketch.note(
-        330, 20, 285, "**Question 17.** Compare the learners' **CA** in **Test and Score**."
+        330, 20, 285, "**Question 19.** Compare the learners' **CA** in **Test and Score**."
     )
     sketch.note(
         350,
         365,
         265,
-        "**Questions 18 and 19.** In **Attribute Effects**, click a term in the list to see it.",
+        "**Questions 20 and 21.** In **Attribute Effects**, click a term in the list to see it.",
     )
     sketch.note(
         5,
         365,
         300,
-        "**Question 20.** **Pairwise Naive Bayes** can force an effect to rise or fall.",
+        "**Question 22.** **Pairwise Naive Bayes** can force an effect to rise or fall.",
     )
     return sketch
 

@@ -55,7 +55,7 @@ def choose_scheme(workflow, label):
 
 
 def test_every_question_has_an_answer_and_the_first_four_parts_take_90_minutes():
-    assert list(numbered_items("lab.md")) == list(ANSWERS) == list(range(1, 21))
+    assert list(numbered_items("lab.md")) == list(ANSWERS) == list(range(1, 23))
     minutes = re.findall(r"\((\d+) minutes\)", (DOC / "lab.md").read_text(encoding="utf-8"))
     assert sum(map(int, minutes)) == 90
 
@@ -98,6 +98,17 @@ def test_the_weights_are_those_worked_out_by_hand(example):
     assert sunny == pytest.approx(rainy)
     check(4, [sunny, kl[0], kl[2]])
 
+    def third_day():
+        *_, overcast = map(workflow["Weight of Evidence"].view.chart.cells, range(3))
+        assert overcast[:2] == ["outlook", "overcast"]
+        return float(overcast[5]), workflow["Weight of Evidence"].evidence.probabilities["no"]
+
+    usual, before = third_day(), weights(workflow, WEIGHTED)
+    workflow[WEIGHTED].controls.alpha.setValue(0.001)
+    workflow.settle()
+    check(5, [*usual, 0.001, *third_day()])
+    assert usual[0] == 1 / 8 and weights(workflow, WEIGHTED) == before
+
 
 def test_log_loss_tells_apart_learners_of_similar_accuracy(example):
     workflow = example(2)
@@ -105,14 +116,14 @@ def test_log_loss_tells_apart_learners_of_similar_accuracy(example):
     spread = max(accuracy.values()) - min(accuracy.values())
     assert spread < 0.04 and loss[REFINED] < loss[WEIGHTED] < loss[PLAIN] - 0.04
     table = [measure[name] for name in LEARNERS for measure in (accuracy, loss)]
-    check(5, table, f"are {round(303 * spread)} patients apart")
+    check(6, table, f"are {round(303 * spread)} patients apart")
     unused = [name for name, weight in weights(workflow, WEIGHTED).items() if not weight]
-    check(6, [], f"They are {' and '.join(unused)}.")
+    check(7, [], f"They are {' and '.join(unused)}.")
     steps = workflow[SELECTIVE].model.search_trace.steps
-    check(7, [100 * steps[-1].accuracy, 100 * accuracy[SELECTIVE]], f"selects {len(steps)} ")
+    check(8, [100 * steps[-1].accuracy, 100 * accuracy[SELECTIVE]], f"selects {len(steps)} ")
     heaviest = workflow["Attribute Weights"].weights_view.chart.names[:5]
     (left_out,) = (name for name in heaviest if not weights(workflow, SELECTIVE)[name])
-    assert f"leaves out {left_out}:" in ANSWERS[7]
+    assert f"leaves out {left_out}:" in ANSWERS[8]
 
     widget = workflow["KL Weights"]
     widget.show()
@@ -122,35 +133,46 @@ def test_log_loss_tells_apart_learners_of_similar_accuracy(example):
     widget.controls.show_whiskers.click()
     workflow.settle()
     chart = widget.weights_view.chart
-    check(8, chart.series[0].whiskers[:2].ravel(), *chart.names[:2])
+    check(9, chart.series[0].whiskers[:2].ravel(), *chart.names[:2])
 
 
 def test_kl_handles_noise_and_only_the_selective_and_refined_learners_handle_copies(example):
     workflow = example(3)
-    clean = scores(workflow, CA)
+    clean, clean_factor = scores(workflow, CA), workflow[WEIGHTED].model.scorecard.about.factor
     workflow["File"].select_file(1)
     noise = scores(workflow, CA)
     assert noise[WEIGHTED] > clean[WEIGHTED] - 0.02 and noise[PLAIN] < clean[PLAIN] - 0.05
     assert noise[REFINED] > clean[REFINED] - 0.02
     dice = weights(workflow, WEIGHTED, "die").values()
     assert len(dice) == 100 and min(dice) > 0
+    table = workflow[WEIGHTED].model.weights_frame().filter(like="die", axis=0)
+    assert 0.3 < (table["Weight"] > table["Chance weight"]).mean() < 0.7
     taken = sum(weights(workflow, SELECTIVE, "die").values())
-    check(10, [weights(workflow, WEIGHTED)["looks"], max(dice)], f"takes {taken:.0f} dice")
+    check(11, [weights(workflow, WEIGHTED)["looks"], max(dice)], f"takes {taken:.0f} dice")
 
     workflow["File"].select_file(2)
     copies = scores(workflow, CA)
     harmed = [name for name in LEARNERS if copies[name] < clean[name] - 0.05]
     assert harmed == [PLAIN, WEIGHTED]
-    check(9, [accuracy[name] for name in LEARNERS for accuracy in (clean, noise, copies)])
+    check(10, [accuracy[name] for name in LEARNERS for accuracy in (clean, noise, copies)])
     looks = {name: weights(workflow, name, "looks").values() for name in LEARNERS[1:]}
     (each,), together = set(looks[WEIGHTED]), sum(looks[WEIGHTED])
     others = sum(weights(workflow, WEIGHTED).values()) - together
     assert len(looks[WEIGHTED]) == 41 and not any(looks[SELECTIVE])
-    check(11, [each, together, others, sum(looks[REFINED])])
+    check(12, [each, together, others, sum(looks[REFINED])])
+
+    factor, loss = workflow[WEIGHTED].model.scorecard.about.factor, scores(workflow, LogLoss)
+    simulate.combobox_activate_item(workflow[WEIGHTED].controls.scaling, "Largest is 1")
+    losses = loss[WEIGHTED], scores(workflow, LogLoss)[WEIGHTED]
+    accuracies = copies[WEIGHTED], scores(workflow, CA)[WEIGHTED]
+    assert factor < clean_factor / 2 and losses[0] < losses[1] - 0.1
+    assert accuracies[0] == accuracies[1]
+    check(13, [factor, clean_factor, *losses, accuracies[0]])
+    simulate.combobox_activate_item(workflow[WEIGHTED].controls.scaling, "Automatic")
 
     choose_scheme(workflow, "Likelihood")
     assert sum(weights(workflow, WEIGHTED, "looks").values()) < 1.5
-    check(12, [scores(workflow, CA)[WEIGHTED]])
+    check(14, [scores(workflow, CA)[WEIGHTED]])
 
 
 def test_a_cell_of_the_confusion_matrix_leads_to_the_evidence(example):
@@ -161,29 +183,29 @@ def test_a_cell_of_the_confusion_matrix_leads_to_the_evidence(example):
     missed, model = workflow.received("Weight of Evidence", "Data"), workflow[WEIGHTED].model
     assert all(missed.Y == 1) and all(model(missed) == 0)
     false_alarms = np.sum(matrix.results.predicted[0] > matrix.results.actual)
-    check(13, [], f"{len(missed)} ill patients", f"{false_alarms} healthy ones")
+    check(15, [], f"{len(missed)} ill patients", f"{false_alarms} healthy ones")
 
     assert (missed[0]["age"], missed[0]["gender"]) == (61, "female")
     table = widget.evidence.table()
     pushes, names = table.get_column("Push"), table.get_column("Feature")
     values, hardest = table.get_column("Value"), [pushes.argmax(), pushes.argmin()]
-    check(14, abs(pushes[hardest]), *(f"Her {values[i]} {names[i]}" for i in hardest))
+    check(16, abs(pushes[hardest]), *(f"Her {values[i]} {names[i]}" for i in hardest))
     probability = 1 / (1 + math.exp(-pushes.sum()))
     assert probability == pytest.approx(probs(model, missed)[0, 0])
-    check(15, [pushes.sum(), probability])
+    check(17, [pushes.sum(), probability])
 
     choose_scheme(workflow, "Uniform")
     assert widget.data[widget.row_index] == missed[0]
-    check(16, [widget.evidence.table().get_column("Probability")[-1]])
+    check(18, [widget.evidence.table().get_column("Probability")[-1]])
     uncut = [f.name for f in workflow[WEIGHTED].model.scorecard.features if f.cuts == ()]
-    assert "{}, {} and {} weigh 0".format(*uncut) in ANSWERS[16] and len(uncut) == 3
+    assert "{}, {} and {} weigh 0".format(*uncut) in ANSWERS[18] and len(uncut) == 3
 
 
 def test_effects_show_a_curve_and_a_pair_and_a_wrong_constraint_costs(example):
     workflow, pairwise = example(5), "Pairwise Naive Bayes"
     accuracy, free_loss = scores(workflow, CA), scores(workflow, LogLoss)[pairwise]
     assert accuracy[REFINED] < 0.7 and accuracy[pairwise] > 0.8
-    check(17, [], "fewer than 70%", "more than 80%")
+    check(19, [], "fewer than 70%", "more than 80%")
 
     def effects():
         card = workflow.received("Attribute Effects", "Model").scorecard
@@ -193,11 +215,11 @@ def test_effects_show_a_curve_and_a_pair_and_a_wrong_constraint_costs(example):
     curve = free["temperature"]
     assert abs(card.feature("temperature").cuts[curve.argmax()] - 20) < 2
     assert max(curve[0], curve[-1]) < curve.max() - 2
-    check(18, [], "near 20 °C")
+    check(20, [], "near 20 °C")
     assert max(card.terms, key=lambda term: term.weight).name == "soil × water"
     assert np.sign(free["soil × water"][:, :2]).tolist() == [[1, -1], [-1, 1]]
     assert abs(np.r_[free["soil"], free["water"]]).max() < 0.2
-    check(19, [], "much water in sand and little in clay")
+    check(21, [], "much water in sand and little in clay")
 
     def loss_when_rising(*names):
         workflow[pairwise].directions = dict.fromkeys(names, 1)
