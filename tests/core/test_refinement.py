@@ -35,7 +35,9 @@ def curvature_at(point):
 
 def optimum(objective, signs):
     start = Point(objective, 0 * somewhere(objective, 0))
-    return minimise(start, curvature_at(start).solve, signs, 1e-13, no_progress)
+    point, converged = minimise(start, curvature_at(start).solve, signs, 1e-13, no_progress)
+    assert converged
+    return point
 
 
 @each_form

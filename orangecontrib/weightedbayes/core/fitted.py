@@ -29,3 +29,6 @@ class Fitted(NamedTuple):
     weights: np.ndarray  # (attributes,)
     errors: np.ndarray | None = None  # (slots, classes)
     pairs: tuple[Pair, ...] = ()
+    converged: bool = True
+    #: The monotone attributes whose direction the rows clearly contradict.
+    contradicted: tuple[int, ...] = ()

@@ -25,6 +25,10 @@ MEANING = (
     "The mean size of what the {} adds to the scores of the training rows. "
     "Scaled so that the largest is 1."
 )
+NOT_CONVERGED = (
+    "The fit did not converge, so the scores may be inexact. That can happen where the attributes "
+    "separate the classes perfectly, or row weights are huge. A higher regularization helps."
+)
 
 
 @dataclass(kw_only=True)
@@ -69,7 +73,22 @@ class Refined(TableRecipe):
         directions = self._directions(sample, data)
         fitted = refine(sample, self.regularization, self._most_pairs(), directions, progress)
         meaning = MEANING.format("attribute or pair" if fitted.pairs else "attribute")
-        return fitted, About(weight_meaning=meaning, scaling="max")
+        warnings = [] if fitted.converged else [NOT_CONVERGED]
+        warnings += [self._contradiction(sample, data, fitted, i) for i in fitted.contradicted]
+        return fitted, About(weight_meaning=meaning, scaling="max", warnings=tuple(warnings))
+
+    def _contradiction(self, sample: Sample, data: Dataset, fitted: Fitted, attribute: int) -> str:
+        name, steered = data.features[attribute].name, self._steered_class(sample, data)
+        verb = "raises" if (self.monotone or {})[name] > 0 else "lowers"
+        scores = fitted.table[fitted.counts.coding.value_slots(attribute)]
+        where = " in part of its range. Its effect is flat there"
+        if not np.ptp(scores, axis=0).any():
+            where = ". Its effect is flat"
+        return (
+            f"monotone says that a higher '{name}' {verb} the probability of "
+            f"'{data.classes[steered]}', but the data clearly run the other way{where}. "
+            "Check the sign, and monotone_class."
+        )
 
     def _directions(self, sample: Sample, data: Dataset) -> dict[int, int] | None:
         flip = 1 if self._steered_class(sample, data) == sample.classes[-1] else -1

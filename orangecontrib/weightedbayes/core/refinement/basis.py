@@ -35,14 +35,15 @@ class Kind(IntEnum):
     LINE = 1  # rises with a number
     PARABOLA = 2  # with the line, all that Gaussian naive Bayes can draw
     COSINE = 3  # hessian_weights smoothly with a number's rank
-    JUMP = 4  # steps up at an MDL cut, or lifts the stretch between two
-    STAIR = 5  # steps up at any cut of a monotone attribute
-    OFFSET = 6  # moves the classes' scores wherever anything is known
-    QUADRANT = 7  # lifts one corner of a pair's table
-    PRODUCT = 8  # multiplies two attributes' slowest functions
-    SLOW_PRODUCT = 9
-    MIDDLE_PRODUCT = 10
-    FAST_PRODUCT = 11
+    JUMP = 4  # steps up at an MDL cut
+    STRETCH = 5  # lifts the bins between two MDL cuts
+    STAIR = 6  # steps up at any cut of a monotone attribute
+    OFFSET = 7  # moves the classes' scores wherever anything is known
+    QUADRANT = 8  # lifts one corner of a pair's table
+    PRODUCT = 9  # multiplies two attributes' slowest functions
+    SLOW_PRODUCT = 10
+    MIDDLE_PRODUCT = 11
+    FAST_PRODUCT = 12
 
 
 class Groups(NamedTuple):
@@ -164,7 +165,7 @@ def _of_number(grid: BinGrid, shares: np.ndarray, learns_blanks: bool, monotone:
         yield Kind.JUMP, centred(bins[:, None] >= grid.jumps, shares)
     elif len(grid.jumps) and not monotone:
         stretches = grid.jumps.searchsorted(bins, side="right")
-        yield Kind.JUMP, ones_at(stretches[:, None], len(grid.jumps) + 1)
+        yield Kind.STRETCH, ones_at(stretches[:, None], len(grid.jumps) + 1)
 
 
 class _Stack:

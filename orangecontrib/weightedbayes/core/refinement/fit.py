@@ -15,8 +15,9 @@ from .block import Block
 from .curvature import Curvature, ScoreVariance, row_hessian_weights
 from .design import Design
 from .grid import BinGrid
+from .jumps import JUMP_VARIANCE, Curve, earned_jumps
 from .objective import Objective, Point
-from .optimiser import minimise
+from .optimiser import held_at_bounds, minimise
 from .pair_basis import PairBasis
 from .variances import first_variances, next_variances
 
@@ -26,6 +27,18 @@ ROUGH, EXACT = 0.1, 1e-3
 LEAST_DISPERSION = 0.3
 #: A row's own squared residual has this share in its curvature, so that no outlier invents a pair.
 SHARE_OF_SQUARES = 0.15
+
+
+#: Jumps are tried early, before the curves have bent to imitate them, and again once the other
+#: tables have settled.
+JUMP_ROUNDS = (0, 3)
+#: A variance that holds a coefficient at 0.
+SHUT = 1e-30
+#: A mean size of scores that is only rounding.
+NO_EFFECT = 1e-9
+#: A direction is contradicted if lifting it would save this much log loss, beyond twice what the
+#: freed coefficients save on noise. That is odds of 150 to 1.
+CONTRADICTION = 5.0
 
 
 def mean_sizes(scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -63,18 +76,30 @@ class AdditiveFit:
             Block(self.design, thin, sample.row_weights),
             ScoreVariance(),
         )
-        objective = Objective(sample, self.design, log_prior, first_variances(groups))
+        #: The jumps that have not earned their place.
+        self._shut = groups.per_function(groups.kinds == Kind.JUMP)
+        #: Whether the latest round reached its tolerance.
+        self.converged = True
+        variances = np.where(self._shut, SHUT, first_variances(groups))
+        objective = Objective(sample, self.design, log_prior, variances)
         self.point = Point(objective, np.zeros((self.design.n_functions, sample.n_classes)))
 
     def improve(self, n_rounds: int, progress: Progress) -> None:
         """Fit roughly, and then for some rounds update the variances and fit again."""
         for done in range(n_rounds + 1):
             part = stage(progress, done / (n_rounds + 1), (done + 1) / (n_rounds + 1))
-            self._round(1.0 if done else None, ROUGH, part)
+            self._round(1.0 if done else None, ROUGH, stage(part, 0, 0.6))
+            if done in JUMP_ROUNDS:
+                self._open_jumps(stage(part, 0.6, 1))
 
     def finish(self, widening: float, progress: Progress) -> Curvature:
         """Fit closely, with the variances times `widening`; return the final curvature."""
-        self._round(widening, EXACT, stage(progress, 0, 0.8))
+        self._round(widening, EXACT, stage(progress, 0, 0.6))
+        flattened = self.effects() <= NO_EFFECT
+        if self.offset[flattened[self.counts.coding.owner]].any():
+            self._share_offset()
+            self.point = Point(self.point.objective, self.point.coefficients)
+            self._round(None, EXACT, stage(progress, 0.6, 0.8))
         return Curvature(self.point, self._block, self._score_variance, stage(progress, 0.8, 1))
 
     def add_pairs(self, pairs: Sequence[PairBasis], progress: Progress) -> None:
@@ -96,10 +121,23 @@ class AdditiveFit:
         hessian_weights *= (1 - SHARE_OF_SQUARES) * _dispersion(hessian_weights, squares)
         return residuals, hessian_weights + SHARE_OF_SQUARES * squares
 
+    def contradicted(self, curvature: Curvature) -> tuple[int, ...]:
+        """Return the monotone attributes whose direction clearly costs fit, by a score test."""
+        point, owners, found = self.point, self._basis.owners, []
+        held = held_at_bounds(point, self._signs)
+        for attribute in np.unique(owners[held[: len(owners)]]).tolist():
+            freed = np.flatnonzero(held[: len(owners)] & (owners == attribute))
+            gradient = np.zeros_like(point.gradient)
+            gradient[freed] = point.gradient[freed]
+            saving = np.sum(gradient * curvature.solve(gradient)) / 2
+            if saving > CONTRADICTION + curvature.degrees_of_freedom[freed].sum():
+                found.append(attribute)
+        return tuple(found)
+
     def smooth_tables(self) -> dict[int, np.ndarray]:
         """Return each numeric attribute's table without its jumps; shape (bins, classes)."""
         groups, coding = self._basis.groups, self.counts.coding
-        smooth = groups.per_function(groups.kinds != Kind.JUMP)[:-1, None]
+        smooth = groups.per_function(~np.isin(groups.kinds, [Kind.JUMP, Kind.STRETCH]))[:-1, None]
         table = self._basis.matrix @ (self.point.coefficients[: len(smooth)] * smooth)
         return {attribute: table[coding.value_slots(attribute)] for attribute in self.grids}
 
@@ -117,6 +155,32 @@ class AdditiveFit:
             sizes[[axis.attribute for axis in pair.axes]] += size / 2
         return sizes / self.counts.classes.sum()
 
+    def _open_jumps(self, progress: Progress) -> None:
+        """Let in the jumps that earn their place beside their attributes' other functions."""
+        basis, point, coding = self._basis, self.point, self.counts.coding
+        if not self._shut.any():
+            return
+        gradients, hessian_weights = map(self.design.rows.collect, self.derivatives())
+        kinds = basis.groups.per_function(basis.groups.kinds)
+        variances, n_shut = point.objective.variances.copy(), self._shut.sum()
+        for attribute in np.unique(basis.owners[self._shut[:-1]]).tolist():
+            slots = slice(coding.starts[attribute], coding.missing[attribute] + 1)
+            own = slice(*basis.owners.searchsorted([attribute, attribute + 1]))
+            curve = Curve(
+                basis.matrix[slots, own].toarray(),
+                kinds[own],
+                variances[own],
+                point.coefficients[own, : gradients.shape[1]],
+                gradients[slots],
+                hessian_weights[slots].clip(0),
+            )
+            earned = own.start + earned_jumps(curve, self._shut[own])
+            self._shut[earned], variances[earned] = False, JUMP_VARIANCE
+        if self._shut.sum() < n_shut:
+            objective = replace(point.objective, variances=variances)
+            self.point = Point(objective, point.coefficients, point.scores)
+            self._round(None, ROUGH, progress)
+
     def _residuals(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the residuals, their variances according to the model, and their squares."""
         hessian_weights = row_hessian_weights(
@@ -132,6 +196,13 @@ class AdditiveFit:
         shares = ratio(strengths**2, np.sum(strengths**2))
         return shares[self.counts.coding.owner] * (self.counts.per_value > 0)
 
+    def _share_offset(self) -> None:
+        effects = self.effects()
+        # Where nothing has an effect, rounding must not decide who gets the offset.
+        self.offset = self._shared_by(effects * (effects > NO_EFFECT))
+        self.design.share_offset(self.offset)
+        self._block.update_offset()
+
     def _round(self, widening: float | None, tolerance: float, progress: Progress) -> None:
         point = self.point
         curvature = Curvature(point, self._block, self._score_variance, stage(progress, 0, 0.4))
@@ -142,15 +213,11 @@ class AdditiveFit:
             if self.design.pairs:
                 dof[self.design.n_single :] *= _dispersion(*self._residuals()[1:])
             variances = next_variances(self._groups, coefficients, dof) * widening
-            effects = self.effects()
-            # Where nothing has an effect, rounding must not decide who gets the offset.
-            if effects.max() > 1e-9:
-                self.offset = self._shared_by(effects)
-                self.design.share_offset(self.offset)
-                self._block.update_offset()
+            variances[np.flatnonzero(self._shut)] = SHUT
+            self._share_offset()
             point = Point(replace(point.objective, variances=variances), coefficients)
         part = stage(progress, 0.4, 1)
-        self.point = minimise(point, curvature.solve, self._signs, tolerance, part)
+        self.point, self.converged = minimise(point, curvature.solve, self._signs, tolerance, part)
 
 
 def _dispersion(hessian_weights: np.ndarray, squares: np.ndarray) -> float:

@@ -22,23 +22,29 @@ Linear = Callable[[np.ndarray], np.ndarray]
 
 def minimise(
     point: Point, preconditioner: Linear, signs: np.ndarray, tolerance: float, progress: Progress
-) -> Point:
+) -> tuple[Point, bool]:
     """Take Newton steps until one promises less than a share `tolerance` of the objective.
 
     `signs` (functions,) is +1 or -1 where the last of two classes' coefficients must keep that
-    sign, and 0 elsewhere. A coefficient at its bound stays there while the gradient presses on it.
+    sign, and 0 elsewhere. Returns the last point, and whether it converged.
     """
     for done in range(MOST_NEWTON_STEPS):
-        held = (signs * point.gradient[:, -1] > 0) & (point.coefficients[:, -1] == 0)
+        held = held_at_bounds(point, signs)
         step = _newton_step(point, preconditioner, ~held, lambda _, k=done: progress(1 - 0.6**k))
         promised = -float(np.sum(point.gradient * step))
         point = _line_search(point, step, signs)
         if promised <= tolerance * point.value:
-            break
-    return point
+            return point, True
+    return point, False
+
+
+def held_at_bounds(point: Point, signs: np.ndarray) -> np.ndarray:
+    """Tell which coefficients are at their bound of 0, with the gradient pressing them on it."""
+    return (signs * point.gradient[:, -1] > 0) & (point.coefficients[:, -1] == 0)
 
 
 def _line_search(point: Point, step: np.ndarray, signs: np.ndarray) -> Point:
+    """Halve the step until it gives a tenth of the fall that it promises: Armijo's rule."""
     for length in 0.5 ** np.arange(30):
         coefficients = point.coefficients + length * step
         coefficients[signs * coefficients[:, -1] < 0] = 0

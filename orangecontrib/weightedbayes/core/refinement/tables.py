@@ -46,7 +46,8 @@ def tables(fit: AdditiveFit, curvature: Curvature, progress: Progress) -> Fitted
     pairs = [pair._replace(weight=float(pair.weight / largest)) for pair in pairs]
     pairs.sort(key=lambda pair: -round(pair.weight, 9))
     log_prior, errors = fit.point.objective.log_prior, curvature.single_errors()
-    return Fitted(counts, log_prior, table, sizes / largest, errors, tuple(pairs))
+    doubts = fit.converged, fit.contradicted(curvature)
+    return Fitted(counts, log_prior, table, sizes / largest, errors, tuple(pairs), *doubts)
 
 
 def additive_part(scores: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -11,7 +11,7 @@ from .basis import Groups, Kind
 #: The first guess for each kind. It stays in the updates, with the weight of one coefficient.
 GUESSES = np.ones(len(Kind))
 # Most effects are nearly straight, and a monotone one adds up dozens of stairs.
-GUESSES[[Kind.PARABOLA, Kind.COSINE, Kind.JUMP]] = 0.3
+GUESSES[[Kind.PARABOLA, Kind.COSINE, Kind.JUMP, Kind.STRETCH]] = 0.3
 GUESSES[Kind.STAIR] = 0.03
 #: Separable classes would let variances grow for ever.
 LARGEST = 1e3
@@ -28,8 +28,8 @@ def next_variances(groups: Groups, coefficients: np.ndarray, dof: np.ndarray) ->
     """Update them from coefficients (functions, classes) and their degrees of freedom."""
     _, kinds, relevance = groups
     squares = groups.sums(np.sum(coefficients**2, axis=1))
-    # A jump counts twice, since the same rows also chose its place.
-    numbers = groups.sums(dof) * np.where(kinds == Kind.JUMP, 2, 1)
+    # A stretch counts twice, since the same rows also chose its ends.
+    numbers = groups.sums(dof) * np.where(kinds == Kind.STRETCH, 2, 1)
     typical = (np.bincount(kinds, squares / relevance, len(Kind)) + GUESSES) / (
         np.bincount(kinds, numbers, len(Kind)) + 1
     )
