@@ -1,6 +1,7 @@
 """Row weights, class weights and blanks."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from Orange.data import Table
@@ -10,14 +11,18 @@ from sklearn.metrics import log_loss
 
 from orangecontrib.weightedbayes import (
     DataWarning,
+    PairwiseNaiveBayesLearner,
     RefinedNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
+from orangecontrib.weightedbayes.core.refinement import optimiser
+from orangecontrib.weightedbayes.estimators import RefinedNB
 from orangecontrib.weightedbayes.learners import resampled_weights
 from tests.shared_data import SHARED, needs_shared
 from tests.tables import LEARNERS, cuts_of, mixed, probs, reweighted, table_of
 
 pytestmark = pytest.mark.filterwarnings("error::orangecontrib.weightedbayes.DataWarning")
+copies_expected = pytest.mark.filterwarnings("ignore:Equal rows or whole weights")
 each_kind = pytest.mark.parametrize("make", LEARNERS.values(), ids=list(LEARNERS))
 
 
@@ -49,15 +54,129 @@ def test_equal_relative_weights_are_no_weights(make):
         assert_allclose(probs(model, data), probs(make()(data), data), atol=1e-7)
 
 
-def test_large_counts_get_a_warning_where_they_could_overfit():
-    data, titanic = survey(200, 0), Table("titanic")
-    with pytest.warns(DataWarning, match="about 400 .* row_weights"):
-        model = WeightedNaiveBayesLearner()(reweighted(data, [400] * 200))
-    declared = WeightedNaiveBayesLearner(row_weights="counts")(reweighted(data, [400] * 200))
-    assert cuts_of(declared) == cuts_of(model)
-    assert not WeightedNaiveBayesLearner()(reweighted(titanic, [400] * len(titanic))).warnings
+@copies_expected
+@each_kind
+@pytest.mark.parametrize("kind", ["twice", "join", "survey"])
+def test_copies_and_whole_survey_weights_ruin_no_model(make, kind):
+    train, test, random = survey(1000, 0), survey(2000, 1), np.random.RandomState(2)
+    if kind == "survey":
+        copied = reweighted(train, random.randint(200, 600, 1000))
+    else:
+        copied = train[
+            np.arange(1000).repeat(2 if kind == "twice" else random.geometric(0.3, 1000))
+        ]
+    plain, found = (log_loss(test.Y, probs(make()(data), test)) for data in (train, copied))
+    assert found < plain + 0.03
+
+
+@copies_expected
+@pytest.mark.parametrize("n_values", [None, 4])
+@pytest.mark.parametrize("kind", ["twice", "join", "oversampled"])
+def test_copies_of_noise_invent_no_pairs(n_values, kind):
+    random = np.random.RandomState(0)
+    X = random.randint(n_values, size=(800, 10)) if n_values else random.randn(800, 10)
+    y = random.rand(800) < 0.2
+    repeats = {"twice": 2, "join": random.geometric(0.3, 800), "oversampled": 1 + 3 * y}[kind]
+    data = table_of(X, y, n_values)[np.arange(800).repeat(repeats)]
+    assert len(PairwiseNaiveBayesLearner()(data).scorecard.terms) <= 11
+
+
+@each_kind
+def test_titanic_as_24_weighted_rows_is_titanic(make):
+    data = Table("titanic")
+    _, rows, counts = np.unique(np.c_[data.X, data.Y], True, return_counts=True, axis=0)
+    model = make()(reweighted(data[rows], counts))
+    assert len(rows) == 24 and model.scorecard.class_counts.sum() == 2201
+    assert_allclose(probs(model, data), probs(make()(data), data), atol=1e-7)
+
+
+def test_an_exclusive_or_on_four_patterns_is_found():
+    data = table_of([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], 2, [100] * 4)
+    assert probs(PairwiseNaiveBayesLearner()(data), data)[range(4), [0, 1, 1, 0]].min() > 0.95
+
+
+@copies_expected
+def test_declared_counts_are_obeyed():
+    data = survey(200, 0)
+    heavy = reweighted(data, [400] * 200)
+    assert cuts_of(WeightedNaiveBayesLearner()(heavy)) == cuts_of(WeightedNaiveBayesLearner()(data))
+    declared = WeightedNaiveBayesLearner(row_weights="counts")(heavy)
+    assert declared.scorecard.class_counts.sum() == 80_000 and len(cuts_of(declared)[0]) > 20
     with pytest.warns(DataWarning, match="row_weights"):
         WeightedNaiveBayesLearner(row_weights="counts")(reweighted(data, [400.5] * 200))
+
+
+def falling(n_rows=400):
+    """The last class gets rarer as a0 rises, and commoner as a1 does."""
+    random = np.random.RandomState(0)
+    X = random.randn(n_rows, 2)
+    return table_of(X, X @ [-2, 1] + random.logistic(size=n_rows) > 0)
+
+
+@pytest.mark.parametrize("make", [RefinedNaiveBayesLearner, PairwiseNaiveBayesLearner])
+def test_directions_speak_of_the_monotone_class(make):
+    data = falling()
+    by_default = make(monotone={"a0": -1, "a1": 1})(data)
+    of_last = make(monotone={"a0": -1, "a1": 1}, monotone_class="v1")(data)
+    of_first = make(monotone={"a0": 1, "a1": -1}, monotone_class="v0")(data)
+    swept = table_of(np.c_[np.linspace(-3, 3, 50), np.zeros(50)], np.arange(50) % 2)
+    rises = np.diff(probs(of_first, swept)[:, 0])
+    assert rises.min() >= 0 and rises.sum() > 0.9
+    for model, name in (by_default, "v1"), (of_last, "v1"), (of_first, "v0"):
+        assert_array_equal(probs(model, data), probs(by_default, data))
+        assert model.scorecard.about.settings["monotone_class"] == name
+
+
+@pytest.mark.parametrize("labels", [(3, 7), ("bad", "good"), (False, True), (0.0, 1.0)])
+def test_an_estimators_monotone_class_is_one_of_its_labels(labels):
+    data = falling()
+    y = np.array(labels)[data.Y.astype(int)]
+    frame = pd.DataFrame(data.X, columns=["a0", "a1"])
+    named = RefinedNB(monotone={"a0": 1}, monotone_class=labels[0]).fit(frame, y)
+    expected = RefinedNB(monotone={"a0": -1}).fit(frame, y)
+    assert_array_equal(named.predict_proba(frame), expected.predict_proba(frame))
+
+
+def test_the_monotone_class_must_have_rows():
+    data = table_of(falling().X, falling().Y, n_classes=3)
+    for name in "v2", "v9":
+        with pytest.raises(ValueError, match=f"is '{name}', but the rows' classes are 'v0', 'v1'"):
+            RefinedNaiveBayesLearner(monotone={"a0": -1}, monotone_class=name)(data)
+
+
+@pytest.mark.parametrize("columns", [[0], [0, 1]], ids=["alone", "beside another"])
+@pytest.mark.parametrize("sign, name, verb", [(1, "v1", "raises"), (-1, "v0", "lowers")])
+def test_a_contradicted_direction_is_named_and_weighs_0(columns, sign, name, verb):
+    data = table_of(falling().X[:, columns], falling().Y)
+    message = (
+        f"higher 'a0' {verb} the probability of '{name}', but .* other way. Its effect is flat"
+    )
+    with pytest.warns(DataWarning, match=message):
+        model = RefinedNaiveBayesLearner(monotone={"a0": sign}, monotone_class=name)(data)
+    assert model.attribute_weights["a0"] == 0
+
+
+def test_a_direction_that_holds_only_in_part_keeps_that_part():
+    x = np.random.RandomState(0).randn(2000, 1)
+    data = table_of(x, x[:, 0] ** 2 + np.random.RandomState(1).logistic(size=2000) > 1)
+    with pytest.warns(DataWarning, match="in part of its range"):
+        assert RefinedNaiveBayesLearner(monotone={"a0": 1})(data).attribute_weights["a0"] == 1
+
+
+@pytest.mark.parametrize("height", [0, 3], ids=["no effect", "one step"])
+def test_a_direction_that_only_noise_contradicts_gets_no_warning(height):
+    for seed in range(5):
+        random = np.random.RandomState(seed)
+        x = random.randn(3000, 1)
+        data = table_of(x, height * (x[:, 0] > 1) + random.logistic(size=3000) > 0)
+        assert not RefinedNaiveBayesLearner(monotone={"a0": 1})(data).warnings
+
+
+def test_a_fit_that_does_not_converge_says_so(monkeypatch):
+    monkeypatch.setattr(optimiser, "MOST_NEWTON_STEPS", 1)
+    x = np.arange(200.0)[:, None] ** 2
+    with pytest.warns(DataWarning, match="did not converge"):
+        RefinedNaiveBayesLearner()(table_of(x, np.arange(200) > 99))
 
 
 @each_kind
