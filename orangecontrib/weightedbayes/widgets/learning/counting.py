@@ -3,6 +3,7 @@
 from typing import Any
 
 from Orange.widgets.settings import Setting
+from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Msg
 
 from ...common.messages import listing
@@ -51,7 +52,7 @@ class CountingLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call
     n_bins = Setting(4)
     missing = Setting("ignore")
 
-    class Information(SteeredWidget.Information):
+    class Information(OWBaseLearner.Information):
         no_cuts = Msg("{}")
 
     def add_main_layout(self) -> None:
