@@ -12,6 +12,7 @@ from .released import moved
 if TYPE_CHECKING:
     from .common.messages import DataWarning
     from .learners import (
+        CompactNaiveBayesLearner,
         PairwiseNaiveBayesLearner,
         RefinedNaiveBayesLearner,
         ScorecardModel,
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from .scorecard import Scorecard
 
 __all__ = [
+    "CompactNaiveBayesLearner",
     "DataWarning",
     "PairwiseNaiveBayesLearner",
     "RefinedNaiveBayesLearner",

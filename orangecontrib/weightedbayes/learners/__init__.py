@@ -3,6 +3,7 @@
 from ..common.messages import DataWarning
 from ..core.recipes.arguments import DISCRETIZATIONS, MISSING, ROW_WEIGHTS, SCORINGS
 from ..core.weighting import SCALINGS, SCHEMES
+from .compact import CompactNaiveBayesLearner
 from .given_weights import weights_from_table
 from .model import ScorecardModel, WeightedNaiveBayesModel
 from .pairwise import PairwiseNaiveBayesLearner
@@ -19,6 +20,7 @@ __all__ = [
     "SCALINGS",
     "SCHEMES",
     "SCORINGS",
+    "CompactNaiveBayesLearner",
     "DataWarning",
     "PairwiseNaiveBayesLearner",
     "RefinedNaiveBayesLearner",

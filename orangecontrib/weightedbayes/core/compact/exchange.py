@@ -31,26 +31,47 @@ class Exchange:
         self._masks = masks = np.array(list(map(language.mask, self.rules)), np.float32)
         p = solution.probabilities
         self._weights = (problem.weights * p * (1 - p)).astype(np.float32)
+        self._row_weights = problem.weights.astype(np.float32)
         residuals = problem.weights * (problem.targets - p)
         sums = masks @ np.vstack([problem.weights, residuals, self._weights]).astype(np.float32).T
         rows, (gradients, squares) = sums[:, 0], np.split(sums.T[1:].astype(float), 2)
 
+        # What is left of a rule that repeats others must outweigh the rounding of its sums.
         self._ridges = ridges(problem, len(masks)) + 1e-5 * squares
         self._squares = squares + self._ridges
         #: (classes, chosen, rules): the Hessian's rows of the chosen.
         self._products = self._products_of(self.chosen)
         self._linear = gradients + (solution.coefficients[:, None] @ self._products)[:, 0]
-        self._share = 1 - 1 / len(p) if len(p) > 1 else 1
+        self._has_base = problem.has_base
+        self._share = problem.share
         self._signs = np.array([0, *map(language.sign, self.rules[1:])])
-        self._costs = np.array([0, *map(language.cost, self.rules[1:])])
-        # Far more rows than their rounding in single precision, which is all the slack is for.
-        fewest = language.fewest_rows * (1 - 1e-5)
-        self._allowed = (rows >= fewest) & (language.total - rows >= fewest)
+        self._costs = problem.caution * np.array([0, *map(language.cost, self.rules[1:])])
+        self._rows, self._fewest = rows, language.fewest_rows * (1 - 1e-5)  # sums are rounded
+        self._allowed = (rows >= self._fewest) & (rows[0] - rows >= self._fewest)
+        self._twins = self._twins_of(self.chosen)
         self._refit()
+
+    @property
+    def lines(self) -> list[Rule]:
+        """The rules that are chosen now."""
+        return [self.rules[i] for i in self.chosen[1:]]
 
     def _products_of(self, places: list[int]) -> np.ndarray:
         masks = self._masks[places]
         return np.array([(masks * weights) @ self._masks.T for weights in self._weights], float)
+
+    def _twins_of(self, places: list[int]) -> np.ndarray:
+        """Tell which rules differ from these, or from their opposites, in too few rows.
+
+        Such a rule would share a large score with its twin, and so gain by evading the ridge.
+        """
+        both = (self._masks[places] * self._row_weights) @ self._masks.T
+        differ = self._rows[places, None] + self._rows - 2 * both
+        twins = (
+            np.minimum(differ, self._rows[0] - differ if self._has_base else np.inf) < self._fewest
+        )
+        twins[range(len(places)), places] = True
+        return twins
 
     def _refit(self) -> None:
         hessians = self._products[:, :, self.chosen]
@@ -66,9 +87,11 @@ class Exchange:
 
     def _gains(self, slopes: np.ndarray, curvatures: np.ndarray) -> np.ndarray:
         gains = self._share * (slopes**2 / curvatures).sum(axis=0) - self._costs
-        open_ = self._allowed.copy()
-        open_[self.chosen] = False
-        return np.where(open_ & (slopes[0] * self._signs >= 0), gains, -np.inf)
+        n_twins = self._twins[1:].sum(axis=0)
+        # A swap may put a rule in the place of its twin.
+        free = n_twins == (self._twins if gains.ndim == 2 else 0)
+        gains[..., self.chosen] = -np.inf
+        return np.where(self._allowed & free & (slopes[0] * self._signs >= 0), gains, -np.inf)
 
     def worths(self) -> np.ndarray:
         """Return what dropping each chosen line would lose; without end for the base."""
@@ -78,7 +101,8 @@ class Exchange:
     def promising(self, n: int) -> list[Rule]:
         """Return the best rules that were not chosen."""
         gains = self._gains(self._slopes, self._curvatures)
-        return [self.rules[i] for i in np.argsort(-gains.round(2), kind="stable")[:n] if gains[i] > 0]
+        best = np.argsort(-gains.round(2), kind="stable")[:n]
+        return [self.rules[i] for i in best if gains[i] > 0]
 
     def add(self, least: float) -> bool:
         """Add the best rule, if it gains at least so much."""
@@ -87,6 +111,7 @@ class Exchange:
             return False
         self.chosen.append(_first_best(gains))
         self._products = np.hstack([self._products, self._products_of(self.chosen[-1:])])
+        self._twins = np.vstack([self._twins, self._twins_of(self.chosen[-1:])])
         self._refit()
         return True
 
@@ -101,6 +126,7 @@ class Exchange:
         place, rule = divmod(_first_best(gains), len(self.rules))
         self.chosen[place] = rule
         self._products[:, [place]] = self._products_of([rule])
+        self._twins[place] = self._twins_of([rule])[0]
         self._refit()
         return True
 
@@ -112,6 +138,7 @@ class Exchange:
         place = _first_best(-worths)
         del self.chosen[place]
         self._products = np.delete(self._products, place, axis=1)
+        self._twins = np.delete(self._twins, place, axis=0)
         self._refit()
         return True
 

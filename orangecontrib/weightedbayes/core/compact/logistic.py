@@ -24,6 +24,17 @@ class Problem(NamedTuple):
     weights: np.ndarray  # (rows,)
     prior: np.ndarray  # (scored classes, 1): the scores to which the base and the lines add
     has_base: bool  # if not, the base stays 0
+    caution: float = 1.0  # multiplies the ridge, and what a line must gain
+
+    @property
+    def ridge(self) -> float:
+        """The penalty on the square of a line's score."""
+        return RIDGE * self.caution
+
+    @property
+    def share(self) -> float:
+        """Corrects a sum over the classes, which have one degree of freedom fewer."""
+        return 1 - 1 / len(self.targets) if len(self.targets) > 1 else 1
 
 
 class Solution(NamedTuple):
@@ -38,8 +49,8 @@ class Solution(NamedTuple):
 
 def ridges(problem: Problem, size: int) -> np.ndarray:
     """Return the penalties of the base and the lines."""
-    penalties = np.full(size, RIDGE)
-    penalties[0] = BASE_RIDGE if problem.has_base else 1e9 * problem.weights.sum()
+    penalties = np.full(size, problem.ridge)
+    penalties[0] = BASE_RIDGE if problem.has_base else 1e9 * (1 + problem.weights.sum())
     return penalties
 
 
@@ -67,7 +78,7 @@ def solve(problem: Problem, design: np.ndarray, start: np.ndarray) -> Solution:
         residuals = problem.weights * (problem.targets - p)
         gradient = residuals @ design.T - penalties * coefficients
         hessians = np.array([(design * h) @ design.T for h in problem.weights * p * (1 - p)])
-        hessians += np.diag(penalties + 1e-12 * hessians[:, 0, 0].max())
+        hessians += np.diag(penalties)
         step = _newton_step(problem, design, p, gradient, hessians, penalties)
         if np.vdot(step, gradient) < TOLERANCE:
             break

@@ -9,19 +9,20 @@ from .logistic import Problem, Solution
 from .rules import SECOND_CONDITION_COST, Language, Rule, Test
 from .scanning import Scanner
 
-#: How many conditions a round tries to add a second one to, and how many rules it proposes.
-N_PARENTS, N_PROPOSALS, N_PER_PROBE = 24, 60, 4
-N_SEEDS = 6
+#: In each round, so many conditions are offered a second one.
+N_PARENTS = 16
+#: The most new rules of a round, of those with one parent, and of those with none.
+N_PROPOSALS, N_PER_PARENT, N_ALONE = 80, 4, 16
 #: The most probes x classes x rows that are held at once.
 MOST_CELLS = 4_000_000
 
 
 class Probe(NamedTuple):
-    """Asks for the best condition to join to `parent`, in place of a line if one is named."""
+    """Asks for the best condition to join to `parent`, which has one condition or none."""
 
     parent: Rule
-    replaces: int | None = None  # the line's place in the design
-    attribute: int | None = None  # that of the condition which is left out
+    replaces: int | None = None  # the place in the design of a line that would go
+    attribute: int | None = None  # that of the line's condition which the parent lacks
 
 
 class Proposer:
@@ -30,14 +31,33 @@ class Proposer:
     `seeds` are attributes that act in pairs, perhaps with no effect of their own.
     """
 
-    def __init__(self, language: Language, problem: Problem, seeds: Sequence[int]) -> None:
-        self._language, self._problem, self._scanner = language, problem, Scanner(language)
-        self._seeds = [test for attribute in seeds for test in self._halves(attribute)]
+    def __init__(
+        self, language: Language, problem: Problem, scanner: Scanner, seeds: Sequence[int]
+    ) -> None:
+        self._language, self._problem, self._scanner = language, problem, scanner
+        self._seeds = [test for attribute in seeds for test in self._large_parts(attribute)]
         self._last_tried: dict[Test, int] = {}
-        self._promising: list[Rule] = []
         self._round = 0
 
-    def _halves(self, attribute: int) -> list[Test]:
+    def propose(
+        self, rules: Sequence[Rule], solution: Solution, promising: Sequence[Rule]
+    ) -> list[Rule]:
+        """Return rules that the card lacks, the plainest first.
+
+        `promising` are the best that the last round left over. They are among them again.
+        """
+        self._round += 1
+        probes = [Probe(()), *(Probe((test,)) for test in self._parents(rules, promising))]
+        probes += self._revisions(rules)
+        at_once = max(MOST_CELLS // solution.probabilities.size, 1)
+        found = list(promising)
+        for start in range(0, len(probes), at_once):
+            found += self._answers(probes[start : start + at_once], solution)
+        new = (rule for rule in dict.fromkeys(found) if rule not in rules)
+        return sorted(new, key=lambda rule: (self._language.cost(rule), rule))
+
+    def _large_parts(self, attribute: int) -> list[Test]:
+        """Return a number's two halves, or the commonest categories."""
         language = self._language
         usable = language.usable[attribute]
         rows = language.counts[attribute][usable]
@@ -49,95 +69,77 @@ class Proposer:
         cut = 1 + int(np.abs(np.cumsum(rows)[:-1] - rows.sum() / 2).round(6).argmin())
         return [Test(attribute, tuple(part.tolist())) for part in (usable[:cut], usable[cut:])]
 
-    def _parents(self, rules: Sequence[Rule], most: int) -> list[Test]:
-        """Choose among the conditions of the card, of the last proposals and of the seeds."""
+    def _parents(self, rules: Sequence[Rule], promising: Sequence[Rule]) -> list[Test]:
+        """Fill the round's places from each source, with those that have waited longest."""
         language = self._language
         own = [test for rule in rules for test in language.conditions(rule)]
         own += filter(None, map(language.opposite, own.copy()))
-        promising = [test for rule in self._promising for test in language.conditions(rule)]
+        others = [test for rule in promising for test in language.conditions(rule)]
         chosen: dict[Test, int] = {}
-        for tests, share in (self._seeds, 0.25), (promising, 0.5), (own, 1), (self._seeds, 1):
-            tests = [t for t in dict.fromkeys(tests) if language.joinable[t.attribute].any()]
+        for tests, filled in (self._seeds, 0.25), (others, 0.5), (own, 1), (self._seeds, 1):
             for test in sorted(tests, key=lambda test: self._last_tried.get(test, 0)):
-                if len(chosen) < share * most:
+                if len(chosen) >= filled * N_PARENTS:
+                    break
+                if language.joinable[test.attribute].any():
                     chosen[test] = self._round
         self._last_tried |= chosen
         return list(chosen)
 
-    def _probes(self, rules: Sequence[Rule], n_parents: int, revise: bool) -> list[Probe]:
-        probes = [Probe(()), *(Probe((test,)) for test in self._parents(rules, n_parents))]
-        for place, rule in enumerate(rules if revise else (), 1):
+    def _revisions(self, rules: Sequence[Rule]) -> list[Probe]:
+        """Ask for each condition of the card again, and for a second one where there is none."""
+        probes = []
+        for place, rule in enumerate(rules, 1):
             tests = self._language.conditions(rule)
-            if len(tests) == 1:
-                probes.append(Probe((), place, tests[0].attribute))
-                if self._language.joinable[tests[0].attribute].any():
-                    probes.append(Probe(rule, place))
-            else:
+            if len(tests) == 2:
                 probes += [Probe((a,), place, b.attribute) for a, b in (tests, tests[::-1])]
+                continue
+            probes.append(Probe((), place, tests[0].attribute))
+            if self._language.joinable[tests[0].attribute].any():
+                probes.append(Probe(rule, place))
         return probes
 
-    def propose(
-        self, rules: Sequence[Rule], solution: Solution, n_parents: int, revise: bool
-    ) -> list[Rule]:
-        """Return rules that the card lacks. `revise` also looks for better forms of its own."""
-        self._round += 1
-        probes = self._probes(rules, n_parents, revise)
-        at_once = max(MOST_CELLS // solution.probabilities.size, 1)
-        scored: list[tuple[float, Probe, Test]] = []
-        for start in range(0, len(probes), at_once):
-            scored += self._scan(probes[start : start + at_once], solution)
-        scored.sort(key=lambda each: -each[0])
-        joined = (self._language.joined(probe.parent, test) for _, probe, test in scored)
-        found = [rule for rule in dict.fromkeys(joined) if rule and rule not in rules]
-        return found
+    def _answers(self, probes: list[Probe], solution: Solution) -> list[Rule]:
+        per_row, overlaps, lost = self._residuals(probes, solution)
+        gains, test_of = self._scanner.scan(per_row, overlaps)
+        for k, probe in enumerate(probes):
+            if probe.parent:
+                gains[:, k] *= self._language.joinable[probe.parent[0].attribute]
+        gains = gains.round(2)  # so that rounding does not break ties
+        ranks = np.argsort(np.argsort(-gains, axis=0, kind="stable"), axis=0)
+        most = [N_ALONE if probe == Probe(()) else N_PER_PARENT for probe in probes]
+        merits = gains - lost.round(2) - [SECOND_CONDITION_COST * len(p.parent) for p in probes]
+        merits[ranks >= most] = -np.inf
+        best = np.argsort(-merits, axis=None, kind="stable")[:N_PROPOSALS].tolist()
+        chosen = [divmod(place, len(probes)) for place in best]
+        chosen += [(p.attribute, k) for k, p in enumerate(probes) if p.attribute is not None]
+        tests = ((k, test_of(attribute, k)) for attribute, k in chosen if gains[attribute, k] > 0)
+        joined = (self._language.joined(probes[k].parent, t) for k, t in tests if t.entries)
+        return list(filter(None, joined))
 
-    def remember(self, promising: list[Rule]) -> None:
-        self._promising = promising
-
-    def _scan(self, probes: list[Probe], solution: Solution) -> list[tuple[float, Probe, Test]]:
-        language, problem, p = self._language, self._problem, solution.probabilities
+    def _residuals(self, probes: list[Probe], solution: Solution) -> tuple[np.ndarray, ...]:
+        """Return the arguments of `Scanner.scan`, and what each probe loses with its line."""
+        problem, p = self._problem, solution.probabilities
         residuals = (problem.weights * (problem.targets - p)).astype(np.float32)
         weights = (problem.weights * p * (1 - p)).astype(np.float32)
-        masks = np.array([language.mask(probe.parent) for probe in probes], np.float32)
+        masks = np.array([self._language.mask(probe.parent) for probe in probes], np.float32)
         per_row = np.empty((2, len(p), *masks.shape), np.float32)
         np.multiply(residuals[:, None], masks, out=per_row[0])
         np.multiply(weights[:, None], masks, out=per_row[1])
-        whole = weights.sum(axis=1, keepdims=True) + 1e-6
-        overlaps = np.tile(problem.has_base / whole, len(probes))
-        lost = np.zeros(len(probes))
-        design = solution.design.astype(np.float32)
-        shared = (per_row[1] @ design.T).astype(float)
-        explained = ((shared @ np.linalg.inv(solution.hessians)) * shared).sum(axis=2)
-        of_parents = per_row[1].sum(axis=2) + 1e-6
-        for k, probe in enumerate(probes):
-            if probe.replaces is None:
-                overlaps[:, k] = explained[:, k] / of_parents[:, k] ** 2
-            else:
-                line = design[probe.replaces]
-                scores = solution.coefficients[:, [probe.replaces]].astype(np.float32)
-                own = weights @ line[:, None]
-                mean = problem.has_base * own / whole
-                per_row[0, :, k] += per_row[1, :, k] * scores * (line - mean)
-                lost[k] = (scores**2 * own * (1 - mean)).sum()
-        found = self._scanner.scan(per_row, overlaps)
+        design, whole = solution.design.astype(np.float32), weights.sum(axis=1)[:, None] + 1e-6
+        overlaps, lost = np.tile(problem.has_base / whole, len(probes)), np.zeros(len(probes))
 
-        gains = found.gains.copy()
-        for k, probe in enumerate(probes):
-            if probe.parent:
-                gains[:, k] *= language.joinable[probe.parent[0].attribute]
-        chosen = {
-            (probe.attribute, k): None
-            for k, probe in enumerate(probes)
-            if probe.attribute is not None
-        }
-        merits = gains - lost - [SECOND_CONDITION_COST * len(probe.parent) for probe in probes]
-        ranks = np.argsort(np.argsort(-gains, axis=0, kind="stable"), axis=0)
-        ranks[:, [probe == Probe(()) for probe in probes]] //= 4
-        merits[(ranks >= N_PER_PROBE) | (gains <= 0)] = -np.inf
-        for place in np.argsort(-merits, axis=None, kind="stable")[:N_PROPOSALS].tolist():
-            chosen[divmod(place, len(probes))] = None
-        return [
-            (merits[attribute, k], probes[k], test)
-            for attribute, k in chosen
-            if gains[attribute, k] > 0 and (test := found.test(attribute, k)).entries
-        ]
+        # The lines account for as much of a part of the parent as they do of the parent.
+        n_new = sum(probe.replaces is None for probe in probes)
+        shared = (per_row[1, :, :n_new] @ design.T).astype(float)
+        explained = ((shared @ np.linalg.inv(solution.hessians)) * shared).sum(axis=2)
+        overlaps[:, :n_new] = explained / (shared[..., 0] + 1e-6) ** 2
+
+        # A line that goes gives its part back to the residuals, and only the base adjusts.
+        for k, probe in enumerate(probes[n_new:], n_new):
+            line = design[probe.replaces]
+            scores = solution.coefficients[:, probe.replaces, None].astype(np.float32)
+            own = weights @ line[:, None]
+            mean = problem.has_base * own / whole
+            per_row[0, :, k] += per_row[1, :, k] * scores * (line - mean)
+            lost[k] = (scores**2 * own * (1 - mean)).sum()
+        return per_row, overlaps, lost

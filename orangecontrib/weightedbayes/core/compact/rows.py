@@ -11,6 +11,8 @@ from ..sample import Sample
 #: More rows than this hardly change which lines are best.
 MOST_ROWS = 30_000
 MOST_ROWS_BY_CLASSES = 300_000
+#: Greater sums of weights are scaled down to this, since the search adds in single precision.
+MOST_WEIGHT = 1e6
 
 
 class Rows(NamedTuple):
@@ -59,12 +61,15 @@ def merged_rows(
     return Rows(entries.take(first, axis=1), sample.y[first], weights, targets)
 
 
-def thinned(rows: Rows, most: int = MOST_ROWS) -> Rows:
-    """Draw at most so many rows, rare classes first, with weights that make up for the rest."""
-    most = min(most, MOST_ROWS_BY_CLASSES // len(rows.targets))
-    if len(rows.y) <= most:
-        return rows
-    sizes = rows.weights / np.sqrt(np.bincount(rows.y, rows.weights))[rows.y]
-    chances = np.minimum(most * sizes / sizes.sum(), 1)
+def thinned(rows: Rows) -> Rows:
+    """Draw from too many rows, most from rare classes, with weights that keep the proportions."""
+    weights = rows.weights * min(MOST_WEIGHT / rows.weights.sum(), 1)
+    most = min(MOST_ROWS, MOST_ROWS_BY_CLASSES // len(rows.targets))
+    if len(weights) <= most:
+        return rows._replace(weights=weights)
+    sizes = weights / np.sqrt(np.bincount(rows.y, weights))[rows.y]
+    chances = np.clip(most * sizes / sizes.sum(), 1e-300, 1)
     drawn = np.random.default_rng(0).random(len(chances)) < chances
-    return rows.reweighted(np.divide(rows.weights, chances, np.zeros(len(drawn)), where=drawn))
+    # The draw is worth fewer rows than the whole, and its weights must not claim otherwise.
+    worth = weights.sum() / (weights / chances).sum()
+    return rows.reweighted(drawn * (weights / chances * worth))

@@ -1,6 +1,6 @@
 """The best further condition on each attribute, found from sums over its bins."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,11 @@ import scipy.sparse as sp
 
 from .logistic import RIDGE
 from .rules import MOST_NAMES, NAME_COST, Language, Test
+
+#: Several categories together have a milder score than the most extreme of them.
+GUESS_SHARE = 0.7
+#: Ranks a category last, but before one that is taken already.
+LAST = -1e30
 
 #: Takes sums of residuals and of Hessian weights (..., classes, probes); gives (..., probes).
 Gain = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -31,7 +36,7 @@ class Found(NamedTuple):
 
 
 class Scanner:
-    """Sums the rows of each probe, which is a part of the rows with their residuals, by bin."""
+    """Sums by bin what each probe holds: some of the rows, with their residuals."""
 
     def __init__(self, language: Language) -> None:
         self._language = language
@@ -80,7 +85,7 @@ class Scanner:
 
         def gain(residual: np.ndarray, weight: np.ndarray) -> np.ndarray:
             free = np.maximum(weight - overlaps * weight * weight, 0)
-            return (residual * residual / (free + 2 * RIDGE)).sum(axis=-2)
+            return (residual * residual / (free + RIDGE)).sum(axis=-2)
 
         gains = np.zeros((len(self._language.sizes), per_row.shape[2]), np.float32)
         makers: dict[int, tuple[int, Callable]] = {}
@@ -123,37 +128,55 @@ class Scanner:
         return gains.max(axis=1), entries
 
     def _scan_categories(self, group: Group, sums: np.ndarray, gain: Gain) -> tuple:
-        """Guess the line's scores, and name the categories that would gain most from them."""
+        """Start from the category that stands out most, and from the most contrary one."""
         residuals, weights = sums[:, :, 0], sums[:, :, 1]
-        own = residuals / (weights + 2 * RIDGE)
-        alone = (own * residuals).sum(axis=2)
-        n_attributes, _, n_probes = alone.shape
-        each, probes = np.arange(n_attributes)[:, None], np.arange(n_probes)
-        strongest = own[each, alone.argmax(axis=1), :, probes].transpose(0, 2, 1)[:, None]
-        against = alone * ((own * strongest).sum(axis=2) < 0)
-        contrary = own[each, against.argmax(axis=1), :, probes].transpose(0, 2, 1)[:, None]
-        orders, gains = [], []
+        scores = residuals / (weights + RIDGE)
+        alone = (scores * residuals).sum(axis=2)
+        strongest = _at(scores, alone.argmax(axis=1)[:, None])
+        against = alone * ((scores * strongest).sum(axis=2) < 0)
+        contrary = _at(scores, against.argmax(axis=1)[:, None])
+        tries = []
         for guess in strongest, contrary:
-            benefit = (guess * (residuals - GUESS * guess * weights)).sum(axis=2)
-            order = _largest(np.where(alone > 0, benefit, -np.inf), MOST_NAMES)
-            named = np.cumsum(sums[each[..., None], order, :, :, probes], axis=1)
-            named = named.transpose(3, 0, 1, 4, 2)
-            costs = NAME_COST * np.arange(order.shape[1], dtype=np.float32)[:, None]
-            gains.append(gain(*named) - costs)
-            orders.append(order)
-        stacked = np.concatenate(gains, axis=1)
+            # Among many categories, the best few depend more on the guess, so it is bettered.
+            for _ in range(1 if group.width <= 2 * MOST_NAMES else 2):
+                order, gains, guess = _name_categories(sums, guess, alone > 0, gain)
+                tries.append((order, gains))
+        stacked = np.concatenate([gains for _, gains in tries], axis=1)
         best = stacked.argmax(axis=1)
 
         def entries(k: int, probe: int) -> tuple[int, ...]:
-            which, last = divmod(int(best[k, probe]), orders[0].shape[1])
+            which, last = divmod(int(best[k, probe]), min(group.width, MOST_NAMES))
             attribute = group.attributes[k]
             usable, blank = self._language.usable[attribute], self._language.sizes[attribute]
-            places: Sequence[int] = sorted(orders[which][k, : last + 1, probe].tolist())
-            return tuple(int(usable[place]) if place < len(usable) else blank for place in places)
+            places = sorted(tries[which][0][k, : last + 1, probe].tolist())
+            named = [int(usable[place]) for place in places if place < len(usable)]
+            with_blanks = group.has_blanks and places[-1] == group.width - 1
+            return (*named, blank) if with_blanks else tuple(named)
 
         return stacked.max(axis=1), entries
 
-GUESS = 0.35
+
+def _name_categories(
+    sums: np.ndarray, guess: np.ndarray, occur: np.ndarray, gain: Gain
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Rank categories by what a line of the guessed scores would do for them.
+
+    Returns the first few, the gain of a line that names them up to each, and its best scores.
+    """
+    residuals, weights = sums[:, :, 0], sums[:, :, 1]
+    guess = GUESS_SHARE * guess
+    benefits = (guess * (residuals - guess / 2 * weights)).sum(axis=2)
+    order = _largest(np.where(occur, benefits, np.float32(LAST)), MOST_NAMES)
+    residuals, weights = (np.cumsum(_at(each, order), axis=1) for each in (residuals, weights))
+    costs = NAME_COST * np.arange(order.shape[1], dtype=np.float32)[:, None]
+    gains = gain(residuals, weights) - costs
+    return order, gains, _at(residuals / (weights + RIDGE), gains.argmax(axis=1)[:, None])
+
+
+def _at(values: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """Pick from (attributes, width, classes, probes) by places (attributes, some, probes)."""
+    return np.take_along_axis(values, places[:, :, None], axis=1)
+
 
 def _largest(values: np.ndarray, n: int) -> np.ndarray:
     """Return the places of the n largest along the second axis, the largest first."""

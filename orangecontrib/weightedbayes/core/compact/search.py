@@ -10,9 +10,15 @@ from .exchange import Exchange
 from .logistic import Problem, Solution, solve
 from .proposals import Proposer
 from .rules import Language, Rule
+from .scanning import Scanner
 
+#: The deviance that a further line must gain, and a swap.
 LEAST_GAIN, LEAST_SWAP = 1.5, 0.2
-GROWTH, N_POLISH, N_PARENTS, EXTRA = 1.6, 4, 16, 3
+#: Each round allows this many times the lines of the last.
+GROWTH = 1.6
+#: A full card takes so many lines too many, and then drops the weakest.
+N_EXTRA = 3
+N_PROMISING = 15
 
 
 class Draft(NamedTuple):
@@ -25,76 +31,77 @@ class Draft(NamedTuple):
 class Search:
     """Finds the lines that fit a problem's probabilities best."""
 
-    def __init__(self, language: Language, problem: Problem, seeds: Sequence[int] = ()) -> None:
+    def __init__(self, language: Language, problem: Problem, seeds: Sequence[int]) -> None:
         self.language, self.problem = language, problem
-        self._proposer = Proposer(language, problem, seeds)
-        self._spare: list[Rule] = []
+        self.scanner = Scanner(language)
+        self._proposer = Proposer(language, problem, self.scanner, seeds)
+        self._promising: list[Rule] = []
+        self._least = LEAST_GAIN * problem.caution
 
-    def fit(self, rules: list[Rule], start: np.ndarray) -> Draft:
-        """Fit the scores of rules, and leave out those that go against a direction."""
-        design = np.array([self.language.mask(rule) for rule in [(), *rules]], float)
-        solution = solve(self.problem, design, start)
-        against = solution.coefficients[0, 1:] * list(map(self.language.sign, rules))
-        if against.min(initial=0) >= 0:
-            return Draft(rules, solution)
-        return self.without(Draft(rules, solution), int(against.argmin()))
-
-    def without(self, draft: Draft, line: int) -> Draft:
-        """Fit a card again without one of its lines."""
-        inverses, place = np.linalg.inv(draft.solution.hessians), line + 1
-        scores = draft.solution.coefficients
-        start = scores - inverses[:, place] * (scores[:, place] / inverses[:, place, place])[:, None]
-        return self.fit(draft.rules[:line] + draft.rules[place:], np.delete(start, place, axis=1))
-
-    def cost(self, draft: Draft) -> float:
-        return draft.solution.deviance + sum(self.language.cost(r) + LEAST_GAIN for r in draft.rules)
-
-    def improve(self, draft: Draft, size: int, n_parents: int, revise: bool = True) -> Draft:
-        """Do one round, towards a card of at most `size` lines."""
-        proposals = self._proposer.propose(*draft, n_parents, revise)
-        proposals = [r for r in dict.fromkeys(proposals + self._spare) if r not in draft.rules]
-        proposals.sort(key=self.language.cost)
-        exchange = Exchange(self.language, self.problem, *draft, proposals)
-        while len(exchange.chosen) <= size + (EXTRA if len(draft.rules) == size else 0) and exchange.add(LEAST_GAIN):
-            pass
-        for _ in range(size):
-            if not exchange.swap(LEAST_SWAP):
-                break
-        if len(exchange.chosen) > size + 1:
-            while len(exchange.chosen) > size + 1:
-                exchange.drop()
-            for _ in range(size):
-                if not exchange.swap(LEAST_SWAP):
-                    break
-        while exchange.drop(LEAST_GAIN):
-            pass
-        self._spare = exchange.promising(15)
-        self._proposer.remember(self._spare)
-        rules = [exchange.rules[i] for i in exchange.chosen[1:]]
-        if set(rules) == set(draft.rules):
-            return draft
-        n = len(exchange.coefficients)
-        better = self.fit(rules, exchange.coefficients.clip(-4, 4) if n == 1 else self._carried(draft, rules))
-        if self.cost(better) >= self.cost(draft): STATS[0]+=1
-        return min(draft, better, key=self.cost)
-
-    def _carried(self, draft: Draft, rules: list[Rule]) -> np.ndarray:
-        old = dict(zip([(), *draft.rules], draft.solution.coefficients.T, strict=True))
-        return np.array([old.get(rule, 0 * old[()]) for rule in [(), *rules]]).T
-
-    def grow(self, progress: Progress) -> list[Draft]:
-        most = self.language.limits.max_lines
-        sizes = [most] * (1 + N_POLISH)
+    def grow(self, n_polishing: int, progress: Progress) -> list[Draft]:
+        """Return the card of each round, from that with no lines; the last rounds only swap."""
+        sizes = [self.language.limits.max_lines] * (1 + n_polishing)
         while sizes[0] > 2:
             sizes.insert(0, int(sizes[0] / GROWTH))
-        drafts = [self.fit([], np.zeros((len(self.problem.targets), 1)))]
-        idle = 0
+        drafts, idle = [self._fit([], np.zeros((len(self.problem.targets), 1)))], 0
         for done, size in enumerate(sizes):
             progress(done / len(sizes))
-            draft = self.improve(drafts[-1], size, N_PARENTS)
+            draft = self.improved(drafts[-1], size)
+            # The next round has other parents, so one that finds nothing is not yet the end.
             idle = idle + 1 if draft is drafts[-1] else 0
             if idle == 2:
                 break
             drafts.append(draft)
         return drafts
-STATS=[0]
+
+    def improved(self, draft: Draft, size: int) -> Draft:
+        """Do one round, towards a card of at most `size` lines."""
+        proposals = self._proposer.propose(*draft, self._promising)
+        exchange = Exchange(self.language, self.problem, *draft, proposals)
+        for most in [size + N_EXTRA, size] if len(draft.rules) == size else [size]:
+            while len(exchange.lines) < most and exchange.add(self._least):
+                pass
+            while len(exchange.lines) > most:
+                exchange.drop()
+            for _ in exchange.lines:
+                if not exchange.swap(LEAST_SWAP):
+                    break
+        while exchange.drop(self._least):
+            pass
+        self._promising = exchange.promising(N_PROMISING)
+        if set(exchange.lines) == set(draft.rules):
+            return draft
+        # Far from the last fit the quadratic model errs, so the true deviance has the last word.
+        return min(draft, self._fit(exchange.lines, self._start(draft, exchange)), key=self._cost)
+
+    def _start(self, draft: Draft, exchange: Exchange) -> np.ndarray:
+        """Guess the new card's scores. The model's own overshoot if there are several classes."""
+        if len(exchange.coefficients) == 1:
+            return exchange.coefficients.clip(-4, 4)
+        old = dict(zip([(), *draft.rules], draft.solution.coefficients.T, strict=True))
+        return np.array([old.get(rule, 0 * old[()]) for rule in [(), *exchange.lines]]).T
+
+    def _cost(self, draft: Draft) -> float:
+        costs = sum(self.language.cost(rule) + LEAST_GAIN for rule in draft.rules)
+        return draft.solution.deviance + self.problem.caution * costs
+
+    def _fit(self, rules: list[Rule], start: np.ndarray) -> Draft:
+        """Fit the scores of rules, and leave out those that go against a direction."""
+        design = np.array([self.language.mask(rule) for rule in [(), *rules]], float)
+        draft = Draft(rules, solve(self.problem, design, start))
+        along = draft.solution.coefficients[0, 1:] * list(map(self.language.sign, rules))
+        return draft if along.min(initial=0) >= 0 else self.without(draft, int(along.argmin()))
+
+    def without(self, draft: Draft, line: int) -> Draft:
+        """Fit a card again without one of its lines."""
+        place, scores = line + 1, draft.solution.coefficients
+        inverses = np.linalg.inv(draft.solution.hessians)
+        shift = inverses[:, place] * (scores[:, place] / inverses[:, place, place])[:, None]
+        start = np.delete(scores - shift, place, axis=1)
+        return self._fit(draft.rules[:line] + draft.rules[place:], start)
+
+    def shortened(self, draft: Draft) -> Draft:
+        """Return a card without its weakest line."""
+        variances = np.diagonal(np.linalg.inv(draft.solution.hessians), axis1=1, axis2=2)
+        losses = (draft.solution.coefficients**2 / variances).sum(axis=0)
+        return self.without(draft, int(losses[1:].argmin()))

@@ -1,9 +1,20 @@
 """Each learner's recipe, once: checked arguments, and the way from a `Dataset` to a scorecard."""
 
 from .base import Recipe
+from .compact import Compact
 from .counting import Scored, Selective, Weighted
 from .dataset import Dataset
 from .fitted import Pairwise, Refined
 from .text import Text
 
-__all__ = ["Dataset", "Pairwise", "Recipe", "Refined", "Scored", "Selective", "Text", "Weighted"]
+__all__ = [
+    "Compact",
+    "Dataset",
+    "Pairwise",
+    "Recipe",
+    "Refined",
+    "Scored",
+    "Selective",
+    "Text",
+    "Weighted",
+]

@@ -1,0 +1,40 @@
+"""A model on one page: a few lines of whole points."""
+
+from Orange.base import Learner
+
+from ..core.recipes import Compact
+from ..estimators import CompactNB
+from .base import BayesLearner, varied
+from .model import ScorecardModel
+
+
+class CompactNaiveBayesLearner(BayesLearner):
+    """A base and a few lines, such as "age < 30: +5", whose total gives the probability.
+
+    Parameters
+    ----------
+    max_lines : int
+        The most lines, besides the base. There are fewer if the data warrant no more.
+    max_conditions : {1, 2}
+        The most conditions in a line. A range, such as "30 ≤ age < 50", is two.
+    preprocessors, class_weight, row_weights, missing, monotone, monotone_class
+        As in `RefinedNaiveBayesLearner`, but blanks are learnt by default.
+
+    Examples
+    --------
+    >>> model = CompactNaiveBayesLearner(max_lines=1)(Table("titanic"))
+    >>> len(model.scorecard.points_frame())
+    2
+    """
+
+    __returns__ = ScorecardModel
+    name = "compact naive bayes"
+    _recipe_type, _estimator = Compact, CompactNB
+
+    @property
+    def fitted_parameters(self) -> list[Learner.FittedParameter]:
+        """What Parameter Fitter may vary."""
+        return [
+            varied("max_lines", "Most lines", most=max(100, self.max_lines)),
+            varied("max_conditions", "Most conditions", most=2),
+        ]
