@@ -69,7 +69,7 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
 
     def sizeHint(self) -> QSize:
         """Leave room for the chart."""
-        return QSize(900, 490)
+        return QSize(900, 540)
 
     def create_learner(self) -> SelectiveNaiveBayesLearner:
         """Return a learner with the current options."""
