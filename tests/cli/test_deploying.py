@@ -13,8 +13,8 @@ from Orange.data import Table
 
 from orangecontrib import weightedbayes as wb
 from orangecontrib.weightedbayes import Scorecard
-from orangecontrib.weightedbayes.cli import new_rows
 from orangecontrib.weightedbayes.estimators import WeightedNB
+from orangecontrib.weightedbayes.reading import scoring as new_rows
 
 INPUTS = Path(__file__).parent / "inputs"
 
@@ -148,10 +148,15 @@ def test_a_date_that_stands_for_never_is_a_late_one(run, fit):
 
 
 def test_each_warning_is_given_once(run, fit, small_chunks):
-    rows = ROWS.rename(columns={"km": "kms"}).replace("Zürich", "Bern")
-    lacking, unknown = run("predict", fit(), saved(rows)).err.splitlines()
-    assert "lacks 'km' (is it 'kms'?)" in lacking
-    assert f"'Bern'. Scored as blank: {(rows['depot'] == 'Bern').sum()} of 120 rows" in unknown
+    rows = ROWS.assign(km="").replace("Zürich", "Bern")
+    unknown, blank = run("predict", fit(), saved(rows)).err.splitlines()
+    assert "Most cells of 'km' are blank" in blank
+    assert f"They give no evidence: {(rows['depot'] == 'Bern').sum()} of 120 rows" in unknown
+
+
+def test_a_column_that_the_model_uses_must_be_there(run, fit):
+    rows = ROWS.rename(columns={"km": "kms"})
+    assert "lacks 'km' (is it 'kms'?)" in run("predict", fit(), saved(rows)).refused()
 
 
 def test_a_workbook_with_a_title_and_blanks(run, fit):
@@ -206,7 +211,7 @@ def test_an_export_replaces_an_earlier_one_but_no_workbook_of_data(run, fit):
     model = fit()
     assert [run("export", model, "--out", "b.xlsx").status for _ in range(2)] == [0, 0]
     ROWS.to_excel("data.xlsx")
-    assert "not an earlier export" in run("export", model, "--out", "data.xlsx").refused()
+    assert "not an earlier result" in run("export", model, "--out", "data.xlsx").refused()
     assert len(pd.read_excel("data.xlsx")) == len(ROWS)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from orangecontrib.weightedbayes.cli.loading import Choices, load
+from tests.cli.loading import load
 
 INPUTS = Path(__file__).parent / "inputs"
 
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("two_folds")
 
 
 def domain_of(path, **choices):
-    return load(Path(path), Choices(**choices)).data.domain
+    return load(Path(path), **choices).data.domain
 
 
 def write(header, row, n_rows=400):
@@ -26,7 +26,7 @@ def write(header, row, n_rows=400):
 @pytest.mark.parametrize(
     "name, warning",
     [
-        ("id-digits-letters.csv", "Left out as text or meta attributes: 'parcel'"),
+        ("id-digits-letters.csv", "has its own value: 'parcel'"),
         ("banded-years.csv", ""),
         ("parcels.data", ""),
         ("mixed-quotes.csv", ""),
@@ -47,9 +47,9 @@ def test_what_is_read():
     assert depot.values == ("north gate", "south, yard")
 
 
-def test_a_declared_category_keeps_na(run):
-    assert "D#" in run("weights", INPUTS / "na-category.csv").err
-    Path("t.csv").write_text("D#" + (INPUTS / "na-category.csv").read_text())
+@pytest.mark.parametrize("prefix", ["", "D#"])
+def test_na_among_codes_or_in_a_declared_column_is_a_category(run, prefix):
+    Path("t.csv").write_text(prefix + (INPUTS / "na-category.csv").read_text())
     assert run("weights", "t.csv").row("Weighted naive Bayes") == ["100.0%"]
 
 
@@ -71,8 +71,8 @@ def test_a_passenger_list(run):
     name = write("PassengerId Survived Name Sex Age Ticket Cabin Embarked", row, 900)
     assert "Did you mean --target Survived?" in run("weights", name).err
     done = run("weights", name, "--target", "survived")
-    assert "900 rows, 4 attributes" in done.out and done.row("Sex")[0] == "1.000"
-    assert "meta attributes: 'Name', 'Ticket', 'Cabin'." in done.err
+    assert "900 rows, 3 attributes" in done.out and done.row("Sex")[0] == "1.000"
+    assert "own value: 'PassengerId', 'Name', 'Ticket', 'Cabin'." in done.err
 
 
 def test_a_list_of_subscribers(run):

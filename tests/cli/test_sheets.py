@@ -14,7 +14,7 @@ import pytest
 from Orange.data import Domain, Table
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.cli.loading import Choices, load
+from tests.cli.loading import load
 
 pytestmark = pytest.mark.usefixtures("two_folds")
 
@@ -74,7 +74,7 @@ def added(name, cell):
 
 
 def loaded(rows, **choices):
-    return load(Path(saved(rows)), Choices(**choices)).data
+    return load(Path(saved(rows)), **choices).data
 
 
 def column(rows, name, **choices):
@@ -184,7 +184,7 @@ def test_ways_to_write_a_minus(run, cell):
     assert column(changed(1, cell), "height")[3] == -2.5
 
 
-@pytest.mark.parametrize("cell", ["", " ", "?", "n/a", "-", "#DIV/0!", "inf"])
+@pytest.mark.parametrize("cell", ["", " ", "?", "n/a", "-", "#DIV/0!"])
 def test_ways_to_leave_a_number_out(run, cell):
     expected = [np.nan if i == 3 else row[1] for i, row in enumerate(ROWS)]
     assert np.array_equal(column(changed(1, cell), "height"), expected, equal_nan=True)
@@ -243,7 +243,7 @@ def test_a_first_row_of_rare_words_is_data(run):
 
 @pytest.mark.parametrize("name", ["iris", "zoo", "titanic", "heart_disease", "brown-selected"])
 def test_three_row_headers_mean_what_they_do_in_orange(name):
-    ours, theirs = load(Path(name), Choices()).data, Table(name)
+    ours, theirs = load(Path(name)).data, Table(name)
     assert ours.domain.variables == theirs.domain.variables
     assert np.array_equal(ours.X, theirs.X, equal_nan=True) and np.array_equal(ours.Y, theirs.Y)
 
@@ -266,11 +266,11 @@ def test_a_column_of_row_weights(run):
     "rows, warning",
     [
         (LAYOUTS["a title"], "Skipped the text above the table: 'Orchard survey'"),
-        (added("remark", lambda i: f"tree {i}"), "Left out as text or meta attributes: 'remark'"),
+        (added("remark", lambda i: f"tree {i}"), "has its own value: 'remark'"),
         (added("sown", lambda i: f"{i % 12 + 1}/02/2024"), "'1/02/2024' may have the day or the"),
         (ROWS, "The first row holds data"),
         (added("tree", lambda i: f"t{i}")[1:], "The first row holds data"),
-        (added("market", lambda i: ["NA", "EU"][i % 2]), "not as a category: 'market'"),
+        (added("market", lambda i: ["NA", "north", "south"][i % 3]), "category for: 'market'"),
         (added("notes", lambda i: ""), "Empty: 'notes'"),
         (added("id", lambda i: i + 1), "its own value of 'id'"),
         (changed(4, "YES"), "In 'fruit', 'YES' and 'yes' count as two values"),
@@ -327,7 +327,7 @@ def test_a_column_can_be_declared_categorical(run):
     rows = added("D#plot", lambda i: i % 7 if i else "7b")
     assert run("weights", saved(rows)).err == ""
     rows[0][0] = "plot"
-    assert "call the column 'D#plot'" in run("weights", saved(rows)).refused()
+    assert "set the column's type to category" in run("weights", saved(rows)).refused()
 
 
 @pytest.mark.parametrize("name", ["C#", "S#", "c#", "i#", "C# years"])

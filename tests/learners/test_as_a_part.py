@@ -55,19 +55,21 @@ def test_arrays_for_a_learner_point_to_its_estimator(learner):
 
 
 @each_learner
-def test_arrays_that_can_mean_one_thing_get_no_warning(learner):
+def test_an_array_is_in_the_models_domain(learner):
     data = Table("heart_disease")
     model = learner(data)
-    for X in data.X, model.data_to_model_domain(data).X:
-        assert_allclose(probs(model, X), probs(model, data))
-        assert_allclose(probs(model, X[0]), probs(model, data)[0])
+    X = model.data_to_model_domain(data).X
+    assert_allclose(probs(model, X), probs(model, data))
+    assert_allclose(probs(model, X[0]), probs(model, data)[0])
+    with pytest.raises(ValueError, match="indices of categories and bins.*'age'"):
+        model(data.X)
 
 
-def test_an_array_that_could_be_either_says_how_it_was_read():
+def test_a_row_of_an_array_is_read_alike_alone_and_in_a_batch():
     model = WeightedNaiveBayesLearner()(table_of([[1]] * 9 + [[4]] * 9, [0] * 9 + [1] * 9))
-    with pytest.warns(DataWarning, match="read as indices of bins"):
-        assert model(np.array([[1.0]])) == [1]
-    assert model(np.array([[2.0]])) == [0]
+    assert model(np.array([[1.0]])) == [1] and model(np.array([[1.0], [0.0]])).tolist() == [1, 0]
+    with pytest.raises(ValueError, match="For raw values pass a Table"):
+        model(np.array([[1.0], [4.0]]))
 
 
 @each_learner
@@ -76,7 +78,7 @@ def test_the_means_that_shap_puts_for_blanks_count_as_blanks(learner):
     model = learner(data)
     binned = model.data_to_model_domain(data).X
     imputed = np.where(np.isnan(binned), np.nanmean(binned, axis=0), binned)
-    with pytest.warns(DataWarning, match="fractions as missing"):
+    with pytest.warns(DataWarning, match="fractions were read as missing"):
         assert_allclose(probs(model, imputed), probs(model, data))
 
 

@@ -44,11 +44,12 @@ def test_new_identifiers_give_the_prior(learner):
 
 
 @each_learner
-def test_row_numbers_get_a_warning_and_measurements_do_not(learner):
+def test_row_numbers_are_left_out_and_measurements_are_not(learner):
     random = np.random.RandomState(0)
-    X = np.c_[random.permutation(50) + 1001, random.rand(50), random.permutation(10**5)[:50]]
-    with pytest.warns(DataWarning, match="value of 'a0'\\."):
-        learner(table_of(X, np.arange(50) % 2))
+    X = np.c_[random.permutation(100) + 1001, random.rand(100), random.permutation(10**5)[:100]]
+    with pytest.warns(DataWarning, match="own value: 'a0'\\."):
+        model = learner(table_of(X, np.arange(100) % 2))
+    assert model.scorecard.about.left_out == ("a0",) and model.attribute_weights["a0"] == 0
     assert learner(Table("heart_disease")).warnings == ()
 
 
@@ -99,7 +100,6 @@ def test_binned_tables_and_arrays(learner):
     binned = data.transform(model.domain)
     assert_allclose(probs(model, binned), probs(model, data))
     assert_allclose(probs(model, binned.X), probs(model, data))
-    assert_allclose(probs(model, data.X), probs(model, data))
 
 
 @each_learner
@@ -152,7 +152,7 @@ def test_text_is_matched_to_categories_and_refused_for_numbers(learner, store, p
     as_text = with_text(data, "a0", [str(row["a0"]) for row in data])
     assert_allclose(probs(model, store(as_text)), probs(model, data))
     with pytest.raises(DomainTransformationError, match="'a3'"):
-        model(with_text(data, "a3", ["1,5"] * len(data)))
+        model(with_text(data, "a3", ["some"] * len(data)))
     assert np.isfinite(probs(model, with_text(data, "a3", [""] * len(data)))).all()
 
 

@@ -107,7 +107,7 @@ def test_sparse_equals_dense(learner, matrix):
 def test_constant_and_empty_columns_change_nothing(learner):
     learner, data = ignoring_blanks(learner), mixed()
     X = np.c_[data.X, np.tile([1, np.nan, 2.5, np.nan], (len(data), 1))]
-    X[::3, [6, 8]] = np.nan
+    X[::3, 6] = np.nan  # one of two declared values; with no other declared it would be a tick
     wider = table_of(X, data.Y, [4, 4, 4, None, None, None, 2, 2, None, None])
     model = learner(wider)
     assert_array_equal(weights_of(model)[6:], 0)

@@ -78,20 +78,22 @@ def test_a_plain_meaning_is_converted(feature, column):
     [
         (WORD, ["no", "oui", "non"], "does not know.*2 cells.*'oui', 'non'"),
         (FLAG, [0, 2, 3], "does not know"),
-        (NUMBER, ["1", "1,5", "many"], "must hold numbers.*'1,5', 'many'"),
-        (TIME, ["2024-03-01", "02/03/2024", "soon"], "like 2024-12-31.*'02/03/2024'"),
+        (NUMBER, ["1", "1 or 2", "many"], "must hold numbers.*'1 or 2', 'many'"),
+        (TIME, ["2024-03-01", "31/31/2024", "soon"], "must hold dates.*'31/31/2024'"),
     ],
 )
-def test_what_cannot_be_read_is_blank_with_a_warning(feature, column, message):
+def test_what_cannot_be_read_is_no_evidence_with_a_warning(feature, column, message):
     with pytest.warns(DataWarning, match=f"'x'.*{message}"):
         assert_allclose(scored(feature, column), [0.2, 0.5, 0.5])
 
 
-def test_a_rare_new_category_is_worth_a_warning_only_if_blanks_are_evidence():
-    frame = pd.DataFrame({"x": ["no", "yes", "maybe"]})
-    assert card_of(WORD).predict_proba(frame)[2, 1] == 0.5
-    with pytest.warns(DataWarning, match="'maybe'"):
-        card_of(WORD, blank=1).predict_proba(frame)
+def test_what_the_model_does_not_know_is_no_evidence_where_a_blank_is():
+    frame = pd.DataFrame({"x": ["no", "yes", "maybe", None]})
+    unseen, blank = card_of(WORD, blank=1).predict_proba(frame)[2:, 1]
+    assert unseen == 0.5 != blank
+    with pytest.warns(DataWarning, match="'many'"):
+        found = card_of(NUMBER, blank=1).predict_proba(pd.DataFrame({"x": ["1", "many", ""]}))
+    assert found[1:, 1].tolist() == [0.5, blank]
 
 
 def test_years_for_dates_get_a_warning():
@@ -103,7 +105,8 @@ def test_years_for_dates_get_a_warning():
     "feature, frame, message",
     [
         (WORD, pd.DataFrame({"x": [0, 1]}), "holds numbers, but in training it held 'no', 'yes'"),
-        (NUMBER, pd.DataFrame({"x": ["1,5"]}), "numbers like 1234.5, not '1,5'"),
+        (NUMBER, pd.DataFrame({"x": ["few"]}), "must hold numbers, not 'few'"),
+        (TIME, pd.DataFrame({"x": ["02/03/2024"]}), "may have the day or the month first"),
         (NUMBER, pd.DataFrame({"x": pd.to_datetime(["2024-01-01"])}), "must hold numbers"),
         (NUMBER, pd.DataFrame({"y": [1]}), "none of the model's attributes"),
         (NUMBER, pd.DataFrame([[1, 2]], columns=["x", "x"]), "more than one column named 'x'"),
@@ -131,12 +134,13 @@ def test_renamed_columns_are_named_with_their_near_matches(given):
     model, frame = WeightedNaiveBayesLearner()(data), table_to_frame(data)
     renamed = frame.rename(columns={"chest pain": "chest_pain", "age": "age in years"})
     message = r"lacks 'age' \(is it 'age in years'\?\), 'chest pain' \(is it 'chest_pain'\?\)"
-    with pytest.warns(DataWarning, match=message) as caught:
-        found = probs(model, given(renamed))
-    assert caught[0].filename.endswith("tables.py")
-    assert_allclose(found, probs(model, frame.assign(**{"age": None, "chest pain": None})))
-    with pytest.warns(DataWarning, match="took 'AGE' for 'age'"):
+    with pytest.raises(ValueError, match=message):
+        probs(model, given(renamed))
+    assert model.attribute_weights["cholesterol"] == 0
+    assert_allclose(probs(model, given(frame.drop(columns="cholesterol"))), probs(model, data))
+    with pytest.warns(DataWarning, match="took 'AGE' for 'age'") as caught:
         found = probs(model, given(frame.rename(columns={"age": "AGE"})))
+    assert caught[0].filename.endswith("tables.py")
     assert_allclose(found, probs(model, data))
 
 

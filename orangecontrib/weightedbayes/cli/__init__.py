@@ -17,7 +17,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # A name that the terminal cannot show must not cost the results.
         sys.stdout.reconfigure(errors="replace")
     try:
-        options = parser().parse_args(argv)
+        argv = sys.argv[1:] if argv is None else argv
+        options = parser(argv[:1]).parse_args(argv)
         status = options.run(options)
         sys.stdout.flush()
         return status

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ..columns.spelling import MARKS, ORDERS
+from ..columns.features import MARKS, ORDERS, TYPES
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 
@@ -18,7 +18,7 @@ def add_reading(command: ArgumentParser) -> None:
         "--encoding",
         type=_encoding,
         metavar="NAME",
-        help="of a text or ARFF file, such as cp1250 or cp949 (default: Unicode or cp1252)",
+        help="of a text or ARFF file, such as cp1250 or cp949 (default: told from the file)",
     )
     add("--decimal", choices=MARKS, help="the decimal mark, where 1,234 leaves it in doubt")
     add("--dates", choices=ORDERS, help="the order, where 01/02/2024 leaves it in doubt")
@@ -38,6 +38,15 @@ def add_training(command: ArgumentParser) -> None:
         default=[],
         metavar="NAME",
         help="a column to leave out, such as an identifier; may be repeated",
+    )
+    add(
+        "--type",
+        dest="types",
+        type=_typed_column,
+        action="append",
+        default=[],
+        metavar="NAME=KIND",
+        help=f"what a column holds, if not what it looks like: {', '.join(TYPES)}; may be repeated",
     )
     add("--weight", metavar="NAME", help="a column of row weights (default: the file's own)")
     add_reading(command)
@@ -77,6 +86,13 @@ def whole(least: int) -> Callable[[str], int]:
         return int(text)
 
     return parse
+
+
+def _typed_column(text: str) -> tuple[str, str]:
+    name, _, kind = text.rpartition("=")
+    if not name or kind.lower() not in TYPES:
+        raise ArgumentTypeError(f"'{text}' is not NAME=KIND, with a kind of {', '.join(TYPES)}")
+    return name, kind.lower()
 
 
 def _encoding(text: str) -> str:

@@ -7,12 +7,13 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from Orange.data import Table
 
-from . import arguments, contenders, paper, plots, terminal
+from ..common.names import find
+from ..exports.saving import check_replaceable
+from ..reading.roles import Choices
+from . import arguments, contenders, loading, orange_files, paper, plots, terminal
 from .comparison import Comparison, Row
 from .evaluation import MEASURES, cross_validate, fold_warning
-from .loading import Choices, load
 from .paths import check_output, data_files, distinct_names, is_comparison, stem
 
 
@@ -71,7 +72,9 @@ def run(options: Namespace) -> int:
     comparison = _empty_comparison(options)
     files = data_files(options.paths)
     check_output(options.csv, files, is_comparison)
-    check_output(options.plot, files)
+    if options.plot:
+        check_output(options.plot, files)
+        check_replaceable(options.plot)
     runner = _Runner(options, comparison, len(files))
     try:
         for index, (file, name) in enumerate(zip(files, distinct_names(files), strict=True)):
@@ -82,9 +85,9 @@ def run(options: Namespace) -> int:
     terminal.clear_progress()
     if not comparison.rows:
         return runner.status
-    for name in options.ignore:
-        if name not in runner.ignored:
-            terminal.warning(f"No data set has the column '{name}' that --ignore names.")
+    for flag, names in {"ignore": options.ignore, "type": dict(options.types)}.items():
+        for name in (name for name in names if not find(name, list(runner.typed))):
+            terminal.warning(f"No data set has the column '{name}' that --{flag} names.")
 
     repeats = f", repeated {options.repeats} times" if options.repeats > 1 else ""
     try:
@@ -124,8 +127,8 @@ class _Runner:
     def __init__(self, options: Namespace, comparison: Comparison, n_files: int) -> None:
         self._options, self._comparison, self._n_files = options, comparison, n_files
         self.status = 0
-        #: The names given to --ignore that some file had.
-        self.ignored: set[str] = set()
+        #: The names given to --ignore or --type that some file had.
+        self.typed: set[str] = set()
 
     def add(self, index: int, file: Path, name: str) -> None:
         """Run every learner on a file."""
@@ -133,14 +136,16 @@ class _Runner:
         terminal.show_progress(index / self._n_files, name)
         try:
             if file.is_dir():
-                raise ValueError("The folder holds no ARFF, tab, CSV or Excel file.")
-            loaded = load(file, Choices.of(options))
+                raise ValueError("The folder holds no ARFF, tab, CSV, Excel or Parquet file.")
+            choices = Choices.of(options)
+            with loading.reading() as notes:
+                loaded = orange_files.loaded(loading.opened(file, choices), choices, strict=False)
             unstratified = fold_warning(loaded.data, options.folds)
         except (ValueError, MemoryError) as error:
             self._fail(str(file), error)
             return
-        self.ignored.update(loaded.ignored)
-        for text in filter(None, [*loaded.warnings, unstratified]):
+        self.typed.update(loaded.types)
+        for text in filter(None, [*notes, unstratified]):
             terminal.warning(f"{file}: {text}")
         published = paper.published(stem(file)) if options.paper else None
         if options.paper and not published:
@@ -160,7 +165,7 @@ class _Runner:
                 terminal.show_progress(done, f"{name}, {learners[column]}")
 
             try:
-                cautions |= dict.fromkeys(self._score(loaded.data, row, column, progress))
+                cautions |= dict.fromkeys(self._score(loaded, row, column, progress))
             except Exception as error:  # The peers' errors are of many kinds.
                 self._fail(f"{file}: {learner}", error)
         for text in cautions:
@@ -168,7 +173,7 @@ class _Runner:
         self._comparison.rows.append(row)
 
     def _score(
-        self, data: Table, row: Row, column: int, progress: Callable[[float], None]
+        self, loaded: orange_files.Loaded, row: Row, column: int, progress: Callable[[float], None]
     ) -> tuple[str, ...]:
         """Fill in a learner's scores, and return the warnings of its first fit."""
         options, repeats = self._options, []
@@ -178,9 +183,9 @@ class _Runner:
 
         for repeat in range(options.repeats):
             seed = options.seed + repeat
-            learner = contenders.learner(self._comparison.learners[column], seed)
+            learner = contenders.learner(self._comparison.learners[column], seed, types=loaded.kept)
             repeats.append(
-                cross_validate(data, learner, options.folds, seed, partial(advance, repeat))
+                cross_validate(loaded.data, learner, options.folds, seed, partial(advance, repeat))
             )
         folds = [results.get_fold(i) for results in repeats for i in range(options.folds)]
         with warnings.catch_warnings(action="ignore"):  # About probabilities' last digits.

@@ -1,21 +1,10 @@
 """The learners that the commands offer, by their names on the command line."""
 
-from collections.abc import Callable
-from functools import partial
+from typing import Any
 
-from Orange.base import Learner
-from Orange.classification import LogisticRegressionLearner, NaiveBayesLearner, RandomForestLearner
-
-from ..learners import (
-    SCALINGS,
-    SCHEMES,
-    SCORINGS,
-    PairwiseNaiveBayesLearner,
-    RefinedNaiveBayesLearner,
-    SelectiveNaiveBayesLearner,
-    TextNaiveBayesLearner,
-    WeightedNaiveBayesLearner,
-)
+from ..core.recipes import Pairwise, Recipe, Refined, Selective, Text, Weighted
+from ..core.recipes.arguments import SCORINGS
+from ..core.weighting import SCALINGS, SCHEMES
 
 DEFAULT = ("uniform", "kl", "sbc", "refined")
 OURS = (*SCHEMES, "sbc", "sbc:training", "refined", "pairwise", "text")
@@ -27,21 +16,21 @@ CHOICES = (
     "A scheme may name its scaling, as in kl:mean."
 )
 
-_OURS: dict[str, Callable[..., Learner]] = {
-    **{scheme: partial(WeightedNaiveBayesLearner, scheme) for scheme in SCHEMES},
+#: Each name's recipe, and the arguments that the name fixes.
+_OURS: dict[str, tuple[type[Recipe], dict[str, str]]] = {
+    **{scheme: (Weighted, {"weighting": scheme}) for scheme in SCHEMES},
     **{
-        f"{scheme}:{scaling}": partial(WeightedNaiveBayesLearner, scheme, scaling)
+        f"{scheme}:{scaling}": (Weighted, {"weighting": scheme, "scaling": scaling})
         for scheme in SCHEMES
         for scaling in SCALINGS
     },
-    "sbc": SelectiveNaiveBayesLearner,
-    **{f"sbc:{scoring}": partial(SelectiveNaiveBayesLearner, scoring) for scoring in SCORINGS},
-    "refined": RefinedNaiveBayesLearner,
-    "pairwise": PairwiseNaiveBayesLearner,
-    "text": TextNaiveBayesLearner,
-    **{f"text:{name}": partial(TextNaiveBayesLearner, name) for name in ("kl", "uniform")},
+    "sbc": (Selective, {}),
+    **{f"sbc:{scoring}": (Selective, {"scoring": scoring}) for scoring in SCORINGS},
+    "refined": (Refined, {}),
+    "pairwise": (Pairwise, {}),
+    "text": (Text, {}),
+    **{f"text:{name}": (Text, {"weighting": name}) for name in ("kl", "uniform")},
 }
-_PEERS = {"orange-nb": NaiveBayesLearner, "logistic": LogisticRegressionLearner}
 
 
 def names_in(word: str) -> list[str]:
@@ -53,15 +42,24 @@ def names_in(word: str) -> list[str]:
     return [word]
 
 
-def learner(name: str, seed: int) -> Learner:
-    """Make a learner. Only the forest takes the seed: the others always fit the same model."""
-    if name == "forest":
-        return RandomForestLearner(n_estimators=100, random_state=seed)
-    return (_OURS | _PEERS)[name]()
-
-
-def ours(name: str) -> Callable[..., Learner]:
-    """Return what makes one of our learners from the arguments that its name leaves open."""
+def ours(name: str) -> tuple[type[Recipe], dict[str, str]]:
+    """Return the recipe of one of our learners, and the arguments that its name fixes."""
     if name not in _OURS:
         raise ValueError(f"there is no learner '{name}' of ours. They are {', '.join(OURS)}")
     return _OURS[name]
+
+
+def learner(name: str, seed: int = 0, **settings: Any) -> Any:
+    """Make an Orange learner. Only the forest takes the seed, and only ours take `settings`."""
+    from Orange import classification
+
+    from .. import learners
+
+    if name == "forest":
+        return classification.RandomForestLearner(n_estimators=100, random_state=seed)
+    if name == "logistic":
+        return classification.LogisticRegressionLearner()
+    if name == "orange-nb":
+        return classification.NaiveBayesLearner()
+    recipe, fixed = ours(name)
+    return getattr(learners, f"{recipe.__name__}NaiveBayesLearner")(**fixed | settings)

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..exports.saving import FORMATS
+from ..exports.saving import FORMATS, check_replaceable
 from . import arguments
-from .paths import check_output, check_workbook, saved_model
+from .paths import check_output, saved_model
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -34,6 +34,7 @@ _OPTIONS = {".sql": ("table", "dialect"), ".xlsx": ("points", "odds", "points_to
 def run(options: Namespace) -> int:
     """Write a model as SQL, a workbook or an HTML page, by the extension of --out."""
     check_output(options.out, [options.model])
+    check_replaceable(options.out)
     extension, given = options.out.suffix.lower(), {}
     for of, names in _OPTIONS.items():
         for name in (name for name in names if getattr(options, name) is not None):
@@ -42,7 +43,6 @@ def run(options: Namespace) -> int:
             given[name] = getattr(options, name)
     card = saved_model(options.model)
     if extension == ".xlsx":
-        check_workbook(options.out)
         card.to_excel(options.out, **given)
     else:
         card.save(options.out, **given)

@@ -1,15 +1,16 @@
 """`weightedbayes fit`: from a data file to a model in JSON."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from ..columns.spelling import MARKS, ORDERS
 from ..common.messages import counted
+from ..exports.saving import check_replaceable
+from ..reading.files import Files
+from ..reading.roles import Choices
+from ..reading.training import Training
 from ..scorecard import Scorecard
-from . import arguments, learning, streaming, terminal
-from .loading import Choices, load
+from . import arguments, learning, loading, terminal
 from .paths import check_output, stem
 
 
@@ -24,38 +25,47 @@ def add_options(command: ArgumentParser) -> None:
     add("--out", type=arguments.output_in([".json"]), required=True, help="the JSON file to write")
     arguments.add_training(command)
     learning.add_options(command)
-    streaming.add_options(command)
+    add = command.add_argument_group("large data").add_argument
+    add("--stream", action="store_true", help="read even a small file in parts")
+    add("--scheduler", metavar="ADDRESS", help="count on this running Dask cluster")
 
 
 def run(options: Namespace) -> int:
     """Fit a model on a data file, and save it as JSON."""
-    file, learner = Path(options.file), learning.learner(options)
+    file = Path(options.file)
+    learning.recipe(options)  # a wrong option is refused before the file is read
     check_output(options.out, [file])
-    if streaming.is_wanted(file, options):
-        try:
-            card, spellings = streaming.fit(file, learner._recipe(), options)
-        except ValueError as error:
-            raise ValueError(f"{file}: {error}") from error
-        save(with_source(card, stem(file), spellings), options.out)
-        return 0
-    try:
-        loaded = load(file, Choices.of(options), must_have_ignored=True)
-    except ValueError as error:
-        raise ValueError(f"{file}: {error}") from error
-    for text in loaded.warnings:
+    check_replaceable(options.out)
+    with loading.telling(file):
+        card = _fitted(file, options)
+    terminal.clear_progress()
+    for text in card.about.warnings:
         terminal.warning(text)
-    card = learning.fitted(learner, loaded.data).scorecard
-    save(with_source(card, stem(file), loaded.spellings), options.out)
+    save(replace(card, about=card.about._replace(data=stem(file))), options.out)
     return 0
 
 
-def with_source(card: Scorecard, name: str, spellings: Collection[str]) -> Scorecard:
-    """Record the file's name, and how it spelt numbers and dates, which `predict` goes by."""
-    settings = dict(card.about.settings)
-    for option, pair in (("decimal", MARKS), ("dates", ORDERS)):
-        if len(used := [spelling for spelling in pair if spelling in spellings]) == 1:
-            settings[option] = used[0]
-    return replace(card, about=card.about._replace(data=name, settings=settings))
+def _fitted(file: Path, options: Namespace) -> Scorecard:
+    def progress(done: float) -> None:
+        terminal.show_progress(done, "fitting")
+
+    choices, streams = Choices.of(options), options.stream or options.scheduler
+    source = loading.opened(file, choices)
+    if not isinstance(source, Files):
+        from .orange_files import loaded
+
+        if streams:
+            raise ValueError("Streaming takes CSV files, workbooks and Parquet files.")
+        table = loaded(source, choices, screened=False)
+        return learning.learner(options, table.kept).fit_quietly(table.data, progress).scorecard
+    training = Training(source, choices)
+    types = {name: kind for name, kind in training.roles.types.items() if kind != "ignore"}
+    recipe = learning.recipe(options, types or None)
+    if streams or source.is_large:
+        from . import streaming
+
+        return streaming.fit(training, recipe, options.scheduler, progress)
+    return recipe.fit(training.dataset(), progress)
 
 
 def save(card: Scorecard, path: Path) -> None:

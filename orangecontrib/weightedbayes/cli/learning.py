@@ -1,15 +1,13 @@
 """One of our learners, as --learner and the options of its arguments describe it."""
 
-import inspect
-import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import fields
 from typing import Any
 
-from Orange.base import Learner
-from Orange.data import Table
-
-from ..learners import DISCRETIZATIONS, SCALINGS, SCHEMES, DataWarning, WeightedNaiveBayesModel
-from . import arguments, contenders, terminal
+from ..core.recipes import Recipe
+from ..core.recipes.arguments import DISCRETIZATIONS
+from ..core.weighting import SCALINGS, SCHEMES
+from . import arguments, contenders
 
 
 def _assignment(text: str) -> tuple[str, float]:
@@ -72,29 +70,30 @@ def name(options: Namespace) -> str:
     return options.learner or options.weighting or "kl"
 
 
-def learner(options: Namespace) -> Learner:
-    """Make the learner, or raise a ValueError if an option does not apply to it."""
+def recipe(options: Namespace, types: dict[str, str] | None = None) -> Recipe:
+    """Make the recipe, or raise a ValueError if an option does not apply to it."""
+    kind, fixed = contenders.ours(name(options))
+    return kind(**fixed | _settings(options), types=types)  # type: ignore[arg-type]
+
+
+def learner(options: Namespace, types: dict[str, str] | None = None) -> Any:
+    """Make the recipe's Orange learner."""
+    return contenders.learner(name(options), **_settings(options), types=types)
+
+
+def _settings(options: Namespace) -> dict[str, Any]:
     settings = {key: value for key in _SETTINGS if (value := getattr(options, key)) is not None}
     if name(options) == options.weighting:
         del settings["weighting"]
-    make = contenders.ours(name(options))
-    if unknown := [key for key in settings if key not in inspect.signature(make).parameters]:
+    kind, fixed = contenders.ours(name(options))
+    open_ones = {field.name for field in fields(kind)} - fixed.keys()
+    if unknown := [key for key in settings if key not in open_ones]:
         raise ValueError(f"{_flag(unknown[0])} does not apply to the learner '{name(options)}'.")
     for key in settings.keys() & {"class_weight", "monotone"}:
         if "balanced" in settings[key] and len(settings[key]) > 1:
             raise ValueError("--class-weight takes either balanced or costs, and not both.")
         settings[key] = "balanced" if "balanced" in settings[key] else dict(settings[key])
-    return make(**settings)
-
-
-def fitted(learner: Learner, data: Table) -> WeightedNaiveBayesModel:
-    """Fit a model with a progress bar, and print its warnings."""
-    with warnings.catch_warnings(action="ignore", category=DataWarning):
-        model = learner(data, lambda fraction, *_: terminal.show_progress(fraction, "fitting"))
-    terminal.clear_progress()
-    for text in model.warnings:
-        terminal.warning(text)
-    return model
+    return settings
 
 
 def _flag(setting: str) -> str:

@@ -1,20 +1,19 @@
 """The parser of all commands."""
 
 import argparse
-from contextlib import suppress
-from importlib.metadata import PackageNotFoundError, version
-from typing import NoReturn
+from collections.abc import Collection
+from importlib import import_module
+from typing import Any, NoReturn
 
-from . import canvas, compare, export, fit, predict, weights
-
-#: Each has `run`, whose docstring is its help, and may have `add_options`.
+#: Each is a module with `run`, and perhaps `add_options`. It is imported only when it is called,
+#: since some need Orange, which takes seconds.
 COMMANDS = {
-    "weights": weights,
-    "compare": compare,
-    "fit": fit,
-    "predict": predict,
-    "export": export,
-    "canvas": canvas,
+    "weights": "Print attribute weights, three learners' accuracy and a confusion matrix.",
+    "compare": "Cross-validate learners on files or folders, and test their differences.",
+    "fit": "Fit a model on a data file, and save it as JSON.",
+    "predict": "Score a file's rows with a saved model, and write them as CSV.",
+    "export": "Write a model as SQL, a workbook or an HTML page, by the extension of --out.",
+    "canvas": "Open the main example in Orange's canvas.",
 }
 
 
@@ -27,20 +26,28 @@ class _Parser(argparse.ArgumentParser):
         raise UsageError(f"{message}. See {self.prog} --help.")
 
 
-def parser() -> argparse.ArgumentParser:
-    """Build the parser. The options that it returns hold their subcommand's function as `run`."""
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:  # type: ignore[override]
+        from importlib.metadata import version
+
+        print(version("Orange3-WeightedBayes"))
+        parser.exit()
+
+
+def parser(wanted: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
+    """Build the parser of the `wanted` commands. The options hold their command's `run`."""
     main = _Parser(
         prog="weightedbayes",
-        description="Weighted, selective and refined naive Bayes for Orange.",
+        description="Readable classifiers of the naive Bayes family.",
         allow_abbrev=False,
     )
-    with suppress(PackageNotFoundError):  # When run from a clone that is not installed.
-        main.add_argument("--version", action="version", version=version("Orange3-WeightedBayes"))
+    main.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = main.add_subparsers(title="commands", dest="COMMAND", required=True)
-    for name, module in COMMANDS.items():
-        text = module.run.__doc__
+    for name, text in COMMANDS.items():
         command = commands.add_parser(name, help=text, description=text, allow_abbrev=False)
-        command.set_defaults(run=module.run)
-        if hasattr(module, "add_options"):
-            module.add_options(command)
+        if name in wanted:
+            module = import_module(f"{__package__}.{name}")
+            command.set_defaults(run=module.run)
+            if hasattr(module, "add_options"):
+                module.add_options(command)
     return main

@@ -1,19 +1,20 @@
 """Which files the command reads, what it calls them, and which it may replace."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from zipfile import is_zipfile
 
-import pandas as pd
-
+from ..reading.layout import scores_start
 from ..reading.text import opened
 from ..scorecard import Scorecard
 
 #: What is taken from a folder. Pickles run code when opened, so they must be named one by one.
-_DATA_EXTENSION = re.compile(r"\.(arff|tab|tsv|csv|xlsx|xls)(\.(gz|bz2|xz))?$", re.IGNORECASE)
+_DATA_EXTENSION = re.compile(
+    r"\.(arff|tab|tsv|csv|xlsx|xls|parquet|pq)(\.(gz|bz2|xz))?$", re.IGNORECASE
+)
 
 
 def data_files(paths: list[str]) -> list[Path]:
@@ -38,14 +39,6 @@ def check_output(
         raise ValueError(f"{output} is not an earlier result. Choose another name, or delete it.")
 
 
-def check_workbook(output: Path) -> None:
-    """Refuse to replace a workbook that `export` did not write: it may well be the data."""
-    if is_zipfile(output):
-        with pd.ExcelFile(output) as book:
-            if "Calculator" not in book.sheet_names:
-                raise ValueError(f"{output} is not an earlier export. Choose another name.")
-
-
 def is_comparison(start: bytes) -> bool:
     """Tell whether `compare --csv` wrote the file that starts so."""
     return start.startswith(b'"data","measure",')
@@ -53,7 +46,11 @@ def is_comparison(start: bytes) -> bool:
 
 def is_scores(start: bytes) -> bool:
     """Tell whether `predict` wrote the file that starts so."""
-    return bool(re.search(rb'prediction[,\t]"?P\(', start))
+    lines = start.decode(errors="replace").splitlines(keepends=True)
+    with suppress(csv.Error):
+        headers = (next(csv.reader(lines, delimiter=mark), []) for mark in ",\t")
+        return any(scores_start(names) < len(names) for names in headers)
+    return False
 
 
 def saved_model(file: Path) -> Scorecard:
@@ -81,7 +78,8 @@ def _in_folder(folder: Path) -> list[Path]:
         for file in sorted(folder.rglob("*"))
         if _DATA_EXTENSION.search(file.name)
         and not file.is_dir()
-        and not is_comparison(_start(file))
+        and not is_comparison(start := _start(file))
+        and not is_scores(start)
         # Hidden files and folders, and the locks that Excel leaves beside a workbook.
         and not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
     ]

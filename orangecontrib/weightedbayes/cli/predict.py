@@ -4,24 +4,31 @@ import io
 import re
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
+from ..columns.cells import Cells
+from ..columns.features import Spelling
+from ..columns.profiles import Profile
+from ..columns.words import name_of
 from ..common.matrices import Matrix
 from ..common.messages import warn
 from ..common.names import require
 from ..common.writing import replacing
-from ..reading.sheet import Sheet
+from ..reading.files import Files
+from ..reading.roles import Choices
+from ..reading.scoring import chunks_to_score
 from ..reading.text import opened
 from ..scorecard import Scorecard
 from ..views.reasons import reasons
-from . import arguments, loading, new_rows, terminal
-from .loading import Choices
+from . import arguments, loading, terminal
 from .paths import check_output, is_scores, saved_model
 
 #: The start of a cell that a spreadsheet would run. -1e5 and +44 20 7946 are no more than numbers.
@@ -62,38 +69,51 @@ def run(options: Namespace) -> int:
     if options.towards is not None and not options.reasons:
         raise ValueError("--towards chooses the class of the reasons. Give --reasons too.")
     towards = None if options.towards is None else card.class_index(options.towards)
-    with _output(options.out) as file:
-        try:
-            with loading.reading() as notes:
-                _write(card, options, towards, file)
-        except ValueError as error:
-            raise ValueError(f"{options.file}: {error}") from error
+    with loading.telling(options.file), _output(options.out) as file:
+        _write(card, options, towards, file)
     terminal.clear_progress()
-    for text in notes:
-        terminal.warning(text)
     return 0
 
 
 def _write(card: Scorecard, options: Namespace, towards: int | None, file: TextIO) -> None:
-    choices = Choices.of(options)
-    source = loading.opened(options.file, choices, card.positions)
-    if isinstance(source, Sheet):
-        chunks = new_rows.of_sheet(card, source, choices)
+    source = loading.opened(options.file, Choices.of(options), card.positions)
+    if isinstance(source, Files):
+        chunks = chunks_to_score(card, source, Spelling(options.decimal, options.dates))
     else:
-        chunks = new_rows.of_table(card, source)
+        from . import orange_files
+
+        chunks = orange_files.chunks_to_score(card, source)
     separator = "\t" if options.out and ".tsv" in options.out.name.lower() else ","
     for number, (cells, X, progress) in enumerate(chunks):
         scores = _scores(card, X, options.reasons, towards)
         if not number:
             kept = [require(name, list(cells)) for name in options.keep or cells]
             # A file that was scored before has such columns already.
-            names = [f"{name} (input)" if name in scores else name for name in kept] + [*scores]
+            names = [*map(partial(_apart, taken={*cells, *scores}, added=scores), kept), *scores]
             file.write(separator.join(_fields(np.array(names, object), separator)) + "\n")
-        columns = [*(cells[name].to_numpy() for name in kept), *scores.values()]
+        columns = [*(_texts(cells[name]) for name in kept), *scores.values()]
         rows = zip(*(_fields(column, separator) for column in columns), strict=True)
         file.write("\n".join([*map(separator.join, rows), ""]))
         if options.out or not sys.stdout.isatty():
             terminal.show_progress(progress, "scoring")
+
+
+def _apart(name: str, taken: Collection[str], added: Collection[str]) -> str:
+    renamed = name
+    while name in added and renamed in taken:
+        renamed += " (input)"
+    return renamed
+
+
+def _texts(column: pd.Series) -> np.ndarray:
+    """Return cells as text. Those of a text file are that already."""
+    if infer_dtype(column, skipna=False) == "string":
+        return column.to_numpy(dtype=object)
+    if Profile.of(column).nested:
+        return np.array(["" if cell is None else str(cell) for cell in column], dtype=object)
+    cells = Cells.of(column)
+    texts = [cell if isinstance(cell, str) else name_of(cell) for cell in cells.distinct]
+    return np.array([*texts, ""], dtype=object)[cells.places]
 
 
 def _scores(card: Scorecard, X: Matrix, n: int, towards: int | None) -> dict[str, np.ndarray]:

@@ -2,21 +2,17 @@
 
 import shutil
 import sys
-import unicodedata
 from collections.abc import Sequence
+
+from ..views import plain_text
+from ..views.plain_text import printable, width
 
 LONGEST_CELL = 40
 
 
-def printable(text: str) -> str:
-    """Put text on one line, without the control characters that a terminal would obey."""
-    return "".join(" " if unicodedata.category(c) in ("Cc", "Zl", "Zp") else c for c in text)
-
-
 def shortened(text: str) -> str:
-    """Cut the middle out of a long name: names that start alike often differ at their ends."""
-    half = LONGEST_CELL // 2 - 1
-    return printable(text if len(text) <= LONGEST_CELL else f"{text[:half]}..{text[-half:]}")
+    """Cut a name to fit a table's cell."""
+    return plain_text.shortened(text, LONGEST_CELL)
 
 
 def as_text(cell: str) -> str:
@@ -46,10 +42,10 @@ def warning(text: str) -> None:
 def table(rows: Sequence[Sequence[str]]) -> list[str]:
     """Align cells: the first column to the left, and the others to the right."""
     rows = [[shortened(cell) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     lines = []
     for row in rows:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        gaps = [" " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)]
         cells = [gap + cell for gap, cell in zip(gaps[1:], row[1:], strict=True)]
         lines.append("  ".join([row[0] + gaps[0], *cells]).rstrip())
     return lines
@@ -66,7 +62,7 @@ def bar(fraction: float, length: int) -> str:
 def show_progress(fraction: float, label: str) -> None:
     """Redraw the progress bar, if stderr is a terminal."""
     line = f"[{'#' * round(20 * fraction):<20}] {fraction:4.0%} {printable(label)}"
-    while line and _width(line) > _columns():
+    while line and width(line) > _columns():
         line = line[:-1]
     _redraw(line)
 
@@ -78,7 +74,7 @@ def clear_progress() -> None:
 
 def _redraw(line: str) -> None:
     if sys.stderr.isatty():
-        print(line + " " * (_columns() - _width(line)), end="\r", file=sys.stderr, flush=True)
+        print(line + " " * (_columns() - width(line)), end="\r", file=sys.stderr, flush=True)
 
 
 def _columns() -> int:
@@ -88,11 +84,3 @@ def _columns() -> int:
 def _message(text: str) -> None:
     clear_progress()
     print(f"weightedbayes: {printable(text)}", file=sys.stderr)
-
-
-def _width(text: str) -> int:
-    """Count the terminal's cells: Korean and Chinese characters take two, and accents none."""
-    return sum(
-        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
-        for c in text
-    )

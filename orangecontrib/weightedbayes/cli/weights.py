@@ -8,9 +8,11 @@ from Orange.base import Learner
 from Orange.evaluation import Results
 
 from ..common.messages import counted
-from . import arguments, contenders, learning, plots, terminal
+from ..exports.saving import check_replaceable
+from ..reading.roles import Choices
+from . import arguments, contenders, learning, loading, orange_files, plots, terminal
 from .evaluation import MEASURES, cross_validate, fold_warning
-from .loading import Choices, Loaded, load
+from .orange_files import Loaded
 from .paths import check_output, stem
 
 FOLDS = 10
@@ -37,23 +39,26 @@ def add_options(command: ArgumentParser) -> None:
         help="a data file, or the name of one of Orange's data sets (default: %(default)s)",
     )
     arguments.add_plot(command, "the weights")
+    command.add_argument("--tables", action="store_true", help="also print each attribute's table")
     arguments.add_training(command)
     learning.add_options(command)
 
 
 def run(options: Namespace) -> int:
     """Print a data set's attribute weights, three learners' accuracy and a confusion matrix."""
-    file, learner = Path(options.file), learning.learner(options)
-    check_output(options.plot, [file])
-    try:
-        loaded = load(file, Choices.of(options), must_have_ignored=True)
+    file, choices = Path(options.file), Choices.of(options)
+    learning.recipe(options)  # a wrong option is refused before the file is read
+    if options.plot:
+        check_output(options.plot, [file])
+        check_replaceable(options.plot)
+    with loading.telling(file):
+        loaded = orange_files.loaded(loading.opened(file, choices), choices)
         folds = min(FOLDS, len(loaded.data))
         unstratified = fold_warning(loaded.data, folds)
-    except ValueError as error:
-        raise ValueError(f"{file}: {error}") from error
-    for text in loaded.warnings:
+    learner = learning.learner(options, loaded.kept)
+    model = learner.fit_quietly(loaded.data, lambda done: terminal.show_progress(done, "fitting"))
+    for text in model.warnings:
         terminal.warning(text)
-    model = learning.fitted(learner, loaded.data)
     if unstratified:
         terminal.warning(unstratified)
 
@@ -62,7 +67,9 @@ def run(options: Namespace) -> int:
     if options.plot:
         plots.draw_weights(weights, f"Weight ({meaning})", stem(file), options.plot)
     chosen = TITLES.get(learning.name(options), f"Learner '{learning.name(options)}'")
-    learners = {title: contenders.ours(name)() for name, title in TITLES.items()}
+    learners = {
+        title: contenders.learner(name, types=loaded.kept) for name, title in TITLES.items()
+    }
     results = _cross_validate(loaded, learners | {chosen: learner}, folds)
     accuracy = MEASURES["accuracy"]
     accuracies = [[name, accuracy.text(accuracy.score(r)) + "%"] for name, r in results.items()]
@@ -72,6 +79,8 @@ def run(options: Namespace) -> int:
     print(terminal.printable(f"{stem(file)}: {_summary(loaded)}"))
     scale = "; the largest is 1" * (max(weights.values()) == 1)
     _section(f"Attribute weights ({meaning}{scale})", _bars(weights))
+    if options.tables:
+        print("", model.summary(), sep="\n")
     _section(f"Accuracy in {folds}-fold cross-validation", terminal.table(accuracies))
     _section(
         f"Confusion matrix of {chosen[0].lower()}{chosen[1:]} (rows are actual, columns predicted)",

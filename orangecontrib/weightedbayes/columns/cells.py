@@ -1,32 +1,97 @@
-"""Reads a column as one kind of feature, wherever the meaning of its cells is plain."""
+"""Reads a column as its feature says. Cells repeat, so each distinct one is looked at once."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from .features import UNSEEN, Feature
+from .dates import read_times, seconds_of
+from .features import DAY, UNSEEN, Feature, Spelling, is_unseen
+from .numbers import as_shown, read_numbers
+from .words import BLANKS, MISSING, name_of
 
-#: How Orange, Weka, R and databases write a missing value. A category of that name comes first.
-BLANKS = frozenset(["", "?", ".", "~", "na", "n/a", "nan", "nat", "null"])
 TRUTHS = {"false": 0.0, "true": 1.0}
+_CODED_TEXT = "coded text"
 
 
-class Reading(NamedTuple):
-    """A column as numbers, and its cells that are neither blank nor understood."""
+class StrayCellError(ValueError):
+    """A column of numbers or dates has a cell that is neither one nor blank."""
 
-    values: np.ndarray
-    n_unknown: int = 0
-    examples: Sequence[str] = ()
+
+class Cells(NamedTuple):
+    """A column's distinct cells, as objects, and each row's place among them; -1 for none."""
+
+    places: np.ndarray
+    distinct: np.ndarray
+
+    @classmethod
+    def of(cls, column: pd.Series) -> "Cells":
+        """Find them. A categorical column's are all that it declares."""
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            places, found = column.cat.codes.to_numpy(), column.cat.categories
+        else:
+            try:
+                places, found = pd.factorize(column)
+            except TypeError as error:
+                raise TypeError(
+                    "Each cell of the argument must be a string, a date or a number. "
+                    f"In '{column.name}': {error}."
+                ) from None
+        if found.dtype.kind == "f":
+            return cls(places, typed_numbers(pd.Series(found)).astype(object))
+        return cls(places, found.to_numpy(dtype=object))
+
+    def spread(self, per_cell: np.ndarray, blank: float = np.nan) -> np.ndarray:
+        """Give each row the value of its cell."""
+        return np.append(per_cell, np.array(blank, per_cell.dtype))[self.places]
+
+
+def coded_text(column: pd.Series) -> pd.Series:
+    """Mark a categorical column as text that a reader has coded for speed, and nobody declared."""
+    return column.cat.rename_categories(column.cat.categories.rename(_CODED_TEXT))
+
+
+def is_declared(column: pd.Series) -> bool:
+    """Tell whether a column's own type says that it holds categories."""
+    categorical = isinstance(column.dtype, pd.CategoricalDtype)
+    return categorical and column.cat.categories.name != _CODED_TEXT
+
+
+def has_numeric_type(column: pd.Series) -> bool:
+    """Tell whether a column's type is one of real numbers or of truth values."""
+    return column.dtype.kind in "fiub" and not isinstance(column.dtype, pd.CategoricalDtype)
+
+
+def typed_numbers(column: pd.Series) -> np.ndarray:
+    """Return a column of a numeric type as floats."""
+    held = getattr(column.dtype, "numpy_dtype", getattr(column.dtype, "subtype", column.dtype))
+    return as_shown(column.to_numpy(dtype=held if held.kind == "f" else float, na_value=np.nan))
+
+
+def typed_values(column: pd.Series, feature: Feature) -> np.ndarray | None:
+    """Return numbers or seconds if the column's type holds them, and None if text must be read."""
+    if has_numeric_type(column):
+        return typed_numbers(column)
+    if column.dtype.kind == "m":
+        return column.dt.total_seconds().to_numpy(dtype=float, na_value=np.nan)
+    if feature.kind == "time" and types.is_datetime64_any_dtype(column.dtype):
+        return seconds_of(column)
+    return None
+
+
+def values_of(cells: np.ndarray, kind: str, spelling: Spelling) -> np.ndarray:
+    """Read distinct cells as numbers or times: NaN if blank, and `UNSEEN` if unreadable."""
+    return (read_times if kind == "time" else read_numbers)(cells, spelling)
 
 
 def _plain(cell: Any) -> float | str:
     """Return what stays of a cell whichever way it is spelt: "1.0" is 1, and "Yes " is "yes"."""
-    text = str(cell).strip().casefold()
-    if text in BLANKS:
+    text = name_of(cell).casefold()
+    if text in BLANKS or "_" in text:
         return text
     try:
         # A float cannot tell long codes apart.
@@ -50,7 +115,7 @@ def codes_of(cells: Iterable[Any], categories: Sequence[str]) -> np.ndarray:
     if np.isnan(codes).any():
         loose = spellings(categories)
         for i in np.flatnonzero(np.isnan(codes)):
-            codes[i] = loose.get(_plain(cells[i]), np.nan)
+            codes[i] = exact.get(name_of(cells[i]), loose.get(_plain(cells[i]), np.nan))
     return codes
 
 
@@ -59,50 +124,66 @@ def has_numbers(categories: Sequence[str]) -> bool:
     return any(not isinstance(_plain(category), str) for category in categories)
 
 
-def is_number(column: pd.Series) -> bool:
-    """Tell whether a column's type is one of real numbers or of truth values."""
-    return types.is_numeric_dtype(column.dtype) and not types.is_complex_dtype(column.dtype)
-
-
-def read(column: pd.Series, feature: Feature) -> Reading:
-    """Return a column as indices of the feature's categories, as numbers or as seconds."""
+def read(column: pd.Series, feature: Feature) -> np.ndarray:
+    """Return new rows as indices of categories, numbers or seconds; `UNSEEN` where unknown."""
+    if feature.categories is None and (typed := typed_values(column, feature)) is not None:
+        return typed
+    cells = Cells.of(column)
     if feature.categories is None:
-        if is_number(column):
-            return Reading(column.to_numpy(dtype=float, na_value=np.nan))
-        if types.is_timedelta64_dtype(column.dtype):
-            return Reading(column.dt.total_seconds().to_numpy())
-        if feature.kind == "time" and types.is_datetime64_any_dtype(column.dtype):
-            return Reading(_seconds(pd.to_datetime(column, utc=True)))
-    # Cells repeat, so each distinct one is read once.
-    places, found = pd.factorize(column)
-    # Going through objects would lengthen a float32's 0.1.
-    cells = list(found.to_numpy() if is_number(column) else found)
+        return cells.spread(values_of(cells.distinct, feature.kind, feature.spelling))
+    codes = codes_of(cells.distinct, feature.categories)
+    unknown = [
+        i for i in np.flatnonzero(np.isnan(codes)) if _plain(cells.distinct[i]) not in BLANKS
+    ]
+    codes[unknown] = feature.size - 1 if feature.other else UNSEEN
+    return cells.spread(codes)
+
+
+def read_training(column: pd.Series, feature: Feature) -> tuple[Feature, np.ndarray]:
+    """Return a feature with what the cells add to it, and the cells: floats, or codes with -1.
+
+    The cells add the categories, and whether dates have times. A stray one is an error.
+    """
+    if feature.kind in ("ignore", "text"):
+        return feature, np.full(len(column), np.nan)
     if feature.categories is not None:
-        values = codes_of(cells, feature.categories)
+        return _categories(column, feature)
+    values = read(column, feature)
+    if not has_numeric_type(column) and (strays := is_unseen(values)).any():
+        advice = "Correct it, or set the column's type to category or ignore."
+        raise StrayCellError(f"{stray(column[strays], feature)} {advice}")
+    if feature.form == "date" and (values % DAY > 0).any():
+        feature = feature._replace(form="date and time")
+    return feature, values
+
+
+def stray(cells: pd.Series, feature: Feature) -> str:
+    """Name the first of these cells, which could not be read. A file's rows count from 1."""
+    held = "dates" if feature.kind == "time" else "numbers"
+    held += " with decimal commas" * (feature.spelling.decimal == "comma")
+    place = cells.index[0]
+    if cells.index.names == ["file", "data row"]:
+        place = f"{place[1]} of {place[0]}"
+    row = f"{'data row' if 'data row' in cells.index.names else 'row'} {place}"
+    return f"Column '{feature.name}' holds {held}, but {row} has '{str(cells.iloc[0])[:40]}'."
+
+
+def _categories(column: pd.Series, feature: Feature) -> tuple[Feature, np.ndarray]:
+    cells = Cells.of(column)
+    if is_declared(column):
+        names = [cell if isinstance(cell, str) else name_of(cell) for cell in cells.distinct]
+        found = list(dict.fromkeys(name for name in names if name.strip() not in ("", "?")))
     else:
-        values = _numbers(pd.Series(cells, dtype=object), feature.kind)
-    unknown = [i for i in np.flatnonzero(np.isnan(values)) if _plain(cells[i]) not in BLANKS]
-    n_unknown = int(np.isin(places, unknown).sum()) if unknown else 0
-    values[unknown] = UNSEEN
-    examples = [str(cells[i]) for i in unknown[:3]]
-    return Reading(np.append(values, np.nan)[places], n_unknown, examples)
-
-
-def _numbers(cells: pd.Series, kind: str) -> np.ndarray:
-    if kind == "time":
-        texts = (
-            cells.map(str)
-            .astype(object)
-            .str.strip()
-            .str.replace(r"^(?=\d\d:)", "1970-01-01 ", regex=True)
-        )
-        return _seconds(pd.to_datetime(texts, format="ISO8601", utc=True, errors="coerce"))
-    # Python's float, unlike pandas' parser, is exact to the last digit, which a cut may turn on.
-    return np.array(
-        [np.nan if isinstance(key := _plain(cell), str) else key for cell in cells], float
+        names = list(map(name_of, cells.distinct))
+        if has_numeric_type(column) and feature.categories:
+            # A batch of postcodes may have lost the zeros that an earlier one had.
+            known = zip(names, codes_of(names, feature.categories), strict=True)
+            names = [name if np.isnan(i) else feature.categories[int(i)] for name, i in known]
+        used = np.bincount(cells.places.astype(np.intp) + 1, minlength=len(names) + 1)[1:] > 0
+        found = sorted(set(compress(names, used)) - MISSING.difference(feature.categories or ()))
+    places = {name: i for i, name in enumerate(found)}
+    codes = np.array([places.get(name, -1) for name in names], dtype=np.int32)
+    same = np.array_equal(codes, np.arange(len(codes)))
+    return feature._replace(categories=tuple(found)), cells.places if same else cells.spread(
+        codes, -1
     )
-
-
-def _seconds(times: pd.Series) -> np.ndarray:
-    since = times.dt.tz_localize(None).to_numpy() - np.datetime64(0, "s")
-    return since / np.timedelta64(1, "s")

@@ -1,7 +1,7 @@
-"""Finds a scorecard's features among the columns of new rows, and says what does not fit."""
+"""Finds a model's features among the columns of new rows, and says what does not fit."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -12,7 +12,9 @@ import scipy.sparse as sp
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import caution, counted, listing
 from . import cells
-from .features import Feature
+from .features import Feature, is_unseen
+from .profiles import Profile
+from .respelling import respelt
 
 MOST_NAMED = 20
 
@@ -40,7 +42,7 @@ def columns_of(frame: pd.DataFrame, features: Sequence[Feature]) -> Columns:
     plain = [
         i
         for i, (name, dtype) in enumerate(zip(names, frame.dtypes, strict=True))
-        if wanted.get(name) in ("number", "word") and dtype.kind in "fiub"
+        if wanted.get(name) in ("number", "word") and _needs_no_conversion(dtype, wanted[name])
     ]
     block = frame.iloc[:, plain]
     if plain and all(isinstance(d, pd.SparseDtype) and d.fill_value == 0 for d in block.dtypes):
@@ -52,35 +54,54 @@ def columns_of(frame: pd.DataFrame, features: Sequence[Feature]) -> Columns:
     return Columns(names, lambda name: frame.iloc[:, index[name]], ready, places)
 
 
-def match(
-    features: Sequence[Feature],
-    columns: Columns,
-    blank_is_evidence: Callable[[str], bool] = lambda name: False,
-) -> Matrix:
+def _needs_no_conversion(dtype: np.dtype, kind: str) -> bool:
+    short = dtype.kind == "f" and np.dtype(getattr(dtype, "numpy_dtype", dtype.type)).itemsize < 8
+    return dtype.kind in "fiub" and (kind == "word" or not short)
+
+
+def match(features: Sequence[Feature], columns: Columns, idle: Collection[str] = ()) -> Matrix:
     """Return a matrix of shape (rows, features); sparse if the `ready` columns are.
 
-    What cannot be found or read is missing, with a DataWarning, but an absent word is 0.
+    What cannot be read is `UNSEEN`, with a DataWarning. The `idle` features change no prediction,
+    so their columns may be absent or hold anything.
     """
-    found = _find(features, columns.names)
+    found = find(features, columns.names, idle)
     taken = {i: columns.places[f.name] for i, f in enumerate(features) if f.name in columns.places}
+    given = {
+        f.name: columns.series(found[f.name])
+        for f in features
+        if f.name in found and f.name not in columns.places
+    }
+    spelt = _respelt({f.name: f for f in features if f.name in given}, given, idle)
     converted, doubts = {}, []
     for i, feature in enumerate(features):
-        if i in taken:
-            continue
-        if feature.name in found:
-            column = columns.series(found[feature.name])
-            reading = cells.read(column, feature)
-            converted[i] = reading.values
-            doubts += _doubts(feature, column, reading, blank_is_evidence(feature.name))
-        elif feature.kind != "word":
+        if feature.name in given:
+            converted[i] = cells.read(given[feature.name], spelt[feature.name])
+            if feature.name not in idle:
+                doubts += _doubts(feature, given[feature.name], converted[i])
+        elif i not in taken and feature.kind != "word":
             converted[i] = np.full(columns.ready.shape[0], np.nan)
     if doubts:
         caution(" ".join(doubts[:MOST_NAMED]))
     return _assembled(columns.ready, taken, converted, len(features))
 
 
-def _find(features: Sequence[Feature], names: Sequence[str]) -> dict[str, str]:
-    """Return the name of each feature's column, for those that have one."""
+def _respelt(
+    features: Mapping[str, Feature], columns: Mapping[str, pd.Series], idle: Collection[str]
+) -> dict[str, Feature]:
+    written = [
+        n for n, f in features.items() if f.categories is None and columns[n].dtype.kind == "O"
+    ]
+    spelt = respelt(features, {n: Profile.of(columns[n]) for n in written if n not in idle})
+    if spelt.doubts:
+        raise MismatchError(spelt.doubts[0])
+    return spelt.features
+
+
+def find(
+    features: Sequence[Feature], names: Sequence[str], idle: Collection[str]
+) -> dict[str, str]:
+    """Return the name of each feature's column. Only words and `idle` features may lack one."""
     given = set(names)
     found = {feature.name: feature.name for feature in features if feature.name in given}
     absent = [f.name for f in features if f.name not in found and f.kind != "word"]
@@ -92,21 +113,22 @@ def _find(features: Sequence[Feature], names: Sequence[str]) -> dict[str, str]:
     for name in names:
         if name not in found:
             spare.setdefault(name.strip().casefold(), []).append(name)
-    respelt = {
+    alike = {
         n: spare[key][0] for n in absent if len(spare.get(key := n.strip().casefold(), ())) == 1
     }
-    if respelt:
-        pairs = [f"'{theirs}' for '{ours}'" for ours, theirs in respelt.items()]
-        caution(
-            f"Columns are spelt otherwise than in training: took {', '.join(pairs[:MOST_NAMED])}."
-        )
-    if absent := [name for name in absent if name not in respelt]:
+    if absent := [name for name in absent if name not in alike and name not in idle]:
         named = ", ".join(_with_near_match(name, spare) for name in absent[:MOST_NAMED])
         named += f" and {len(absent) - MOST_NAMED} more" * (len(absent) > MOST_NAMED)
-        if not found and not respelt:
+        if not found and not alike:
             raise MismatchError(f"The data has none of the model's attributes: {named}.")
-        caution(f"The data lacks {named}. Every row is scored as if blank there.")
-    return found | respelt
+        raise MismatchError(
+            f"The data lacks {named}, which the model uses. To score the rows without such a "
+            "column, add it with blank cells."
+        )
+    if alike:
+        pairs = [f"'{theirs}' for '{ours}'" for ours, theirs in alike.items()][:MOST_NAMED]
+        caution(f"Columns are spelt otherwise than in training: took {', '.join(pairs)}.")
+    return found | alike
 
 
 def _with_near_match(name: str, spare: Mapping[str, list[str]]) -> str:
@@ -115,29 +137,33 @@ def _with_near_match(name: str, spare: Mapping[str, list[str]]) -> str:
     return f"'{name}' (is it '{spare[near[0]][0]}'?)" if near else f"'{name}'"
 
 
-def _doubts(
-    feature: Feature, column: pd.Series, reading: cells.Reading, blank_is_evidence: bool
-) -> list[str]:
+def _doubts(feature: Feature, column: pd.Series, values: np.ndarray) -> list[str]:
     """Say what is doubtful in a column, or raise a MismatchError if it is of another type."""
-    name, n_known = feature.name, int(np.count_nonzero(~np.isnan(reading.values)))
-    if feature.kind == "time" and cells.is_number(column) and outside_span(feature, reading.values):
+    name, numeric = feature.name, cells.has_numeric_type(column)
+    if feature.kind == "time" and numeric and outside_span(feature, values):
         return [f"'{name}' holds numbers and not dates. They were read as seconds since 1970."]
-    if not reading.n_unknown:
-        return []
-    such = f"{counted(reading.n_unknown, 'cell')}, such as {listing(reading.examples)}"
-    if feature.categories is None:
-        wanted = (
-            "dates written like 2024-12-31" if feature.kind == "time" else "numbers like 1234.5"
-        )
-        if not n_known:
-            raise MismatchError(f"'{name}' must hold {wanted}, not {listing(reading.examples)}.")
-        return [f"'{name}' must hold {wanted}. Scored as blank: {such}."]
-    known = listing(feature.categories, 3)
-    if feature.categories and cells.is_number(column) and not cells.has_numbers(feature.categories):
+    unseen, n_known = is_unseen(values), int(np.count_nonzero(~np.isnan(values)))
+    misfit = numeric and (unseen.any() or (feature.other and n_known))
+    if feature.categories and misfit and not cells.has_numbers(feature.categories):
+        known = listing(feature.categories, 3)
         raise MismatchError(f"'{name}' holds numbers, but in training it held {known}.")
-    if reading.n_unknown > n_known or blank_is_evidence:
-        return [f"'{name}' has values that the model does not know. Scored as blank: {such}."]
-    return []
+    if not unseen.any():
+        return []
+    examples = listing(examples_of(column[unseen]))
+    such = f"They give no evidence: {counted(int(unseen.sum()), 'cell')}, such as {examples}."
+    if feature.categories is None:
+        wanted = "dates" if feature.kind == "time" else "numbers"
+        if not n_known:
+            raise MismatchError(f"'{name}' must hold {wanted}, not {examples}.")
+        return [f"'{name}' must hold {wanted}, and some cells do not. {such}"]
+    return [f"'{name}' has values that the model does not know. {such}"] * int(
+        unseen.sum() > n_known
+    )
+
+
+def examples_of(column: pd.Series) -> list[str]:
+    """Return the first few distinct cells, short enough for a message."""
+    return [str(cell)[:40] for cell in column.iloc[:1000].unique()[:3]]
 
 
 def outside_span(feature: Feature, values: np.ndarray) -> bool:

@@ -9,12 +9,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
-from ..columns import matching
+from ..columns.deciding import read_columns
+from ..columns.words import name_of
 from ..common.matrices import Matrix
 from ..common.messages import caution, warn
 from ..core.recipes import Dataset, Recipe
 from ..core.recipes.declaring import declare, parameters_of
 from ..core.sources import Source, fit_source
+from ..model.new_rows import caution_if_unlike
 from ..scorecard import Scorecard
 from . import inputs
 
@@ -35,6 +37,8 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
 
     _recipe_type: ClassVar[type[Recipe]]
     scorecard_: Scorecard
+    types: Any
+    _columns: list[str] | None = None
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -53,11 +57,9 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         if inputs.is_dask(X) or inputs.is_dask(y):
             from .distributed import source_of
 
-            source = source_of(X, y, sample_weight)
+            source = source_of(X, y, sample_weight, recipe.types)
             card = self._fit_source(recipe, source)
-            names = [feature.name for feature in card.features]
-            named = hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns)
-            return self._keep(card, source.classes, pd.DataFrame(columns=names if named else [0]))
+            return self._keep(card, source.classes, X)
         data, classes = self._dataset(X, y, sample_weight)
         return self._keep(self._fit_rows(recipe, data), classes, X)
 
@@ -71,20 +73,29 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         rows = inputs.rows_of(X)
         labels, classes = inputs.labels_of(y)
         inputs.check_lengths(rows.shape[0], len(labels))
-        features = inputs.features_of(rows)
-        if isinstance(rows, pd.DataFrame):
-            rows = matching.match(features, matching.columns_of(rows, features))
-        target = inputs.target_of(y, features)
         weights = inputs.weights_of(sample_weight, len(labels))
-        return Dataset(rows, labels, weights, features, tuple(map(str, classes)), target), classes
+        rows = inputs.framed(rows, self.types)
+        idle = np.isnan(labels) | (False if weights is None else weights == 0)
+        if isinstance(rows, pd.DataFrame) and idle.any() and not idle.all():
+            # A note or a total has no class, and must not decide what a column holds.
+            rows, labels = rows[~idle], labels[~idle]
+            weights = None if weights is None else weights[~idle]
+        features = inputs.features_of(rows, self.types, getattr(y, "name", None))
+        if isinstance(rows, pd.DataFrame):
+            features, rows = read_columns(rows, features)
+        target = inputs.target_of(y, features)
+        data = Dataset(rows, labels, weights, features, tuple(map(name_of, classes)), target)
+        return data._replace(declared_classes=inputs.is_declared(y)), classes
 
     def _keep(self, card: Scorecard, classes: np.ndarray, X: Any, said: Sequence[str] = ()) -> Self:
         """Store a fit and raise its new warnings. Without X the columns' names stay as they are."""
-        self.scorecard_, self.classes_, self.n_features_in_ = card, classes, len(card.features)
+        self.scorecard_, self.classes_ = card, classes
+        self.n_features_in_ = len(card.features) + len(card.about.left_out)
         if X is not None:
             self.__dict__.pop("feature_names_in_", None)
-            names = list(getattr(X, "columns", [None]))
-            if all(isinstance(name, str) for name in names):
+            names = inputs.names_of(X)
+            self._columns = list(map(str, names or inputs.default_names(self.n_features_in_)))
+            if names is not None and all(isinstance(name, str) for name in names):
                 self.feature_names_in_ = np.array(names, dtype=object)
         for text in card.about.warnings:
             if text not in said:
@@ -95,7 +106,15 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
     def feature_importances_(self) -> np.ndarray:
         """Each feature's weight, as the learner's `attribute_weights` has it."""
         check_is_fitted(self)
-        return self.scorecard_.feature_weights()
+        weights = dict(
+            zip(self.scorecard_.positions, self.scorecard_.feature_weights(), strict=True)
+        )
+        return np.array([weights.get(name, 0.0) for name in self._column_names])
+
+    @property
+    def _column_names(self) -> list[str]:
+        """The names of the training columns, those that were left out included."""
+        return self._columns or list(self.scorecard_.positions)
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Return the probabilities of `classes_`. A DataFrame's columns are matched by name."""
@@ -137,17 +156,21 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
 
     def _matched(self, X: Any) -> Matrix:
         card, rows = self.scorecard_, inputs.rows_of(X)
-        named = hasattr(self, "feature_names_in_")
-        if isinstance(X, pd.DataFrame) and (named or all(str(c) in card.positions for c in X)):
-            return card.match(X)
+        named, columns = hasattr(self, "feature_names_in_"), self._column_names
+        given = inputs.names_of(X)
+        if given is not None and (named or set(map(str, given)) <= set(columns)):
+            return card.match(rows)
         self._check_width(rows)
         if named:
             caution("X has no column names, so its columns were taken in the order of training.")
         if not isinstance(rows, pd.DataFrame):
             if card.scoring.coding.is_numeric.all():
+                if card.about.left_out:
+                    rows = rows[:, [i for i, name in enumerate(columns) if name in card.positions]]
+                caution_if_unlike(card, rows)
                 return rows
             rows = pd.DataFrame(rows if isinstance(rows, np.ndarray) else rows.toarray())
-        return card.match(rows.set_axis(list(card.positions), axis=1))
+        return card.match(rows.set_axis(columns, axis=1))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from ..columns import cells
-from ..columns.features import DAY, Feature
-from ..common.messages import listing
+from ..columns.cells import read_training
+from ..columns.features import Feature
 from ..core.recipes.dataset import check_weights
 from ..core.sources import Batch
 from . import inputs
@@ -34,6 +33,9 @@ def batch_of(part: Part, features: Sequence[Feature]) -> Batch:
     if isinstance(X, pd.DataFrame):
         named = {str(name): column for name, column in X.items()}
         columns = [named.get(feature.name) for feature in features]
+        if (idle := np.isnan(labels) | (False if weights is None else weights == 0)).any():
+            # The text of a note or a total must add no category, and be no stray cell.
+            columns = [c if c is None or c.dtype.kind != "O" else c.mask(idle) for c in columns]
     else:
         columns = sp.csc_array(X) if sp.issparse(X) else X
     codes = np.nan_to_num(labels, nan=-1).astype(np.intp)
@@ -54,41 +56,7 @@ def _read(columns: Any, features: Sequence[Feature], i: int) -> tuple[Feature, n
 
 def read_column(column: pd.Series, feature: Feature) -> tuple[Feature, np.ndarray]:
     """Return a column as numbers or codes, and its feature with the categories that it has."""
-    if feature.categories is not None:
-        return _categories(column, feature)
-    if (
-        isinstance(column.dtype, np.dtype)
-        and column.dtype.kind == "f"
-        and column.dtype.itemsize > 2
-    ):
+    # Floats are counted as they are, since widening a float32 would take longer than counting it.
+    if feature.kind == "number" and column.dtype in (np.float32, np.float64):
         return feature, column.to_numpy()
-    values, n_unknown, examples = cells.read(column, feature)
-    if n_unknown:
-        held = "dates" if feature.kind == "time" else "numbers"
-        raise ValueError(
-            f"'{feature.name}' was read as {held} from the first rows, but later holds "
-            f"{listing(examples)}. Correct these cells, or declare the column categorical."
-        )
-    if feature.form == "date" and (values % DAY > 0).any():
-        feature = feature._replace(form="date and time")
-    return feature, values
-
-
-def _categories(column: pd.Series, feature: Feature) -> tuple[Feature, np.ndarray]:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        places, found = column.cat.codes.to_numpy(), list(column.cat.categories)
-        names = inputs.categorical(feature.name, found).labels
-    else:
-        places, distinct = pd.factorize(column)
-        found = list(distinct.to_numpy() if cells.is_number(column) else distinct)
-        if cells.is_number(column):
-            # pandas reads the codes 1 and 2 as 1.0 and 2.0 in a batch that has a blank.
-            known = cells.codes_of(found, feature.labels)
-            found = [
-                cell if np.isnan(code) else feature.labels[int(code)]
-                for cell, code in zip(found, known, strict=True)
-            ]
-        names = inputs.categorical(feature.name, sorted(found, key=str)).labels
-    codes = np.nan_to_num(cells.codes_of(found, names), nan=-1).astype(np.int32)
-    same = np.array_equal(codes, np.arange(len(codes)))
-    return feature._replace(categories=names), places if same else np.append(codes, -1)[places]
+    return read_training(column, feature)

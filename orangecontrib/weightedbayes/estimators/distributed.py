@@ -1,6 +1,6 @@
 """Dask's DataFrames and arrays. This module is imported only when one of them is given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import partial
 from typing import Any
@@ -10,14 +10,14 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 
+from ..columns.deciding import checked_types, decide
 from ..columns.features import Feature
+from ..columns.profiles import Profile
 from ..common.blocks import Progress, no_progress
+from ..common.messages import warn
 from . import inputs
 from .batches import Part
 from .partitions import Partitions, Result
-
-#: The kind of a text or object column is told from this many of its distinct cells.
-CELLS_LOOKED_AT = 2000
 
 
 class DaskPartitions(Partitions):
@@ -60,7 +60,9 @@ def _call(function: list[Callable[..., Result]], *arguments: Any) -> Result:
     return function[0](*arguments)
 
 
-def source_of(X: Any, y: Any, sample_weight: Any) -> DaskPartitions:
+def source_of(
+    X: Any, y: Any, sample_weight: Any, types: Mapping[str, str] | None = None
+) -> DaskPartitions:
     """Take the arguments of `fit`. `y` and `sample_weight` may be names of X's columns."""
     if not inputs.is_dask(X):
         raise ValueError("y is a Dask collection, so X must be one too.")
@@ -90,17 +92,24 @@ def source_of(X: Any, y: Any, sample_weight: Any) -> DaskPartitions:
         _side_by_side, X, *others, meta=meta, align_dataframes=False, enforce_metadata=False
     )
     parts = [dask.delayed(_part)(frame, list(empty.columns)) for frame in joined.to_delayed()]
-    features = list(inputs.features_of(empty))
-    target = inputs.target_of(others[0], features)
-    untold = [i for i, t in enumerate(empty.dtypes) if t.kind in "OU" and t != "category"]
+    names = list(map(str, empty.columns))
+    target = inputs.target_of(others[0], [Feature(name, "number") for name in names])
+    types = checked_types({k: v for k, v in (types or {}).items() if k != target}, names)
+    profiles = {name: Profile.of(empty.iloc[:, i]) for i, name in enumerate(names)}
+    # Text shows its kind only in its cells, which takes a pass of its own.
+    untold = [
+        i
+        for i, dtype in enumerate(empty.dtypes)
+        if dtype.kind in "OUb" and types.get(names[i]) != "ignore"
+        if dtype != "category" or names[i] in types
+    ]
     if untold:
-        probe = DaskPartitions(parts, features, target)
-        found = probe.reduce(partial(_distinct, untold), _merged, [], no_progress)
-        for i, column in zip(untold, found, strict=True):
-            (feature,) = inputs.features_of(column.to_frame(features[i].name))
-            features[i] = feature if feature.categories is None else feature._replace(categories=())
-    # A categorical column's declared categories come with each partition.
-    features = [f._replace(categories=f.categories and ()) for f in features]
+        probe = DaskPartitions(parts, [], target)
+        found = probe.reduce(partial(_profiles, untold), _merged, [], no_progress)
+        profiles |= {names[i]: profile for i, profile in zip(untold, found, strict=True)}
+    features, notes = decide(profiles, types)
+    for text in notes:
+        warn(text)
     return DaskPartitions(parts, features, target)
 
 
@@ -143,16 +152,10 @@ def _part(joined: pd.DataFrame, names: list[Any]) -> Part:
     return Part(joined.iloc[:, : len(names)].set_axis(names, axis=1), *others)
 
 
-def _distinct(columns: Sequence[int], _: int, part: Part) -> list[pd.Series]:
-    return [_some(part.X.iloc[:, i].dropna()) for i in columns]
+def _profiles(columns: Sequence[int], _: int, part: Part) -> list[Profile]:
+    labelled = part.X[part.y.notna().to_numpy()]
+    return [Profile.of(labelled.iloc[:, i]) for i in columns]
 
 
-def _merged(ours: list[pd.Series], theirs: list[pd.Series]) -> list[pd.Series]:
-    return [_some(pd.concat(pair)) for pair in zip(ours, theirs, strict=True)]
-
-
-def _some(column: pd.Series) -> pd.Series:
-    """Keep the distinct cells with the least hashes, which no partitioning changes."""
-    distinct = column.drop_duplicates().astype(object)
-    hashes = pd.util.hash_array(distinct.map(str).to_numpy(dtype=object))
-    return distinct.iloc[np.argsort(hashes)[:CELLS_LOOKED_AT]]
+def _merged(ours: list[Profile], theirs: list[Profile]) -> list[Profile]:
+    return list(map(Profile.plus, ours, theirs))

@@ -1,27 +1,25 @@
 """What scikit-learn's users pass, as a recipe's arrays."""
 
 import inspect
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
 from sklearn.utils import check_array, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
 
-from ..columns import cells
-from ..columns.features import DAY, Feature
+from ..columns.deciding import checked_types, schema_of
+from ..columns.features import Feature
+from ..columns.frames import as_frame, as_series
+from ..columns.numbers import as_shown
+from ..columns.words import name_of
 from ..common.matrices import Matrix, as_matrix
+from ..common.messages import warn
 
 #: scikit-learn 1.6 renamed the argument.
 FINITE = next(name for name in inspect.signature(check_array).parameters if "all_finite" in name)
-NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
-TIMES = ("datetime64", "datetime", "date")
-DATE = re.compile(r"\d{4}-[01]\d-[0-3]\d([ T]\d\d:\d\d.*)?")
-#: Texts that are blank even in training. Any other, such as "NA", may be a category.
-BLANKS = ("", "?")
+#: Labels that are blank. Any other, such as "NA", is a class.
+BLANK_LABELS = ("", "?")
 
 
 def is_dask(value: Any) -> bool:
@@ -31,13 +29,14 @@ def is_dask(value: Any) -> bool:
 
 def rows_of(X: Any) -> pd.DataFrame | Matrix:
     """Return a matrix of numbers, or a DataFrame for anything else."""
-    if isinstance(X, pd.DataFrame):
-        return X
+    if (frame := as_frame(X)) is not None:
+        return frame
     if isinstance(X, list | tuple) and np.asarray(X).dtype.kind in "US":
         X = np.array(X, dtype=object)  # keeps the numbers beside the texts
     checked = check_array(X, accept_sparse="csr", dtype=None, **{FINITE: False})
     if checked.dtype.kind in "fiub":
-        return as_matrix(checked.astype(float, copy=False))
+        dense = isinstance(checked, np.ndarray)
+        return as_shown(checked) if dense else as_matrix(checked.astype(float, copy=False))
     return pd.DataFrame(checked, columns=default_names(checked.shape[1]))
 
 
@@ -46,62 +45,39 @@ def default_names(n_columns: int) -> list[str]:
     return [f"x{i}" for i in range(n_columns)]
 
 
-def features_of(X: pd.DataFrame | Matrix) -> tuple[Feature, ...]:
-    """Tell each column's kind from its type, or for objects from what they are."""
-    if not isinstance(X, pd.DataFrame):
-        return tuple(Feature(name, "number") for name in default_names(X.shape[1]))
-    return tuple(
-        Feature(str(name), "number")
-        if dtype.kind in "fium" and dtype != "category"
-        else _feature(str(name), X.iloc[:, i])
-        for i, (name, dtype) in enumerate(X.dtypes.items())
-    )
+def names_of(X: Any) -> list[Any] | None:
+    """Return the names of a table's columns, or None for an array."""
+    for member in "column_names", "columns":  # Arrow's `columns` are the columns themselves
+        if hasattr(X, member):
+            return list(getattr(X, member))
+    frame = as_frame(X)
+    return None if frame is None else list(frame.columns)
 
 
-def _feature(name: str, column: pd.Series) -> Feature:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return categorical(name, column.cat.categories)
-    content = types.infer_dtype(column, skipna=True)
-    if content in TIMES:
-        return _time(name, column)
-    if content == "time":
-        return Feature(name, "time", form="time of day")
-    if content in NUMBERS:
-        return Feature(name, "number")
-    if content == "complex":
-        raise ValueError(f"Complex data not supported: '{name}'.")
-    try:
-        distinct = pd.unique(column.dropna())
-    except TypeError as error:
-        raise TypeError(
-            f"Each cell of the argument must be a string, a date or a number. In '{name}': {error}."
-        ) from None
-    feature = categorical(name, sorted(distinct, key=str))
-    if feature.labels and all(map(DATE.fullmatch, feature.labels)):
-        return _time(name, column)
-    return Feature(name, "number") if content != "boolean" and _are_amounts(feature) else feature
+def framed(rows: pd.DataFrame | Matrix, types: Mapping[str, str] | None) -> pd.DataFrame | Matrix:
+    """Make a DataFrame of a matrix some of whose columns are to be read as other than numbers."""
+    if isinstance(rows, pd.DataFrame) or set((types or {}).values()) <= {"number", "ignore"}:
+        return rows
+    dense = rows if isinstance(rows, np.ndarray) else rows.toarray()
+    return pd.DataFrame(dense, columns=default_names(rows.shape[1]))
 
 
-def _time(name: str, column: pd.Series) -> Feature:
-    seconds = cells.read(column, Feature(name, "time")).values
-    return Feature(name, "time", form="date and time" if (seconds % DAY > 0).any() else "date")
+def features_of(
+    X: pd.DataFrame | Matrix, types: Mapping[str, str] | None = None, target: str | None = None
+) -> tuple[Feature, ...]:
+    """Decide the columns' kinds and spellings, and warn of what is doubtful in them.
 
-
-def categorical(name: str, values: Sequence[Any]) -> Feature:
-    """Make a feature of these values in their order, less those that are blank."""
-    texts = (text for text in map(str, values) if text.strip() not in BLANKS)
-    return Feature(name, "category", tuple(dict.fromkeys(texts)))
-
-
-def _are_amounts(feature: Feature) -> bool:
-    """Tell numbers that pandas left as text, for a blank among them, from codes such as "01"."""
-    texts = [text for text in feature.labels if text.strip().casefold() not in cells.BLANKS]
-    try:
-        numbers = np.array(texts, dtype=float)
-    except ValueError:
-        return False
-    padded = any(text[0] == "0" and text[1:2].isdigit() for text in texts)
-    return not padded and (len(numbers) > 100 or bool((numbers % 1).any()))
+    `types` may also name the `target`.
+    """
+    types = {name: kind for name, kind in (types or {}).items() if name != target}
+    if not isinstance(X := framed(X, types), pd.DataFrame):
+        names = default_names(X.shape[1])
+        checked_types(types, names)
+        return tuple(Feature(name, "number") for name in names)
+    features, notes = schema_of(X, types)
+    for text in notes:
+        warn(text)
+    return features
 
 
 def labels_of(y: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -110,15 +86,29 @@ def labels_of(y: Any) -> tuple[np.ndarray, np.ndarray]:
         raise ValueError("fit requires y to be passed, but the target y is None.")
     if isinstance(y, list | tuple):
         y = np.array(y, dtype=object)  # else a NaN among texts would become the label "nan"
+    y = as_series(y)
     column = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(y, warn=True))
     codes, found = pd.factorize(column)
-    classes = np.asarray(pd.Series(np.asarray(found, dtype=object)).infer_objects())
+    found = np.asarray(found, dtype=object)
+    if any(isinstance(label, complex) or label in (np.inf, -np.inf) for label in found):
+        raise ValueError("Unknown label type: y holds an infinity or a complex number.")
+    # 0, 0.0 and "0 " are one class, which goes by the first of its labels in sorted order.
+    chosen: dict[str, Any] = {}
+    for label in sorted(found, key=str):
+        chosen.setdefault(name_of(label), label)
+    kept = [label for name, label in chosen.items() if name not in BLANK_LABELS]
+    classes = np.asarray(pd.Series(kept, dtype=object).infer_objects())
     if isinstance(y, np.ndarray) and y.dtype != object:
         classes = classes.astype(y.dtype)
-    if classes.dtype.kind in "fc" and len(classes):
-        check_classification_targets(classes)
     ranks, _ = pd.factorize(classes, sort=True)
-    return np.append(ranks, np.nan)[codes], classes[np.argsort(ranks)]
+    places = dict(zip(map(name_of, kept), ranks.tolist(), strict=True))
+    indices = np.array([*(places.get(name_of(label), np.nan) for label in found), np.nan])
+    return indices[codes], classes[np.argsort(ranks)]
+
+
+def is_declared(y: Any) -> bool:
+    """Tell whether the labels' own type says that they are categories."""
+    return isinstance(getattr(as_series(y), "dtype", None), pd.CategoricalDtype)
 
 
 def target_of(y: Any, features: Sequence[Feature]) -> str:
@@ -141,7 +131,7 @@ def weights_of(sample_weight: Any, n_rows: int) -> np.ndarray | None:
     """Return a weight for each row, or None."""
     if sample_weight is None:
         return None
-    weights = np.asarray(sample_weight, dtype=float)
+    weights = np.asarray(as_series(sample_weight), dtype=float)
     if weights.ndim and weights.shape != (n_rows,):
         raise ValueError(f"sample_weight has the shape {weights.shape}, but X has {n_rows} rows.")
     return np.broadcast_to(weights, n_rows).copy()

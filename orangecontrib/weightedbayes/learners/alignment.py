@@ -10,12 +10,13 @@ from Orange.data.table import DomainTransformationError
 from scipy.sparse import csr_matrix
 
 from ..columns import matching
-from ..columns.features import FIRST_SECOND, LAST_SECOND, Feature
+from ..columns.features import Feature
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing
-from ..model.new_rows import blanks_count, caution_if_raw
+from ..model.new_rows import idle_features
 from ..scorecard import Scorecard
-from .variables import feature_of, is_bag_word, is_dated, is_transformed
+from .converting import is_dated, series_of
+from .variables import feature_of, holds, is_bag_word, is_converted, is_transformed
 
 
 class TableMismatchError(matching.MismatchError, DomainTransformationError):
@@ -38,6 +39,8 @@ def aligned(data: Table, card: Scorecard, original: Domain, prepared: Domain) ->
     """Convert to the `original` attributes, and on to those that preprocessors `prepared`."""
     if same_columns(prepared.attributes, data.domain.attributes):
         return as_matrix(data.X)
+    if not card.preprocessed:
+        original = prepared  # the columns that the fit left out are not needed
     if same_columns(prepared.attributes, original.attributes) and _are_words(card, original):
         return _match(original.attributes, _with_words(data, original), card)
     needed = list(dict.fromkeys(_needed(v, data.domain) for v in original.attributes))
@@ -46,15 +49,13 @@ def aligned(data: Table, card: Scorecard, original: Domain, prepared: Domain) ->
     words = any(feature.kind == "word" for feature in card.features)
     if not (takes_output or words):
         _refuse_other_preprocessing(needed, data.domain)
-    computed = [v for v in needed if v not in data.domain and v.compute_value is not None]
+    computed = [v for v in needed if v not in data.domain and not _is_raw(v)]
     if computed and (not words or hasattr(data, "text_features")):
         # Columns made of several, or of a corpus's texts, know for themselves what they need.
         if not words:
             _match(_inputs(needed), data, card)
         return _prepared(data.transform(Domain(original.attributes)), prepared)
     X = _match(needed, data, card)
-    if takes_output:
-        caution_if_raw(card, X)
     if same_columns(needed, prepared.attributes):
         return X
     return _prepared(table_with(needed, X).transform(Domain(original.attributes)), prepared)
@@ -77,11 +78,13 @@ def _with_words(data: Table, original: Domain) -> Table:
     return counter(data) if counter else data
 
 
-def table_of_frame(frame: pd.DataFrame, original: Domain) -> Table:
+def table_of_frame(frame: pd.DataFrame, original: Domain, card: Scorecard) -> Table:
     """Return the columns from which the `original` attributes are computed."""
     inputs = _inputs([_needed(v, Domain([])) for v in original.attributes])
     features = list(map(feature_of, inputs))
-    return table_with(inputs, matching.match(features, matching.columns_of(frame, features)))
+    return table_with(
+        inputs, matching.match(features, matching.columns_of(frame, features), _idle(inputs, card))
+    )
 
 
 def table_with(attributes: Sequence[Variable], X: Matrix) -> Table:
@@ -109,9 +112,24 @@ def _inputs(variables: Sequence[Variable]) -> list[Variable]:
         before = getattr(getattr(shared, "projection", None), "pre_domain", None)
         if before is not None:
             found += _inputs([_needed(v, Domain([])) for v in before.attributes])
-        elif variable.compute_value is None:
+        elif _is_raw(variable):
             found.append(variable)
     return list(dict.fromkeys(found))
+
+
+def _is_raw(variable: Variable) -> bool:
+    """Tell whether a variable is read from the column of its own name."""
+    step = variable.compute_value
+    return step is None or (is_converted(variable) and step.variable is None)
+
+
+def _idle(variables: Sequence[Variable], card: Scorecard) -> set[str]:
+    """Name the variables that no prediction depends on, as far as the features tell."""
+    idle, names = idle_features(card), {variable.name for variable in variables}
+    used = {f.source or f.name for f in card.features if f.name not in idle and f.kind != "word"}
+    if card.preprocessed and used <= names:
+        return names - used
+    return idle if names <= card.positions.keys() else set()
 
 
 def _needed(variable: Variable, available: Domain) -> Variable:
@@ -134,14 +152,11 @@ def _refuse_other_preprocessing(needed: Sequence[Variable], given: Domain) -> No
 
 def _match(variables: Sequence[Variable], data: Table, card: Scorecard) -> Matrix:
     def feature(variable: Variable) -> Feature:
-        own = (
-            card.features[card.positions[variable.name]]
-            if variable.name in card.positions
-            else None
-        )
-        return (
-            own if own and (own.kind == "word" or not card.preprocessed) else feature_of(variable)
-        )
+        if variable.name in card.positions:
+            own = card.feature(variable.name)
+            if own.kind == "word" or (not card.preprocessed and holds(variable, own)):
+                return own
+        return feature_of(variable)
 
     features, domain = list(map(feature, variables)), data.domain
     kinds = {f.name: f.kind for f in features}
@@ -152,19 +167,8 @@ def _match(variables: Sequence[Variable], data: Table, card: Scorecard) -> Matri
         and kinds.get(v.name) in (("time",) if is_dated(v) else ("number", "word"))
     }
     names = [v.name for v in domain.variables + domain.metas]
-    columns = matching.Columns(names, partial(_series, data), as_matrix(data.X), places)
+    columns = matching.Columns(names, partial(series_of, data), as_matrix(data.X), places)
     try:
-        return matching.match(features, columns, partial(blanks_count, card))
+        return matching.match(features, columns, _idle(variables, card))
     except matching.MismatchError as error:
         raise TableMismatchError(str(error)) from None
-
-
-def _series(data: Table, name: str) -> pd.Series:
-    variable, column = data.domain[name], data.get_column(name)
-    if variable.is_discrete:
-        codes = np.where((column >= 0) & (column < len(variable.values)), column, -1)
-        return pd.Series(pd.Categorical.from_codes(codes.astype(int), variable.values))
-    if is_dated(variable):
-        seconds = np.clip(column, FIRST_SECOND, LAST_SECOND)
-        return pd.Series(np.round(seconds * 1e6).astype("datetime64[us]"))
-    return pd.Series(column)

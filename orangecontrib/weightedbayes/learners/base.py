@@ -16,11 +16,15 @@ from .. import estimators
 from ..common.blocks import Progress, stage
 from ..common.messages import warn
 from ..core.recipes import Recipe
+from ..core.recipes.base import TableRecipe
 from ..core.recipes.declaring import declare, parameters_of
 from ..core.sources import needs_only_counts
+from ..scorecard import Scorecard
 from . import tables
 from .model import ScorecardModel, WeightedNaiveBayesModel, model_of
+from .schema import typed, wanted_types
 from .sql import Drawn, counted_in_database, in_memory, in_postgres
+from .variables import converted, holds
 
 
 class BayesLearner(Learner, LearnerScorer):
@@ -34,6 +38,7 @@ class BayesLearner(Learner, LearnerScorer):
 
     _recipe_type: ClassVar[type[Recipe]]
     _estimator: ClassVar[type[estimators.ScorecardClassifier]]
+    types: Any
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -89,40 +94,59 @@ class BayesLearner(Learner, LearnerScorer):
         """Fit a model on rows that are preprocessed already, as Orange's learners do."""
         if in_postgres(data):
             return self._fit_in_database(data, dummy_callback)
-        return self._model_of(data, data, dummy_callback)
+        return self._fit_in_memory(data, dummy_callback, preprocesses=False)
 
     def fit_quietly(self, data: Table, progress: Progress) -> ScorecardModel:
         """Fit a model, and leave any warnings in `model.warnings` without raising them."""
         progress(0)
         if in_postgres(data):
             return self._fit_in_database(data, progress)
-        prepared = data = in_memory(data)
-        if list(self.active_preprocessors):
+        return self._fit_in_memory(in_memory(data), progress, bool(list(self.active_preprocessors)))
+
+    def _fit_in_memory(self, data: Table, progress: Progress, preprocesses: bool) -> ScorecardModel:
+        if problem := tables.target_problem(data.domain):
+            raise ValueError(problem)
+        for_tables = issubclass(self._recipe_type, TableRecipe)
+        original, notes = typed(data, self.types, reads_metas=for_tables)
+        prepared, identifiers = original, tuple[str, ...]()
+        if preprocesses:
             # Rows that do not count must not move an imputed mean or a preprocessor's cuts.
-            rows = tables.teaching_rows(data)
+            rows = tables.teaching_rows(original)
+            if for_tables:  # an identifier would not be known again once it is continuized
+                rows, identifiers = tables.without_identifiers(rows, self._recipe())
             with tables.naming_row_weights(rows):
                 prepared = self.preprocess(rows)
-        return self._model_of(data, prepared, progress)
+        dataset = tables.dataset_of(prepared, original)
+        dataset = dataset._replace(left_out=identifiers, identifiers=identifiers)
+        card = self._recipe(prepared, original.domain).fit(dataset, progress)
+        if notes:
+            card = replace(card, about=card.about._replace(warnings=(*notes, *card.about.warnings)))
+        return self._model_of(card, prepared.domain, original.domain, data)
 
     def _fit_in_database(self, data: Table, progress: Progress) -> ScorecardModel:
         if problem := tables.target_problem(data.domain):
             raise ValueError(problem)
-        recipe, prepared = self._recipe(), data.domain
-        if needs_only_counts(recipe) and not list(self.active_preprocessors):
+        recipe, domain = self._recipe(), data.domain
+        converts = set(wanted_types(domain, self.types).values()) - {"ignore"}
+        if needs_only_counts(recipe) and not converts and not list(self.active_preprocessors):
             card = counted_in_database(recipe, data, progress)
-            card = replace(card, preprocessed=tables.described(prepared, prepared).preprocessed)
-        else:
-            drawn = Drawn(data, stage(progress, 0, 0.3))
-            data, fitted = drawn.table, self.fit_quietly(drawn.table, stage(progress, 0.3, 1))
-            card, prepared = drawn.noted(fitted.scorecard), fitted._prepared
-        model = model_of(card, prepared, data.domain)
-        model.name, model.original_data, model.learner = self.name, data, self._copy()
-        return model
+            card = replace(card, preprocessed=tables.described(domain, domain).preprocessed)
+            return self._model_of(card, domain, domain, data)
+        drawn = Drawn(data, stage(progress, 0, 0.3))
+        fitted = self.fit_quietly(drawn.table, stage(progress, 0.3, 1))
+        card = drawn.noted(fitted.scorecard)
+        return self._model_of(card, fitted._prepared, fitted.original_domain, drawn.table)
 
-    def _model_of(self, data: Table, prepared: Table, progress: Progress) -> ScorecardModel:
-        recipe = self._recipe(prepared, data.domain)
-        card = recipe.fit(tables.dataset_of(prepared, data), progress)
-        model = model_of(card, prepared.domain, data.domain)
+    def _model_of(
+        self, card: Scorecard, prepared: Domain, original: Domain, data: Table
+    ) -> ScorecardModel:
+        """Make the model, with a column for each feature: the fit may drop or recode some."""
+        columns = prepared.attributes
+        if len(columns) != len(card.features) or not all(map(holds, columns, card.features)):
+            found = ((prepared[feature.name], feature) for feature in card.features)
+            columns = [v if holds(v, feature) else converted(v, feature) for v, feature in found]
+            prepared = Domain(columns, prepared.class_vars)
+        model = model_of(card, prepared, original)
         model.name, model.original_data, model.learner = self.name, data, self._copy()
         return model
 

@@ -13,21 +13,24 @@ from Orange.util import dummy_callback
 from scipy.special import logsumexp, softmax
 
 from ..columns.cells import codes_of
+from ..columns.frames import as_frame
 from ..common.matrices import Matrix
 from ..common.messages import caution, listing
+from ..model.new_rows import caution_if_unlike
 from ..released.fits import Fit as Fit  # pickles of 0.1.0 name it here
 from ..released.fits import upgraded
 from ..scorecard import Scorecard
 from ..views.explanation import Explanation
 from ..views.reasons import reasons
 from .alignment import aligned, same_columns, table_of_frame, table_with
-from .arrays import values_of_array, values_of_binned_table
+from .arrays import is_binned, values_of_array
 from .figures import Figures
 from .results import Breakdown, SearchTrace, frame_of
 from .sql import in_memory
 from .tables import described
-from .variables import Sources, binned, variable_of
+from .variables import Sources, binned, is_transformed, variable_of
 
+#: A table, one of its rows, or anything that `as_frame` takes.
 Rows: TypeAlias = Table | Instance | pd.DataFrame
 
 
@@ -60,8 +63,9 @@ class ScorecardModel(Model):
     )
 
     def __init__(self, scorecard: Scorecard, prepared: Domain, original: Domain) -> None:
+        kinds = ("number", "time") if is_binned(scorecard) else ()
         columns = [
-            binned(variable, feature) if feature.kind in ("number", "time") else variable
+            binned(variable, feature) if feature.kind in kinds else variable
             for variable, feature in zip(prepared.attributes, scorecard.features, strict=True)
         ]
         # NaiveBayesModel's constructor would store what is derived here.
@@ -90,7 +94,19 @@ class ScorecardModel(Model):
     def __getstate__(self) -> dict[str, Any]:
         # Orange leaves the training rows out, and without them the learner is of no use.
         state = {**super().__getstate__(), "learner": None}
+        state["original_domain"] = self._without_hidden_names()
         return {key: value for key, value in state.items() if key not in self._DERIVED}
+
+    def _without_hidden_names(self) -> Domain:
+        """Return the original domain without the categories that the fit left out or pooled."""
+        card, domain = self.scorecard, self.original_domain
+        pooled = [] if card.preprocessed else [f.name for f in card.features if f.other]
+        hidden = {name: DiscreteVariable(name) for name in card.about.left_out if name in domain}
+        hidden = {name: empty for name, empty in hidden.items() if domain[name].is_discrete}
+        hidden |= {name: self._prepared[name] for name in pooled}
+        if not hidden:
+            return domain
+        return Domain([hidden.get(v.name, v) for v in domain.attributes], domain.class_vars)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "scorecard" not in state:
@@ -128,6 +144,7 @@ class ScorecardModel(Model):
 
     def __call__(self, data: Any, ret: int = Model.Value) -> Any:
         """Predict classes, probabilities or both, as any Orange model does; of a DataFrame too."""
+        data = _framed(data)
         if not isinstance(data, Rows) or ret not in range(3):
             return super().__call__(data, ret)
         # Orange's way would bin through a whole new table, and overlook the categories' order.
@@ -159,21 +176,25 @@ class ScorecardModel(Model):
 
     def match(self, data: Rows) -> Matrix:
         """Return the rows as the scorecard reads them: a column per feature, not binned."""
-        card, original = self.scorecard, self.original_domain
-        if isinstance(data, pd.DataFrame):
-            if (
-                same_columns(self._prepared.attributes, original.attributes)
-                and not card.preprocessed
-            ):
+        card, prepared = self.scorecard, self._prepared.attributes
+        if isinstance(data := _framed(data), pd.DataFrame):
+            if not card.preprocessed and not any(self._is_renamed(v, data) for v in prepared):
                 return card.match(data)
-            data = table_of_frame(data, original)
+            data = table_of_frame(data, self.original_domain, card)
         table = in_memory(data)
         columns = table.domain.attributes
-        if not same_columns(self._prepared.attributes, columns) and same_columns(
-            self.domain.attributes, columns
-        ):
-            return values_of_binned_table(card, table.X)
-        return aligned(table, card, original, self._prepared)
+        if not same_columns(prepared, columns) and same_columns(self.domain.attributes, columns):
+            return values_of_array(card, table.X)
+        X = aligned(table, card, self.original_domain, self._prepared)
+        # Preprocessors that have just run need no check that they have.
+        caution_if_unlike(card, X, may_be_raw=not any(map(is_transformed, prepared)))
+        return X
+
+    @staticmethod
+    def _is_renamed(variable: Variable, frame: pd.DataFrame) -> bool:
+        """Tell whether an attribute must come from a column of another name."""
+        source = getattr(variable.compute_value, "variable", None)
+        return source is not None and variable.name not in frame
 
     def data_to_model_domain(
         self, data: Table, progress_callback: Callable[..., object] = dummy_callback
@@ -194,8 +215,8 @@ class ScorecardModel(Model):
         return self._predict(self.match(data))
 
     def predict(self, X: Matrix) -> tuple[np.ndarray, np.ndarray]:
-        """Return the classes and the probabilities for an array, of bins' indices or of values."""
-        if isinstance(X, Rows):
+        """Return the classes and the probabilities for an array, which is in `domain`."""
+        if isinstance(X := _framed(X), Rows):
             return self.predict_storage(X)
         return self._predict(values_of_array(self.scorecard, X))
 
@@ -278,9 +299,14 @@ class WeightedNaiveBayesModel(ScorecardModel, NaiveBayesModel):
         return [shifted[card.scoring.coding.value_slots(i)].T for i in range(len(card.features))]
 
 
+def _framed(rows: Any) -> Any:
+    frame = None if isinstance(rows, Table | Instance) else as_frame(rows)
+    return rows if frame is None else frame
+
+
 def model_of(scorecard: Scorecard, prepared: Domain, original: Domain) -> ScorecardModel:
     """Return a model that Nomogram takes only if it would show all of it."""
     plain = not scorecard.pairs and all(f.kind != "word" for f in scorecard.features)
-    if scorecard.about.settings.get("missing") == "learn":
-        plain = plain and not any(term.scores[-1].any() for term in scorecard.terms)
+    scoring = scorecard.scoring
+    plain = plain and is_binned(scorecard) and not scoring.table[scoring.coding.missing].any()
     return (WeightedNaiveBayesModel if plain else ScorecardModel)(scorecard, prepared, original)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from Orange.data import Domain, Table
@@ -54,7 +55,16 @@ def dataset_of(prepared: Table, original: Table) -> Dataset:
     labels, weights = labels_and_weights(prepared)
     name = "" if original.name == "untitled" else str(original.name)
     data = described(prepared.domain, original.domain)
-    return data._replace(X=prepared.X, labels=labels, weights=weights, name=name)
+    return data._replace(
+        X=prepared.X, labels=labels, weights=weights, name=name, declared_classes=True
+    )
+
+
+def without_identifiers(data: Table, recipe: Any) -> tuple[Table, tuple[str, ...]]:
+    """Return a table without what a recipe takes for identifiers, and their names."""
+    domain, names = data.domain, recipe.screened(dataset_of(data, data))[0].identifiers
+    kept = [variable for variable in domain.attributes if variable.name not in names]
+    return data.transform(Domain(kept, domain.class_vars, domain.metas)) if names else data, names
 
 
 def teaching_rows(data: Table) -> Table:

@@ -9,6 +9,7 @@ from Orange.preprocess.discretize import Discretizer
 from Orange.preprocess.transformation import Identity
 
 from ..columns.features import Feature
+from .converting import Converted, is_dated
 
 
 class Bins(Discretizer):
@@ -23,6 +24,8 @@ class Bins(Discretizer):
 
 def feature_of(variable: Variable) -> Feature:
     """Describe a variable, as yet without cuts. A text column counts as one of no categories."""
+    if isinstance(variable.compute_value, Converted):
+        return variable.compute_value.feature
     if not variable.is_continuous:
         return Feature(variable.name, "category", tuple(getattr(variable, "values", ())))
     if not is_dated(variable):
@@ -31,19 +34,34 @@ def feature_of(variable: Variable) -> Feature:
     return Feature(variable.name, "time", form=form if variable.have_time else "date")
 
 
-def is_dated(variable: Variable) -> bool:
-    """Tell a date or a time of day from a time variable that holds plain numbers."""
-    return bool(variable.is_time and (variable.have_date or variable.have_time))
-
-
-def variable_of(feature: Feature) -> Variable:
+def variable_of(feature: Feature, compute_value: Converted | None = None) -> Variable:
     """Return a variable for the raw values of a feature."""
     if feature.categories is not None:
-        return DiscreteVariable(feature.name, feature.categories)
+        return DiscreteVariable(feature.name, feature.categories, compute_value=compute_value)
     if feature.kind == "time":
-        have_date, have_time = feature.form != "time of day", feature.form != "date"
-        return TimeVariable(feature.name, have_date=have_date, have_time=have_time)
-    return ContinuousVariable(feature.name)
+        parts = {"have_date": feature.form != "time of day", "have_time": feature.form != "date"}
+        return TimeVariable(feature.name, compute_value=compute_value, **parts)
+    return ContinuousVariable(feature.name, compute_value=compute_value)
+
+
+def holds(variable: Variable, feature: Feature) -> bool:
+    """Tell whether a variable's values are the feature's, with no conversion."""
+    if feature.categories is None:
+        return bool(variable.is_continuous)
+    return bool(variable.is_discrete and tuple(variable.values) == feature.categories)
+
+
+def converted(variable: Variable, feature: Feature) -> Variable:
+    """Return a variable that reads another as this feature."""
+    source = variable.compute_value.variable if is_converted(variable) else variable
+    derived = source is not None and source.compute_value is not None
+    plain = feature._replace(cuts=None, span=None, source=None)
+    return variable_of(plain, Converted(plain, source if derived else None))
+
+
+def is_converted(variable: Variable) -> bool:
+    """Tell whether `converted` made a variable."""
+    return isinstance(variable.compute_value, Converted)
 
 
 def binned(variable: ContinuousVariable, feature: Feature) -> DiscreteVariable:
@@ -61,7 +79,9 @@ def is_bag_word(variable: Variable) -> bool:
 def is_transformed(variable: Variable) -> bool:
     """Tell whether a variable's values were computed, and not just renamed or given a type."""
     while (step := getattr(variable, "compute_value", None)) is not None:
-        if not isinstance(step, Identity) and not type(step).__module__.endswith("oweditdomain"):
+        if not isinstance(step, Identity | Converted) and not type(step).__module__.endswith(
+            "oweditdomain"
+        ):
             return True
         variable = getattr(step, "variable", None)
     return False
@@ -96,6 +116,8 @@ def _source(column: Variable | None, originals: dict[str, Variable]) -> Variable
     while isinstance(column, Variable):
         original = originals.get(column.name)
         if original is column or original == column:
+            return original
+        if is_converted(column) and column.compute_value.variable is None:
             return original
         column = getattr(column.compute_value, "variable", None)
     return None

@@ -3,15 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from Orange.data import Domain, Table
 from Orange.preprocess.score import Scorer
+from scipy.sparse import csr_matrix
 
 from ..core.recipes import Recipe, Scored, Weighted
 from ..core.recipes.arguments import attribute_weights
 from ..estimators import WeightedNB
 from .base import CountingLearner
 from .given_weights import weights_by_scorer, without_removed
-from .tables import teaching_rows
+from .tables import dataset_of, teaching_rows
+from .variables import variable_of
 
 
 class WeightedNaiveBayesLearner(CountingLearner):
@@ -61,9 +64,20 @@ class WeightedNaiveBayesLearner(CountingLearner):
         given = self.weighting
         if isinstance(given, Scorer):
             scored = Scored(
-                type(given).__name__, lambda: weights_by_scorer(given, teaching_rows(prepared))
+                type(given).__name__, lambda: weights_by_scorer(given, self._as_fitted(prepared))
             )
             return Weighted.of(self, weighting=scored)
         if isinstance(given, Mapping) and prepared is not None:
             return Weighted.of(self, weighting=without_removed(given, prepared.domain, original))
         return Weighted.of(self)
+
+    def _as_fitted(self, prepared: Table) -> Table:
+        """Return the rows with the columns and categories that the fit keeps, for a scorer."""
+        rows = teaching_rows(prepared)
+        whole = dataset_of(rows, rows)
+        data, _ = Weighted.of(self, weighting="kl").screened(whole)
+        if data.features == whole.features:
+            return rows
+        domain = Domain(list(map(variable_of, data.features)), rows.domain.class_var)
+        X = data.X if isinstance(data.X, np.ndarray) else csr_matrix(data.X)
+        return Table.from_numpy(domain, X, rows.Y, W=rows.W)

@@ -1,38 +1,41 @@
-"""The table in a text file or a workbook, among its titles, notes and empty rows."""
+"""The rows of a text file or a workbook, a chunk at a time."""
 
 import csv
 import os
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator
-from itertools import chain, islice
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 import pandas as pd
 
-from ..columns.spelling import is_number, tidy
+from ..columns.words import name_of
 from ..common.messages import listing, warn
 from ..common.names import require
+from .layout import dialect_of, layout_of
 from .text import encoding_of, opened
 
-Row = list[str]
-
-SAMPLED_ROWS, CHUNK_CELLS = 200, 200_000
-#: With their credit: decimal commas, spaces and the rest also split the cells of other files.
-_SEPARATORS = {",": 0.7, "\t": 1, ";": 1, "|": 1, " ": 0.3, ":": 0.2, "$": 0.2}
-#: Orange gives a column's type and role in two more header rows, or before its name: cD#grade.
-_TYPE = re.compile(r"[cdnst]?|continuous|numeric|discrete|categorical|string|text|time|.+ .+")
-_FLAGS = re.compile(r"(?:(?:[cimw]|class|ignore|meta|weight)(?: |$))*(?:.+=.*)?")
-_PREFIX = re.compile(r"(?:([cimw][CNDST]?|[CNDST][cimw]?)#(?=\S))?(.*)", re.DOTALL)
+SAMPLED_ROWS = 200
+#: A number that means one thing in every country: no leading zeros, and no thousands in doubt.
+_PLAIN = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?|")
+_DECIMALS = re.compile(r".*\.(\d\d?|\d{4,})([eE].*)?|-?0\..*")
+#: What `predict` puts a quote before, so that no spreadsheet runs it.
+_GUARDED = re.compile(r"^'(?=\s*[=+@-])")
 
 
 class Sheet:
-    """A file's table, with `types` and `flags` by name as in Orange's three-row header.
+    """A file's table, among its titles, notes and empty rows.
 
-    Text is read anew for each call of `chunks`, which keeps `progress` up to date. If its first
-    line is one of the `known` names, it has a single column.
+    If its first line is one of the `known` names, it has a single column.
+
+    Attributes
+    ----------
+    headings : dict
+        What the file says of each column, by name.
+    progress : float
+        The share that `chunks` has read.
     """
 
     def __init__(
@@ -42,84 +45,160 @@ class Sheet:
         encoding: str | None = None,
         known: Collection[str] = (),
     ) -> None:
-        self._path, self.progress, self._dialect = path, 0.0, {}
+        self.path, self.progress, self._dialect, self._audited = path, 0.0, {}, False
+        self.typed = pd.DataFrame()
         if path.suffix.lower().startswith(".xls"):
             self._cells = _workbook(path, sheet)
+            head = [list(map(name_of, row)) for row in self._cells[:SAMPLED_ROWS]]
         else:
             self._encoding, note = (encoding, None) if encoding else encoding_of(path)
             if note:
                 warn(note)
-            self._dialect = _dialect(list(islice(self._lines(), SAMPLED_ROWS)), known)
-        self.separator: str = self._dialect.get("delimiter", ",")
-        head = list(islice(self._rows(), SAMPLED_ROWS))
-        rows = [[tidy(cell) for cell in row] for row in head]
-        at = _header_row(rows)
-        if titles := [" ".join(row).strip()[:60] for row in rows[:at] if any(row)]:
-            warn(f"Skipped the text above the table: {listing(titles)}.")
-        names, types, flags = (rows[at : at + 3] + [[], []])[:3]
-        self._header, self._start = head[at] if len(names) > 1 else [], at + 3
-        matches = [*map(_TYPE.fullmatch, types), *map(_FLAGS.fullmatch, flags)]
-        # Values of two words above an empty line would pass for lists of categories.
-        declares = any(types + flags) and (flags or not all(" " in kind for kind in types))
-        if not (declares and all(matches) and len(rows) > at + 3):
-            # Double quotes stay on the names where the rows below have single ones.
-            parts = [_PREFIX.findall(re.sub('^"(.*)"$', r"\1", name))[0] for name in names]
-            names, self._start = [name for _, name in parts], at + 1
-            types = [prefix.strip("cimw").lower() for prefix, _ in parts]
-            flags = [prefix.strip("CNDST") for prefix, _ in parts]
-            if _is_data(rows[at], rows[at + 1 :]):
-                warn("The first row holds data, so the columns are numbered.")
-                names, self._header, self._start = [""] * len(names), [], at
-        self._n_named = _extent(names)
-        self.types: dict[str, str] = {}
-        self.flags: dict[str, str] = {}
-        for i, name in enumerate(names):
-            name = f"{name} ({i + 1})" if name in self.types else name or f"Column {i + 1}"
-            self.types[name], self.flags[name] = ("".join(r[i : i + 1]) for r in (types, flags))
+            with self._opened() as file:
+                self._dialect = dialect_of(list(islice(_lines(file), SAMPLED_ROWS)) or [""], known)
+            with self._opened() as file:
+                head = list(islice(csv.reader(_lines(file), **self._dialect), SAMPLED_ROWS))
+        self._layout = layout_of(head)
+        self.headings, self._head = self._layout.headings, head[self._layout.start :]
 
-    def chunks(self, n_rows: int | None = None) -> Iterator[pd.DataFrame]:
-        """Yield the cells as they are written, indexed by the number of the data row from 1 on."""
-        rows, end, width = self._body(), 1, len(self.types)
-        n_rows = n_rows or CHUNK_CELLS // width + 100
-        while len(cells := np.fromiter(chain.from_iterable(islice(rows, n_rows)), object)):
-            index = range(end, end := end + len(cells) // width)
-            yield pd.DataFrame(cells.reshape(-1, width), index, list(self.types), object)
-        if end == 1:
-            raise ValueError("The file has no rows of data.")
+    def pieces(self) -> Sequence[Any]:
+        """Return what one worker can read by itself: all of it."""
+        return [None]
 
-    def _body(self) -> Iterator[Row]:
-        width, n_named = len(self.types), self._n_named
-        rows = islice(self._rows(), self._start, None)
-        # Files that were joined repeat their header.
-        for number, row in enumerate(filter(self._header.__ne__, filter(any, rows)), 1):
-            if len(row) > width and any(row[width:]):
-                raise ValueError(
-                    f"Data row {number} has {len(row)} cells, but the header has {width}. "
-                    "A value that holds the separator, such as a decimal comma, needs quotes."
-                )
-            if len(row) < n_named:
-                warn(f"Data row {number} has fewer cells than the header: its last are missing.")
-                n_named = 0
-            if "\n" in row[-1] and (width > 2 or row[-1].endswith("\n")):
-                # Lines in a cell that each look like a row were swallowed by it.
-                counts = [line.count(self.separator) for line in row[-1].splitlines()[1:] if line]
-                if len(counts) > 1 and min(counts[:-1]) >= width - 1:
+    def chunks(
+        self, names: Sequence[str], n_rows: int, as_written: bool = False, piece: Any = None
+    ) -> Iterator[pd.DataFrame]:
+        """Yield these columns, indexed by the number of the data row from 1 on.
+
+        A column of plain numbers comes as numbers, unless the cells are wanted `as_written`.
+        """
+        width, end = len(self.headings), 1
+        scored = any(heading.role == "score" for heading in self.headings.values())
+        plain = [] if as_written else [i for i in range(width) if self._is_plain(i)]
+        for rows in self._parsed(n_rows, plain) if self._dialect else self._of_workbook(n_rows):
+            rows = self._data_rows(rows)
+            if self._dialect and self._may_be_ragged(rows):
+                self._audit()
+            frame = rows.iloc[:, :width].set_axis(list(self.headings), axis=1, copy=False)[names]
+            frame.index = pd.RangeIndex(end, end := end + len(frame), name="data row")
+            if len(frame):
+                yield frame.replace(_GUARDED, "", regex=True) if scored else frame
+
+    def _opened(self) -> TextIO:
+        return opened(self.path, "rt", encoding=self._encoding, newline="")
+
+    def _is_plain(self, i: int) -> bool:
+        """Tell by the first rows whether the parser may read a column as numbers.
+
+        Whole numbers of one length stay text, as later ones may be postcodes with leading zeros.
+        """
+        cells = [row[i] for row in self._head if len(row) > i]
+        if not all(map(_PLAIN.fullmatch, cells)):
+            return False
+        lengths = set(map(len, filter(None, cells)))
+        whole = not any("." in cell for cell in cells) and len(lengths) > 1 and max(lengths) < 16
+        return (whole and max(lengths) != 3) or any(map(_DECIMALS.fullmatch, cells))
+
+    def _parsed(self, n_rows: int, plain: Collection[int]) -> Iterator[pd.DataFrame]:
+        # A cell in a spare column shows that a row is too long.
+        columns = range(max(len(self.headings), *map(len, self._head), 0) + 1)
+        with self._opened() as file:
+            for _ in islice(csv.reader(_lines(file), **self._dialect), self._layout.start):
+                pass
+            try:
+                for rows in pd.read_csv(
+                    _WithoutPadding(file),
+                    **self._dialect,
+                    header=None,
+                    names=columns,
+                    index_col=False,
+                    dtype={i: object for i in columns if i not in plain},
+                    keep_default_na=False,
+                    na_values=dict.fromkeys(plain, ["", "NA", "?"]),
+                    float_precision="round_trip",
+                    chunksize=n_rows,
+                    low_memory=False,
+                ):
+                    position = os.lseek(file.fileno(), 0, os.SEEK_CUR)
+                    self.progress = position / self.path.stat().st_size
+                    yield rows
+            except pd.errors.ParserError as error:
+                self._audit()
+                raise ValueError(f"The rows cannot be split into cells: {error}") from error
+
+    def _of_workbook(self, n_rows: int) -> Iterator[pd.DataFrame]:
+        for start in range(self._layout.start, len(self._cells), n_rows):
+            self.progress = min((start + n_rows) / len(self._cells), 1)
+            yield pd.DataFrame(self._cells[start : start + n_rows], dtype=object)
+
+    def _data_rows(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Drop empty rows, and the header that files repeat where they were joined."""
+        header, first = self._layout.header, rows.iloc[:, 0]
+        doubtful = rows[first.isna() | first.isin(["", *header[:1]])]
+        empty = (doubtful.isna() | (doubtful == "")).all(axis=1)
+        repeated = header and (doubtful.iloc[:, : len(header)] == header).all(axis=1)
+        dropped = doubtful.index[empty | (repeated if header else False)]
+        return rows.drop(index=dropped) if len(dropped) else rows
+
+    def _may_be_ragged(self, rows: pd.DataFrame) -> bool:
+        """The parser pads a short row without a trace, so a blank last cell calls for a look."""
+        last = rows.iloc[:, max(self._layout.n_named, 1) - 1]
+        broken = last.dtype == object and any("\n" in str(cell) for cell in last.unique())
+        spare = rows.iloc[:, len(self.headings) :].to_numpy()
+        return bool(broken or last.isna().any() or (last == "").any() or (spare != "").any())
+
+    def _audit(self) -> None:
+        """Go through the file once with the slower csv module, and name any row that is wrong."""
+        if self._audited:
+            return
+        self._audited, width, n_named = True, len(self.headings), self._layout.n_named
+        with self._opened() as file:
+            rows = islice(csv.reader(_lines(file), **self._dialect), self._layout.start, None)
+            for number, row in enumerate(filter(self._layout.header.__ne__, filter(any, rows)), 1):
+                if len(row) > width and any(row[width:]):
+                    raise ValueError(
+                        f"Data row {number} has {len(row)} cells, but the header has {width}. "
+                        "A value that holds the separator, such as a decimal comma, needs quotes."
+                    )
+                if "\n" in row[-1] and self._swallows_rows(row[-1]):
                     raise ValueError(f"A quote in data row {number} is not closed.")
-            yield row if len(row) == width else (row + [""] * width)[:width]
+                if len(row) < n_named:
+                    warn(
+                        f"Data row {number} has fewer cells than the header: its last are missing."
+                    )
+                    n_named = 0
 
-    def _rows(self) -> Iterator[Row]:
-        # The csv module, because pandas pads a short row without a trace.
-        return csv.reader(self._lines(), **self._dialect) if self._dialect else iter(self._cells)
-
-    def _lines(self) -> Iterator[str]:
-        with opened(self._path, "rt", encoding=self._encoding, newline="") as file:
-            yield file.readline().removeprefix("\ufeff")
-            while lines := file.readlines(2**16):
-                self.progress = os.lseek(file.fileno(), 0, os.SEEK_CUR) / self._path.stat().st_size
-                yield from lines
+    def _swallows_rows(self, cell: str) -> bool:
+        width, separator = len(self.headings), self._dialect["delimiter"]
+        counts = [line.count(separator) for line in cell.splitlines()[1:] if line]
+        return (
+            (width > 2 or cell.endswith("\n")) and len(counts) > 1 and min(counts[:-1]) >= width - 1
+        )
 
 
-def _workbook(path: Path, sheet: str | None) -> list[Row]:
+class _WithoutPadding:
+    """A text file without NUL, which old databases pad with, and where the parser ends a cell."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+
+    def read(self, size: int = -1) -> str:
+        while text := self._file.read(size):
+            if text := text.replace("\0", ""):
+                break
+        return text
+
+    def __iter__(self) -> Iterator[str]:  # by which pandas knows a file
+        return _lines(self._file)
+
+
+def _lines(file: TextIO) -> Iterator[str]:
+    """Read no further than is asked, so that the parser can go on from there."""
+    return (line.replace("\0", "").removeprefix("\ufeff") for line in iter(file.readline, ""))
+
+
+def _workbook(path: Path, sheet: str | None) -> np.ndarray:
+    """Return a sheet's cells with their own types; an empty one is ""."""
     with pd.ExcelFile(path, "xlrd" if path.suffix.lower() == ".xls" else "openpyxl") as book:
         names = book.sheet_names
         active = book.book.active.title if book.engine == "openpyxl" else names[0]
@@ -127,51 +206,4 @@ def _workbook(path: Path, sheet: str | None) -> list[Row]:
             warn(f"Read the sheet '{active}'. For {listing(others)}, use --sheet.")
         name = require(sheet, names, "sheet") if sheet else active
         cells = book.parse(name, header=None, dtype=object, keep_default_na=False).to_numpy()
-    return [[str(c).removesuffix(" 00:00:00") if c == c else "" for c in row] for row in cells]
-
-
-def _dialect(lines: list[str], known: Collection[str]) -> dict[str, Any]:
-    """Find the quotes, and the separator that splits most rows into the same number of cells."""
-    cell, below = r"(?m)(?:^|[,;\t|] ?){0}[^{0}\n]*{0}(?=[,;\t|\r]|$)", "".join(lines[1:])
-    single, double = (len(re.findall(cell.format(quote), below)) for quote in "'\"")
-    quoting: dict[str, Any] = {"quotechar": "'", "escapechar": "\\"} if single > 9 * double else {}
-
-    def evenness(dialect: dict[str, Any]) -> float:
-        rows = list(filter(any, csv.reader(lines, **dialect)))
-        # Empty cells at a row's end are missing values in some files, and strays in others.
-        lengths = Counter(n for row in rows for n in {len(row), _extent(row)} if n > 1)
-        share = max(lengths.values(), default=0) / max(len(rows), 1)
-        return share * _SEPARATORS[dialect["delimiter"]]
-
-    marks = "\t" if tidy(lines[0]).strip('"') in known else _SEPARATORS
-    dialects = ({"delimiter": mark, "skipinitialspace": True} | quoting for mark in marks)
-    return max(dialects, key=evenness)
-
-
-def _header_row(rows: list[Row]) -> int:
-    """Find the first row that is as wide as the table, or else more than half as wide."""
-    # The first cell always counts, since an index has no name.
-    widths = {i: 1 + sum(map(bool, row[1:])) for i, row in enumerate(rows) if any(row)}
-    if not widths:
-        raise ValueError("The file has no rows of data.")
-    width = sorted(widths.values())[-1 - len(widths) // 10]
-    at = next(i for i in widths if widths[i] >= width)
-    if any(map(is_number, rows[at])) or _recurring(rows[at], rows[at + 1 :]):
-        return next(i for i in widths if widths[i] > width / 2)
-    return at
-
-
-def _is_data(row: Row, below: list[Row]) -> bool:
-    """Tell whether a row looks like those below it. Numbers may be names too, such as years."""
-    numbers, words, cells = sum(map(is_number, row)), _recurring(row, below), sum(map(bool, row))
-    return numbers == cells or (words > (0 if numbers else 2) and numbers + words > cells / 2)
-
-
-def _recurring(row: Row, below: list[Row]) -> int:
-    """Count a row's words that their columns hold again."""
-    seen = {pair for other in below if other != row for pair in enumerate(other) if pair[1]}
-    return sum(pair in seen and not is_number(pair[1]) for pair in enumerate(row))
-
-
-def _extent(row: Row) -> int:
-    return next((i for i in range(len(row), 0, -1) if row[i - 1]), 0)
+    return np.where(pd.isna(cells), "", cells)

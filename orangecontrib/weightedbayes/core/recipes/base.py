@@ -1,20 +1,26 @@
 """The steps that all recipes share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
+import numpy as np
+
+from ...columns.features import Feature
+from ...columns.screening import MOST_NUMBERED_CLASSES, check_target, left_out_note
 from ...common.blocks import Progress, no_progress
+from ...common.messages import listing
+from ...common.names import find
 from ...model.terms import About
 from ...scorecard import Scorecard
 from ..fitted import Fitted
 from ..sample import Sample
 from ..summary import Summary
-from . import arguments, cautions
+from . import arguments, cautions, screening
 from .assembly import assemble, costs_of, spans_of
 from .dataset import Dataset, check_rows
 from .declaring import keyword
-from .row_weights import as_counts
+from .row_weights import as_counts, discounted_copies
 
 
 @dataclass(kw_only=True)
@@ -50,12 +56,44 @@ class Recipe:
     def fit(self, data: Dataset, progress: Progress = no_progress) -> Scorecard:
         """Fit a scorecard. Its warnings are left in `about.warnings`, for the caller to raise."""
         check_rows(data.labels, data.weights, len(data.classes), data.target)
-        weights = as_counts(data, self.row_weights)
-        sample = Sample(data.X, data.labels, data.n_values, weights, self.learns_blanks)
+        self.check_target(data)
+        data, weights = self.screened(data)
+        times = {i for i, feature in enumerate(data.features) if feature.kind == "time"}
+        sample = Sample(data.X, data.labels, data.n_values, weights, self.learns_blanks, times)
         costs_of(self.class_weight, data.classes)  # a wrong name is refused before the work
         card = self.scorecard(sample, data, *self._fit(sample, data, progress))
         progress(1)
         return card
+
+    def declares(self, feature: Feature) -> bool:
+        """Tell whether the user has named a column, and so wants it kept as it is."""
+        return self._type_of(feature.source or feature.name) not in (None, "ignore")
+
+    def ignores(self, feature: Feature) -> bool:
+        """Tell whether the user has said to leave a column out."""
+        return feature.kind == "ignore" or bool(
+            self.types and self._type_of(feature.name) == "ignore"
+        )
+
+    def _type_of(self, name: str) -> str | None:
+        types = self.types or {}
+        return types.get(find(name, list(types)) or "")
+
+    def check_target(self, data: Dataset, n_rows: float | None = None) -> None:
+        """Refuse a target that is an amount or an identifier; of a tally, give its `n_rows`."""
+        classes: Sequence[str] = data.classes
+        if len(classes) > MOST_NUMBERED_CLASSES and n_rows is None:
+            labels = data.labels[~np.isnan(data.labels)].astype(np.intp)
+            classes, n_rows = [classes[i] for i in np.unique(labels)], len(labels)
+            if data.weights is not None and self.row_weights == "counts":
+                n_rows = data.weights.sum()
+        declared = data.declared_classes or self._type_of(data.target) == "category"
+        check_target(data.target, classes, n_rows or np.inf, declared)
+
+    def screened(self, data: Dataset) -> tuple[Dataset, np.ndarray | None]:
+        """Return the columns to fit on, and how many rows each row stands for."""
+        data = screening.without_ignored(data, self.ignores)
+        return data, as_counts(data, self.row_weights, find_copies=False)  # text merges its own
 
     def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Scorecard:
         """Finish a fit, whether on rows or on counts: names, class weights and warnings."""
@@ -64,11 +102,16 @@ class Recipe:
             settings=self.settings,
             data=data.name,
             rows=sample.n_rows,
-            warnings=(*about.warnings, *self._cautions(sample, data, fitted)),
+            warnings=(
+                *left_out_note(data.identifiers),
+                *about.warnings,
+                *self._cautions(sample, data, fitted),
+            ),
+            left_out=data.left_out,
         )
         data = data._replace(features=self._features(sample, data))
         costs = costs_of(self.class_weight, data.classes)
-        return assemble(fitted, data, sample.classes, costs, about)
+        return screening.with_ticks_folded(assemble(fitted, data, sample.classes, costs, about))
 
     def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
         raise NotImplementedError
@@ -95,11 +138,36 @@ class TableRecipe(Recipe):
         """Whether a blank is a value of its own."""
         return self.missing == "learn"
 
+    def declares(self, feature: Feature) -> bool:
+        """Tell whether the user has named a column, and so wants it kept as it is."""
+        return super().declares(feature) or feature.name in (getattr(self, "monotone", None) or ())
+
+    def without_identifiers(self, data: Dataset) -> Dataset:
+        """Drop the columns that are ignored, and those in which every row has its own value."""
+        if texts := [feature.name for feature in data.features if feature.kind == "text"]:
+            raise ValueError(f"The {self.name} learner takes no text, as in {listing(texts)}.")
+        data = screening.without_ignored(data, self.ignores)
+        if self.row_weights == "counts" and data.weights is not None and data.weights.max() > 1:
+            return data  # each row is a summary of many
+        return screening.without_identifiers(data, self.declares)
+
+    def screened(self, data: Dataset) -> tuple[Dataset, np.ndarray | None]:
+        """Return the columns to fit on, and how many rows each row stands for."""
+        # First, since a row number would hide that the other columns' rows are copies.
+        data = self.without_identifiers(data)
+        counts = as_counts(data, self.row_weights)
+        if counts is not None and not counts.all():  # copies of a row repeat its identifier too
+            data = self.without_identifiers(data._replace(weights=counts))._replace(
+                weights=data.weights
+            )
+        return screening.recoded(data, counts, self.declares), counts
+
     def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
         names = [feature.name for feature in data.features]
         return [
-            *cautions.identifiers(sample, fitted.counts, names),
+            *cautions.row_numbers(sample, names, [self.declares(f) for f in data.features]),
             *super()._cautions(sample, data, fitted),
+            *discounted_copies(sample, data, self.row_weights),
             *cautions.heavy_rows(sample, self.row_weights),
             *cautions.telling_blanks(fitted.counts, names, sample.n_rows),
         ]

@@ -1,18 +1,18 @@
 """What deserves a warning in training data. Each check returns its warnings' texts."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import chdtrc, entr
 
+from ...columns.screening import FEWEST_IDENTIFIERS
 from ...common.messages import listing
 from ..counts import Counts
-from ..information import ratio
 from ..sample import NUMERIC, remainder
 from ..summary import Summary
 
-#: Fewer distinct values than this are too few to call a column an identifier.
-FEWEST_IDENTIFIERS = 10
+_NUMBERS_ROWS = re.compile(r"(?i:(\b|_)(id|no|nr|row|index|number)\.?$)|[a-z](Id|ID)$")
 #: From this typical count on, one row looks like enough evidence for a bin of its own.
 HEAVY_ROW = 5
 #: Blanks "clearly predict" if chance would do as well in fewer tables than this...
@@ -22,19 +22,17 @@ BLANKS_SHARE = 0.02
 FEWEST_WORDS = 50
 
 
-def identifiers(sample: Summary, counts: Counts, names: Sequence[str]) -> list[str]:
-    """Name categories that hardly repeat, and numbers that count the rows."""
-    numeric = sample.n_values == NUMERIC
-    known = counts.known.sum(axis=1) - counts.per_value[counts.coding.missing]
-    n_known = sample.n_rows * ratio(known, sample.class_counts.sum())
-    like = ~numeric & (counts.n_seen >= np.maximum(FEWEST_IDENTIFIERS, 0.9 * n_known))
-    if sample.n_rows >= FEWEST_IDENTIFIERS and numeric.any():
-        like |= sample.row_numbers()
-    if not like.any():
+def row_numbers(sample: Summary, names: Sequence[str], declared: Sequence[bool]) -> list[str]:
+    """Name the counters of a table that is too short to tell them from measurements by value."""
+    named = np.array([bool(_NUMBERS_ROWS.search(name)) for name in names], dtype=bool)
+    named &= ~np.array(declared, dtype=bool)
+    if sample.n_rows < FEWEST_IDENTIFIERS or not named.any():
+        return []
+    if not (like := named & sample.row_numbers()).any():
         return []
     return [
-        f"Nearly every row has its own value of {_named(names, like)}. "
-        "An identifier says nothing about new rows: leave it out of the attributes."
+        f"Every row has its own value of {_named(names, like)}. "
+        "An identifier says nothing about new rows: set its type to ignore."
     ]
 
 

@@ -21,6 +21,11 @@ class Dataset(NamedTuple):
     target: str = "class"
     name: str = ""
     preprocessed: bool = False
+    #: Whether the target's type is categorical, so that numbers are classes however many.
+    declared_classes: bool = False
+    #: The columns that are no longer among the features, and those of them that are identifiers.
+    left_out: tuple[str, ...] = ()
+    identifiers: tuple[str, ...] = ()
 
     @property
     def n_values(self) -> np.ndarray:

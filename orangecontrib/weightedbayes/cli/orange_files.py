@@ -1,0 +1,146 @@
+"""The formats that only Orange reads, such as ARFF, and files as tables for Orange's evaluation."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from Orange.data import DiscreteVariable, Domain, Table, Variable, dataset_dirs
+from Orange.data.io import FileFormat
+from Orange.data.io_base import DataTableMixin
+
+from ..arff import ArffReader
+from ..columns.screening import left_out_note
+from ..common.messages import listing, warn
+from ..core.recipes import Dataset, Weighted
+from ..learners import ScorecardModel, tables
+from ..learners.alignment import table_with
+from ..learners.schema import typed
+from ..learners.variables import variable_of
+from ..reading.files import Files
+from ..reading.layout import Heading
+from ..reading.roles import Choices, check_labelled, roles_of
+from ..reading.scoring import CHUNK_CELLS, Chunk
+from ..reading.training import Training
+from ..scorecard import Scorecard
+
+#: How MEKA says, in a relation's name, that the first or the last attributes are labels.
+_LABELS = re.compile(r":.*-C (-?\d+)")
+
+
+def located(file: Path) -> Path:
+    """Return a file's path, or that of the data set of Orange's that has its name."""
+    try:
+        return file if file.is_file() else Path(FileFormat.locate(str(file), dataset_dirs))
+    except OSError:
+        raise ValueError("There is no such file.") from None
+
+
+def read(path: Path, encoding: str | None) -> Table | None:
+    """Return a file's table if its format has types of its own."""
+    for extension, kind in FileFormat.readers.items():
+        # On Windows and macOS, every format also claims a bare ".gz".
+        claims = path.name.lower().endswith(extension) and extension not in (".gz", ".bz2", ".xz")
+        if claims and not issubclass(kind, DataTableMixin):
+            reader = kind(str(path))
+            if isinstance(reader, ArffReader):
+                reader.encoding = encoding
+            return reader.read()
+    return None
+
+
+class Loaded(NamedTuple):
+    """`data` has one categorical target, known in every row. `types` are the user's."""
+
+    data: Table
+    types: dict[str, str]
+
+    @property
+    def kept(self) -> dict[str, str] | None:
+        """The types that a learner needs, so as to keep those columns too."""
+        return {n: kind for n, kind in self.types.items() if n in self.data.domain} or None
+
+
+def loaded(
+    source: Files | Table, choices: Choices, strict: bool = True, screened: bool = True
+) -> Loaded:
+    """Return a table to learn from; if `screened`, without identifiers, which peers would use."""
+    if isinstance(source, Files):
+        training = Training(source, choices, strict)
+        data, types = _table_of(training.dataset()), training.roles.types
+    else:
+        data, types = _chosen(source, choices, strict)
+    if screened:
+        data, identifiers = tables.without_identifiers(data, Weighted(types=types))
+        for text in left_out_note(identifiers):
+            warn(text)
+        if not data.domain.attributes:
+            raise ValueError(f"There is no column to predict '{data.domain.class_var.name}' from.")
+    return Loaded(data, types)
+
+
+def _table_of(data: Dataset) -> Table:
+    used = [i for i, feature in enumerate(data.features) if feature.kind != "ignore"]
+    table = table_with([variable_of(data.features[i]) for i in used], data.X[:, used])
+    with table.unlocked_reference():
+        table.domain = Domain(table.domain.attributes, DiscreteVariable(data.target, data.classes))
+        table.Y = data.labels
+        table.W = table.W if data.weights is None else data.weights
+    return table
+
+
+def _chosen(data: Table, choices: Choices, strict: bool) -> tuple[Table, dict[str, str]]:
+    """Return the labelled rows, with one target and without the ignored columns."""
+    domain = data.domain
+    roles = ((domain.attributes, None), (domain.class_vars, "target"), (domain.metas, "meta"))
+    headings = {v.name: Heading(role=role) for variables, role in roles for v in variables}
+    name, weight, attributes, types = roles_of(headings, choices, strict=strict)
+    if not choices.target and (labels := _LABELS.search(data.name)) and (n := int(labels[1])):
+        names = [variable.name for variable in domain.variables]
+        warn(
+            f"By MEKA's convention, the relation's '-C {n}' makes labels of "
+            f"{listing(names[:n] if n > 0 else names[n:])}. The target here is '{name}': "
+            "give one label as --target, and --ignore the others."
+        )
+    if not domain[name].is_discrete:
+        others = [v.name for v in (*domain.variables, *domain.metas) if v.is_discrete]
+        raise ValueError(
+            f"The target '{name}' is {'text' if domain[name].is_string else 'numeric'}, and must "
+            "be categorical." + (f" Give --target one of {listing(others)}." if others else "")
+        )
+    if weight and not domain[weight].is_continuous:
+        raise ValueError(f"The row weights '{weight}' must be numeric.")
+    used = [domain[attribute] for attribute in attributes]
+    texts = [variable for variable in used if variable.is_string]
+    kept = data.transform(Domain([v for v in used if not v.is_string], domain[name], texts))
+    if weight:
+        kept = Table.from_numpy(kept.domain, kept.X, kept.Y, kept.metas, data.get_column(weight))
+    known = np.flatnonzero(~np.isnan(kept.Y))
+    check_labelled(len(known), len(kept), name)
+    own = {column: kind for column, kind in types.items() if column in kept.domain}
+    return typed(kept[known], own, reads_metas=False)[0], types
+
+
+def chunks_to_score(card: Scorecard, table: Table) -> Iterator[Chunk]:
+    """Yield a table's rows. A sparse one shows only its class and metas."""
+    X, domain = ScorecardModel.from_scorecard(card).match(table), table.domain
+    shown = (*(() if table.is_sparse() else domain.attributes), *domain.class_vars, *domain.metas)
+    columns = {variable: table.get_column(variable) for variable in shown}
+    n_rows = CHUNK_CELLS // max(len(shown), len(card.classes)) + 10
+    for start in range(0, max(len(table), 1), n_rows):
+        rows = slice(start, min(start + n_rows, len(table)))
+        text = {
+            variable.name: [_text(variable, value) for value in values[rows].tolist()]
+            for variable, values in columns.items()
+        }
+        index = range(rows.start, rows.stop)
+        yield Chunk(pd.DataFrame(text, index, dtype=object), X[rows], rows.stop / (len(table) or 1))
+
+
+def _text(variable: Variable, value: Any) -> str:
+    if variable.is_string or value != value:
+        return value if isinstance(value, str) else ""
+    numeric = variable.is_continuous and not variable.is_time
+    return repr(value).removesuffix(".0") if numeric else variable.str_val(value)

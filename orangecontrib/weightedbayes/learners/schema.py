@@ -1,0 +1,96 @@
+"""An Orange table through the schema's one step: its domain stands, but for `types` and text."""
+
+import warnings
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from Orange.data import Domain, Table, Variable
+
+from ..columns.cells import read_training
+from ..columns.deciding import checked_types, schema_of
+from ..columns.features import Feature
+from ..columns.screening import MANY_CATEGORIES, pooled
+from ..columns.words import name_of
+from ..common.messages import listing
+from .converting import series_of
+from .variables import converted, feature_of, is_bag_word
+
+
+def wanted_types(domain: Domain, types: Mapping[str, str] | None) -> dict[str, str]:
+    """Return the types that change something: a kind, or a column's role."""
+    names = [variable.name for variable in (*domain.variables, *domain.metas)]
+    kinds = checked_types(types, names) if types else {}
+    return {
+        name: kind
+        for name, kind in kinds.items()
+        if domain[name] not in domain.class_vars
+        and (kind != feature_of(domain[name]).kind if domain.index(name) >= 0 else kind != "ignore")
+    }
+
+
+def typed(
+    data: Table, types: Mapping[str, str] | None, reads_metas: bool
+) -> tuple[Table, list[str]]:
+    """Return a table whose attributes are the columns to learn from, and what to tell the user."""
+    domain, wanted = data.domain, wanted_types(data.domain, types)
+    features, notes = _declared(data, wanted)
+    if reads_metas and not data.is_sparse() and not any(map(is_bag_word, domain.attributes[:1])):
+        texts = [v.name for v in domain.metas if v.is_string and v.name not in (types or {})]
+        found = {name: feature for name in texts if (feature := _unread_by_orange(data, name))}
+        features |= found
+        notes += [
+            f"Used the text metas {listing(found, 20)}, which hold numbers, dates or categories. "
+            "To leave one out, set its type to ignore."
+        ] * bool(found)
+    if not features and not wanted:
+        return data, notes
+    attributes = [
+        converted(variable, features[variable.name]) if variable.name in features else variable
+        for variable in (*domain.attributes, *(v for v in domain.metas if v.name in features))
+        if wanted.get(variable.name) != "ignore"
+    ]
+    metas = [variable for variable in domain.metas if variable.name not in features]
+    return data.transform(Domain(attributes, domain.class_vars, metas)), notes
+
+
+def _declared(data: Table, wanted: Mapping[str, str]) -> tuple[dict[str, Feature], list[str]]:
+    types = {name: kind for name, kind in wanted.items() if kind != "ignore"}
+    if texts := [name for name, kind in types.items() if kind == "text"]:
+        raise ValueError(f"This learner takes no text, as in {listing(texts)}.")
+    if not types:
+        return {}, []
+    frame = pd.DataFrame({name: _labelled(data, name) for name in types})
+    features, notes = schema_of(frame, types)
+    return {f.name: read_training(frame[f.name], f)[0] for f in features}, list(notes)
+
+
+def _unread_by_orange(data: Table, name: str) -> Feature | None:
+    """Return the feature of a text meta that Orange's readers had no other type for.
+
+    Those are amounts and dates in a spelling that they do not know, and long lists of categories.
+    Plain numbers, ISO dates and few categories are text only because someone said so.
+    """
+    column = _labelled(data, name)
+    try:
+        (feature,), _ = schema_of(column.to_frame())
+        feature, values = read_training(column, feature)
+    except (ValueError, TypeError):
+        return None
+    if feature.categories is not None:
+        rows = np.bincount(values[values >= 0], minlength=feature.size)
+        return feature if feature.size > MANY_CATEGORIES and pooled(feature, rows) else None
+    cells = column[~np.isnan(values)].head(1000).map(name_of)
+    with warnings.catch_warnings(action="ignore"):
+        if feature.kind == "time":
+            plain = cells.str.fullmatch(r"\d{4}-\d\d.*|\d\d:.*")
+        else:
+            plain = pd.to_numeric(cells, errors="coerce").notna()
+    return None if feature.kind == "ignore" or plain.all() else feature
+
+
+def _labelled(data: Table, name: str) -> pd.Series:
+    """Return a column's cells in the rows with a class, which count from 1."""
+    column, target = series_of(data, name), data.domain.class_var
+    column.index = pd.RangeIndex(1, len(column) + 1)
+    return column[~np.isnan(data.get_column(target))] if isinstance(target, Variable) else column

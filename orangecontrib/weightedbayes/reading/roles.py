@@ -1,0 +1,114 @@
+"""Which column is the target, which holds the row weights, and which are learnt from."""
+
+import re
+from argparse import Namespace
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ..common.messages import counted, listing, warn
+from ..common.names import find, require
+from .layout import Heading
+
+_TARGET_NAME = re.compile(r"class|target|label|outcome|survived|churn|diagnosis|species|y", re.I)
+
+
+class Choices(NamedTuple):
+    """What the user has said of how to read a file. `types` are pairs of a name and a kind."""
+
+    target: str | None = None
+    ignore: Sequence[str] = ()
+    weight: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    dates: str | None = None
+    types: Sequence[tuple[str, str]] = ()
+
+    @classmethod
+    def of(cls, options: Namespace) -> "Choices":
+        """Take them from the parsed arguments."""
+        return cls(**{name: value for name, value in vars(options).items() if name in cls._fields})
+
+
+class Roles(NamedTuple):
+    """The columns by their own names. `types` are those that the user set, "ignore" included."""
+
+    target: str
+    weight: str | None
+    attributes: list[str]
+    types: dict[str, str]
+
+
+def roles_of(
+    headings: Mapping[str, Heading],
+    choices: Choices,
+    is_empty: Callable[[str], bool] = lambda name: False,
+    strict: bool = True,
+) -> Roles:
+    """Go by the user's choices, then the file's. Unless `strict`, a type may name no column."""
+    names, look_up = list(headings), require if strict else find
+    asked = [*choices.types, *((name, "ignore") for name in choices.ignore)]
+    types = {found: kind for name, kind in asked if (found := look_up(name, names))}
+
+    @cache
+    def having(*roles: str | None) -> dict[str, None]:
+        return {name: None for name in names if headings[name].role in roles}
+
+    weight = (
+        require(choices.weight, names) if choices.weight else next(iter(having("weight")), None)
+    )
+    usable = [
+        name
+        for name in names
+        if name != weight and types.get(name) != "ignore"
+        if name in types
+        or (name in having(None, "target", "partition") and headings[name].kind != "text")
+    ]
+    if choices.target:
+        target = require(choices.target, names)
+    elif len(declared := having("target")) > 1:
+        raise ValueError(
+            f"The data has several targets ({listing(declared)}). Choose one with --target."
+        )
+    else:
+        # A folder such as year=2024 is the target only if it is named like one.
+        inner = [n for n in usable if headings[n].role != "partition" or _TARGET_NAME.fullmatch(n)]
+        target = next(iter(declared)) if declared else _last(inner, is_empty)
+    if types.get(target) == "ignore":
+        raise ValueError(f"'{target}' is the target and cannot be ignored. Give a --target.")
+    used = {*usable, *types, target, weight}
+    unused = [name for name in names if name not in used]
+    for finding, found in {
+        "Left out as text or meta attributes": [n for n in unused if n in having(None, "meta")],
+        "Left out as the scores that predict wrote": [n for n in unused if n in having("score")],
+    }.items():
+        if found:
+            warn(f"{finding}: {listing(found, 50)}.")
+    # Separators at the rows' ends make columns that have no name and no cells.
+    stray = [name for name in usable if re.fullmatch(r"Column \d+", name) and is_empty(name)]
+    attributes = [name for name in usable if name not in (target, *stray)]
+    if not attributes:
+        only = ": there is only one column" * (len(names) == 1)
+        raise ValueError(f"There is no column to predict '{target}' from{only}.")
+    return Roles(target, weight, attributes, types)
+
+
+def _last(names: list[str], is_empty: Callable[[str], bool]) -> str:
+    """Take the last column that has cells, and warn if another is named like a target."""
+    last = next((name for name in reversed(names) if not is_empty(name)), None)
+    if last is None:
+        raise ValueError("The data has no categorical or numeric column.")
+    if (alike := list(filter(_TARGET_NAME.fullmatch, names))) and last not in alike:
+        warn(f"The target is the last column, '{last}'. Did you mean --target {alike[0]}?")
+    return last
+
+
+def check_labelled(n_known: int, n_rows: int, target: str) -> None:
+    """Refuse rows of which none has a class, and say how many lack one."""
+    if not n_known:
+        raise ValueError(
+            f"No row has a known class in '{target}'." if n_rows else "The data has no rows."
+        )
+    if n_known < n_rows:
+        warn(f"Left out {counted(n_rows - n_known, 'row')} with no value of '{target}'.")
