@@ -10,6 +10,7 @@ from ...common.messages import listing
 from ...core.recipes.arguments import MAX_BINS
 from ...learners import ScorecardModel
 from ...model.card import Card
+from ..charts.unused import can_be_cut
 from .options import Choice, OptionBox
 from .steering import SteeredWidget
 from .texts import as_text
@@ -25,18 +26,6 @@ BINNINGS = {
 }
 #: In fewer rows than this, MDL turns down even cuts that are plain to see.
 FEW_ROWS = 100
-
-
-def uncut(card: Card) -> list[str]:
-    """Name the numbers and times that vary, and yet are out of the model for want of a cut."""
-    return [
-        feature.name
-        for feature, term in zip(card.features, card.terms, strict=False)
-        if feature.span
-        and feature.span[0] < feature.span[1]
-        and not feature.cuts
-        and not term.scores[-1].any()
-    ]
 
 
 def is_starved(card: Card, n_uncut: int) -> bool:
@@ -91,7 +80,7 @@ class CountingLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call
             self.Information.no_cuts.clear()
             return
         card = model.scorecard
-        names = uncut(card) if card.about.settings["discretization"] == "mdl" else []
+        names = [feature.name for feature in card.features if can_be_cut(card, feature.name)]
         self.uncut_note.say(f"No cut, so unused: {listing(names, 3)}." if names else "")
         text = (
             f"Entropy (MDL) finds no cut in {listing(names)}, which the model therefore ignores. "
