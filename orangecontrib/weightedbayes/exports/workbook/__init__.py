@@ -13,11 +13,18 @@ from .points import Points, write_points
 from .sheet import Sheet
 from .tables import write_about, write_tables, write_weights
 
-__all__ = ["Points", "to_excel"]
+__all__ = ["Points", "to_excel", "workbook_bytes"]
 
 
 def to_excel(card: Card, path: str | os.PathLike[str], points: Points) -> None:
     """Write the workbook that `Scorecard.to_excel` describes."""
+    contents = workbook_bytes(card, points)
+    with replacing(path) as temporary:
+        temporary.write_bytes(contents)
+
+
+def workbook_bytes(card: Card, points: Points) -> bytes:
+    """Return the contents of that workbook's file."""
     features, terms = parts_that_count(card, "a workbook")
     contents = BytesIO()
     book = xlsxwriter.Workbook(contents, {"in_memory": True})
@@ -30,5 +37,4 @@ def to_excel(card: Card, path: str | os.PathLike[str], points: Points) -> None:
     write_weights(Sheet(book, "Weights"), card)
     write_about(Sheet(book, "About"), card)
     book.close()
-    with replacing(path) as temporary:
-        temporary.write_bytes(contents.getvalue())
+    return contents.getvalue()
