@@ -4,7 +4,10 @@ import subprocess
 import sys
 from contextlib import closing
 
+import numpy as np
 import pytest
+from Orange.data import filter as filters
+from Orange.data.sql.backend import Backend
 from Orange.data.sql.table import SqlTable
 from Orange.widgets.data.owselectcolumns import OWSelectAttributes
 
@@ -32,6 +35,13 @@ def connected(orange, postgres, monkeypatch):
     return make
 
 
+def create(login, statements):
+    import psycopg2
+
+    with closing(psycopg2.connect(**login)) as connection, connection:
+        connection.cursor().execute(statements)
+
+
 def test_a_workflow_from_the_database_to_a_model(orange, connected, monkeypatch):
     downloads = []
     monkeypatch.setattr(SqlTable, "download_data", lambda *args, **_: downloads.append(args))
@@ -49,13 +59,11 @@ def test_a_workflow_from_the_database_to_a_model(orange, connected, monkeypatch)
 
 
 def test_a_chosen_table_is_saved_by_name_and_names_stay_text(orange, postgres, connected):
-    import psycopg2
-
-    with closing(psycopg2.connect(**postgres)) as connection, connection:
-        connection.cursor().execute(
-            """CREATE SCHEMA "o'clock"; CREATE TABLE "o'clock"."<b>select ""it""\" AS
-            SELECT 'v' || i % 3 AS "inches""\", i % 3 = 0 AS y FROM generate_series(1, 30) i"""
-        )
+    create(
+        postgres,
+        """CREATE SCHEMA "o'clock"; CREATE TABLE "o'clock"."<b>select ""it""\" AS
+            SELECT 'v' || i % 3 AS "inches""\", i % 3 = 0 AS y FROM generate_series(1, 30) i""",
+    )
     widget = connected(schema="o'clock")
     assert orange.get_output(widget.Outputs.data, widget=widget) is None
     widget.tables.setCurrentIndex(0)
@@ -72,6 +80,54 @@ def test_a_chosen_table_is_saved_by_name_and_names_stay_text(orange, postgres, c
 
     widget = connected(**saved | {"discover": False})
     assert orange.get_output(widget.Outputs.data, widget=widget).domain['inches"'].is_string
+
+
+def test_blanks_and_spaces_make_no_categories(orange, connected):
+    query = r"""SELECT (ARRAY['ok', 'ok ', E'\tok\u00a0', 'bad', NULL, '', '?', 'bad'])[i % 8 + 1]
+        AS y, NULLIF(i % 21, 0) AS floor, (ARRAY['None', 'a'])[i % 3]::char(6) AS note,
+        NULL::text AS empty FROM generate_series(1, 80) i"""
+    table = with_target(orange.output(connected(source=1, query=query).Outputs.data))
+    assert table.domain["y"].values == ("bad", "ok")
+    assert table.domain["floor"].values == tuple(str(i) for i in range(1, 21))
+    assert table.domain["note"].values == ("None", "a") and table.domain["empty"].is_string
+    card = WeightedNaiveBayesLearner()(table).scorecard
+    assert card.classes == ("bad", "ok") and card.class_counts.tolist() == [20, 30]
+    assert not any("domain lacks" in text for text in card.about.warnings)
+    # Orange's own filters and downloads see the same cells.
+    assert len(filters.SameValue("y", "ok")(table)) == 30
+    assert np.isnan(table.Y).sum() == 30
+
+
+@pytest.mark.parametrize("discover", [True, False])
+def test_a_partitioned_table_is_listed_and_its_enums_are_used(
+    orange, postgres, connected, discover
+):
+    schema = f"parts_{discover}".lower()
+    create(
+        postgres,
+        f"""CREATE SCHEMA {schema}; SET search_path = {schema};
+        CREATE TYPE size AS ENUM ('small', 'medium', 'large', 'large ', '');
+        CREATE TYPE verdict AS ENUM ('yes', 'no');
+        CREATE TABLE sales (id serial, size size, y verdict) PARTITION BY RANGE (id);
+        CREATE TABLE sales_1 PARTITION OF sales FOR VALUES FROM (1) TO (21);
+        CREATE TABLE sales_2 PARTITION OF sales DEFAULT;
+        INSERT INTO sales (size, y) SELECT (enum_range(NULL::size))[i % 6],
+            (enum_range(NULL::verdict))[1 + (i % 6 > 2)::int] FROM generate_series(1, 60) i""",
+    )
+    widget = connected(schema=schema, table="sales", discover=discover)
+    listed = [widget.tables.itemText(i) for i in range(widget.tables.count())]
+    assert listed == ["sales", "sales_1", "sales_2"]
+    table = with_target(orange.output(widget.Outputs.data))
+    assert table.domain["size"].values == ("small", "medium", "large")
+    card = WeightedNaiveBayesLearner()(table).scorecard
+    (term,) = (term for term in card.terms if term.name == "size")
+    assert card.classes == ("yes", "no")
+    assert term.counts.tolist() == [[10, 0], [10, 0], [0, 20], [10, 10]]
+
+
+def test_oranges_own_widget_is_offered_postgresql_once(connected):
+    connected()
+    assert [kind.display_name for kind in Backend.available_backends()].count("PostgreSQL") == 1
 
 
 def test_a_refused_query_is_named_until_it_is_mended(orange, connected):

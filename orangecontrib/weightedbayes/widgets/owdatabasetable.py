@@ -17,14 +17,9 @@ from .learning.base import as_text
 
 
 def _postgres(login: dict[str, Any]) -> Backend:
-    # Both need psycopg2, which is optional.
-    from Orange.data.sql.backend.postgres import Psycopg2Backend
+    from .database.backend import MendedBackend  # needs psycopg2, which is optional
 
-    from ..learners.postgres import quoted
-
-    backend = Psycopg2Backend(login)
-    backend.quote_identifier = quoted  # Orange's lets a quote inside a name end it
-    return backend
+    return MendedBackend(login)
 
 
 class OWDatabaseTable(owbasesql.OWBaseSql):
@@ -83,7 +78,7 @@ class OWDatabaseTable(owbasesql.OWBaseSql):
     def on_connection_success(self) -> None:
         """List the tables, and send the one that the workflow names."""
         super().on_connection_success()
-        for table in self.backend.list_tables(self.schema and self.schema.replace("'", "''")):
+        for table in self.backend.list_tables(self.schema):
             self.tables.addItem(table.name, table)
         self.tables.setCurrentIndex(self.tables.findText(self.table))
         self.open_table()
