@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 DOC = Path(__file__).resolve().parents[1] / "doc"
-# By its path, since importing the package takes Orange, which a build does not have.
+# By its path, since the package is not installed while it is built.
 replacing = runpy.run_path(str(DOC.parent / "orangecontrib/weightedbayes/common/writing.py"))[
     "replacing"
 ]

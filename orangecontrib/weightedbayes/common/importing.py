@@ -1,6 +1,7 @@
 """Joins in when another package is imported, without importing it."""
 
 import sys
+import warnings
 from importlib import import_module
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec
@@ -11,10 +12,17 @@ from typing import Any
 
 def after_import(theirs: str, ours: str) -> None:
     """Import the module `ours` as soon as `theirs` is imported, which may be now."""
-    if theirs in sys.modules:
-        import_module(ours)
+    if sys.modules.get(theirs) is not None:  # None is how a module is blocked
+        _join(ours)
     else:
         sys.meta_path.insert(0, _Follower(theirs, ours))
+
+
+def _join(ours: str) -> None:
+    try:
+        import_module(ours)
+    except ImportError as error:  # which must not stop the other package
+        warnings.warn(f"{ours} could not be imported: {error}", RuntimeWarning, stacklevel=2)
 
 
 class _Follower(MetaPathFinder):
@@ -36,7 +44,7 @@ class _Follower(MetaPathFinder):
         def exec_module(module: ModuleType) -> None:
             execute(module)
             if module.__name__ == self._theirs:
-                import_module(self._ours)
+                _join(self._ours)
 
         spec.loader.exec_module = exec_module
         return spec
