@@ -11,7 +11,7 @@ PACKAGE = "orangecontrib.weightedbayes"
 HELP = f"{PACKAGE}.widgets.help"
 # Orange's installers already hold a Qt binding, so ours is optional.
 QT = ["PyQt6", "PyQt6-WebEngine"]
-PARQUET = ["pyarrow>=14"]
+PARQUET = ["pyarrow>=14.0.1"]
 DASK = ["dask[dataframe,distributed]>=2025.1", *PARQUET]
 TESTING = [
     *DASK,
@@ -49,20 +49,21 @@ setup(
     packages=find_namespace_packages(include=[PACKAGE, f"{PACKAGE}.*"], exclude=[f"{HELP}*"]),
     cmdclass={"build_py": BuildWithHelp},
     package_data={"": ["*.svg", "*.html", "*.ows", "*.tab"]},
+    # CI runs tests at each floor. None may lie above what Orange's installers ship.
     install_requires=[
         "Orange3>=3.40",
-        "AnyQt",
+        "AnyQt>=0.2",
         # Orange's installers pin 5. Orange distrusts what later ones detect, and garbles the file.
         "chardet>=5.0,<6",
         "jinja2>=3",
         "matplotlib>=3.7",
         "numpy>=1.26",
         "pandas>=2.2",
-        "python-dateutil",
-        "scikit-learn>=1.5",
+        "python-dateutil>=2.8.2",
+        "scikit-learn>=1.5.1",
         "scipy>=1.12",
         "sqlglot>=30.0.2",
-        "threadpoolctl>=3",
+        "threadpoolctl>=3.1",
         "xlsxwriter>=3.2.2",
     ],
     extras_require={

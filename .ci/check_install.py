@@ -6,6 +6,8 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+CHECKOUT = Path(__file__).resolve().parents[1]
+
 
 def require(holds: object, problem: str) -> None:
     if not holds:
@@ -26,7 +28,10 @@ def check(neighbour: str) -> None:
     require(any(name.startswith(f"{neighbour}.") for name in found), f"it hides {neighbour}")
     ours, manual = registry().widgets(widgets.NAME), HelpManager()
     manual.set_registry(registry())
-    require(len(ours) == 11, f"the canvas finds {len(ours)} of 11 widgets")
+    source = CHECKOUT.joinpath(*widgets.__name__.split("."))
+    written = {f"{widgets.__name__}.{path.stem}" for path in source.glob("ow*.py")}
+    missing = written - {widget.qualified_name.rpartition(".")[0] for widget in ours}
+    require(written and not missing, f"the canvas does not find {sorted(missing)}")
     for widget in ours:
         page = Path(manual.search({"id": widget.qualified_name}).toLocalFile())
         require(widget.name in page.read_text(encoding="utf-8"), f"{widget.name} has no help")
@@ -46,5 +51,5 @@ if __name__ == "__main__":
         os.environ.update({f"XDG_{kind}_HOME": home for kind in ("CONFIG", "DATA", "CACHE")})
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         # Last on the path, the checkout supplies `scripts` and nothing that is installed.
-        sys.path.append(str(Path(__file__).resolve().parents[1]))
+        sys.path.append(str(CHECKOUT))
         check(sys.argv[1])
