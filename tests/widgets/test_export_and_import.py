@@ -1,11 +1,13 @@
 """Export Model saves what a script would, and Import Model brings a JSON model back."""
 
+from threading import Event, current_thread, main_thread
 from unittest.mock import patch
 
 import numpy as np
 import openpyxl
 import pytest
-from AnyQt.QtWidgets import QFileDialog, QMessageBox
+from AnyQt.QtTest import QTest
+from AnyQt.QtWidgets import QFileDialog, QMessageBox, QRadioButton
 from Orange.classification import CalibratedLearner, NaiveBayesLearner, ThresholdLearner
 from Orange.data import Table
 from Orange.preprocess import Normalize
@@ -15,6 +17,8 @@ from Orange.widgets.utils.save.owsavebase import OWSaveBase
 
 from orangecontrib.weightedbayes import Scorecard, ScorecardModel, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.exports.saving import contents
+from orangecontrib.weightedbayes.widgets import owexportmodel
 from orangecontrib.weightedbayes.widgets.owexportmodel import OWExportModel
 from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel
 from tests.scorecard.cards import card_of
@@ -30,7 +34,17 @@ def exporter(orange, model=MODEL, **settings):
     return widget
 
 
+def finish(widget):
+    while widget.task is not None:
+        QTest.qWait(5)
+
+
 def save_as(widget, path, chosen=JSON):
+    start_saving(widget, path, chosen)
+    finish(widget)
+
+
+def start_saving(widget, path, chosen=JSON):
     with patch.object(OWSaveBase, "get_save_filename", return_value=(str(path), chosen)):
         widget.save_file_as()
 
@@ -76,7 +90,87 @@ def test_autosave_follows_the_model(orange, tmp_path):
     save_as(widget, tmp_path / "model.json")
     widget.controls.auto_save.click()
     orange.send_signal(widget.Inputs.model, other)
+    finish(widget)
     assert Scorecard.load(tmp_path / "model.json") == other.scorecard
+
+
+def test_every_format_is_on_show_and_the_dialog_opens_on_the_chosen_one(orange, tmp_path):
+    widget = exporter(orange)
+    buttons = widget.findChildren(QRadioButton)
+    assert [button.text().split()[0] for button in buttons] == ["JSON", "SQL", "Excel", "HTML"]
+    save_as(widget, tmp_path / "a.sql", JSON)
+    assert buttons[1].isChecked()
+    buttons[2].click()
+    again = exporter(orange, **orange.saved_settings(widget))
+    assert again.findChildren(QRadioButton)[2].isChecked() and not again.filename
+    assert again.default_valid_filter() == "Excel workbook (*.xlsx)"
+
+
+def test_a_workflow_of_an_earlier_release_shows_its_files_format(orange, tmp_path):
+    widget = exporter(orange, filter=JSON, stored_name="a.html", stored_path=str(tmp_path))
+    assert widget.findChildren(QRadioButton)[3].isChecked()
+    assert widget.filename == str(tmp_path / "a.html")
+
+
+def test_only_the_dialog_lets_another_file_be_replaced(orange, tmp_path):
+    (path := tmp_path / "customers.json").write_text("[]")
+    widget = exporter(orange, stored_name=path.name, stored_path=str(tmp_path))
+    widget.bt_save.click()
+    finish(widget)
+    assert path.read_text() == "[]" and "not an earlier result" in orange.messages(widget)[0]
+    save_as(widget, path)
+    assert Scorecard.load(path) == MODEL.scorecard and not orange.messages(widget)
+    path.write_text("[]")
+    widget.controls.auto_save.click()
+    orange.send_signal(widget.Inputs.model, MODEL)
+    finish(widget)
+    assert path.read_text() == "[]"
+
+
+@pytest.fixture
+def go_on(monkeypatch):
+    """Holds exports up until it is set."""
+
+    def held_up(*arguments):
+        assert current_thread() is not main_thread() and event.wait(60)
+        return contents(*arguments)
+
+    event = Event()
+    monkeypatch.setattr(owexportmodel, "contents", held_up)
+    yield event
+    event.set()
+
+
+def test_the_canvas_goes_on_and_each_file_gets_its_last_model(orange, tmp_path, go_on):
+    widget, other = exporter(orange), LEARNER(Table("iris"))
+    start_saving(widget, tmp_path / "first.json")
+    start_saving(widget, tmp_path / "second.json")
+    widget.set_model(other)
+    widget.bt_save.click()
+    assert widget.processingState and not list(tmp_path.iterdir())
+    go_on.set()
+    finish(widget)
+    assert Scorecard.load(tmp_path / "first.json") == MODEL.scorecard
+    assert Scorecard.load(tmp_path / "second.json") == other.scorecard
+
+
+def test_closing_the_workflow_finishes_the_file(orange, tmp_path, go_on):
+    start_saving(widget := exporter(orange), tmp_path / "model.json")
+    go_on.set()
+    widget.onDeleteWidget()
+    assert Scorecard.load(tmp_path / "model.json") == MODEL.scorecard
+
+
+def test_import_says_that_class_weights_shift_the_probabilities(orange, tmp_path):
+    path = tmp_path / "heart.json"
+    WeightedNaiveBayesLearner(class_weight={"1": 5})(HEART).scorecard.save(path)
+    widget = importer(orange, path)
+    assert "Class weights shift" in orange.messages(widget)[0]
+    assert "odds of '1' against '0' by 5." in widget.summary.text()
+    assert "class weights" in orange.report(widget)
+    WeightedNaiveBayesLearner(class_weight={"0": 2, "1": 2})(HEART).scorecard.save(path)
+    widget.load()
+    assert not orange.messages(widget) and "weights" not in widget.summary.text()
 
 
 @pytest.mark.parametrize(

@@ -35,27 +35,28 @@ def check_replaceable(path: str | os.PathLike[str]) -> None:
         raise ValueError(f"{file} is not an earlier result. Choose another name, or delete it.")
 
 
-def save(card: Card, path: str | os.PathLike[str], table: str, dialect: str) -> None:
-    """Write the file whole, or leave what was there."""
-    extension = extension_of(path)
+def contents(card: Card, extension: str, table: str, dialect: str) -> bytes:
+    """Return the file of a format. `table` and `dialect` are for SQL."""
     if extension == ".xlsx":
-        from .workbook import Points, to_excel
+        from .workbook import Points, workbook_bytes
 
-        to_excel(card, path, Points())
-        return
+        return workbook_bytes(card, Points())
     if extension == ".sql":
         from .sql import to_sql
 
-        text = to_sql(card, table, dialect) + ";\n"
-    elif extension == ".html":
+        return f"{to_sql(card, table, dialect)};\n".encode()
+    if extension == ".html":
         from .page import to_html
 
-        text = to_html(card)
-    else:
-        text = to_json(card)
+        return to_html(card).encode()
+    return to_json(card).encode()
+
+
+def save(card: Card, path: str | os.PathLike[str], table: str, dialect: str) -> None:
+    """Write the file whole, or leave what was there."""
+    written = contents(card, extension_of(path), table, dialect)
     with replacing(path) as temporary:
-        # A line break may be part of a category, so none is translated.
-        temporary.write_text(text, encoding="utf-8", newline="")
+        temporary.write_bytes(written)
 
 
 def load(path: str | os.PathLike[str], kind: type[Made]) -> Made:

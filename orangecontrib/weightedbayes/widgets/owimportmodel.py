@@ -3,6 +3,7 @@
 from html import escape
 from pathlib import Path
 
+import numpy as np
 from AnyQt.QtCore import Qt, QTimer
 from AnyQt.QtWidgets import QFileDialog, QSizePolicy, QStyle
 from Orange.widgets import gui
@@ -33,6 +34,9 @@ class OWImportModel(OWWidget, RecentPathsWComboMixin):
 
     class Warning(OWWidget.Warning):
         preprocessed = Msg("The model expects preprocessed columns.\n{}")
+
+    class Information(OWWidget.Information):
+        class_weights = Msg("Class weights shift this model's probabilities.")
 
     want_main_area = False
     buttons_area_orientation = None
@@ -90,6 +94,7 @@ class OWImportModel(OWWidget, RecentPathsWComboMixin):
         self.summary.setText("No model." if model is None else _summary(model))
         if model is not None:
             model.name = Path(path).stem
+            self.Information.class_weights(shown=bool(_about_class_weights(model.scorecard)))
             if model.scorecard.preprocessed:
                 self.Warning.preprocessed(expected_columns(model.scorecard.features, 20))
         self.Outputs.model.send(model)
@@ -105,4 +110,22 @@ def _summary(model: ScorecardModel) -> str:
     parts = counted(len(card.features), "attribute")
     parts += f" and {counted(len(card.pairs), 'pair')}" if card.pairs else ""
     rows = f", fitted on {counted(card.about.rows, 'row')}" if card.about.rows else ""
-    return f"Predicts '{card.target}' from {parts}{rows}."
+    return f"Predicts '{card.target}' from {parts}{rows}.{_about_class_weights(card)}"
+
+
+def _about_class_weights(card: Scorecard) -> str:
+    """Say why the probabilities are not the classes' rates, if they are not."""
+    if card.class_shift is None:
+        return ""
+    possible = np.flatnonzero(np.isfinite(card.intercept))
+    shifts = card.class_shift[possible]
+    if np.isclose(shifts, shifts[0]).all():
+        return ""
+    most, least = (card.classes[possible[i]] for i in (shifts.argmax(), shifts.argmin()))
+    with np.errstate(over="ignore"):
+        factor = np.exp(np.ptp(shifts))
+    return (
+        f"\n\nIt was fitted with class weights, which multiply the odds of '{most}' against "
+        f"'{least}' by {factor:.3g}. Its probabilities are for deciding, and do not estimate how "
+        "often a class occurs."
+    )
