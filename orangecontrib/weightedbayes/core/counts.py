@@ -18,7 +18,7 @@ class Counts:
     coding: Coding
     table: np.ndarray
     classes: np.ndarray
-    #: A hash of each row's bins and class, where `count` was asked for them.
+    #: A hash of each row's bins, where `count` was asked for them.
     hashes: np.ndarray | None = None
 
     @property
@@ -50,19 +50,21 @@ def count(
 ) -> Counts:
     """Count with one `bincount` per block of rows, over slots offset by class.
 
-    With `salts`, a 64-bit number for each attribute, it also hashes the rows while they are binned.
+    With `salts`, an int32 for each attribute, it also hashes the rows while they are binned.
     """
     n_classes, n_slots = sample.n_classes, coding.n_slots
     limits.VALUES_BY_CLASSES.check(np.maximum(coding.sizes, 1).sum(), n_classes)
-    hashes = np.zeros(0 if salts is None else sample.n_rows, dtype=np.uint64)
+    hashes = np.zeros(0 if salts is None else sample.n_rows, dtype=np.int32)
+    # A hash sums salt x (slot - the slot of 0), so that a sparse row can skip its zeros.
+    of_zeros = 0 if salts is None else np.einsum("j,j", coding.zero_slots, salts)
 
     def count_block(block: slice) -> np.ndarray:
         X, offsets = sample.rows(block), (sample.y[block] * n_slots).astype(np.int32)
         if isinstance(X, np.ndarray):
             cells, per_row = coding.slots(X), X.shape[1]
             if salts is not None:
-                hashes[block] = _dense_hashes(cells, coding, salts)
-            cells += offsets[:, None]
+                hashes[block] = np.einsum("ij,j->i", cells, salts) - of_zeros
+            cells = np.add(cells, offsets[:, None], dtype=np.intp)  # the type that bincount reads
         else:
             per_row = np.diff(X.indptr)
             cells = coding.slots(X.data, X.indices)
@@ -84,19 +86,12 @@ def count(
         table[coding.missing] = 0
     if salts is None:
         return Counts(coding, table, sample.class_counts)
-    hashes += sample.y.astype(np.uint64) << np.uint64(32)
-    return Counts(coding, table, sample.class_counts, hashes)
-
-
-def _dense_hashes(slots: np.ndarray, coding: Coding, salts: np.ndarray) -> np.ndarray:
-    """Sum salt x (slot - the slot of 0) in each row, so that a sparse row can skip its zeros."""
-    signed = salts.view(np.int64)
-    return (np.einsum("ij,j->i", slots, signed) - coding.zero_slots @ signed).view(np.uint64)
+    return Counts(coding, table, sample.class_counts, hashes.view(np.uint32))
 
 
 def _sparse_hashes(
     slots: np.ndarray, X: sp.csr_array, coding: Coding, salts: np.ndarray
 ) -> np.ndarray:
-    steps = (slots - coding.zero_slots[X.indices]).astype(np.int64)
+    steps = (slots - coding.zero_slots[X.indices]).astype(np.int32)
     moved = sp.csr_array((steps, X.indices, X.indptr), shape=X.shape)
-    return (moved @ salts.view(np.int64)).view(np.uint64)
+    return moved @ salts

@@ -16,6 +16,9 @@ MOST_ROWS, FEWEST_ROWS = 1 << 16, 2000
 CELLS, MOST_CELLS = 1 << 19, 10_000_000
 #: In a sample to fit on, each class has all its rows or an even part of this share.
 RARE_SHARE = 0.1
+#: Frequent rows are found by counting this many leading bits of the hashes.
+BUCKET_BITS = 17
+GOLDEN = 0x9E3779B97F4A7C15
 
 
 def draw_size(n_columns: int) -> int:
@@ -32,7 +35,7 @@ def hashes_of(names: Iterable[object]) -> np.ndarray:
 
 def uniform(hashes: np.ndarray) -> np.ndarray:
     """Turn 64-bit hashes, however regular, into numbers that are spread evenly over (0, 1]."""
-    mixed = pd.util.hash_array(hashes + np.uint64(0x9E3779B97F4A7C15))
+    mixed = pd.util.hash_array(hashes + np.uint64(GOLDEN))
     return ((mixed >> np.uint64(11)).view(np.int64) + 1) / 2.0**53
 
 
@@ -65,6 +68,46 @@ def stratified(sizes: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray | N
     if not rare.any():
         return taken, None
     return taken, sizes / np.maximum(taken, 1) * (taken.sum() / sizes.sum())
+
+
+def by_hashes(
+    hashes: np.ndarray, y: np.ndarray, weights: np.ndarray | None, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Draw about `size` rows of a table by 32-bit hashes; returns them and what each stands for.
+
+    Equal rows are kept or dropped together, which would distort the draw if they are many. So
+    frequent rows are merged and drawn by priority, and only the others by their hash alone.
+    """
+    keys = hashes + (y.astype(np.uint32) + np.uint32(1)) * np.uint32(GOLDEN >> 32)
+    buckets = np.right_shift(keys, 32 - BUCKET_BITS, dtype=np.intp)
+    per_bucket = np.bincount(buckets, weights, 1 << BUCKET_BITS)
+    total = per_bucket.sum()
+    if np.count_nonzero(per_bucket) <= size:
+        return _by_priority(np.arange(len(y)), keys, y, weights, size)
+    frequent = (per_bucket > total / size + 4 * total / len(per_bucket)).take(buckets)
+    merged, merged_weights = _by_priority(np.flatnonzero(frequent), keys, y, weights, size)
+    sizes = np.bincount(y)
+    rates = quotas(sizes, size) / sizes
+    limits = (rates * (2**32 - 1)).astype(np.uint32)
+    others = np.flatnonzero((keys <= limits.take(y)) & ~frequent)
+    other_weights = (1 if weights is None else weights[others]) / rates[y[others]]
+    return np.r_[merged, others], np.r_[merged_weights, other_weights]
+
+
+def _by_priority(
+    rows: np.ndarray, keys: np.ndarray, y: np.ndarray, weights: np.ndarray | None, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Merge those of the rows that are equal, so that whole weights equal repeats, and draw."""
+    alike = keys[rows].astype(np.uint64)
+    if weights is not None:
+        weights = weights[rows]
+        # A row lighter than 1 is left out of its counts by less, and so is of another kind.
+        alike += ((1 - np.minimum(weights, 1)) * 2**20).round().astype(np.uint64) << np.uint64(32)
+    kind, distinct = pd.factorize(alike)
+    example, merged = np.empty(len(distinct), dtype=np.intp), np.bincount(kind, weights) * 1.0
+    example[kind] = rows
+    kept, stands_for = highest(merged / uniform(distinct), y[example], merged, size)
+    return example[kept], stands_for
 
 
 def highest(

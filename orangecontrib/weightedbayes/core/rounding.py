@@ -13,9 +13,7 @@ DIGITS = 6
 NEAR = 0.05
 
 
-def cuts_between(
-    low: np.ndarray, high: np.ndarray, is_time: bool = False, near: float = NEAR
-) -> np.ndarray:
+def cuts_between(low: np.ndarray, high: np.ndarray, is_time: bool = False) -> np.ndarray:
     """Return a short number above each of `low` and at most `high`, near their midpoint.
 
     Examples
@@ -24,12 +22,26 @@ def cuts_between(
     [0.3, 2.45, 20.0]
     """
     gaps = zip(low.tolist(), high.tolist(), strict=True)
-    return np.array([_between(*gap, is_time, near) for gap in gaps], dtype=float)
+    return np.array([_between(*gap, is_time) for gap in gaps], dtype=float)
 
 
-def _between(below: float, above: float, is_time: bool, near: float) -> float:
+def edges_between(low: np.ndarray, high: np.ndarray, is_time: bool) -> np.ndarray:
+    """Do as `cuts_between` for the thousands of edges of a grid, which may be further off centre."""
+    with np.errstate(all="ignore"):
+        power = np.floor(np.log10(high - low))
+        middle, scale = low / 2 + high / 2, 10 ** np.abs(power)
+        edges = np.where(
+            power < 0, np.rint(middle * scale) / scale, np.rint(middle / scale) * scale
+        )
+    # Up to 10²² a power of ten is exact, and so the result is the float nearest to its digits.
+    rest = ~((low < edges) & (edges <= high) & (np.abs(power) <= 22)) | is_time
+    edges[rest] = cuts_between(low[rest], high[rest], is_time)
+    return edges + 0.0
+
+
+def _between(below: float, above: float, is_time: bool) -> float:
     # Halves stay finite even from the least float to the greatest.
-    middle, slack = below / 2 + above / 2, 2 * near * (above / 2 - below / 2)
+    middle, slack = below / 2 + above / 2, 2 * NEAR * (above / 2 - below / 2)
     if not middle > below:  # neighbouring floats and infinities have no midpoint that parts them
         return above
     short, noise = float(f"{middle:.{DIGITS}g}"), 2 * math.ulp(max(-below, above))

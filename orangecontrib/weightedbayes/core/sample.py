@@ -4,12 +4,11 @@ from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 import scipy.sparse as sp
 
 from ..common.blocks import cut_into_blocks
 from ..common.matrices import Matrix, as_matrix, cells_per_row
-from .drawing import draw_size, highest, uniform
+from .drawing import by_hashes, draw_size
 from .summary import Column, Rows, Summary, WeightSums
 
 #: Stands for a numeric attribute where a categorical one has its number of values.
@@ -110,19 +109,11 @@ class Sample(Summary):
 
     def drawn(self, hashes: np.ndarray | None) -> Rows:
         """Return a bounded, seeded sample of the rows; all of them if there are no `hashes`."""
-        weights = self.row_weights
         if hashes is None:
-            return Rows(self.rows(), self.y, weights, weights)
-        # Rows in the same bins are one row of more weight, so whole weights equal repeated rows.
-        if self.weights is not None:
-            hashes = hashes + (np.minimum(weights, 1) * 2**30).round().astype(np.uint64) - 2**30
-        kind, distinct = pd.factorize(hashes)
-        example, merged = np.empty(len(distinct), dtype=np.intp), np.bincount(kind, weights)
-        example[kind] = np.arange(self.n_rows)
-        size = draw_size(len(self.n_values))
-        kept, stands_for = highest(merged / uniform(distinct), self.y[example], merged, size)
-        rows = example[kept]
-        return Rows(self.rows(rows), self.y[rows], weights[rows], stands_for)
+            return Rows(self.rows(), self.y, self.row_weights, self.row_weights)
+        rows, stands_for = by_hashes(hashes, self.y, self.weights, draw_size(len(self.n_values)))
+        own = np.ones(len(rows)) if self.weights is None else self.weights[rows]
+        return Rows(self.rows(rows), self.y[rows], own, stands_for)
 
     def spans(self) -> np.ndarray:
         """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""

@@ -106,7 +106,7 @@ class Weighted(Counting):
 
     def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
         samples = self.chosen_scaling == "fitted" and sample.n_rows > draw_size(len(data.features))
-        salts = hashes_of(feature.name for feature in data.features) if samples else None
+        salts = hashes_of(f.name for f in data.features).astype(np.int32) if samples else None
         likelihoods = self._likelihoods(sample, data, stage(progress, 0, 0.6), salts)
         return self.weigh(sample, likelihoods, data, stage(progress, 0.6, 1))
 

@@ -41,9 +41,11 @@ class Draw(NamedTuple):
         for feature, column, salt in zip(features, columns, salts, strict=True):
             _add_hashes(hashes, feature, column, salt)
         # Equal rows would be kept or dropped together, however many they are.
-        copies = np.flatnonzero(pd.Series(hashes).duplicated(keep=False))
-        random = np.random.default_rng(hashes.sum())
-        hashes[copies] = random.integers(2**63, size=len(copies), dtype=np.uint64)
+        ordered = np.sort(hashes)
+        if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
+            copies = np.flatnonzero(pd.Series(hashes).isin(pd.unique(repeated)))
+            random = np.random.default_rng(hashes.sum())
+            hashes[copies] = random.integers(2**63, size=len(copies), dtype=np.uint64)
         weights = np.ones(len(y)) if weights is None else weights
         return cls(tuple(columns), y, weights, weights, weights / uniform(hashes)).thinned()
 
@@ -108,6 +110,7 @@ def _add_hashes(hashes: np.ndarray, feature: Feature, column: np.ndarray, salt: 
         else:
             numbers = np.add(cells, 0.0, dtype=float)  # -0.0 becomes 0.0
             np.copyto(numbers, np.nan, where=np.isnan(numbers))  # and all NaNs alike
-            bits = numbers.view(np.uint64).byteswap(inplace=True)  # a product spreads low bits
+            bits = numbers.view(np.uint64)
+            bits ^= bits >> np.uint64(32)  # a product spreads only low bits
             bits *= salt
         hashes[start : start + BLOCK_ROWS] += bits

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..rounding import cuts_between, rounded
+from ..rounding import edges_between, rounded
 
 #: Up to this many distinct values a column is counted exactly.
 MOST_VALUES = 4096
@@ -18,8 +18,6 @@ SURVEY_ROWS = 1 << 15
 _DIGITS = (*range(10, 17), 18, 20, 22, 25, 27, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90)
 _STEPS = np.array([float(f"{digits}e{power}") for power in range(-3, 9) for digits in _DIGITS])
 _FIXED = np.unique(np.r_[-np.inf, -_STEPS, 0, _STEPS])
-#: An edge may be anywhere in most of the gap between two values, which makes it shorter.
-_NEAR = 0.4
 
 
 class Grid(NamedTuple):
@@ -40,7 +38,7 @@ class Grid(NamedTuple):
             return cls(fixed)
         through = np.bincount(places, None if weights is None else weights[finite]).cumsum()
         last = ends_of_shares(through)
-        inner = cuts_between(distinct[last], distinct[last + 1], is_time, _NEAR)
+        inner = edges_between(distinct[last], distinct[last + 1], is_time)
         low, high = float(distinct[0]), float(distinct[-1])
         step = (high / 2 - low / 2) / MARGIN_CELLS
         distances = [step * (k + 0.5) for k in range(MARGIN_CELLS)]

@@ -7,11 +7,10 @@ that back. It minimises the log loss of rows that are each left out of their own
 import math
 
 import numpy as np
-import scipy.sparse as sp
 from scipy.optimize import brentq
 
 from ...common.blocks import cut_into_blocks
-from ...common.coding import ones_at
+from ...common.matrices import cells_per_row
 from ...common.softmax import softmax
 from ..likelihoods import Likelihoods
 from ..summary import Rows
@@ -20,6 +19,8 @@ from ..summary import Rows
 LEAST_FACTOR = 1e-6
 #: More digits would be noise, and a sum by hand should be able to use the factor as it is shown.
 DIGITS = 3
+#: The weight that a row takes off its counts is rounded up to this, so that few tables serve all.
+STEP = 1 / 16
 
 
 def fit_factor(rows: Rows, likelihoods: Likelihoods, weights: np.ndarray) -> float:
@@ -44,7 +45,7 @@ def fit_factor(rows: Rows, likelihoods: Likelihoods, weights: np.ndarray) -> flo
         high, low = low, low - math.log(2)
         if low < math.log(LEAST_FACTOR):
             return LEAST_FACTOR
-    best = brentq(slope, low, high, xtol=1e-9) if low < high else 0.0
+    best = brentq(slope, low, high, xtol=1e-6) if low < high else 0.0
     return float(f"{math.exp(best):.{DIGITS}g}")
 
 
@@ -53,29 +54,18 @@ def left_out_evidence(rows: Rows, likelihoods: Likelihoods, weights: np.ndarray)
 
     Weights act as counts, so of a row of weight 3 one is left out; a lighter row than 1 goes whole.
     """
-    coding = likelihoods.counts.coding
-    per_slot = weights[coding.owner]
-    table, removed = likelihoods.table * per_slot[:, None], np.minimum(rows.own_weights, 1)
-
-    def add_up(matrix: sp.csr_array, y: np.ndarray, removed: np.ndarray) -> np.ndarray:
-        slots, row = matrix.indices, np.repeat(np.arange(len(y)), np.diff(matrix.indptr))
-        own, seen = likelihoods.left_out(slots, y[row], removed[row])
-        signs = matrix.data * seen  # a value that only this row has is no evidence
-        sums = sp.csr_array((signs, slots, matrix.indptr), shape=matrix.shape) @ table
-        sums[np.arange(len(y)), y] = np.bincount(row, signs * own * per_slot[slots], len(y))
-        return sums
-
-    evidence = np.empty((len(rows.y), table.shape[1]))
-    for block in cut_into_blocks(len(rows.y), rows.X.size / len(rows.y)):
-        one_hot = coding.one_hot(rows.X[block])
-        evidence[block] = add_up(one_hot.matrix, rows.y[block], removed[block])
-    if len(zeros := one_hot.implied):
-        # The zeros of sparse rows add the same to all rows of one class and weight.
-        kinds, kind = np.unique(rows.y + 1j * removed, return_inverse=True)
-        shared = []
-        for block in cut_into_blocks(len(kinds), len(zeros)):
-            some = kinds[block]
-            matrix = ones_at(np.tile(zeros, (len(some), 1)), coding.n_slots)
-            shared.append(add_up(matrix, some.real.astype(np.intp), some.imag))
-        evidence += np.concatenate(shared)[kind]
+    coding, n_classes = likelihoods.counts.coding, len(likelihoods.log_prior)
+    slots, per_slot = np.arange(coding.n_slots)[:, None], weights[coding.owner, None]
+    removed = np.ceil(np.minimum(rows.own_weights, 1) / STEP - 1e-6) * STEP
+    evidence = np.empty((len(rows.y), n_classes))
+    for amount in np.unique(removed):
+        own, seen = likelihoods.left_out(slots, np.arange(n_classes), amount)
+        # A value that only this row has is no evidence.
+        tables = np.hstack([likelihoods.table, own]) * (per_slot * seen)
+        chosen = np.flatnonzero(removed == amount)
+        for block in cut_into_blocks(len(chosen), cells_per_row(rows.X) + n_classes):
+            some = chosen[block]
+            sums, y = coding.one_hot(rows.X[some]).add_up(tables), rows.y[some]
+            evidence[some] = sums[:, :n_classes]
+            evidence[some, y] = sums[np.arange(len(y)), n_classes + y]
     return evidence
