@@ -4,10 +4,10 @@ import argparse
 import warnings
 from pathlib import Path
 
-from . import arff_speed, growth, large, pairs, peers, predict_speed, text
+from . import arff_speed, csv_speed, growth, large, pairs, peers, predict_speed, text
 
 UCI = Path(__file__).resolve().parents[2] / "shared" / "uci"
-PARTS = ("peers", "growth", "arff", "predict", "text", "large", "pairs")
+PARTS = ("peers", "growth", "arff", "csv", "predict", "text", "large", "pairs")
 
 
 def main() -> None:
@@ -23,6 +23,8 @@ def main() -> None:
         growth.report(options.scale)
     if options.only in (None, "arff"):
         arff_speed.report(options.scale)
+    if options.only in (None, "csv"):
+        csv_speed.report(options.scale)
     if options.only in (None, "predict"):
         predict_speed.report(options.scale)
     if options.only in (None, "text"):

@@ -10,7 +10,9 @@ from Orange.data import Table
 from orangecontrib.weightedbayes import SelectiveNaiveBayesLearner
 from orangecontrib.weightedbayes.cli.options import parser
 
-COUNTING = "alpha=1.0, discretization='mdl', n_bins=4, preprocessors=None"
+BINNING = "alpha=1.0, discretization='mdl', n_bins=4"
+COUNTING = f"{BINNING}, preprocessors=None"
+STEERING = "class_weight=None, row_weights='auto', missing="
 SIGNATURES = {
     "WeightedNaiveBayesLearner": f"weighting='kl', scaling='auto', {COUNTING}",
     "SelectiveNaiveBayesLearner": f"scoring='leave-one-out', max_attributes=None, {COUNTING}",
@@ -45,7 +47,20 @@ SIGNATURES = {
     "Scorecard.to_excel": "self, path",
     "Scorecard.save": "self, path",
     "Scorecard.load": "path",
+    "Scorecard.summary": "self",
+    "Scorecard.points_frame": "self",
+    "Scorecard.total_points": "self, frame",
+    "ScorecardModel.summary": "self",
     "cli.main": "argv=None",
+    "estimators.WeightedNB": f"weighting='kl', scaling='auto', {BINNING}, {STEERING}'ignore'",
+    "estimators.SelectiveNB": "scoring='leave-one-out', max_attributes=None, "
+    f"{BINNING}, {STEERING}'ignore'",
+    "estimators.RefinedNB": f"regularization=1.0, {STEERING}'ignore', monotone=None",
+    "estimators.PairwiseNB": "max_pairs=None, regularization=1.0, "
+    f"{STEERING}'learn', monotone=None",
+    "estimators.TextNB": "weighting='auto', class_weight=None, row_weights='auto'",
+    "estimators.WeightedNB.fit": "self, X, y, sample_weight=None",
+    "estimators.WeightedNB.partial_fit": "self, X, y, classes=None, sample_weight=None",
 }
 BASES = {
     "WeightedNaiveBayesModel": NaiveBayesModel,
@@ -59,10 +74,21 @@ CHOICES = {
     "learners.DISCRETIZATIONS": "mdl equal-frequency equal-width",
     "learners.SCORINGS": "leave-one-out training",
 }
-SHARED_FLAGS = "--target t --ignore i --sheet s --encoding cp1252 --plot p.png"
+READING = "--sheet s --encoding cp1252 --decimal comma --dates day-first"
+TRAINING = f"--target t --ignore i --weight w --type a=category {READING}"
+LEARNER = (
+    "--learner refined --weighting kl --scaling max --alpha 1 --discretization mdl --n-bins 3 "
+    "--max-attributes 2 --regularization 1 --max-pairs 1 --missing learn --row-weights counts "
+    "--class-weight a=2 --monotone a=+1 --monotone-class c"
+)
+SHARED_FLAGS = f"{TRAINING} --plot p.png"
 COMMANDS = [
     "canvas",
-    f"weights file {SHARED_FLAGS}",
+    f"weights file {SHARED_FLAGS} {LEARNER} --tables",
+    f"fit file --out m.json {TRAINING} {LEARNER} --stream --scheduler address",
+    f"predict m.json file --out s.csv --keep k --reasons 2 --towards c {READING}",
+    "export m.json --out m.sql --table t --dialect mysql --points 1 --odds 2 "
+    "--points-to-double 3 --good g",
     f"compare a b {SHARED_FLAGS} --baseline kl --folds 3 --repeats 2 --seed 1 --paper --csv c.csv"
     " --measure accuracy,log-loss,auc"
     " --learners kl,kl:mean,sbc,sbc:training,refined,orange-nb,logistic,forest",

@@ -75,12 +75,23 @@ def typed_numbers(column: pd.Series) -> np.ndarray:
 def typed_values(column: pd.Series, feature: Feature) -> np.ndarray | None:
     """Return numbers or seconds if the column's type holds them, and None if text must be read."""
     if has_numeric_type(column):
-        return typed_numbers(column)
+        numbers = typed_numbers(column)
+        # Eight digits would be the first years of the 1970s in seconds, and are a date: 20240131.
+        digits = feature.kind == "time" and not ((numbers < 1e7) | (numbers >= 1e8)).any()
+        if digits and not is_unseen(days := _dates_of_digits(numbers)).any():
+            return days
+        return numbers
     if column.dtype.kind == "m":
         return column.dt.total_seconds().to_numpy(dtype=float, na_value=np.nan)
     if feature.kind == "time" and types.is_datetime64_any_dtype(column.dtype):
         return seconds_of(column)
     return None
+
+
+def _dates_of_digits(numbers: np.ndarray) -> np.ndarray:
+    """Read numbers such as 20240131 as dates."""
+    distinct, places = np.unique(numbers, return_inverse=True)
+    return read_times(np.array(list(map(name_of, distinct)), dtype=object), Spelling())[places]
 
 
 def values_of(cells: np.ndarray, kind: str, spelling: Spelling) -> np.ndarray:

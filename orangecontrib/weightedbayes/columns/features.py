@@ -130,14 +130,8 @@ class Feature(NamedTuple):
 
 
 def number_texts(cuts: Sequence[float]) -> list[str]:
-    """Write cuts with as many digits as it takes to tell them apart."""
-    largest = max((abs(cut) for cut in cuts if math.isfinite(cut)), default=0)
-    fewest = max(6, len(f"{largest:.0f}") + 1) if largest < 1e15 else 6
-    for digits in range(fewest, 18):
-        texts = [f"{cut:.{digits}g}" for cut in cuts]
-        if len(set(texts)) == len(texts):
-            break
-    return texts
+    """Write cuts with all their digits, so that each is the number that its label shows."""
+    return [repr(float(cut) + 0.0).removesuffix(".0") for cut in cuts]
 
 
 def bin_labels(cuts: Sequence[str]) -> tuple[str, ...]:

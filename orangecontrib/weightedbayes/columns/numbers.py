@@ -24,6 +24,7 @@ CURRENCY_WORDS = re.compile(
     rf"|[a-z]{{1,2}}[{CURRENCY_SIGNS}]"
 )
 _WITH_UNIT = re.compile(r"[-+(]?([^\d\s()+-]{0,12}) ?[-+]?\d[\d., ']*?(?: ?([^\d.,)]{1,16}))?\)?")
+_SPACES = str.maketrans("\u202f\u2009\u2019\u2212", "  '-")
 _DECORATION = str.maketrans("\u2212\u2019", "-'", CURRENCY_SIGNS)
 #: The other mark, a space or an apostrophe may group thousands; in India, also lakhs.
 _NUMBER = (
@@ -102,7 +103,7 @@ def unit_of(cells: Sequence[Any]) -> str | None:
     """Return the word or sign that all of these cells have beside their number, if there is one."""
     units = set()
     for cell in cells:
-        found = isinstance(cell, str) and _WITH_UNIT.fullmatch(tidy(cell))
+        found = isinstance(cell, str) and _WITH_UNIT.fullmatch(tidy(cell).translate(_SPACES))
         if not found:
             return None
         before, after = (part.strip(CURRENCY_SIGNS + " ") for part in found.groups(""))

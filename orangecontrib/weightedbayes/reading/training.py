@@ -70,7 +70,9 @@ class Training:
         frame = self.files.whole(self._names)
         self._decide_target(_profile_of_labels(frame[target]))
         labelled = frame[self._labels(frame).notna().to_numpy()] if self._n_blank else frame
-        self._decide({name: Profile.of(labelled[name]) for name in self._names if name != target})
+        self._decide(
+            {name: Profile.of(labelled[name]) for name in self._names if name != target}, attributes
+        )
         cells, labels, weights = self._rows(labelled, attributes)
         try:
             features, X = read_columns(cells, self.features)
@@ -102,7 +104,7 @@ class Training:
                 profiles[name] = profiles[name].plus(Profile.of(labelled[name]))
             yield self.files.progress
         self._decide_target(profiles.pop(target))
-        self._decide(profiles)
+        self._decide(profiles, untold)
 
     def parts(self, member: Member, names: Sequence[str], piece: Any = None) -> Iterator[Rows]:
         """Yield these attributes of one file, or of one of its pieces, after `survey`."""
@@ -133,11 +135,9 @@ class Training:
         except ValueError as error:
             raise ValueError(f"{error} --target names another column.") from None
 
-    def _decide(self, profiles: Mapping[str, Profile]) -> None:
+    def _decide(self, profiles: Mapping[str, Profile], read: Sequence[str]) -> None:
         features, notes = decide(profiles, self._types, self._given)
-        empty = [
-            name for name, p in profiles.items() if p.is_empty and name in self.roles.attributes
-        ]
+        empty = [name for name in read if name not in self._extra and profiles[name].is_empty]
         for text in (*notes, *[f"Empty: {listing(empty, 50)}."] * bool(empty)):
             warn(text)
         self._weight = next((f for f in features if f.name == self.roles.weight), None)

@@ -156,11 +156,15 @@ class TableRecipe(Recipe):
         # First, since a row number would hide that the other columns' rows are copies.
         data = self.without_identifiers(data)
         counts = as_counts(data, self.row_weights)
-        if counts is not None and not counts.all():  # copies of a row repeat its identifier too
-            data = self.without_identifiers(data._replace(weights=counts))._replace(
-                weights=data.weights
-            )
-        return screening.recoded(data, counts, self.declares), counts
+        if counts is None or counts.all():
+            return screening.recoded(data, counts, self.declares), counts
+        if all(feature.categories is not None for feature in data.features):
+            # With no measurement to show it, a shop whose rows all agree is no copied person.
+            return screening.recoded(data, data.weights, self.declares), counts
+        distinct = self.without_identifiers(data._replace(weights=counts))
+        return screening.recoded(
+            distinct._replace(weights=data.weights), counts, self.declares
+        ), counts
 
     def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
         names = [feature.name for feature in data.features]

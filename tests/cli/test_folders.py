@@ -1,0 +1,107 @@
+"""Many files are one table, whether they are read whole or in parts."""
+
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from orangecontrib.weightedbayes import Scorecard
+from orangecontrib.weightedbayes.estimators import WeightedNB
+
+RANDOM = np.random.default_rng(0)
+Y = RANDOM.integers(2, size=120)
+ROWS = pd.DataFrame(
+    {
+        "km": RANDOM.normal(2 * Y).round(1),
+        "depot": np.where(RANDOM.random(120) < 0.7, np.array(["north", "south"])[Y], "east"),
+        "y": Y,
+    }
+)
+FIRST, SECOND = ROWS[:50], ROWS[50:]
+
+
+@pytest.fixture(params=[[], ["--stream"]], ids=["whole", "streamed"])
+def fits_as(run, request):
+    """Checks that the folder d gives the model of these rows, and returns the warnings."""
+    Path("d").mkdir()
+
+    def check(rows):
+        done = run("fit", "d", "--out", "m.json", "--target", "y", *request.param)
+        assert done.status == 0, done.err
+        card = Scorecard.load("m.json")
+        wanted = WeightedNB().fit(rows.drop(columns="y"), rows["y"]).scorecard_
+        assert (card.classes, card.about.rows) == (wanted.classes, len(rows))
+        assert set(card.features) == set(wanted.features)
+        assert_allclose(card.predict_proba(rows), wanted.predict_proba(rows), atol=1e-6)
+        return done.err
+
+    return check
+
+
+def test_formats_and_types_of_labels_may_differ(fits_as):
+    ROWS[:30].astype({"y": float}).to_csv("d/a.csv", index=False)
+    ROWS[30:60].astype({"y": str, "km": "float32"}).to_parquet("d/b.parquet")
+    ROWS[60:90].rename(columns={"km": "KM"}).to_excel("d/c.xlsx", index=False)
+    ROWS[90:].to_parquet("d/d.parquet")
+    assert fits_as(ROWS) == ""
+
+
+def test_a_column_that_the_first_file_lacks(fits_as):
+    FIRST.drop(columns="km").to_csv("d/a.csv", index=False)
+    SECOND.to_csv("d/b.csv", index=False)
+    assert "'km' is absent from 1 file" in fits_as(ROWS.assign(km=SECOND["km"]))
+
+
+@pytest.mark.parametrize("extension", ["csv", "parquet"])
+def test_a_column_that_is_empty_at_first_and_an_index(fits_as, extension):
+    rows = ROWS.assign(depot=SECOND["depot"]).set_axis(RANDOM.permutation(120))
+    for name, part in {"a": rows[:50].astype({"depot": float}), "b": rows[50:]}.items():
+        getattr(part, f"to_{extension}")(f"d/{name}.{extension}")
+    fits_as(rows)
+
+
+def test_a_nested_column(fits_as):
+    ROWS.assign(tags=[[1, i] for i in range(120)], more=[{"a": 1}] * 120).to_parquet("d/a.parquet")
+    assert "lists or records: 'tags', 'more'" in fits_as(ROWS)
+
+
+def test_partition_folders_are_columns(run, fits_as):
+    rows = ROWS.replace("east", "far/east")
+    rows.to_parquet("d", partition_cols=["y", "depot"])
+    fits_as(rows)
+    scores = pd.read_csv(io.StringIO(run("predict", "m.json", "d").out))
+    assert scores["depot"].value_counts().to_dict() == rows["depot"].value_counts().to_dict()
+    assert "120 rows, 2 attributes, target 'y'" in run("weights", "d").out
+
+
+def test_our_own_scores_are_no_training_rows(run, fits_as):
+    ROWS.to_csv("d/a.csv", index=False)
+    fits_as(ROWS)
+    run("predict", "m.json", "d/a.csv", "--out", "d/scores.csv")
+    assert "Skipped the scores" in fits_as(ROWS)
+
+
+def test_a_delta_folders_replaced_files_do_not_count(fits_as):
+    for name, part in {"old": FIRST, "new": FIRST, "rest 1": SECOND}.items():
+        part.to_parquet(f"d/{name}.parquet", index=False)
+    commits = [
+        [{"add": {"path": "old.parquet"}}, {"add": {"path": "rest%201.parquet"}}],
+        [{"remove": {"path": "old.parquet"}}, {"add": {"path": "new.parquet"}}],
+    ]
+    Path("d/_delta_log").mkdir()
+    for i, actions in enumerate(commits):
+        Path(f"d/_delta_log/{i:020}.json").write_text("\n".join(map(json.dumps, actions)))
+    fits_as(ROWS)
+
+
+def test_a_stray_cell_is_named_with_its_file(run):
+    Path("d").mkdir()
+    FIRST.to_csv("d/a.csv", index=False)
+    SECOND.astype(object).replace({"km": {SECOND["km"].iloc[0]: "far"}})[:2].to_csv(
+        "d/b.csv", index=False
+    )
+    assert "data row 1 of b.csv has 'far'" in run("fit", "d", "--out", "m.json").refused()
