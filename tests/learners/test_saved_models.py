@@ -27,6 +27,12 @@ WHOLE = [
 ]
 
 
+def values_of_0_1_0(model):
+    """That release had no columns of P(a | c)."""
+    frame = model.values_frame()
+    return frame.drop(columns=[f"P(a | {name})" for name in model.scorecard.classes]).to_numpy()
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_a_saved_model_gives_what_it_gave(name):
     model = pickle.loads((SAVED / f"{name}.pkcls").read_bytes())
@@ -35,7 +41,7 @@ def test_a_saved_model_gives_what_it_gave(name):
     assert (model.name, model.attribute_weights) == (then["name"], then["weights"])
     np.testing.assert_allclose(probs(model, rows)[:, 1], then["probabilities"], atol=1e-9)
     np.testing.assert_allclose(model.explain(rows).contributions[0], then["first row"], atol=1e-9)
-    np.testing.assert_allclose(model.values_table().X.sum(axis=0), then["sums of values"])
+    np.testing.assert_allclose(values_of_0_1_0(model).sum(axis=0), then["sums of values"])
     assert list(model.weights_table().get_column("Weight")) == list(then["weights"].values())
     assert len(model.log_cont_prob) == 13
     assert [list(step) for step in getattr(model.search_trace, "steps", ())] == then["steps"]
@@ -54,7 +60,7 @@ def test_a_saved_model_opens_whole(name, saved_again):
     np.testing.assert_allclose(model.class_prob, then["prior"])
     np.testing.assert_allclose(probs(model, rows), then["probabilities"], atol=1e-12)
     np.testing.assert_allclose(model.explain(rows).contributions[0], then["first row"], atol=1e-12)
-    np.testing.assert_allclose(np.nansum(model.values_table().X, axis=0), then["sums of values"])
+    np.testing.assert_allclose(np.nansum(values_of_0_1_0(model), axis=0), then["sums of values"])
     assert {v.name: list(v.values) for v in model.domain.attributes} == then["bins"]
     assert [list(step) for step in getattr(model.search_trace, "steps", ())] == then["steps"]
     assert Scorecard.from_json(model.scorecard.to_json()) == model.scorecard

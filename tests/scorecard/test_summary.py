@@ -76,6 +76,8 @@ def test_a_fitted_models_effects_add_up_to_its_log_odds():
 def test_every_attribute_of_a_small_model_is_there(learner):
     model = learner(mixed())
     for name, weight in model.part_weights.items():
+        if not weight and f"no cut: '{name}'" in model.summary():
+            continue
         (shown,) = re.findall(rf"^{name}: weight ([-\de.]+)", model.summary(), re.MULTILINE)
         assert float(shown) == pytest.approx(weight, abs=0.0005)
 

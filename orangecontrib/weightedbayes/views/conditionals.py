@@ -49,9 +49,10 @@ def probability_text(probability: float, unused: str = "-") -> str:
     """Write a probability whose logarithm is to be taken, so a small one keeps its digits."""
     if np.isnan(probability):
         return unused
-    if probability >= 0.001 or not probability:
-        return f"{probability:.3f}" if probability >= 0.01 else f"{probability:.4f}"
-    return f"{probability:.1e}"
+    if 0 < probability < 0.0001:
+        return f"{probability:.1e}"
+    digits = 3 + (0 < probability < 0.01) + (0 < probability < 0.001)
+    return f"{probability:.{digits}f}"
 
 
 def _denominators(card: Card, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -39,10 +39,11 @@ def summary(card: Card) -> str:
         return _joined([[points_text(card)], _paragraphs(_cautions(card))])
     classes = _commonest_first(card)[: (WIDTH - LEAST_LABEL) // (LEAST_HEAD + GAP)]
     classes.sort()
-    words = [term for term, f in zip(card.terms, card.features, strict=False) if f.kind == "word"]
-    is_word = {term.features for term in words}
-    terms = [term for term in card.terms if term.features not in is_word]
-    terms.sort(key=lambda term: -term.weight)
+    singles = list(zip(card.terms, card.features, strict=False))
+    words = [term for term, feature in singles if feature.kind == "word"]
+    uncut = [t for t, f in singles if f.kind != "word" and f.cuts == () and not t.scores.any()]
+    apart = {term.features for term in words + uncut}
+    terms = sorted((t for t in card.terms if t.features not in apart), key=lambda t: -t.weight)
 
     lines, n_shown = list(_prior(card, classes)), 0
     probabilities = conditionals(card) if is_counting(card) else None
@@ -58,7 +59,7 @@ def summary(card: Card) -> str:
         _paragraphs([headline(card), *_key(card, with_rows)]),
         table_text,
         list(_strongest_words(card, words, classes)),
-        _paragraphs(_notes(card, terms[n_shown:], classes)),
+        _paragraphs(_notes(card, terms[n_shown:], uncut, classes)),
     ]
     return _joined(parts)
 
@@ -108,15 +109,12 @@ def _table(
 ) -> Iterator[Line]:
     """Yield a term's title and values. `probabilities` are the `conditionals`, if it uses them."""
     features = [card.feature(name) for name in term.features]
-    title = f"{shortened(term.name, WIDTH // 2)}: weight {weight_text(term.weight)}"
-    yield Line("")
-    if features[0].cuts == () and not term.scores.any():
-        yield Line(f"{title}, binning found no cut")
-        return
     scores = term.scores.reshape(-1, len(card.classes))
     counts = None if term.counts is None else term.counts.reshape(scores.shape)
     entries, left_out = _chosen(card, term, scores, counts)
-    yield Line(title + left_out)
+    after = f": weight {weight_text(term.weight)}{left_out}"
+    yield Line("")
+    yield Line(shortened(term.name, WIDTH - len(after)) + after)
     labels = [TIMES.join(pair) for pair in product(*map(entry_labels, features))]
     start = card.scoring.coding.starts[card.positions[term.features[0]]]
     for i in entries:
@@ -167,7 +165,9 @@ def _laid_out(heads: Sequence[str], lines: Sequence[Line]) -> tuple[list[str], b
     most = (WIDTH - min(longest, LEAST_LABEL)) // len(heads) - GAP
     with_rows = 0 < for_rows <= most - for_figures - GAP
     for_cell = for_figures + with_rows * (for_rows + GAP)
-    for_cell = max(for_cell, min(max(width(printable(head)) for head in heads), most, 20))
+    # The classes' names may have what the longest label leaves, or else share with it.
+    for_head = max((WIDTH - longest) // len(heads) - GAP, min(most, LEAST_LABEL))
+    for_cell = max(for_cell, min(max(width(printable(head)) for head in heads), for_head))
     for_label = min(longest, WIDTH - len(heads) * (for_cell + GAP))
 
     def aligned(label: str, cells: Sequence[str]) -> str:
@@ -201,12 +201,17 @@ def _strongest_words(card: Card, words: Sequence[Term], classes: Sequence[int]) 
             yield f"  {name}  weight {weight}  {effects[i]:+.3f}"
 
 
-def _notes(card: Card, unlisted: Sequence[Term], classes: Sequence[int]) -> Iterator[str]:
+def _notes(
+    card: Card, unlisted: Sequence[Term], uncut: Sequence[Term], classes: Sequence[int]
+) -> Iterator[str]:
     about = card.about
     if unlisted:
         named = [f"{shortened(t.name, 30)} {weight_text(t.weight)}" for t in unlisted[:MOST_NAMED]]
         rest = ", ..." if len(unlisted) > MOST_NAMED else "."
         yield f"{counted(len(unlisted), 'more term')}, by weight: {', '.join(named)}{rest}"
+    if uncut:
+        names = listing([shortened(term.name, 30) for term in uncut], MOST_NAMED)
+        yield f"Weight 0, as binning found no cut: {names}."
     if len(classes) < (n_known := len(known_classes(card))):
         yield f"These are the {len(classes)} commonest of {n_known:,} classes."
     if about.weight_meaning:

@@ -94,7 +94,7 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
         self.redraw()
 
     def sizeHint(self) -> QSize:
-        return QSize(1180, 640)
+        return QSize(1240, 640)
 
     @Inputs.model
     def set_model(self, model: Model | None) -> None:

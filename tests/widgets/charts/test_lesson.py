@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 import pytest
-from Orange.data import DiscreteVariable, Domain, StringVariable, Table
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
 from Orange.preprocess import Continuize
 from Orange.preprocess.score import GainRatio
 
 from orangecontrib.weightedbayes import (
+    CompactNaiveBayesLearner,
     PairwiseNaiveBayesLearner,
     RefinedNaiveBayesLearner,
     SelectiveNaiveBayesLearner,
@@ -146,3 +147,52 @@ def test_an_unseen_value_is_named_and_is_no_blank(evidence_widget, learner, name
     for push in pushes:
         assert "new" in push.value and push.size == 0 and "no evidence" in push.remark
     assert "new" in drawn_texts(widget) and "(blank)" not in " ".join(drawn_texts(widget))
+
+
+@pytest.fixture(scope="module")
+def customers():
+    """An identifier, 20 common and 200 rare shops, and a column that is 1 or blank."""
+    random, y = np.random.RandomState(0), np.arange(600) % 2
+    shops = np.r_[np.arange(200), 200 + np.arange(400) % 20]
+    ticks = np.where(random.rand(600) < 0.2 + 0.6 * y, 1, np.nan)
+    columns = [
+        DiscreteVariable("email", [f"m{i}" for i in range(600)]),
+        DiscreteVariable("shop", [f"s{i}" for i in range(220)]),
+        ContinuousVariable("ticked"),
+        ContinuousVariable("noise"),
+    ]
+    X = np.c_[np.arange(600), shops, ticks, random.rand(600)]
+    return Table.from_numpy(Domain(columns, DiscreteVariable("y", "ny")), X, y)
+
+
+def test_identifiers_rare_categories_and_ticks(weights_widget, evidence_widget, customers):
+    model = KL(customers)
+    texts = drawn_texts(weights_widget(model, selection_method=2, selected_names=["ticked"]))
+    assert texts[texts.index("email") + 1] == "0, left out of the model" and "(blank)" in texts
+    figures = model.values_frame().loc["ticked"]
+    assert list(figures.index) == ["1", "(blank)"] and figures["Count"].sum() == 600
+    scores = model.attribute_weights["ticked"] * np.log(figures["P(a | y)"])
+    np.testing.assert_allclose(scores, figures["Score(y)"])
+
+    row = int(np.isnan(customers.get_column("ticked")).argmax())
+    widget = evidence_widget(model, customers, row_index=row)
+    pushes = {push.name: push for push in widget.evidence.pushes}
+    assert (pushes["shop"].value, pushes["shop"].bin) == (f"s{row}", "(other)")
+    assert pushes["ticked"].value == "(blank)" and pushes["ticked"].size > 0.5
+    assert pushes["email"][1:4] == (f"m{row}", 0, "weight 0: left out of the model")
+
+
+def test_a_compact_model(weights_widget, evidence_widget, customers):
+    model = CompactNaiveBayesLearner(max_lines=2)(customers)
+    assert "0, in no line" in drawn_texts(weights_widget(model))
+    table = evidence_widget(model, customers).evidence.table()
+    assert table.get_column("Probability")[-1] == pytest.approx(probs(model, customers)[0].max())
+    for rule in model.scorecard.points_frame()["rule"]:
+        assert rule.split()[0] in model.summary() and rule.split()[0] in model._repr_html_()
+
+
+def test_long_names_are_whole_where_there_is_room(either_widget):
+    name = "How many times in the last twelve months was a payment late"
+    first, *others = WEATHER.domain.attributes
+    data = WEATHER.transform(Domain([first.renamed(name), *others], WEATHER.domain.class_var))
+    assert name in drawn_texts(either_widget(KL(data), data))

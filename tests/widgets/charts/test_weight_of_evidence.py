@@ -172,10 +172,9 @@ def test_values_are_the_users_unless_binned_upstream(orange, evidence_widget):
 
 def test_lacking_columns_are_named(orange, evidence_widget):
     widget = evidence_widget(KL(WEATHER), WEATHER[:, 1:])
-    assert orange.messages(widget) == [
-        "The data lacks 'outlook'. Every row is scored as if blank there."
-    ]
-    assert column(orange, widget, "Push")["outlook"] == 0
+    (message,) = orange.messages(widget)
+    assert "'outlook'" in message and widget.Error.unfit_data.is_shown()
+    assert orange.output(widget.Outputs.evidence) is None
 
 
 def test_a_class_chosen_as_its_own_rival_is_replaced_with_a_note(evidence_widget):

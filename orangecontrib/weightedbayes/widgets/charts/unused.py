@@ -34,7 +34,9 @@ def why_unused(model: ScorecardModel) -> dict[str, str]:
         name = feature.source or feature.name
         if name in unused:
             in_pair = "only in pairs" * (feature.name in paired)
-            unused[name] = _why_idle(feature, term) or in_pair or BY_CHANCE * is_code or otherwise
+            # A compact model keeps only the cuts that its lines name.
+            idle = _why_idle(feature, term) if card.points is None else in_pair or "in no line"
+            unused[name] = idle or in_pair or BY_CHANCE * is_code or otherwise
     return unused
 
 

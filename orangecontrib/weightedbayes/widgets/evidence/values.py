@@ -9,6 +9,7 @@ from Orange.preprocess import ReplaceUnknowns
 
 from ...common.names import find
 from ...learners.model import ScorecardModel
+from ...learners.variables import Bins
 
 
 def column_named(data: Table, name: str) -> Variable | None:
@@ -85,6 +86,6 @@ class Values:
 
 def _same_units(model: ScorecardModel, feature: int, attribute: Variable) -> bool:
     column = model.domain.attributes[feature]
-    if model.scorecard.features[feature].cuts is not None:
+    if isinstance(column.compute_value, Bins):
         column = column.compute_value.variable
     return column == attribute or isinstance(column.compute_value, ReplaceUnknowns)

@@ -16,7 +16,7 @@ from .pushes import Push
 
 OTHER_CLASSES, CALIBRATION, PREDICTION = "Other classes", "Calibration", "Prediction"
 #: The bars keep at least this share of the width; the texts may have the rest.
-LEAST_FOR_BARS = 0.25
+LEAST_FOR_BARS = 0.16
 #: Log odds at which a probability of 0 or 1 is drawn, unless other bars reach further.
 CERTAIN = 7.0
 
@@ -74,7 +74,9 @@ class EvidenceChart(Chart):
         """Put names and values on the left of the bars, and the numbers on their right."""
         style, font, strong = self.style, self.style.label_font, self.style.strong_font
         self._head = f"P({self._explained})"
-        last = max(strong.width("> 0.999"), min(style.axis_font.width(self._head), self.width // 6))
+        if style.axis_font.width(self._head) > self.width // 8:
+            self._head = "Probability"  # the axis' title names the class
+        last = max(strong.width("> 0.999"), style.axis_font.width(self._head))
         self._probabilities = self.right - last, self.right
         sizes = widest(["Push", *(signed(push.size) for push in self.pushes)], strong)
         self._sizes = self.right - last - GAP - sizes, self.right - last - GAP
@@ -169,6 +171,8 @@ class EvidenceChart(Chart):
         if width > max(x - axis.left, axis.right - x) - 6:
             # It is better to cover the line at `x` than to lose words.
             pen.middle(self.style.label_font.height).box(x - 1, x + 2, self.style.background)
+            if width > self._sizes[0] - axis.left:
+                text = text.rpartition(": ")[2]  # the reason says more than "weight 0"
             pen.text(text, axis.left, self._sizes[0], color=faint)
         elif x > (axis.left + axis.right) / 2:
             pen.text(text, axis.left, x - 6, RIGHT, color=faint)

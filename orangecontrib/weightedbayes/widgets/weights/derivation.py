@@ -3,7 +3,6 @@
 from ...common.messages import counted
 from ...learners.model import ScorecardModel
 from ...learners.results import Breakdown, SearchTrace
-from ...learners.variables import Bins
 from ...views.conditionals import smoothing
 from ..charts.chart import Chart
 from ..charts.unused import BY_CHANCE, OTHER_BINS, can_be_cut, why_unused
@@ -48,7 +47,7 @@ def _reasoning(model: ScorecardModel, column: Breakdown) -> tuple[list[str], str
     figures, meaning, weight = column.information, model.weight_meaning, _number(column.weight)
     average, split, ratio = map(_number, (figures.average, figures.split, figures.gain_ratio))
     if not figures.split:
-        uncut = isinstance(model.domain[column.name].compute_value, Bins) and len(column.values) < 2
+        uncut = model.scorecard.feature(column.name).cuts == ()
         reason = "Binning found no cut" if uncut else "It does not vary in the training rows"
         advice = [OTHER_BINS] if uncut and can_be_cut(model.scorecard, column.name) else []
         return [f"{reason}, so it says nothing about the class.", *advice], f"Weight = {weight}"

@@ -100,7 +100,7 @@ class DerivationChart(Chart):
         """Make a column of P(a | c) for every class, or for none if they do not all fit."""
         font = self.style.label_font
         self._given = np.flatnonzero(~np.isnan(self._conditionals).all(axis=0)).tolist()
-        wanted = [max(map(font.width, (head, "0.0000"))) for head in self._given_heads()]
+        wanted = [max(map(font.width, (head, "0.00000"))) for head in self._given_heads()]
         widths = fitted(wanted, room - GAP * len(wanted))
         # A long name of a class may lose its middle, but not so much that it cannot be told.
         least = font.width("P(a | 000000)")
