@@ -74,6 +74,13 @@ def test_a_compact_model_starts_with_its_card():
         assert f"|{rule}|{points:+}|" in first
 
 
+def test_a_term_is_listed_without_the_cuts_that_only_other_terms_use():
+    # Of age's cuts at 30 and 50, the pair uses the first. Each of its cells has 30 rows.
+    text = Page(compact_card()).text
+    assert "|< 30 × Sales|30|+0.625|" in text and "|≥ 30 × Sales|60|+0.000|" in text
+    assert "|30 - 50|" in text and "30 - 50 ×" not in text
+
+
 def test_a_preprocessed_model_names_its_columns_and_an_idle_attribute_is_only_listed():
     weights = {"sepal length": 0, "sepal width": 0, "petal length": 0, "petal width": 1}
     model = WeightedNaiveBayesLearner(weights, preprocessors=[Normalize()])(Table("iris"))

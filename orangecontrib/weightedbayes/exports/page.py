@@ -28,6 +28,7 @@ from ..views.effects import (
 from ..views.plain_text import width
 from ..views.plotting import Theme, draw_term
 from ..views.plotting.figure import WIDTH, height_of
+from ..views.plotting.merging import for_drawing, merged
 from ..views.plotting.theme import using
 from ..views.points import instructions, lines_table, points_html
 from ..views.vocabulary import (
@@ -162,8 +163,8 @@ def _term(card: Card, term: Term, importance: float, targets: list[int]) -> dict
         "name": term.name,
         "weight": weight_text(term.weight),
         "importance": importance,
-        "image": _image(effects),
-        "lines": _lines(effects) if _n_figures(term, len(targets)) else None,
+        "image": _image(for_drawing(effects)),
+        "lines": _lines(merged(effects)) if _n_figures(term, len(targets)) else None,
     }
 
 

@@ -23,6 +23,7 @@ from ..effects import (
 from .bars import draw_bars, shown_entries
 from .curves import draw_curves
 from .maps import draw_classes, draw_pair, draw_tiles, largest
+from .merging import for_drawing
 from .panel import Panel
 from .theme import Theme, shortened
 
@@ -150,7 +151,7 @@ def plot(card: Card, names: Sequence[TermName], target: Any, figure: Figure | No
         terms = [term for term, size in ranked(card, targets)[:most] if size]
     if len(terms) > MOST_PLOTS:
         raise ValueError(f"One figure holds at most {MOST_PLOTS} plots, not {len(terms):,}.")
-    drawn = [[effect_of(card, term, i) for i in targets] for term in terms]
+    drawn = [for_drawing([effect_of(card, term, i) for i in targets]) for term in terms]
     overview = not names and not has_words(card)
     if terms and not names and not overview:
         drawn = [[word_effects(card, [term.name for term in terms], i) for i in targets]]
