@@ -155,12 +155,10 @@ def _candidates(cells: _Cells, *parts: _Functions) -> _Candidates:
 
 
 def _choose(candidates: _Candidates, cross_cost: float) -> _Choice:
-    """Try each variance, with the quadrants and without. They pay for the choice of their place."""
+    """Try each variance, with no cross, the first, and so on. Each pays for its choice of place."""
     orders = candidates.functions.orders
-    n_crosses = np.count_nonzero(orders == QUADRANT) // 4
-    options = [(np.flatnonzero(orders != QUADRANT), 0.0)]
-    if n_crosses:
-        options.append((np.arange(len(orders)), n_crosses * cross_cost))
+    nth_cross = np.where(orders == QUADRANT, (np.cumsum(orders == QUADRANT) + 3) // 4, 0)
+    options = [(np.flatnonzero(nth_cross <= n), n * cross_cost) for n in range(nth_cross.max() + 1)]
     choices = (
         _best_resolution(candidates, used, variance, cost)
         for used, cost in options
