@@ -18,7 +18,7 @@ from .named_values import ChoiceDelegate, NamedValues
 
 AUTOMATIC = ""
 HELP = (
-    "Identifiers and counters are left out, and so are metas. To keep one, choose its type. "
+    "Identifiers and counters are left out, and so are most metas. To keep one, choose its type. "
     "Ignore leaves any column out."
 )
 SHOWN_ROWS = 12
@@ -27,7 +27,10 @@ SHOWN_ROWS = 12
 class TypeDelegate(ChoiceDelegate):
     """Edits a column's type."""
 
-    LABELS = {AUTOMATIC: "Automatic"} | {kind: kind.capitalize() for kind in TYPES}
+    # No learner reads a column as text, so that choice could only end in an error.
+    LABELS = {AUTOMATIC: "Automatic"} | {
+        kind: kind.capitalize() for kind in TYPES if kind != "text"
+    }
 
 
 class TypesButton(QPushButton):

@@ -80,7 +80,7 @@ class CountingLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call
             self.Information.no_cuts.clear()
             return
         card = model.scorecard
-        names = [feature.name for feature in card.features if can_be_cut(card, feature.name)]
+        names = [f.name for f in card.features if f.span and can_be_cut(card, f.name)]
         self.uncut_note.say(f"No cut, so unused: {listing(names, 3)}." if names else "")
         text = (
             f"Entropy (MDL) finds no cut in {listing(names)}, which the model therefore ignores. "
