@@ -82,6 +82,17 @@ def test_every_attribute_of_a_small_model_is_there(learner):
         assert float(shown) == pytest.approx(weight, abs=0.0005)
 
 
+def test_neighbouring_bins_with_equal_scores_are_listed_as_one():
+    random = np.random.RandomState(0)
+    x = random.rand(2000)
+    data = table_of(np.c_[x], random.rand(2000) < 0.9 - 1.6 * abs(x - 0.5))
+    card = RefinedNaiveBayesLearner(monotone={"a0": 1})(data).scorecard
+    bins = card.effects_frame().iloc[:-1]
+    assert len(bins) < card.feature("a0").size and (np.diff(bins["effect"]) > 1e-9).all()
+    assert bins["rows"].sum() == 2000 and bins["rows"].iloc[-1] > 1000
+    assert f"  {bins['value'].iloc[-1]}  " in card.summary()
+
+
 def test_pairs_and_words():
     assert "status × sex: weight" in PairwiseNaiveBayesLearner()(Table("titanic")).summary()
     text = TextNaiveBayesLearner()(table_of([[2, 0], [0, 1]] * 10, [0, 1] * 10)).summary()

@@ -25,7 +25,7 @@ class Figures:
 
     def __init__(self, card: Scorecard) -> None:
         coding, singles = card.scoring.coding, card.terms[: len(card.features)]
-        table, self._conditionals = value_counts(card), conditionals(card)
+        table = value_counts(card)
         self._card, self._scores = card, card.scoring.table[: coding.n_slots]
         self._weights = np.array([term.weight for term in singles])
         self._counts = Counts(coding, table, np.zeros(len(card.classes)))
@@ -54,9 +54,7 @@ class Figures:
             float(measures.gain_ratio[column]),
         )
         name, weight = self._card.features[column].name, float(self._weights[column])
-        return Breakdown(
-            name, values, weight, self._scores[slots], information, self._conditionals[slots]
-        )
+        return Breakdown(name, values, weight, self._scores[slots], information)
 
     def weights_table(self, weights: Mapping[str, float], sources: np.ndarray) -> Table:
         """Return a row per weight; an attribute's has the figures of its heaviest column."""
@@ -88,7 +86,7 @@ class Figures:
             "Count": counts.per_value,
             "P(a)": measures.value_probs,
             **per_class("N({})", counts.table),
-            **per_class(given, self._conditionals),
+            **per_class(given, conditionals(self._card)),
             **per_class("P({} | a)", measures.class_probs),
             "KL": measures.kl,
             "IG": measures.ig,

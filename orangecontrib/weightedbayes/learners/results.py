@@ -33,7 +33,6 @@ class Breakdown(NamedTuple):
     weight: float
     scores: np.ndarray
     information: Information
-    conditionals: np.ndarray  # (values, classes): P(a | c), smoothed; NaN where there are no rows
 
 
 class Step(NamedTuple):

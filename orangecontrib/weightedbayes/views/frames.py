@@ -9,6 +9,7 @@ import pandas as pd
 from ..model.card import Card
 from ..model.terms import Term
 from .effects import TermName, effect_of, entry_labels, importances, shown_classes, terms_named
+from .merging import merged
 
 
 def terms_frame(card: Card, target: Any) -> pd.DataFrame:
@@ -27,10 +28,12 @@ def terms_frame(card: Card, target: Any) -> pd.DataFrame:
 
 def effects_frame(card: Card, names: Sequence[TermName], target: Any) -> pd.DataFrame:
     """Do as `Scorecard.effects_frame` says."""
-    terms, targets = terms_named(card, names) if names else card.terms, shown_classes(card, target)
+    named = terms_named(card, names) if names else card.terms
+    listed, targets = [merged(card, term) for term in named], shown_classes(card, target)
+    terms = [part.term for part in listed]
     texts: list[tuple[str, str, str | None]] = []
-    for term in terms:
-        first, *second = (entry_labels(card.feature(name)) for name in term.features)
+    for term, features in listed:
+        first, *second = map(entry_labels, features)
         texts += [(term.name, a, b) for a in first for b in (second[0] if second else [None])]
 
     def stacked(field: str) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..columns.features import Feature
 from ..common.messages import counted, listing
 from ..common.softmax import softmax
 from ..model.card import Card
@@ -13,6 +14,7 @@ from ..model.terms import TIMES, Term
 from .conditionals import conditionals, probability_text, smoothing
 from .display import headline
 from .effects import entry_labels, known_classes, rows_text
+from .merging import merged
 from .plain_text import padded, printable, shortened, width, wrapped
 from .points import points_text
 from .vocabulary import EFFECT, is_counting, weight_text
@@ -108,10 +110,12 @@ def _table(
     card: Card, term: Term, classes: Sequence[int], probabilities: np.ndarray | None
 ) -> Iterator[Line]:
     """Yield a term's title and values. `probabilities` are the `conditionals`, if it uses them."""
-    features = [card.feature(name) for name in term.features]
+    features = tuple(map(card.feature, term.features))
+    if probabilities is None:
+        term, features = merged(card, term)
     scores = term.scores.reshape(-1, len(card.classes))
     counts = None if term.counts is None else term.counts.reshape(scores.shape)
-    entries, left_out = _chosen(card, term, scores, counts)
+    entries, left_out = _chosen(card, features, scores, counts)
     after = f": weight {weight_text(term.weight)}{left_out}"
     yield Line("")
     yield Line(shortened(term.name, WIDTH - len(after)) + after)
@@ -126,11 +130,11 @@ def _table(
 
 
 def _chosen(
-    card: Card, term: Term, scores: np.ndarray, counts: np.ndarray | None
+    card: Card, features: Sequence[Feature], scores: np.ndarray, counts: np.ndarray | None
 ) -> tuple[np.ndarray, str]:
     """Return the entries to list, and words on those that are left out."""
     rows = np.zeros(len(scores)) if counts is None else counts.sum(axis=1)
-    feature, is_pair = card.feature(term.features[0]), len(term.features) > 1
+    feature, is_pair = features[0], len(features) > 1
     listed = (rows > 0) | scores.any(axis=1)
     if not is_pair:
         listed[:-1] = True

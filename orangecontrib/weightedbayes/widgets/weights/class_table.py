@@ -17,13 +17,18 @@ class ClassTable(Chart):
     """Draws a row per value and the totals, for as many of the commonest classes as fit."""
 
     def __init__(
-        self, title: str, breakdown: Breakdown, classes: Sequence[str], notes: Sequence[str]
+        self,
+        title: str,
+        breakdown: Breakdown,
+        conditionals: np.ndarray,
+        classes: Sequence[str],
+        notes: Sequence[str],
     ) -> None:
         super().__init__(title, notes=notes)
         counts = breakdown.information.counts
         self._values, self._classes, self._notes = (*breakdown.values, TOTAL), classes, notes
         self._counts = np.vstack([counts, counts.sum(axis=0)])
-        self._conditionals = breakdown.conditionals
+        self._conditionals = conditionals
         used = np.flatnonzero(~np.isnan(self._conditionals).all(axis=0))
         self._commonest = used[np.argsort(-self._counts[-1, used], kind="stable")]
         self.n_rows = len(self._values)

@@ -3,7 +3,7 @@
 from ...common.messages import counted
 from ...learners.model import ScorecardModel
 from ...learners.results import Breakdown, SearchTrace
-from ...views.conditionals import smoothing
+from ...views.conditionals import conditionals, smoothing
 from ..charts.chart import Chart
 from ..charts.unused import BY_CHANCE, OTHER_BINS, can_be_cut, why_unused
 from .class_table import ClassTable
@@ -28,9 +28,11 @@ def derivation(model: ScorecardModel, name: str, title: str, by_class: bool = Fa
         title += f": {column.name}, the heaviest of its {len(columns)} columns"
     notes, conclusion = _reasoning(model, column)
     formula, target = _formula(model, column), model.domain.class_var
+    start = model.scorecard.scoring.coding.starts[model.scorecard.positions[column.name]]
+    given = conditionals(model.scorecard)[start : start + len(column.values)]
     if by_class:
-        return ClassTable(title, column, target.values, [formula])
-    return DerivationChart(title, column, target, formula, notes, conclusion)
+        return ClassTable(title, column, given, target.values, [formula])
+    return DerivationChart(title, column, given, target, formula, notes, conclusion)
 
 
 def _formula(model: ScorecardModel, column: Breakdown) -> str:

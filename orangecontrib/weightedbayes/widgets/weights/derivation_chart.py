@@ -37,13 +37,14 @@ class DerivationChart(Chart):
         self,
         title: str,
         breakdown: Breakdown,
+        conditionals: np.ndarray,
         target: DiscreteVariable,
         formula: str,
         notes: Sequence[str],
         conclusion: str,
     ) -> None:
         self._values, self._figures = (PRIOR, *breakdown.values), breakdown.information
-        self._classes, self._conditionals = target.values, breakdown.conditionals
+        self._classes, self._conditionals = target.values, conditionals
         self._formula, self._steps = formula, notes
         self._colors = class_colors(target)
         legend = [(f"{target.name}:", None), *zip(target.values, self._colors, strict=True)]
