@@ -22,7 +22,7 @@ def draw(n_rows, n_classes, random):
         name: (random.random((n_rows, 1)) > table.cumsum(axis=1)[y]).sum(axis=1).astype(str)
         for name, table in TABLES.items()
     }
-    return pd.DataFrame(columns), y
+    return pd.DataFrame(columns, dtype="category"), y
 
 
 def effects_on_first(table):
