@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
+from pandas.api.types import union_categoricals
 
-from ..columns.cells import is_declared
+from ..columns.cells import coded_text, is_declared
 from ..columns.numbers import as_shown
 from ..common.messages import counted, listing, warn
 from ..common.names import find
@@ -165,7 +166,12 @@ def _size(member: Member) -> int:
 
 def _joined(parts: list[pd.Series]) -> pd.Series:
     """Join a column's parts, of which those that are all blank have no say in its type."""
-    filled = [part for part in parts if part.notna().any()] or parts[:1]
+    if all(part.dtype == "category" and not is_declared(part) for part in parts):
+        coded = [part.cat.rename_categories(part.cat.categories.astype(object)) for part in parts]
+        return coded_text(pd.Series(union_categoricals(coded)))
+    filled = [part for part in parts if part.iloc[:9].notna().any() or part.notna().any()] or parts[
+        :1
+    ]
     if all(map(is_declared, filled)):
         categories = dict.fromkeys(value for part in filled for value in part.cat.categories)
         kind: Any = pd.CategoricalDtype(list(categories))

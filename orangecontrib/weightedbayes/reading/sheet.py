@@ -11,6 +11,7 @@ from typing import Any, TextIO
 import numpy as np
 import pandas as pd
 
+from ..columns.cells import coded_text
 from ..columns.words import name_of
 from ..common.messages import listing, warn
 from ..common.names import require
@@ -74,8 +75,8 @@ class Sheet:
         """
         width, end = len(self.headings), 1
         scored = any(heading.role == "score" for heading in self.headings.values())
-        plain = [] if as_written else [i for i in range(width) if self._is_plain(i)]
-        for rows in self._parsed(n_rows, plain) if self._dialect else self._of_workbook(n_rows):
+        kinds = [object if as_written or scored else self._parser_type(i) for i in range(width)]
+        for rows in self._parsed(n_rows, kinds) if self._dialect else self._of_workbook(n_rows):
             rows = self._data_rows(rows)
             if self._dialect and self._may_be_ragged(rows):
                 self._audit()
@@ -87,21 +88,37 @@ class Sheet:
     def _opened(self) -> TextIO:
         return opened(self.path, "rt", encoding=self._encoding, newline="")
 
-    def _is_plain(self, i: int) -> bool:
+    def _parser_type(self, i: int) -> Any:
+        """Return None for plain numbers, and "category" for cells that the parser can code."""
+        cells = [row[i] for row in self._head if len(row) > i]
+        if self._are_plain(cells):
+            return None
+        return "category" if len(set(cells)) < 0.9 * len(cells) else object
+
+    @staticmethod
+    def _are_plain(cells: list[str]) -> bool:
         """Tell by the first rows whether the parser may read a column as numbers.
 
         Whole numbers of one length stay text, as later ones may be postcodes with leading zeros.
         """
-        cells = [row[i] for row in self._head if len(row) > i]
         if not all(map(_PLAIN.fullmatch, cells)):
             return False
         lengths = set(map(len, filter(None, cells)))
         whole = not any("." in cell for cell in cells) and len(lengths) > 1 and max(lengths) < 16
         return (whole and max(lengths) != 3) or any(map(_DECIMALS.fullmatch, cells))
 
-    def _parsed(self, n_rows: int, plain: Collection[int]) -> Iterator[pd.DataFrame]:
+    def _parsed(self, n_rows: int, kinds: Sequence[Any]) -> Iterator[pd.DataFrame]:
         # A cell in a spare column shows that a row is too long.
         columns = range(max(len(self.headings), *map(len, self._head), 0) + 1)
+        kinds = [*kinds, *["category"] * (len(columns) - len(kinds))]
+        plain = [i for i in columns if kinds[i] is None]
+        # The quick parser is exact up to 15 digits.
+        long = any(
+            len(row[i]) > 15 or "e" in row[i].lower()
+            for row in self._head
+            for i in plain
+            if i < len(row)
+        )
         with self._opened() as file:
             for _ in islice(csv.reader(_lines(file), **self._dialect), self._layout.start):
                 pass
@@ -112,15 +129,17 @@ class Sheet:
                     header=None,
                     names=columns,
                     index_col=False,
-                    dtype={i: object for i in columns if i not in plain},
+                    dtype={i: kind for i, kind in enumerate(kinds) if kind},
                     keep_default_na=False,
                     na_values=dict.fromkeys(plain, ["", "NA", "?"]),
-                    float_precision="round_trip",
+                    float_precision="round_trip" if long else None,
                     chunksize=n_rows,
                     low_memory=False,
                 ):
                     position = os.lseek(file.fileno(), 0, os.SEEK_CUR)
                     self.progress = position / self.path.stat().st_size
+                    for i in (i for i in columns if kinds[i] == "category"):
+                        rows[i] = coded_text(rows[i])
                     yield rows
             except pd.errors.ParserError as error:
                 self._audit()
@@ -134,7 +153,7 @@ class Sheet:
     def _data_rows(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Drop empty rows, and the header that files repeat where they were joined."""
         header, first = self._layout.header, rows.iloc[:, 0]
-        doubtful = rows[first.isna() | first.isin(["", *header[:1]])]
+        doubtful = rows[first.isna() | first.isin(["", *header[:1]])].astype(object)
         empty = (doubtful.isna() | (doubtful == "")).all(axis=1)
         repeated = header and (doubtful.iloc[:, : len(header)] == header).all(axis=1)
         dropped = doubtful.index[empty | (repeated if header else False)]
@@ -143,9 +162,11 @@ class Sheet:
     def _may_be_ragged(self, rows: pd.DataFrame) -> bool:
         """The parser pads a short row without a trace, so a blank last cell calls for a look."""
         last = rows.iloc[:, max(self._layout.n_named, 1) - 1]
-        broken = last.dtype == object and any("\n" in str(cell) for cell in last.unique())
-        spare = rows.iloc[:, len(self.headings) :].to_numpy()
-        return bool(broken or last.isna().any() or (last == "").any() or (spare != "").any())
+        broken = last.dtype.kind == "O" and any("\n" in str(cell) for cell in last.unique())
+        spare = rows.iloc[:, len(self.headings) :]
+        return bool(
+            broken or last.isna().any() or (last == "").any() or (spare != "").any(axis=None)
+        )
 
     def _audit(self) -> None:
         """Go through the file once with the slower csv module, and name any row that is wrong."""
