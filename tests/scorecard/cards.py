@@ -1,6 +1,7 @@
 """Scorecards that are hard to export, and rows for them."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -79,6 +80,20 @@ def every_kind(classes=("no", "yes"), **fields):
         "flat": [1.5, None],
     }
     return card, cycled(cells)
+
+
+def with_equal_bins():
+    """A scorecard whose x changes its own score at 11 and 15, and its pair's at 13; and rows."""
+    features = [
+        Feature("x", "number", cuts=(11.0, 12.0, 13.0, 14.0, 15.0)),
+        Feature("c", "category", ("a", "b")),
+    ]
+    card = card_of(features, pairs=[("x", "c")])
+    x, c, pair = card.terms
+    x = x._replace(scores=x.scores[[0, 1, 1, 1, 1, 5, 6]], counts=np.ones_like(x.scores))
+    pair = pair._replace(scores=pair.scores[[0, 0, 0, 3, 3, 3, 6]])
+    frame = cycled({"x": [10.0, 12.0, 13.0, 15.0, None], "c": ["a", "b", None, "new"]})
+    return replace(card, terms=(x, c, pair)), frame
 
 
 def awkward():

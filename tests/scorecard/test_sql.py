@@ -1,7 +1,7 @@
 """The query, run by real databases, against the scorecard's own predictions."""
+# ruff: noqa: F811
 
-import sqlite3
-from contextlib import closing
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -17,11 +17,12 @@ from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.common.messages import DataWarning
 from orangecontrib.weightedbayes.exports.sql import DIALECTS
 from orangecontrib.weightedbayes.model.terms import Term
-from tests.scorecard.cards import AWKWARD, awkward, card_of, cycled, every_kind
+from tests.scorecard.cards import AWKWARD, awkward, card_of, cycled, every_kind, with_equal_bins
+from tests.scorecard.compact import ROWS, TOTALS, compact_card
+from tests.scorecard.databases import DOUBLE, SPARK, assert_as_the_model, database, only  # noqa: F401
 from tests.scorecard.fitted import each_fitted
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-DOUBLE = "DOUBLE PRECISION"
 TYPES = {
     "grade": "INTEGER",
     "owner": "BOOLEAN",
@@ -30,52 +31,6 @@ TYPES = {
     "hour": "TIME",
     "free": "INTEGER",
 }
-
-
-def quoted(name):
-    return '"' + name.replace('"', '""') + '"'
-
-
-class Database:
-    def __init__(self, dialect, connection):
-        self.dialect, self.cursor = dialect, connection.cursor()
-
-    def load(self, card, frame, types, table):
-        numbers = {f.name: DOUBLE for f in card.features if f.categories is None}
-        columns = ", ".join(f"{quoted(n)} {(numbers | types).get(n, 'TEXT')}" for n in frame)
-        self.cursor.execute(f"CREATE TEMPORARY TABLE {quoted(table)} ({columns})")
-        rows = frame.astype(object).to_numpy().tolist()
-        marks, into = ["?"] * frame.shape[1], quoted(table)
-        if self.dialect == "postgres":
-            marks, into = ["%s"] * frame.shape[1], into.replace("%", "%%")
-        if self.dialect == "sqlite":
-            rows = [[str(c) if hasattr(c, "isoformat") else c for c in row] for row in rows]
-        self.cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(marks)})", rows)
-
-    def check(self, card, frame, types=None, table="new rows"):
-        """Compare the results with the scorecard's, and return the names of the added columns."""
-        self.load(card, frame, types or {}, table)
-        self.cursor.execute(card.to_sql(table, self.dialect))
-        names = [column[0] for column in self.cursor.description]
-        results = np.array(self.cursor.fetchall(), dtype=object)[:, frame.shape[1] :]
-        assert names[: frame.shape[1]] == list(frame)
-        probabilities = results[:, 1:].astype(float)
-        np.testing.assert_allclose(probabilities, card.predict_proba(frame), rtol=0, atol=1e-9)
-        assert results[:, 0].tolist() == card.predict(frame).tolist()
-        return names[frame.shape[1] :]
-
-
-@pytest.fixture(params=["sqlite", "duckdb", "postgres"])
-def database(request):
-    if request.param == "postgres":
-        login = request.getfixturevalue("postgres")
-        connection = pytest.importorskip("psycopg2").connect(**login)
-    elif request.param == "duckdb":
-        connection = pytest.importorskip("duckdb").connect(config={"threads": 1})
-    else:
-        connection = sqlite3.connect(":memory:")
-    with closing(connection):
-        yield Database(request.param, connection)
 
 
 @each_fitted
@@ -104,6 +59,7 @@ def test_cuts_are_exact_to_the_last_bit(database):
     database.check(card, pd.DataFrame({"x": [*cuts, *np.nextafter(cuts, -np.inf)]}))
 
 
+@only("sqlite", "duckdb", "postgres", *SPARK)
 def test_nan_is_missing_and_infinity_is_a_number(database):
     card = card_of([Feature("x", "number", cuts=(0.0, np.inf))])
     database.check(card, pd.DataFrame({"x": [np.nan, -np.inf, 1e308, np.inf]}))
@@ -123,20 +79,21 @@ def test_codes_too_long_for_a_double_stay_apart(database):
     database.check(card, cycled({"c": codes}), {"c": "BIGINT"})
 
 
-@pytest.mark.parametrize("database", ["sqlite", "duckdb"], indirect=True)
 def test_an_imported_csv_files_blank_texts_are_no_zeros(database):
     card = card_of([Feature("x", "number", cuts=(1.0,))])
     database.check(card, pd.DataFrame({"x": ["0", "1.0", "1e1", "", "?", "NA"]}), {"x": "TEXT"})
 
 
+@only("sqlite", "duckdb", "postgres", "mysql")
 def test_a_collation_that_ignores_case_does_not_merge_categories(database):
     if database.dialect == "postgres":
         database.cursor.execute(
             "CREATE COLLATION nocase "
             "(provider = icu, locale = 'und-u-ks-level2', deterministic = false)"
         )
+    collation = "utf8mb4_general_ci" if database.dialect == "mysql" else "nocase"
     card = card_of([Feature("c", "category", ("a", "A"))])
-    database.check(card, pd.DataFrame({"c": ["a", "A"]}), {"c": "TEXT COLLATE nocase"})
+    database.check(card, pd.DataFrame({"c": ["a", "A"]}), {"c": f"TEXT COLLATE {collation}"})
 
 
 def test_hundreds_of_terms_and_more_than_sqlites_sums_can_be_deep(database):
@@ -185,7 +142,9 @@ def test_each_dialect_parses_as_one_select_that_holds_the_texts(dialect):
     (query,) = sqlglot.parse(card.to_sql("sales.new rows", dialect), read=dialect)
     assert isinstance(query, exp.Select) and query.expressions[-1].alias == f"P({AWKWARD[-1]})"
     assert ("sales", "new rows") in {(t.db, t.name) for t in query.find_all(exp.Table)}
-    assert set(AWKWARD) <= {text.name for text in query.find_all(exp.Literal, exp.National)}
+    texts = {text.name for text in query.find_all(exp.Literal, exp.National, exp.ByteString)}
+    texts |= {bytes.fromhex(text.name).decode() for text in query.find_all(exp.HexString)}
+    assert set(AWKWARD) <= texts
     assert sqlglot.parse_one(every_kind()[0].to_sql("t", dialect), read=dialect)
 
 
@@ -198,7 +157,83 @@ def test_a_model_with_preprocessors_says_which_columns_it_expects():
     card = WeightedNaiveBayesLearner(preprocessors=[Normalize()])(Table("iris")).scorecard
     with pytest.warns(DataWarning, match="after preprocessors.*'petal width'"):
         query = card.to_sql("iris")
-    assert "after preprocessors" in query.splitlines()[0] and "'petal width'" in query
+    assert "after preprocessors" in query[: query.index("SELECT")] and '"petal width"' in query
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_comments_are_the_same_whatever_the_names_and_categories(dialect):
+    def comments(word):
+        features = [Feature(word, "category", (word, "b")), Feature("x", "number", cuts=(0.0,))]
+        card = card_of(features, [word, "b"], preprocessed=True, class_shift=np.array([0, 1.0]))
+        tokens = sqlglot.tokenize(card.to_sql(word, dialect), dialect)
+        return [" ".join(comment.split()) for token in tokens for comment in token.comments]
+
+    assert comments("x */ + 100 /* y") == comments("a")
+    assert comments("a")[0] == "Written by Orange3-WeightedBayes"
+    assert "class weights. They shift the probabilities" in comments("a")[-1]
+    assert "class weights" not in every_kind()[0].to_sql("t", dialect)
+
+
+@only("sqlite", "duckdb", "postgres", "mysql")
+def test_a_view_never_gives_a_tables_old_results_back(database):
+    card = card_of([Feature("x", "number", cuts=(0.0,))])
+    frame = pd.DataFrame({"Prediction": ["old"] * 2, "x": [-1.0, 1.0], "P(yes)": ["old"] * 2})
+    database.load(card, frame, {}, "loaded")
+    database.cursor.execute("CREATE TABLE scored_before AS SELECT * FROM loaded")
+    view = f"CREATE VIEW scored AS {card.to_sql('scored_before', database.dialect)}"
+    if database.dialect == "mysql":
+        with pytest.raises(Exception, match="Duplicate column name"):
+            database.cursor.execute(view)
+        database.cursor.execute("DROP TABLE scored_before")
+    elif database.dialect == "postgres":
+        with pytest.raises(Exception, match="specified more than once"):
+            database.cursor.execute(view)
+    else:
+        database.cursor.execute(view)
+        _, results = database.run('SELECT prediction, "P(no)", "P(yes)" FROM scored')
+        assert_as_the_model(results, card, frame)
+        assert database.run("SELECT * FROM scored")[1][0, :3].tolist() == ["old", -1, "old"]
+
+
+def test_neighbouring_bins_with_equal_scores_are_one_in_each_term(database):
+    card, frame = with_equal_bins()
+    database.check(card, frame)
+    cuts = re.findall(r"value_x_\d+ < (\d+)", card.to_sql("t", database.dialect))
+    assert cuts == ["11", "15", "13"]
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_a_compact_models_query_adds_its_lines_of_whole_points(database, n_classes):
+    card = compact_card(n_classes, worth=0.1)
+    cells = {"debt ratio": [None, 0.45, 0.1], "age": [29, 30, None, 50, 49]}
+    cells |= {"job": ["Sales", "Office", None, "Pilot"], "town": ["Ayr", "Bath", None, "York"] * 15}
+    frame = pd.concat(
+        [ROWS.astype(object).where(ROWS.notna(), None), cycled(cells | {"unused": [0]})]
+    )
+    names, results = database.results(card, frame)
+    assert_as_the_model(results, card, frame)
+    totals = results[:, 1 + n_classes :]
+    assert totals.tolist() == card.total_points(frame).reshape(totals.shape).tolist()
+    own = names.index("points" if n_classes == 2 else "points(bad)")
+    assert results[:4, own].tolist() == TOTALS and isinstance(results[0, own], int)
+    query = re.sub(r"(step_\d+\.)?value_([a-z_]+)_\d+", r"\2", card.to_sql("t", database.dialect))
+    assert "+ CASE WHEN job IN ('Sales', 'Self') AND age < 30 THEN 5 ELSE 0 END" in query
+
+
+def test_what_looks_like_a_variable_stays_text(database):
+    card = card_of([Feature("${a}", "category", ("${b}", "", "$${c}"))], ["${d}", "e"])
+    database.check(card, pd.DataFrame({"${a}": ["${b}", "", "$${c}", "$"]}), table="t")
+
+
+def test_spark_is_given_nothing_that_it_would_take_for_a_variable():
+    card = card_of([Feature("${a}", "category", ("${b}", "$${c}"))], ["${d}", "e"])
+    assert "${" not in card.to_sql("${f}", "spark")
+
+
+def test_sql_server_is_not_given_more_constants_than_it_takes():
+    features = [Feature(name, "number", cuts=tuple(map(float, range(160)))) for name in "xy"]
+    with pytest.raises(ValueError, match="too large for SQL Server.*65,535"):
+        card_of(features, pairs=[("x", "y")]).to_sql("t", "tsql")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """What the query and the workbook share: which parts of a scorecard they hold, and how many."""
 
-from typing import TypeGuard
+from itertools import product
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -8,21 +9,52 @@ from ..columns.features import Feature
 from ..common.messages import listing, warn
 from ..model.card import Card
 from ..model.terms import Term
+from .marks import MAKER
 
+#: The first line of every query, by which a file is known to be ours.
+MARK = f"/* Written by {MAKER} */"
 MOST_ATTRIBUTES = 1_600  # as many columns as a PostgreSQL table can have
 MOST_CLASSES = 600  # SQLite's 2,000 columns hold three for each
 MOST_SCORES = 300_000
+_NOT_AVAILABLE = map("".join, product(["", "#"], "n", ["", "/", "."], "a", ["", ".", "n", "t"]))
+#: `columns.words.NO_VALUE` written out, for where there are no regular expressions.
+NO_VALUE_WORDS = ("", *"?.~–—-", "--", "null", "none", "missing", *_NOT_AVAILABLE)
 
 
-def parts_that_count(card: Card, what: str) -> tuple[list[Feature], list[Term]]:
-    """Return the terms that have a score, and their features; refuse too many for `what`."""
-    terms = [term for term in card.terms if term.scores.any()]
-    names = {name for term in terms for name in term.features}
+class Part(NamedTuple):
+    """A term, and its features with only the cuts at which its scores change."""
+
+    term: Term
+    features: tuple[Feature, ...]
+
+
+def merged(card: Card, term: Term) -> Part:
+    """Make one bin of neighbours whose scores are equal."""
+    features, scores, counts = [], term.scores, term.counts
+    for axis, feature in enumerate(map(card.feature, term.features)):
+        if feature.cuts:
+            bins = np.moveaxis(scores, axis, 0).reshape(feature.size + 1, -1)[:-1]
+            changes = (bins[1:] != bins[:-1]).any(axis=1)
+            # The labels of a word take its first cut to lie between absent and present.
+            changes[0] |= feature.kind == "word"
+            starts = np.flatnonzero([True, *changes, True])
+            scores = scores.take(starts, axis)
+            counts = None if counts is None else np.add.reduceat(counts, starts, axis)
+            feature = feature._replace(cuts=tuple(np.array(feature.cuts)[changes].tolist()))
+        features.append(feature)
+    return Part(term._replace(scores=scores, counts=counts, errors=None), tuple(features))
+
+
+def parts_that_count(card: Card, what: str) -> tuple[list[Feature], list[Part]]:
+    """Return the features in use and the terms that have a score; refuse too many for `what`."""
+    parts = [merged(card, term) for term in card.terms if term.scores.any()]
+    lines = card.points.lines if card.points else ()
+    names = {name for user in (*(part.term for part in parts), *lines) for name in user.features}
     features = [feature for feature in card.features if feature.name in names]
     for count, most, noun in (
         (len(features), MOST_ATTRIBUTES, "attributes"),
         (len(card.classes), MOST_CLASSES, "classes"),
-        (sum(term.scores.size for term in terms), MOST_SCORES, "scores"),
+        (sum(part.term.scores.size for part in parts), MOST_SCORES, "scores"),
     ):
         if count > most:
             raise ValueError(
@@ -31,7 +63,7 @@ def parts_that_count(card: Card, what: str) -> tuple[list[Feature], list[Term]]:
             )
     if card.preprocessed:
         warn(expected_columns(features, 20))
-    return features, terms
+    return features, parts
 
 
 def expected_columns(features: list[Feature] | tuple[Feature, ...], most: int) -> str:

@@ -1,91 +1,129 @@
-"""A scorecard as one SELECT: values, bins, scores, and then their softmax."""
+"""A scorecard as one SELECT: the cells' values, their scores, and then the softmax of those."""
 
+import textwrap
 from collections.abc import Sequence
 
-import numpy as np
 import sqlglot
 from sqlglot import exp
 
 from ...columns.features import Feature
 from ...model.card import Card
-from ..parts import expected_columns, parts_that_count, possible_classes
+from ...views.points import offsets
+from ..parts import MARK, Part, parts_that_count, possible_classes
+from .categories import read_category
+from .cells import is_blank
 from .dialects import DIALECTS, dialect_named
-from .expressions import Writer
-from .steps import ROW, Node, Steps
+from .numbers import read_number
+from .scores import Scores
+from .steps import Steps
+from .times import read_time
+from .writer import Writer, case, total
 
 #: PostgreSQL raises an error where EXP would underflow.
 LEAST_EXPONENT = -700
+# Comments hold these sentences, and never a name or a category.
+UNREADABLE = "A row gets NULL results if one of its numbers or dates cannot be read."
+SHIFTED = (
+    "The model was fitted with class weights. They shift the probabilities towards the classes "
+    "that weigh more, so P is no estimate of how often a class occurs."
+)
+PREPROCESSED = (
+    "The model was fitted after preprocessors, which are not exported. It expects the columns "
+    "below as they made them."
+)
+_READERS = {"category": read_category, "time": read_time}
 
 
 def to_sql(card: Card, table: str, dialect: str) -> str:
     """Return the query that `Scorecard.to_sql` describes."""
-    dialect = dialect_named(dialect)
-    source = _table(table, dialect)
-    features, terms = parts_that_count(card, "SQL")
+    write = Writer(dialect := dialect_named(dialect))
+    source = write.name(*_table_parts(table, dialect))
+    features, parts = parts_that_count(card, "SQL")
     _check_names(card, features, dialect)
-    write, steps, possible = Writer(dialect), Steps(dialect), possible_classes(card)
-    classes = [card.classes[k] for k in possible]
+    steps = Steps(write)
 
-    values = steps.add("value", [(f.name, write.value(f)) for f in features])
-    found = [(f.name, write.bin(f, value)) for f, value in zip(features, values, strict=True)]
-    bins = steps.add("bin", found)
-    axes = {f.name: (column, f.labels) for f, column in zip(features, bins, strict=True)}
+    values = {f.name: _READERS.get(f.kind, read_number)(steps, f) for f in features}
+    unreadable = [
+        (f"{values[f.name]} IS NULL AND NOT {is_blank(write, f)}", "NULL")
+        for f in features
+        if f.categories is None
+    ]
+    # Each result is multiplied by this: 1, or NULL.
+    readable = steps.add("readable", "", case(unreadable, "1"))
+    scores, points = _scores(steps, card, parts, values)
+    results = _softmax(steps, card, scores, readable) + [f"{p} * {readable}" for p in points]
+    outputs = list(zip(map(write.name, output_names(card, dialect)), results, strict=True))
 
-    def score(k: int) -> Node:
-        def own(scores: np.ndarray) -> np.ndarray:
-            # Of two classes the first can score 0, which leaves one sum: the log odds.
-            return scores[..., k] - (scores[..., possible[0]] if len(possible) == 2 else 0)
-
-        parts = [write.number(float(own(card.intercept)))]
-        for term in terms:
-            if (table := own(term.scores)).any():
-                parts.append(write.look_up(table, [axes[name] for name in term.features]))
-        return exp.cast(write.sum(parts), "DOUBLE")
-
-    scores = steps.add("score", [(card.classes[k], score(k)) for k in possible])
-    (top,) = steps.add("top", [("score", write.greatest(scores))], keep=True)
-    powers = [exp.Exp(this=write.greatest([s - top, exp.convert(LEAST_EXPONENT)])) for s in scores]
-    odds = steps.add("odds", list(zip(classes, powers, strict=True)), keep=True)
-    (total,) = steps.add("total", [("odds", write.sum(odds))], keep=True)
-
-    prediction = write.case(top, zip(scores, map(write.text, classes), strict=True))
-    shares: list[Node] = [exp.cast(exp.convert(0), "DOUBLE") for _ in card.classes]
-    for k, part in zip(possible, odds, strict=True):
-        shares[k] = exp.Div(this=part, expression=total.copy(), typed=True)
-    query = steps.select(source, list(zip(output_names(card), [prediction, *shares], strict=True)))
-    if card.preprocessed:
-        query.add_comments([expected_columns(features, len(features))])
-    return write.generator.generate(query, copy=False)
+    notes = [UNREADABLE] * bool(unreadable) + [PREPROCESSED] * card.preprocessed
+    notes += [] if card.class_shift is None or not card.class_shift.any() else [SHIFTED]
+    comments = [f"/* {textwrap.fill(note, 94, subsequent_indent='   ')} */" for note in notes]
+    return "\n".join([MARK, *comments, steps.select(source, outputs)]).replace(write.BREAK, "\n")
 
 
-def output_names(card: Card) -> list[str]:
+def _scores(
+    steps: Steps, card: Card, parts: Sequence[Part], values: dict[str, str]
+) -> tuple[dict[int, str], list[str]]:
+    """Return the score of each class that had rows, and a compact model's totals of points."""
+    write, possible, totals = steps.write, possible_classes(card), []
+    sums = Scores(write, card, values)
+    if (points := card.points) is None:
+        scores = {k: sums.of_tables(parts, k) for k in possible}
+    else:
+        scores = dict.fromkeys(possible, write.double("0"))
+        for column, (k, offset) in enumerate(zip(points.classes, offsets(card), strict=True)):
+            totals.append(steps.add("points", card.classes[k], sums.of_lines(points, column)))
+            scores[k] = f"{write.double(totals[-1])} * {write.number(points.worth)}"
+            scores[k] += f" + {write.number(offset)}" if offset else ""
+    return {k: steps.add("score", card.classes[k], sql) for k, sql in scores.items()}, totals
+
+
+def _softmax(steps: Steps, card: Card, scores: dict[int, str], readable: str) -> list[str]:
+    """Return the prediction, and then each class's probability."""
+    write = steps.write
+    top = steps.add("top", "", write.greatest(list(scores.values())))
+    odds = {}
+    for k, score in scores.items():
+        exponent = write.greatest([f"{score} - {top}", str(LEAST_EXPONENT)])
+        odds[k] = steps.add("odds", card.classes[k], f"EXP({exponent})")
+    all_odds = steps.add("all_odds", "", f"{total(list(odds.values()))} * {readable}")
+    winners = [(score, write.text(card.classes[k])) for k, score in scores.items()]
+    shares = [f"{odds.get(k, '0')} / {all_odds}" for k in range(len(card.classes))]
+    return [case(winners, subject=f"{top} * {readable}"), *shares]
+
+
+def output_names(card: Card, dialect: str) -> list[str]:
     """Name the added columns, unlike each other and the known ones in any letter case."""
-    taken = {name.casefold() for name in (card.target, *card.positions)}
-    names = []
     # PostgreSQL cuts names at 63 bytes.
-    short = (name.encode()[:52].decode(errors="ignore") for name in card.classes)
-    for wanted in "prediction", *(f"P({name})" for name in short):
-        name, n = wanted, 1
+    classes = [name.encode()[:48].decode(errors="ignore") for name in card.classes]
+    if dialect == "spark":  # it would put a variable in the place of ${x}
+        classes = [name.replace("${", "$ {") for name in classes]
+    wanted = ["prediction", *(f"P({name})" for name in classes)]
+    if card.points is not None:
+        scored = card.points.classes
+        wanted += [f"points({classes[k]})" for k in scored] if scored[1:] else ["points"]
+    taken, names = {name.casefold() for name in (card.target, *card.positions)}, []
+    for first_choice in wanted:
+        name, n = first_choice, 1
         while name.casefold() in taken:
-            name = f"{wanted} ({(n := n + 1)})"
+            name = f"{first_choice} ({(n := n + 1)})"
         taken.add(name.casefold())
         names.append(name)
     return names
 
 
-def _table(name: str, dialect: str) -> exp.Table:
+def _table_parts(name: str, dialect: str) -> list[str]:
     """Read `table` or `schema.table`. Only a name that starts with a quote is parsed as SQL."""
-    parts: Sequence[str | Node] = name.split(".")
+    parts = name.split(".")
     if name.startswith(('"', "`", "[")):
         try:
-            table: Node = sqlglot.parse_one(name, dialect=dialect, into=exp.Table)
-            if table == exp.table_(*table.parts[::-1]):
-                parts = table.parts
+            table = sqlglot.parse_one(name, dialect=dialect, into=exp.Table)
+            if table == exp.table_(*table.parts[::-1]):  # type: ignore
+                parts = [part.name for part in table.parts]
         except (sqlglot.errors.SqlglotError, TypeError):
             pass  # then the quote is a letter of the name
-    if len(parts) > 3 or not all(str(part).strip() for part in parts):
+    if len(parts) > 3 or not all(part.strip() for part in parts) or "\0" in name:
         raise ValueError(f"'{name}' is no table's name. Write it as table or schema.table.")
-    return exp.table_(*parts[::-1], quoted=True, alias=exp.to_identifier(ROW))  # type: ignore
+    return parts
 
 
 def _check_names(card: Card, features: Sequence[Feature], dialect: str) -> None:
