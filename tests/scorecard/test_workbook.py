@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import zipfile
 from functools import partial
+from xml.etree import ElementTree
 
 import numpy as np
 import openpyxl
@@ -16,7 +17,9 @@ from Orange.preprocess import Normalize
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.common.messages import DataWarning
-from tests.scorecard.cards import AWKWARD, awkward, card_of, cycled, every_kind
+from orangecontrib.weightedbayes.model.terms import About
+from tests.scorecard.cards import AWKWARD, awkward, card_of, cycled, every_kind, with_equal_bins
+from tests.scorecard.compact import ROWS, TOTALS, compact_card
 from tests.scorecard.fitted import CASES, fit
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -44,7 +47,28 @@ def numbered():
         Feature("c", "category", ("01", "2.0", "1-2")),
         Feature("x", "number", cuts=(np.inf,)),
     ]
-    return card_of(features), cycled({"c": ["01", 1, 2, "1-2"], "x": [1e300, "many", None]})
+    return card_of(features), cycled({"c": ["01", 1, "2.00", "1-2"], "x": [1e300, " NA", None]})
+
+
+def respelt():
+    known = ("red", "Red", "New York", "(other)")
+    features = [
+        Feature(name, "category", known, other=name == "pooled") for name in ("c", "pooled")
+    ]
+    cells = ["\tRed\xa0", "RED", "new york ", "New  York", "n/a"]
+    return card_of(features, pairs=[("c", "pooled")]), cycled({"c": cells, "pooled": cells[::-1]})
+
+
+def unreadable():
+    return card_of([Feature("x", "number", cuts=(1.0,))]), cycled({"x": ["many"]})
+
+
+def compact(n_classes):
+    rows = ROWS.astype(object).where(ROWS.notna(), None)
+    extra = {"debt ratio": None, "age": 30, "job": "Office", "town": "Ayr", "unused": 0}
+    return compact_card(n_classes, worth=0.1), pd.concat(
+        [rows, pd.DataFrame([extra], dtype=object)]
+    )
 
 
 MODELS = {
@@ -54,6 +78,10 @@ MODELS = {
     "awkward": partial(first_rows, awkward, 1),
     "tie": tie,
     "numbered": numbered,
+    "respelt": respelt,
+    "equal bins": with_equal_bins,
+    "compact": partial(compact, 2),
+    "compact of three": partial(first_rows, partial(compact, 3), 1),
 }
 
 
@@ -66,7 +94,7 @@ def typed(source, target, card, case):
             if isinstance(value.value, str):
                 value.data_type = "s"
     # openpyxl writes 16 digits, unless a number comes as text.
-    for sheet in book.worksheets[:2]:
+    for sheet in book.worksheets[:3]:
         for cell in (c for row in sheet.iter_rows() for c in row if isinstance(c.value, float)):
             cell.value, cell.data_type = repr(cell.value), "n"
     book.save(target)
@@ -78,7 +106,7 @@ def recalculated(tmp_path_factory):
     if not (program := shutil.which("soffice")):
         pytest.skip("No LibreOffice: install Debian's libreoffice-calc.")
     folder, files = tmp_path_factory.mktemp("workbooks"), {}
-    for name, make in MODELS.items():
+    for name, make in (MODELS | {"unreadable": unreadable}).items():
         card, frame = make()
         card.to_excel(written := folder / f"{name}.xlsx")
         files[name] = [folder / f"{name} {i}.xlsx" for i in range(len(frame) + 1)]
@@ -111,7 +139,7 @@ def test_formulas_give_our_probabilities_and_decision(recalculated, name):
 @pytest.mark.parametrize("name", MODELS)
 def test_stored_results_are_what_the_formulas_give(recalculated, name):
     stored, computed = (sum(sheet.values, ()) for sheet in recalculated[name][:2])
-    assert stored == pytest.approx(computed, abs=1e-9)
+    assert [cell or 0 for cell in stored] == pytest.approx([c or 0 for c in computed], abs=1e-9)
 
 
 def test_points_are_600_at_fifty_to_one_and_20_more_for_double(recalculated):
@@ -123,9 +151,52 @@ def test_points_are_600_at_fifty_to_one_and_20_more_for_double(recalculated):
         assert sum(cell.value for cell in sheet["G"][11:]) == pytest.approx(sheet["B6"].value)
 
 
-def test_a_value_that_cannot_be_read_is_flagged(recalculated):
-    labels = [sheet["C14"].value for sheet in recalculated["numbered"][2:5]]
-    assert labels == ["< inf", "Not understood: scored as blank", "(blank)"]
+def test_a_value_that_cannot_be_read_gets_no_decision_and_an_unseen_one_is_named(recalculated):
+    sheet = recalculated["unreadable"][2]
+    assert [sheet[c].value for c in ("C13", "B4")] == ["Not understood", "None: mend the red value"]
+    assert not any(sheet[c].value for c in ("B5", "B6", "E9", "F9", "F11", "G11"))
+    assert [s["C14"].value for s in recalculated["numbered"][2:5]] == ["< inf", *["(blank)"] * 2]
+    assert recalculated["respelt"][3]["C13"].value == "Not seen in training: no evidence"
+
+
+def test_a_compact_models_calculator_adds_its_whole_points(recalculated, tmp_path):
+    for sheet, total in zip(recalculated["compact"][2:], TOTALS, strict=False):
+        assert sheet["B6"].value == total == sum(cell.value for cell in sheet["G"][11:])
+    card, frame = compact(3)
+    totals = [cell.value for cell in recalculated["compact of three"][2][11][7:10]]
+    assert totals == card.total_points(frame)[0].tolist()
+    card.to_excel(tmp_path / "a.xlsx")
+    lines = list(openpyxl.load_workbook(tmp_path / "a.xlsx")["Points"].values)[4:12]
+    assert lines == list(card.points_frame().itertuples(index=False, name=None))
+
+
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+def test_the_tables_hold_the_effects_that_are_shown_elsewhere(tmp_path, classes):
+    card = card_of([Feature("c", "category", ("x", "y"))], classes)
+    card.to_excel(tmp_path / "a.xlsx")
+    table = pd.read_excel(tmp_path / "a.xlsx", "Scores")
+    for k, name in enumerate(classes):
+        scores = card.terms[0].scores
+        others = np.delete(scores, k, axis=1).mean(axis=1)
+        np.testing.assert_allclose(table[f"Effect on {name}"], scores[:, k] - others)
+
+
+def test_neighbouring_bins_with_equal_scores_are_listed_as_one(tmp_path):
+    with_equal_bins()[0].to_excel(tmp_path / "a.xlsx")
+    singles, pairs = (pd.read_excel(tmp_path / "a.xlsx", name) for name in ("Scores", "Pairs"))
+    assert singles["Value"][:4].tolist() == ["< 11", "11 - 15", "≥ 15", "(blank)"]
+    assert singles["Training rows"][:4].tolist() == [2, 8, 2, 2]
+    assert pairs["First value"].unique().tolist() == ["< 13", "≥ 13", "(blank)"]
+
+
+@pytest.mark.parametrize("odd", ["\0", "\x01", "\x0b", "\x1b", "\uffff", "\ud800", "<r>\x02</r>"])
+def test_a_control_character_in_any_name_leaves_the_file_sound(tmp_path, odd):
+    features = [Feature(f"{odd}{i}", "category", (odd, "b")) for i in range(2)]
+    pairs, about = [(f"{odd}0", f"{odd}1")], About(data=odd, warnings=(odd,))
+    card = card_of(features, [odd, f"{odd}b"], pairs, target=odd, about=about)
+    card.to_excel(path := tmp_path / "a.xlsx")
+    with zipfile.ZipFile(path) as archive:
+        assert all(ElementTree.fromstring(archive.read(name)).tag for name in archive.namelist())
 
 
 def test_the_scale_of_the_points_can_be_chosen(tmp_path):

@@ -9,7 +9,7 @@ from ...common.writing import replacing
 from ...model.card import Card
 from ..parts import parts_that_count, possible_classes
 from .calculator import Calculator
-from .points import Points, write_points
+from .points import Points, Scale, WholePoints, write_card, write_points
 from .sheet import Sheet
 from .tables import write_about, write_tables, write_weights
 
@@ -25,15 +25,18 @@ def to_excel(card: Card, path: str | os.PathLike[str], points: Points) -> None:
 
 def workbook_bytes(card: Card, points: Points) -> bytes:
     """Return the contents of that workbook's file."""
-    features, terms = parts_that_count(card, "a workbook")
+    features, parts = parts_that_count(card, "a workbook")
     contents = BytesIO()
     book = xlsxwriter.Workbook(contents, {"in_memory": True})
     first, scores = Sheet(book, "Calculator"), Sheet(book, "Scores")
-    pairs = Sheet(book, "Pairs") if any(len(term.features) == 2 for term in terms) else scores
-    two_classes = len(possible_classes(card)) == 2
-    scale = write_points(Sheet(book, "Points"), card, points) if two_classes else None
-    tables = write_tables(scores, pairs, card, features, terms, scale)
-    Calculator(first, card, scale).write(features, tables)
+    pairs = Sheet(book, "Pairs") if any(part.features[1:] for part in parts) else scores
+    scale: Scale | WholePoints | None = None
+    if card.points is not None:
+        scale = write_card(Sheet(book, "Points"), card)
+    elif len(possible_classes(card)) == 2:
+        scale = write_points(Sheet(book, "Points"), card, points)
+    tables = write_tables(scores, pairs, card, features, parts, scale)
+    Calculator(first, card, scale).write(tables)
     write_weights(Sheet(book, "Weights"), card)
     write_about(Sheet(book, "About"), card)
     book.close()

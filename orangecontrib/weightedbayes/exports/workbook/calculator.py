@@ -1,175 +1,230 @@
 """The first sheet: a case's values, and formulas from them to the decision."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from ...columns.cells import TRUTHS, spellings
-from ...columns.features import BLANK, DAY, Feature
+from ...columns.features import BLANK, Feature
 from ...model.card import Card
 from ..parts import possible_classes
-from .points import Scale
+from . import matching
+from .matching import UNREADABLE_LINE, UNSEEN_LINE
+from .points import Scale, WholePoints
 from .sheet import Formula, Sheet, cell
-from .tables import KEY, LABEL, Table
-from .tables import SCORES as TABLE_SCORES
+from .tables import EFFECTS as TABLE_EFFECTS
+from .tables import LABEL, Table, effects_of, point_heads
 
-NAME, VALUE, READ_AS, LINE, SCORES = range(5)
+NAME, VALUE, READ_AS, LINE, EFFECTS = range(5)
 DECISION, HEAD, PROBABILITY, ODDS, TOTAL, START = 3, 7, 8, 9, 10, 11
-#: The number that a spreadsheet gives to 1 January 1970.
-EPOCH_DAY = 25_569
-NOT_READ = "Not understood: scored as blank"
+NOT_READ, NOT_SEEN = "Not understood", "Not seen in training: no evidence"
+NO_DECISION = "None: mend the red value"
 
 
 class Calculator:
     """Writes the sheet for a case that is blank, but for words, which start at 0."""
 
-    def __init__(self, sheet: Sheet, card: Card, scale: Scale | None) -> None:
+    def __init__(self, sheet: Sheet, card: Card, scale: Scale | WholePoints | None) -> None:
         self.sheet, self.card, self.scale = sheet, card, scale
         self.possible = possible_classes(card)
-        self.points = SCORES + len(card.classes)
+        #: The first column of points, and two hidden ones for a value's tidy text and number.
+        self.points = EFFECTS + len(card.classes)
+        self.hidden = self.points + len(point_heads(scale))
         self.row, self.total = START, np.zeros(len(card.classes))
+        self.total_points = np.array(scale.base if isinstance(scale, WholePoints) else ())
+        self.inputs: dict[str, tuple[int, Feature]] = {}  # by name: the row, and its table's bins
 
-    def write(self, features: Sequence[Feature], tables: Sequence[Table]) -> None:
+    def write(self, tables: Sequence[Table]) -> None:
         """Write a row for the prior and for each table, and the results above them."""
         sheet, card = self.sheet, self.card
-        self._constant("Prior", card.prior)
-        if card.class_shift is not None:
-            self._constant("Class weights", card.class_shift)
-        found: dict[str, tuple[int, int]] = {}  # each feature's row here, and its entry
-        for feature, table in zip(features, tables, strict=False):
-            entry = int(np.searchsorted(feature.cuts or (), 0, "right"))
-            found[feature.name] = self.row, entry if feature.kind == "word" else feature.size
-            self._input(feature, table, found[feature.name][1])
-        for table in tables[len(features) :]:
-            (first, i), (second, j) = (found[name] for name in table.term.features)
-            width = table.term.scores.shape[1]
-            line = f"({cell(first, LINE)}-1)*{width}+{cell(second, LINE)}"
-            self._scores(table, Formula(line, i * width + j + 1))
+        if isinstance(self.scale, WholePoints):
+            sheet.put_row(START, self.points, self.scale.base, "whole points")
+            self._constant("Base", card.intercept)
+        else:
+            self._constant("Prior", card.prior)
+            if card.class_shift is not None:
+                self._constant("Class weights", card.class_shift)
+        for table in tables:
+            self._effects(table, self._pair(table) if table.features[1:] else self._input(table))
+        self._probabilities()
         self._results()
+        self._lay_out(tables)
+
+    def _lay_out(self, tables: Sequence[Table]) -> None:
+        sheet = self.sheet
         sheet.fit(NAME, (table.term.name for table in tables), 22)
-        labels = [label for feature in features for label in feature.labels]
-        sheet.fit(VALUE, [*labels, *card.classes], 20)
-        sheet.fit(READ_AS, [*labels, NOT_READ])
+        labels = [label for _, feature in self.inputs.values() for label in feature.labels]
+        sheet.fit(VALUE, [*labels, *self.card.classes], 28)
+        sheet.fit(READ_AS, [*labels, NOT_SEEN])
         sheet.raw.set_column(LINE, LINE, 6)
-        sheet.raw.set_column(SCORES, self.points, 14)
+        sheet.raw.set_column(EFFECTS, self.hidden - 1, 14)
+        sheet.raw.set_column(self.hidden, self.hidden + 1, None, None, {"hidden": True})
         sheet.raw.freeze_panes(PROBABILITY + 1, 0)
-        alarm = {"type": "cell", "criteria": "==", "value": f'"{NOT_READ}"'}
-        alarm["format"] = sheet.formats["alarm"]
-        sheet.raw.conditional_format(START, READ_AS, self.row, READ_AS, alarm)
+        for text, style in (NOT_READ, "alarm"), (NOT_SEEN, "bold"):
+            rule = {"type": "cell", "criteria": "==", "value": f'"{text}"'}
+            rule["format"] = sheet.formats[style]
+            sheet.raw.conditional_format(START, READ_AS, self.row, READ_AS, rule)
 
     def _constant(self, name: str, scores: np.ndarray) -> None:
+        effects = effects_of(self.card, scores)
         self.sheet.put(self.row, NAME, name)
         for k in self.possible:
-            self.sheet.put(self.row, SCORES + k, scores[k], "score")
-        self._end_row(scores)
+            self.sheet.put(self.row, EFFECTS + k, effects[k], "score")
+        self._end_row(effects)
 
-    def _scores(self, table: Table, line: Formula) -> None:
-        self.sheet.put(self.row, NAME, table.term.name)
-        self.sheet.put(self.row, LINE, line, "note")
+    def _effects(self, table: Table, line: Formula) -> None:
+        sheet, row = self.sheet, self.row
+        sheet.put(row, NAME, table.term.name)
+        sheet.put(row, LINE, line, "note")
+
+        def looked_up(column: int, value: float) -> Formula:
+            place = cell(row, LINE)
+            found = f"INDEX({table.column(TABLE_EFFECTS + column - EFFECTS)},{place})"
+            return Formula(f"IF({place}>{UNSEEN_LINE},{found},0)", value)
+
         scores = table.term.scores.reshape(-1, len(self.total))[int(line.value) - 1]
+        effects = effects_of(self.card, scores)
         for k in self.possible:
-            text = f"INDEX({table.column(TABLE_SCORES + k)},{cell(self.row, LINE)})"
-            self.sheet.put(self.row, SCORES + k, Formula(text, float(scores[k])), "score")
-        self._end_row(scores)
+            sheet.put(row, EFFECTS + k, looked_up(EFFECTS + k, float(effects[k])), "score")
+        if isinstance(self.scale, WholePoints):
+            self.total_points += (own := self.scale.of(scores))
+            for column, points in enumerate(own, self.points):
+                sheet.put(row, column, looked_up(column, points), "whole points")
+        self._end_row(effects)
 
-    def _end_row(self, scores: np.ndarray) -> None:
-        if self.scale:
-            points = self.scale.of(scores, self.row, SCORES, start=self.row == START)
+    def _end_row(self, effects: np.ndarray) -> None:
+        if isinstance(self.scale, Scale):
+            points = self.scale.of(effects, self.row, EFFECTS, start=self.row == START)
             self.sheet.put(self.row, self.points, points, "points")
-        self.total += scores
+        self.total += effects
         self.row += 1
 
-    def _input(self, feature: Feature, table: Table, entry: int) -> None:
-        sheet, row, value = self.sheet, self.row, cell(self.row, VALUE)
-        blank = feature.size + 1
+    def _input(self, table: Table) -> Formula:
+        """Write a feature's yellow cell and how it is read, and return the formula of its line."""
+        sheet, row, (feature,) = self.sheet, self.row, table.features
+        value, text, number = (cell(row, c) for c in (VALUE, self.hidden, self.hidden + 1))
+        self.inputs[feature.name] = row, feature
+        start = 0 if feature.kind == "word" else None
+        sheet.put(row, self.hidden, Formula(matching.spaced(value), "" if start is None else "0"))
         if feature.categories is None:
             style = (feature.form or "date and time") if feature.kind == "time" else "number"
-            line = f"IF(ISNUMBER({value}),{_bin(feature, table, value)},{blank})"
+            line = matching.number_line(table, value, text)
             check = {"validate": "custom", "value": f"=ISNUMBER({value})"}
             check["error_message"] = f"Type a {style}, or leave the cell empty."
         else:
-            style, line = "category", _category(feature, table, value)
+            style, line = "category", matching.category_line(table, value, text, number)
+            if matching.has_number_keys(feature):
+                sheet.put(row, self.hidden + 1, Formula(matching.as_number(text), ""))
             check = {"validate": "list", "source": f"={table.column(LABEL, feature.size)}"}
             check["error_type"] = "warning"
-            check["error_message"] = "The model does not know this value, and scores it as blank."
-        sheet.put(row, VALUE, 0 if feature.kind == "word" else None, style)
+            check["error_message"] = "This value is not in the list. See how it is read, beside it."
+        sheet.put(row, VALUE, start, style)
         sheet.raw.data_validation(row, VALUE, row, VALUE, check)
-        unread = f'AND({cell(row, LINE)}={blank},TRIM({value})<>"")'
-        label = f'IF({unread},"{NOT_READ}",INDEX({table.column(LABEL)},{cell(row, LINE)}))'
+        place, entry = cell(row, LINE), _first_entry(feature)
+        known = f'IF({place}={UNSEEN_LINE},"{NOT_SEEN}",INDEX({table.column(LABEL)},{place}))'
+        label = f'IF({place}={UNREADABLE_LINE},"{NOT_READ}",{known})'
         sheet.put(row, READ_AS, Formula(label, (*feature.labels, BLANK)[entry]), "note")
-        self._scores(table, Formula(line, entry + 1))
+        return Formula(line, entry + 1)
+
+    def _pair(self, table: Table) -> Formula:
+        """Return the formula of a pair's line. Its bins need not be those of its features' own."""
+        places, entries = [], []
+        for axis, feature in enumerate(table.features):
+            row, single = self.inputs[feature.name]
+            places.append(entry := cell(row, LINE))
+            if feature.cuts != single.cuts:
+                value = cell(row, VALUE)
+                own = matching.bin_of(table, axis, value)
+                entry = f"IF(ISNUMBER({value}),{own},{feature.size + 1})"
+            entries.append(entry)
+        width = table.term.scores.shape[1]
+        line = f"({entries[0]}-1)*{width}+{entries[1]}"
+        i, j = map(_first_entry, table.features)
+        known = f"MIN({','.join(places)})>{UNSEEN_LINE}"
+        return Formula(f"IF({known},{line},{UNSEEN_LINE})", i * width + j + 1)
+
+    def _if_readable(self, formula: Formula, otherwise: str = "") -> Formula:
+        readable = f"MIN({self._down(LINE)})>{UNREADABLE_LINE}"
+        return Formula(f'IF({readable},{formula.text},"{otherwise}")', formula.value)
+
+    def _across(self, row: int) -> str:
+        return f"{cell(row, EFFECTS)}:{cell(row, self.points - 1)}"
+
+    def _down(self, column: int) -> str:
+        return f"{cell(START, column)}:{cell(self.row - 1, column)}"
+
+    def _odds(self) -> np.ndarray:
+        """Return each class's odds against the best. Effects differ by n / (n - 1) of their log."""
+        n, total = (
+            len(self.possible),
+            np.where(np.isfinite(self.card.intercept), self.total, -np.inf),
+        )
+        return np.exp((total - total.max()) * max(n - 1, 1) / n)
+
+    def _probabilities(self) -> None:
+        sheet, card, n = self.sheet, self.card, len(self.possible)
+        sheet.put(HEAD - 1, EFFECTS, "Effect on", "note right")
+        sheet.put_row(HEAD, NAME, ["Attribute", "Value", "Read as"], "head")
+        sheet.put_row(HEAD, LINE, ["Line", *card.classes, *point_heads(self.scale)], "head right")
+        sheet.put(PROBABILITY, NAME, "Probabilities", "bold")
+        sheet.put(ODDS, NAME, "Odds against the best", "note")
+        sheet.put(TOTAL, NAME, "Total", "bold")
+        whole = isinstance(self.scale, WholePoints)
+        # Equal totals of whole points are a tie, whatever the last bits of their effects.
+        self.total = self.total.round(12) if whole else self.total
+
+        def put(row: int, column: int, text: str, value: float, style: str = "score") -> None:
+            sheet.put(row, column, self._if_readable(Formula(text, float(value))), style)
+
+        odds = self._odds()
+        for k in range(len(card.classes)):
+            column = EFFECTS + k
+            if k in self.possible:
+                terms = f"SUM({self._down(column)})"
+                put(TOTAL, column, f"ROUND({terms},12)" if whole else terms, self.total[k])
+                behind = f"({cell(TOTAL, column)}-MAX({self._across(TOTAL)}))*{n - 1}/{n}"
+                put(ODDS, column, f"EXP(MAX({behind},-700))", odds[k])
+            else:
+                sheet.put(ODDS, column, 0, "score")
+            share = f"{cell(ODDS, column)}/SUM({self._across(ODDS)})"
+            put(PROBABILITY, column, share, odds[k] / odds.sum(), "percent")
+        for column, points in enumerate(self.total_points, self.points):
+            put(TOTAL, column, f"SUM({self._down(column)})", points, "whole points")
 
     def _results(self) -> None:
-        sheet, card = self.sheet, self.card
+        sheet, card, scale, odds = self.sheet, self.card, self.scale, self._odds()
         sheet.put(0, NAME, f"Calculator for {card.target}", "title")
         hint = "Pick or type a case's values in the yellow cells. An empty cell is a missing value."
         if card.preprocessed:
             hint += " They must be preprocessed: see About."
         sheet.put(1, NAME, hint, "note")
-        sheet.put_row(HEAD, NAME, ["Attribute", "Value", "Read as"], "head")
-        sheet.put_row(HEAD, LINE, ["Line", *card.classes], "head right")
-        sheet.put(PROBABILITY, NAME, "Probabilities", "bold")
-        sheet.put(ODDS, NAME, "Odds against the best", "note")
-        sheet.put(TOTAL, NAME, "Total score", "bold")
 
-        def across(row: int) -> str:
-            return f"{cell(row, SCORES)}:{cell(row, self.points - 1)}"
+        def put(row: int, label: str, formula: Formula, style: str, otherwise: str = "") -> None:
+            sheet.put(DECISION + row, NAME, label, "result")
+            sheet.put(DECISION + row, VALUE, self._if_readable(formula, otherwise), style)
 
-        totals, odds = across(TOTAL), np.exp(self.total - self.total.max())
-        for k in range(len(card.classes)):
-            column = SCORES + k
-            if k in self.possible:
-                terms = f"SUM({cell(START, column)}:{cell(self.row - 1, column)})"
-                sheet.put(TOTAL, column, Formula(terms, float(self.total[k])), "score")
-                power = f"EXP(MAX({cell(TOTAL, column)}-MAX({totals}),-700))"
-                sheet.put(ODDS, column, Formula(power, float(odds[k])), "score")
-            else:
-                sheet.put(ODDS, column, 0, "score")
-            share = f"{cell(ODDS, column)}/SUM({across(ODDS)})"
-            sheet.put(PROBABILITY, column, Formula(share, float(odds[k] / odds.sum())), "percent")
-
-        best = f"INDEX({across(HEAD)},MATCH(MAX({totals}),{totals},0))"
-        results = [
-            ("Decision", Formula(best, card.classes[odds.argmax()]), "result"),
-            (
-                "Its probability",
-                Formula(f"MAX({across(PROBABILITY)})", float(1 / odds.sum())),
-                "result percent",
-            ),
-        ]
-        if self.scale:
-            points = self.scale.of(self.total, TOTAL, SCORES, start=True)
-            sheet.put(HEAD, self.points, "Points", "head right")
-            sheet.put(TOTAL, self.points, points, "points")
-            results.append(("Credit points", points, "result whole"))
-            good = card.classes[self.scale.classes[self.scale.factor > 0]]
+        totals = self._across(TOTAL)
+        best = f"INDEX({self._across(HEAD)},MATCH(MAX({totals}),{totals},0))"
+        put(0, "Decision", Formula(best, card.classes[odds.argmax()]), "result", NO_DECISION)
+        highest = Formula(f"MAX({self._across(PROBABILITY)})", float(1 / odds.sum()))
+        put(1, "Its probability", highest, "result percent")
+        if card.class_shift is not None:
+            sheet.put(DECISION + 1, READ_AS, "Shifted by class weights: see About", "note")
+        if isinstance(scale, Scale):
+            points = scale.of(self.total, TOTAL, EFFECTS, start=True)
+            sheet.put(TOTAL, self.points, self._if_readable(points), "points")
+            put(2, "Credit points", points, "result whole")
+            good = card.classes[scale.classes[scale.factor > 0]]
             sense = Formula('"More points favour "&Points!B4', f"More points favour {good}")
             sheet.put(DECISION + 2, READ_AS, sense, "note")
-        for row, (label, formula, style) in enumerate(results, DECISION):
-            sheet.put(row, NAME, label, "result")
-            sheet.put(row, VALUE, formula, style)
+        elif scale and len(scale.classes) == 1:
+            points = Formula(cell(TOTAL, self.points), int(self.total_points[0]))
+            put(2, "Total points", points, "result whole")
+            favoured = card.classes[scale.classes[0]]
+            sheet.put(DECISION + 2, READ_AS, f"More points favour {favoured}", "note")
 
 
-def _bin(feature: Feature, table: Table, value: str) -> str:
-    """Return the formula of a number's line."""
-    if not (n_cuts := sum(map(math.isfinite, feature.cuts or ()))):
-        return "1"
-    if feature.kind == "time":
-        days = value if feature.form == "time of day" else f"({value}-{EPOCH_DAY})"
-        value = f"ROUND({days}*{DAY},3)"
-    # This counts the cuts up to the value. Comparisons and MATCH would overlook the last digits.
-    return f"1+INDEX(FREQUENCY({table.column(KEY, n_cuts, skip=1)},{value}),1)"
-
-
-def _category(feature: Feature, table: Table, value: str) -> str:
-    """Return the formula of a category's line. MATCH would ignore case, and read * as any text."""
-    if not feature.size:
-        return "1"
-    labels, keys = table.column(LABEL, feature.size), table.column(KEY, feature.size)
-    blank, lines = feature.size + 1, f"(ROW({labels})-ROW({table.column(LABEL, 1)})+1)"
-    exact, plain = f'SUMPRODUCT(EXACT({value}&"",{labels})*{lines})', f"LOWER(TRIM({value}))"
-    if spellings(feature.categories or ()).keys() & TRUTHS.values():
-        plain = f'IF({plain}="true","1",IF({plain}="false","0",{plain}))'
-    loose = f'SUMPRODUCT(EXACT({plain},{keys})*({keys}<>"")*{lines})'
-    return f'IF({value}="",{blank},IF({exact}>0,{exact},IF({loose}>0,{loose},{blank})))'
+def _first_entry(feature: Feature) -> int:
+    """Return the entry of the case that the sheet starts with."""
+    if feature.kind == "word":
+        return int(np.searchsorted(feature.cuts or (), 0, "right"))
+    return feature.size

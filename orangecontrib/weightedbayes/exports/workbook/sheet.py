@@ -1,5 +1,6 @@
 """A worksheet in which text stays text, and numbers keep all their digits."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -7,6 +8,8 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
 LONGEST_TEXT = 32_767
+#: XML cannot hold these. XlsxWriter escapes them in a cell's own text, and nowhere else.
+_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _INPUT = {"bg_color": "#FFF6D5", "border": 1, "border_color": "#BBBBBB", "align": "left"}
 _HEAD = {"bold": True, "bg_color": "#E6E2FA", "text_wrap": True}
 STYLES: dict[str, dict[str, Any]] = {
@@ -14,6 +17,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "left": {"align": "left"},
     "title": {"bold": True, "font_size": 14},
     "note": {"font_color": "#666666"},
+    "note right": {"font_color": "#666666", "align": "right"},
     "paragraph": {"text_wrap": True, "valign": "top", "align": "left"},
     "bold": {"bold": True, "valign": "top"},
     "head": _HEAD,
@@ -21,6 +25,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "score": {"num_format": "0.000"},
     "whole": {"num_format": "#,##0"},
     "points": {"num_format": "0.0"},
+    "whole points": {"num_format": "+0;-0;0"},
     "percent": {"num_format": "0.0%", "bold": True},
     "result": {"bold": True, "font_size": 12, "align": "left"},
     "result percent": {"bold": True, "font_size": 12, "align": "left", "num_format": "0.0%"},
@@ -62,10 +67,12 @@ class Sheet:
     def put(self, row: int, column: int, value: Any, style: str = "plain") -> None:
         """Write a cell. Only a `Formula` is one."""
         look = self.formats[style]
+        value = _encodable(value) if isinstance(value, str) else value
         if value is None:
             self.raw.write_blank(row, column, None, look)
         elif isinstance(value, Formula):
-            self.raw.write_formula(row, column, f"={value.text}", look, value.value)
+            result = escaped(value.value) if isinstance(value.value, str) else value.value
+            self.raw.write_formula(row, column, f"={value.text}", look, result)
         elif not isinstance(value, str):
             self.raw.write_number(row, column, _Exact(value), look)
         elif len(value) > LONGEST_TEXT:
@@ -88,6 +95,16 @@ class Sheet:
     def span(self, row: int, column: int, n_rows: int = 1, n_columns: int = 1) -> str:
         """Return the address of some cells, for formulas on any sheet."""
         return f"{self.name}!{xl_range_abs(row, column, row + n_rows - 1, column + n_columns - 1)}"
+
+
+def escaped(text: str) -> str:
+    """Write control characters as a workbook does, in text that XlsxWriter passes on unchanged."""
+    return _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", _encodable(text))
+
+
+def _encodable(text: str) -> str:
+    """Replace halves of surrogate pairs, which no file can hold."""
+    return text.encode(errors="replace").decode()
 
 
 def cell(row: int, column: int) -> str:

@@ -1,34 +1,53 @@
-"""The sheets behind the calculator: the tables of scores, the weights and the model's record."""
+"""The sheets behind the calculator: the tables of effects, the weights and the model's record."""
 
 import math
 from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
+import numpy as np
+
 from ...columns.cells import spellings
 from ...columns.features import BLANK, Feature
+from ...columns.words import name_of
 from ...model.card import Card
 from ...model.terms import Term
-from ..parts import expected_columns, is_short_number
-from .points import Scale
-from .sheet import LONGEST_TEXT, Sheet
+from ...views.effects import importances, shown_classes
+from ...views.vocabulary import EFFECT, MEAN_EFFECT, weight_and_mean_effect
+from ..parts import Part, expected_columns, is_short_number, merged
+from .points import Scale, WholePoints
+from .sheet import LONGEST_TEXT, Sheet, escaped
 
 #: The columns of a table's lines. A pair has its second value under KEY.
-LABEL, KEY, SCORES = 1, 2, 3
+LABEL, KEY, EFFECTS = 1, 2, 3
 MOST_BARS = 30
 SHIFTED = "They shift the probabilities and points, which then no longer estimate frequencies."
+#: A formula turns these into spaces, which it can then trim.
+SPACES = "\t\n\r\xa0\u2009\u202f\u3000"
 
 
 class Table(NamedTuple):
-    """Where a term's lines stand."""
+    """Where a term's lines stand, and which column has the cuts of each of its features."""
 
     term: Term
+    features: tuple[Feature, ...]
     sheet: Sheet
     row: int
+    cuts: Sequence[int]
 
-    def column(self, column: int, n_rows: int | None = None, skip: int = 0) -> str:
-        """Return the address of a column of the lines, or of a part of it."""
-        return self.sheet.span(self.row + skip, column, n_rows or self.term.scores[..., 0].size)
+    def column(self, column: int, n_rows: int | None = None) -> str:
+        """Return the address of a column of the lines, or of its start."""
+        return self.sheet.span(self.row, column, n_rows or self.term.scores[..., 0].size)
+
+
+def effects_of(card: Card, scores: np.ndarray) -> np.ndarray:
+    """Turn scores of shape (..., classes) into the effects on each class."""
+    return np.stack([card.effects(scores, k) for k in range(len(card.classes))], axis=-1)
+
+
+def point_heads(scale: Scale | WholePoints | None) -> list[str]:
+    """Name the columns of points, which follow the effects."""
+    return scale.heads if isinstance(scale, WholePoints) else ["Points"] * bool(scale)
 
 
 def write_tables(
@@ -36,51 +55,70 @@ def write_tables(
     pairs: Sheet,
     card: Card,
     features: Sequence[Feature],
-    terms: Sequence[Term],
-    scale: Scale | None,
+    parts: Sequence[Part],
+    scale: Scale | WholePoints | None,
 ) -> list[Table]:
     """Write a table for each feature, in their order, and then for each pair."""
-    own = [card.terms[card.positions[feature.name]] for feature in features]
-    tables = _write(singles, card, own, ["Attribute", "Value", "From, or spelt as"], scale)
-    if two := [term for term in terms if len(term.features) == 2]:
-        tables += _write(pairs, card, two, ["Pair", "First value", "Second value"], scale)
+    own = [merged(card, card.terms[card.positions[feature.name]]) for feature in features]
+    tables = _write(singles, card, own, ["Attribute", "Value", "From, or spelt as"], [], scale)
+    if two := [part for part in parts if part.features[1:]]:
+        heads, cuts = ["Pair", "First value", "Second value"], ["First's cuts", "Second's cuts"]
+        tables += _write(pairs, card, two, heads, cuts, scale)
     return tables
 
 
 def _write(
-    sheet: Sheet, card: Card, terms: Sequence[Term], heads: list[str], scale: Scale | None
+    sheet: Sheet,
+    card: Card,
+    parts: Sequence[Part],
+    heads: list[str],
+    cut_heads: list[str],
+    scale: Scale | WholePoints | None,
 ) -> list[Table]:
-    after = SCORES + len(card.classes)
+    numbers = [f"Effect on {name}" for name in card.classes] + point_heads(scale)
+    numbers += ["Training rows"] * any(part.term.counts is not None for part in parts)
+    end = EFFECTS + len(numbers)
     sheet.put_row(0, 0, heads, "head")
-    numbers = [f"Score for {name}" for name in card.classes] + ["Points"] * bool(scale)
-    counted = any(term.counts is not None for term in terms)
-    sheet.put_row(0, SCORES, numbers + ["Training rows"] * counted, "head right")
-    tables, row, labels = [], 1, set[str]()
-    for term in terms:
-        tables.append(Table(term, sheet, row))
-        features = [card.feature(name) for name in term.features]
-        axes = [(*feature.labels, BLANK) for feature in features]
-        lines = product(*axes) if axes[1:] else zip(axes[0], _keys(features[0]), strict=True)
-        labels.update(*axes)
-        for i, line in enumerate(lines):
-            scores = term.scores.reshape(-1, len(card.classes))[i]
-            sheet.put(row, 0, term.name, "note" if i else "bold")
-            sheet.put_row(row, LABEL, line, "left")
-            sheet.put_row(row, SCORES, scores, "score")
-            if scale:
-                sheet.put(row, after, scale.of(scores, row, SCORES), "points")
-            if term.counts is not None:
-                rows = term.counts.reshape(-1, len(card.classes))[i].sum()
-                sheet.put(row, after + bool(scale), rows, "whole")
-            row += 1
-    sheet.fit(0, (term.name for term in terms))
+    sheet.put_row(0, EFFECTS, numbers + cut_heads, "head right")
+    tables, row = [], 1
+    for term, features in parts:
+        tables.append(Table(term, features, sheet, row, (end, end + 1) if cut_heads else (KEY,)))
+        _write_lines(tables[-1], card, scale)
+        row += term.scores[..., 0].size
+    labels = {label for part in parts for feature in part.features for label in feature.labels}
+    sheet.fit(0, (part.term.name for part in parts))
     sheet.fit(LABEL, labels)
     sheet.fit(KEY, labels, 18)
-    sheet.raw.set_column(SCORES, after + 1, 15)
+    sheet.raw.set_column(EFFECTS, end + 1, 15)
     sheet.raw.set_row(0, 32)
     sheet.raw.freeze_panes(1, 0)
     sheet.raw.repeat_rows(0)
     return tables
+
+
+def _write_lines(table: Table, card: Card, scale: Scale | WholePoints | None) -> None:
+    term, features, sheet, start, cut_columns = table
+    after = EFFECTS + len(card.classes)
+    scores = term.scores.reshape(-1, len(card.classes))
+    effects = effects_of(card, scores)
+    axes = [(*feature.labels, BLANK) for feature in features]
+    lines = product(*axes) if axes[1:] else zip(axes[0], _keys(features[0]), strict=True)
+    for i, line in enumerate(lines):
+        row = start + i
+        sheet.put(row, 0, term.name, "note" if i else "bold")
+        sheet.put_row(row, LABEL, line, "left")
+        sheet.put_row(row, EFFECTS, effects[i], "score")
+        if isinstance(scale, WholePoints):
+            sheet.put_row(row, after, scale.of(scores[i]), "whole points")
+        elif scale:
+            sheet.put(row, after, scale.of(effects[i], row, EFFECTS), "points")
+        if term.counts is not None:
+            rows = term.counts.reshape(scores.shape)[i].sum()
+            sheet.put(row, after + len(point_heads(scale)), rows, "whole")
+    if features[1:]:
+        for feature, column in zip(features, cut_columns, strict=True):
+            for row, cut in enumerate(filter(math.isfinite, feature.cuts or ()), start + 1):
+                sheet.put(row, column, cut, "note")
 
 
 def _keys(feature: Feature) -> list[float | str | None]:
@@ -88,20 +126,25 @@ def _keys(feature: Feature) -> list[float | str | None]:
     if feature.categories is None:
         return [None, *(cut if cut < math.inf else None for cut in feature.cuts or ()), None]
     keys: list[float | str | None] = [None] * (feature.size + 1)
+    spaces = str.maketrans(dict.fromkeys(SPACES, " "))
     for key, code in spellings(feature.categories).items():
-        text = feature.categories[code].strip().lower()
-        keys[code] = f"{key:.15g}" if is_short_number(key) else text
+        text = name_of(feature.categories[code]).lower().translate(spaces)
+        keys[code] = key if is_short_number(key) else text
     return keys
 
 
 def write_weights(sheet: Sheet, card: Card) -> None:
     """Write the terms' weights, largest first, and draw the largest."""
-    terms = sorted(card.terms, key=lambda term: -term.weight)
+    sized = zip(card.terms, importances(card, shown_classes(card)), strict=True)
+    ranked = sorted(sized, key=lambda pair: -pair[0].weight)
+    terms = [term for term, _ in ranked]
     sheet.put(0, 0, "Attribute or pair" if card.pairs else "Attribute", "head")
-    sheet.put(0, 1, "Weight", "head right")
-    for row, term in enumerate(terms, 1):
+    sheet.put_row(0, 1, ["Weight", MEAN_EFFECT], "head right")
+    for row, (term, mean_effect) in enumerate(ranked, 1):
         sheet.put(row, 0, term.name)
-        sheet.put(row, 1, term.weight, "score")
+        sheet.put_row(row, 1, [term.weight, mean_effect], "score")
+    sheet.put(0, 4, weight_and_mean_effect(card), "note")
+    sheet.raw.set_column(1, 2, 13)
     sheet.fit(0, (term.name for term in terms), 18)
     if not (n_bars := min(len(terms), MOST_BARS)):
         return
@@ -110,6 +153,7 @@ def write_weights(sheet: Sheet, card: Card) -> None:
         {
             "name": "Weight",
             "categories": f"={sheet.span(1, 0, n_bars)}",
+            "categories_data": [escaped(term.name) for term in terms[:n_bars]],
             "values": f"={sheet.span(1, 1, n_bars)}",
             "fill": {"color": "#6F63C9"},
             "gap": 40,
@@ -122,7 +166,7 @@ def write_weights(sheet: Sheet, card: Card) -> None:
     grid = {"visible": True, "line": {"color": "#DDDDDD"}}
     chart.set_x_axis({"min": 0, "num_format": "General", "major_gridlines": grid})
     chart.set_size({"width": 680, "height": 110 + 20 * n_bars})
-    sheet.raw.insert_chart("D1", chart, {"y_offset": 4})
+    sheet.raw.insert_chart("E2", chart, {"y_offset": 4})
 
 
 def write_about(sheet: Sheet, card: Card) -> None:
@@ -135,8 +179,9 @@ def write_about(sheet: Sheet, card: Card) -> None:
         ("Data", about.data),
         ("Training rows", f"{about.rows:,}" if about.rows else ""),
         ("Target", card.target),
-        ("Scores", "Natural logarithms, which add up. The highest total is the decision."),
+        ("Effects", f"{EFFECT} They add up, and the highest total is the decision."),
         ("Bins", "A value on a cut is in the bin above. Cuts of dates are in seconds since 1970."),
+        ("Unknown values", "A category that training did not see is no evidence, and adds 0."),
         ("Weights", about.weight_meaning),
         ("Class weights", "" if card.class_shift is None else SHIFTED),
         ("Preprocessors", expected_columns(card.features, 200) if card.preprocessed else ""),
