@@ -28,6 +28,8 @@ class _CodePage(NamedTuple):
 #: In an alphabet of its own: no Latin letters, and capitals only in front.
 _CYRILLIC = rb"[\d_\xab]*[\xc0-\xdf\xa8\xaa\xaf\xb2]*[\xe0-\xff\xb8\xba\xbf\xb3\d_\xbb\xb9]*"
 _GREEK = rb"[\d_\xab]*[\xc1-\xdb\xb8-\xbf%b]*[\xdc-\xfe\xc0\d_\xbb]*"
+#: The two differ in one letter, which the detector overlooks.
+_GREEK_NAMES = ("windows-1253", "iso-8859-7")
 #: Each standard for East Asia puts its everyday letters in one range of first bytes.
 _CODE_PAGES = (
     # Accents stand among plain letters. They cannot tell it from other Latin code pages.
@@ -37,8 +39,8 @@ _CODE_PAGES = (
     _CodePage("CP932", ("cp932", "shift_jis"), rb"([ -~]|[\x81-\x83\x87-\x98].)+"),
     _CodePage("Big5-HKSCS", ("big5",), rb"([ -~]|[\xa1-\xc6].)+"),
     _CodePage("Windows-1251", ("windows-1251",), _CYRILLIC),
-    _CodePage("Windows-1253", ("windows-1253",), _GREEK % rb"\xa2"),
-    _CodePage("ISO-8859-7", ("iso-8859-7",), _GREEK % rb"\xb6"),
+    _CodePage("Windows-1253", _GREEK_NAMES, _GREEK % rb"\xa2"),
+    _CodePage("ISO-8859-7", _GREEK_NAMES, _GREEK % rb"\xb6"),
 )
 
 
@@ -52,7 +54,11 @@ def likeliest(sample: bytes, decodes: Callable[[str], bool]) -> str:
     text = b" ".join(words) + b" "
     confidence = confidences(text * (LEAST_BYTES // len(text) + 1))
     plausible = [page for page in shares if shares[page] >= max(shares.values()) - TOLERANCE]
-    return max(plausible, key=lambda page: max(confidence.get(n, 0) for n in page.detected_as)).name
+
+    def merit(page: _CodePage) -> tuple[float, float]:
+        return max(confidence.get(name, 0) for name in page.detected_as), shares[page]
+
+    return max(plausible, key=merit).name
 
 
 def confidences(text: bytes) -> dict[str, float]:
