@@ -120,6 +120,10 @@ def main() -> None:
                     _save(_picture(workflow[title], workflow[title].sizeHint()), title)
                 if name == MAIN_WORKFLOW.name:
                     _save(_canvas_beside_weights(workflow), "canvas")
+                if "Weight of Evidence" in titles:
+                    evidence = workflow["Weight of Evidence"]
+                    evidence.controls.show_sum.setChecked(True)
+                    _save(_picture(evidence, QSize(1240, 540), evidence.mainArea), "textbook sum")
         _save(_effects(), "Attribute Effects")
         _save(_steered(), "Pairwise Naive Bayes")
         for widget in OWTextNaiveBayes(), OWDatabaseTable():

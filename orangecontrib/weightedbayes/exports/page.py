@@ -18,7 +18,6 @@ from ..model.card import Card
 from ..model.terms import TIMES, Term
 from ..views.effects import (
     Effect,
-    effect_of,
     entry_labels,
     known_classes,
     ranked,
@@ -27,8 +26,7 @@ from ..views.effects import (
 )
 from ..views.plain_text import width
 from ..views.plotting import Theme, draw_term
-from ..views.plotting.figure import WIDTH, height_of
-from ..views.plotting.merging import for_drawing, merged
+from ..views.plotting.figure import WIDTH, drawn_effects, height_of, merged_effects
 from ..views.plotting.theme import using
 from ..views.points import instructions, lines_table, points_html
 from ..views.vocabulary import (
@@ -158,13 +156,13 @@ def _classes(card: Card) -> list[dict[str, Any]]:
 
 
 def _term(card: Card, term: Term, importance: float, targets: list[int]) -> dict[str, Any]:
-    effects = [effect_of(card, term, target) for target in targets]
+    listed = _n_figures(term, len(targets)) > 0
     return {
         "name": term.name,
         "weight": weight_text(term.weight),
         "importance": importance,
-        "image": _image(for_drawing(effects)),
-        "lines": _lines(merged(effects)) if _n_figures(term, len(targets)) else None,
+        "image": _image(drawn_effects(card, term, targets)),
+        "lines": _lines(merged_effects(card, term, targets)) if listed else None,
     }
 
 

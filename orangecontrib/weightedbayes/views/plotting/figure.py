@@ -10,6 +10,7 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.patches import Patch
 
 from ...model.card import Card
+from ...model.terms import Term
 from ..effects import (
     Effect,
     TermName,
@@ -20,10 +21,10 @@ from ..effects import (
     terms_named,
     word_effects,
 )
+from ..merging import merged
 from .bars import draw_bars, shown_entries
 from .curves import draw_curves
 from .maps import draw_classes, draw_pair, draw_tiles, largest
-from .merging import for_drawing
 from .panel import Panel
 from .theme import Theme, shortened
 
@@ -57,6 +58,19 @@ def _is_curve(effect: Effect) -> bool:
 def _caption(effects: Sequence[Effect]) -> str:
     target = "the class" if _by_class(effects) else f"'{shortened(effects[0].target, 24)}'"
     return f"Effect on {target}"
+
+
+def merged_effects(card: Card, term: Term, targets: Sequence[int]) -> list[Effect]:
+    """Return a term's effects, with neighbouring bins of equal scores as one."""
+    part = merged(card, term)
+    return [effect_of(card, part.term, i)._replace(features=part.features) for i in targets]
+
+
+def drawn_effects(card: Card, term: Term, targets: Sequence[int]) -> list[Effect]:
+    """Merge a pair's cells. A curve draws equal bins as one step, and shows the rows under it."""
+    if len(term.features) == 2:
+        return merged_effects(card, term, targets)
+    return [effect_of(card, term, i) for i in targets]
 
 
 def height_of(effects: Sequence[Effect]) -> float:
@@ -151,7 +165,7 @@ def plot(card: Card, names: Sequence[TermName], target: Any, figure: Figure | No
         terms = [term for term, size in ranked(card, targets)[:most] if size]
     if len(terms) > MOST_PLOTS:
         raise ValueError(f"One figure holds at most {MOST_PLOTS} plots, not {len(terms):,}.")
-    drawn = [for_drawing([effect_of(card, term, i) for i in targets]) for term in terms]
+    drawn = [drawn_effects(card, term, targets) for term in terms]
     overview = not names and not has_words(card)
     if terms and not names and not overview:
         drawn = [[word_effects(card, [term.name for term in terms], i) for i in targets]]
