@@ -79,6 +79,11 @@ def test_it_says_what_to_choose_when_binning_finds_no_cut(weights_widget, binnin
     assert ("Equal frequency" in " ".join(weights_widget(model).weights_view.chart.notes)) == said
 
 
+def test_no_other_binning_is_offered_for_a_column_of_blanks(weights_widget):
+    texts = drawn_texts(weights_widget(KL(table_of(np.full((14, 1), np.nan), WEATHER.Y))))
+    assert "0, all blank" in texts and "Equal frequency" not in " ".join(texts)
+
+
 def test_a_fitted_models_weight_is_its_mean_effect_over_the_largest(weights_widget):
     chart = weights_widget(RefinedNaiveBayesLearner()(mixed())).weights_view.chart
     (bars,) = chart.series

@@ -51,6 +51,8 @@ def _codes(card: Card) -> list[bool]:
 
 
 def _why_idle(feature: Feature, term: Term) -> str:
+    if term.counts is not None and not term.counts[:-1].any():
+        return "all blank"
     if feature.cuts == ():
         return CONSTANT if feature.span and feature.span[0] == feature.span[1] else NO_CUT
     # One value tells something only beside blanks.
