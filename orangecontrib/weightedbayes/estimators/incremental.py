@@ -10,6 +10,7 @@ from sklearn.utils.metaestimators import available_if
 from ..columns.features import Feature
 from ..common.matrices import Matrix
 from ..common.messages import listing, warn
+from ..common.names import find
 from ..core.recipes import Dataset, Recipe
 from ..core.sources import Tally, fit_tally
 from ..core.sources.draw import Draw
@@ -21,6 +22,7 @@ from ..scorecard import Scorecard
 from . import inputs
 from .base import ScorecardClassifier
 from .batches import Part, batch_of, sorted_classes
+from .partitions import check_classes
 
 
 def _counts_are_enough(estimator: Any) -> bool:
@@ -77,18 +79,22 @@ class IncrementalClassifier(ScorecardClassifier):
         """
         recipe, rows = self._recipe_type.of(self), inputs.rows_of(X)
         if hasattr(self, "scorecard_"):
-            running, warnings = self._resumed()
-            features = running.tally.features
-            rows = self._same_columns(rows, features)
-            batch = batch_of(Part(rows, y, sample_weight), _kinds(running.tally, rows))
-            running = running.plus(batch)
+            earlier, warnings = self._resumed()
+            rows = self._same_columns(rows, earlier.tally.features)
+            features = _kinds(earlier.tally, inputs.framed(rows, recipe.types), recipe)
             target, said, like = self.scorecard_.target, self.scorecard_.about.warnings, None
         else:
-            features = inputs.features_of(rows)
-            if len({feature.name for feature in features}) < len(features):
+            if isinstance(rows, pd.DataFrame) and rows.columns.map(str).has_duplicates:
                 raise ValueError("X has more than one column of the same name.")
-            running = Running(batch_of(Part(rows, y, sample_weight), features).tally({}))
-            warnings, target, said, like = [], inputs.target_of(y, features), (), X
+            earlier, warnings, said, like = None, [], (), X
+            teaching = _teaching(inputs.framed(rows, recipe.types), y, sample_weight)
+            features = inputs.features_of(teaching, recipe.types, getattr(y, "name", None))
+            target = inputs.target_of(y, features)
+        part = Part(rows, y, sample_weight)
+        check_classes(recipe, target, part, batch := batch_of(part, features))
+        running = earlier.plus(batch) if earlier else Running(batch.tally({}))
+        if classes is not None or inputs.is_declared(y):
+            running = Running(running.tally._replace(declared_classes=True))
         labels = self._labels(running.tally, classes)
         tally = running.tally.with_classes(list(labels))
         self._keep(fit_tally(recipe, tally, target), labels, like, said)
@@ -106,6 +112,7 @@ class IncrementalClassifier(ScorecardClassifier):
             self.scorecard_, list(self.classes_), self._weight_sums, self._draw
         )
         numeric = [feature.name for feature in tally.features if feature.categories is None]
+        tally = tally.with_columns(self._column_names)
         text = (
             f"fit kept only the counts of its bins, so {listing(numeric)} can get no new cuts "
             "where it had many rows. For a fine grid, give the first batch to partial_fit too."
@@ -141,11 +148,22 @@ class IncrementalClassifier(ScorecardClassifier):
         return declared
 
 
-def _kinds(tally: Tally, rows: pd.DataFrame | Matrix) -> list[Feature]:
+def _teaching(rows: pd.DataFrame | Matrix, y: Any, sample_weight: Any) -> pd.DataFrame | Matrix:
+    """Leave out rows without a class or a weight, which must not decide what a column holds."""
+    usable = batch_of(Part(rows, y, sample_weight), ()).usable
+    some = isinstance(rows, pd.DataFrame) and usable.any() and not usable.all()
+    return rows[usable] if some else rows
+
+
+def _kinds(tally: Tally, rows: pd.DataFrame | Matrix, recipe: Recipe) -> tuple[Feature, ...]:
     """Keep each column's kind, unless it has been blank in every row so far."""
     features = list(tally.features)
     if isinstance(rows, pd.DataFrame):
-        for i, histogram in enumerate(tally.histograms):
-            if not histogram.counts.any() and not features[i].categories:
-                (features[i],) = inputs.features_of(rows.iloc[:, [i]])
-    return features
+        for i, (feature, histogram) in enumerate(
+            zip(tally.features, tally.histograms, strict=True)
+        ):
+            if histogram.counts.any() or feature.categories or feature.kind == "ignore":
+                continue
+            own = {k: kind for k, kind in (recipe.types or {}).items() if find(k, [feature.name])}
+            (features[i],) = inputs.features_of(rows.iloc[:, [i]], own)
+    return tuple(features)

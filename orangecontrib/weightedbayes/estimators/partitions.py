@@ -10,10 +10,12 @@ import numpy as np
 import pandas as pd
 
 from ..columns.features import Feature
+from ..columns.numbers import as_shown
+from ..columns.words import name_of
 from ..common.blocks import Progress, stage
 from ..core.drawing import stratified
-from ..core.recipes import Dataset
-from ..core.sources import Grid, Tally
+from ..core.recipes import Dataset, Recipe
+from ..core.sources import Batch, Grid, Tally
 from ..core.sources.draw import Draw
 from ..core.sources.grid import Survey
 from ..core.sources.labels import places_of_labels, united_labels
@@ -21,6 +23,9 @@ from . import inputs
 from .batches import Part, batch_of, read_column, sorted_classes
 
 Result = TypeVar("Result")
+#: Checks a part's classes. A part says nothing sure of the whole, unless it has very many.
+Check = Callable[[Part, Batch], None]
+SUSPECT_CLASSES = 1000
 
 
 class Partitions(ABC):
@@ -42,6 +47,11 @@ class Partitions(ABC):
     def __init__(self, features: Sequence[Feature], target: str, name: str = "") -> None:
         self.features, self.target, self.name = tuple(features), target, name
         self.n_columns = len(features)
+        self._check: Check = partial(check_classes, Recipe(), target)
+
+    def prepare(self, recipe: Recipe) -> None:
+        """Have each part refuse a target that is an amount, before its counts fill the memory."""
+        self._check = partial(check_classes, Recipe(types=recipe.types), self.target)
 
     @abstractmethod
     def reduce(
@@ -55,10 +65,13 @@ class Partitions(ABC):
 
     def grids(self, progress: Progress) -> Mapping[int, Grid]:
         """The first pass: a grid for each numeric attribute, by its index."""
-        numeric = {i: f for i, f in enumerate(self.features) if f.categories is None}
+        numeric = {i: f for i, f in enumerate(self.features) if f.kind in ("number", "time")}
         if not numeric:
             return {}
-        work, names = partial(_survey, tuple(numeric.values())), [f.name for f in numeric.values()]
+        work, names = (
+            partial(_survey, self._check, tuple(numeric.values())),
+            [f.name for f in numeric.values()],
+        )
         survey = self.reduce(work, Survey.plus, names, progress)
         return dict(
             zip(numeric, survey.grids([f.kind == "time" for f in numeric.values()]), strict=True)
@@ -66,7 +79,10 @@ class Partitions(ABC):
 
     def tally(self, grids: Mapping[int, Grid], progress: Progress) -> Tally:
         """The second pass: the counts."""
-        work, names = partial(_tally, self.features, grids), [f.name for f in self.features]
+        work, names = (
+            partial(_tally, self._check, self.features, grids),
+            [f.name for f in self.features],
+        )
         tally = self.reduce(work, partial(Tally.plus, grids=grids), names, progress)
         self.classes = sorted_classes(united_labels(tally.classes))
         self.counted = tally.with_classes(list(self.classes))
@@ -78,7 +94,7 @@ class Partitions(ABC):
 
     def sample(self, size: int, progress: Progress) -> tuple[Dataset, int]:
         """Draw rows by their positions in their class, whatever the sizes of the parts."""
-        found = self.reduce(_sizes, or_, [], stage(progress, 0, 0.3))
+        found = self.reduce(partial(_sizes, self._check), or_, [], stage(progress, 0, 0.3))
         self.classes = sorted_classes(
             united_labels(label for own in found.values() for label in own)
         )
@@ -100,22 +116,37 @@ class Partitions(ABC):
         features, X = list(self.features), np.empty((len(rows), self.n_columns), order="F")
         for i, feature in enumerate(self.features):
             features[i], values = read_column(rows[feature.name], feature)
-            X[:, i] = values if feature.categories is None else np.where(values < 0, np.nan, values)
-        labels = np.concatenate([part.y for part in parts])
+            are_codes = feature.categories is not None
+            X[:, i] = np.where(values < 0, np.nan, values) if are_codes else as_shown(values)
+        labels = np.concatenate([np.asarray(part.y, dtype=np.intp) for part in parts])
         weights = None if parts[0].weights is None else np.concatenate([p.weights for p in parts])
         if class_weights is not None:
             weights = class_weights[labels] * (1 if weights is None else weights)
-        classes = tuple(map(str, self.classes))
+        classes = tuple(map(name_of, self.classes))
         data = Dataset(X, labels.astype(float), weights, tuple(features), classes, self.target)
-        return data._replace(name=self.name), n_rows
+        declared = any(inputs.is_declared(part.y) for part in parts)
+        return data._replace(name=self.name, declared_classes=declared), n_rows
 
 
-def _survey(features: Sequence[Feature], _: int, part: Part) -> Survey:
-    return batch_of(part, features).survey(range(len(features)))
+def check_classes(recipe: Recipe, target: str, part: Part, batch: Batch) -> None:
+    """Refuse a target of which one part alone shows that it is an amount or an identifier."""
+    if len(batch.classes) > SUSPECT_CLASSES:
+        classes = tuple(map(name_of, batch.classes))
+        data = Dataset(np.empty((0, 0)), np.empty(0), None, (), classes, target)
+        declared = inputs.is_declared(part.y)
+        recipe.check_target(data._replace(declared_classes=declared), len(batch.usable))
 
 
-def _tally(features: Sequence[Feature], grids: Mapping[int, Grid], _: int, part: Part) -> Tally:
-    return batch_of(part, features).tally(grids)
+def _survey(check: Check, features: Sequence[Feature], _: int, part: Part) -> Survey:
+    check(part, batch := batch_of(part, features))
+    return batch.survey(range(len(features)))
+
+
+def _tally(
+    check: Check, features: Sequence[Feature], grids: Mapping[int, Grid], _: int, part: Part
+) -> Tally:
+    check(part, batch := batch_of(part, features))
+    return batch.tally(grids)._replace(declared_classes=inputs.is_declared(part.y))
 
 
 def _labels(part: Part) -> tuple[np.ndarray, np.ndarray]:
@@ -124,7 +155,8 @@ def _labels(part: Part) -> tuple[np.ndarray, np.ndarray]:
     return np.where(batch_of(part, ()).usable, codes, -1).astype(np.intp), classes
 
 
-def _sizes(number: int, part: Part) -> dict[int, dict[Any, int]]:
+def _sizes(check: Check, number: int, part: Part) -> dict[int, dict[Any, int]]:
+    check(part, batch_of(part, ()))
     codes, classes = _labels(part)
     sizes = np.bincount(codes[codes >= 0], minlength=len(classes))
     return {number: dict(zip(classes, sizes.tolist(), strict=True))}
@@ -142,4 +174,5 @@ def _take(
         chosen[np.flatnonzero(y == i)[drawn[i][first:last] - starts[number, i]]] = True
     rows = np.flatnonzero(chosen)
     weights = None if part.weights is None else np.asarray(part.weights, dtype=float)[rows]
-    return [Part(part.X.iloc[rows], y[rows], weights)] if len(rows) else []
+    labels = pd.Series(y[rows], dtype="category" if inputs.is_declared(part.y) else None)
+    return [Part(part.X.iloc[rows], labels, weights)] if len(rows) else []

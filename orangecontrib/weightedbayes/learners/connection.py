@@ -10,7 +10,11 @@ import psycopg2
 #: A server that has gone silent is noticed within about a minute.
 PATIENCE = {"connect_timeout": 20, "keepalives_idle": 30, "keepalives_interval": 5}
 #: Counts stay in hash tables, and rows come in the same order each time, for a seeded sample.
-SETTINGS = "SET LOCAL work_mem = '64MB'; SET LOCAL synchronize_seqscans = off; SET LOCAL jit = off"
+#: Floats are written with the fewest digits that give them back.
+SETTINGS = (
+    "SET LOCAL work_mem = '64MB'; SET LOCAL synchronize_seqscans = off; SET LOCAL jit = off; "
+    "SET LOCAL extra_float_digits = 1"
+)
 
 
 class Connection:

@@ -12,6 +12,7 @@ from Orange.data.sql.table import SqlTable
 from ..common.blocks import Progress, no_progress, stage
 from ..common.messages import listing
 from ..core.drawing import draw_size, quotas, stratified
+from ..core.recipes import Recipe
 from ..core.sources import MOST_VALUES, Grid, Histogram, Tally
 from ..core.sources.draw import Draw
 from ..core.sources.grid import QUANTILES, SURVEY_ROWS
@@ -22,7 +23,8 @@ from .variables import feature_of
 
 #: GROUPING takes at most 31 columns.
 COLUMNS_PER_QUERY = 30
-INTEGER_TYPES = (20, 21, 23)
+INTEGER_TYPES, REAL_TYPE = (20, 21, 23), 700
+_CAST = re.compile(r'\A(\("(?:[^"]|"")*"\))::double precision\Z')
 #: The code of a text that is none of its variable's values.
 UNDECLARED = -1
 
@@ -59,6 +61,8 @@ class Postgres:
             return sql
 
         columns = [requoted(v.to_sql()) if hasattr(v, "to_sql") else "NULL" for v in variables]
+        # Without Orange's cast a column shows its own type, which tells a REAL.
+        columns = [_CAST.sub(r"\1", sql) for sql in columns]
         fields = [f"{sql} AS c{i}" for i, sql in enumerate(columns)] or ["1"]
         filters = [requoted(f.to_sql()) for f in table.row_filters]
         raw = table.backend.create_sql_query(table.table_name, fields, filters)
@@ -72,6 +76,9 @@ class Postgres:
     def target(self) -> str:
         """The name of the class's column."""
         return self._domain.class_var.name
+
+    def prepare(self, recipe: Recipe) -> None:
+        """Do nothing, since the table's domain has settled the columns and the classes."""
 
     def grids(self, progress: Progress) -> Mapping[int, Grid]:
         """The first pass: each numeric column's span, and the quantiles of a sample."""
@@ -112,10 +119,11 @@ class Postgres:
                 histograms.insert(columns[0], histogram)
         features = tuple(map(feature_of, self._domain.attributes))
         weights = WeightSums.of(None, int(class_counts.sum()))
-        return Tally(features, tuple(histograms), tuple(classes), class_counts, weights)
+        tally = Tally(features, tuple(histograms), tuple(classes), class_counts, weights)
+        return tally._replace(declared_classes=True)
 
     def draw(self, tally: Tally, progress: Progress) -> Draw:
-        """Download the few rows on which the factor of the weights is chosen."""
+        """Download the few rows on which the factor is chosen and counters are told."""
         sizes = tally.class_counts.astype(np.int64)
         taken = quotas(sizes, draw_size(self.n_columns))
         names = _each("c{0}", range(self.n_columns + 1))
@@ -168,6 +176,8 @@ class Postgres:
         variable = self._variables[i]
         if variable.is_string:
             return f"c{i}::text"
+        if variable.is_continuous and type_code == REAL_TYPE:  # as it shows: 0.7, not 0.699999988
+            return f"NULLIF(c{i}::text::float8, 'NaN')"
         if variable.is_continuous or type_code in INTEGER_TYPES:  # Discretize gives indices
             return f"NULLIF(c{i}::float8, 'NaN')"
         values = f"{self._connection.literal(list(variable.values))}::text[]"

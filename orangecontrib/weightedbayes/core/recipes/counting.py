@@ -53,9 +53,8 @@ class Counting(TableRecipe):
         self.n_bins = arguments.whole("n_bins", self.n_bins, 2, arguments.MAX_BINS)
 
     def _likelihoods(
-        self, sample: Sample, data: Dataset, progress: Progress, salts: np.ndarray | None = None
+        self, sample: Sample, progress: Progress, salts: np.ndarray | None = None
     ) -> Likelihoods:
-        sample.times = {i for i, feature in enumerate(data.features) if feature.kind == "time"}
         coding = fit_coding(sample, self.discretization, self.n_bins, stage(progress, 0, 0.7))
         return Likelihoods(count(sample, coding, stage(progress, 0.7, 1), salts), self.alpha)
 
@@ -107,7 +106,7 @@ class Weighted(Counting):
     def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
         samples = self.chosen_scaling == "fitted" and sample.n_rows > draw_size(len(data.features))
         salts = hashes_of(f.name for f in data.features).astype(np.int32) if samples else None
-        likelihoods = self._likelihoods(sample, data, stage(progress, 0, 0.6), salts)
+        likelihoods = self._likelihoods(sample, stage(progress, 0, 0.6), salts)
         return self.weigh(sample, likelihoods, data, stage(progress, 0.6, 1))
 
     def weigh(
@@ -129,7 +128,9 @@ class Weighted(Counting):
                 weights = self.weighting.weigh()
         else:
             meaning = "Your own weights."
-            weights = by_name(self.weighting, [f.source or f.name for f in data.features])
+            names = [feature.source or feature.name for feature in data.features]
+            unused = set(data.left_out).difference(names)
+            weights = by_name({k: w for k, w in self.weighting.items() if k not in unused}, names)
         weights = scale(np.where(informative, weights, 0.0), scaling)
         if scaling == "fitted":
             factor = fit_factor(sample.drawn(counts.hashes), likelihoods, weights)
@@ -171,7 +172,7 @@ class Selective(Counting):
             self.max_attributes = arguments.whole("max_attributes", self.max_attributes, 1)
 
     def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
-        likelihoods = self._likelihoods(sample, data, stage(progress, 0, 0.3))
+        likelihoods = self._likelihoods(sample, stage(progress, 0, 0.3))
         leave_one_out = self.scoring == "leave-one-out"
         search = select(
             sample, likelihoods, leave_one_out, self.max_attributes, stage(progress, 0.3, 1)

@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 
 from ...columns.features import Feature
+from ...columns.numbers import as_shown
+from ...common import limits
 from ...common.blocks import cut_into_blocks, map_blocks
 from ..binning import ROWS_WORTH_THREADS
 from ..summary import WeightSums
 from .draw import Draw
 from .grid import MOST_VALUES, Grid, Survey, cells_of
 from .histogram import Histogram, span_of
-from .tally import Tally, check_size
+from .tally import MOST_CATEGORIES, Tally, uncounted
 
 #: Reads a column: numbers with NaN for blanks, or integer indices of categories with -1.
 Reader = Callable[[int], tuple[Feature, np.ndarray]]
@@ -41,7 +43,7 @@ class Batch:
     ) -> None:
         self.usable = (labels >= 0) & (True if weights is None else weights > 0)
         self._rows = slice(None) if self.usable.all() else self.usable
-        self._read, self._n_columns, self._classes = read, n_columns, tuple(classes)
+        self._read, self._n_columns, self.classes = read, n_columns, tuple(classes)
         self._y = labels[self._rows].astype(np.intp)
         self.weights = None if weights is None else weights[self._rows]
 
@@ -51,25 +53,30 @@ class Batch:
 
     def tally(self, grids: Mapping[int, Grid]) -> Tally:
         """Count. A column with too many values and no grid makes its own."""
-        n_rows, n_classes = len(self._y), len(self._classes)
+        n_rows, n_classes = len(self._y), len(self.classes)
 
         def count(block: slice) -> list[tuple[Feature, np.ndarray, Histogram]]:
             read = {i: self.column(i) for i in range(block.start, block.stop)}
             return [(*read[i], self.count(*read[i], grids.get(i))) for i in read]
 
         features, columns, histograms, n_values = [], [], [], 0
+        overflowed = set()
         blocks = cut_into_blocks(self._n_columns, n_rows)
         for part in map_blocks(count, blocks, threaded=n_rows >= ROWS_WORTH_THREADS):
             for feature, column, histogram in part:
+                if feature.size > MOST_CATEGORIES:
+                    overflowed.add(feature.name)
+                    feature, column = Feature(feature.name, "ignore"), np.full(n_rows, np.nan)
                 columns.append(column)
                 features.append(feature)
                 histograms.append(histogram)
                 n_values += len(histogram.values)
-                check_size([feature._replace(categories=None)], [n_values], n_classes)
+                limits.VALUES_BY_CLASSES.check(n_values, n_classes)
         totals = np.bincount(self._y, self.weights, n_classes).astype(float)
         weights = WeightSums.of(self.weights, n_rows)
-        draw = Draw.of(features, columns, self._y, self._classes, self.weights)
-        return Tally(tuple(features), tuple(histograms), self._classes, totals, weights, draw)
+        draw = Draw.of(features, columns, self._y, self.classes, self.weights)
+        tally = Tally(tuple(features), tuple(histograms), self.classes, totals, weights, draw)
+        return tally._replace(overflowed=frozenset(overflowed))
 
     def column(self, i: int) -> tuple[Feature, np.ndarray]:
         """Read a column, in the rows that count."""
@@ -78,26 +85,38 @@ class Batch:
 
     def count(self, feature: Feature, values: np.ndarray, grid: Grid | None) -> Histogram:
         """Count one column."""
+        if feature.kind == "ignore" or feature.size > MOST_CATEGORIES:
+            return uncounted(len(self.classes))
         if feature.categories is not None:
             size = len(feature.categories)
-            return Histogram(np.arange(size), self._by_class(feature, values, size))
+            return Histogram(np.arange(size), self._by_class(values, size))
         if grid is None or not grid.crowded:
             codes, distinct = pd.factorize(values)
             if len(distinct) <= MOST_VALUES:
-                counts = self._by_class(feature, codes, len(distinct))
-                return Histogram.of_values(distinct, counts)
+                counts = self._by_class(codes, len(distinct))
+                return Histogram.of_values(as_shown(distinct), counts)
         grid = grid or Grid.of(values, is_time=feature.kind == "time")
-        return self._on_grid(feature, values, grid.edges)
+        return self._on_grid(values, grid.edges)
 
-    def _by_class(self, feature: Feature, codes: np.ndarray, size: int) -> np.ndarray:
+    def _by_class(self, codes: np.ndarray, size: int) -> np.ndarray:
         """Count codes below `size`, of which -1 is blank; gives (size, classes)."""
-        n_classes = len(self._classes)
-        check_size([feature], [size], n_classes)
+        n_classes = len(self.classes)
+        limits.VALUES_BY_CLASSES.check(size, n_classes)
         cells = self._y * (size + 1) + 1
         cells += codes
         counts = np.bincount(cells, self.weights, n_classes * (size + 1))
         return counts.reshape(n_classes, size + 1).T[1:].astype(float)
 
-    def _on_grid(self, feature: Feature, values: np.ndarray, edges: np.ndarray) -> Histogram:
-        counts = self._by_class(feature, cells_of(values, edges), len(edges))
-        return Histogram(edges, counts, span_of(values), True)
+    def _on_grid(self, values: np.ndarray, edges: np.ndarray) -> Histogram:
+        bounds = _as_float32(edges) if values.dtype == np.float32 else edges
+        counts = self._by_class(cells_of(values, bounds), len(edges))
+        low, high = as_shown(np.array(span_of(values), dtype=values.dtype)).tolist()
+        return Histogram(edges, counts, (low, high), True)
+
+
+def _as_float32(edges: np.ndarray) -> np.ndarray:
+    """Return the least float32 that shows each edge or more, so that no value need be widened."""
+    with np.errstate(over="ignore"):
+        short = edges.astype(np.float32)
+        above = np.nextafter(short, np.float32(np.inf))
+    return np.where(as_shown(short) < edges, above, short).astype(float)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...columns.features import Feature
+from ...columns.numbers import as_shown
 from ...common.matrices import as_matrix
 from ..drawing import CELLS, draw_size, hashes_of, highest, uniform
 from ..recipes import Dataset
@@ -25,6 +26,7 @@ class Draw(NamedTuple):
     own_weights: np.ndarray
     weights: np.ndarray  # of the rows that each stands for
     priorities: np.ndarray
+    binned: bool = False  # whether some numbers only stand for their bins
 
     @classmethod
     def of(
@@ -73,12 +75,22 @@ class Draw(NamedTuple):
         given = {feature.name: (feature, X[:, i]) for i, feature in enumerate(data.features)}
         columns = [_binned(feature, *given[feature.name]) for feature in features]
         own = np.ones(len(rows)) if data.weights is None else data.weights[rows]
-        return cls.of_weighted(columns, data.labels[rows].astype(np.intp), own, own / share)
+        draw = cls.of_weighted(columns, data.labels[rows].astype(np.intp), own, own / share)
+        return draw._replace(binned=True)
 
     def plus(self, other: "Draw") -> "Draw":
         """Return the draw from both, whose categories and classes are numbered alike."""
-        columns = tuple(map(np.concatenate, zip(self.columns, other.columns, strict=True)))
-        return Draw(columns, *map(np.concatenate, zip(self[1:], other[1:], strict=True))).thinned()
+        columns = tuple(map(_joined, self.columns, other.columns))
+        y, own, weights, priorities = map(np.concatenate, zip(self[1:5], other[1:5], strict=True))
+        return Draw(columns, y, own, weights, priorities, self.binned or other.binned).thinned()
+
+    def matrix(self) -> np.ndarray:
+        """Return the rows as a `Dataset` has them; shape (rows, columns)."""
+        X = np.empty((len(self.y), len(self.columns)), order="F")
+        for i, column in enumerate(self.columns):
+            are_codes = column.dtype.kind == "i"
+            X[:, i] = np.where(column < 0, np.nan, column) if are_codes else as_shown(column)
+        return X
 
     def thinned(self) -> "Draw":
         """Keep no more rows than the bound allows, as copies."""
@@ -86,7 +98,13 @@ class Draw(NamedTuple):
         rows, weights = highest(self.priorities, self.y, self.weights, size)
         columns = tuple(column[rows] for column in self.columns)
         own_weights, priorities = self.own_weights[rows], self.priorities[rows]
-        return Draw(columns, self.y[rows], own_weights, weights.copy(), priorities)
+        return Draw(columns, self.y[rows], own_weights, weights.copy(), priorities, self.binned)
+
+
+def _joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    if first.dtype != second.dtype and first.dtype.kind == "f":
+        first, second = as_shown(first), as_shown(second)
+    return np.concatenate([first, second])
 
 
 def _binned(feature: Feature, given: Feature, values: np.ndarray) -> np.ndarray:
@@ -95,9 +113,12 @@ def _binned(feature: Feature, given: Feature, values: np.ndarray) -> np.ndarray:
     if feature.categories is None:
         edges = np.r_[-np.inf, feature.cuts or ()]
         return np.where(blank, np.nan, edges[edges.searchsorted(values, side="right") - 1])
+    if given.categories is None:  # a tick
+        return np.where(blank, -1, 0)
     places = pd.Index(feature.categories).get_indexer(given.labels)
+    known = (values >= 0) & (values < given.size)
     places[places < 0] = feature.size - 1 if feature.other else -1
-    return np.append(places, -1).astype(np.int32)[np.where(blank, -1, values).astype(np.intp)]
+    return np.append(places, -1).astype(np.int32)[np.where(known, values, -1).astype(np.intp)]
 
 
 def _add_hashes(hashes: np.ndarray, feature: Feature, column: np.ndarray, salt: np.uint64) -> None:

@@ -2,18 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import compress
 from typing import Protocol, cast
 
 import numpy as np
 
+from ...columns.words import name_of
 from ...common.blocks import Progress, no_progress, stage
 from ...scorecard import Scorecard
+from ..copies import HARMLESS, without_copies
 from ..likelihoods import Likelihoods
 from ..recipes import Dataset, Recipe, Weighted
 from ..sample import Sample
 from ..weighting import SCHEMES
 from .draw import Draw
 from .grid import Grid
+from .screening import screened
 from .tally import Tally
 from .totals import Totals
 
@@ -29,6 +33,9 @@ class Countable(Protocol):
     @property
     def target(self) -> str:
         """The name of the class's column."""
+
+    def prepare(self, recipe: Recipe) -> None:
+        """Take what the passes need to know of the recipe."""
 
     def grids(self, progress: Progress) -> Mapping[int, Grid]:
         """The first pass: a grid for each numeric attribute, by its index."""
@@ -62,16 +69,17 @@ def fit_source(recipe: Recipe, source: Source, progress: Progress = no_progress)
     """Fit a scorecard. As in `Recipe.fit`, its warnings are left in `about.warnings`."""
     if needs_only_counts(recipe):
         return fit_counts(recipe, source, progress)
+    source.prepare(recipe)
     data, n_rows = source.sample(sample_size(source.n_columns), stage(progress, 0, 0.5))
     return noting_sample(recipe.fit(data, stage(progress, 0.5, 1)), len(data.labels), n_rows)
 
 
 def fit_counts(recipe: Recipe, source: Countable, progress: Progress) -> Scorecard:
     """Make the two passes, for a recipe that needs only counts."""
+    source.prepare(recipe)
     grids = source.grids(stage(progress, 0, 0.35))
     tally = source.tally(grids, stage(progress, 0.35, 0.95))
-    if cast(Weighted, recipe).chosen_scaling == "fitted":
-        tally = tally._replace(draw=source.draw(tally, stage(progress, 0.95, 0.99)))
+    tally = tally._replace(draw=source.draw(tally, stage(progress, 0.95, 0.99)))
     card = fit_tally(recipe, tally, source.target, source.name, stage(progress, 0.99, 1))
     progress(1)
     return card
@@ -87,13 +95,42 @@ def fit_tally(
             f"No row has a known class and a weight above zero. Fill in '{target}', "
             "or choose another target."
         )
-    no_rows, classes = np.empty((0, len(tally.features))), tuple(map(str, tally.classes))
-    data = Dataset(no_rows, np.empty(0), None, tally.features, classes, target, name)
-    totals = Totals(tally, data, recipe.row_weights, recipe.learns_blanks)
+    classes, draw = tuple(map(name_of, tally.classes)), tally.draw
+    data = Dataset(np.empty((0, 0)), np.empty(0), None, tally.features, classes, target, name)
+    data = data._replace(declared_classes=tally.declared_classes)
+    if draw and len(draw.y) == tally.weights.n_rows and not draw.binned:
+        # The draw is the whole table, and rows show more than counts do: copies, for one.
+        weights = None if (draw.own_weights == 1).all() else draw.own_weights
+        rows = data._replace(X=draw.matrix(), labels=draw.y.astype(float), weights=weights)
+        return recipe.fit(rows, progress)
+
+    present = tuple(compress(classes, tally.class_counts))
+    recipe.check_target(data._replace(classes=present), _n_rows(tally, recipe))
+    unit, copies = tally.weights.rows_per_unit(recipe.row_weights), _copies(tally, recipe)
+    if copies > 1:  # as one heavy row, from which the recipe words its warning
+        data = data._replace(labels=np.zeros(1), weights=np.array([tally.weights.total]))
+    tally, left_out, identifiers = screened(tally, recipe, unit / copies)
+    data = data._replace(features=tally.features, left_out=left_out, identifiers=identifiers)
+    totals = Totals(tally, data, unit / copies, recipe.learns_blanks)
     counts = totals.counts(recipe.discretization, recipe.n_bins, progress)
     unread = cast(Sample, totals)
     fitted, about = recipe.weigh(unread, Likelihoods(counts, recipe.alpha), data, no_progress)
     return recipe.scorecard(totals, data, fitted, about)
+
+
+def _n_rows(tally: Tally, recipe: Recipe) -> float:
+    return tally.weights.total if recipe.row_weights == "counts" else tally.weights.n_rows
+
+
+def _copies(tally: Tally, recipe: Recipe) -> float:
+    """Return by how much whole weights overstate the evidence, to judge by the drawn rows."""
+    draw, weights = tally.draw, tally.weights
+    as_counts = recipe.row_weights == "auto" and weights.whole and weights.typical >= HARMLESS
+    if not draw or not as_counts or not draw.columns:
+        return 1.0
+    if without_copies(draw.matrix(), draw.y.astype(float), draw.own_weights) is None:
+        return 1.0
+    return weights.typical  # the draw favours heavy rows, so its own figure would be too high
 
 
 def sample_size(n_columns: int) -> int:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ...columns.numbers import as_shown
 from .batch import Batch
 from .grid import Grid
 from .tally import Tally
@@ -31,7 +32,7 @@ class Running(NamedTuple):
                 theirs[i] = widened(new, old.values, old.counts.sum(axis=1), is_time)
             elif has_drifted(old, new):
                 values = batch.column(i)[1]
-                ours[i] = widened(old, values, batch.weights, is_time)
+                ours[i] = widened(old, as_shown(values), batch.weights, is_time)
                 theirs[i] = batch.count(feature, values, Grid(ours[i].values, True))
         earlier = self.tally._replace(histograms=tuple(ours))
         tally = earlier.plus(added._replace(histograms=tuple(theirs)), {})

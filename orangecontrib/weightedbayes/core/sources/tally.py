@@ -15,7 +15,7 @@ from .grid import Grid
 from .histogram import NO_SPAN, Histogram, summed
 from .labels import places_of_labels, united_labels
 
-#: Every category's name is kept, so an identifier would fill the memory.
+#: Every category's name is kept, so an identifier would fill the memory. Past this it is dropped.
 MOST_CATEGORIES = 1_000_000
 
 
@@ -28,6 +28,9 @@ class Tally(NamedTuple):
     class_counts: np.ndarray
     weights: WeightSums
     draw: Draw | None = None
+    #: The columns that had too many categories. Their kind is now "ignore".
+    overflowed: frozenset[str] = frozenset()
+    declared_classes: bool = False  # as in a `Dataset`
 
     @classmethod
     def of_scorecard(
@@ -44,7 +47,27 @@ class Tally(NamedTuple):
             histograms.append(Histogram(values, counts, feature.span or NO_SPAN, cuts is not None))
         features = tuple(f._replace(cuts=None, span=None) for f in card.features)
         totals = card.class_counts * unit
-        return cls(features, tuple(histograms), tuple(classes), totals, weights, draw)
+        tally = cls(features, tuple(histograms), tuple(classes), totals, weights, draw)
+        return tally._replace(declared_classes=True)  # the fit has accepted them
+
+    def with_columns(self, names: Sequence[str]) -> "Tally":
+        """Return a tally of these columns, of which those that it lacks are ignored."""
+        places = {feature.name: i for i, feature in enumerate(self.features)}
+        own = [places.get(name) for name in names]
+        features = [
+            Feature(name, "ignore") if i is None else self.features[i]
+            for name, i in zip(names, own, strict=True)
+        ]
+        histograms = [
+            uncounted(len(self.classes)) if i is None else self.histograms[i] for i in own
+        ]
+        draw = self.draw
+        if draw is not None:
+            blank = np.full(len(draw.y), np.nan)
+            draw = draw._replace(
+                columns=tuple(blank if i is None else draw.columns[i] for i in own)
+            )
+        return self._replace(features=tuple(features), histograms=tuple(histograms), draw=draw)
 
     def plus(self, other: "Tally", grids: Mapping[int, Grid]) -> "Tally":
         """Add the tally of other rows, which may have other categories and classes."""
@@ -52,7 +75,7 @@ class Tally(NamedTuple):
         if other.classes != classes:
             classes = united_labels(classes + other.classes)
         ours, theirs = self.with_classes(classes), other.with_classes(classes)
-        features, histograms = [], []
+        features, histograms, overflowed = [], [], self.overflowed | other.overflowed
         for i, (feature, given) in enumerate(zip(self.features, other.features, strict=True)):
             first, second = ours.histograms[i], theirs.histograms[i]
             # A column that was all blank has not shown its kind.
@@ -68,20 +91,26 @@ class Tally(NamedTuple):
                 counts = counts + _spread(second.counts, given.categories or (), names)
                 feature = feature._replace(categories=names)
                 histogram = Histogram(np.arange(len(names)), counts)
+            if feature.name in overflowed or feature.size > MOST_CATEGORIES:
+                overflowed |= {feature.name}
+                feature, histogram = Feature(feature.name, "ignore"), uncounted(len(classes))
             features.append(feature)
             histograms.append(histogram)
         totals, weights = ours.class_counts + theirs.class_counts, self.weights.plus(other.weights)
-        check_size(features, [len(h.values) for h in histograms], len(classes))
+        check_size(histograms, len(classes))
         draws = [t._draw_over(features) for t in (ours, theirs) if t.draw is not None]
         draw = reduce(Draw.plus, draws) if draws else None
-        return Tally(tuple(features), tuple(histograms), classes, totals, weights, draw)
+        declared = self.declared_classes or other.declared_classes
+        return Tally(
+            tuple(features), tuple(histograms), classes, totals, weights, draw, overflowed, declared
+        )
 
     def _draw_over(self, features: Sequence[Feature]) -> Draw:
         """Return the draw with its categories numbered as these features number them."""
         assert self.draw is not None
         columns = []
         for own, wider, column in zip(self.features, features, self.draw.columns, strict=True):
-            if (own.categories is None) != (wider.categories is None):  # it was all blank
+            if (own.categories is None) != (wider.categories is None):  # all blank, or dropped
                 column = np.full(len(column), np.nan if wider.categories is None else -1)
             elif own.categories != wider.categories:
                 column = np.append(_places(own.labels, wider.labels), -1)[column]
@@ -92,25 +121,26 @@ class Tally(NamedTuple):
         """Return the same counts over these classes, which include the tally's own."""
         if tuple(classes) == self.classes:
             return self._replace(classes=tuple(classes))  # 0 equals 0.0, but is spelt otherwise
-        check_size(self.features, [len(h.values) for h in self.histograms], len(classes))
+        check_size(self.histograms, len(classes))
         places, size = places_of_labels(self.classes, classes), len(classes)
         histograms = tuple(
             h._replace(counts=summed(places, h.counts.T, size).T) for h in self.histograms
         )
         totals = np.bincount(places, self.class_counts, size).astype(float)
         draw = self.draw and self.draw._replace(y=places[self.draw.y])
-        return Tally(self.features, histograms, tuple(classes), totals, self.weights, draw)
+        return self._replace(
+            histograms=histograms, classes=tuple(classes), class_counts=totals, draw=draw
+        )
 
 
-def check_size(features: Sequence[Feature], sizes: Sequence[int], n_classes: int) -> None:
+def check_size(histograms: Sequence[Histogram], n_classes: int) -> None:
     """Raise a ValueError before counts take too much memory."""
-    for feature, size in zip(features, sizes, strict=True):
-        if size > MOST_CATEGORIES and feature.categories is not None:
-            raise ValueError(
-                f"'{feature.name}' has more than {MOST_CATEGORIES:,} categories. "
-                "An identifier says nothing about new rows: leave it out of the attributes."
-            )
-    limits.VALUES_BY_CLASSES.check(sum(sizes), n_classes)
+    limits.VALUES_BY_CLASSES.check(sum(len(h.values) for h in histograms), n_classes)
+
+
+def uncounted(n_classes: int) -> Histogram:
+    """Return the histogram of a column that is ignored."""
+    return Histogram(np.empty(0), np.empty((0, n_classes)))
 
 
 def _united(ours: tuple[Any, ...], theirs: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -14,10 +14,10 @@ from .tally import Tally
 
 
 class Totals(Summary):
-    """A tally over the classes that have rows, with its row weights turned into counts."""
+    """A tally over the classes that have rows, in which a weight of 1 is `unit` rows."""
 
-    def __init__(self, tally: Tally, data: Dataset, row_weights: str, learns_blanks: bool) -> None:
-        weights, unit = tally.weights, tally.weights.rows_per_unit(row_weights)
+    def __init__(self, tally: Tally, data: Dataset, unit: float, learns_blanks: bool) -> None:
+        weights = tally.weights
         self._weights = weights._replace(total=weights.total * unit, norm=weights.norm * unit)
         self.n_values, self.learns_blanks = data.n_values, learns_blanks
         self.n_rows, self.classes = weights.n_rows, np.flatnonzero(tally.class_counts)
@@ -54,11 +54,8 @@ class Totals(Summary):
         draw = self._draw
         if draw is None:
             return Rows(np.empty((0, len(self.n_values))), np.empty(0, int), *np.empty((2, 0)))
-        X = np.empty((len(draw.y), len(self.n_values)), order="F")
-        for i, column in enumerate(draw.columns):
-            X[:, i] = column  # a coding takes the category -1 for a blank
         y = self.classes.searchsorted(draw.y)
-        return Rows(X, y, draw.own_weights * self._unit, draw.weights * self._unit)
+        return Rows(draw.matrix(), y, draw.own_weights * self._unit, draw.weights * self._unit)
 
     def spans(self) -> np.ndarray:
         """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""
