@@ -8,6 +8,7 @@ from Orange.preprocess.discretize import EntropyMDL
 from scipy.sparse import csr_matrix
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.core.rounding import cuts_between, edges_between
 from tests.shared_data import SHARED, needs_shared
 from tests.tables import cuts_of, mixed, probs, table_of
 
@@ -57,6 +58,46 @@ def test_unsupervised_cuts(method, values, n_bins, expected):
     data = table_of(np.c_[values], np.arange(len(values)) % 2)
     model = WeightedNaiveBayesLearner(discretization=method, n_bins=n_bins)(data)
     assert_allclose(cuts_of(model)[0], expected)
+
+
+@pytest.mark.parametrize("method", ["mdl", "equal-frequency", "equal-width"])
+@pytest.mark.parametrize(
+    "low, high, cut",
+    [(0.2, 0.4, 0.3), (20.65, 20.7, 20.675), (1.23456789, 9.87654321, None), (1e-30, 5e-30, 3e-30)],
+)
+def test_a_cut_is_a_short_number_near_the_midpoint(method, low, high, cut):
+    data = table_of(np.c_[[low, high] * 20], [0, 1] * 20)
+    ((found,),) = cuts_of(WeightedNaiveBayesLearner(discretization=method, n_bins=2)(data))
+    assert found == (cut or {"equal-width": 5.56}.get(method, 5.6))
+
+
+def test_rounding_keeps_both_neighbours_on_their_sides_at_any_size():
+    random = np.random.RandomState(0)
+    low = random.choice([-1, 1], 3000) * 10 ** random.uniform(-320, 307, 3000)
+    high = np.maximum(
+        low + abs(low) * 10 ** random.uniform(-17, 0, 3000), np.nextafter(low, np.inf)
+    )
+    for between in cuts_between, edges_between:
+        for is_time in False, True:
+            cuts = between(low, high, is_time)
+            assert ((low < cuts) & (cuts <= high)).all()
+    off_centre = abs(cuts_between(low, high) - (low / 2 + high / 2))
+    assert (off_centre <= (high - low) / 20 + 2 * abs(np.spacing(high))).all()
+
+
+def test_an_even_cut_that_misses_a_row_by_rounding_alone_is_on_it():
+    data = table_of(np.c_[np.arange(11) / 10], np.arange(11) % 2)
+    model = WeightedNaiveBayesLearner(discretization="equal-width", n_bins=10)(data)
+    assert list(cuts_of(model)[0]) == [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
+
+
+@pytest.mark.parametrize(
+    "low, high, cut",
+    [(0, 86_400, 86_400), (80_000, 100_001, 86_400), (10, 13, 12), (0.25, 0.75, 0.5)],
+)
+def test_a_time_is_cut_at_midnight_or_on_a_second_where_the_rows_allow(low, high, cut):
+    day = 19_000 * 86_400
+    assert cuts_between(np.array([day + low]), np.array([day + high]), True) == day + cut
 
 
 def test_a_value_on_a_cut_is_in_the_upper_bin_as_its_label_says():

@@ -35,7 +35,8 @@ def test_an_attribute_loses_weight_to_its_copies(weighting):
 
 @pytest.mark.parametrize("weighting", ["kl", "kl-unsplit", "uniform"])
 def test_copies_go_unnoticed(weighting):
-    assert_allclose(weigh(weighting, with_copies(3))[:4], weigh(weighting, with_copies(0)))
+    copied, alone = (weigh(weighting, with_copies(n), scaling="max") for n in (3, 0))
+    assert_allclose(copied[:4], alone)
 
 
 def test_only_the_split_holds_many_values_against_an_attribute():
@@ -56,7 +57,7 @@ def test_svm_silences_a_column_that_adds_nothing_to_a_better_one():
     y = random.randint(3, size=2000)
     good = noisy_copies(y, 1, 3, 0.8, random)
     data = table_of(np.c_[good, noisy_copies(good[:, 0], 1, 3, 0.8, random)], y, 3)
-    assert weigh("kl", data)[1] > 0.5
+    assert weigh("kl", data, scaling="max")[1] > 0.5
     assert weigh("svm", data, scaling="max")[1] < 0.1
 
 
@@ -145,7 +146,7 @@ def test_a_scorers_negative_scores_are_0():
     scores = score.ReliefF(random_state=0)(data)
     assert scores.min() < 0
     weights = weigh(score.ReliefF(random_state=0), data, discretization="equal-width")
-    assert_allclose(weights, np.maximum(scores, 0) / scores.max())
+    assert_allclose(weights / weights.max(), np.maximum(scores, 0) / scores.max())
 
 
 @pytest.mark.parametrize(

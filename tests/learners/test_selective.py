@@ -76,8 +76,13 @@ def test_an_identifier_fools_training_accuracy_only():
     random = np.random.RandomState(0)
     y = np.arange(100) % 2
     data = table_of(np.c_[np.arange(100), noisy_copies(y, 1, 2, 0.7, random)], y, [100, 2])
-    assert SelectiveNaiveBayesLearner("training")(data).search_trace.steps[0] == ("a0", 1)
-    assert SelectiveNaiveBayesLearner()(data).attribute_weights == {"a0": 0, "a1": 1}
+    assert SelectiveNaiveBayesLearner("training", types={"a0": "category"})(
+        data
+    ).search_trace.steps[0] == ("a0", 1)
+    assert SelectiveNaiveBayesLearner(types={"a0": "category"})(data).attribute_weights == {
+        "a0": 0,
+        "a1": 1,
+    }
 
 
 def test_max_attributes_cuts_the_same_search_short():

@@ -19,7 +19,7 @@ def test_weather_weights():
 
 
 def test_weather_tables():
-    model = WeightedNaiveBayesLearner()(weather())
+    model = WeightedNaiveBayesLearner(scaling="max")(weather())
     outlook = model.weights_table()[0]
     assert outlook["Feature"] == "outlook"
     figures = [outlook[name] for name in ("Weight", "Average KL", "Split information")]
@@ -66,8 +66,7 @@ def test_uniform_equals_categorical_nb(name, alpha):
     [
         ("kl", "max", np.max),
         ("kl", "mean", np.mean),
-        ("kl", "auto", np.max),
-        ("kl-unsplit", "auto", np.max),
+        ("kl-unsplit", "max", np.max),
         ("correlation", "auto", lambda _: 1),
         ("correlation", "max", np.max),
     ],

@@ -49,6 +49,14 @@ def measurements(n_rows, seed=0):
     return X, pd.Series(y, name="y")
 
 
+def in_batches(estimator, X, y, starts, weights=None):
+    for rows in np.split(np.arange(len(y)), starts):
+        batch = X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]
+        part = None if weights is None else weights[rows]
+        estimator.partial_fit(batch, y.iloc[rows], sample_weight=part)
+    return estimator
+
+
 def assert_same(card, expected):
     """All that a scorecard holds is the same, up to the rounding of sums."""
     assert (card.features, card.classes, card.target) == (
@@ -67,7 +75,8 @@ def assert_same(card, expected):
 
 def assert_counts_are_those_of_its_bins(card, X, y):
     for feature, term in zip(card.features, card.terms, strict=True):
-        values = X[feature.name].to_numpy(dtype=float)
+        values = X[feature.name].to_numpy()
+        values = (values.astype(str) if values.dtype == np.float32 else values).astype(float)
         bins = np.where(np.isnan(values), feature.size, np.digitize(values, feature.cuts))
         expected = np.zeros_like(term.counts)
         np.add.at(expected, (bins, y), 1)

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from orangecontrib.weightedbayes.common.messages import DataWarning
+from orangecontrib.weightedbayes.core import drawing
 from orangecontrib.weightedbayes.core.sources import fitting
 from orangecontrib.weightedbayes.estimators import RefinedNB, SelectiveNB, WeightedNB
 from tests.sources.frames import (
@@ -50,7 +51,7 @@ def test_a_cluster_gives_the_model_of_the_rows_in_memory(cluster, starts):
 
 
 def test_a_grid_depends_on_neither_partitions_nor_order(cluster):
-    (X, y), test = measurements(60_000), measurements(30_000, seed=1)
+    (X, y), test = measurements(drawing.MOST_ROWS + 5000), measurements(30_000, seed=1)
     frame = X.assign(y=y)
     whole = WeightedNB().fit(partitioned(frame, []), "y")
     parts = WeightedNB().fit(partitioned(frame.sort_values("normal"), [0, 10, 9000, 9000]), "y")
@@ -107,6 +108,28 @@ def test_other_methods_fit_on_a_seeded_sample(estimator, monkeypatch):
         card = estimator.fit(partitioned(frame, [7, 7, 400]), "outcome").scorecard_
     assert card.about.rows == 200
     assert card == estimator.fit(partitioned(frame, []), "outcome").scorecard_
+
+
+def test_a_sample_keeps_a_rare_class_with_weights_to_match(monkeypatch):
+    from orangecontrib.weightedbayes.estimators.distributed import source_of
+
+    monkeypatch.setattr(fitting, "SAMPLE_ROWS", 1000)
+    X, y = measurements(20_000)[0], (np.arange(20_000) % 500 == 0).astype(int)
+    lazy = partitioned(X.assign(y=y), [3000, 9000])
+    card = SelectiveNB(row_weights="counts").fit(lazy, "y").scorecard_
+    assert card.about.rows == 1000
+    np.testing.assert_allclose(card.class_counts, [998, 2])
+    data, _ = source_of(lazy, "y", None).sample(1000, lambda _: None)
+    assert np.count_nonzero(data.labels) == 40
+
+
+@pytest.mark.parametrize("estimator", [WeightedNB(), SelectiveNB()])
+def test_partitions_may_type_their_labels_differently(estimator):
+    frame = X[["km", "stops"]].assign(y=(X.stops > 3).astype(int))
+    parts = [frame[:200], frame[200:400].astype({"y": float}), frame[400:].astype({"y": str})]
+    lazy = dd.from_delayed(list(map(dask.delayed, parts)), meta=frame[:0], verify_meta=False)
+    card = estimator.fit(lazy, "y").scorecard_
+    assert_same(card, estimator.fit(frame.drop(columns="y"), frame.y).scorecard_)
 
 
 @pytest.mark.parametrize(

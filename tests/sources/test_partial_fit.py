@@ -1,7 +1,9 @@
 """Batches give the model of all their rows."""
 
+import gzip
 import pickle
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,25 +11,20 @@ import pytest
 import scipy.sparse as sp
 from sklearn.naive_bayes import CategoricalNB
 
+from orangecontrib.weightedbayes import Scorecard
 from orangecontrib.weightedbayes.common.messages import DataWarning
+from orangecontrib.weightedbayes.core import drawing
 from orangecontrib.weightedbayes.estimators import WeightedNB
 from tests.sources.frames import (
     assert_counts_are_those_of_its_bins,
     assert_same,
+    in_batches,
     measurements,
     parcels,
 )
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 X, Y = parcels()
-
-
-def in_batches(estimator, X, y, starts, weights=None):
-    for rows in np.split(np.arange(len(y)), starts):
-        batch = X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]
-        part = None if weights is None else weights[rows]
-        estimator.partial_fit(batch, y.iloc[rows], sample_weight=part)
-    return estimator
 
 
 def warnings_of(work):
@@ -46,7 +43,11 @@ def warnings_of(work):
         {"weighting": dict.fromkeys(X, 0.5), "discretization": "equal-width", "alpha": 0.1},
     ],
 )
-def test_batches_give_the_model_of_all_rows(arguments):
+@pytest.mark.parametrize("by_counts", [False, True])
+def test_batches_give_the_model_of_all_rows(arguments, by_counts, monkeypatch):
+    if by_counts:  # a table that fits in the draw is fitted as rows
+        monkeypatch.setattr(drawing, "MOST_ROWS", 100)
+        arguments = arguments | {"scaling": "max"}
     estimator = in_batches(WeightedNB(**arguments), X, Y, [1, 3, 3, 200])
     expected = WeightedNB(**arguments).fit(X, Y)
     assert_same(estimator.scorecard_, expected.scorecard_)
@@ -93,7 +94,8 @@ def test_a_column_that_starts_blank_takes_its_kind_later_and_codes_stay_codes():
 
 @pytest.mark.parametrize("discretization", ["mdl", "equal-frequency", "equal-width"])
 @pytest.mark.parametrize("first", [50, 12_000])
-def test_a_grid_loses_under_a_fifth_of_a_point(discretization, first):
+def test_a_grid_loses_under_a_fifth_of_a_point(discretization, first, monkeypatch):
+    monkeypatch.setattr(drawing, "MOST_ROWS", 10_000)
     (X, y), test = measurements(30_000), measurements(30_000, seed=1)
     estimator = in_batches(WeightedNB(discretization=discretization), X, y, [first, 22_000])
     expected = WeightedNB(discretization=discretization).fit(X, y)
@@ -101,25 +103,74 @@ def test_a_grid_loses_under_a_fifth_of_a_point(discretization, first):
     assert_counts_are_those_of_its_bins(estimator.scorecard_, X, y)
 
 
-@pytest.mark.parametrize(("n_rows", "outcome"), [(200, "widened"), (5000, "coarse cells")])
-def test_values_outside_the_grid_are_counted_with_a_warning(n_rows, outcome):
-    random, y = np.random.default_rng(0), np.arange(n_rows) % 2
-    estimator = WeightedNB().partial_fit(pd.DataFrame({"km": random.normal(y)}), y)
-    assert not warnings_of(lambda: estimator.partial_fit(pd.DataFrame({"km": random.normal(y)}), y))
-    far = pd.DataFrame({"km": random.normal(100 + 50 * y)})
-    (text,) = warnings_of(lambda: estimator.partial_fit(far, y))
-    assert "'km' fall outside" in text and outcome in text
-    assert estimator.score(far, y) == 1
+@pytest.mark.parametrize(
+    ("size", "step", "strays"), [(5000, 1, 0), (1000, 1, 0), (6000, -1, 0), (6000, 1, 0.01)]
+)
+def test_rows_sorted_by_time_are_counted_as_finely_as_any(monkeypatch, size, step, strays):
+    monkeypatch.setattr(drawing, "MOST_ROWS", 500)
+    random = np.random.default_rng(0)
+    seconds = np.sort(random.uniform(0, 3e7, 30_000))[::step]
+    seconds = np.where(random.random(30_000) < strays, random.permutation(seconds), seconds)
+    X = pd.DataFrame({"sent": 1.7e9 + seconds})
+    y = pd.Series((seconds // 1e6 % 2 == 1) ^ (random.random(30_000) < 0.1), dtype=int)
+    estimator = WeightedNB()
+    assert not warnings_of(lambda: in_batches(estimator, X, y, range(size, 30_000, size)))
+    assert estimator.score(X, y) == pytest.approx(WeightedNB().fit(X, y).score(X, y), abs=0.006)
+    assert len(estimator._running.tally.histograms[0].values) <= 4096
+    if not strays:
+        assert_counts_are_those_of_its_bins(estimator.scorecard_, X, y)
 
 
-@pytest.mark.parametrize("n_rows", [100, 9000])
+@pytest.mark.parametrize("unit", ["D", "s"])
+def test_cuts_on_a_grid_are_short_numbers_and_whole_days_or_seconds(monkeypatch, unit):
+    monkeypatch.setattr(drawing, "MOST_ROWS", 500)
+    X, y = measurements(12_000)
+    steps = np.random.default_rng(0).integers(9000, size=len(y)) + 4000 * y
+    X = X[["normal"]].assign(born=pd.Timestamp("1950-01-01") + pd.to_timedelta(steps, unit=unit))
+    normal, born = WeightedNB().partial_fit(X, y).scorecard_.features
+    assert normal.cuts and all(cut == round(cut, 6) for cut in normal.cuts)
+    assert born.cuts and not any(cut % (86_400 if unit == "D" else 1) for cut in born.cuts)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "classes"),
+    [
+        ([0, 1], [0.0, 1.0], ("0", "1")),
+        ([0.0, 1.0], [1, 2], ("0", "1", "2")),
+        ([0, 1], ["0.0", "1"], ("0", "1")),
+        ([0, 1], ["1", "lost"], ("0", "1", "lost")),
+        (["01", "1"], [1, 1], ("01", "1")),
+    ],
+)
+def test_labels_of_different_types_are_one_class(first, second, classes):
+    rows = pd.DataFrame({"depot": ["north", "south"]})
+    card = WeightedNB().partial_fit(rows, first).partial_fit(rows, second).scorecard_
+    assert card.classes == classes and card.class_counts.sum() == 4
+    assert Scorecard.from_json(card.to_json()) == card
+
+
+def test_an_estimator_that_0_2_0_pickled_between_batches_goes_on():
+    saved = Path(__file__).parents[1] / "saved" / "0.2.0" / "partial-fit.pickle.gz"
+    estimator, i = pickle.loads(gzip.decompress(saved.read_bytes())), np.arange(5000)
+    y = np.where(i % 3 == 0, "late", "on time")  # the rows of its first batch
+    km, depots = i * 7919 % 5000 / 100 + 20 * (y == "late") + i / 1e6, (i % 3 + (i % 7 == 0)) % 3
+    X = pd.DataFrame({"km": km, "depot": np.array(list("abc"))[depots]})
+    before = estimator.scorecard_.terms[1].counts
+    card = estimator.partial_fit(X, y).scorecard_
+    np.testing.assert_array_equal(card.terms[1].counts, 2 * before)
+    expected = WeightedNB().fit(X, y)
+    assert card.about.factor == pytest.approx(expected.scorecard_.about.factor, rel=0.05)
+    assert estimator.score(X, y) == pytest.approx(expected.score(X, y), abs=0.002)
+
+
+@pytest.mark.parametrize("n_rows", [200, 9000])
 def test_row_numbers_are_named_once_but_random_whole_numbers_never(n_rows):
     random = np.random.default_rng(0)
     X = pd.DataFrame({"id": np.arange(n_rows), "drawn": random.integers(n_rows * 1.2, size=n_rows)})
     y = pd.Series(random.integers(2, size=n_rows))
     texts = warnings_of(lambda: in_batches(WeightedNB(), X, y, [n_rows - 9]))
     assert list(WeightedNB().fit(X, y).scorecard_.about.warnings) == texts
-    assert "value of 'id'. " in texts[0]
+    assert "own value: 'id'. " in texts[0]
 
 
 def test_word_counts_point_to_the_text_learner():
@@ -151,7 +202,7 @@ def test_after_fit_its_bins_are_the_grid():
     ("change", "message"),
     [
         ({"X": X.rename(columns={"km": "miles"})}, "lacks 'km'. It adds 'miles'"),
-        ({"X": X.assign(km="far")}, "'km' was read as numbers .* 'far'"),
+        ({"X": X.assign(km="far")}, "'km' holds numbers, .* 'far'"),
         ({"y": Y.replace("lost", "stolen")}, "y holds 'stolen'"),
         ({"y": Y[:5]}, "inconsistent numbers"),
         ({"classes": ["late", "lost", "on time"]}, "not the same as before"),
@@ -159,7 +210,8 @@ def test_after_fit_its_bins_are_the_grid():
     ],
 )
 def test_a_bad_batch_is_refused_and_adds_nothing(change, message):
-    estimator = WeightedNB().partial_fit(X, Y, classes=["on time", "late", "lost", "returned"])
+    estimator = WeightedNB(row_weights="counts")
+    estimator.partial_fit(X, Y, classes=["on time", "late", "lost", "returned"])
     with pytest.raises(ValueError, match=message):
         estimator.partial_fit(**{"X": X, "y": Y} | change)
     assert estimator.partial_fit(X, Y).scorecard_.about.rows == 2 * Y.count()

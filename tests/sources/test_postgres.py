@@ -11,9 +11,10 @@ from Orange.data.sql.table import SqlTable
 
 from orangecontrib.weightedbayes import SelectiveNaiveBayesLearner, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.common.messages import DataWarning
+from orangecontrib.weightedbayes.core import drawing
 from orangecontrib.weightedbayes.core.sources import fitting
 from orangecontrib.weightedbayes.learners import postgres as source
-from orangecontrib.weightedbayes.learners.sql import in_memory
+from orangecontrib.weightedbayes.learners.sql import Drawn, in_memory
 from tests.sources.frames import assert_counts_are_those_of_its_bins, assert_same
 from tests.sql_tables import PARCELS, query, with_target
 
@@ -35,10 +36,14 @@ def execute(login, sql):
 
 
 @pytest.mark.parametrize("per_query", [2, 30])
-def test_the_database_counts_what_passes_the_filters(postgres, monkeypatch, per_query):
+@pytest.mark.parametrize(("drawn", "scaling"), [(50, "max"), (1000, "fitted")])
+def test_the_database_counts_what_passes_the_filters(
+    postgres, monkeypatch, per_query, drawn, scaling
+):
+    monkeypatch.setattr(drawing, "MOST_ROWS", drawn)
     monkeypatch.setattr(source, "COLUMNS_PER_QUERY", per_query)
     table = Values([FilterContinuous("km", FilterContinuous.Less, 40)])(query(postgres, 900))
-    learner = WeightedNaiveBayesLearner(missing="learn", class_weight="balanced")
+    learner = WeightedNaiveBayesLearner(scaling=scaling, missing="learn", class_weight="balanced")
     rows = by_orange(table)
     assert 100 < len(rows) < 800
     monkeypatch.setattr(source.Postgres, "_table", None)
@@ -49,6 +54,7 @@ def test_the_database_counts_what_passes_the_filters(postgres, monkeypatch, per_
 @pytest.mark.parametrize("surveyed", [20_000, 500])
 def test_many_values_go_on_a_grid_even_if_the_sample_misses_them(postgres, monkeypatch, surveyed):
     monkeypatch.setattr(source, "SURVEY_ROWS", surveyed)
+    monkeypatch.setattr(drawing, "MOST_ROWS", 5000)
     x = "hashint4(i) / 2e9 + hashint4(-i) / 2e9 + i % 2"
     sql = f"SELECT {x} AS x, i % 2 = 1 AS y FROM generate_series(1, 20000) i"
     table = with_target(SqlTable(postgres, sql))
@@ -62,8 +68,8 @@ def test_many_values_go_on_a_grid_even_if_the_sample_misses_them(postgres, monke
 def test_the_size_is_not_the_planners_guess(postgres, n_rows):
     table = query(postgres, n_rows)
     assert (table.approx_len() >= 10_000) == (n_rows == 99)
-    for learner in KL, SelectiveNaiveBayesLearner():
-        model = learner(table)
+    for make in WeightedNaiveBayesLearner, SelectiveNaiveBayesLearner:
+        model = make(row_weights="counts")(table)  # its rows repeat
         assert (model.scorecard.about.rows, model.warnings) == (n_rows, ())
     assert len(model(table)) == len(model.explain(table).contributions) == n_rows
 
@@ -73,6 +79,30 @@ def test_other_learners_take_a_seeded_sample(postgres, monkeypatch):
     with pytest.warns(DataWarning, match="sample of 300 of the 2,000 rows"):
         first, second = (SelectiveNaiveBayesLearner()(query(postgres, 2000)) for _ in range(2))
     assert first.scorecard == second.scorecard and first.scorecard.about.rows == 300
+
+
+def test_a_sample_keeps_a_rare_class_with_weights_to_match(postgres, monkeypatch):
+    monkeypatch.setattr(fitting, "SAMPLE_ROWS", 1000)
+    sql = "SELECT i % 7 AS x, i % 500 = 0 AS y FROM generate_series(1, 20000) i"
+    table = Drawn(with_target(SqlTable(postgres, sql))).table
+    assert np.bincount(table.Y.astype(int)).tolist() == [960, 40]
+    assert np.average(table.Y, weights=table.W) == pytest.approx(1 / 500)
+
+
+def test_the_factor_comes_from_a_sample_a_counter_is_left_out_and_a_real_is_what_it_shows(
+    postgres, monkeypatch
+):
+    ratio = "((i % 3 * 2 + abs(hashint4(i)) % 7 + 1) / 10.0)::real"
+    sql = f"""SELECT i, {ratio} AS a, {ratio} AS b, {ratio} AS c, i % 3 = 0 AS y
+        FROM generate_series(1, 9000) i"""
+    table = with_target(SqlTable(postgres, sql))
+    whole = KL(table).scorecard
+    monkeypatch.setattr(drawing, "MOST_ROWS", 2000)
+    card = KL(table).scorecard
+    assert card.about.left_out == ("i",) and card.features[0].span == (0.1, 1.1)
+    assert whole.about.factor < 0.5
+    assert card.about.factor == pytest.approx(whole.about.factor, rel=0.1)
+    assert KL(table).scorecard == card
 
 
 def test_names_and_values_stay_text_and_undeclared_values_are_named(postgres):

@@ -1,13 +1,15 @@
 """`weightedbayes fit` on files that it reads in parts."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from orangecontrib.weightedbayes import Scorecard
-from orangecontrib.weightedbayes.cli import large_files, main
+from orangecontrib.weightedbayes.cli import main
 from orangecontrib.weightedbayes.estimators import WeightedNB
-from orangecontrib.weightedbayes.reading import sheet
+from orangecontrib.weightedbayes.reading import files
 from tests.sources.frames import assert_same, parcels
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -17,8 +19,7 @@ ROWS = X.assign(count=np.arange(600) // 200, outcome=Y).dropna(subset="outcome")
 
 @pytest.fixture
 def fit(tmp_path, monkeypatch):
-    monkeypatch.setattr(large_files, "HEAD_ROWS", 250)
-    monkeypatch.setattr(sheet, "CHUNK_CELLS", 1)
+    monkeypatch.setattr(files, "TEXT_CELLS", 1)
 
     def run(path, *options):
         assert main(["fit", str(path), "--out", str(tmp_path / "model.json"), *options]) == 0
@@ -38,14 +39,13 @@ def test_a_folder_of_parquet_files_here_and_on_a_cluster(fit, tmp_path, cluster_
     for i, rows in enumerate([ROWS[:0], ROWS[:300], ROWS[300:]]):
         rows.to_parquet(tmp_path / f"{i}.parquet", row_group_size=100)
     expected = WeightedNB().fit(ROWS.drop(columns="outcome"), ROWS.outcome).predict_proba(ROWS)
-    np.testing.assert_allclose(fit(tmp_path).predict_proba(ROWS), expected)
+    np.testing.assert_allclose(fit(tmp_path, "--stream").predict_proba(ROWS), expected)
     on_cluster = fit(tmp_path, "--scheduler", cluster_address)
     np.testing.assert_allclose(on_cluster.predict_proba(ROWS), expected)
 
 
-def test_a_stray_cell_in_a_later_file_is_named(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(large_files, "HEAD_ROWS", 100)
+def test_a_stray_cell_in_a_later_file_is_named(tmp_path, capsys):
     ROWS.to_csv(tmp_path / "a.csv", index=False)
     pd.concat([ROWS, ROWS[:1].assign(km="far")]).to_csv(tmp_path / "b.csv", index=False)
-    assert main(["fit", str(tmp_path), "--out", str(tmp_path / "model.json")])
-    assert "b.csv: Column 'km' holds numbers" in capsys.readouterr().err
+    assert main(["fit", str(tmp_path), "--stream", "--out", str(tmp_path / "model.json")])
+    assert re.search("'km' holds numbers.* of b.csv", capsys.readouterr().err)

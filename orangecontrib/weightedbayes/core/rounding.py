@@ -73,10 +73,9 @@ def rounded(
     power = math.floor(math.log10(slack) + math.log10(2)) + 1
     while (step := 10.0**power) > math.ulp(cut):
         for multiple in _neighbours(cut / step):
-            if abs(multiple * step - cut) <= slack:
-                short = float(f"{multiple}e{power}")  # a product would bring back the long tail
-                if below < short <= above:
-                    return short
+            short = float(f"{multiple}e{power}")  # a product would bring back the long tail
+            if below < short <= above and abs(short - cut) <= slack:
+                return short
         power -= 1
     return cut
 

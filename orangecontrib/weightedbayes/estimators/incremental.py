@@ -46,13 +46,12 @@ class IncrementalClassifier(ScorecardClassifier):
 
     def _fit_rows(self, recipe: Recipe, data: Dataset) -> Scorecard:
         card = super()._fit_rows(recipe, data)
-        weights = data.weights
-        if weights is not None:
-            weights = weights[~np.isnan(data.labels) & (weights > 0)]
+        usable = ~np.isnan(data.labels) & (True if data.weights is None else data.weights > 0)
+        weights = None if data.weights is None else data.weights[usable]
         self._running, self._declared = None, False
         fitted = card.about.scaling == "fitted" and hasattr(self, "partial_fit")
         self._draw = Draw.of_fit(card.features, data) if fitted else None
-        self._weight_sums = WeightSums.of(weights, card.about.rows or 0)
+        self._weight_sums = WeightSums.of(weights, int(np.count_nonzero(usable)))
         return card
 
     def _fit_source(self, recipe: Recipe, source: Any) -> Scorecard:

@@ -28,7 +28,7 @@ class _Column(NamedTuple):
 
 
 def screened(tally: Tally, recipe: Recipe, unit: float) -> Screened:
-    """Leave out identifiers, pool rare categories and recode ticks. A weight of 1 is `unit` rows."""
+    """Leave out identifiers, pool rare categories and recode ticks; `unit` is as in `Totals`."""
     if texts := [feature.name for feature in tally.features if feature.kind == "text"]:
         raise ValueError(f"The {recipe.name} learner takes no text, as in {listing(texts)}.")
     # Declared counts make each row a summary of many, which may well have a value of its own.
@@ -45,9 +45,9 @@ def screened(tally: Tally, recipe: Recipe, unit: float) -> Screened:
             identifiers.append(name)
         elif recipe.ignores(column.feature):
             ignored.append(name)
-        elif not (declared or summaries) and _is_identifier(column, tally):
-            identifiers.append(name)
-        elif (pooled := _pooled(column, unit, declared)) is None:
+        elif (not (declared or summaries) and _is_identifier(column, tally)) or not (
+            pooled := _pooled(column, unit, declared)
+        ):
             identifiers.append(name)
         else:
             kept.append(_ticked(pooled, tally.class_counts, declared))
@@ -111,7 +111,7 @@ def _ticked(column: _Column, class_counts: np.ndarray, declared: bool) -> _Colum
     if kept_numeric or len(histogram.values) != 1 or not histogram.counts.any():
         return column
     (low, high), blanks = histogram.span, remainder(class_counts, histogram.counts[0])
-    if not blanks.any() or (histogram.on_grid and not low == high):
+    if not blanks.any() or (histogram.on_grid and low != high):
         return column
     ticked = screening.ticked(feature, low if histogram.on_grid else histogram.values[0])
     is_blank = np.isnan(drawn) if feature.categories is None else drawn < 0
