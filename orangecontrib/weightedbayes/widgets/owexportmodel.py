@@ -79,6 +79,8 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
 
     filters = [f"{title} (*{extension})" for extension, title in FORMATS.items()]
 
+    filter: str
+    stored_name: str
     table: str = Setting("", schema_only=True)
     dialect: str = Setting("postgres")
 
