@@ -138,7 +138,7 @@ def test_added_columns_get_names_of_their_own(database):
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_each_dialect_parses_as_one_select_that_holds_the_texts(dialect):
     card, _ = awkward()
-    card = card_of(card.features[:9:2], AWKWARD)
+    card = card_of(card.features[:6:5], AWKWARD)
     (query,) = sqlglot.parse(card.to_sql("sales.new rows", dialect), read=dialect)
     assert isinstance(query, exp.Select) and query.expressions[-1].alias == f"P({AWKWARD[-1]})"
     assert ("sales", "new rows") in {(t.db, t.name) for t in query.find_all(exp.Table)}

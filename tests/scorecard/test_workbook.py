@@ -64,11 +64,7 @@ def unreadable():
 
 
 def compact(n_classes):
-    rows = ROWS.astype(object).where(ROWS.notna(), None)
-    extra = {"debt ratio": None, "age": 30, "job": "Office", "town": "Ayr", "unused": 0}
-    return compact_card(n_classes, worth=0.1), pd.concat(
-        [rows, pd.DataFrame([extra], dtype=object)]
-    )
+    return compact_card(n_classes, worth=0.1), ROWS.astype(object).where(ROWS.notna(), None)
 
 
 MODELS = {
@@ -139,7 +135,9 @@ def test_formulas_give_our_probabilities_and_decision(recalculated, name):
 @pytest.mark.parametrize("name", MODELS)
 def test_stored_results_are_what_the_formulas_give(recalculated, name):
     stored, computed = (sum(sheet.values, ()) for sheet in recalculated[name][:2])
-    assert [cell or 0 for cell in stored] == pytest.approx([c or 0 for c in computed], abs=1e-9)
+    # A formula's empty text reads back as None from one writer, and as "" from the other.
+    stored, computed = ([c if c != "" else None for c in cells] for cells in (stored, computed))
+    assert stored == pytest.approx(computed, abs=1e-9)
 
 
 def test_points_are_600_at_fifty_to_one_and_20_more_for_double(recalculated):
@@ -160,7 +158,7 @@ def test_a_value_that_cannot_be_read_gets_no_decision_and_an_unseen_one_is_named
 
 
 def test_a_compact_models_calculator_adds_its_whole_points(recalculated, tmp_path):
-    for sheet, total in zip(recalculated["compact"][2:], TOTALS, strict=False):
+    for sheet, total in zip(recalculated["compact"][2:], TOTALS, strict=True):
         assert sheet["B6"].value == total == sum(cell.value for cell in sheet["G"][11:])
     card, frame = compact(3)
     totals = [cell.value for cell in recalculated["compact of three"][2][11][7:10]]

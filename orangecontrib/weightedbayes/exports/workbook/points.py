@@ -67,6 +67,7 @@ def write_card(sheet: Sheet, card: Card) -> WholePoints:
     for row, (total, share) in enumerate(card_views.probability_frame(card).to_numpy(), start + 1):
         sheet.put(row, 0, total)
         sheet.put(row, 1, share, "percent" if single else "score")
+    sheet.raw.set_portrait()
     sheet.raw.set_column(0, 0, 64)
     sheet.raw.set_column(1, len(points.classes), 14)
     heads = ["Points"] if single else [f"Points for {card.classes[k]}" for k in points.classes]
