@@ -6,6 +6,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.preprocess.discretize import Discretizer
 
 from orangecontrib.weightedbayes import (
+    CompactNaiveBayesLearner,
     PairwiseNaiveBayesLearner,
     RefinedNaiveBayesLearner,
     SelectiveNaiveBayesLearner,
@@ -17,6 +18,7 @@ LEARNERS = {
     "selective": SelectiveNaiveBayesLearner,
     "refined": RefinedNaiveBayesLearner,
     "pairwise": PairwiseNaiveBayesLearner,
+    "compact": CompactNaiveBayesLearner,
 }
 each_learner = pytest.mark.parametrize(
     "learner", [make() for make in LEARNERS.values()], ids=list(LEARNERS)
@@ -24,9 +26,8 @@ each_learner = pytest.mark.parametrize(
 
 
 def ignoring_blanks(learner):
-    """The pairwise learner is the one that learns from blanks unless it is told otherwise."""
-    is_pairwise = isinstance(learner, PairwiseNaiveBayesLearner)
-    return PairwiseNaiveBayesLearner(missing="ignore") if is_pairwise else learner
+    """The pairwise and the compact learner learn from blanks unless they are told otherwise."""
+    return type(learner)(missing="ignore") if learner.missing == "learn" else learner
 
 
 def categorical(name, n_values):

@@ -33,7 +33,8 @@ __all__ = ["FittedLines", "Limits", "compact"]
 MOST_ATTRIBUTES = 100
 #: The true classes' share in the probabilities to fit. They know what the teacher smooths away.
 LABEL_SHARE = 0.25
-N_POLISHING = 4
+#: The rounds that only swap lines. With more classes they cost more and gain less.
+N_POLISHING, N_POLISHING_MORE_CLASSES = 4, 1
 #: The worth of a point in a card that has no lines.
 IDLE_WORTH = 0.125
 
@@ -70,7 +71,8 @@ def compact(
 
     rows = merged_rows(sample, coding, attributes, _probabilities(teacher, sample))
     search = search_on(thinned(rows), LABEL_SHARE, 1.0)
-    draft = search.grow(N_POLISHING, stage(progress, 0.05, 0.6))[-1]
+    n_polishing = N_POLISHING if sample.n_classes == 2 else N_POLISHING_MORE_CLASSES
+    draft = search.grow(n_polishing, stage(progress, 0.05, 0.6))[-1]
     rules, solution = warranted(search, draft, int(teacher.counts.informative.sum()))
     given: dict[Rule, np.ndarray] = {}
     worth = IDLE_WORTH

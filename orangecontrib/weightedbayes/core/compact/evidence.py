@@ -14,12 +14,17 @@ from .logistic import Problem, Solution, ridges
 from .rules import Language, Rule
 from .search import Draft, Search
 
-#: The chance of a sure line on noise, and that with which noise would pass for a weak line.
-SURE_CHANCE, WEAK_CHANCE = 0.01, 0.3
+#: The chance of a sure line on noise, and the share of noise among further ones.
+FIRST_CHANCE, FALSE_SHARE = 0.01, 0.05
+#: The chance with which noise would pass for a weak line.
+WEAK_CHANCE = 0.3
 #: Neighbouring cuts are nearly one test, so a number's count as no more than this many.
 DISTINCT_CUTS = 12
-#: What is unexplained must stand out from so many draws of noise, by so many deviations.
-N_DRAWS, DEVIATIONS = 24, 3.0
+#: What is unexplained must stand out from so many draws of noise, by so many deviations. A
+#: table with a sure line is likely to hold more, and one with none is likely to be noise.
+N_DRAWS, DEVIATIONS, DEVIATIONS_FROM_NOTHING = 32, 1.0, 4.5
+#: A table with so many sure lines is not a matter of a few rules, and needs no test.
+MANY_LINES = 6
 
 
 def warranted(search: Search, draft: Draft, n_attributes: int) -> Draft:
@@ -34,7 +39,9 @@ def warranted(search: Search, draft: Draft, n_attributes: int) -> Draft:
     def pruned(draft: Draft, sure: bool) -> Draft:
         while draft.rules:
             rivals = np.array([_rivals(language, rule, n_attributes) for rule in draft.rules])
-            needed = chdtri(freedom, SURE_CHANCE / rivals if sure else WEAK_CHANCE)
+            # As in Benjamini and Hochberg's procedure, the bar falls as more lines clear it.
+            chance = min(FIRST_CHANCE + FALSE_SHARE * (len(rivals) - 1), WEAK_CHANCE)
+            needed = chdtri(freedom, chance / rivals if sure else WEAK_CHANCE)
             support = _chi_squares(draft.solution, facts) / needed
             if support.min() >= 1:
                 break
@@ -43,7 +50,10 @@ def warranted(search: Search, draft: Draft, n_attributes: int) -> Draft:
 
     with_weak = pruned(draft, sure=False)
     sure = pruned(with_weak, sure=True)
-    if sure is with_weak or _leaves_signal(search, sure.solution, facts, n_attributes):
+    if sure is with_weak or len(sure.rules) >= MANY_LINES:
+        return with_weak
+    needed = DEVIATIONS if sure.rules else DEVIATIONS_FROM_NOTHING
+    if _unexplained(search, sure.solution, facts, n_attributes) > needed:
         return with_weak
     # Lines that leant on the dropped ones may now have a better form.
     return pruned(search.improved(sure, len(sure.rules)), sure=True) if sure.rules else sure
@@ -76,10 +86,11 @@ def _chi_squares(solution: Solution, facts: Problem) -> np.ndarray:
     return (agrees * (stepped**2 / variances).sum(axis=0) / facts.share)[1:]
 
 
-def _leaves_signal(search: Search, solution: Solution, facts: Problem, n_attributes: int) -> bool:
-    """Test whether the attributes' best further lines, together, gain more than on noise.
+def _unexplained(search: Search, solution: Solution, facts: Problem, n_attributes: int) -> float:
+    """Return by how many deviations the attributes explain the residuals better than noise.
 
-    The noise is the residuals with random signs: a wild bootstrap.
+    The noise is the residuals with random signs: a wild bootstrap. An attribute may explain them by
+    its best further line or, which tells a gentle slope far sooner, by a trend over its bins.
     """
     p, design = solution.probabilities, solution.design
     weights, inverses = facts.weights * p * (1 - p), np.linalg.inv(solution.hessians)
@@ -87,10 +98,31 @@ def _leaves_signal(search: Search, solution: Solution, facts: Problem, n_attribu
     factors = np.vstack([facts.weights, signs * np.sqrt(facts.weights)])
     residuals = (facts.targets - p)[:, None] * factors
     residuals -= weights[:, None] * (residuals @ design.T @ inverses @ design)
-    per_row = np.array(np.broadcast_arrays(residuals, weights[:, None]), np.float32)
+
+    per_row = np.empty((p.shape[1], 2, *residuals.shape[:2]), np.float32)
+    per_row[:, 0], per_row[:, 1] = residuals.transpose(2, 0, 1), weights.T[..., None]
     overlaps = np.float32(facts.has_base / (weights.sum(axis=1, keepdims=True) + 1e-6))
-    gains = facts.share * search.scanner.scan(per_row, overlaps).gains
-    real, *drawn = gains.sum(axis=0, dtype=float)
+    by_lines = search.scanner.scan(per_row, overlaps).gains
+
+    trends = _trends(search.language)
+    shared = np.array([(design * own) @ trends.T for own in weights])
+    variances = weights @ trends.T**2 - (shared * (inverses @ shared)).sum(axis=1)
+    by_trends = ((residuals @ trends.T) ** 2 / (variances[:, None] + 1)).sum(axis=0).T
+
     # On noise, the strongest of many attributes would each gain about this much more.
-    head_start = 2 * math.log(n_attributes / len(gains)) * len(gains)
-    return bool(real - head_start > np.mean(drawn) + DEVIATIONS * np.std(drawn, ddof=1))
+    head_start = 2 * math.log(n_attributes / len(by_lines))
+    deviations = [0.0]
+    for gains in by_lines, by_trends:
+        real, *drawn = facts.share * gains.sum(axis=0, dtype=float)
+        excess = real - head_start * len(gains) - np.mean(drawn)
+        deviations.append(excess / (np.std(drawn, ddof=1) + 1e-3))
+    return max(deviations)
+
+
+def _trends(language: Language) -> np.ndarray:
+    """Return each number's bin, less the mean one, and 0 for a blank; shape (numbers, rows)."""
+    numbers = np.flatnonzero(language.numeric)
+    bins, weights = language.rows.entries[numbers], language.rows.weights
+    known = bins < np.take(language.sizes, numbers)[:, None]
+    means = (bins * known) @ weights / (known @ weights + 1e-9)
+    return (bins - means[:, None]) * known

@@ -12,8 +12,8 @@ import numpy as np
 RIDGE = 2.0
 #: Too small to move the base, but it settles the constant that all classes' scores could share.
 BASE_RIDGE = 1e-4
-#: A fit ends when a step would gain less deviance than this.
-TOLERANCE = 0.05
+#: A fit ends when a step would gain less deviance than this, for each class.
+TOLERANCE = 0.1
 MOST_STEPS, MOST_CONJUGATE_STEPS = 25, 4
 
 
@@ -77,10 +77,10 @@ def solve(problem: Problem, design: np.ndarray, start: np.ndarray) -> Solution:
     for _ in range(MOST_STEPS):
         residuals = problem.weights * (problem.targets - p)
         gradient = residuals @ design.T - penalties * coefficients
-        hessians = np.array([(design * h) @ design.T for h in problem.weights * p * (1 - p)])
+        hessians = np.array([_gram(design, own) for own in problem.weights * p * (1 - p)])
         hessians += np.diag(penalties)
         step = _newton_step(problem, design, p, gradient, hessians, penalties)
-        if np.vdot(step, gradient) < TOLERANCE:
+        if np.vdot(step, gradient) < TOLERANCE * len(p):
             break
         step /= max(np.abs(step).max() / 4, 1)  # far from here the curvature is another
         for _ in range(10):
@@ -92,6 +92,11 @@ def solve(problem: Problem, design: np.ndarray, start: np.ndarray) -> Solution:
             break
         coefficients, p, deviance = coefficients + step, tried, lower
     return Solution(design, coefficients, p, hessians, deviance)
+
+
+def _gram(design: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    scaled = design * np.sqrt(weights)
+    return scaled @ scaled.T  # NumPy sees that it is symmetric, and does half the work
 
 
 def _newton_step(

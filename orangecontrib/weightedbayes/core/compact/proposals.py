@@ -11,6 +11,8 @@ from .scanning import Scanner
 
 #: In each round, so many conditions are offered a second one.
 N_PARENTS = 16
+#: And at most so many lines are revised, in turn.
+N_REVISED = 10
 #: The most new rules of a round, of those with one parent, and of those with none.
 N_PROPOSALS, N_PER_PARENT, N_ALONE = 80, 4, 16
 #: The most probes x classes x rows that are held at once.
@@ -88,7 +90,10 @@ class Proposer:
     def _revisions(self, rules: Sequence[Rule]) -> list[Probe]:
         """Ask for each condition of the card again, and for a second one where there is none."""
         probes = []
+        turns = -(-len(rules) // N_REVISED)
         for place, rule in enumerate(rules, 1):
+            if (place + self._round) % turns:
+                continue
             tests = self._language.conditions(rule)
             if len(tests) == 2:
                 probes += [Probe((a,), place, b.attribute) for a, b in (tests, tests[::-1])]
@@ -121,25 +126,30 @@ class Proposer:
         problem, p = self._problem, solution.probabilities
         residuals = (problem.weights * (problem.targets - p)).astype(np.float32)
         weights = (problem.weights * p * (1 - p)).astype(np.float32)
-        masks = np.array([self._language.mask(probe.parent) for probe in probes], np.float32)
-        per_row = np.empty((2, len(p), *masks.shape), np.float32)
-        np.multiply(residuals[:, None], masks, out=per_row[0])
-        np.multiply(weights[:, None], masks, out=per_row[1])
         design, whole = solution.design.astype(np.float32), weights.sum(axis=1)[:, None] + 1e-6
-        overlaps, lost = np.tile(problem.has_base / whole, len(probes)), np.zeros(len(probes))
-
-        # The lines account for as much of a part of the parent as they do of the parent.
-        n_new = sum(probe.replaces is None for probe in probes)
-        shared = (per_row[1, :, :n_new] @ design.T).astype(float)
-        explained = ((shared @ np.linalg.inv(solution.hessians)) * shared).sum(axis=2)
-        overlaps[:, :n_new] = explained / (shared[..., 0] + 1e-6) ** 2
+        parents = np.array([self._language.mask(probe.parent) for probe in probes])
+        places = [probe.replaces for probe in probes if probe.replaces is not None]
+        n_new = len(probes) - len(places)
 
         # A line that goes gives its part back to the residuals, and only the base adjusts.
-        for k, probe in enumerate(probes[n_new:], n_new):
-            line = design[probe.replaces]
-            scores = solution.coefficients[:, probe.replaces, None].astype(np.float32)
-            own = weights @ line[:, None]
-            mean = problem.has_base * own / whole
-            per_row[0, :, k] += per_row[1, :, k] * scores * (line - mean)
-            lost[k] = (scores**2 * own * (1 - mean)).sum()
+        own = weights @ design[places].T
+        scores, means = solution.coefficients[:, places], problem.has_base * own / whole
+        lost = np.r_[np.zeros(n_new), (scores**2 * own * (1 - means)).sum(axis=0)]
+        given_back = np.zeros((len(design), len(p), len(probes)), np.float32)
+        given_back[0, :, n_new:] = -scores * means
+        given_back[places, :, range(n_new, len(probes))] = scores.T
+
+        inside = np.ascontiguousarray(parents.T).astype(np.float32)[:, None]
+        per_row = np.empty((p.shape[1], 2, len(p), len(probes)), np.float32)
+        shifts = (design.T @ given_back.reshape(len(design), -1)).reshape(per_row[:, 0].shape)
+        shifts *= weights.T[..., None]
+        shifts += residuals.T[..., None]
+        np.multiply(shifts, inside, out=per_row[:, 0])
+        np.multiply(weights.T[..., None], inside, out=per_row[:, 1])
+
+        # The lines account for as much of a part of the parent as they do of the parent.
+        overlaps = np.tile(problem.has_base / whole, len(probes))
+        shared = ((weights[:, None] * parents[:n_new]) @ design.T).astype(float)
+        explained = ((shared @ np.linalg.inv(solution.hessians)) * shared).sum(axis=2)
+        overlaps[:, :n_new] = explained / (shared[..., 0] + 1e-6) ** 2
         return per_row, overlaps, lost

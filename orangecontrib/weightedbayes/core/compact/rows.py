@@ -61,10 +61,10 @@ def merged_rows(
     return Rows(entries.take(first, axis=1), sample.y[first], weights, targets)
 
 
-def thinned(rows: Rows) -> Rows:
+def thinned(rows: Rows, most: int = MOST_ROWS) -> Rows:
     """Draw from too many rows, most from rare classes, with weights that keep the proportions."""
     weights = rows.weights * min(MOST_WEIGHT / rows.weights.sum(), 1)
-    most = min(MOST_ROWS, MOST_ROWS_BY_CLASSES // len(rows.targets))
+    most = min(most, MOST_ROWS_BY_CLASSES // len(rows.targets))
     if len(weights) <= most:
         return rows._replace(weights=weights)
     sizes = weights / np.sqrt(np.bincount(rows.y, weights))[rows.y]

@@ -132,6 +132,8 @@ class Language:
         if not parent:
             return (self._plainer(test),)
         (first,) = parent
+        if self.counts[test.attribute].take(test.entries).sum() > self.total - self.fewest_rows:
+            return None  # it would say next to nothing
         if first.attribute != test.attribute:
             return (first, test) if first < test else (test, first)
         shared = set(first.entries).intersection(test.entries) - {self.sizes[test.attribute]}

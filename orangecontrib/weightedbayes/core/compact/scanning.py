@@ -75,22 +75,22 @@ class Scanner:
 
         Parameters
         ----------
-        per_row : array of shape (2, classes, probes, rows)
+        per_row : array of shape (rows, 2, classes, probes)
             The residuals and the Hessian weights, which are 0 outside a probe's rows.
         overlaps : array of shape (classes, probes)
             Times the square of a condition's Hessian weight, about the part of that weight which
             the card's lines account for already.
         """
-        sums = self._ones @ per_row.reshape(-1, per_row.shape[-1]).T
+        sums = self._ones @ per_row.reshape(len(per_row), -1)
 
         def gain(residual: np.ndarray, weight: np.ndarray) -> np.ndarray:
             free = np.maximum(weight - overlaps * weight * weight, 0)
             return (residual * residual / (free + RIDGE)).sum(axis=-2)
 
-        gains = np.zeros((len(self._language.sizes), per_row.shape[2]), np.float32)
+        gains = np.zeros((len(self._language.sizes), per_row.shape[-1]), np.float32)
         makers: dict[int, tuple[int, Callable]] = {}
         for group in self._groups:
-            shape = len(group.attributes), group.width, *per_row.shape[:-1]
+            shape = len(group.attributes), group.width, *per_row.shape[1:]
             own = sums[group.start : group.start + shape[0] * shape[1]].reshape(shape)
             scan = self._scan_numbers if group.numeric else self._scan_categories
             gains[group.attributes], maker = scan(group, own, gain)

@@ -14,8 +14,8 @@ from .scanning import Scanner
 
 #: The deviance that a further line must gain, and a swap.
 LEAST_GAIN, LEAST_SWAP = 1.5, 0.2
-#: Each round allows this many times the lines of the last.
-GROWTH = 1.6
+#: Each round allows this many times the lines of the last, and the first at most so many.
+GROWTH, FIRST_SIZE = 1.6, 4
 #: A full card takes so many lines too many, and then drops the weakest.
 N_EXTRA = 3
 N_PROMISING = 15
@@ -41,7 +41,7 @@ class Search:
     def grow(self, n_polishing: int, progress: Progress) -> list[Draft]:
         """Return the card of each round, from that with no lines; the last rounds only swap."""
         sizes = [self.language.limits.max_lines] * (1 + n_polishing)
-        while sizes[0] > 2:
+        while sizes[0] > FIRST_SIZE:
             sizes.insert(0, int(sizes[0] / GROWTH))
         drafts, idle = [self._fit([], np.zeros((len(self.problem.targets), 1)))], 0
         for done, size in enumerate(sizes):
