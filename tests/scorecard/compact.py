@@ -29,7 +29,7 @@ LINES = {
     "30 ≤ age < 50": ({"age": (1,)}, -3),
     "job is Office or blank": ({"job": (0, 3)}, -4),
     "job is Sales or Self, and age < 30": ({"job": (1, 2), "age": (0,)}, 5),
-    "town is none of Ayr, blank": ({"town": (1, 2)}, 1),
+    "town is neither Ayr nor blank": ({"town": (1, 2)}, 1),
 }
 ROWS = pd.DataFrame(
     {

@@ -1,7 +1,9 @@
 """The plain value that every fit ends in, and that everything else reads."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -58,7 +60,7 @@ class Card:
         for name in "intercept", "class_counts", "class_shift":
             object.__setattr__(self, name, checks.read_only(getattr(self, name), f"the {name}"))
         object.__setattr__(self, "classes", tuple(self.classes))
-        object.__setattr__(self, "features", tuple(self.features))
+        object.__setattr__(self, "features", tuple(map(checks.read_only_feature, self.features)))
         object.__setattr__(self, "terms", tuple(map(checks.read_only_term, self.terms)))
         checks.check_classes(self.classes, self.intercept, self.class_counts, self.class_shift)
         checks.check_features(self.features)
@@ -71,6 +73,12 @@ class Card:
         return isinstance(other, Card) and all(
             _same(getattr(self, field.name), getattr(other, field.name)) for field in fields(Card)
         )
+
+    def __reduce__(self) -> tuple:
+        # Copies of arrays can be written to, so a copy of the card is made, and checked, anew.
+        about = self.about._replace(settings=dict(self.about.settings))
+        given = {field.name: getattr(self, field.name) for field in fields(self)} | {"about": about}
+        return type(self), tuple(given.values())
 
     def __hash__(self) -> int:
         return hash((self.classes, self.features))
@@ -91,9 +99,9 @@ class Card:
         return Scoring(self.intercept, self.features, self.terms)
 
     @cached_property
-    def positions(self) -> dict[str, int]:
+    def positions(self) -> Mapping[str, int]:
         """The index of each feature, and of its own term, by name."""
-        return {feature.name: i for i, feature in enumerate(self.features)}
+        return MappingProxyType({feature.name: i for i, feature in enumerate(self.features)})
 
     def feature(self, name: str) -> Feature:
         """Return the feature of this name."""

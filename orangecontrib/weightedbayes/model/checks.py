@@ -33,7 +33,22 @@ def read_only(value: Any, what: str) -> Any:
 
 
 def _is_read_only(value: Any) -> bool:
-    return isinstance(value, np.ndarray) and not value.flags.writeable and value.dtype == float
+    if type(value) is not np.ndarray or value.flags.writeable or value.dtype != float:
+        return False
+    # A view changes with the array that it looks at.
+    return value.base is None or (type(value.base) is np.ndarray and _is_read_only(value.base))
+
+
+def read_only_feature(feature: Feature) -> Feature:
+    """Return a feature that holds tuples where it was given lists or arrays."""
+    if {list, np.ndarray}.isdisjoint(map(type, feature)):
+        return feature
+    loose = {
+        name: tuple(value.tolist() if isinstance(value, np.ndarray) else value)
+        for name, value in zip(feature._fields, feature, strict=True)
+        if isinstance(value, list | np.ndarray)
+    }
+    return feature._replace(**loose)
 
 
 def read_only_term(term: Term) -> Term:
@@ -70,7 +85,7 @@ def check_features(features: Sequence[Feature]) -> None:
     """Check that names differ, that cuts increase, and that kinds and spellings are known."""
     _check_distinct([feature.name for feature in features], "the features")
     # Words share a few sets of cuts, so a vocabulary is checked in a moment.
-    for feature in {(f.kind, *map(_hashable, f[2:])): f for f in features}.values():
+    for feature in {f[1:]: f for f in features}.values():
         name, kind, spelling = feature.name, feature.kind, feature.spelling
         require(kind in KINDS, f"'{name}' is of the unknown kind {kind!r}")
         require(feature.form in (None, *FORMS), f"'{name}' has the unknown form {feature.form!r}")
@@ -90,10 +105,6 @@ def check_features(features: Sequence[Feature]) -> None:
         require(known, f"'{name}' has an unknown spelling")
 
 
-def _hashable(value: Any) -> Any:
-    return tuple(value) if isinstance(value, list | np.ndarray) else value
-
-
 def check_terms(terms: Sequence[Term], features: Sequence[Feature], n_classes: int) -> None:
     """Check that the terms follow the features, and that their arrays fit them."""
     sizes = {feature.name: feature.size + 1 for feature in features}
@@ -105,6 +116,8 @@ def check_terms(terms: Sequence[Term], features: Sequence[Feature], n_classes: i
         and all(len(t.features) == len(set(t.features)) == 2 for t in terms[len(sizes) :]),
         "the terms are not one for each feature, in order, and then the pairs",
     )
+    pairs = {frozenset(term.features) for term in terms[len(sizes) :]}
+    require(len(pairs) == len(terms) - len(sizes), "a pair has two terms")
     for term in terms:
         if not 0 <= term.weight < math.inf:
             raise ValueError(f"the weight of {list(term.features)} is impossible")
@@ -117,8 +130,8 @@ def check_terms(terms: Sequence[Term], features: Sequence[Feature], n_classes: i
         given = [array for array in arrays if array is not None]
         # Thousands of small tables are checked as one.
         if given and not _within(np.concatenate(given, axis=None), least):
-            pairs = zip(terms, arrays, strict=True)
-            wrong = next(t for t, a in pairs if a is not None and not _within(a, least))
+            each = zip(terms, arrays, strict=True)
+            wrong = next(t for t, a in each if a is not None and not _within(a, least))
             raise ValueError(f"the {field} of {list(wrong.features)} hold an impossible number")
 
 

@@ -55,8 +55,8 @@ class Points(NamedTuple):
     classes : tuple of int
         The classes that get points: the later of two that have rows, or all of more.
     base : tuple of int
-        The intercept in whole points, for each of those. Class weights can leave a fraction of a
-        point over, which stays in the intercept.
+        The intercept in whole points, for each of those. Class weights, or a base that is the
+        prior, can leave a fraction of a point over, which stays in the intercept.
     lines : tuple of Line
     worth : float
         What a point adds to its class's score; with two classes, to the log odds.

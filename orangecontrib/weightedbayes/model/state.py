@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
 from typing import Any, TypeVar
 
 import numpy as np
@@ -48,8 +49,8 @@ def to_state(card: Card) -> dict[str, Any]:
 
 
 def _feature_state(feature: Feature) -> dict[str, Any]:
-    fields = _changed(feature)
-    return fields | {"spelling": _changed(feature.spelling)} if "spelling" in fields else fields
+    state = _changed(feature)
+    return state | {"spelling": _changed(feature.spelling)} if "spelling" in state else state
 
 
 def _points_state(points: Points) -> dict[str, Any]:
@@ -66,8 +67,8 @@ def _changed(record: Any) -> dict[str, Any]:
     return {k: v for k, v in record._asdict().items() if k not in defaults or v != defaults[k]}
 
 
-def _known(**fields: Any) -> dict[str, Any]:
-    return {key: value for key, value in fields.items() if value is not None}
+def _known(**given: Any) -> dict[str, Any]:
+    return {key: value for key, value in given.items() if value is not None}
 
 
 def to_json(card: Card) -> str:
@@ -80,8 +81,8 @@ def _written(value: Any, newline: str) -> str:
         value = value.tolist()
     inner = newline + "  "
     if isinstance(value, Mapping) and value:
-        fields = (f"{_dumps(key)}: {_written(item, inner)}" for key, item in value.items())
-        return "{" + inner + f",{inner}".join(fields) + newline + "}"
+        items = (f"{_dumps(key)}: {_written(item, inner)}" for key, item in value.items())
+        return "{" + inner + f",{inner}".join(items) + newline + "}"
     if not isinstance(value, list | tuple):
         return _dumps(value)
     if value and isinstance(value[0], list | tuple | Mapping):
@@ -130,8 +131,15 @@ def _list(value: Any, what: str) -> tuple[Any, ...]:
     return tuple(_typed(value, list | tuple, what))
 
 
+def _refuse_unknown(state: dict, known: Iterable[str], what: str) -> None:
+    """Passing over a key that a later release adds could score rows wrongly; but not in `about`."""
+    unknown = sorted(state.keys() - set(known))
+    require(not unknown, f"{what} has the unknown keys {unknown}, perhaps from a newer release")
+
+
 def _card(state: dict, kind: type[Made]) -> Made:
     """Check the types that JSON leaves open. The scorecard checks the rest for itself."""
+    _refuse_unknown(state, ["format", "version", *(f.name for f in fields(Card))], "it")
     return kind(
         _list(state["classes"], "the classes"),
         _typed(state["intercept"], list | np.ndarray, "the intercept"),
@@ -157,9 +165,7 @@ def _points(state: dict) -> Points:
 
 def _feature(state: dict) -> Feature:
     name, kind = _typed(state["name"], str, "a feature's name"), state["kind"]
-    # Passing over a key that a later release adds would score its rows wrongly.
-    unknown = state.keys() - Feature._fields
-    require(not unknown, f"'{name}' has the unknown keys {sorted(unknown)}")
+    _refuse_unknown(state, Feature._fields, f"'{name}'")
     feature = Feature(
         name,
         kind,
@@ -187,6 +193,7 @@ def _term(state: dict) -> Term:
     names = tuple(
         _typed(name, str, "a term's feature") for name in _list(state["features"], "a term")
     )
+    _refuse_unknown(state, Term._fields, f"the term {list(names)}")
     weight = float(state.get("weight", 0))
     return Term(names, state["scores"], state.get("counts"), state.get("errors"), weight)
 

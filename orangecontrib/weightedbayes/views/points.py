@@ -1,7 +1,6 @@
 """A compact model as people read it: its lines, and the table from total to probability."""
 
 import math
-import textwrap
 from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
@@ -14,12 +13,15 @@ from ..common.messages import counted
 from ..common.softmax import softmax
 from ..model.card import Card
 from ..model.points import Points, intercept_in_points, point_tables
+from .plain_text import padded, printable, width, wrapped
 from .rules import rule_text
 
 BASE = "base"
 #: The table runs over the totals whose probabilities lie within this of neither 0 nor 1.
 NEARLY_SURE = 0.005
-MOST_STEPS, WIDTH = 21, 100
+MOST_STEPS = 21
+#: In a terminal's cells: the whole text, the least for the rules, and the most for another column.
+WIDTH, LEAST_ROOM, WIDEST_CELL = 79, 36, 24
 
 
 class TextTable(NamedTuple):
@@ -61,18 +63,18 @@ def total_points(card: Card, X: Matrix) -> np.ndarray:
     """Return the totals of matched rows; shape (rows,), or (rows, classes) with more than two."""
     points = points_of(card)
     tables = point_tables(points, card.features, [term.features for term in card.terms])
-    width = len(points.classes)
+    n = len(points.classes)
     # Laid out as `Scoring.table` is, whose last line is for no evidence.
-    table = np.concatenate([*(t.reshape(-1, width) for t in tables), np.zeros((1, width), int)])
+    table = np.concatenate([*(t.reshape(-1, n) for t in tables), np.zeros((1, n), int)])
     totals = np.tile(points.base, (X.shape[0], 1))
     for lines, own in zip(card.scoring.lines(X).T, tables, strict=True):
         if own.any():
             totals += table[lines]
-    return totals[:, 0] if width == 1 else totals
+    return totals[:, 0] if n == 1 else totals
 
 
 def offsets(card: Card) -> np.ndarray:
-    """Return the scores of totals of 0, for the classes with points: 0 without class weights."""
+    """Return the scores of totals of 0, for the classes with points: what the base leaves over."""
     points = points_of(card)
     base = np.array(points.base) - (points.base[0] if len(points.base) > 1 else 0)
     over = intercept_in_points(card.intercept, points.worth) - base
@@ -159,6 +161,10 @@ def probability_table(card: Card) -> TextTable:
 def instructions(card: Card) -> str:
     """Say how to score a case by hand."""
     points, over = points_of(card), offsets(card)
+    if not points.lines:
+        (prior,) = probabilities_of(card, np.array([points.base]))
+        each = ", ".join(f"{card.classes[i]} {prior[i]:.1%}" for i in points.classes)
+        return f"The data warrant no line, so every row gets the same probability: {each}."
     adding = (
         "Add to the base the points of every line that holds. A blank meets only a condition "
         "that says so."
@@ -173,40 +179,50 @@ def instructions(card: Card) -> str:
     if over.any():
         factors = zip(points.classes, np.exp(over), strict=True)
         listed = ", ".join(f"{card.classes[i]} {factor:.3f}" for i, factor in factors)
-        shares += f", times what the class weights leave over ({listed})"
+        shares += f", times what the whole points of the base leave over ({listed})"
     return f"{adding} {shares}. Its probability is its share over the sum of the shares."
 
 
 def points_text(card: Card) -> str:
     """Return the card and its table of probabilities as plain text that fits a terminal."""
-    table = probability_table(card)
     blocks = [
-        title(card),
-        _aligned(lines_table(card)),
-        textwrap.fill(instructions(card), WIDTH),
-        *(_aligned(part) for part in _sideways(table, 11)),
+        wrapped(title(card), WIDTH),
+        *_aligned(lines_table(card)),
+        wrapped(instructions(card), WIDTH),
+        *_aligned(sideways(probability_table(card), MOST_STEPS)[0]),
     ]
-    return "\n\n".join(blocks)
+    return "\n\n".join(map("\n".join, blocks))
 
 
-def _sideways(table: TextTable, most: int) -> list[TextTable]:
+def sideways(table: TextTable, most: int) -> list[TextTable]:
     """Turn a long table of two columns into a few of two lines."""
     parts = [table.rows[i : i + most] for i in range(0, len(table.rows), most)]
     turned = [list(zip(table.head, *part, strict=True)) for part in parts]
     return [TextTable(first, [second]) for first, second in turned]
 
 
-def _aligned(table: TextTable) -> str:
-    rows = [[" ".join(cell.split()) for cell in row] for row in (table.head, *table.rows)]
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    first = min(first, max(WIDTH - sum(widths) - 2 * len(widths), 40))
+def _aligned(table: TextTable) -> list[list[str]]:
+    """Return blocks of lines. Columns that do not fit follow in another, with the words again."""
+    words, *columns = zip(table.head, *table.rows, strict=True)
+    longest = max(width(printable(text)) for text in words)
+    blocks: list[list[list[str]]] = [[]]
+    for column in columns:
+        room = min(max(width(printable(cell)) for cell in column), WIDEST_CELL)
+        used = sum(width(cells[0]) for cells in blocks[-1])
+        if min(longest, LEAST_ROOM) + used + 2 + room > WIDTH:
+            blocks.append([])
+        blocks[-1].append(["  " + padded(cell, room, right=True) for cell in column])
+    return [_block(words, block, longest) for block in blocks]
+
+
+def _block(words: Sequence[str], columns: list[list[str]], longest: int) -> list[str]:
+    room = min(longest, WIDTH - sum(width(cells[0]) for cells in columns))
     lines = []
-    for words, *numbers in rows:
-        # A rule is never cut short, since it says who gets the points.
-        start, *rest = textwrap.wrap(words, first, subsequent_indent="  ") or [""]
-        cells = [start.ljust(first), *map(str.rjust, numbers, widths)]
-        lines += ["  ".join(cells).rstrip(), *rest]
-    return "\n".join(lines)
+    for text, *cells in zip(words, *columns, strict=True):
+        # A rule goes on in further lines, since it says who gets the points.
+        start, *rest = [text] if width(printable(text)) <= room else wrapped(text, room - 2)
+        lines += [(padded(start, room) + "".join(cells)).rstrip(), *(f"  {r}" for r in rest)]
+    return lines
 
 
 def table_html(table: TextTable, kind: str = "") -> str:
@@ -229,7 +245,7 @@ def table_html(table: TextTable, kind: str = "") -> str:
 
 def points_html(card: Card) -> str:
     """Return the card and its table of probabilities as a fragment of HTML."""
-    steps = "".join(table_html(part, "totals") for part in _sideways(probability_table(card), 11))
+    steps = "".join(table_html(part, "totals") for part in sideways(probability_table(card), 11))
     # The classes keep notebooks from reading dollar signs in names as formulas.
     return (
         f'<div class="points tex2jax_ignore mathjax_ignore"><b>{escape(title(card))}</b>'

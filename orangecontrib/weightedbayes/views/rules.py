@@ -18,7 +18,7 @@ _CONFUSING = re.compile(r'^$|^\s|\s$|[,"]|\b(or|and|nor)\b|^(not|neither)\b|^bla
 def rule_text(card: Card, line: Line) -> str:
     """Return a line's words, such as "job is Sales or Self, and age < 30"."""
     texts = [condition_text(card.feature(c.feature), c) for c in line.conditions]
-    return (", and " if any(" or " in t or ", " in t for t in texts) else " and ").join(texts)
+    return (", and " if any(" or " in t or " nor " in t for t in texts) else " and ").join(texts)
 
 
 def condition_text(feature: Feature, condition: Condition) -> str:
@@ -73,7 +73,9 @@ def _categories_text(feature: Feature, entries: list[int], blank: bool) -> str:
     *first, last = names
     if not first:
         return f"not {last}" if negated else last
-    return f"none of {', '.join(names)}" if negated else f"{', '.join(first)} or {last}"
+    if negated:
+        return f"neither {' nor '.join(names)}"
+    return f"{', '.join(first)} or {last}"
 
 
 def _quoted(name: str) -> str:
