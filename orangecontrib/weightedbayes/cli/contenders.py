@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ..core.recipes import Pairwise, Recipe, Refined, Selective, Text, Weighted
+from ..core.recipes import Compact, Pairwise, Recipe, Refined, Selective, Text, Weighted
 from ..core.recipes.arguments import SCORINGS
 from ..core.weighting import SCALINGS, SCHEMES
 
 DEFAULT = ("uniform", "kl", "sbc", "refined")
-OURS = (*SCHEMES, "sbc", "sbc:training", "refined", "pairwise", "text")
+OURS = (*SCHEMES, "sbc", "sbc:training", "refined", "pairwise", "compact", "text")
 NAMES = (*OURS, "orange-nb", "logistic", "forest")
 #: The text learner takes only counts of words, so it runs only when it is named.
 ALL = tuple(name for name in NAMES if name != "text")
@@ -28,6 +28,7 @@ _OURS: dict[str, tuple[type[Recipe], dict[str, str]]] = {
     **{f"sbc:{scoring}": (Selective, {"scoring": scoring}) for scoring in SCORINGS},
     "refined": (Refined, {}),
     "pairwise": (Pairwise, {}),
+    "compact": (Compact, {}),
     "text": (Text, {}),
     **{f"text:{name}": (Text, {"weighting": name}) for name in ("kl", "uniform")},
 }

@@ -5,11 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..common.messages import counted
+from ..core.recipes import Recipe
 from ..exports.saving import check_replaceable
 from ..reading.files import Files
 from ..reading.roles import Choices
 from ..reading.training import Training
 from ..scorecard import Scorecard
+from ..views.points import points_text
 from . import arguments, learning, loading, terminal
 from .paths import check_output, stem
 
@@ -57,15 +59,20 @@ def _fitted(file: Path, options: Namespace) -> Scorecard:
         if streams:
             raise ValueError("Streaming takes CSV files, workbooks and Parquet files.")
         table = loaded(source, choices, screened=False)
-        return learning.learner(options, table.kept).fit_quietly(table.data, progress).scorecard
+        return learning.learner(options, table).fit_quietly(table.data, progress).scorecard
     training = Training(source, choices)
     types = {name: kind for name, kind in training.roles.types.items() if kind != "ignore"}
-    recipe = learning.recipe(options, types or None)
+
+    def recipe() -> Recipe:
+        categorical = [f.name for f in training.features if f.categories is not None]
+        return learning.recipe(options, types or None, categorical)
+
     if streams or source.is_large:
         from . import streaming
 
         return streaming.fit(training, recipe, options.scheduler, progress)
-    return recipe.fit(training.dataset(), progress)
+    data = training.dataset()
+    return recipe().fit(data, progress)
 
 
 def save(card: Scorecard, path: Path) -> None:
@@ -79,3 +86,5 @@ def save(card: Scorecard, path: Path) -> None:
             f"{' and '.join(parts)}, fitted on {counted(card.about.rows or 0, 'row')}"
         )
     )
+    if card.points:
+        print("", points_text(card), sep="\n")

@@ -1,6 +1,9 @@
 """One of our learners, as --learner and the options of its arguments describe it."""
 
+import csv
+import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Collection
 from dataclasses import fields
 from typing import Any
 
@@ -20,6 +23,22 @@ def _assignment(text: str) -> tuple[str, float]:
     raise ArgumentTypeError(f"'{text}' is not of the form NAME=NUMBER")
 
 
+def _listed(text: str) -> tuple[str, list[list[str]]]:
+    """Split NAME=a,b;c into the name and its groups. A value that holds a comma needs quotes."""
+    name, equals, values = text.partition("=")
+    if not name or not equals:
+        raise ArgumentTypeError(f"'{text}' is not of the form NAME=VALUE,VALUE")
+    groups = csv.reader(re.findall(r'(?:"[^"]*"|[^;])+', values), skipinitialspace=True)
+    return name, list(groups)
+
+
+def _pair(text: str) -> tuple[str, ...]:
+    names = tuple(next(csv.reader([text], skipinitialspace=True), ()))
+    if len(names) != 2:
+        raise ArgumentTypeError(f"'{text}' is not of the form NAME,NAME")
+    return names
+
+
 def _class_weight(text: str) -> Any:
     return text if text == "balanced" else _assignment(text)
 
@@ -34,6 +53,26 @@ _SETTINGS: dict[str, dict[str, Any]] = {
     "max_attributes": {"type": arguments.whole(1), "metavar": "N", "help": "that sbc selects"},
     "regularization": {"type": float, "metavar": "X", "help": "of refined and pairwise"},
     "max_pairs": {"type": arguments.whole(0), "metavar": "N", "help": "that pairwise adds"},
+    "max_lines": {"type": arguments.whole(1), "metavar": "N", "help": "of a compact model"},
+    "max_conditions": {"type": arguments.whole(1), "metavar": "N", "help": "in a line: 1 or 2"},
+    "bins": {
+        "type": _listed,
+        "action": "append",
+        "metavar": "NAME=A,B",
+        "help": "a number's own cuts, or a group of categories; may be repeated",
+    },
+    "special": {
+        "type": _listed,
+        "action": "append",
+        "metavar": "NAME=A,B",
+        "help": "codes among a column's numbers that get scores of their own; may be repeated",
+    },
+    "pairs": {
+        "type": _pair,
+        "action": "append",
+        "metavar": "NAME,NAME",
+        "help": "one of exactly the pairs that pairwise is to take; may be repeated",
+    },
     "missing": {"choices": ("ignore", "learn"), "help": "learn makes a blank a value of its own"},
     "row_weights": {"choices": ("auto", "counts", "relative"), "help": "what row weights mean"},
     "class_weight": {
@@ -70,18 +109,34 @@ def name(options: Namespace) -> str:
     return options.learner or options.weighting or "kl"
 
 
-def recipe(options: Namespace, types: dict[str, str] | None = None) -> Recipe:
-    """Make the recipe, or raise a ValueError if an option does not apply to it."""
+def recipe(
+    options: Namespace, types: dict[str, str] | None = None, categorical: Collection[str] = ()
+) -> Recipe:
+    """Make the recipe, or raise a ValueError if an option does not apply to it.
+
+    --bins gives groups for the `categorical` columns, and cuts for others.
+    """
     kind, fixed = contenders.ours(name(options))
-    return kind(**fixed | _settings(options), types=types)  # type: ignore[arg-type]
+    return kind(**fixed | _settings(options, categorical), types=types)  # type: ignore[arg-type]
 
 
-def learner(options: Namespace, types: dict[str, str] | None = None) -> Any:
-    """Make the recipe's Orange learner."""
-    return contenders.learner(name(options), **_settings(options), types=types)
+def learner(options: Namespace, table: Any) -> Any:
+    """Make the recipe's Orange learner, for a table that `orange_files.loaded` returned."""
+    categorical = [
+        variable.name for variable in table.data.domain.attributes if variable.is_discrete
+    ]
+    return contenders.learner(name(options), **_settings(options, categorical), types=table.kept)
 
 
-def _settings(options: Namespace) -> dict[str, Any]:
+def named_columns(options: Namespace) -> list[str]:
+    """Return the columns that the learner's options name, and which are therefore to be kept."""
+    steered = (
+        name for key in ("monotone", "bins", "special") for name, _ in getattr(options, key) or ()
+    )
+    return [*steered, *(name for pair in options.pairs or () for name in pair)]
+
+
+def _settings(options: Namespace, categorical: Collection[str]) -> dict[str, Any]:
     settings = {key: value for key in _SETTINGS if (value := getattr(options, key)) is not None}
     if name(options) == options.weighting:
         del settings["weighting"]
@@ -93,6 +148,11 @@ def _settings(options: Namespace) -> dict[str, Any]:
         if "balanced" in settings[key] and len(settings[key]) > 1:
             raise ValueError("--class-weight takes either balanced or costs, and not both.")
         settings[key] = "balanced" if "balanced" in settings[key] else dict(settings[key])
+    for key in settings.keys() & {"bins", "special"}:
+        given, settings[key] = settings[key], {}
+        for column, groups in given:
+            grouped = key == "bins" and column in categorical
+            settings[key].setdefault(column, []).extend(groups if grouped else sum(groups, []))
     return settings
 
 

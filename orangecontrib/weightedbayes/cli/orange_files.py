@@ -1,7 +1,7 @@
 """The formats that only Orange reads, such as ARFF, and files as tables for Orange's evaluation."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -64,16 +64,25 @@ class Loaded(NamedTuple):
 
 
 def loaded(
-    source: Files | Table, choices: Choices, strict: bool = True, screened: bool = True
+    source: Files | Table,
+    choices: Choices,
+    strict: bool = True,
+    screened: bool = True,
+    kept: Collection[str] = (),
 ) -> Loaded:
-    """Return a table to learn from; if `screened`, without identifiers, which peers would use."""
+    """Return a table to learn from; if `screened`, without identifiers, which peers would use.
+
+    The columns named in `kept` stay in any case.
+    """
     if isinstance(source, Files):
         training = Training(source, choices, strict)
         data, types = _table_of(training.dataset()), training.roles.types
     else:
         data, types = _chosen(source, choices, strict)
     if screened:
-        data, identifiers = tables.without_identifiers(data, Weighted(types=types))
+        data, identifiers = tables.without_identifiers(
+            data, Weighted(types=dict.fromkeys(kept, "category") | types)
+        )
         for text in left_out_note(identifiers):
             warn(text)
         if not data.domain.attributes:

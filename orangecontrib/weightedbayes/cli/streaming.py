@@ -18,13 +18,18 @@ from ..reading.training import Rows, Training
 from ..scorecard import Scorecard
 
 
-def fit(training: Training, recipe: Recipe, scheduler: str | None, progress: Progress) -> Scorecard:
-    """Fit in passes over the files, on the cluster of a `scheduler` if one is given."""
+def fit(
+    training: Training, recipe: Callable[[], Recipe], scheduler: str | None, progress: Progress
+) -> Scorecard:
+    """Fit in passes over the files, on the cluster of a `scheduler` if one is given.
+
+    The `recipe` is made once the columns' kinds are known.
+    """
     with _cluster(scheduler):
         for done in training.survey():
             progress(0.25 * done)
         source = _on_cluster(training) if scheduler else Streamed(training)
-        return fit_source(recipe, source, stage(progress, 0.25, 1))
+        return fit_source(recipe(), source, stage(progress, 0.25, 1))
 
 
 class Streamed(Partitions):

@@ -52,10 +52,12 @@ def run(options: Namespace) -> int:
         check_output(options.plot, [file])
         check_replaceable(options.plot)
     with loading.telling(file):
-        loaded = orange_files.loaded(loading.opened(file, choices), choices)
+        loaded = orange_files.loaded(
+            loading.opened(file, choices), choices, kept=learning.named_columns(options)
+        )
         folds = min(FOLDS, len(loaded.data))
         unstratified = fold_warning(loaded.data, folds)
-    learner = learning.learner(options, loaded.kept)
+    learner = learning.learner(options, loaded)
     model = learner.fit_quietly(loaded.data, lambda done: terminal.show_progress(done, "fitting"))
     for text in model.warnings:
         terminal.warning(text)

@@ -142,7 +142,9 @@ def read(column: pd.Series, feature: Feature) -> np.ndarray:
     cells = Cells.of(column)
     if feature.categories is None:
         return cells.spread(values_of(cells.distinct, feature.kind, feature.spelling))
-    codes = codes_of(cells.distinct, feature.categories)
+    members = feature.members
+    found = np.nan_to_num(codes_of(cells.distinct, list(members)), nan=-1).astype(np.intp)
+    codes = np.array([*members.values(), np.nan], dtype=float)[found]
     unknown = [
         i for i in np.flatnonzero(np.isnan(codes)) if _plain(cells.distinct[i]) not in BLANKS
     ]

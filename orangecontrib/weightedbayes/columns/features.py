@@ -74,6 +74,10 @@ class Feature(NamedTuple):
     spelling : Spelling
     other : bool
         Whether the last category pools the rare ones. Those that training never saw then join it.
+    special : tuple of float
+        Codes among the numbers, such as -9 for "no record". Each has an entry after the bins.
+    groups : tuple of tuples of str
+        If there are any: for each category, the values of the column that it stands for.
     """
 
     name: str
@@ -85,11 +89,24 @@ class Feature(NamedTuple):
     form: str | None = None
     spelling: Spelling = Spelling()
     other: bool = False
+    special: tuple[float, ...] = ()
+    groups: tuple[tuple[str, ...], ...] = ()
 
     @property
     def size(self) -> int:
-        """The number of categories or bins, without the entry for missing."""
-        return len(self.cuts or ()) + 1 if self.categories is None else len(self.categories)
+        """The number of categories, or of bins and special codes, without the entry for missing."""
+        return self.n_bins + len(self.special) if self.categories is None else len(self.categories)
+
+    @property
+    def n_bins(self) -> int:
+        """The number of a number's or a time's ranges."""
+        return len(self.cuts or ()) + 1
+
+    @property
+    def members(self) -> dict[str, int]:
+        """The entry of each value that a categorical column may hold, and of each group's name."""
+        named = {category: i for i, category in enumerate(self.categories or ())}
+        return named | {value: i for i, group in enumerate(self.groups) for value in group}
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -101,7 +118,9 @@ class Feature(NamedTuple):
             # The first cut lies just above 0, and would read as a strange number.
             first, *others = bin_labels(number_texts(cuts[1:]))
             return ("absent", f"present, {first}" if others else "present", *others)
-        return bin_labels(self._time_texts(cuts) or number_texts(cuts))
+        codes = self._time_texts(self.special) or number_texts(self.special)
+        bins = bin_labels(self._time_texts(cuts) or number_texts(cuts))
+        return (*(("any other value",) if codes and not cuts else bins), *map("= {}".format, codes))
 
     def text(self, value: float) -> str:
         """Write a category's index, a number or a time as a user would."""

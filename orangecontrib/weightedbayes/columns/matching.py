@@ -127,7 +127,9 @@ def find(
         )
     if alike:
         pairs = [f"'{theirs}' for '{ours}'" for ours, theirs in alike.items()][:MOST_NAMED]
-        caution(f"Columns are spelt otherwise than in training: took {', '.join(pairs)}.")
+        caution(
+            f"Columns are spelt otherwise than in training: took {', '.join(pairs)}.", mild=True
+        )
     return found | alike
 
 
@@ -144,7 +146,7 @@ def _doubts(feature: Feature, column: pd.Series, values: np.ndarray) -> list[str
         return [f"'{name}' holds numbers and not dates. They were read as seconds since 1970."]
     unseen, n_known = is_unseen(values), int(np.count_nonzero(~np.isnan(values)))
     misfit = numeric and (unseen.any() or (feature.other and n_known))
-    if feature.categories and misfit and not cells.has_numbers(feature.categories):
+    if feature.categories and misfit and not cells.has_numbers(list(feature.members)):
         known = listing(feature.categories, 3)
         raise MismatchError(f"'{name}' holds numbers, but in training it held {known}.")
     if not unseen.any():
@@ -171,7 +173,7 @@ def outside_span(feature: Feature, values: np.ndarray) -> bool:
     if feature.span is None:
         return False
     low, high = feature.span
-    outside = (values < low) | (values > high)
+    outside = ((values < low) | (values > high)) & ~np.isin(values, feature.special)
     return bool(2 * outside.sum() > (~np.isnan(values)).sum())
 
 

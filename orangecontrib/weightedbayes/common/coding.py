@@ -3,7 +3,7 @@
 An attribute with V values or bins owns V + 1 neighbouring slots. The last stands for "missing".
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -57,15 +57,29 @@ class Coding:
         The number of categories; ignored for attributes that have cuts.
     cuts : mapping
         From the index of each numeric attribute to its increasing cut points.
+    special : mapping, optional
+        From the index of a numeric attribute to the codes that have slots after its bins.
     """
 
-    def __init__(self, n_values: np.ndarray, cuts: Mapping[int, np.ndarray]) -> None:
-        self.cuts = dict(cuts)
+    def __init__(
+        self,
+        n_values: np.ndarray,
+        cuts: Mapping[int, np.ndarray],
+        special: Mapping[int, Sequence[float]] | None = None,
+    ) -> None:
+        self.cuts, self.special = dict(cuts), dict(special or {})
         self.sizes = np.array(n_values, dtype=np.intp)
         self.is_numeric = np.zeros(len(self.sizes), dtype=bool)
         numeric = np.fromiter(cuts, np.intp, len(cuts))
         n_cuts = np.fromiter(map(len, cuts.values()), np.intp, len(cuts))
         self.sizes[numeric], self.is_numeric[numeric] = n_cuts + 1, True
+        self._n_bins = self.sizes.copy()
+        self._codes = np.full(
+            (max(map(len, self.special.values()), default=0), len(self.sizes)), np.nan
+        )
+        for i, codes in self.special.items():
+            self.sizes[i] += len(codes)
+            self._codes[: len(codes), i] = codes
         self.missing = np.cumsum(self.sizes + 1) - 1
         self.starts = self.missing - self.sizes
         #: The attribute of each slot.
@@ -80,7 +94,7 @@ class Coding:
         # Words have the same cuts, though the rarer ones only the first of them.
         longest = max(cuts.values(), key=len, default=points)
         shared = (points == np.take(longest, places - self.starts[self.owner[places]])).all()
-        few = self.is_numeric.all() and 0 < self._most_cuts <= FEW_CUTS
+        few = self.is_numeric.all() and not self.special and 0 < self._most_cuts <= FEW_CUTS
         self._shared_cuts = np.asarray(longest, dtype=float) if shared and few else None
         self._top_slots = (self.missing - 1).astype(np.int32)
         self._missing_codes = self.sizes.astype(float)
@@ -89,8 +103,8 @@ class Coding:
         self.zero_slots = self.slots(np.zeros(len(self.sizes)))
 
     def __reduce__(self) -> tuple:
-        # Saved models hold only these two, so that the rest is free to change.
-        return Coding, (self.sizes, self.cuts)
+        # Saved models hold only these, so that the rest is free to change.
+        return Coding, (self.sizes, self.cuts, self.special)
 
     def value_slots(self, attribute: int) -> slice:
         """Return the slots of an attribute's values, without the one for missing."""
@@ -109,6 +123,8 @@ class Coding:
             return self._slots_by_shared_cuts(values, attributes, self._shared_cuts)
         if self.cuts:
             bins = self._bins(values, self.starts[attributes], self.missing[attributes])
+            for k, codes in enumerate(self._codes):
+                bins = np.where(values == codes[attributes], self._n_bins[attributes] + k, bins)
             values = np.where(self.is_numeric[attributes] & ~np.isnan(values), bins, values)
         # fmin ignores NaN, so missing values get the code after the last value's.
         slots = np.fmin(values, self._missing_codes[attributes]).astype(np.int32, order="C")

@@ -11,6 +11,7 @@ from scipy.sparse import csr_matrix
 
 from ..columns import matching
 from ..columns.features import Feature
+from ..columns.features import UNSEEN, is_unseen
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing
 from ..model.new_rows import idle_features
@@ -58,7 +59,11 @@ def aligned(data: Table, card: Scorecard, original: Domain, prepared: Domain) ->
     X = _match(needed, data, card)
     if same_columns(needed, prepared.attributes):
         return X
-    return _prepared(table_with(needed, X).transform(Domain(original.attributes)), prepared)
+    made = _prepared(table_with(needed, X).transform(Domain(original.attributes)), prepared)
+    if card.preprocessed or not isinstance(X, np.ndarray) or made.shape != X.shape:
+        return made
+    # Each column came from one, and Orange's steps have turned what is unseen into blanks.
+    return np.where(is_unseen(X), [f.size - 1 if f.other else UNSEEN for f in card.features], made)
 
 
 def _are_words(card: Scorecard, original: Domain) -> bool:

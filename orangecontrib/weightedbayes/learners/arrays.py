@@ -49,6 +49,15 @@ def values_of_array(card: Scorecard, array: Any) -> Matrix:
     if (fractions := np.floor(X) < X).any():
         caution(f"The array holds indices of bins, so its fractions were read as missing. {ADVICE}")
     values = np.where(fractions, np.nan, X)
-    for i, cuts in coding.cuts.items():  # each bin's least value stands for it
-        values[:, i] = np.r_[-np.inf, cuts, np.nan][np.nan_to_num(values[:, i], nan=-1).astype(int)]
+    for i, cuts in coding.cuts.items():
+        standing = np.r_[least_values(cuts, coding.special.get(i, ())), np.nan]
+        values[:, i] = standing[np.nan_to_num(values[:, i], nan=-1).astype(int)]
     return values
+
+
+def least_values(cuts: Any, special: Any = ()) -> np.ndarray:
+    """Return a value that falls in each bin, and then the special codes."""
+    # Orange would take -inf for a blank.
+    least = np.r_[np.nextafter(cuts[0], -np.inf) if len(cuts) else 0, cuts]
+    inwards = np.nextafter(least, np.where(np.arange(len(least)), np.inf, -np.inf))
+    return np.r_[np.where(np.isin(least, special), inwards, least), special]

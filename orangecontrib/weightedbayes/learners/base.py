@@ -16,11 +16,12 @@ from .. import estimators
 from ..common.blocks import Progress, stage
 from ..common.messages import warn
 from ..core.recipes import Recipe
-from ..core.recipes.base import TableRecipe
 from ..core.recipes.declaring import declare, parameters_of
+from ..core.recipes.table import TableRecipe
 from ..core.sources import needs_only_counts
 from ..scorecard import Scorecard
 from . import tables
+from .folding import folded
 from .model import ScorecardModel, WeightedNaiveBayesModel, model_of
 from .schema import typed, wanted_types
 from .sql import Drawn, counted_in_database, in_memory, in_postgres
@@ -146,7 +147,7 @@ class BayesLearner(Learner, LearnerScorer):
             found = ((prepared[feature.name], feature) for feature in card.features)
             columns = [v if holds(v, feature) else converted(v, feature) for v, feature in found]
             prepared = Domain(columns, prepared.class_vars)
-        model = model_of(card, prepared, original)
+        model = model_of(*folded(card, prepared), original)
         model.name, model.original_data, model.learner = self.name, data, self._copy()
         return model
 

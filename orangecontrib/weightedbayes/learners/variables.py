@@ -1,6 +1,7 @@
 """Orange variables for bins, and the way back from a preprocessor's columns to the user's."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -22,6 +23,28 @@ class Bins(Discretizer):
         return super().transform(sp.coo_array(c).toarray().ravel() if sp.issparse(c) else c)
 
 
+class BinsAndCodes(Bins):
+    """Bins, and after them a value for each special code."""
+
+    def __init__(self, variable: Variable, points: list[float], codes: tuple[float, ...]) -> None:
+        super().__init__(variable, points)
+        self.codes = codes
+
+    def transform(self, c: np.ndarray) -> np.ndarray:
+        """Return the bin or the code of each value."""
+        values = sp.coo_array(c).toarray().ravel() if sp.issparse(c) else c
+        found = super().transform(values)
+        for k, code in enumerate(self.codes, len(self.points) + 1):
+            found = np.where(values == code, k, found)
+        return found
+
+    def __eq__(self, other: object) -> bool:
+        return super().__eq__(other) and self.codes == getattr(other, "codes", ())
+
+    def __hash__(self) -> int:
+        return hash((super().__hash__(), self.codes))
+
+
 def feature_of(variable: Variable) -> Feature:
     """Describe a variable, as yet without cuts. A text column counts as one of no categories."""
     if isinstance(variable.compute_value, Converted):
@@ -34,7 +57,7 @@ def feature_of(variable: Variable) -> Feature:
     return Feature(variable.name, "time", form=form if variable.have_time else "date")
 
 
-def variable_of(feature: Feature, compute_value: Converted | None = None) -> Variable:
+def variable_of(feature: Feature, compute_value: Any = None) -> Variable:
     """Return a variable for the raw values of a feature."""
     if feature.categories is not None:
         return DiscreteVariable(feature.name, feature.categories, compute_value=compute_value)
@@ -55,7 +78,7 @@ def converted(variable: Variable, feature: Feature) -> Variable:
     """Return a variable that reads another as this feature."""
     source = variable.compute_value.variable if is_converted(variable) else variable
     derived = source is not None and source.compute_value is not None
-    plain = feature._replace(cuts=None, span=None, source=None)
+    plain = feature._replace(cuts=None, span=None, source=None, special=())
     return variable_of(plain, Converted(plain, source if derived else None))
 
 
@@ -67,6 +90,8 @@ def is_converted(variable: Variable) -> bool:
 def binned(variable: ContinuousVariable, feature: Feature) -> DiscreteVariable:
     """Return the variable cut into bins. Orange's own way rounds the cuts to fit their labels."""
     bins = Bins(variable, list(feature.cuts or ()))
+    if feature.special:
+        bins = BinsAndCodes(variable, bins.points, feature.special)
     return DiscreteVariable(variable.name, feature.labels, compute_value=bins)
 
 

@@ -97,6 +97,10 @@ def check_features(features: Sequence[Feature]) -> None:
             require(cuts is not None and feature.categories is None, f"'{name}' has no cuts")
             rising = all(map(lt, (-math.inf, *(cuts or ())), cuts or ()))
             require(rising, f"the cuts of '{name}' do not increase")
+        _check_distinct([v for group in feature.groups for v in group], f"the groups of '{name}'")
+        require(len(feature.groups) in (0, feature.size), f"'{name}' has not a group per category")
+        codes = set(filter(math.isfinite, feature.special)) if kind != "category" else ()
+        require(len(codes) == len(feature.special), f"the codes of '{name}' are impossible")
         require(not feature.other or feature.categories, f"'{name}' has no category for others")
         if feature.span is not None:
             low, high = feature.span

@@ -79,7 +79,10 @@ class Watch:
             self._n_rows += step * len(rows)
             self._blank += step * (missing & ~is_unseen(rows)).sum(axis=0)
             self._known += step * (~missing).sum(axis=0)
-            self._outside += step * ((rows < low) | (rows > high)).sum(axis=0)
+            outside = (rows < low) | (rows > high)
+            for i, codes in self._card.scoring.coding.special.items():
+                outside[:, i] &= ~np.isin(rows[:, i], codes)
+            self._outside += step * outside.sum(axis=0)
         return self
 
     def caution(self) -> None:

@@ -17,7 +17,8 @@ from .terms import Term
 def coding_of(features: Sequence[Feature]) -> Coding:
     """Number the features' values and bins."""
     cuts = {i: np.array(f.cuts) for i, f in enumerate(features) if f.cuts is not None}
-    return Coding(np.array([len(f.categories or ()) for f in features]), cuts)
+    special = {i: f.special for i, f in enumerate(features) if f.special}
+    return Coding(np.array([len(f.categories or ()) for f in features]), cuts, special)
 
 
 class Scoring:

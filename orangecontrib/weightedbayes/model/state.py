@@ -175,11 +175,14 @@ def _feature(state: dict) -> Feature:
         other=_typed(state.get("other", False), bool, f"other of '{name}'"),
     )
     if kind == "category":
-        return feature._replace(categories=_list(state["categories"], f"'{name}'s categories"))
+        groups = tuple(_list(g, "a group") for g in _list(state.get("groups", ()), "the groups"))
+        categories = _list(state["categories"], f"'{name}'s categories")
+        return feature._replace(categories=categories, groups=groups)
     cuts = tuple(map(float, _list(state["cuts"], f"the cuts of '{name}'")))
     span = state.get("span")
     span = None if span is None else (float(span[0]), float(span[-1]))
-    return feature._replace(cuts=cuts, span=span)
+    special = tuple(map(float, _list(state.get("special", ()), f"the codes of '{name}'")))
+    return feature._replace(cuts=cuts, span=span, special=special)
 
 
 def _spelling(state: dict) -> Spelling:

@@ -23,10 +23,10 @@ def merged(card: Card, term: Term) -> Part:
         # The labels of a word take its first cut to lie between absent and present, so it stays.
         is_word = feature.kind == "word"
         if feature.cuts and len(feature.cuts) > is_word:
-            bins = np.moveaxis(scores, axis, 0).reshape(feature.size + 1, -1)[:-1]
+            bins = np.moveaxis(scores, axis, 0).reshape(feature.size + 1, -1)[: feature.n_bins]
             changes = (bins[1:] != bins[:-1]).any(axis=1)
             changes[0] |= is_word
-            starts = np.flatnonzero([True, *changes, True])
+            starts = np.flatnonzero([True, *changes, *[True] * len(feature.special), True])
             scores = scores.take(starts, axis)
             counts = None if counts is None else np.add.reduceat(counts, starts, axis)
             errors = None if errors is None else np.maximum.reduceat(errors, starts, axis)

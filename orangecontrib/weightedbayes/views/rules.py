@@ -5,6 +5,7 @@ that are named. So a line says "or blank" where blanks get it.
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from ..columns.features import Feature, number_texts
@@ -29,10 +30,26 @@ def condition_text(feature: Feature, condition: Condition) -> str:
         return f"{feature.name} is blank"
     if feature.categories is not None:
         return f"{feature.name} is {_categories_text(feature, entries, blank)}"
+    if feature.special and len(entries) < feature.size:
+        return _text_with_codes(feature, entries) + (" or blank" if blank else "")
     if len(entries) == feature.size:
         return f"{feature.name} is {'anything' if blank else 'not blank'}"
     ranges = [_range_text(feature, low, high) for low, high in runs(entries)]
     return " or ".join(ranges) + (" or blank" if blank else "")
+
+
+def _text_with_codes(feature: Feature, entries: list[int]) -> str:
+    """Name the ranges without the special codes that lie in them, and the codes that are meant."""
+    bins, parts = [entry for entry in entries if entry < feature.n_bins], []
+    codes = {code: feature.n_bins + k in entries for k, code in enumerate(feature.special)}
+    for low, high in runs(bins):
+        inside = [c for c in codes if low <= bisect_right(feature.cuts or (), c) <= high]
+        whole = high - low + 1 == feature.n_bins
+        text = f"{feature.name} is any number" if whole else _range_text(feature, low, high)
+        but = ", ".join(_cut_text(feature, code) for code in inside if not codes[code])
+        parts.append(f"{text} (but not {but})" if but else text)
+    parts += [f"{feature.name} = {_cut_text(feature, c)}" for c, meant in codes.items() if meant]
+    return " or ".join(parts)
 
 
 def runs(entries: Sequence[int]) -> list[tuple[int, int]]:

@@ -5,7 +5,10 @@ from collections.abc import Collection, Mapping
 from numbers import Integral, Real
 from typing import Any
 
+from pandas.api.types import is_list_like
+
 from ...columns.features import TYPES
+from ...columns.words import name_of
 from ..binning import BINNINGS
 
 DISCRETIZATIONS = tuple(BINNINGS)
@@ -91,3 +94,21 @@ def types(value: Any) -> dict[str, str] | None:
     if not isinstance(value, Mapping):
         raise ValueError(f"types must be a mapping from columns to kinds, not {value!r}.")
     return {n: one_of(f"The type of '{n}'", kind, TYPES) for n, kind in by_name(value).items()}
+
+
+def lists_by_column(name: str, value: Any) -> dict[str, list[Any]] | None:
+    """Accept None, or a list for each of some columns; and return it as JSON can hold it."""
+    if value is None:
+        return None
+    if not isinstance(value, Mapping) or not all(map(is_list_like, value.values())):
+        raise ValueError(f"{name} must be a mapping from columns to lists, not {value!r}.")
+
+    def plain(item: Any) -> Any:
+        if is_list_like(item):
+            return [part if isinstance(part, str) else name_of(part) for part in item]
+        return float(item) if isinstance(item, Real) and math.isfinite(item) else str(item)
+
+    found = {column: list(map(plain, items)) for column, items in by_name(value).items()}
+    if long := [column for column, items in found.items() if len(items) > MAX_BINS]:
+        raise ValueError(f"{name} has more than {MAX_BINS:,} entries for '{long[0]}'.")
+    return found

@@ -9,7 +9,6 @@ import numpy as np
 from ...columns.features import Feature
 from ...columns.screening import MOST_NUMBERED_CLASSES, check_target, left_out_note
 from ...common.blocks import Progress, no_progress
-from ...common.messages import listing
 from ...common.names import find
 from ...model.terms import About
 from ...scorecard import Scorecard
@@ -20,7 +19,7 @@ from . import arguments, cautions, screening
 from .assembly import assemble, costs_of, spans_of
 from .dataset import Dataset, check_rows
 from .declaring import keyword
-from .row_weights import as_counts, discounted_copies
+from .row_weights import as_counts
 
 
 @dataclass(kw_only=True)
@@ -57,13 +56,20 @@ class Recipe:
         """Fit a scorecard. Its warnings are left in `about.warnings`, for the caller to raise."""
         check_rows(data.labels, data.weights, len(data.classes), data.target)
         self.check_target(data)
-        data, weights = self.screened(data)
+        card = self._fit_checked(data, progress)
+        progress(1)
+        return card
+
+    def _fit_checked(self, data: Dataset, progress: Progress) -> Scorecard:
+        return self._fit_screened(*self.screened(data), progress)
+
+    def _fit_screened(
+        self, data: Dataset, weights: np.ndarray | None, progress: Progress
+    ) -> Scorecard:
         times = {i for i, feature in enumerate(data.features) if feature.kind == "time"}
         sample = Sample(data.X, data.labels, data.n_values, weights, self.learns_blanks, times)
         costs_of(self.class_weight, data.classes)  # a wrong name is refused before the work
-        card = self.scorecard(sample, data, *self._fit(sample, data, progress))
-        progress(1)
-        return card
+        return self.scorecard(sample, data, *self._fit(sample, data, progress))
 
     def declares(self, feature: Feature) -> bool:
         """Tell whether the user has named a column, and so wants it kept as it is."""
@@ -121,57 +127,3 @@ class Recipe:
 
     def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
         return cautions.light_rows(sample)
-
-
-@dataclass(kw_only=True)
-class TableRecipe(Recipe):
-    """A recipe for categories and numbers, with blanks among them."""
-
-    missing: str = "ignore"
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        arguments.one_of("missing", self.missing, arguments.MISSING)
-
-    @property
-    def learns_blanks(self) -> bool:
-        """Whether a blank is a value of its own."""
-        return self.missing == "learn"
-
-    def declares(self, feature: Feature) -> bool:
-        """Tell whether the user has named a column, and so wants it kept as it is."""
-        return super().declares(feature) or feature.name in (getattr(self, "monotone", None) or ())
-
-    def without_identifiers(self, data: Dataset) -> Dataset:
-        """Drop the columns that are ignored, and those in which every row has its own value."""
-        if texts := [feature.name for feature in data.features if feature.kind == "text"]:
-            raise ValueError(f"The {self.name} learner takes no text, as in {listing(texts)}.")
-        data = screening.without_ignored(data, self.ignores)
-        if self.row_weights == "counts" and data.weights is not None and data.weights.max() > 1:
-            return data  # each row is a summary of many
-        return screening.without_identifiers(data, self.declares)
-
-    def screened(self, data: Dataset) -> tuple[Dataset, np.ndarray | None]:
-        """Return the columns to fit on, and how many rows each row stands for."""
-        # First, since a row number would hide that the other columns' rows are copies.
-        data = self.without_identifiers(data)
-        counts = as_counts(data, self.row_weights)
-        if counts is None or counts.all():
-            return screening.recoded(data, counts, self.declares), counts
-        if all(feature.categories is not None for feature in data.features):
-            # With no measurement to show it, a shop whose rows all agree is no copied person.
-            return screening.recoded(data, data.weights, self.declares), counts
-        distinct = self.without_identifiers(data._replace(weights=counts))
-        return screening.recoded(
-            distinct._replace(weights=data.weights), counts, self.declares
-        ), counts
-
-    def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
-        names = [feature.name for feature in data.features]
-        return [
-            *cautions.row_numbers(sample, names, [self.declares(f) for f in data.features]),
-            *super()._cautions(sample, data, fitted),
-            *discounted_copies(sample, data, self.row_weights),
-            *cautions.heavy_rows(sample, self.row_weights),
-            *cautions.telling_blanks(fitted.counts, names, sample.n_rows),
-        ]

@@ -1,7 +1,7 @@
 """What deserves a warning in training data. Each check returns its warnings' texts."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from scipy.special import chdtrc, entr
@@ -64,7 +64,9 @@ def heavy_rows(sample: Summary, row_weights: str) -> list[str]:
     ]
 
 
-def telling_blanks(counts: Counts, names: Sequence[str], n_rows: int) -> list[str]:
+def telling_blanks(
+    counts: Counts, names: Sequence[str], n_rows: int, but: Collection[str] = ()
+) -> list[str]:
     """Name the attributes whose blanks are ignored though they predict the class, by a G-test."""
     classes, total = counts.classes, counts.classes.sum()
     blank = remainder(classes, counts.known)
@@ -77,6 +79,7 @@ def telling_blanks(counts: Counts, names: Sequence[str], n_rows: int) -> list[st
     chance = chdtrc(len(classes) - 1, 2 * min(total, n_rows) * np.maximum(shared, 0))
     telling = np.zeros(len(names), dtype=bool)
     telling[tested] = (chance * len(tested) < BLANKS_CHANCE) & (shared >= BLANKS_SHARE * entropy)
+    telling[[name in but for name in names]] = False  # their special codes pass for blanks
     if not telling.any():
         return []
     return [

@@ -21,8 +21,8 @@ from ..summary import Summary
 from ..weighting import SCALINGS, SCHEMES, scale
 from ..weighting.factor import fit_factor
 from . import arguments, cautions
-from .base import TableRecipe
 from .dataset import Dataset
+from .table import TableRecipe
 
 SCALED = {
     "max": " Scaled so that the largest is 1.",

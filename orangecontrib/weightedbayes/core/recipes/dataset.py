@@ -1,11 +1,13 @@
 """Training rows as arrays with names, and the checks that they teach something."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
 from ...columns.features import Feature
+from ...common.matrices import Matrix, as_matrix
 from ..sample import NUMERIC
 from .arguments import LARGEST
 
@@ -32,6 +34,23 @@ class Dataset(NamedTuple):
         """The number of each feature's categories, or `NUMERIC`."""
         sizes = [NUMERIC if f.categories is None else len(f.categories) for f in self.features]
         return np.array(sizes, dtype=int)
+
+
+def column_of(X: Matrix, i: int) -> np.ndarray:
+    """Return one column, dense."""
+    return X[:, i] if isinstance(X, np.ndarray) else X[:, [i]].toarray().ravel()
+
+
+def with_columns(X: Matrix, columns: Mapping[int, np.ndarray]) -> Matrix:
+    """Return a copy with some columns replaced, or added just past the last."""
+    if not columns:
+        return X
+    order = np.arange(max(X.shape[1], max(columns) + 1))
+    order[list(columns)] = X.shape[1] + np.arange(len(columns))
+    added = np.column_stack(list(columns.values()))
+    if isinstance(X, np.ndarray):
+        return np.hstack([X, added])[:, order]
+    return as_matrix(sp.hstack([X, sp.csr_array(added)], format="csr")[:, order])
 
 
 def check_rows(labels: np.ndarray, weights: np.ndarray | None, n_classes: int, target: str) -> None:

@@ -17,9 +17,9 @@ from ..refinement import refine
 from ..sample import Sample
 from ..summary import Summary
 from . import arguments
-from .base import TableRecipe
 from .dataset import Dataset
 from .declaring import keyword
+from .table import TableRecipe
 
 MEANING = (
     "The mean size of what the {} adds to the scores of the training rows. "

@@ -1,17 +1,16 @@
 """Applies the rules of `columns.screening` to rows in memory."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import numpy as np
-import scipy.sparse as sp
 
 from ...columns import screening
 from ...columns.features import BLANK, Feature
 from ...columns.screening import FEWEST_IDENTIFIERS, MANY_CATEGORIES
 from ...common.matrices import Matrix, as_matrix
 from ...scorecard import Scorecard
-from .dataset import Dataset
+from .dataset import Dataset, column_of, with_columns
 
 #: The first rows rule out nearly every column, so that few are read whole.
 FIRST_ROWS = 200
@@ -28,11 +27,8 @@ class _Rows:
         head = self.X[first]
         self.head = head if isinstance(head, np.ndarray) else head.toarray()
 
-    def whole(self, i: int) -> np.ndarray:
-        return self.X[:, i] if isinstance(self.X, np.ndarray) else self.X[:, [i]].toarray().ravel()
-
     def column(self, i: int) -> np.ndarray:
-        return self.whole(i)[self._rows]
+        return column_of(self.X, i)[self._rows]
 
     def per_category(self, i: int, size: int, weights: np.ndarray | None = None) -> np.ndarray:
         codes = self.column(i)
@@ -97,7 +93,7 @@ def recoded(
             identifiers.append(i)
         elif kept.feature != feature:
             old, codes = (
-                rows.whole(i),
+                column_of(rows.X, i),
                 np.append(np.where(kept.codes < 0, np.nan, kept.codes), np.nan),
             )
             known = (old >= 0) & (old < feature.size)
@@ -109,8 +105,8 @@ def recoded(
         kept_numeric = feature.kind == "time" or (feature.kind == "number" and declared(feature))
         if len(distinct) == 1 and np.isnan(values).any() and not kept_numeric:
             features[i] = screening.ticked(feature, distinct[0])
-            changed[i] = np.isnan(rows.whole(i)).astype(float)
-    data = data._replace(X=_with_columns(rows.X, changed), features=tuple(features))
+            changed[i] = np.isnan(column_of(rows.X, i)).astype(float)
+    data = data._replace(X=with_columns(rows.X, changed), features=tuple(features))
     return _without(data, identifiers, True)
 
 
@@ -128,19 +124,6 @@ def with_ticks_folded(card: Scorecard) -> Scorecard:
         arrays = (None if array is None else array[kept] for array in term[1:4])
         terms.append(term._replace(**dict(zip(term._fields[1:4], arrays, strict=True))))
     return replace(card, features=tuple(features), terms=tuple(terms))
-
-
-def _with_columns(X: Matrix, columns: Mapping[int, np.ndarray]) -> Matrix:
-    if not columns:
-        return X
-    if isinstance(X, np.ndarray):
-        X = X.astype(float)
-        X[:, list(columns)] = np.column_stack(list(columns.values()))
-        return X
-    order = np.arange(X.shape[1])
-    order[list(columns)] = X.shape[1] + np.arange(len(columns))
-    added = sp.csr_array(np.column_stack(list(columns.values())))
-    return as_matrix(sp.hstack([X, added], format="csr")[:, order])
 
 
 def _without(data: Dataset, columns: Collection[int], are_identifiers: bool) -> Dataset:
