@@ -70,6 +70,16 @@ def test_hard_tables(orange, weights_widget, evidence_widget, learner, case):
         assert not [text for text in drawn_texts(widget) if "nan" in text]
 
 
+@pytest.mark.parametrize("case", HARD)
+def test_hard_tables_as_the_textbook_has_them(weights_widget, evidence_widget, case):
+    data = HARD[case]()
+    model = KL(data)
+    table = drawn_texts(weights_widget(model, by_class=True))
+    sums = drawn_texts(evidence_widget(model, data, show_sum=True))
+    assert "Score: the sum" in sums and ("all" in table) == bool(model.scorecard.features)
+    assert not [text for text in (*table, *sums, model.summary()) if "nan" in text]
+
+
 def test_five_thousand_attributes(orange, weights_widget, evidence_widget):
     y = np.arange(60) % 3
     data = table_of(noisy_copies(y, 5000, 3, 0.7, np.random.RandomState(0)), y, 3)
