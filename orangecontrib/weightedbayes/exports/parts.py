@@ -1,14 +1,14 @@
 """What the query and the workbook share: which parts of a scorecard they hold, and how many."""
 
 from itertools import product
-from typing import NamedTuple, TypeGuard
+from typing import TypeGuard
 
 import numpy as np
 
 from ..columns.features import Feature
 from ..common.messages import listing, warn
 from ..model.card import Card
-from ..model.terms import Term
+from ..views.merging import Part, merged
 from .marks import MAKER
 
 #: The first line of every query, by which a file is known to be ours.
@@ -21,35 +21,12 @@ _NOT_AVAILABLE = map("".join, product(["", "#"], "n", ["", "/", "."], "a", ["", 
 NO_VALUE_WORDS = ("", *"?.~–—-", "--", "null", "none", "missing", *_NOT_AVAILABLE)
 
 
-class Part(NamedTuple):
-    """A term, and its features with only the cuts at which its scores change."""
-
-    term: Term
-    features: tuple[Feature, ...]
-
-
-def merged(card: Card, term: Term) -> Part:
-    """Make one bin of neighbours whose scores are equal."""
-    features, scores, counts = [], term.scores, term.counts
-    for axis, feature in enumerate(map(card.feature, term.features)):
-        if feature.cuts:
-            bins = np.moveaxis(scores, axis, 0).reshape(feature.size + 1, -1)[:-1]
-            changes = (bins[1:] != bins[:-1]).any(axis=1)
-            # The labels of a word take its first cut to lie between absent and present.
-            changes[0] |= feature.kind == "word"
-            starts = np.flatnonzero([True, *changes, True])
-            scores = scores.take(starts, axis)
-            counts = None if counts is None else np.add.reduceat(counts, starts, axis)
-            feature = feature._replace(cuts=tuple(np.array(feature.cuts)[changes].tolist()))
-        features.append(feature)
-    return Part(term._replace(scores=scores, counts=counts, errors=None), tuple(features))
-
-
 def parts_that_count(card: Card, what: str) -> tuple[list[Feature], list[Part]]:
     """Return the features in use and the terms that have a score; refuse too many for `what`."""
     parts = [merged(card, term) for term in card.terms if term.scores.any()]
     lines = card.points.lines if card.points else ()
-    names = {name for user in (*(part.term for part in parts), *lines) for name in user.features}
+    names = {name for part in parts for name in part.term.features}
+    names |= {name for line in lines for name in line.features}
     features = [feature for feature in card.features if feature.name in names]
     for count, most, noun in (
         (len(features), MOST_ATTRIBUTES, "attributes"),

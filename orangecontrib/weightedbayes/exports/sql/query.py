@@ -8,8 +8,9 @@ from sqlglot import exp
 
 from ...columns.features import Feature
 from ...model.card import Card
+from ...views.merging import Part
 from ...views.points import offsets
-from ..parts import MARK, Part, parts_that_count, possible_classes
+from ..parts import MARK, parts_that_count, possible_classes
 from .categories import read_category
 from .cells import is_blank
 from .dialects import DIALECTS, dialect_named

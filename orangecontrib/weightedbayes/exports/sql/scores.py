@@ -9,8 +9,9 @@ import numpy as np
 from ...columns.features import Feature
 from ...model.card import Card
 from ...model.points import Condition, Points
+from ...views.merging import Part
 from ...views.rules import runs
-from ..parts import Part, possible_classes
+from ..parts import possible_classes
 from .categories import token
 from .writer import Writer, case, total
 

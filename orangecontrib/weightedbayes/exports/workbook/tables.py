@@ -13,8 +13,9 @@ from ...columns.words import name_of
 from ...model.card import Card
 from ...model.terms import Term
 from ...views.effects import importances, shown_classes
+from ...views.merging import Part, merged
 from ...views.vocabulary import EFFECT, MEAN_EFFECT, weight_and_mean_effect
-from ..parts import Part, expected_columns, is_short_number, merged
+from ..parts import expected_columns, is_short_number
 from .points import Scale, WholePoints
 from .sheet import LONGEST_TEXT, Sheet, escaped
 
