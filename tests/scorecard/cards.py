@@ -96,6 +96,20 @@ def with_equal_bins():
     return replace(card, terms=(x, c, pair)), frame
 
 
+def with_codes_and_groups():
+    """A scorecard with special codes, grouped categories and their pair; and rows."""
+    groups = (("Sales", "Self"), ("Office", "7"))
+    features = [
+        Feature("x", "number", cuts=(0.0, 10.0), special=(-9.0, 5.5)),
+        Feature("job", "category", ("Sales, Self", "Office, 7"), groups=groups),
+    ]
+    card = card_of(features, pairs=[("x", "job")])
+    pair = card.terms[2]._replace(scores=card.terms[2].scores[[0, 1, 1, 3, 4, 5]])
+    jobs = ["self ", "7.0", "Sales, Self", "Pilot", "Office"]
+    frame = cycled({"x": [-9.0, 5.5, 11.0, -8.0, None], "job": jobs})
+    return replace(card, terms=(*card.terms[:2], pair)), frame
+
+
 def awkward():
     """A scorecard whose names, categories and classes look like SQL, formulas and markup."""
     features = [Feature(name, "category", AWKWARD) for name in AWKWARD]

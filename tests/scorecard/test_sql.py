@@ -16,8 +16,17 @@ from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.common.messages import DataWarning
 from orangecontrib.weightedbayes.exports.sql import DIALECTS
+from orangecontrib.weightedbayes.model.points import Condition, Line, Points, point_tables
 from orangecontrib.weightedbayes.model.terms import Term
-from tests.scorecard.cards import AWKWARD, awkward, card_of, cycled, every_kind, with_equal_bins
+from tests.scorecard.cards import (
+    AWKWARD,
+    awkward,
+    card_of,
+    cycled,
+    every_kind,
+    with_codes_and_groups,
+    with_equal_bins,
+)
 from tests.scorecard.compact import ROWS, TOTALS, compact_card
 from tests.scorecard.databases import DOUBLE, SPARK, assert_as_the_model, database, only  # noqa: F401
 from tests.scorecard.fitted import each_fitted
@@ -157,7 +166,10 @@ def test_a_model_with_preprocessors_says_which_columns_it_expects():
     card = WeightedNaiveBayesLearner(preprocessors=[Normalize()])(Table("iris")).scorecard
     with pytest.warns(DataWarning, match="after preprocessors.*'petal width'"):
         query = card.to_sql("iris")
-    assert "after preprocessors" in query[: query.index("SELECT")] and '"petal width"' in query
+    assert (
+        "after preprocessors" in query[: query.index("SELECT")]
+        and '"petal width (preprocessed)"' in query
+    )
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
@@ -218,6 +230,37 @@ def test_a_compact_models_query_adds_its_lines_of_whole_points(database, n_class
     assert results[:4, own].tolist() == TOTALS and isinstance(results[0, own], int)
     query = re.sub(r"(step_\d+\.)?value_([a-z_]+)_\d+", r"\2", card.to_sql("t", database.dialect))
     assert "+ CASE WHEN job IN ('Sales', 'Self') AND age < 30 THEN 5 ELSE 0 END" in query
+
+
+def test_special_codes_and_groups(database):
+    database.check(*with_codes_and_groups())
+
+
+def test_special_codes_and_groups_in_a_compact_models_lines(database):
+    card, frame = with_codes_and_groups()
+    tests = [{"x": (0, 1)}, {"x": (2, 3, 5)}, {"x": (1, 4), "job": (1,)}, {"job": (0,)}]
+    lines = [
+        Line(tuple(Condition(*test) for test in own.items()), (2**i,), (1, 1))
+        for i, own in enumerate(tests)
+    ]
+    points = Points((1,), (0,), tuple(lines), 0.125)
+    tables = point_tables(points, card.features, [term.features for term in card.terms])
+    terms = [t._replace(scores=p * [0, 0.125]) for t, p in zip(card.terms, tables, strict=True)]
+    card = replace(card, intercept=np.zeros(2), terms=tuple(terms), points=points)
+    _, results = database.results(card, frame)
+    assert results[:, -1].tolist() == card.total_points(frame).tolist() == [10, 4, 10, 1, 2]
+
+
+@only("sqlite", "duckdb", "postgres", "mysql")
+def test_a_query_after_preprocessors_runs_only_on_columns_that_say_so(database):
+    card = card_of([Feature("x", "number", cuts=(0.0,))], preprocessed=True)
+    frame = pd.DataFrame({"x": [-1.0, 1.0]})
+    made = frame.add_suffix(" (preprocessed)")
+    assert_as_the_model(database.results(card, made, table="made")[1], card, frame)
+    with pytest.raises(Exception, match=r"x \(preprocessed\)"):
+        database.results(card, frame)
+    with pytest.raises(ValueError, match="read the raw column"):
+        card_of([Feature("x" * 63, "number", cuts=(0.0,))], preprocessed=True).to_sql("t")
 
 
 def test_what_looks_like_a_variable_stays_text(database):

@@ -18,7 +18,15 @@ from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.common.messages import DataWarning
 from orangecontrib.weightedbayes.model.terms import About
-from tests.scorecard.cards import AWKWARD, awkward, card_of, cycled, every_kind, with_equal_bins
+from tests.scorecard.cards import (
+    AWKWARD,
+    awkward,
+    card_of,
+    cycled,
+    every_kind,
+    with_codes_and_groups,
+    with_equal_bins,
+)
 from tests.scorecard.compact import ROWS, TOTALS, compact_card
 from tests.scorecard.fitted import CASES, fit
 
@@ -75,6 +83,7 @@ MODELS = {
     "tie": tie,
     "numbered": numbered,
     "respelt": respelt,
+    "codes and groups": with_codes_and_groups,
     "equal bins": with_equal_bins,
     "compact": partial(compact, 2),
     "compact of three": partial(first_rows, partial(compact, 3), 1),

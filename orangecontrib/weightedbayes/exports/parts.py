@@ -13,6 +13,8 @@ from .marks import MAKER
 
 #: The first line of every query, by which a file is known to be ours.
 MARK = f"/* Written by {MAKER} */"
+#: Ends the name of each column that a query reads after preprocessors, so raw rows cannot run.
+PREPROCESSED_END = " (preprocessed)"
 MOST_ATTRIBUTES = 1_600  # as many columns as a PostgreSQL table can have
 MOST_CLASSES = 600  # SQLite's 2,000 columns hold three for each
 MOST_SCORES = 300_000
@@ -28,6 +30,11 @@ def parts_that_count(card: Card, what: str) -> tuple[list[Feature], list[Part]]:
     names = {name for part in parts for name in part.term.features}
     names |= {name for line in lines for name in line.features}
     features = [feature for feature in card.features if feature.name in names]
+    if texts := sorted({f.source or "" for f in features if getattr(f, "word", None) is not None}):
+        raise ValueError(
+            f"The model counts the words of {listing(texts)}, which {what} cannot do. Save it as "
+            "JSON, and score rows with that."
+        )
     for count, most, noun in (
         (len(features), MOST_ATTRIBUTES, "attributes"),
         (len(card.classes), MOST_CLASSES, "classes"),
@@ -39,7 +46,8 @@ def parts_that_count(card: Card, what: str) -> tuple[list[Feature], list[Part]]:
                 f"{most:,}. Save it as JSON, or fit a smaller one."
             )
     if card.preprocessed:
-        warn(expected_columns(features, 20))
+        renamed = f' The query reads each as "<name>{PREPROCESSED_END}".' if what == "SQL" else ""
+        warn(expected_columns(features, 20) + renamed)
     return features, parts
 
 

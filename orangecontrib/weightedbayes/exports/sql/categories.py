@@ -17,7 +17,7 @@ Branches = list[tuple[str, str]]
 
 def read_category(steps: Steps, feature: Feature) -> str:
     """Return a column as its category's `token`: NULL if blank, and none of them if unseen."""
-    write, name, categories = steps.write, feature.name, feature.categories or ()
+    write, name, categories = steps.write, feature.name, list(feature.members)
     column = write.column(name)
     tidy = tidied(write, column)
     if any(" " in category or "\xa0" in category for category in categories):
@@ -29,7 +29,7 @@ def read_category(steps: Steps, feature: Feature) -> str:
     subjects = cell, tidy, word, _number(write, column, word)
 
     ways = []
-    for subject, branches in zip(subjects, _branches(write, categories), strict=True):
+    for subject, branches in zip(subjects, _branches(write, feature), strict=True):
         if branches and subject != word and write.key in ("duckdb", "spark"):
             subject = steps.add("key", name, subject)  # these repeat it for each branch
         ways += [case(branches, subject=subject)] if branches else []
@@ -53,12 +53,13 @@ def _for_unseen(feature: Feature) -> str:
     return name
 
 
-def _branches(write: Writer, categories: tuple[str, ...]) -> tuple[Branches, ...]:
+def _branches(write: Writer, feature: Feature) -> tuple[Branches, ...]:
     """Return what to compare with the cell: as it is, tidied, in lower case, and as a number."""
-    keys = {code: key for key, code in spellings(categories).items()}
+    members = feature.members
+    keys = {place: key for key, place in spellings(list(members)).items()}
     exact, tidy, loose, numbers = ways = tuple[Branches, ...]([] for _ in range(4))
-    for code, category in enumerate(categories):
-        key, found = keys.get(code), token(write, category)
+    for place, (category, entry) in enumerate(members.items()):
+        key, found = keys.get(place), token(write, feature.labels[entry])
         if not isinstance(key, str) or not (category.isascii() and category.isprintable()):
             exact.append((write.text(category + "|" * (write.key == "tsql")), found))
         if is_short_number(key):

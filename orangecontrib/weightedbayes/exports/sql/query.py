@@ -10,7 +10,7 @@ from ...columns.features import Feature
 from ...model.card import Card
 from ...views.merging import Part
 from ...views.points import offsets
-from ..parts import MARK, parts_that_count, possible_classes
+from ..parts import MARK, PREPROCESSED_END, parts_that_count, possible_classes
 from .categories import read_category
 from .cells import is_blank
 from .dialects import DIALECTS, dialect_named
@@ -30,14 +30,14 @@ SHIFTED = (
 )
 PREPROCESSED = (
     "The model was fitted after preprocessors, which are not exported. It expects the columns "
-    "below as they made them."
+    f"as they made them, each with{PREPROCESSED_END} after its name."
 )
 _READERS = {"category": read_category, "time": read_time}
 
 
 def to_sql(card: Card, table: str, dialect: str) -> str:
     """Return the query that `Scorecard.to_sql` describes."""
-    write = Writer(dialect := dialect_named(dialect))
+    write = Writer(dialect := dialect_named(dialect), PREPROCESSED_END * card.preprocessed)
     source = write.name(*_table_parts(table, dialect))
     features, parts = parts_that_count(card, "SQL")
     _check_names(card, features, dialect)
@@ -131,7 +131,12 @@ def _check_names(card: Card, features: Sequence[Feature], dialect: str) -> None:
     """Refuse attributes that the database would take for one column, and text that ends a query."""
     seen: dict[bytes, str] = {}
     for feature in features:
-        name = feature.name.encode()
+        name = (feature.name + PREPROCESSED_END * card.preprocessed).encode()
+        if dialect == "postgres" and card.preprocessed and name[:63] in feature.name.encode():
+            raise ValueError(
+                f"PostgreSQL would cut '{name.decode()}' short, and read the raw column. Shorten "
+                "the name, and fit again."
+            )
         key = name[:63] if dialect == "postgres" else name.lower()
         if seen.setdefault(key, feature.name) != feature.name:
             raise ValueError(

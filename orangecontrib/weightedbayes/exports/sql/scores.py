@@ -54,7 +54,9 @@ class Scores:
         if feature.categories is None:
             bins = zip(feature.cuts or (), known, known[1:], strict=False)
             below = [(self._below(value, cut), own) for cut, own, above in bins if own != above]
-            return case([(f"{value} IS NULL", blank), *below], known[-1])
+            codes = zip(feature.special, known[feature.n_bins :], strict=True)
+            special = [(f"{value} = {self.write.number(code)}", own) for code, own in codes]
+            return case([(f"{value} IS NULL", blank), *special, *below], known[feature.n_bins - 1])
         alike: dict[str, list[int]] = {}
         for entry, score in enumerate(known):
             alike.setdefault(score, []).append(entry)
@@ -67,11 +69,20 @@ class Scores:
         feature, value = self.card.feature(condition.feature), self.values[condition.feature]
         entries = [entry for entry in condition.entries if entry < feature.size]
         if feature.categories is None:
-            tests = [self._within(value, feature.cuts or (), *run) for run in runs(entries)]
+            tests = self._numbers_among(feature, entries)
         else:
             tests = [self._among(feature, entries)] if entries else []
         tests += [f"{value} IS NULL"] if feature.size in condition.entries else []
         return f"({' OR '.join(tests)})" if tests[1:] else tests[0]
+
+    def _numbers_among(self, feature: Feature, entries: Sequence[int]) -> list[str]:
+        """Test for each run of bins, without the special codes, and for each code that is meant."""
+        value, codes = self.values[feature.name], list(map(self.write.number, feature.special))
+        but = f" AND {value} NOT IN ({', '.join(codes)})" if codes else ""
+        bins = [entry for entry in entries if entry < feature.n_bins]
+        tests = [self._within(value, feature.cuts or (), *run) + but for run in runs(bins)]
+        meant = (code for entry, code in enumerate(codes, feature.n_bins) if entry in entries)
+        return tests + [f"{value} = {code}" for code in meant]
 
     def _within(self, value: str, cuts: Sequence[float], first: int, last: int) -> str:
         tests = []

@@ -64,7 +64,8 @@ class Writer:
     #: Stands for a line break in a name until the query is laid out. No name holds a NUL.
     BREAK = "\0"
 
-    def __init__(self, dialect: str) -> None:
+    def __init__(self, dialect: str, column_end: str = "") -> None:
+        self.column_end = column_end
         self.key, self.dialect = dialect, DIALECTS[dialect]
         self._generator = sqlglot.Dialect.get_or_raise(dialect).generator()
 
@@ -107,7 +108,8 @@ class Writer:
         return quoted.replace("\n", self.BREAK)
 
     def column(self, name: str) -> str:
-        """Write a column of the user's table."""
+        """Write a column of the user's table, by its feature's name."""
+        name += self.column_end
         return self.name(ROW, name) if "${" in name else f"{ROW}.{self.name(name)}"
 
     def double(self, x: str) -> str:

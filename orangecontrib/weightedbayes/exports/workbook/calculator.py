@@ -114,7 +114,7 @@ class Calculator:
             style, line = "category", matching.category_line(table, value, text, number)
             if matching.has_number_keys(feature):
                 sheet.put(row, self.hidden + 1, Formula(matching.as_number(text), ""))
-            check = {"validate": "list", "source": f"={table.column(LABEL, feature.size)}"}
+            check = {"validate": "list", "source": f"={table.names()}"}
             check["error_type"] = "warning"
             check["error_message"] = "This value is not in the list. See how it is read, beside it."
         sheet.put(row, VALUE, start, style)

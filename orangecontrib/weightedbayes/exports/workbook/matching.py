@@ -7,7 +7,7 @@ from ...columns.cells import spellings
 from ...columns.features import DAY, Feature
 from ...columns.words import BLANKS
 from ..parts import NO_VALUE_WORDS, is_short_number
-from .tables import KEY, LABEL, SPACES, Table
+from .tables import SPACES, Table
 
 #: Lines count from 1. These stand for a category that training did not see, and for a number or
 #: a date that cannot be read.
@@ -31,21 +31,24 @@ def number_line(table: Table, value: str, text: str) -> str:
 
 
 def bin_of(table: Table, axis: int, value: str) -> str:
-    """Return the formula of a number's bin, from 1, along one axis of a table."""
-    feature = table.features[axis]
-    if not (n_cuts := sum(map(math.isfinite, feature.cuts or ()))):
-        return "1"
+    """Return the formula of a number's bin or special code, from 1, along one axis of a table."""
+    feature, line = table.features[axis], "1"
     if feature.kind == "time":
         days = value if feature.form == "time of day" else f"({value}-{EPOCH_DAY})"
         value = f"ROUND({days}*{DAY},3)"
-    cuts = table.sheet.span(table.row + 1, table.cuts[axis], n_cuts)
-    # This counts the cuts up to the value. Comparisons and MATCH would overlook the last digits.
-    return f"1+INDEX(FREQUENCY({cuts},{value}),1)"
+    if n_cuts := sum(map(math.isfinite, feature.cuts or ())):
+        cuts = table.sheet.span(table.row + 1, table.cuts[axis], n_cuts)
+        # This counts the cuts up to the value. Comparisons would overlook the last digits.
+        line = f"1+INDEX(FREQUENCY({cuts},{value}),1)"
+    if not feature.special:
+        return line
+    codes = ",".join(repr(float(code)).upper() for code in feature.special)
+    return f"IFERROR({feature.n_bins}+MATCH({value},{{{codes}}},0),{line})"
 
 
 def has_number_keys(feature: Feature) -> bool:
     """Tell whether a category may be typed as a number, in any of its spellings."""
-    return any(map(is_short_number, spellings(feature.categories or ())))
+    return any(map(is_short_number, spellings(list(feature.members))))
 
 
 def as_number(text: str) -> str:
@@ -65,7 +68,7 @@ def category_line(table: Table, value: str, text: str, number: str) -> str:
     line = f"IF({_is_among(text, sorted(BLANKS))},{feature.size + 1},{unseen})"
     if not feature.size:
         return line
-    labels, keys = table.column(LABEL, feature.size), table.column(KEY, feature.size)
+    labels, keys = table.names(), table.names(1)
 
     def padded(given: str, known: str) -> str:
         # TRIM also joins the spaces inside a text, which FIND then tells apart.
@@ -74,7 +77,8 @@ def category_line(table: Table, value: str, text: str, number: str) -> str:
     tests = [f'EXACT({value}&"",{labels})', padded(text, labels), padded(f"LOWER({text})", keys)]
     if has_number_keys(feature):
         tests.append(f"ISNUMBER({keys})*({keys}={number})")
-    lines = f"(ROW({labels})-ROW({table.column(LABEL, 1)})+1)"
+    first = table.sheet.span(table.row, 0)
+    lines = table.names(2) if feature.groups else f"(ROW({labels})-ROW({first})+1)"
     for test in reversed(tests):
         line = f"IF(SUMPRODUCT(1*{test})=1,SUMPRODUCT({test}*{lines}),{line})"
     return line

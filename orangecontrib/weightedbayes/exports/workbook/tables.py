@@ -35,6 +35,14 @@ class Table(NamedTuple):
     sheet: Sheet
     row: int
     cuts: Sequence[int]
+    #: The first cell of the list of the values that groups stand for, with their keys and lines.
+    members: tuple[int, int]
+
+    def names(self, column: int = 0) -> str:
+        """Return the address of the values that a category matches; or 1, of their keys."""
+        (feature,) = self.features
+        row, first = self.members if feature.groups else (self.row, LABEL)
+        return self.sheet.span(row, first + column, max(len(feature.members), 1))
 
     def column(self, column: int, n_rows: int | None = None) -> str:
         """Return the address of a column of the lines, or of its start."""
@@ -81,16 +89,20 @@ def _write(
     end = EFFECTS + len(numbers)
     sheet.put_row(0, 0, heads, "head")
     sheet.put_row(0, EFFECTS, numbers + cut_heads, "head right")
-    tables, row = [], 1
+    tables, row, member_row = [], 1, 1
     for term, features in parts:
-        tables.append(Table(term, features, sheet, row, (end, end + 1) if cut_heads else (KEY,)))
-        _write_lines(tables[-1], card, scale)
+        cuts = (end, end + 1) if cut_heads else (KEY,)
+        tables.append(table := Table(term, features, sheet, row, cuts, (member_row, end + 1)))
+        _write_lines(table, card, scale)
         row += term.scores[..., 0].size
+        if not cut_heads and features[0].groups:
+            _write_members(table)
+            member_row += len(features[0].members)
     labels = {label for part in parts for feature in part.features for label in feature.labels}
     sheet.fit(0, (part.term.name for part in parts))
     sheet.fit(LABEL, labels)
     sheet.fit(KEY, labels, 18)
-    sheet.raw.set_column(EFFECTS, end + 1, 15)
+    sheet.raw.set_column(EFFECTS, end + 3, 15)
     sheet.raw.set_row(0, 32)
     sheet.raw.freeze_panes(1, 0)
     sheet.raw.repeat_rows(0)
@@ -98,7 +110,7 @@ def _write(
 
 
 def _write_lines(table: Table, card: Card, scale: Scale | WholePoints | None) -> None:
-    term, features, sheet, start, cut_columns = table
+    term, features, sheet, start, cut_columns, _ = table
     after = EFFECTS + len(card.classes)
     scores = term.scores.reshape(-1, len(card.classes))
     effects = effects_of(card, scores)
@@ -122,16 +134,28 @@ def _write_lines(table: Table, card: Card, scale: Scale | WholePoints | None) ->
                 sheet.put(row, column, cut, "note")
 
 
+def _write_members(table: Table) -> None:
+    members, (start, column) = table.features[0].members, table.members
+    table.sheet.put_row(0, column, ["Grouped value", "Spelt as", "Its line"], "head")
+    lines = zip(members.items(), _plain_forms(list(members)), strict=True)
+    for row, ((name, entry), key) in enumerate(lines, start):
+        table.sheet.put_row(row, column, [name, key, entry + 1], "left")
+
+
 def _keys(feature: Feature) -> list[float | str | None]:
     """Return what a value is compared with: where each bin starts, or a category's plain form."""
     if feature.categories is None:
-        return [None, *(cut if cut < math.inf else None for cut in feature.cuts or ()), None]
-    keys: list[float | str | None] = [None] * (feature.size + 1)
+        cuts = (cut if cut < math.inf else None for cut in feature.cuts or ())
+        return [None, *cuts, *feature.special, None]
+    return [*_plain_forms(feature.categories), None]
+
+
+def _plain_forms(names: Sequence[str]) -> list[float | str | None]:
+    forms: list[float | str | None] = [None] * len(names)
     spaces = str.maketrans(dict.fromkeys(SPACES, " "))
-    for key, code in spellings(feature.categories).items():
-        text = name_of(feature.categories[code]).lower().translate(spaces)
-        keys[code] = key if is_short_number(key) else text
-    return keys
+    for key, i in spellings(names).items():
+        forms[i] = key if is_short_number(key) else name_of(names[i]).lower().translate(spaces)
+    return forms
 
 
 def write_weights(sheet: Sheet, card: Card) -> None:
