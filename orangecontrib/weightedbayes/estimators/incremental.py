@@ -91,7 +91,7 @@ class IncrementalClassifier(ScorecardClassifier):
             target = inputs.target_of(y, features)
         part = Part(rows, y, sample_weight)
         check_classes(recipe, target, part, batch := batch_of(part, features))
-        running = earlier.plus(batch) if earlier else Running(batch.tally({}))
+        running = earlier.plus(batch) if earlier else Running(batch.tally({}, seed=0))
         if classes is not None or inputs.is_declared(y):
             running = Running(running.tally._replace(declared_classes=True))
         labels = self._labels(running.tally, classes)

@@ -51,8 +51,8 @@ class Batch:
         """Draw the rows for the grids of these columns."""
         return Survey.of([self.column(i)[1] for i in numeric])
 
-    def tally(self, grids: Mapping[int, Grid]) -> Tally:
-        """Count. A column with too many values and no grid makes its own."""
+    def tally(self, grids: Mapping[int, Grid], seed: int | None = None) -> Tally:
+        """Count. A column with too many values and no grid makes its own. `seed` is the draw's."""
         n_rows, n_classes = len(self._y), len(self.classes)
 
         def count(block: slice) -> list[tuple[Feature, np.ndarray, Histogram]]:
@@ -74,7 +74,7 @@ class Batch:
                 limits.VALUES_BY_CLASSES.check(n_values, n_classes)
         totals = np.bincount(self._y, self.weights, n_classes).astype(float)
         weights = WeightSums.of(self.weights, n_rows)
-        draw = Draw.of(features, columns, self._y, self.classes, self.weights)
+        draw = Draw.of(features, columns, self._y, self.classes, self.weights, seed)
         tally = Tally(tuple(features), tuple(histograms), self.classes, totals, weights, draw)
         return tally._replace(overflowed=frozenset(overflowed))
 

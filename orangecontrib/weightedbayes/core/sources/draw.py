@@ -36,8 +36,13 @@ class Draw(NamedTuple):
         y: np.ndarray,
         classes: Sequence[object],
         weights: np.ndarray | None,
+        seed: int | None = None,
     ) -> "Draw":
-        """Draw from the rows of one batch."""
+        """Draw from one batch: by a seed, or more slowly by hashes, which no partition changes."""
+        weights = np.ones(len(y)) if weights is None else weights
+        if seed is not None:
+            shares = 1 - np.random.default_rng(seed).random(len(y))
+            return cls(tuple(columns), y, weights, weights, weights / shares).thinned()
         hashes = hashes_of(classes)[y]
         salts = hashes_of(feature.name for feature in features)
         for feature, column, salt in zip(features, columns, salts, strict=True):
@@ -48,7 +53,6 @@ class Draw(NamedTuple):
             copies = np.flatnonzero(pd.Series(hashes).isin(pd.unique(repeated)))
             random = np.random.default_rng(hashes.sum())
             hashes[copies] = random.integers(2**63, size=len(copies), dtype=np.uint64)
-        weights = np.ones(len(y)) if weights is None else weights
         return cls(tuple(columns), y, weights, weights, weights / uniform(hashes)).thinned()
 
     @classmethod
@@ -92,9 +96,9 @@ class Draw(NamedTuple):
             X[:, i] = np.where(column < 0, np.nan, column) if are_codes else as_shown(column)
         return X
 
-    def thinned(self) -> "Draw":
-        """Keep no more rows than the bound allows, as copies."""
-        size = draw_size(len(self.columns))
+    def thinned(self, most: float = np.inf) -> "Draw":
+        """Keep no more rows than the bound and `most` allow, as copies."""
+        size = int(min(draw_size(len(self.columns)), most))
         rows, weights = highest(self.priorities, self.y, self.weights, size)
         columns = tuple(column[rows] for column in self.columns)
         own_weights, priorities = self.own_weights[rows], self.priorities[rows]

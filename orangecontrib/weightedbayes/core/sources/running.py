@@ -22,7 +22,8 @@ class Running(NamedTuple):
     def plus(self, batch: Batch) -> "Running":
         """Add a batch."""
         ours = list(self.tally.histograms)
-        added = batch.tally({i: Grid(h.values, True) for i, h in enumerate(ours) if h.on_grid})
+        grids = {i: Grid(h.values, True) for i, h in enumerate(ours) if h.on_grid}
+        added = batch.tally(grids, seed=self.tally.weights.n_rows)
         theirs = list(added.histograms)
         for i, feature in enumerate(added.features):
             old, new, is_time = ours[i], theirs[i], feature.kind == "time"

@@ -12,6 +12,9 @@ from ..summary import Rows, Summary, WeightSums
 from .histogram import Histogram, summed
 from .tally import Tally
 
+#: `partial_fit` chooses the factor after every batch. More rows than this would only slow it.
+FACTOR_ROWS = 6000
+
 
 class Totals(Summary):
     """A tally over the classes that have rows, in which a weight of 1 is `unit` rows."""
@@ -54,6 +57,8 @@ class Totals(Summary):
         draw = self._draw
         if draw is None:
             return Rows(np.empty((0, len(self.n_values))), np.empty(0, int), *np.empty((2, 0)))
+        if len(draw.y) > FACTOR_ROWS:
+            draw = draw.thinned(FACTOR_ROWS)
         y = self.classes.searchsorted(draw.y)
         return Rows(draw.matrix(), y, draw.own_weights * self._unit, draw.weights * self._unit)
 
