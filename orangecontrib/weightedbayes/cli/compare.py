@@ -139,7 +139,12 @@ class _Runner:
                 raise ValueError("The folder holds no ARFF, tab, CSV, Excel or Parquet file.")
             choices = Choices.of(options)
             with loading.reading() as notes:
-                loaded = orange_files.loaded(loading.opened(file, choices), choices, strict=False)
+                loaded = orange_files.loaded(
+                    loading.opened(file, choices),
+                    choices,
+                    strict=False,
+                    finds_text=any(map(contenders.is_text, learners)),
+                )
             unstratified = fold_warning(loaded.data, options.folds)
         except (ValueError, MemoryError) as error:
             self._fail(str(file), error)
@@ -183,7 +188,7 @@ class _Runner:
 
         for repeat in range(options.repeats):
             seed = options.seed + repeat
-            learner = contenders.learner(self._comparison.learners[column], seed, types=loaded.kept)
+            learner = contenders.learner(self._comparison.learners[column], seed, loaded.kept)
             repeats.append(
                 cross_validate(loaded.data, learner, options.folds, seed, partial(advance, repeat))
             )

@@ -9,7 +9,7 @@ from ..core.weighting import SCALINGS, SCHEMES
 DEFAULT = ("uniform", "kl", "sbc", "refined")
 OURS = (*SCHEMES, "sbc", "sbc:training", "refined", "pairwise", "compact", "text")
 NAMES = (*OURS, "orange-nb", "logistic", "forest")
-#: The text learner takes only counts of words, so it runs only when it is named.
+#: The text learner takes only texts and counts of words, so it runs only when it is named.
 ALL = tuple(name for name in NAMES if name != "text")
 CHOICES = (
     f"The learners are {', '.join(NAMES)}; or all, which is all but text. "
@@ -50,8 +50,11 @@ def ours(name: str) -> tuple[type[Recipe], dict[str, str]]:
     return _OURS[name]
 
 
-def learner(name: str, seed: int = 0, **settings: Any) -> Any:
-    """Make an Orange learner. Only the forest takes the seed, and only ours take `settings`."""
+def learner(name: str, seed: int = 0, shared: dict[str, str] | None = None, **settings: Any) -> Any:
+    """Make an Orange learner. Only the forest takes the seed, and only ours take `settings`.
+
+    `shared` are types for many learners, of which those that take no text leave it out.
+    """
     from Orange import classification
 
     from .. import learners
@@ -63,4 +66,12 @@ def learner(name: str, seed: int = 0, **settings: Any) -> Any:
     if name == "orange-nb":
         return classification.NaiveBayesLearner()
     recipe, fixed = ours(name)
+    if shared and not recipe.takes_text:
+        shared = {column: kind for column, kind in shared.items() if kind != "text"}
+    settings = {"types": shared or None} | settings
     return getattr(learners, f"{recipe.__name__}NaiveBayesLearner")(**fixed | settings)
+
+
+def is_text(name: str) -> bool:
+    """Tell whether a name is the text learner's, which finds the text columns by itself."""
+    return name.partition(":")[0] == "text"

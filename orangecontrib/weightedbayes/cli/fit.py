@@ -12,7 +12,7 @@ from ..reading.roles import Choices
 from ..reading.training import Training
 from ..scorecard import Scorecard
 from ..views.points import points_text
-from . import arguments, learning, loading, terminal
+from . import arguments, contenders, learning, loading, terminal
 from .paths import check_output, stem
 
 
@@ -52,22 +52,23 @@ def _fitted(file: Path, options: Namespace) -> Scorecard:
         terminal.show_progress(done, "fitting")
 
     choices, streams = Choices.of(options), options.stream or options.scheduler
+    finds_text = contenders.is_text(learning.name(options))
     source = loading.opened(file, choices)
     if not isinstance(source, Files):
         from .orange_files import loaded
 
         if streams:
             raise ValueError("Streaming takes CSV files, workbooks and Parquet files.")
-        table = loaded(source, choices, screened=False)
+        table = loaded(source, choices, screened=False, finds_text=finds_text)
         return learning.learner(options, table).fit_quietly(table.data, progress).scorecard
-    training = Training(source, choices)
+    training = Training(source, choices, finds_text=finds_text)
     types = {name: kind for name, kind in training.roles.types.items() if kind != "ignore"}
 
     def recipe() -> Recipe:
         categorical = [f.name for f in training.features if f.categories is not None]
         return learning.recipe(options, types or None, categorical)
 
-    if streams or source.is_large:
+    if streams or (source.is_large and not finds_text and "text" not in types.values()):
         from . import streaming
 
         return streaming.fit(training, recipe, options.scheduler, progress)
@@ -78,7 +79,11 @@ def _fitted(file: Path, options: Namespace) -> Scorecard:
 def save(card: Scorecard, path: Path) -> None:
     """Write the model, and say what is in it."""
     card.save(path)
-    parts = [counted(len(card.features), "attribute")]
+    n_words = sum(feature.word is not None for feature in card.features)
+    parts = [counted(len(card.features) - n_words, "attribute")] * (
+        n_words < len(card.features) or not n_words
+    )
+    parts += [counted(n_words, "word")] if n_words else []
     parts += [counted(len(card.pairs), "pair")] if card.pairs else []
     print(
         terminal.printable(

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from Orange.data import DiscreteVariable, Domain, Table, Variable, dataset_dirs
+from Orange.data import DiscreteVariable, Domain, StringVariable, Table, Variable, dataset_dirs
 from Orange.data.io import FileFormat
 from Orange.data.io_base import DataTableMixin
 
 from ..arff import ArffReader
 from ..columns.screening import left_out_note
+from ..columns.words import name_of
 from ..common.messages import listing, warn
 from ..core.recipes import Dataset, Weighted
 from ..learners import ScorecardModel, tables
@@ -69,43 +70,62 @@ def loaded(
     strict: bool = True,
     screened: bool = True,
     kept: Collection[str] = (),
+    finds_text: bool = False,
 ) -> Loaded:
     """Return a table to learn from; if `screened`, without identifiers, which peers would use.
 
     The columns named in `kept` stay in any case.
     """
     if isinstance(source, Files):
-        training = Training(source, choices, strict)
+        training = Training(source, choices, strict, finds_text)
         data, types = _table_of(training.dataset()), training.roles.types
     else:
-        data, types = _chosen(source, choices, strict)
+        data, types = _chosen(source, choices, strict, finds_text)
     if screened:
         data, identifiers = tables.without_identifiers(
             data, Weighted(types=dict.fromkeys(kept, "category") | types)
         )
         for text in left_out_note(identifiers):
             warn(text)
-        if not data.domain.attributes:
+        if not data.domain.attributes and not data.domain.metas:
             raise ValueError(f"There is no column to predict '{data.domain.class_var.name}' from.")
     return Loaded(data, types)
 
 
 def _table_of(data: Dataset) -> Table:
-    used = [i for i, feature in enumerate(data.features) if feature.kind != "ignore"]
+    used = [i for i, feature in enumerate(data.features) if feature.kind not in ("ignore", "text")]
+    texts = data.texts or {}
     table = table_with([variable_of(data.features[i]) for i in used], data.X[:, used])
     with table.unlocked_reference():
-        table.domain = Domain(table.domain.attributes, DiscreteVariable(data.target, data.classes))
+        table.domain = Domain(
+            table.domain.attributes,
+            DiscreteVariable(data.target, data.classes),
+            list(map(StringVariable, texts)),
+        )
+        cells = [
+            column.map(name_of, na_action="ignore").astype(object).fillna("")
+            for column in texts.values()
+        ]
+        table.metas = np.array(cells, dtype=object).reshape(len(texts), len(data.labels)).T.copy()
         table.Y = data.labels
         table.W = table.W if data.weights is None else data.weights
     return table
 
 
-def _chosen(data: Table, choices: Choices, strict: bool) -> tuple[Table, dict[str, str]]:
+def _chosen(
+    data: Table, choices: Choices, strict: bool, finds_text: bool
+) -> tuple[Table, dict[str, str]]:
     """Return the labelled rows, with one target and without the ignored columns."""
     domain = data.domain
     roles = ((domain.attributes, None), (domain.class_vars, "target"), (domain.metas, "meta"))
-    headings = {v.name: Heading(role=role) for variables, role in roles for v in variables}
-    name, weight, attributes, types = roles_of(headings, choices, strict=strict)
+    headings = {
+        v.name: Heading("text" if v.is_string else None, role=role)
+        for variables, role in roles
+        for v in variables
+    }
+    name, weight, attributes, types = roles_of(
+        headings, choices, strict=strict, finds_text=finds_text
+    )
     if not choices.target and (labels := _LABELS.search(data.name)) and (n := int(labels[1])):
         names = [variable.name for variable in domain.variables]
         warn(

@@ -1,6 +1,7 @@
 """`weightedbayes weights`: one data set's attribute weights, and how well they predict."""
 
 from argparse import ArgumentParser, Namespace
+from heapq import nlargest
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from .orange_files import Loaded
 from .paths import check_output, stem
 
 FOLDS = 10
-BAR_LENGTH = 30
+BAR_LENGTH, MOST_WORDS = 30, 15
 #: A confusion matrix of more classes than this fits no screen.
 MOST_CLASSES = 40
 #: Past this many characters, the matrix's columns go by numbers.
@@ -53,12 +54,16 @@ def run(options: Namespace) -> int:
         check_replaceable(options.plot)
     with loading.telling(file):
         loaded = orange_files.loaded(
-            loading.opened(file, choices), choices, kept=learning.named_columns(options)
+            loading.opened(file, choices),
+            choices,
+            kept=learning.named_columns(options),
+            finds_text=contenders.is_text(learning.name(options)),
         )
         folds = min(FOLDS, len(loaded.data))
         unstratified = fold_warning(loaded.data, folds)
     learner = learning.learner(options, loaded)
     model = learner.fit_quietly(loaded.data, lambda done: terminal.show_progress(done, "fitting"))
+    card = model.scorecard
     for text in model.warnings:
         terminal.warning(text)
     if unstratified:
@@ -70,8 +75,9 @@ def run(options: Namespace) -> int:
         plots.draw_weights(weights, f"Weight ({meaning})", stem(file), options.plot)
     chosen = TITLES.get(learning.name(options), f"Learner '{learning.name(options)}'")
     learners = {
-        title: contenders.learner(name, types=loaded.kept) for name, title in TITLES.items()
+        title: contenders.learner(name, shared=loaded.kept) for name, title in TITLES.items()
     }
+    learners = learners if loaded.data.domain.attributes else {}  # of text alone they know nothing
     results = _cross_validate(loaded, learners | {chosen: learner}, folds)
     accuracy = MEASURES["accuracy"]
     accuracies = [[name, accuracy.text(accuracy.score(r)) + "%"] for name, r in results.items()]
@@ -81,6 +87,11 @@ def run(options: Namespace) -> int:
     print(terminal.printable(f"{stem(file)}: {_summary(loaded)}"))
     scale = "; the largest is 1" * (max(weights.values()) == 1)
     _section(f"Attribute weights ({meaning}{scale})", _bars(weights))
+    if words := [
+        (t.weight, t.name) for f, t in zip(card.features, card.terms, strict=False) if f.word
+    ]:
+        strongest = {name: weight for weight, name in nlargest(MOST_WORDS, words)}
+        _section(f"The strongest of {counted(len(words), 'word')}", _bars(strongest))
     if options.tables:
         print("", model.summary(), sep="\n")
     _section(f"Accuracy in {folds}-fold cross-validation", terminal.table(accuracies))
@@ -105,8 +116,9 @@ def _cross_validate(loaded: Loaded, learners: dict[str, Learner], folds: int) ->
 
 def _summary(loaded: Loaded) -> str:
     data = loaded.data
+    columns = data.domain.attributes + data.domain.metas
     return (
-        f"{counted(len(data), 'row')}, {counted(len(data.domain.attributes), 'attribute')}, "
+        f"{counted(len(data), 'row')}, {counted(len(columns), 'attribute')}, "
         f"target '{data.domain.class_var.name}' with {counted(len(np.unique(data.Y)), 'class')}"
     )
 

@@ -19,6 +19,7 @@ from .matching import columns_of
 from .numbers import unit_of
 from .profiles import Profile
 from .screening import MANY_CATEGORIES
+from .text import is_free_text
 from .words import EMPTY, MISSING, NO_VALUE, name_of
 
 #: Among more distinct numbers than this, a few words are mistakes and not categories.
@@ -41,11 +42,13 @@ def decide(
     profiles: Mapping[str, Profile],
     types: Mapping[str, str] | None = None,
     given: Spelling | None = None,
+    finds_text: bool = False,
 ) -> Schema:
     """Decide by the cells, except where `types` says otherwise.
 
     `given` settles a decimal mark or an order of dates that a column's own cells leave in doubt.
-    Failing that the other columns do, and failing that it is a ValueError or a note.
+    Failing that the other columns do, and failing that it is a ValueError or a note. With
+    `finds_text`, as for the text learner, sentences are text unless `types` names other text.
     """
     types, notes = types or {}, list[str]()
     found = [_kind(name, profile, types.get(name), notes) for name, profile in profiles.items()]
@@ -63,6 +66,8 @@ def decide(
             elif _is_worth_keeping(way, evidence):
                 feature = feature._replace(spelling=spelt(feature.spelling, way))
         features.append(feature)
+    if finds_text and "text" not in types.values():
+        features = _with_text(features, profiles, types)
     words = [f for f in features if f.categories is not None and not profiles[f.name].declared]
     for finding, names in {
         "Left out, as their cells are lists or records": [
@@ -78,7 +83,10 @@ def decide(
 
 
 def schema_of(
-    frame: pd.DataFrame, types: Mapping[str, str] | None = None, given: Spelling | None = None
+    frame: pd.DataFrame,
+    types: Mapping[str, str] | None = None,
+    given: Spelling | None = None,
+    finds_text: bool = False,
 ) -> Schema:
     """Decide for the columns of a DataFrame, whose names must differ."""
     names = [str(name) for name in frame.columns]
@@ -92,7 +100,9 @@ def schema_of(
         for i, (name, dtype) in enumerate(zip(names, frame.dtypes, strict=True))
         if name in types or dtype.kind not in "fiu" or dtype == "category"
     }
-    decided, notes = decide(profiles, types, given)
+    if finds_text and len(profiles) == 1 < len(names):  # which is then not the only column
+        profiles = {name: Profile.of(frame.iloc[:, i]) for i, name in enumerate(names)}
+    decided, notes = decide(profiles, types, given, finds_text)
     by_name = {feature.name: feature for feature in decided}
     return Schema(tuple(by_name.get(name) or Feature(name, "number") for name in names), notes)
 
@@ -103,6 +113,11 @@ def checked_types(types: Mapping[str, str] | None, names: Collection[str]) -> di
         return {require(name, list(names)): kind for name, kind in (types or {}).items()}
     except ValueError as error:
         raise ValueError(f"A type is set for a column that the data lacks. {error}") from None
+
+
+def texts_of(frame: pd.DataFrame, features: Sequence[Feature]) -> dict[str, pd.Series]:
+    """Return the columns of free text, which a recipe splits into words."""
+    return {f.name: frame.iloc[:, i] for i, f in enumerate(features) if f.kind == "text"}
 
 
 def read_columns(
@@ -130,6 +145,15 @@ def categorical(name: str, profile: Profile, declared: bool = False) -> Feature:
     if "NA" in words and words - MISSING and all(map(_CAPITALS.fullmatch, words - MISSING)):
         kept.add("NA")
     return Feature(name, "category", tuple(sorted(kept)))
+
+
+def _with_text(
+    features: list[Feature], profiles: Mapping[str, Profile], types: Mapping[str, str]
+) -> list[Feature]:
+    """Take the columns of sentences for text, or the only column if it holds words."""
+    texts = [f.name for f in features if f.categories is not None and f.name not in types]
+    texts = [name for name in texts if len(features) == 1 or is_free_text(profiles[name])]
+    return [Feature(f.name, "text") if f.name in texts else f for f in features]
 
 
 def _kind(

@@ -45,6 +45,8 @@ class Spelling(NamedTuple):
         The latest year that two digits stand for. With None, that is the current one.
     whole_percent : bool
         Whether 5% is 5, as in models of format version 1, and not 0.05.
+    words : str or None
+        For a word of a text column: the rule of `columns.text.RULES` that splits the text.
     """
 
     decimal: str | None = None
@@ -52,6 +54,7 @@ class Spelling(NamedTuple):
     unit: str | None = None
     last_year: int | None = None
     whole_percent: bool = False
+    words: str | None = None
 
 
 class Feature(NamedTuple):
@@ -68,7 +71,8 @@ class Feature(NamedTuple):
     span : (float, float), or None
         The least and the greatest finite value in training, where known.
     source : str or None
-        The attribute that a preprocessor made this column from, if it has another name.
+        The attribute that a preprocessor made this column from, if it has another name; or the
+        text column that a word is counted in.
     form : {"date", "date and time", "time of day"} or None
         How a time is written.
     spelling : Spelling
@@ -96,6 +100,11 @@ class Feature(NamedTuple):
     def size(self) -> int:
         """The number of categories, or of bins and special codes, without the entry for missing."""
         return self.n_bins + len(self.special) if self.categories is None else len(self.categories)
+
+    @property
+    def word(self) -> str | None:
+        """The word itself, if this one is counted in a text column. Its name is "column: word"."""
+        return self.name[len(self.source or "") + 2 :] if self.spelling.words else None
 
     @property
     def n_bins(self) -> int:

@@ -83,7 +83,8 @@ def left_out_note(names: Sequence[str]) -> list[str]:
     """Say which identifiers were left out, and how to keep one."""
     text = (
         f"Left out, since nearly every row has its own value: {listing(names, 20)}. To keep such "
-        "a column, set its type to category or number (types=, or --type NAME=KIND)."
+        "a column, set its type (types=, or --type NAME=KIND) to category or number; or to text, "
+        "whose words the refined and pairwise learners use."
     )
     return [text] if names else []
 
@@ -100,8 +101,9 @@ def check_target(name: str, classes: Sequence[str], n_rows: float, declared: boo
         counting = numbers.min() in (0, 1) and numbers.max() <= 1.1 * len(numbers)
         if (numbers % 1).any() or (len(numbers) > MOST_NUMBERED_CLASSES and not counting):
             raise ValueError(
-                f"The target '{name}' is numeric, and must be categorical: it is a continuous "
-                f"amount. {advice} If its values are codes, set its type to category."
+                f"The target '{name}' is numeric, and must be categorical. {advice} If its values "
+                # The words by which scikit-learn and its users know this error.
+                "are codes, set its type to category. (Unknown label type: continuous.)"
             )
     if len(classes) > max(most, TARGET_SHARE * n_rows):
         raise ValueError(f"Most rows have their own value of the target '{name}'. {advice}")

@@ -9,14 +9,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
-from ..columns.deciding import read_columns
+from ..columns.deciding import read_columns, texts_of
 from ..columns.words import name_of
 from ..common.matrices import Matrix
 from ..common.messages import caution, warn
 from ..core.recipes import Dataset, Recipe
 from ..core.recipes.declaring import declare, parameters_of
 from ..core.sources import Source, fit_source
-from ..model.new_rows import caution_if_unlike
+from ..model.new_rows import caution_if_unlike, without_text
 from ..scorecard import Scorecard
 from . import inputs
 
@@ -38,6 +38,7 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
     _recipe_type: ClassVar[type[Recipe]]
     scorecard_: Scorecard
     types: Any
+    _finds_text = False
     _columns: list[str] | None = None
 
     def __init_subclass__(cls, **keywords: Any) -> None:
@@ -80,17 +81,19 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
             # A note or a total has no class, and must not decide what a column holds.
             rows, labels = rows[~idle], labels[~idle]
             weights = None if weights is None else weights[~idle]
-        features = inputs.features_of(rows, self.types, getattr(y, "name", None))
+        features = inputs.features_of(rows, self.types, getattr(y, "name", None), self._finds_text)
+        texts = texts_of(rows, features) if isinstance(rows, pd.DataFrame) else None
         if isinstance(rows, pd.DataFrame):
             features, rows = read_columns(rows, features)
         target = inputs.target_of(y, features)
         data = Dataset(rows, labels, weights, features, tuple(map(name_of, classes)), target)
-        return data._replace(declared_classes=inputs.is_declared(y)), classes
+        return data._replace(declared_classes=inputs.is_declared(y), texts=texts), classes
 
     def _keep(self, card: Scorecard, classes: np.ndarray, X: Any, said: Sequence[str] = ()) -> Self:
         """Store a fit and raise its new warnings. Without X the columns' names stay as they are."""
         self.scorecard_, self.classes_ = card, classes
-        self.n_features_in_ = len(card.features) + len(card.about.left_out)
+        self.n_features_in_ = len(without_text(card).features) + len(card.about.left_out)
+        self.n_features_in_ += len(card.about.text_weights or ())
         if X is not None:
             self.__dict__.pop("feature_names_in_", None)
             names = inputs.names_of(X)
@@ -109,6 +112,7 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         weights = dict(
             zip(self.scorecard_.positions, self.scorecard_.feature_weights(), strict=True)
         )
+        weights |= self.scorecard_.about.text_weights or {}
         return np.array([weights.get(name, 0.0) for name in self._column_names])
 
     @property
@@ -164,7 +168,7 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         if named:
             caution("X has no column names, so its columns were taken in the order of training.")
         if not isinstance(rows, pd.DataFrame):
-            if card.scoring.coding.is_numeric.all():
+            if card.scoring.coding.is_numeric.all() and not card.about.text_weights:
                 if card.about.left_out:
                     rows = rows[:, [i for i, name in enumerate(columns) if name in card.positions]]
                 caution_if_unlike(card, rows)

@@ -63,7 +63,10 @@ def framed(rows: pd.DataFrame | Matrix, types: Mapping[str, str] | None) -> pd.D
 
 
 def features_of(
-    X: pd.DataFrame | Matrix, types: Mapping[str, str] | None = None, target: str | None = None
+    X: pd.DataFrame | Matrix,
+    types: Mapping[str, str] | None = None,
+    target: str | None = None,
+    finds_text: bool = False,
 ) -> tuple[Feature, ...]:
     """Decide the columns' kinds and spellings, and warn of what is doubtful in them.
 
@@ -74,7 +77,7 @@ def features_of(
         names = default_names(X.shape[1])
         checked_types(types, names)
         return tuple(Feature(name, "number") for name in names)
-    features, notes = schema_of(X, types)
+    features, notes = schema_of(X, types, finds_text=finds_text)
     for text in notes:
         warn(text)
     return features

@@ -10,8 +10,7 @@ from Orange.data.table import DomainTransformationError
 from scipy.sparse import csr_matrix
 
 from ..columns import matching
-from ..columns.features import Feature
-from ..columns.features import UNSEEN, is_unseen
+from ..columns.features import UNSEEN, Feature, is_unseen
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing
 from ..model.new_rows import idle_features

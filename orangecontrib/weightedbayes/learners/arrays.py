@@ -20,7 +20,7 @@ def is_binned(card: Scorecard) -> bool:
     """
     features, n_classes = card.features, len(card.classes)
     if not features or len(features) % n_classes or features[0].name != "f1":
-        return not any(feature.kind == "word" for feature in features[:1])
+        return not any(feature.kind == "word" for feature in features[-1:])
     if any(f.name != f"f{i}" or f.kind != "number" for i, f in enumerate(features, 1)):
         return True
     low, high = np.array([f.span or (0, 1) for f in features]).T.reshape(2, -1, n_classes)

@@ -13,6 +13,7 @@ from Orange.preprocess.score import LearnerScorer
 from Orange.util import dummy_callback
 
 from .. import estimators
+from ..columns.features import Feature
 from ..common.blocks import Progress, stage
 from ..common.messages import warn
 from ..core.recipes import Recipe
@@ -21,11 +22,12 @@ from ..core.recipes.table import TableRecipe
 from ..core.sources import needs_only_counts
 from ..scorecard import Scorecard
 from . import tables
+from .converting import Converted
 from .folding import folded
 from .model import ScorecardModel, WeightedNaiveBayesModel, model_of
-from .schema import typed, wanted_types
+from .schema import text_variables, typed, wanted_types
 from .sql import Drawn, counted_in_database, in_memory, in_postgres
-from .variables import converted, holds
+from .variables import converted, holds, variable_of
 
 
 class BayesLearner(Learner, LearnerScorer):
@@ -108,6 +110,7 @@ class BayesLearner(Learner, LearnerScorer):
         if problem := tables.target_problem(data.domain):
             raise ValueError(problem)
         for_tables = issubclass(self._recipe_type, TableRecipe)
+        texts = [v.name for v in text_variables(data, self.types, finds_text=not for_tables)]
         original, notes = typed(data, self.types, reads_metas=for_tables)
         prepared, identifiers = original, tuple[str, ...]()
         if preprocesses:
@@ -117,7 +120,7 @@ class BayesLearner(Learner, LearnerScorer):
                 rows, identifiers = tables.without_identifiers(rows, self._recipe())
             with tables.naming_row_weights(rows):
                 prepared = self.preprocess(rows)
-        dataset = tables.dataset_of(prepared, original)
+        dataset = tables.with_texts(tables.dataset_of(prepared, original), prepared, texts)
         dataset = dataset._replace(left_out=identifiers, identifiers=identifiers)
         card = self._recipe(prepared, original.domain).fit(dataset, progress)
         if notes:
@@ -143,9 +146,9 @@ class BayesLearner(Learner, LearnerScorer):
     ) -> ScorecardModel:
         """Make the model, with a column for each feature: the fit may drop or recode some."""
         columns = prepared.attributes
-        if len(columns) != len(card.features) or not all(map(holds, columns, card.features)):
-            found = ((prepared[feature.name], feature) for feature in card.features)
-            columns = [v if holds(v, feature) else converted(v, feature) for v, feature in found]
+        names = [variable.name for variable in columns]
+        if names != list(card.positions) or not all(map(holds, columns, card.features)):
+            columns = [_column_for(feature, prepared) for feature in card.features]
             prepared = Domain(columns, prepared.class_vars)
         model = model_of(*folded(card, prepared), original)
         model.name, model.original_data, model.learner = self.name, data, self._copy()
@@ -169,7 +172,7 @@ class BayesLearner(Learner, LearnerScorer):
         """Return the attributes' weights and the attributes, as Rank asks of a scorer."""
         model = self(data)
         # Rank has no row for a column made of several, such as a principal component.
-        attributes = tuple(v for v in model.attributes if v in data.domain)
+        attributes = tuple(v for v in model.attributes if v in data.domain and not v.is_string)
         return np.array([model.attribute_weights[v.name] for v in attributes]), attributes
 
 
@@ -183,6 +186,13 @@ class CountingLearner(BayesLearner):
         """What Parameter Fitter may vary."""
         smoothing, bins = varied("alpha", "Smoothing"), varied("n_bins", "Number of bins", least=2)
         return [smoothing] if self.discretization == "mdl" else [bins, smoothing]
+
+
+def _column_for(feature: Feature, prepared: Domain) -> Variable:
+    if feature.word is not None:
+        return variable_of(feature, Converted(feature._replace(cuts=None)))
+    variable = prepared[feature.name]
+    return variable if holds(variable, feature) else converted(variable, feature)
 
 
 def varied(name: str, label: str, least: int = 1, most: int = 100) -> Learner.FittedParameter:

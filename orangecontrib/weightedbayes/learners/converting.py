@@ -8,6 +8,7 @@ from Orange.data import Domain, Table, Variable
 
 from ..columns import cells
 from ..columns.features import FIRST_SECOND, LAST_SECOND, Feature, is_unseen
+from ..columns.text import count_words
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,11 @@ class Converted:
     def __call__(self, data: Table) -> np.ndarray:
         if self.variable is not None:
             data = data.transform(Domain([], metas=[self.variable]))
+        if (word := self.feature.word) is not None and self.feature.source in data.domain:
+            column = series_of(data, str(self.feature.source))
+            return count_words(column, str(self.feature.spelling.words), {word: 0}, 1).toarray()[
+                :, 0
+            ]
         if self.feature.name not in data.domain:
             return np.full(len(data), np.nan)
         values = cells.read(series_of(data, self.feature.name), self.feature)

@@ -1,22 +1,22 @@
 """A scorecard as an Orange model."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from Orange.classification import Model
 from Orange.classification.naive_bayes import NaiveBayesModel
-from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
+from Orange.data import DiscreteVariable, Domain, Instance, StringVariable, Table, Variable
 from Orange.util import dummy_callback
 from scipy.special import logsumexp, softmax
 
 from ..columns.cells import codes_of
 from ..columns.frames import as_frame
-from ..common.matrices import Matrix
+from ..common.matrices import Matrix, as_matrix
 from ..common.messages import caution, listing
-from ..model.new_rows import caution_if_unlike
+from ..model.new_rows import caution_if_unlike, with_words, without_text
 from ..released.fits import Fit as Fit  # pickles of 0.1.0 name it here
 from ..released.fits import upgraded
 from ..scorecard import Scorecard
@@ -24,6 +24,7 @@ from ..views.explanation import Explanation
 from ..views.reasons import reasons
 from .alignment import aligned, same_columns, table_of_frame, table_with
 from .arrays import is_binned, values_of_array
+from .converting import Converted, series_of
 from .figures import Figures
 from .results import Breakdown, SearchTrace, frame_of
 from .sql import in_memory
@@ -85,8 +86,12 @@ class ScorecardModel(Model):
     def from_scorecard(scorecard: Scorecard) -> "ScorecardModel":
         """Make an Orange model of a scorecard, such as one that was read from JSON."""
         target = DiscreteVariable(scorecard.target, scorecard.classes)
-        domain = Domain(list(map(variable_of, scorecard.features)), target)
-        return model_of(scorecard, domain, domain)
+        table = list(map(variable_of, without_text(scorecard).features))
+        words = scorecard.features[len(table) :]
+        counts = [variable_of(word, Converted(word._replace(cuts=None))) for word in words]
+        texts = list(map(StringVariable, dict.fromkeys(word.source for word in words)))
+        original = Domain(table, target, texts)
+        return model_of(scorecard, Domain(table + counts, target) if words else original, original)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self.attributes)} attributes>"
@@ -106,7 +111,11 @@ class ScorecardModel(Model):
         hidden |= {name: self._prepared[name] for name in pooled}
         if not hidden:
             return domain
-        return Domain([hidden.get(v.name, v) for v in domain.attributes], domain.class_vars)
+        return Domain(
+            [hidden.get(v.name, v) for v in domain.attributes],
+            domain.class_vars,
+            [v for v in domain.metas if v.is_string or v.name in (card.about.text_weights or ())],
+        )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "scorecard" not in state:
@@ -140,7 +149,9 @@ class ScorecardModel(Model):
     def _by_attribute(self, per_feature: np.ndarray) -> dict[str, float]:
         weights = np.zeros(len(self.attributes))
         np.maximum.at(weights, self._sources.index, per_feature)
-        return dict(zip((v.name for v in self.attributes), weights.tolist(), strict=True))
+        by_name = dict(zip((v.name for v in self.attributes), weights.tolist(), strict=True))
+        texts = self.scorecard.about.text_weights or {}
+        return by_name | {name: weight for name, weight in texts.items() if name in by_name}
 
     def __call__(self, data: Any, ret: int = Model.Value) -> Any:
         """Predict classes, probabilities or both, as any Orange model does; of a DataFrame too."""
@@ -176,18 +187,34 @@ class ScorecardModel(Model):
 
     def match(self, data: Rows) -> Matrix:
         """Return the rows as the scorecard reads them: a column per feature, not binned."""
-        card, prepared = self.scorecard, self._prepared.attributes
+        card = self.scorecard
         if isinstance(data := _framed(data), pd.DataFrame):
-            if not card.preprocessed and not any(self._is_renamed(v, data) for v in prepared):
+            renamed = any(self._is_renamed(v, data) for v in self._prepared.attributes)
+            if not card.preprocessed and not renamed:
                 return card.match(data)
-            data = table_of_frame(data, self.original_domain, card)
+            X = self._matched(table_of_frame(data, self.original_domain, without_text(card)))
+            return with_words(card, X, list(data.columns), data.__getitem__)
         table = in_memory(data)
         columns = table.domain.attributes
-        if not same_columns(prepared, columns) and same_columns(self.domain.attributes, columns):
+        if same_columns(self.domain.attributes, columns) and not same_columns(
+            self._prepared.attributes, columns
+        ):
             return values_of_array(card, table.X)
-        X = aligned(table, card, self.original_domain, self._prepared)
+        if without_text(card) is card:
+            return self._matched(table)
+        if same_columns(self._prepared.attributes, columns):
+            return as_matrix(table.X)
+        names = [variable.name for variable in (*columns, *table.domain.metas)]
+        return with_words(card, self._matched(table), names, partial(series_of, table))
+
+    def _matched(self, table: Table) -> Matrix:
+        """Return the columns of all features but the words of a text."""
+        card, prepared = without_text(self.scorecard), self._prepared
+        if card is not self.scorecard:
+            prepared = Domain(prepared.attributes[: len(card.features)])
+        X = aligned(table, card, self.original_domain, prepared)
         # Preprocessors that have just run need no check that they have.
-        caution_if_unlike(card, X, may_be_raw=not any(map(is_transformed, prepared)))
+        caution_if_unlike(card, X, may_be_raw=not any(map(is_transformed, prepared.attributes)))
         return X
 
     @staticmethod
@@ -274,7 +301,9 @@ class ScorecardModel(Model):
 
     @cached_property
     def _sources(self) -> Sources:
-        return Sources(self._prepared.attributes, self.original_domain.attributes)
+        domain, texts = self.original_domain, self.scorecard.about.text_weights or ()
+        originals = (*domain.attributes, *(v for v in domain.metas if v.name in texts))
+        return Sources(self._prepared.attributes, originals)
 
     @cached_property
     def _figures(self) -> Figures:

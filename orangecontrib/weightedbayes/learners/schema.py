@@ -10,7 +10,9 @@ from Orange.data import Domain, Table, Variable
 from ..columns.cells import read_training
 from ..columns.deciding import checked_types, schema_of
 from ..columns.features import Feature
+from ..columns.profiles import Profile
 from ..columns.screening import MANY_CATEGORIES, pooled
+from ..columns.text import is_free_text
 from ..columns.words import name_of
 from ..common.messages import listing
 from .converting import series_of
@@ -48,16 +50,39 @@ def typed(
     attributes = [
         converted(variable, features[variable.name]) if variable.name in features else variable
         for variable in (*domain.attributes, *(v for v in domain.metas if v.name in features))
-        if wanted.get(variable.name) != "ignore"
+        if wanted.get(variable.name) not in ("ignore", "text")
     ]
     metas = [variable for variable in domain.metas if variable.name not in features]
+    metas += [variable for variable in domain.attributes if wanted.get(variable.name) == "text"]
     return data.transform(Domain(attributes, domain.class_vars, metas)), notes
 
 
+def text_variables(
+    data: Table, types: Mapping[str, str] | None, finds_text: bool
+) -> list[Variable]:
+    """Return the columns whose words count: those that `types` names, or else the sentences."""
+    domain = data.domain
+    types = (
+        checked_types(types, [v.name for v in (*domain.variables, *domain.metas)]) if types else {}
+    )
+    if not finds_text or "text" in types.values():
+        return [domain[name] for name, kind in types.items() if kind == "text"]
+    columns = domain.attributes
+    if (columns and data.is_sparse()) or any(map(is_bag_word, columns)):
+        return []  # counted already
+    if texts := getattr(data, "text_features", None):  # those that a corpus has chosen
+        return [variable for variable in texts if variable.name not in types]
+    # The File widget makes categories of messages that repeat.
+    found = [
+        v for v in (*columns, *domain.metas) if v.is_string or (v.is_discrete and v in columns)
+    ]
+    found = [variable for variable in found if variable.name not in types]
+    alone = len(found) == 1 and not columns
+    return [v for v in found if alone or is_free_text(Profile.of(_labelled(data, v.name)))]
+
+
 def _declared(data: Table, wanted: Mapping[str, str]) -> tuple[dict[str, Feature], list[str]]:
-    types = {name: kind for name, kind in wanted.items() if kind != "ignore"}
-    if texts := [name for name, kind in types.items() if kind == "text"]:
-        raise ValueError(f"This learner takes no text, as in {listing(texts)}.")
+    types = {name: kind for name, kind in wanted.items() if kind not in ("ignore", "text")}
     if not types:
         return {}, []
     frame = pd.DataFrame({name: _labelled(data, name) for name in types})

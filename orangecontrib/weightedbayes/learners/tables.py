@@ -1,14 +1,17 @@
 """An Orange table as training data for a recipe."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 from Orange.data import Domain, Table
 
+from ..columns.features import Feature
+from ..common.matrices import as_matrix
 from ..common.messages import listing
-from ..core.recipes.dataset import Dataset, check_rows
+from ..core.recipes.dataset import Dataset, check_rows, with_columns
+from .converting import series_of
 from .variables import Sources, feature_of, is_bag_word, is_transformed
 
 
@@ -57,6 +60,19 @@ def dataset_of(prepared: Table, original: Table) -> Dataset:
     data = described(prepared.domain, original.domain)
     return data._replace(
         X=prepared.X, labels=labels, weights=weights, name=name, declared_classes=True
+    )
+
+
+def with_texts(data: Dataset, rows: Table, names: Sequence[str]) -> Dataset:
+    """Add some of a table's columns as free text, in place of any features of those names."""
+    if not names:
+        return data
+    kept = [i for i, feature in enumerate(data.features) if feature.name not in names]
+    blank = dict.fromkeys(range(len(kept), len(kept) + len(names)), np.full(len(rows), np.nan))
+    features = (*(data.features[i] for i in kept), *(Feature(name, "text") for name in names))
+    texts = {name: series_of(rows, name) for name in names}
+    return data._replace(
+        X=with_columns(as_matrix(data.X)[:, kept], blank), features=features, texts=texts
     )
 
 

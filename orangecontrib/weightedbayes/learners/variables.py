@@ -143,6 +143,6 @@ def _source(column: Variable | None, originals: dict[str, Variable]) -> Variable
         if original is column or original == column:
             return original
         if is_converted(column) and column.compute_value.variable is None:
-            return original
+            return original or originals.get(column.compute_value.feature.source)
         column = getattr(column.compute_value, "variable", None)
     return None

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..columns.features import FORMS, KINDS, MARKS, ORDERS, Feature
+from ..columns.text import RULES
 from .terms import Term
 
 #: Sums of a million such scores stay finite.
@@ -84,6 +85,8 @@ def check_classes(
 def check_features(features: Sequence[Feature]) -> None:
     """Check that names differ, that cuts increase, and that kinds and spellings are known."""
     _check_distinct([feature.name for feature in features], "the features")
+    of_text = [feature.spelling.words is not None for feature in features]
+    require(of_text == sorted(of_text), "the words of a text are not the last features")
     # Words share a few sets of cuts, so a vocabulary is checked in a moment.
     for feature in {f[1:]: f for f in features}.values():
         name, kind, spelling = feature.name, feature.kind, feature.spelling
@@ -106,6 +109,7 @@ def check_features(features: Sequence[Feature]) -> None:
             low, high = feature.span
             require(-math.inf < low <= high < math.inf, f"the span of '{name}' is impossible")
         known = spelling.decimal in (None, *MARKS) and spelling.dates in (None, *ORDERS)
+        known = known and spelling.words in (None, *RULES)
         require(known, f"'{name}' has an unknown spelling")
 
 

@@ -1,13 +1,18 @@
 """New rows as a scorecard reads them, and a watch on how unlike the training rows they are."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import scipy.sparse as sp
 
-from ..columns.features import is_unseen
+from ..columns.features import Feature, is_unseen
 from ..columns.frames import as_frame
-from ..columns.matching import columns_of, match, outside_span
-from ..common.matrices import Matrix
+from ..columns.matching import columns_of, find, match, outside_span
+from ..columns.text import count_words, vocabularies
+from ..common.matrices import Matrix, as_matrix
 from ..common.messages import caution, listing
 from .card import Card
 
@@ -27,9 +32,37 @@ def match_rows(card: Card, rows: Any) -> Matrix:
             f"Expected a pandas DataFrame, a polars or Arrow table, or a dict of one row's values, "
             f"not {type(rows).__name__}."
         )
-    X = match(card.features, columns_of(frame, card.features), idle_features(card))
-    caution_if_unlike(card, X)
-    return X
+    table = without_text(card)
+    columns = columns_of(frame, table.features)
+    X = match(table.features, columns, idle_features(table))
+    caution_if_unlike(table, X)
+    return with_words(card, X, columns.names, columns.series)
+
+
+def without_text(card: Card) -> Card:
+    """Return the part of a scorecard that reads no text column. Their words come last in it."""
+    if not card.features or card.features[-1].word is None:
+        return card
+    if "_without_text" not in vars(card):
+        size = sum(feature.word is None for feature in card.features)
+        part = replace(card, features=card.features[:size], terms=card.terms[:size] + card.pairs)
+        vars(card).update(_without_text=part, _vocabularies=vocabularies(card.features[size:]))
+    return vars(card)["_without_text"]
+
+
+def with_words(
+    card: Card, X: Matrix, names: Sequence[str], series: Callable[[str], pd.Series]
+) -> Matrix:
+    """Add the counts of any text columns' words to rows that are matched `without_text`."""
+    if without_text(card) is card:
+        return X
+    by_column, width = vars(card)["_vocabularies"], len(card.features) - X.shape[1]
+    found = find([Feature(name, "text") for name, _ in by_column], names, ())
+    counts = [
+        count_words(series(found[name]), rule, words, width)
+        for (name, rule), words in by_column.items()
+    ]
+    return as_matrix(sp.hstack([sp.csr_array(X), sum(counts[1:], counts[0])], format="csr"))
 
 
 def idle_features(card: Card) -> set[str]:

@@ -203,7 +203,7 @@ def _term(state: dict) -> Term:
 
 def _about(state: dict) -> About:
     kinds = {"settings": dict, "rows": int, "search": dict, "warnings": list | tuple}
-    kinds |= {"left_out": list | tuple, "factor": float | int}
+    kinds |= {"left_out": list | tuple, "factor": float | int, "text_weights": dict}
     given = {key: state[key] for key in About._fields if state.get(key) is not None}
     about = About(**{key: _typed(value, kinds.get(key, str), key) for key, value in given.items()})
     search = about.search
@@ -215,7 +215,9 @@ def _about(state: dict) -> About:
             "stop_reason": str(search["stop_reason"]),
             "rejected": rejected and [str(rejected[0]), float(rejected[-1])],
         }
-    _dumps([dict(about.settings), search])  # refuses NaN
+    _dumps(
+        [dict(about.settings), search, list(map(float, (about.text_weights or {}).values()))]
+    )  # refuses NaN
     warnings = tuple(_typed(text, str, "a warning") for text in about.warnings)
     left_out = tuple(_typed(name, str, "a column that is left out") for name in about.left_out)
     return about._replace(search=search, warnings=warnings, left_out=left_out)

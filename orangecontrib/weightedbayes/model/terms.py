@@ -53,3 +53,4 @@ class About(NamedTuple):
     warnings: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()  # columns that are no features, such as identifiers
     factor: float | None = None  # what the scaling "fitted" multiplied the weights by
+    text_weights: Mapping[str, float] | None = None  # of each text column's words together

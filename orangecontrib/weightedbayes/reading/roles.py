@@ -45,6 +45,7 @@ def roles_of(
     choices: Choices,
     is_empty: Callable[[str], bool] = lambda name: False,
     strict: bool = True,
+    finds_text: bool = False,
 ) -> Roles:
     """Go by the user's choices, then the file's. Unless `strict`, a type may name no column."""
     names, look_up = list(headings), require if strict else find
@@ -77,6 +78,8 @@ def roles_of(
         target = next(iter(declared)) if declared else _last(inner, is_empty)
     if types.get(target) == "ignore":
         raise ValueError(f"'{target}' is the target and cannot be ignored. Give a --target.")
+    if finds_text and "text" not in types.values():  # Orange's text metas are for the text learner
+        usable += [n for n in having(None, "meta") if headings[n].kind == "text" and n not in types]
     used = {*usable, *types, target, weight}
     unused = [name for name in names if name not in used]
     for finding, found in {

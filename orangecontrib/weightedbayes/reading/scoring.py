@@ -14,7 +14,7 @@ from ..columns.respelling import respelt
 from ..common.matrices import Matrix
 from ..common.messages import counted, listing, warn
 from ..model.card import Card
-from ..model.new_rows import Watch, idle_features
+from ..model.new_rows import Watch, idle_features, with_words, without_text
 from .files import Files
 
 CHUNK_CELLS = 200_000
@@ -30,6 +30,7 @@ class Chunk(NamedTuple):
 
 def chunks_to_score(card: Card, files: Files, given: Spelling) -> Iterator[Chunk]:
     """Yield the rows. Each column has one spelling throughout, and a stray cell is an error."""
+    whole, card = card, without_text(card)
     names, idle = list(files.headings), idle_features(card)
     found = matching.find(card.features, names, idle)
     n_rows = CHUNK_CELLS // max(len(names), len(card.features) // 20, len(card.classes)) + 10
@@ -47,7 +48,7 @@ def chunks_to_score(card: Card, files: Files, given: Spelling) -> Iterator[Chunk
                 unknown.add(chunk[column][unseen])
         unknown.n_rows += len(chunk)
         watch.add(X)
-        yield Chunk(chunk, X, files.progress)
+        yield Chunk(chunk, with_words(whole, X, names, chunk.__getitem__), files.progress)
     unknown.warn()
     watch.caution()
 

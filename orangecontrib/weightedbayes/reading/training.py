@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..columns.cells import StrayCellError, read_training
-from ..columns.deciding import decide, lookalikes, read_columns
+from ..columns.deciding import decide, lookalikes, read_columns, texts_of
 from ..columns.features import Feature, Spelling
 from ..columns.labels import are_integers, read_labels, target_feature
 from ..columns.profiles import Profile
@@ -40,10 +40,13 @@ class Training:
 
     features: tuple[Feature, ...]
 
-    def __init__(self, files: Files, choices: Choices, strict: bool = True) -> None:
+    def __init__(
+        self, files: Files, choices: Choices, strict: bool = True, finds_text: bool = False
+    ) -> None:
+        self._finds_text = finds_text
         self.files, self.roles = (
             files,
-            roles_of(files.headings, choices, partial(_is_empty, files), strict),
+            roles_of(files.headings, choices, partial(_is_empty, files), strict, finds_text),
         )
         self._given = Spelling(choices.decimal, choices.dates)
         target, weight, attributes, types = self.roles
@@ -82,7 +85,9 @@ class Training:
             raise ValueError(f"{error}{hint * declares}") from None
         classes, codes = tuple(labels.cat.categories), labels.cat.codes.to_numpy(float)
         data = Dataset(X, codes, weights, features, classes, target, name)
-        return data._replace(declared_classes=self.has_declared_classes)
+        return data._replace(
+            declared_classes=self.has_declared_classes, texts=texts_of(cells, features)
+        )
 
     def survey(self) -> Iterator[float]:
         """Decide what the columns hold in a pass of its own, and yield the share read so far."""
@@ -136,7 +141,7 @@ class Training:
             raise ValueError(f"{error} --target names another column.") from None
 
     def _decide(self, profiles: Mapping[str, Profile], read: Sequence[str]) -> None:
-        features, notes = decide(profiles, self._types, self._given)
+        features, notes = decide(profiles, self._types, self._given, self._finds_text)
         empty = [name for name in read if name not in self._extra and profiles[name].is_empty]
         for text in (*notes, *[f"Empty: {listing(empty, 50)}."] * bool(empty)):
             warn(text)

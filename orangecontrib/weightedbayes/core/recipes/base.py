@@ -27,6 +27,8 @@ class Recipe:
     """A learner's arguments. A wrong one raises a ValueError that names it."""
 
     name: ClassVar[str]
+    #: Whether a column may be of the type "text".
+    takes_text: ClassVar[bool] = False
 
     class_weight: Any = None
     row_weights: str = "auto"

@@ -27,6 +27,7 @@ class Compact(Refined):
     """A base and a few lines of whole points."""
 
     name = "compact"
+    takes_text = False
 
     max_lines: int = 20
     max_conditions: int = 2

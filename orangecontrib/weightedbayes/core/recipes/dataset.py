@@ -1,7 +1,7 @@
 """Training rows as arrays with names, and the checks that they teach something."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -28,6 +28,8 @@ class Dataset(NamedTuple):
     #: The columns that are no longer among the features, and those of them that are identifiers.
     left_out: tuple[str, ...] = ()
     identifiers: tuple[str, ...] = ()
+    #: The cells of each feature of the kind "text", whose column of `X` is blank.
+    texts: Mapping[str, Any] | None = None
 
     @property
     def n_values(self) -> np.ndarray:

@@ -10,6 +10,7 @@ import numpy as np
 from ...columns.cells import codes_of
 from ...common.blocks import Progress
 from ...common.messages import listing
+from ...model.merging import with_bins_merged
 from ...model.terms import About
 from ...scorecard import Scorecard
 from ..fitted import Fitted
@@ -36,6 +37,7 @@ class Refined(TableRecipe):
     """One table for each attribute."""
 
     name = "refined"
+    takes_text = True
 
     regularization: float = 1.0
     monotone: Mapping[str, int] | None = None
@@ -57,6 +59,10 @@ class Refined(TableRecipe):
             return card
         named = {"monotone_class": data.classes[self._steered_class(sample, data)]}
         return replace(card, about=card.about._replace(settings={**card.about.settings, **named}))
+
+    def _finished(self, card: Scorecard) -> Scorecard:
+        """Drop the cuts that change no score, unless they are the user's or a line's."""
+        return card if self.bins or card.points else with_bins_merged(card)
 
     def _steered_class(self, sample: Summary, data: Dataset) -> int:
         if self.monotone_class is None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from ...columns import screening
 from ...columns.features import BLANK, Feature
@@ -45,6 +46,18 @@ class _Rows:
 def without_ignored(data: Dataset, ignored: Callable[[Feature], bool]) -> Dataset:
     """Drop the columns that the user has said to ignore."""
     return _without(data, [i for i, feature in enumerate(data.features) if ignored(feature)], False)
+
+
+def with_texts_numbered(data: Dataset) -> Dataset:
+    """Number each text column's cells, since rows whose texts differ are no copies."""
+    texts = [(i, f.name) for i, f in enumerate(data.features) if f.kind == "text" and data.texts]
+    numbers = {i: pd.factorize(data.texts[name])[0].astype(float) for i, name in texts}  # type: ignore[index]
+    return data._replace(X=with_columns(as_matrix(data.X), numbers)) if numbers else data
+
+
+def without_texts(data: Dataset) -> Dataset:
+    """Drop the text columns, whose words are fitted apart, and so are not left out."""
+    return without_ignored(data, lambda f: f.kind == "text")._replace(left_out=data.left_out)
 
 
 def without_identifiers(data: Dataset, declared: Callable[[Feature], bool]) -> Dataset:

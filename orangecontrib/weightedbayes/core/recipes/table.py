@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...columns.features import Feature
-from ...common.blocks import Progress
+from ...common.blocks import Progress, stage
 from ...common.messages import listing
 from ...scorecard import Scorecard
 from ..binning import BINNINGS, SortedColumn
@@ -16,11 +16,13 @@ from ..fitted import Fitted
 from ..summary import Summary
 from . import arguments, cautions, screening
 from .base import Recipe
+from .beside_text import beside_text
 from .dataset import Dataset
 from .declaring import keyword
 from .groups import grouped, with_groups
 from .own_bins import Binning, OwnBins
 from .row_weights import as_counts, discounted_copies
+from .words import text_columns, words_in
 
 
 @dataclass(kw_only=True)
@@ -48,14 +50,31 @@ class TableRecipe(Recipe):
         return super().declares(feature) or any(feature.name in (names or ()) for names in named)
 
     def _fit_checked(self, data: Dataset, progress: Progress) -> Scorecard:
-        if not self.bins and not self.special:
-            return super()._fit_checked(data, progress)
+        bins, special, texts = self.bins or {}, self.special or {}, self._texts(data)
         self._check_names(data)
-        data, groups = grouped(data, self.bins or {})
+        words = words_in(data, self.row_weights) if texts else None
+        data, groups = grouped(data, bins)
         data, counts = self.screened(data)
-        bins, special = self.bins or {}, self.special or {}
         own = OwnBins(data, counts, bins, special, self._binning(), self.learns_blanks)
-        return with_groups(own.read_back(self._fit_screened(own.data, counts, progress)), groups)
+        card = self._fit_screened(own.data, counts, stage(progress, 0, 0.4) if texts else progress)
+        card = self._finished(with_groups(own.read_back(card), groups))
+        if words is None:
+            return card
+        return beside_text(
+            card, self._fit_screened, own.data, words, counts, stage(progress, 0.4, 1)
+        )
+
+    def _finished(self, card: Scorecard) -> Scorecard:
+        return card
+
+    def _texts(self, data: Dataset) -> list[str]:
+        texts = text_columns(data)
+        if texts and not self.takes_text:
+            raise ValueError(
+                f"The {self.name} learner takes no text, as in {listing(texts)}. "
+                "The text, refined and pairwise learners do."
+            )
+        return texts
 
     def _binning(self) -> Binning | None:
         """Return how a column is cut, if the learner makes nothing of the order of its bins."""
@@ -80,8 +99,6 @@ class TableRecipe(Recipe):
 
     def without_identifiers(self, data: Dataset) -> Dataset:
         """Drop the columns that are ignored, and those in which every row has its own value."""
-        if texts := [feature.name for feature in data.features if feature.kind == "text"]:
-            raise ValueError(f"The {self.name} learner takes no text, as in {listing(texts)}.")
         data = screening.without_ignored(data, self.ignores)
         if self.row_weights == "counts" and data.weights is not None and data.weights.max() > 1:
             return data  # each row is a summary of many
@@ -90,8 +107,9 @@ class TableRecipe(Recipe):
     def screened(self, data: Dataset) -> tuple[Dataset, np.ndarray | None]:
         """Return the columns to fit on, and how many rows each row stands for."""
         # First, since a row number would hide that the other columns' rows are copies.
-        data = self.without_identifiers(data)
+        data = self.without_identifiers(screening.with_texts_numbered(data))
         counts = as_counts(data, self.row_weights)
+        data = screening.without_texts(data)
         if counts is None or counts.all():
             return screening.recoded(data, counts, self.declares), counts
         if all(feature.categories is not None for feature in data.features):

@@ -1,25 +1,28 @@
-"""The recipe for word counts."""
+"""The recipe for texts, and for counts of their words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...columns.features import Feature
+from ...columns.text import FEWEST_COUNTS
 from ...common.blocks import Progress
 from ...common.matrices import Matrix
 from ...common.messages import listing
 from ...model.terms import About
+from ...scorecard import Scorecard
 from ..fitted import Fitted
 from ..sample import Sample
 from ..summary import Summary
 from ..text import fit_words
-from . import arguments
+from . import arguments, screening
 from .base import Recipe
 from .dataset import Dataset
+from .words import as_word, column_sizes, text_columns, words_in
 
 NOT_NEGATIVE = "The text learner takes word counts or TF-IDF values, which are 0 or more."
-NO_WORDS = "The data has no words to count. Turn texts into counts first, with Bag of Words."
+NO_WORDS = "The data has no words to count: no counts, and no text with a word in two rows."
 MEANINGS = {
     "auto": "How far the word moves the documents' scores. Scaled so that the largest is 1.",
     "kl": "The paper's weight of 'present or absent'. Scaled so that the largest is 1.",
@@ -33,17 +36,48 @@ def negative_columns(X: Matrix, features: Sequence[Feature]) -> list[str]:
     return [features[i].name for i in np.unique(found)]
 
 
+def holds_counts(features: Sequence[Feature]) -> bool:
+    """Tell whether columns are a bag of words already, so that any text beside them is spare."""
+    return len(features) >= FEWEST_COUNTS and all(feature.kind == "number" for feature in features)
+
+
 @dataclass(kw_only=True)
 class Text(Recipe):
     """Naive Bayes on the words that a document has."""
 
     name = "text"
+    takes_text = True
 
     weighting: str = "auto"
 
     def __post_init__(self) -> None:
         super().__post_init__()
         arguments.one_of("weighting", self.weighting, MEANINGS)
+
+    def _fit_checked(self, data: Dataset, progress: Progress) -> Scorecard:
+        data = screening.without_ignored(data, self.ignores)
+        texts = text_columns(data)
+        others = [feature for feature in data.features if feature.kind != "text"]
+        if texts and not self._names_text() and holds_counts(others):
+            data, texts = screening.without_ignored(data, lambda f: f.kind == "text"), []
+        if not texts:
+            return super()._fit_checked(data, progress)
+        names = tuple(feature.name for feature in others)
+        words = words_in(data, self.row_weights)._replace(left_out=data.left_out + names)
+        card = super()._fit_checked(words, progress)
+        sizes = column_sizes(card, words)
+        weights = {
+            name: sizes.get(name, 0) / (max(sizes.values(), default=0) or 1) for name in texts
+        }
+        notes = [
+            f"Left out, as they are no text: {listing(names, 20)}. The refined and pairwise "
+            "learners use such columns beside one whose type is set to text."
+        ] * bool(names)
+        about = card.about._replace(text_weights=weights, warnings=(*notes, *card.about.warnings))
+        return replace(card, about=about)
+
+    def _names_text(self) -> bool:
+        return "text" in (self.types or {}).values()
 
     def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
         if others := [f.name for f in data.features if f.kind not in ("number", "word")]:
@@ -59,4 +93,4 @@ class Text(Recipe):
         return fit_words(sample, self.weighting, progress), about
 
     def _features(self, sample: Summary, data: Dataset) -> tuple[Feature, ...]:
-        return tuple(Feature(f.name, "word", source=f.source) for f in data.features)
+        return tuple(map(as_word, data.features))
