@@ -98,7 +98,10 @@ def test_parquet_files_whose_categories_differ(tmp_path):
     assert_same(fitted.scorecard_, WeightedNB().fit(rows, pd.concat([Y, Y])).scorecard_)
 
 
-@pytest.mark.parametrize("estimator", [WeightedNB("correlation"), SelectiveNB(), RefinedNB()])
+@pytest.mark.parametrize(
+    "estimator",
+    [WeightedNB("correlation"), WeightedNB(bins={"km": [1]}), SelectiveNB(), RefinedNB()],
+)
 def test_other_methods_fit_on_a_seeded_sample(estimator, monkeypatch):
     frame = X.assign(outcome=Y)
     expected = estimator.fit(X, Y).scorecard_

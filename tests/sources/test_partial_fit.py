@@ -218,6 +218,12 @@ def test_a_bad_batch_is_refused_and_adds_nothing(change, message):
     assert not estimator.predict_proba(X)[:, 3].any()
 
 
+@pytest.mark.parametrize("argument", ["bins", "special"])
+def test_own_bins_are_refused_and_not_ignored(argument):
+    with pytest.raises(ValueError, match="neither bins nor special"):
+        WeightedNB(**{argument: {"km": [0.5]}}).partial_fit(X, Y)
+
+
 def test_a_scheme_that_needs_rows_has_no_partial_fit():
     assert not hasattr(WeightedNB("tree"), "partial_fit")
     with pytest.raises(AttributeError) as raised:

@@ -64,7 +64,7 @@ def count(
             cells, per_row = coding.slots(X), X.shape[1]
             if salts is not None:
                 hashes[block] = np.einsum("ij,j->i", cells, salts) - of_zeros
-            cells = np.add(cells, offsets[:, None], dtype=np.intp)  # the type that bincount reads
+            cells += offsets[:, None]
         else:
             per_row = np.diff(X.indptr)
             cells = coding.slots(X.data, X.indices)

@@ -12,7 +12,7 @@ from ..common.matrices import Matrix
 from ..common.messages import listing, warn
 from ..common.names import find
 from ..core.recipes import Dataset, Recipe
-from ..core.sources import Tally, fit_tally
+from ..core.sources import Tally, fit_tally, needs_only_counts
 from ..core.sources.draw import Draw
 from ..core.sources.labels import places_of_labels, united_labels
 from ..core.sources.running import Running
@@ -49,7 +49,7 @@ class IncrementalClassifier(ScorecardClassifier):
         usable = ~np.isnan(data.labels) & (True if data.weights is None else data.weights > 0)
         weights = None if data.weights is None else data.weights[usable]
         self._running, self._declared = None, False
-        fitted = card.about.scaling == "fitted" and hasattr(self, "partial_fit")
+        fitted = card.about.scaling == "fitted" and needs_only_counts(recipe)
         self._draw = Draw.of_fit(card.features, data) if fitted else None
         self._weight_sums = WeightSums.of(weights, int(np.count_nonzero(usable)))
         return card
@@ -77,6 +77,11 @@ class IncrementalClassifier(ScorecardClassifier):
         sample_weight : array of shape (rows,), optional
         """
         recipe, rows = self._recipe_type.of(self), inputs.rows_of(X)
+        if recipe.bins or recipe.special:
+            raise ValueError(
+                "partial_fit takes neither bins nor special. Use fit, or turn those columns into "
+                "categories in each batch."
+            )
         if hasattr(self, "scorecard_"):
             earlier, warnings = self._resumed()
             rows = self._same_columns(rows, earlier.tally.features)

@@ -1,6 +1,7 @@
 """Some rows, column by column, and how they are counted."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -108,14 +109,16 @@ class Batch:
         return counts.reshape(n_classes, size + 1).T[1:].astype(float)
 
     def _on_grid(self, values: np.ndarray, edges: np.ndarray) -> Histogram:
-        bounds = _as_float32(edges) if values.dtype == np.float32 else edges
+        bounds = _as_float32(edges.tobytes()) if values.dtype == np.float32 else edges
         counts = self._by_class(cells_of(values, bounds), len(edges))
         low, high = as_shown(np.array(span_of(values), dtype=values.dtype)).tolist()
         return Histogram(edges, counts, (low, high), True)
 
 
-def _as_float32(edges: np.ndarray) -> np.ndarray:
+@lru_cache(maxsize=256)  # every batch asks for the same grids
+def _as_float32(packed: bytes) -> np.ndarray:
     """Return the least float32 that shows each edge or more, so that no value need be widened."""
+    edges = np.frombuffer(packed)
     with np.errstate(over="ignore"):
         short = edges.astype(np.float32)
         above = np.nextafter(short, np.float32(np.inf))

@@ -58,7 +58,7 @@ class Source(Countable, Protocol):
 
 def needs_only_counts(recipe: Recipe) -> bool:
     """Tell whether a tally is enough for a recipe."""
-    if not isinstance(recipe, Weighted):
+    if not isinstance(recipe, Weighted) or recipe.bins or recipe.special:
         return False
     if isinstance(recipe.weighting, str):
         return not SCHEMES[recipe.weighting].reads_rows
@@ -146,6 +146,6 @@ def noting_sample(card: Scorecard, n_drawn: int, n_rows: int) -> Scorecard:
     text = (
         f"Fitted on a random sample of {n_drawn:,} of the {n_rows:,} rows, since this fit needs "
         f"its rows in memory. All rows are counted by the weighted learner with {schemes} or "
-        "your own weights, and no preprocessors."
+        "your own weights, and no preprocessors, bins or special codes."
     )
     return replace(card, about=card.about._replace(warnings=(text, *card.about.warnings)))

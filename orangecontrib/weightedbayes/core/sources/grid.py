@@ -69,7 +69,7 @@ def cells_of(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
         keys < half, half + keys, 2 * half - 1 - keys
     )  # negative numbers run backwards
     runs = np.diff(ranks, prepend=-1, append=2 * half - 1)
-    below = np.arange(len(edges) + 1, dtype=np.int32).repeat(runs)
+    below = np.arange(len(edges) + 1, dtype=np.int16 if len(edges) < 32_000 else int).repeat(runs)
     unsure = len(edges) + 1
     below[ranks[1:][ranks[1:] == ranks[:-1]]] = unsure
     below[half + int(_leading_bits(np.array([np.inf]))[0]) + 1 :] = 0  # NaN

@@ -13,7 +13,7 @@ from .histogram import Histogram, summed
 from .tally import Tally
 
 #: `partial_fit` chooses the factor after every batch. More rows than this would only slow it.
-FACTOR_ROWS = 6000
+FACTOR_ROWS = 4000
 
 
 class Totals(Summary):
