@@ -10,15 +10,17 @@ design, objective     those functions at the rows, and the penalised log loss wi
 optimiser             Newton's method, preconditioned by curvature (with block and inverses)
 variances             the penalties, from the curvature's degrees of freedom
 fit                   runs the last two in turn
+jumps                 which MDL cuts earn a step
 resolution            finer bins, where they pay
 axes, screening       the search for pairs; pair_basis, quadrants and evidence judge each one
+given_pairs           the pairs that a user names
 tables                from coefficients to the scores that people read
 
 doc/methods.md has the formulas. A row's *residual* and *Hessian weight* are the first and second
 derivative of its loss in its score.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import scipy.sparse as sp
@@ -35,9 +37,10 @@ from ..sample import Sample
 from .basis import supported_slots
 from .evidence import rounded
 from .fit import AdditiveFit
+from .given_pairs import add_given_pairs
 from .grid import BinGrid, fit_grid
 from .resolution import finer_grids
-from .screening import PairSearch
+from .screening import MOST_ROWS_BY_PAIRS, PairSearch
 from .tables import tables
 
 #: Updates of the variances. Each costs a fit, and they change little after the first few.
@@ -45,8 +48,6 @@ N_ROUNDS = 5
 #: The most pairs that each search adds before all tables are fitted again. The first pairs are
 #: the strongest, and leave the residuals most out of date.
 BATCHES = (8, 24, 48, 48)
-#: Each pair keeps a cell for each row, so long tables get fewer.
-MOST_ROWS_BY_PAIRS = 50_000_000
 #: The most probable coefficients lie nearer to 0 than the mean ones; wider priors make up for it.
 WIDENING = 1.5
 
@@ -58,6 +59,7 @@ def refine(
     max_pairs: int | None = 0,
     monotone: Mapping[int, int] | None = None,
     progress: Progress = no_progress,
+    pairs: Sequence[tuple[int, int]] = (),
 ) -> Fitted:
     """Fit the tables.
 
@@ -72,6 +74,8 @@ def refine(
         From a numeric attribute's index to +1 or -1: the direction in which it moves the last of
         two classes. Such an attribute joins no pair.
     progress : callable
+    pairs : sequence of (int, int)
+        Pairs to take whatever the evidence, in place of a search.
     """
     limits.FITTED_ROWS_BY_CLASSES.check(sample.n_rows, sample.n_classes)
     cells = (
@@ -79,7 +83,7 @@ def refine(
     )
     cells.check(sample.n_rows, round(sample.cells_per_row))
     monotone = monotone or {}
-    singles = stage(progress, 0, 0.75 if max_pairs == 0 else 0.3)
+    singles = stage(progress, 0, 0.75 if max_pairs == 0 and not pairs else 0.3)
     grids = map_numeric(sample, fit_grid, stage(singles, 0, 0.1))
     counts = _count(sample, grids, stage(singles, 0.1, 0.15))
     log_prior = Likelihoods(counts, alpha=1.0).log_prior
@@ -99,7 +103,9 @@ def refine(
         del fit  # frees its design
         grids |= finer
         fit = start(_count(sample, grids, stage(singles, 0.75, 0.8)), stage(singles, 0.8, 1))
-    if max_pairs != 0:
+    if pairs:
+        add_given_pairs(fit, pairs, stage(progress, 0.3, 0.75))
+    elif max_pairs != 0:
         _add_pairs(fit, max_pairs or sum(BATCHES), monotone, stage(progress, 0.3, 0.75))
     curvature = fit.finish(WIDENING / regularization, stage(progress, 0.75, 0.97))
     return tables(fit, curvature, stage(progress, 0.97, 1))

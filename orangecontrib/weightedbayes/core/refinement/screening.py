@@ -35,6 +35,8 @@ HALVING = 5
 PATIENCE = 12
 #: The most scores in one pair's table, and in all, so that a model stays small enough to save.
 MOST_SCORES, MOST_SCORES_IN_ALL = 1_000_000, 10_000_000
+#: Each pair keeps a cell for each row, so long tables get fewer.
+MOST_ROWS_BY_PAIRS = 50_000_000
 
 
 class PairSearch:
