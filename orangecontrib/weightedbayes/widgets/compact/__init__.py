@@ -1,0 +1,1 @@
+"""The parts of the Compact Naive Bayes widget: the card, and the curve of its sizes."""

@@ -1,0 +1,109 @@
+"""The Compact Naive Bayes widget."""
+
+from typing import Any
+
+from AnyQt.QtCore import QSize
+from AnyQt.QtGui import QColor
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+
+from ..core.recipes.compact import MOST_CONDITIONS
+from ..learners import CompactNaiveBayesLearner, ScorecardModel
+from .compact.card import CardView, card_html
+from .compact.curve import CurveView
+from .learning.fitted import FittedLearnerWidget
+from .learning.options import Note, OptionBox
+
+MOST_LINES = 200
+NO_CARD = "The card is shown here once data is connected and fitted."
+CURVE = "What each further line buys, on a quarter of the rows that was held out."
+PAPER_BAND = QColor("#eeeeee")
+
+
+class OWCompactNaiveBayes(FittedLearnerWidget):
+    """Fits a few lines of whole points, and shows them."""
+
+    name = "Compact Naive Bayes"
+    description = "A model on one page: a few lines of whole points, to add up by hand."
+    icon = "icons/CompactNaiveBayes.svg"
+    priority = 34
+    keywords = "compact naive bayes, points, scorecard, scoring sheet, risk score, rules, monotone"
+
+    LEARNER = CompactNaiveBayesLearner
+
+    want_main_area = True
+    resizing_enabled = True
+    graph_name = "curve.plotItem"
+
+    missing = Setting("learn")
+    max_lines = Setting(20)
+    max_conditions = Setting(2)
+
+    def add_fitting_options(self, box: OptionBox) -> None:
+        """Fill the first box."""
+        box.add_number(
+            "max_lines",
+            "Most lines:",
+            (1, MOST_LINES),
+            "Besides the base. The card has fewer if the data warrant no more.",
+        )
+        box.add_number(
+            "max_conditions",
+            "Conditions in a line:",
+            (1, MOST_CONDITIONS),
+            "With 2, a line may join two attributes, or name a range of one number.",
+        )
+
+    def add_main_layout(self) -> None:
+        """Add the options, the card and the curve."""
+        super().add_main_layout()
+        gui.rubber(self.controlArea)
+        self.card_view, self.curve, self.curve_note = CardView(), CurveView(), Note()
+        self.curve.chosen.connect(self.controls.max_lines.setValue)
+        self.mainArea.layout().setSpacing(4)
+        for part in self.card_view, self.curve_note, self.curve:
+            self.mainArea.layout().addWidget(part)
+        self._show(None)
+
+    def sizeHint(self) -> QSize:
+        """Leave room for twenty lines."""
+        return QSize(1120, 780)
+
+    def create_learner(self) -> CompactNaiveBayesLearner:
+        """Return a learner with the current options."""
+        return self.LEARNER(self.max_lines, self.max_conditions, **self.shared_arguments())
+
+    def set_model(self, model: ScorecardModel | None) -> None:
+        """Keep a model, and show its card."""
+        super().set_model(model)
+        self._show(model)
+
+    def update_model(self) -> None:
+        """Start a fit, and say so in place of the card."""
+        had_curve = bool(self.curve.trials)
+        super().update_model()
+        if self.task is not None:
+            self.card_view.show_card(None, "Fitting…")
+            self.curve.setVisible(had_curve)  # so that nothing jumps
+
+    def _show(self, model: ScorecardModel | None) -> None:
+        card = model.scorecard if model else None
+        self.card_view.show_card(card, NO_CARD)
+        self.curve.show_points(card.points if card else None)
+        self.curve.setVisible(bool(self.curve.trials))
+        self.curve_note.say(f"{CURVE} Click to choose a size." if self.curve.trials else "")
+
+    def get_learner_parameters(self) -> dict[str, Any]:
+        """Return the options for the report."""
+        shared = super().get_learner_parameters()
+        shared.pop("Regularization")
+        return {"Most lines": self.max_lines, "Conditions in a line": self.max_conditions, **shared}
+
+    def send_report(self) -> None:
+        """Report the options, the data, the card and the curve."""
+        super().send_report()
+        if self.model:
+            self.report_raw("Card", card_html(self.model.scorecard, PAPER_BAND))
+        if self.curve.trials:
+            self.report_plot()
+            self.report_caption(CURVE)
