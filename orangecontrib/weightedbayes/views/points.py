@@ -170,10 +170,11 @@ def instructions(card: Card) -> str:
         "that says so."
     )
     if len(points.classes) == 1:
-        total = f"({points.worth:.6g} × total {over[0]:+.6g})" if over[0] else ""
+        scaled = f"{points.worth:.5g} × total"
+        log_odds = f"({scaled} {over[0]:+.5g})" if over[0] else scaled
         return (
-            f"{adding} The probability of {card.classes[points.classes[0]]} is "
-            f"1 / (1 + exp(-{total or f'{points.worth:.6g} × total'}))."
+            f"{adding} The probability of '{card.classes[points.classes[0]]}' is "
+            f"1 / (1 + exp(-{log_odds}))."
         )
     shares = "A class's share follows from how far it is behind the highest total"
     if over.any():

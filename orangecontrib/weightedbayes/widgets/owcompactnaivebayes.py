@@ -67,7 +67,7 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
 
     def sizeHint(self) -> QSize:
         """Leave room for twenty lines."""
-        return QSize(1120, 780)
+        return QSize(1120, 720)
 
     def create_learner(self) -> CompactNaiveBayesLearner:
         """Return a learner with the current options."""

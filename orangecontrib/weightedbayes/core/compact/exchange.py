@@ -4,7 +4,7 @@ The model lets all other lines' scores adjust to each move, so a rule that repea
 nothing, and one that corrects it gains much.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -25,6 +25,7 @@ class Exchange:
         rules: Sequence[Rule],
         solution: Solution,
         proposals: Sequence[Rule],
+        cost: Callable[[Rule], float],
     ) -> None:
         self.rules: list[Rule] = [(), *rules, *proposals]
         self.chosen = list(range(len(rules) + 1))
@@ -45,7 +46,7 @@ class Exchange:
         self._has_base = problem.has_base
         self._share = problem.share
         self._signs = np.array([0, *map(language.sign, self.rules[1:])])
-        self._costs = problem.caution * np.array([0, *map(language.cost, self.rules[1:])])
+        self._costs = np.array([0, *map(cost, self.rules[1:])])
         self._rows, self._fewest = rows, language.fewest_rows * (1 - 1e-5)  # sums are rounded
         self._allowed = (rows >= self._fewest) & (rows[0] - rows >= self._fewest)
         self._twins = self._twins_of(self.chosen)

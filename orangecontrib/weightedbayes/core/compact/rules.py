@@ -14,6 +14,9 @@ FEWEST_NAMED_ROWS = 5
 MOST_PAIR_CELLS, USUAL_BINS = 20_000, 6
 #: What must be gained, in deviance, for a second condition and for each name after the first.
 SECOND_CONDITION_COST, NAME_COST = 2.0, 0.3
+#: See `Language.intricacy`.
+OR_BLANK_SHARE, PAIR_SHARE, BROAD_SHARE = 0.15, 0.3, 3.0
+MOST_OF_THE_ROWS = 0.618  # no round share, which a small table could meet exactly
 
 
 class Test(NamedTuple):
@@ -85,6 +88,7 @@ class Language:
         self.joinable = (np.outer(cells, cells) <= MOST_PAIR_CELLS) & np.outer(free, free)
         np.fill_diagonal(self.joinable, free & np.array(numeric))
         self.joinable &= limits.max_conditions > 1
+        self._broad: dict[Rule, bool] = {}
         self._masks: dict[Test, np.ndarray] = {}
 
     def mask(self, rule: Rule) -> np.ndarray:
@@ -155,22 +159,34 @@ class Language:
         blank = self.sizes[test.attribute]
 
         def awkwardness(test: Test) -> tuple:
-            or_blank = len(test.entries) > 1 and test.entries[-1] == blank
             rows = round(counts.take(test.entries).sum() / self.total, 9)
-            return test.entries != (blank,), or_blank, rows, -test.entries[0]
+            return test.entries != (blank,), rows > MOST_OF_THE_ROWS, self._or_blank(test), rows, -test.entries[0]
 
         return min(test, other, key=awkwardness)
+
+    def _or_blank(self, test: Test) -> bool:
+        return len(test.entries) > 1 and test.entries[-1] == self.sizes[test.attribute]
 
     def cost(self, rule: Rule) -> float:
         """Return the deviance by which a rule must beat the plainest one."""
         names = sum(
-            (len(entries) > 1 and entries[-1] == self.sizes[attribute])
-            if self.numeric[attribute]
-            else len(entries) - 1
-            for attribute, entries in rule
+            self._or_blank(test) if self.numeric[test.attribute] else len(test.entries) - 1
+            for test in rule
         )
         second = len(rule) > 1 or self.is_range(rule[0])
         return SECOND_CONDITION_COST * second + NAME_COST * names
+
+    def intricacy(self, rule: Rule) -> float:
+        """Return by what share of the weakest line's gain a rule must beat a plain one.
+
+        Two attributes that most rows meet are "this or that" in disguise, and harder still to read.
+        """
+        blanks = OR_BLANK_SHARE * sum(map(self._or_blank, rule))
+        if len(rule) == 1:
+            return blanks
+        if rule not in self._broad:
+            self._broad[rule] = self.rows.weights @ self.mask(rule) > self.total * MOST_OF_THE_ROWS
+        return blanks + (BROAD_SHARE if self._broad[rule] else PAIR_SHARE)
 
     def sign(self, rule: Rule) -> int:
         """Return the sign that a rule's points must have to keep a direction, or 0."""

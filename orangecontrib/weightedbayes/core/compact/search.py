@@ -57,7 +57,17 @@ class Search:
     def improved(self, draft: Draft, size: int) -> Draft:
         """Do one round, towards a card of at most `size` lines."""
         proposals = self._proposer.propose(*draft, self._promising)
-        exchange = Exchange(self.language, self.problem, *draft, proposals)
+        # With many rows any second condition gains much, so its price follows the card's gains.
+        margin = self._losses(draft).min() * len(draft.rules) / size if draft.rules else 0
+
+        def cost(rule: Rule) -> float:
+            fixed = self.problem.caution * self.language.cost(rule)
+            return fixed + round(margin, 1) * self.language.intricacy(rule)
+
+        def total(draft: Draft) -> float:
+            return draft.solution.deviance + sum(cost(rule) + self._least for rule in draft.rules)
+
+        exchange = Exchange(self.language, self.problem, *draft, proposals, cost)
         for most in [size + N_EXTRA, size] if len(draft.rules) == size else [size]:
             while len(exchange.lines) < most and exchange.add(self._least):
                 pass
@@ -72,7 +82,7 @@ class Search:
         if set(exchange.lines) == set(draft.rules):
             return draft
         # Far from the last fit the quadratic model errs, so the true deviance has the last word.
-        return min(draft, self._fit(exchange.lines, self._start(draft, exchange)), key=self._cost)
+        return min(draft, self._fit(exchange.lines, self._start(draft, exchange)), key=total)
 
     def _start(self, draft: Draft, exchange: Exchange) -> np.ndarray:
         """Guess the new card's scores. The model's own overshoot if there are several classes."""
@@ -80,10 +90,6 @@ class Search:
             return exchange.coefficients.clip(-4, 4)
         old = dict(zip([(), *draft.rules], draft.solution.coefficients.T, strict=True))
         return np.array([old.get(rule, 0 * old[()]) for rule in [(), *exchange.lines]]).T
-
-    def _cost(self, draft: Draft) -> float:
-        costs = sum(self.language.cost(rule) + LEAST_GAIN for rule in draft.rules)
-        return draft.solution.deviance + self.problem.caution * costs
 
     def _fit(self, rules: list[Rule], start: np.ndarray) -> Draft:
         """Fit the scores of rules, and leave out those that go against a direction."""
@@ -102,6 +108,9 @@ class Search:
 
     def shortened(self, draft: Draft) -> Draft:
         """Return a card without its weakest line."""
+        return self.without(draft, int(self._losses(draft).argmin()))
+
+    def _losses(self, draft: Draft) -> np.ndarray:
+        """Return about how much deviance each line saves."""
         variances = np.diagonal(np.linalg.inv(draft.solution.hessians), axis1=1, axis2=2)
-        losses = (draft.solution.coefficients**2 / variances).sum(axis=0)
-        return self.without(draft, int(losses[1:].argmin()))
+        return self.problem.share * (draft.solution.coefficients**2 / variances).sum(axis=0)[1:]

@@ -33,6 +33,7 @@ class CurveView(PlotWidget):
         plot.setLabels(bottom="Lines", left="Held-out AUC")
         plot.getAxis("left").enableAutoSIPrefix(False)
         plot.setContentsMargins(6, 8, 14, 4)
+        plot.getAxis("left").setStyle(maxTickLevel=1)
         plot.showGrid(y=True, alpha=0.15)
         self.scene().sigMouseClicked.connect(self._clicked)
 

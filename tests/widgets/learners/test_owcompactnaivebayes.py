@@ -1,0 +1,54 @@
+"""The Compact Naive Bayes widget's card and curve."""
+
+from html import escape
+
+import pytest
+from AnyQt.QtCore import QPointF, Qt
+from AnyQt.QtTest import QTest
+from Orange.data import Domain, Table
+from orangewidget.io import PngFormat
+
+from orangecontrib.weightedbayes.views.points import lines_table, probability_table
+from orangecontrib.weightedbayes.widgets.owcompactnaivebayes import NO_CARD, OWCompactNaiveBayes
+
+HEART = Table("heart_disease")
+
+
+@pytest.fixture
+def widget(orange):
+    widget = orange.create_widget(OWCompactNaiveBayes)
+    orange.fit(widget, HEART)
+    return widget
+
+
+def test_the_card_and_the_totals_are_shown_and_reported(orange, widget, tmp_path):
+    card, shown, report = widget.model.scorecard, widget.card_view.toPlainText(), orange.report(widget)
+    for row in lines_table(card).rows + probability_table(card).rows:
+        assert "\n".join(row) in shown and escape(row[0]) in report
+    assert "<img" in report and "Regularization" not in report
+    PngFormat.write(str(tmp_path / "curve.png"), widget.curve.plotItem)
+    assert (tmp_path / "curve.png").stat().st_size > 1000
+
+
+def test_a_click_on_the_curve_chooses_a_size(orange, widget):
+    widget.show()
+    widget.grab()
+    curve = widget.curve
+    drawn = curve.plotItem.listDataItems()[0].getData()
+    assert drawn[1].tolist() == widget.model.scorecard.curve_frame()["auc"].tolist()[1:]
+    place = curve.plotItem.getViewBox().mapViewToScene(QPointF(3, drawn[1][2]))
+    QTest.mouseClick(curve.viewport(), Qt.LeftButton, pos=curve.mapFromScene(place))
+    orange.finish_task(widget)
+    assert widget.max_lines == 3 and len(orange.output(widget.Outputs.model).scorecard.points.lines) == 3
+
+
+def test_without_data_nothing_is_left(orange, widget):
+    orange.fit(widget, None)
+    assert widget.card_view.toPlainText() == NO_CARD and widget.curve.isHidden()
+
+
+def test_names_stay_text(orange, widget):
+    attributes = [v.renamed(f"<i>{v.name}</i>") for v in HEART.domain.attributes]
+    orange.fit(widget, Table.from_numpy(Domain(attributes, HEART.domain.class_var), HEART.X, HEART.Y))
+    assert "<i>thal</i> is" in widget.card_view.toPlainText()
+    assert "<i>thal" not in orange.report(widget)
