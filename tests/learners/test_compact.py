@@ -47,7 +47,9 @@ def rich(n_rows, seed=0):
     X = applicants(n_rows, seed)
     town, young = X["town"].str[1:].astype(int), X["age"] < 40
     odds = 3 * X["debt"].fillna(0.9) - 1.5 * np.log(X["income"] / 36_000) + (town % 4 == 0) - 2
-    return X, drawn(odds + 2 * young * X["job"].isin(list("ab")) + ((X["age"] - 50) / 25) ** 2, seed)
+    return X, drawn(
+        odds + 2 * young * X["job"].isin(list("ab")) + ((X["age"] - 50) / 25) ** 2, seed
+    )
 
 
 X, Y = rich(3000)
@@ -102,7 +104,9 @@ def test_it_comes_close_to_its_teacher_and_the_curve_foretells_that(card):
     ours = roc_auc_score(NEW_Y, card.predict_proba(NEW)[:, 1])
     assert ours > roc_auc_score(NEW_Y, PairwiseNB().fit(X, Y).predict_proba(NEW)[:, 1]) - 0.015
     trials = card.curve_frame()
-    assert trials["lines"].tolist() == list(range(len(trials))) and len(trials) > len(card.points.lines)
+    assert trials["lines"].tolist() == list(range(len(trials))) and len(trials) > len(
+        card.points.lines
+    )
     assert trials["auc"].iloc[0] == 0.5 and trials["auc"].iloc[-1] == pytest.approx(ours, abs=0.04)
 
 
@@ -131,7 +135,9 @@ def test_a_pair_with_no_effect_of_its_own_is_found():
     assert CompactNB(4).fit(X, y).score(X, y) > 0.97
 
 
-@pytest.mark.parametrize("seed, n_rows, n_classes", [(0, 100, 2), (1, 600, 2), (2, 2000, 2), (3, 600, 4)])
+@pytest.mark.parametrize(
+    "seed, n_rows, n_classes", [(0, 100, 2), (1, 600, 2), (2, 2000, 2), (3, 600, 4)]
+)
 def test_noise_gets_no_lines(seed, n_rows, n_classes):
     X, y = applicants(n_rows, seed), np.random.default_rng(9).integers(n_classes, size=n_rows)
     card = CompactNB().fit(X, y).scorecard_
@@ -147,7 +153,9 @@ def test_directions_hold_even_against_the_data(named, way):
     for name, direction in directions.items():
         values = X[name].quantile(np.linspace(0, 1, 60))
         swept = pd.concat([NEW[:30].assign(**{name: value}) for value in values])
-        changes.append(way * direction * np.diff(fitted.predict_proba(swept)[:, 1].reshape(60, 30), axis=0))
+        changes.append(
+            way * direction * np.diff(fitted.predict_proba(swept)[:, 1].reshape(60, 30), axis=0)
+        )
     assert np.min(changes) >= 0 and np.max(changes) > 0
 
 
@@ -155,7 +163,9 @@ def test_class_weights_move_the_base_and_the_total_still_tells(card):
     weighted = CompactNB(class_weight={True: 5}).fit(X, Y).scorecard_
     assert weighted.points.lines == card.points.lines
     assert weighted.points.base[0] - card.points.base[0] == round(np.log(5) / card.points.worth)
-    assert_allclose(probabilities_of(weighted, weighted.total_points(NEW)), weighted.predict_proba(NEW))
+    assert_allclose(
+        probabilities_of(weighted, weighted.total_points(NEW)), weighted.predict_proba(NEW)
+    )
 
 
 def test_ignored_blanks_are_in_no_line():
@@ -176,7 +186,10 @@ def test_with_more_classes_the_highest_total_wins(n_classes):
 def test_the_telling_few_of_many_columns_are_found():
     X = np.random.default_rng(0).integers(2, size=(400, 300))
     fitted = CompactNB().fit(X, X[:, 7] & X[:, 250])
-    assert {name for line in fitted.scorecard_.points.lines for name in line.features} == {"x7", "x250"}
+    assert {name for line in fitted.scorecard_.points.lines for name in line.features} == {
+        "x7",
+        "x250",
+    }
 
 
 def test_a_long_table_is_searched_on_a_draw_and_counted_whole(monkeypatch):
@@ -194,7 +207,14 @@ def test_times_are_cut_at_the_start_of_a_year():
 
 @pytest.mark.parametrize(
     "low, high, cut",
-    [(0, 1, 1), (-3, 2, 0), (0.28, 0.33, 0.3), (43, 48, 45), (98_765, 101_000, 1e5), (-7.3, -6.8, -7)],
+    [
+        (0, 1, 1),
+        (-3, 2, 0),
+        (0.28, 0.33, 0.3),
+        (43, 48, 45),
+        (98_765, 101_000, 1e5),
+        (-7.3, -6.8, -7),
+    ],
 )
 def test_the_roundest_number(low, high, cut):
     assert roundest(np.array([low], float), np.array([high], float)) == [cut]

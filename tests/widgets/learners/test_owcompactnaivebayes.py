@@ -22,7 +22,11 @@ def widget(orange):
 
 
 def test_the_card_and_the_totals_are_shown_and_reported(orange, widget, tmp_path):
-    card, shown, report = widget.model.scorecard, widget.card_view.toPlainText(), orange.report(widget)
+    card, shown, report = (
+        widget.model.scorecard,
+        widget.card_view.toPlainText(),
+        orange.report(widget),
+    )
     for row in lines_table(card).rows + probability_table(card).rows:
         assert "\n".join(row) in shown and escape(row[0]) in report
     assert "<img" in report and "Regularization" not in report
@@ -39,7 +43,10 @@ def test_a_click_on_the_curve_chooses_a_size(orange, widget):
     place = curve.plotItem.getViewBox().mapViewToScene(QPointF(3, drawn[1][2]))
     QTest.mouseClick(curve.viewport(), Qt.LeftButton, pos=curve.mapFromScene(place))
     orange.finish_task(widget)
-    assert widget.max_lines == 3 and len(orange.output(widget.Outputs.model).scorecard.points.lines) == 3
+    assert (
+        widget.max_lines == 3
+        and len(orange.output(widget.Outputs.model).scorecard.points.lines) == 3
+    )
 
 
 def test_without_data_nothing_is_left(orange, widget):
@@ -49,6 +56,8 @@ def test_without_data_nothing_is_left(orange, widget):
 
 def test_names_stay_text(orange, widget):
     attributes = [v.renamed(f"<i>{v.name}</i>") for v in HEART.domain.attributes]
-    orange.fit(widget, Table.from_numpy(Domain(attributes, HEART.domain.class_var), HEART.X, HEART.Y))
+    orange.fit(
+        widget, Table.from_numpy(Domain(attributes, HEART.domain.class_var), HEART.X, HEART.Y)
+    )
     assert "<i>thal</i> is" in widget.card_view.toPlainText()
     assert "<i>thal" not in orange.report(widget)

@@ -160,7 +160,13 @@ class Language:
 
         def awkwardness(test: Test) -> tuple:
             rows = round(counts.take(test.entries).sum() / self.total, 9)
-            return test.entries != (blank,), rows > MOST_OF_THE_ROWS, self._or_blank(test), rows, -test.entries[0]
+            return (
+                test.entries != (blank,),
+                rows > MOST_OF_THE_ROWS,
+                self._or_blank(test),
+                rows,
+                -test.entries[0],
+            )
 
         return min(test, other, key=awkwardness)
 
