@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from ...columns.features import Feature
 from ..effects import Effect, entry_labels, rows_text
 from .panel import Panel, Scale, reach
 from .theme import AGAINST, FOR, Theme, shortened
@@ -28,14 +29,27 @@ def shown_entries(effects: Sequence[Effect], small: bool) -> np.ndarray:
 def _aligned(effect: Effect, lead: Effect, entries: np.ndarray) -> Effect:
     """Take an effect at the lead's entries. A category that its model lacks counts as blank."""
     own, theirs = effect.features[0], lead.features[0]
-    if own.categories is not None and own.categories != theirs.categories:
-        places = {label: i for i, label in enumerate(own.categories)}
-        entries = np.array([*(places.get(label, -1) for label in theirs.labels), -1])[entries]
-    elif own.cuts != theirs.cuts:
+    if own.categories is not None and (own.labels, own.groups) != (theirs.labels, theirs.groups):
+        return _regrouped(effect, theirs, entries)
+    if own.cuts != theirs.cuts:
         starts = np.array([-np.inf, *(theirs.cuts or ())])
         entries = np.r_[np.searchsorted(own.cuts or (), starts, side="right"), -1][entries]
     margins = None if effect.margins is None else effect.margins[entries]
     return effect._replace(values=effect.values[entries], margins=margins)
+
+
+def _regrouped(effect: Effect, lead: Feature, entries: np.ndarray) -> Effect:
+    """Take an effect at another model's categories; over a group of those, its mean by rows."""
+    members = effect.features[0].members
+    groups = (*(lead.groups or [(label,) for label in lead.labels]), ())
+    rows = np.ones(len(effect.values)) if effect.rows is None else effect.rows + 1e-12
+    parts = [list({members[v] for v in groups[i] if v in members}) or [-1] for i in entries]
+
+    def means(values: np.ndarray) -> np.ndarray:
+        return np.array([values[part] @ (rows[part] / rows[part].sum()) for part in parts])
+
+    margins = None if effect.margins is None else means(effect.margins)
+    return effect._replace(values=means(effect.values), margins=margins)
 
 
 def draw_bars(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) -> Panel:

@@ -30,9 +30,10 @@ def _scale(effects: Sequence[Effect], axis: int, horizontal: bool) -> Scale:
     most = feature.size if feature.categories is None else MOST_CATEGORIES
     sizes = sum(np.abs(effect.values) for effect in effects)
     entries = effects[0]._replace(values=np.asarray(sizes)).strongest(axis, most)
-    widths = np.ones(len(entries))
+    wide = max(1, len(entries) / 10)  # what stands outside the order needs room for its label
+    widths = np.where(entries < feature.size - len(feature.special), 1.0, wide)
     if not len(entries) or any(effect.uses_blank(axis) for effect in effects):
-        entries, widths = np.append(entries, feature.size), np.r_[widths, max(1, len(widths) / 10)]
+        entries, widths = np.append(entries, feature.size), np.r_[widths, wide]
     ends = np.cumsum(widths)
     return Scale(entries, ends - widths, ends, horizontal)
 
@@ -41,19 +42,21 @@ def _label(axis: Axis, effect: Effect, index: int, scale: Scale, theme: Theme, s
     """Name categories at their middles, and cuts at their borders."""
     feature, axes = effect.features[index], axis.axes
     labels, known = entry_labels(feature), scale.entries < feature.size
+    ordered = scale.entries < feature.size - len(feature.special)
     middles = (scale.starts + scale.ends) / 2
     if feature.kind in ("number", "time") and feature.cuts:
-        cuts = [labels[0][2:], *(label.rpartition(" - ")[2] for label in labels[1:-2])]
+        between = labels[1 : feature.n_bins - 1]
+        cuts = [labels[0][2:], *(label.rpartition(" - ")[2] for label in between)]
         step = math.ceil(len(cuts) / (4 if small else 10))
         ticks = list(enumerate(cuts, 1))[step // 2 :: step]
     else:
         step = math.ceil(known.sum() / 7) if small and known.any() else 1
-        names = [shortened(labels[i], 12 if small else 22) for i in scale.entries[known]]
-        ticks = list(zip(middles[known], names, strict=True))[::step]
-    if not known.all():
-        ticks.append((middles[-1], labels[-1]))
+        names = [shortened(labels[i], 12 if small else 22) for i in scale.entries[ordered]]
+        ticks = list(zip(middles[ordered], names, strict=True))[::step]
+    for i in np.flatnonzero(~ordered):
+        ticks.append((middles[i], labels[scale.entries[i]]))
         rule = axes.axvline if scale.horizontal else axes.axhline
-        rule(scale.starts[-1], color=theme.background, linewidth=3)
+        rule(scale.starts[i], color=theme.background, linewidth=3)
     axis.set_ticks([place for place, _ in ticks], [text for _, text in ticks])
     if scale.horizontal and len(ticks) * max(len(t) for _, t in ticks) > (24 if small else 56):
         _slant(axis)

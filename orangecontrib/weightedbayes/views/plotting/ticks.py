@@ -42,7 +42,7 @@ class RealAxis:
         self._dated = self._feature.kind == "time" and (
             2 * low - high > FIRST_SECOND and 2 * high - low < LAST_SECOND and high - low >= 5
         )
-        self.low, self.high = self._placed(np.array(self._extent))
+        self.low, self.high = self.placed(np.array(self._extent))
         self.stretch: Stretch | None = None
         edges = self.edges(self._feature)
         rows = np.ones(len(edges) - 1) if rows is None else rows
@@ -62,12 +62,17 @@ class RealAxis:
             return self.stretch.forward(places)
         return (places - self.low) / (self.high - self.low)
 
-    def _placed(self, values: np.ndarray) -> np.ndarray:
+    def placed(self, values: np.ndarray) -> np.ndarray:
+        """Return the places of numbers or seconds."""
         return values / DAY + dates.date2num(EPOCH) if self._dated else values
+
+    def values_at(self, places: np.ndarray) -> np.ndarray:
+        """Undo `placed`."""
+        return (places - dates.date2num(EPOCH)) * DAY if self._dated else places
 
     def edges(self, feature: Feature) -> np.ndarray:
         """Return the places of a feature's cuts, between the two ends of the axis."""
-        return self._placed(np.clip([-np.inf, *(feature.cuts or ()), np.inf], *self._extent))
+        return self.placed(np.clip([-np.inf, *(feature.cuts or ()), np.inf], *self._extent))
 
     def ticks(self, most: int) -> tuple[list[float], list[str]]:
         """Return round places and their labels."""
@@ -99,8 +104,7 @@ class RealAxis:
         places = stretch.ticks(most - is_time, at_knots=is_time)
         if not is_time:
             return places, number_texts(places)
-        seconds = np.array(places)
-        seconds = (seconds - dates.date2num(EPOCH)) * DAY if self._dated else seconds
+        seconds = self.values_at(np.array(places))
         unit = DAY if self._feature.form == "date" else 1  # rounded up, as the bins' labels are
         texts = map(self._feature.text, np.ceil(seconds.round(3) / unit) * unit)
         return places, [text.replace(" ", "\n") for text in texts]
