@@ -7,7 +7,6 @@ from typing import Any
 from Orange.data import Table
 from Orange.preprocess.score import Scorer
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Input, Msg
 
 from ..learners import SCHEMES, WeightedNaiveBayesLearner, weights_from_table
@@ -46,7 +45,7 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
     weighting = Setting("kl")
     scaling = Setting("auto")
 
-    class Inputs(OWBaseLearner.Inputs):
+    class Inputs(CountingLearnerWidget.Inputs):
         # Explicit, so that a link from a data widget goes to Data without a question.
         weights = Input("Weights", Table, explicit=True)
         scorer = Input("Scorer", Scorer)

@@ -120,8 +120,8 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
 
     def report_text_items(self, title: str, items: dict[str, Any]) -> None:
         """Report labelled values as text, leaving out those that are None or False."""
-        shown = {k: escape(str(v)) for k, v in items.items() if v is not None and v is not False}
-        self.report_items(title, shown)
+        shown = {k: v for k, v in items.items() if v is not None and v is not False}
+        self.report_items(title, {escape(k): escape(str(v)) for k, v in shown.items()})
 
     def onDeleteWidget(self) -> None:
         """Stop the fit. Without data, an apply that is still queued starts no other."""

@@ -12,7 +12,7 @@ from ...learners import ScorecardModel
 from ...model.card import Card
 from ..charts.unused import can_be_cut
 from .options import Choice, OptionBox
-from .steering import SteeredWidget
+from .own_bins import TableLearnerWidget
 from .texts import as_text
 
 BINNINGS = {
@@ -33,7 +33,7 @@ def is_starved(card: Card, n_uncut: int) -> bool:
     return (card.about.rows or 0) < FEW_ROWS or 2 * n_uncut >= len(card.features)
 
 
-class CountingLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-arg]
+class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[call-arg]
     """Adds the options for binning and smoothing."""
 
     alpha = Setting(1.0)
@@ -80,7 +80,9 @@ class CountingLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call
             self.Information.no_cuts.clear()
             return
         card = model.scorecard
+        fixed = self.named_arguments()["bins"] or ()
         names = [f.name for f in card.features if f.span and can_be_cut(card, f.name)]
+        names = [name for name in names if name not in fixed and not card.feature(name).special]
         self.uncut_note.say(f"No cut, so unused: {listing(names, 3)}." if names else "")
         text = (
             f"Entropy (MDL) finds no cut in {listing(names)}, which the model therefore ignores. "

@@ -11,13 +11,13 @@ from Orange.widgets.settings import Setting
 from ...columns.cells import codes_of
 from .named_values import DirectionDelegate, NamedValues, SteadyCombo, among, edited
 from .options import OptionBox
-from .steering import SteeredWidget
+from .own_bins import TableLearnerWidget
 
 LAST_CLASS = "the last class"
 CLASS_TIP = "The class that the directions speak of."
 
 
-class FittedLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-arg]
+class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[call-arg]
     """Adds what the refined and the pairwise learner share."""
 
     regularization = Setting(1.0)

@@ -47,7 +47,7 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
 
     def add_main_layout(self) -> None:
         """Add the box. Subclasses put theirs above it."""
-        box = OptionBox(self, "Data")
+        box = self.data_box = OptionBox(self, "Data")
         self.types_button = box.add("Column types:", TypesButton(self._type_changed), HELP)
         weighting = box.add_choice(
             "class_weighting",

@@ -1,0 +1,231 @@
+"""A table's attributes, each with the bins that it starts from and the ways to change them."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from Orange.data import Table
+
+from ...columns.cells import codes_of
+from ...columns.features import Feature
+from ...common.matrices import as_matrix
+from ...core.binning import SortedColumn, equal_frequency_cuts, mdl_cuts
+from ...core.recipes.counting import Weighted
+from ...core.recipes.dataset import check_rows, column_of
+from ...core.recipes.groups import merged_feature
+from ...core.rounding import rounded
+from ...learners.schema import typed
+from ...learners.tables import dataset_of, target_problem
+from ...model.card import Card
+from ...views.merging import merged
+from .counting import CumulativeCounts, Labels
+from .edits import Edit
+from .measures import Binned, information_of_splits
+
+#: The places in a bin at which a split is tried.
+TRIED_SPLITS = 500
+#: A split leaves each side at least this share of the bin, if it can.
+LEAST_SIDE = 0.05
+#: The slices of about equal rows whose rates are drawn as a guide.
+SLICES = 30
+
+
+class Categories:
+    """A categorical attribute. `start` holds a model's groups, if there are any."""
+
+    def __init__(self, feature: Feature, codes: np.ndarray, labels: Labels, start: Edit) -> None:
+        self.feature, self.start = feature, start
+        entries = np.where((codes >= 0) & (codes < feature.size), codes, feature.size)
+        self._table = labels.count(entries.astype(np.intp), feature.size + 1)
+
+    def binned(self, edit: Edit | None) -> Binned:
+        """Count the rows under an edit, or under none."""
+        groups = ((edit or self.start).suited(self.feature) or self.start).groups
+        feature = merged_feature(self.feature, list(map(list, groups)))
+        entries = [*map(feature.members.__getitem__, self.feature.labels), feature.size]
+        table = np.zeros((2, feature.size + 1, self._table.shape[2]))
+        np.add.at(table, (slice(None), entries), self._table)
+        return Binned(feature, table[0], table[1], edit is not None)
+
+    def fixed(self, edit: Edit | None) -> Edit:
+        """Return the edit that keeps the bins as they are."""
+        return edit or self.start
+
+    def merged(self, edit: Edit | None, entries: Collection[int]) -> Edit | None:
+        """Make one group of these entries, or return None if they cannot be one."""
+        feature = self.binned(edit).feature
+        if len(entries) < 2 or max(entries) >= feature.size:
+            return None
+        chosen = [value for i in sorted(entries) for value in feature.groups[i]]
+        touched, others = self._parted(edit, chosen)
+        # Categories that this data lacks stay with their group, for the data that has them.
+        group = dict.fromkeys([*chosen, *(value for group in touched for value in group)])
+        return self.start._replace(groups=(*others, tuple(group)))
+
+    def split(self, edit: Edit | None, entries: Collection[int]) -> Edit | None:
+        """Take these groups apart, or return None if there are none among the entries."""
+        groups = self.binned(edit).feature.groups
+        chosen = [v for i in entries if i < len(groups) and len(groups[i]) > 1 for v in groups[i]]
+        return self.start._replace(groups=self._parted(edit, chosen)[1]) if chosen else None
+
+    def _parted(self, edit: Edit | None, values: Sequence[str]) -> tuple[tuple, tuple]:
+        """Return the groups that hold some of these values, and the others."""
+        groups = self.fixed(edit).groups
+        touched = tuple(group for group in groups if not np.isnan(codes_of(group, values)).all())
+        return touched, tuple(group for group in groups if group not in touched)
+
+
+class Ordinary(NamedTuple):
+    """The values of a number that are not among some special codes."""
+
+    special: tuple[float, ...]
+    column: SortedColumn
+    span: tuple[float, float] | None
+
+
+class Numbers:
+    """A number or a time. Without cuts of its own or a model's, it has the weighted learner's."""
+
+    def __init__(self, feature: Feature, values: np.ndarray, labels: Labels, start: Edit) -> None:
+        self.feature, self.start = feature, start
+        self._counts = CumulativeCounts(values, labels, feature.kind == "time")
+        self._last: Ordinary | None = None
+        self._found_cuts: dict[tuple[float, ...], tuple[float, ...]] = {}
+
+    def _ordinary(self, special: tuple[float, ...]) -> Ordinary:
+        if self._last is None or self._last.special != special:
+            column = self._counts.ordinary(special)
+            low, high = map(float, column.span)
+            self._last = Ordinary(special, column, (low, high) if low <= high else None)
+        return self._last
+
+    def fixed(self, edit: Edit | None) -> Edit:
+        """Return the edit that keeps the bins as they are."""
+        edit = edit or self.start
+        if edit.cuts is not None:
+            return edit
+        if edit.special not in self._found_cuts:
+            cuts = mdl_cuts(self._ordinary(edit.special).column)
+            self._found_cuts[edit.special] = tuple(cuts.tolist())
+        return edit._replace(cuts=self._found_cuts[edit.special])
+
+    def _cuts(self, edit: Edit | None) -> tuple[float, ...]:
+        return self.fixed(edit).cuts or ()
+
+    def binned(self, edit: Edit | None) -> Binned:
+        """Count the rows under an edit, or under none."""
+        cuts, special = self._cuts(edit), (edit or self.start).special
+        feature = self.feature._replace(
+            cuts=cuts, special=special, span=self._ordinary(special).span
+        )
+        rows, counted = self._counts.count(cuts, special)
+        return Binned(feature, rows, counted, edit is not None)
+
+    def sliced(self, special: tuple[float, ...]) -> Binned:
+        """Count the rows in thin slices, which show where a cut would pay."""
+        cuts = equal_frequency_cuts(self._ordinary(special).column, SLICES)
+        return self.binned(self.start._replace(cuts=tuple(cuts.tolist()), special=special))
+
+    def with_cuts(self, edit: Edit | None, cuts: Collection[float]) -> Edit:
+        """Replace the cuts."""
+        return (edit or self.start)._replace(cuts=tuple(sorted(set(cuts))))
+
+    def with_special(self, edit: Edit | None, codes: Collection[float]) -> Edit:
+        """Replace the codes. Cuts that were left to the learner still are."""
+        return (edit or self.start)._replace(special=tuple(sorted(set(codes))))
+
+    def merged(self, edit: Edit | None, entries: Collection[int]) -> Edit | None:
+        """Make one bin of neighbours, or return None if the entries are no such thing."""
+        cuts = self._cuts(edit)
+        if len(entries) < 2:
+            return None
+        first, last = min(entries), max(entries)
+        if last > len(cuts) or last - first >= len(entries):
+            return None
+        return self.with_cuts(edit, cuts[:first] + cuts[last:])
+
+    def split(self, edit: Edit | None, entries: Collection[int]) -> Edit | None:
+        """Cut these bins where that tells most about the class; None if none has two values."""
+        cuts, special = self._cuts(edit), (edit or self.start).special
+        ends = [-np.inf, *cuts, np.nan]  # NaN sorts after every value
+        found = [self._best_cut(ends[i], ends[i + 1], special) for i in entries if i <= len(cuts)]
+        added = [cut for cut in found if cut is not None]
+        return self.with_cuts(edit, [*cuts, *added]) if added else None
+
+    def _best_cut(self, low: float, high: float, special: tuple[float, ...]) -> float | None:
+        column = self._ordinary(special).column
+        start, stop = column.values.searchsorted([low, high])
+        first, last = column.boundaries.searchsorted([start, stop - 1])
+        if first >= last:
+            return None
+        tried = column.boundaries[np.unique(np.linspace(first, last - 1, TRIED_SPLITS).astype(int))]
+        limits = [low, *column.values[tried + 1], *([] if np.isnan(high) else [high])]
+        pieces = self._counts.count(limits, special)[1, 1 : len(tried) + 2]
+        below, whole = pieces.cumsum(axis=0)[:-1], pieces.sum(axis=0)
+        worth = information_of_splits(below, whole)
+        roomy = np.abs(below.sum(axis=1) / whole.sum() - 0.5) <= 0.5 - LEAST_SIDE
+        best = np.argmax(np.where(roomy | ~roomy.any(), worth, -np.inf))
+        cut = float(column.cuts_after(tried[[best]])[0])
+        return cut if np.isfinite(cut) else None
+
+    def snapped(self, value: float, slack: float) -> float:
+        """Return a short number near a value: a whole one, or a midnight, where all values are."""
+        if self.feature.form == "date":
+            return rounded(value, max(slack, 1), is_time=True)
+        slack = max(slack, 0.5 * self._is_whole)
+        ends = np.nextafter(value - slack, -np.inf), value + slack
+        return rounded(value, slack, *ends, self.feature.kind == "time") + 0.0
+
+    @cached_property
+    def _is_whole(self) -> bool:
+        return bool((np.floor(self._counts.values) == self._counts.values).all())
+
+    @cached_property
+    def likely_codes(self) -> list[tuple[float, int]]:
+        """Values that may be codes, with their rows."""
+        return self._counts.commonest(8)
+
+
+class Attributes:
+    """The columns of a table as the learners see them. Unusable data raises a ValueError.
+
+    Identifiers are left out, as the learners do, unless they are among the `edited` names.
+    """
+
+    def __init__(self, table: Table, card: Card | None, edited: Collection[str] = ()) -> None:
+        if problem := target_problem(table.domain):
+            raise ValueError(problem)
+        table, _ = typed(table, None, reads_metas=True)
+        data = dataset_of(table, table)
+        check_rows(data.labels, data.weights, len(data.classes), data.target)
+        screened, counts = Weighted().screened(data)
+        self.identifiers = [name for name in screened.identifiers if name not in edited]
+        left_out = set(self.identifiers)
+        self.features = {f.name: f for f in data.features if f.name not in left_out}
+        self.classes, self._card, self._X = data.classes, card, as_matrix(data.X)
+        self._columns = {feature.name: i for i, feature in enumerate(data.features)}
+
+        given = np.ones(len(table)) if data.weights is None else data.weights
+        self._rows = np.flatnonzero(~np.isnan(data.labels) & (given > 0))
+        weights = None
+        if data.weights is not None or counts is not None:
+            weights = np.array([given, given if counts is None else counts])[:, self._rows]
+        self._labels = Labels(data.labels[self._rows].astype(np.intp), len(self.classes), weights)
+        self.class_rows = self._labels.count(0, 1)[0, 0]
+
+    def open(self, name: str) -> Categories | Numbers:
+        """Read an attribute's column. For a number, this is the one sort."""
+        feature, values = self.features[name], column_of(self._X, self._columns[name])
+        kind = Numbers if feature.categories is None else Categories
+        start = self.in_model(name) or Edit(feature.kind, form=feature.form)
+        return kind(feature, values[self._rows].astype(float), self._labels, start)
+
+    def in_model(self, name: str) -> Edit | None:
+        """Return the bins that the model has for an attribute, if it has that attribute."""
+        card, feature = self._card, self.features[name]
+        if card is None or name not in card.positions or card.feature(name).kind != feature.kind:
+            return None
+        (fitted,) = merged(card, card.terms[card.positions[name]]).features
+        groups = tuple(group for group in fitted.groups if len(group) > 1)
+        return Edit(feature.kind, fitted.cuts, fitted.special, groups, feature.form)

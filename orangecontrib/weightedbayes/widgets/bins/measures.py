@@ -1,0 +1,98 @@
+"""What a set of bins is worth: the paper's KL weight, and the credit analyst's figures."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...columns.features import Feature
+from ...columns.screening import pooled
+from ...common.coding import Coding
+from ...core.chance import empty_codes
+from ...core.counts import Counts
+from ...core.information import measure, ratio
+
+#: Added to both counts of a bin that lacks one side, whose weight of evidence would be infinite.
+HALF_ROW = 0.5
+
+
+class Binned(NamedTuple):
+    """An attribute's rows by entry and class, with blanks last.
+
+    Attributes
+    ----------
+    feature : Feature
+    rows : array of shape (entries, classes)
+        With the data's row weights.
+    counted : array of that shape
+        As the learners count them: relative weights are scaled, and copies are discounted.
+    is_edited : bool
+    """
+
+    feature: Feature
+    rows: np.ndarray
+    counted: np.ndarray
+    is_edited: bool = False
+
+    @property
+    def rates(self) -> np.ndarray:
+        """Each class's share of each entry's rows; NaN where there are none."""
+        totals = self.rows.sum(axis=1, keepdims=True)
+        return self.rows / np.where(totals > 0, totals, np.nan)
+
+    def evidence(self, target: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return each entry's weight of evidence for a class, and its part of the information value.
+
+        The class stands against all others, and blanks are a bin. Empty entries have NaN.
+        """
+        sides = np.c_[self.rows[:, target], np.delete(self.rows, target, axis=1).sum(axis=1)]
+        totals, filled = sides.sum(axis=0), sides.any(axis=1)
+        if not totals.all():
+            return np.full(len(sides), np.nan), np.full(len(sides), np.nan)
+        half = HALF_ROW * totals.sum() / self.counted.sum()  # relative weights have any scale
+        shares = (sides + half * ~sides.all(axis=1, keepdims=True)) / totals
+        evidence = np.where(filled, np.log(shares[:, 0] / shares[:, 1]), np.nan)
+        return evidence, (shares[:, 0] - shares[:, 1]) * evidence
+
+    def information_value(self, target: int) -> float:
+        """Return the sum of the entries' parts."""
+        return float(np.nansum(self.evidence(target)[1]))
+
+    def divergences(self, learns_blanks: bool) -> np.ndarray:
+        """Return each entry's KL divergence in bits; NaN for those that the weight leaves out."""
+        counts = self._counts(self.counted, learns_blanks)
+        return np.where(counts.per_value > 0, measure(counts).kl, np.nan)
+
+    def kl_weight(self, learns_blanks: bool) -> float:
+        """Return the weighted learner's weight before scaling."""
+        feature, table = self.feature, self.counted
+        if feature.categories is not None:
+            kept = pooled(feature, table[:-1].sum(axis=1), declared=True)
+            assert kept is not None
+            feature, table = kept.feature, np.zeros((kept.feature.size + 1, table.shape[1]))
+            np.add.at(table, np.r_[kept.codes, -1], self.counted)
+        counts = self._counts(table, learns_blanks)
+        seen_as_categories = self.is_edited or feature.categories is not None
+        if seen_as_categories and empty_codes(counts, [feature])[0]:
+            return 0.0
+        return float(measure(counts).gain_ratio[0])
+
+    def _counts(self, table: np.ndarray, learns_blanks: bool) -> Counts:
+        known = table.copy()
+        known[-1] *= learns_blanks or self._is_tick
+        return Counts(Coding(np.array([len(table) - 1]), {}), known, table.sum(axis=0))
+
+    @property
+    def _is_tick(self) -> bool:
+        """Whether the column has one value, so that the learners take a blank for the other."""
+        feature = self.feature
+        if feature.categories is not None:
+            return feature.size == 1
+        is_constant = feature.span is not None and feature.span[0] == feature.span[1]
+        return feature.kind == "number" and is_constant and not self.is_edited
+
+
+def information_of_splits(below: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    """Return, up to a constant, the log-likelihood of each way to part a bin's class counts."""
+    sides = np.stack([below, np.maximum(whole - below, 0)])
+    shares = ratio(sides, sides.sum(axis=-1, keepdims=True))
+    return (sides * np.log(np.where(shares > 0, shares, 1))).sum(axis=(0, 2))

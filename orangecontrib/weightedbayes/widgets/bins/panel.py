@@ -1,0 +1,290 @@
+"""The editor of one attribute: its figures, its plot, its buttons and its table."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+from AnyQt.QtCore import QItemSelectionModel, Qt, pyqtSignal
+from AnyQt.QtGui import QColor
+from AnyQt.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ...common.messages import counted
+from ..charts.style import one_line
+from .attributes import Categories, Numbers
+from .drawing import Guide, Subject
+from .edits import Edit
+from .measures import Binned
+from .spelling import read, written
+from .tables import BINS, Lines, figure, lines_of, table_of
+from .view import BinsView
+
+FOR_NUMBERS = "Drag a cut. Double-click to add or remove one. Ctrl+click selects several bins."
+FOR_CATEGORIES = "Ctrl+click selects several categories to merge."
+
+
+class Reading(NamedTuple):
+    """How bins are judged: for which class, and whether the KL weight counts blanks."""
+
+    classes: Sequence[str]
+    colors: Sequence[QColor]
+    target: int
+    learns_blanks: bool
+
+    def worth(self, binned: Binned) -> tuple[float, float]:
+        """Return the KL weight and the information value."""
+        return binned.kl_weight(self.learns_blanks), binned.information_value(self.target)
+
+
+def button(text: str, tip: str, action: Callable[[], object] | None = None) -> QPushButton:
+    """Return a button that Enter in a field does not press."""
+    made = QPushButton(text, autoDefault=False, toolTip=f"<p>{tip}</p>")
+    if action:
+        made.clicked.connect(lambda: action())
+    return made
+
+
+def _label() -> QLabel:
+    label = QLabel(textFormat=Qt.PlainText)
+    label.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Fixed)  # a long name widens no window
+    return label
+
+
+def _row(*parts: QWidget) -> QWidget:
+    layout = QHBoxLayout(row := QWidget())
+    layout.setContentsMargins(0, 0, 0, 0)
+    for part in parts:
+        layout.addWidget(part, isinstance(part, QLineEdit))
+    return row
+
+
+class Panel(QWidget):
+    """Shows an attribute under an edit. It keeps none: it proposes them, and is shown the result."""
+
+    #: An Edit, or None to drop the attribute's.
+    proposed = pyqtSignal(object)
+    #: What is wrong with typed text.
+    refused = pyqtSignal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.attribute: Categories | Numbers | None = None
+        self.binned: Binned | None = None
+        self._reading = Reading((), (), 0, False)
+        self._edit: Edit | None = None
+        self._dragged: Edit | None = None
+        self._start: Binned | None = None
+        self._guide: Guide | None = None
+        self.view, self.lines = BinsView(), Lines(BINS)
+        self.table = table_of(self.lines, sortable=False)
+        self.headline, self.state, self.hint = _label(), _label(), _label()
+        self._add_controls()
+        self._lay_out()
+        self.table.selectionModel().selectionChanged.connect(self._selection_changed)
+        self.view.picked.connect(self._pick)
+        self.view.dragged.connect(self._drag)
+        self.view.dropped.connect(self._drop)
+        self.view.cut_added.connect(self._add_cut)
+        self.view.cut_removed.connect(self._remove_cut)
+
+    def _add_controls(self) -> None:
+        self.split_button = button(
+            "Split",
+            "Cut the selected bin where that tells most about the class, or take a group apart.",
+            lambda: self.proposed.emit(self._split()),
+        )
+        self.merge_button = button(
+            "Merge",
+            "Make one bin of the selected neighbours or categories.",
+            lambda: self.proposed.emit(self._merged()),
+        )
+        self.fix_button = button(
+            "Fix",
+            "Make the learner use these bins as they are.",
+            lambda: self.proposed.emit(self.attribute and self.attribute.fixed(self._edit)),
+        )
+        self.reset_button = button(
+            "Reset", "Drop this attribute's edits.", lambda: self.proposed.emit(None)
+        )
+        self.cuts_field = QLineEdit(placeholderText="None: one bin", maxLength=2**20)
+        self.special_field = QLineEdit(placeholderText="None")
+        self.cuts_field.editingFinished.connect(lambda: self._take_typed(self.cuts_field))
+        self.special_field.editingFinished.connect(lambda: self._take_typed(self.special_field))
+        self.mark_button = button(
+            "Mark", "A special code, such as -9 for 'no record', gets a score of its own."
+        )
+        self.mark_button.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(self._list_codes)
+
+    def _lay_out(self) -> None:
+        font = self.headline.font()
+        font.setBold(True)
+        self.headline.setFont(font)
+        self.hint.setStyleSheet("font-size: 11px")
+        self.buttons = _row(
+            self.split_button, self.merge_button, self.fix_button, self.reset_button
+        )
+        self.buttons.layout().addStretch()
+        self.fields = _row(
+            QLabel("Cuts:"),
+            self.cuts_field,
+            QLabel("Special codes:"),
+            self.special_field,
+            self.mark_button,
+        )
+        self.fields.layout().setStretch(1, 3)
+        lower = QVBoxLayout(below := QWidget())
+        lower.setContentsMargins(0, 0, 0, 0)
+        for part in self.hint, self.buttons, self.fields, self.table:
+            lower.addWidget(part)
+        splitter = QSplitter(Qt.Vertical, childrenCollapsible=False)
+        splitter.addWidget(self.view)
+        splitter.addWidget(below)
+        splitter.setSizes([340, 300])
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for part in self.headline, self.state, splitter:
+            layout.addWidget(part)
+
+    def show_nothing(self, text: str) -> None:
+        """Show a hint in place of an attribute."""
+        self.attribute = self.binned = self._edit = self._dragged = self._guide = None
+        self.view.show_subject(None, text)
+        self.lines.show_lines([])
+        for part in self.headline, self.state, self.hint, self.cuts_field, self.special_field:
+            part.clear()
+        self.fields.setEnabled(False)
+        self._selection_changed()
+
+    def show_attribute(
+        self, attribute: Categories | Numbers, edit: Edit | None, reading: Reading, origin: str
+    ) -> None:
+        """Show an attribute. `origin` says whose bins it has without an edit."""
+        if attribute is not self.attribute:
+            self._start, self._guide = attribute.binned(None), None
+            self.table.clearSelection()
+        self.attribute, self._edit, self._reading, self._dragged = attribute, edit, reading, None
+        is_number = isinstance(attribute, Numbers)
+        if edit is None:
+            self.state.setText(f"Not edited, so each learner finds its own bins. {origin}")
+        elif is_number and edit.cuts is None:
+            self.state.setText("The codes are fixed. Each learner still finds its own cuts.")
+        else:
+            self.state.setText("Edited: the learners use these bins.")
+        self.hint.setText(FOR_NUMBERS if is_number else FOR_CATEGORIES)
+        self.fields.setEnabled(is_number)
+        self.fields.setVisible(is_number)
+        self._draw(edit)
+        self._selection_changed()
+
+    def _draw(self, edit: Edit | None) -> None:
+        assert self.attribute is not None and self._start is not None
+        attribute, reading = self.attribute, self._reading
+        binned = self.binned = attribute.binned(edit)
+        feature = binned.feature
+        if isinstance(attribute, Numbers):
+            if self._guide is None or self._guide.slices.feature.special != feature.special:
+                self._guide = Guide(attribute.sliced(feature.special))
+            self.cuts_field.setText(written(feature.cuts or (), feature))
+            self.cuts_field.setCursorPosition(0)
+            self.special_field.setText(written(feature.special, feature))
+        self.view.show_subject(Subject(binned, self._guide, *reading[:3]))
+        self.lines.show_lines(lines_of(binned, reading.target, reading.learns_blanks))
+        weight, value = (
+            figure(now) + f" (was {figure(before)})" * (edit is not None)
+            for now, before in zip(reading.worth(binned), reading.worth(self._start), strict=True)
+        )
+        name = self.fontMetrics().elidedText(one_line(feature.name), Qt.ElideMiddle, 200)
+        self.headline.setText(f"{name}:  KL weight {weight},  information value {value}")
+
+    @property
+    def selection(self) -> Collection[int]:
+        """The selected entries."""
+        return [index.row() for index in self.table.selectionModel().selectedRows()]
+
+    def _split(self) -> Edit | None:
+        # A lone bin needs no selecting.
+        alone = isinstance(self.attribute, Numbers) and not self._cuts
+        chosen = self.selection or [0] * alone
+        return self.attribute.split(self._edit, chosen) if self.attribute and chosen else None
+
+    def _merged(self) -> Edit | None:
+        return self.attribute.merged(self._edit, self.selection) if self.attribute else None
+
+    def _selection_changed(self) -> None:
+        attribute, edit = self.attribute, self._edit
+        self.view.mark(self.selection)
+        self.split_button.setEnabled(self._split() is not None)
+        self.merge_button.setEnabled(self._merged() is not None)
+        fixed = attribute.fixed(edit) if attribute else None
+        self.fix_button.setEnabled(fixed is not None and fixed != edit and fixed.says_anything)
+        self.reset_button.setEnabled(edit is not None)
+
+    def _pick(self, entry: int, adds: bool) -> None:
+        flags = QItemSelectionModel
+        how = (flags.Toggle if adds else flags.ClearAndSelect) | flags.Rows
+        self.table.selectionModel().select(index := self.lines.index(entry, 0), how)
+        self.table.scrollTo(index)
+
+    @property
+    def _cuts(self) -> tuple[float, ...]:
+        return (self.binned.feature.cuts if self.binned else None) or ()
+
+    @property
+    def _number(self) -> Numbers:
+        assert isinstance(self.attribute, Numbers)
+        return self.attribute
+
+    def _drag(self, i: int, value: float, slack: float) -> None:
+        cuts, cut = self._cuts, self._number.snapped(value, slack)
+        moved = (*cuts[:i], cut, *cuts[i + 1 :])
+        if moved != cuts and list(moved) == sorted(set(moved)):  # a cut stops at its neighbours
+            self._dragged = self._number.with_cuts(self._edit, moved)
+            self._draw(self._dragged)
+
+    def _drop(self) -> None:
+        if self._dragged is not None:
+            self.proposed.emit(self._dragged)
+
+    def _add_cut(self, value: float, slack: float) -> None:
+        cuts = [*self._cuts, self._number.snapped(value, slack)]
+        self.proposed.emit(self._number.with_cuts(self._edit, cuts))
+
+    def _remove_cut(self, i: int) -> None:
+        self.proposed.emit(self._number.merged(self._edit, [i, i + 1]))
+
+    def _take_typed(self, field: QLineEdit) -> None:
+        if not isinstance(self.attribute, Numbers) or self.binned is None:
+            return
+        feature, are_cuts = self.binned.feature, field is self.cuts_field
+        if field.text() == written(self._cuts if are_cuts else feature.special, feature):
+            self.refused.emit("")
+            return
+        try:
+            values = read(field.text(), feature)
+        except ValueError as error:
+            self.refused.emit(str(error))
+        else:
+            change = self.attribute.with_cuts if are_cuts else self.attribute.with_special
+            self.proposed.emit(change(self._edit, values))
+
+    def _list_codes(self) -> None:
+        assert self.binned is not None
+        menu, feature = self.mark_button.menu(), self.binned.feature
+        menu.clear()
+        rows = dict(self._number.likely_codes)
+        for code in sorted({*rows, *feature.special}):
+            count = f"\t{counted(rows[code], 'row')}" if code in rows else ""
+            action = menu.addAction(written([code], feature) + count)
+            action.setCheckable(True)
+            action.setChecked(code in feature.special)
+            edit = self._number.with_special(self._edit, {code} ^ set(feature.special))
+            action.triggered.connect(lambda _, edit=edit: self.proposed.emit(edit))

@@ -1,0 +1,158 @@
+"""The plot in which cuts are dragged and bins are selected."""
+
+from collections.abc import Collection
+
+import numpy as np
+from AnyQt.QtCore import QEvent, QSize, Qt, pyqtSignal
+from AnyQt.QtGui import QMouseEvent, QPainter
+from AnyQt.QtWidgets import QGraphicsScene, QSizePolicy, QToolTip, QWidget
+
+from ...views.effects import entry_labels, rows_text
+from ..charts.chart import tooltip
+from ..charts.style import Style
+from .drawing import Drawing, Subject
+
+#: In pixels: how near a cut can be taken, and how far it may jump to a round number.
+REACH, SNAP = 7, 2
+
+
+class BinsView(QWidget):
+    """Tells what the user does. Values come with the slack that a pointer's position has."""
+
+    #: A cut's index, the value that it is dragged to, and the slack.
+    dragged = pyqtSignal(int, float, float)
+    dropped = pyqtSignal()
+    #: A double click in a bin: the value and the slack.
+    cut_added = pyqtSignal(float, float)
+    #: A double click on a cut.
+    cut_removed = pyqtSignal(int)
+    #: An entry, or -1 for none, and whether it adds to the selection.
+    picked = pyqtSignal(int, bool)
+
+    def __init__(self) -> None:
+        super().__init__(mouseTracking=True, focusPolicy=Qt.ClickFocus)
+        self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
+        self.setMinimumSize(480, 220)
+        self.drawing: Drawing | None = None
+        self._subject: Subject | None = None
+        self._text = ""
+        self._selection: Collection[int] = ()
+        self._active: int | None = None
+        #: While a cut is held: where the pointer took it.
+        self._taken_at: float | None = None
+        self._has_moved = False
+
+    def sizeHint(self) -> QSize:
+        return QSize(700, 340)
+
+    def show_subject(self, subject: Subject | None, text: str = "") -> None:
+        """Draw bins, or else a hint."""
+        self._subject, self._text = subject, text
+        self._arrange()
+
+    def mark(self, entries: Collection[int]) -> None:
+        """Highlight these entries."""
+        self._selection = entries
+        self.update()
+
+    def picture(self) -> QGraphicsScene:
+        """Return the drawing in the form that Orange saves, copies and reports."""
+        scene, style = QGraphicsScene(), Style(self.palette(), {})
+        scene.setBackgroundBrush(style.background)
+        if self._subject:
+            scene.addItem(Drawing(self._subject, style, self.size().expandedTo(self.sizeHint())))
+        return scene
+
+    def _arrange(self) -> None:
+        subject, style = self._subject, Style(self.palette(), {})
+        self.drawing = Drawing(subject, style, self.size()) if subject else None
+        self.update()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Resize, QEvent.PaletteChange) and hasattr(self, "_subject"):
+            self._arrange()
+        elif event.type() == QEvent.ToolTip:
+            QToolTip.showText(event.globalPos(), self.tooltip_at(event.pos().x()), self)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QEvent) -> None:
+        with QPainter(self) as painter:
+            if self.drawing:
+                self.drawing.selection, self.drawing.active_cut = self._selection, self._active
+                self.drawing.paint(painter)
+            else:
+                style = Style(self.palette(), {})
+                painter.fillRect(self.rect(), style.background)
+                painter.setPen(style.faint_ink)
+                painter.drawText(self.rect(), Qt.AlignCenter, self._text)
+
+    def tooltip_at(self, x: float) -> str:
+        """Name what lies at a position."""
+        if self._cut_at(x) is not None:
+            return "Drag to move this cut. Double-click to remove it."
+        if not self.drawing or (entry := self.drawing.entry_at(x)) is None:
+            return ""
+        binned, classes = self.drawing.subject.binned, self.drawing.subject.classes
+        rows = binned.rows[entry]
+        lines = [(classes[i], rows_text(rows[i])) for i in np.argsort(-rows)[:8] if rows[i]]
+        return tooltip(entry_labels(binned.feature)[entry], lines)
+
+    def _cut_at(self, x: float) -> int | None:
+        if not self.drawing or not len(self.drawing.cuts):
+            return None
+        nearest = int(np.abs(self.drawing.cuts - x).argmin())
+        return nearest if abs(self.drawing.cuts[nearest] - x) <= REACH else None
+
+    def _value_and_slack(self, x: float) -> tuple[float, float]:
+        assert self.drawing is not None
+        low, value, high = map(self.drawing.value_at, (x - SNAP, x, x + SNAP))
+        return value, min(value - low, high - value) or (high - low)
+
+    def _hover(self, cut: int | None) -> None:
+        if cut != self._active:
+            self._active = cut
+            self.setCursor(Qt.ArrowCursor if cut is None else Qt.SplitHCursor)
+            self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.LeftButton or not self.drawing:
+            return
+        self._hover(self._cut_at(x := event.pos().x()))
+        if self._active is not None:
+            self._taken_at, self._has_moved = x, False
+            return
+        entry = self.drawing.entry_at(x)
+        adds = bool(event.modifiers() & (Qt.ControlModifier | Qt.ShiftModifier))
+        self.picked.emit(-1 if entry is None else entry, adds)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        x = event.pos().x()
+        if self._taken_at is None or self._active not in range(self._n_cuts):
+            self._hover(self._cut_at(x))
+        elif self._has_moved or abs(x - self._taken_at) > SNAP:  # a click alone moves nothing
+            self._has_moved = True
+            self.dragged.emit(self._active, *self._value_and_slack(x))
+
+    @property
+    def _n_cuts(self) -> int:
+        return len(self.drawing.cuts) if self.drawing else 0
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.LeftButton and self._taken_at is not None:
+            self._taken_at = None
+            self.dropped.emit()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        x, drawing = event.pos().x(), self.drawing
+        if event.button() != Qt.LeftButton or not drawing or not drawing.subject.guide:
+            return
+        if (cut := self._cut_at(x)) is not None:
+            self.cut_removed.emit(cut)
+        elif drawing.left < x < drawing.axis_end:
+            self.cut_added.emit(*self._value_and_slack(x))
+        self._hover(self._cut_at(x))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self._taken_at is None:
+            self._hover(None)

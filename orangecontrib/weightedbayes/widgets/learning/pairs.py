@@ -1,0 +1,93 @@
+"""The control for a learner's `pairs`: one button, and the list of pairs that it opens."""
+
+from collections.abc import Callable, Sequence
+
+from AnyQt.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QPushButton,
+    QVBoxLayout,
+)
+from orangewidget.utils.combobox import ComboBoxSearch
+
+from ...model.terms import TIMES
+
+Pairs = list[tuple[str, str]]
+HELP = "The data choose the pairs, until you drop or add one. Then the model has exactly those."
+CHOSEN = "The model has exactly these pairs."
+
+
+class PairsButton(QPushButton):
+    """Its dialog calls `changed` with the pairs after each edit; with None to let the data decide."""
+
+    def __init__(self, changed: Callable[[Pairs | None], None]) -> None:
+        super().__init__(autoDefault=False)
+        self._changed = changed
+        self._names: Sequence[str] = ()
+        self._pairs: Pairs = []
+        self._is_known = True
+        self.note = QLabel(wordWrap=True)
+        self.view = QListWidget(selectionMode=QListWidget.ExtendedSelection)
+        self.first, self.second = ComboBoxSearch(), ComboBoxSearch()
+        self.drop_button = QPushButton("Drop", autoDefault=False, clicked=self._drop)
+        self.add_button = QPushButton("Add", autoDefault=False, clicked=self._add)
+        self.automatic_button = QPushButton("Let the Data Decide", autoDefault=False)
+        self.dialog = self._make_dialog()
+        self.automatic_button.clicked.connect(lambda: changed(None))
+        self.view.itemSelectionChanged.connect(self._enable)
+        self.clicked.connect(self.dialog.show)
+        self.clicked.connect(self.dialog.raise_)
+
+    def _make_dialog(self) -> QDialog:
+        dialog = QDialog(self, windowTitle="Pairs")
+        adding = QHBoxLayout()
+        for part in self.first, QLabel(TIMES.strip()), self.second, self.add_button:
+            adding.addWidget(part, isinstance(part, ComboBoxSearch))
+        for combo in self.first, self.second:
+            combo.setMinimumContentsLength(14)
+            combo.setSizeAdjustPolicy(combo.AdjustToMinimumContentsLengthWithIcon)
+            combo.currentIndexChanged.connect(self._enable)
+        buttons = QDialogButtonBox(QDialogButtonBox.Close)
+        buttons.addButton(self.drop_button, QDialogButtonBox.ResetRole)
+        buttons.addButton(self.automatic_button, QDialogButtonBox.ResetRole)
+        buttons.rejected.connect(dialog.reject)
+        layout = QVBoxLayout(dialog)
+        layout.addWidget(self.note)
+        layout.addWidget(self.view)
+        layout.addLayout(adding)
+        layout.addWidget(buttons)
+        return dialog
+
+    def show_pairs(self, names: Sequence[str], chosen: Pairs | None, fitted: Pairs | None) -> None:
+        """List the user's pairs, or else the fit's. `fitted` is None while a fit is running."""
+        self._pairs = (fitted or []) if chosen is None else chosen
+        self._is_known = chosen is not None or fitted is not None
+        self.setText("Automatic..." if chosen is None else f"{len(chosen):,} chosen...")
+        text = HELP if chosen is None else CHOSEN
+        self.note.setText(text if names else "Connect Data to list its attributes.")
+        self.automatic_button.setEnabled(chosen is not None)
+        self.view.clear()
+        self.view.addItems(list(map(TIMES.join, self._pairs)))
+        if list(names) != list(self._names):
+            self._names = names
+            for i, combo in enumerate([self.first, self.second]):
+                combo.clear()
+                combo.addItems(names)
+                combo.setCurrentIndex(i)
+        self._enable()
+
+    def _enable(self) -> None:
+        pair = {self.first.currentText(), self.second.currentText()} - {""}
+        is_new = len(pair) == 2 and pair not in map(set, self._pairs)
+        self.add_button.setEnabled(is_new and self._is_known)
+        self.drop_button.setEnabled(bool(self.view.selectedItems()))
+
+    def _add(self) -> None:
+        self._changed([*self._pairs, (self.first.currentText(), self.second.currentText())])
+
+    def _drop(self) -> None:
+        dropped = {index.row() for index in self.view.selectedIndexes()}
+        self._changed([pair for i, pair in enumerate(self._pairs) if i not in dropped])
