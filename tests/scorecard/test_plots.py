@@ -207,3 +207,17 @@ def test_wrong_names():
         loans().plot(target="worse")
     with pytest.raises(ValueError, match="at most 48 plots"):
         loans().plot(*["job"] * 49)
+
+
+CODED = Feature("x", "number", cuts=(1.0, 5.0), span=(0.0, 9.0), special=(-9.0, 3.0))
+
+
+def test_special_codes_are_points_beside_the_curve():
+    card = random_card([CODED])
+    (axes,) = card.plot("x").axes
+    first, second = card.predict_proba(pd.DataFrame({"x": [0, 2, 6, -9, 3, None]})).T
+    points = [container.lines[0] for container in axes.containers]
+    drawn = [*axes.lines[0].get_ydata()[::2], *(point.get_ydata()[0] for point in points)]
+    assert drawn == pytest.approx(np.log(second / first))
+    assert all(point.get_xdata()[0] > 9 for point in points)
+    assert labels(axes.get_xticklabels())[-3:] == ["= -9", "= 3", "(blank)"]

@@ -1,6 +1,7 @@
 """The Edit Bins widget."""
 
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from functools import lru_cache
 from html import escape
 from math import nan
@@ -38,18 +39,16 @@ KEPT_OPEN = 4
 MOST_REPORTED = 200
 
 
-def _prepare(data: Table, card: Card | None, edited: set[str], _: TaskState) -> Attributes:
-    return Attributes(data, card, edited)
-
-
-def _survey(attributes: Attributes, edits: dict[str, Edit], state: TaskState) -> dict[str, Binned]:
-    found, advance = {}, progress_of(state)
-    try:
+def _survey(
+    data: Table, card: Card | None, edits: dict[str, Edit], state: TaskState
+) -> dict[str, Binned]:
+    """Hand over the prepared data, so that editing can begin, and then bin every attribute."""
+    state.set_partial_result(attributes := Attributes(data, card, edits))
+    found, advance, edits = {}, progress_of(state), attributes.applying(edits)
+    with suppress(CancelledError):
         for i, name in enumerate(attributes.features):
             advance(i / len(attributes.features))
             found[name] = attributes.open(name).binned(edits.get(name))
-    except CancelledError:
-        return {}
     return found
 
 
@@ -155,7 +154,7 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
         if self.data is None:
             self.commit.now()
         else:
-            self.start(_prepare, self.data, card, set(self.edits))
+            self.start(_survey, self.data, card, self.history.edits)
 
     def _card(self) -> Card | None:
         found, problem = unwrap(self.model), ""
@@ -166,16 +165,16 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
         self.Warning.unused_model(problem, shown=bool(problem))
         return found.model.scorecard if found and not problem else None
 
-    def on_done(self, result: Attributes | dict[str, Binned]) -> None:
-        """Show the prepared data and start to bin all its attributes, or list those."""
-        if isinstance(result, Attributes):
-            self._take(result, "The data has no attributes to bin.")
-            self.commit.now()
-            self.start(_survey, result, self._applying())
-            self.setInvalidated(False)  # no learner need wait for the list's figures
-        else:
-            self._binned = result | self._binned  # an edit may have come meanwhile
-            self._list()
+    def on_partial_result(self, attributes: Attributes) -> None:
+        """Show the prepared data."""
+        self._take(attributes, "The data has no attributes to bin.")
+        self.commit.now()
+        self.setInvalidated(False)  # no learner need wait for the list's figures
+
+    def on_done(self, binned: dict[str, Binned]) -> None:
+        """List all attributes' figures."""
+        self._binned = binned | self._binned  # an edit may have come meanwhile
+        self._list()
 
     def on_exception(self, error: Exception) -> None:
         """Say why the data cannot be used."""
@@ -193,17 +192,16 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
         self.Information.identifiers(as_text(text, "Identifiers."), shown=bool(left_out))
         self._open = lru_cache(KEPT_OPEN)(attributes.open) if attributes else None
         if attributes:
-            classes = [c for c, n in zip(attributes.classes, attributes.class_rows, strict=True) if n]
+            classes = [
+                c for c, n in zip(attributes.classes, attributes.class_rows, strict=True) if n
+            ]
             self.class_combo.addItems(classes)
             chosen = classes.index(self.target_class) if self.target_class in classes else -1
             self.class_combo.setCurrentIndex(chosen % len(classes))
         self._show()
 
     def _applying(self) -> dict[str, Edit]:
-        """Return the edits of this data's attributes, with the categories that it lacks."""
-        features = self.attributes.features if self.attributes else {}
-        edits = self.history.edits.items()
-        return {n: e for n, e in edits if n in features and features[n].kind == e.kind}
+        return self.attributes.applying(self.history.edits) if self.attributes else {}
 
     @property
     def _name(self) -> str:
@@ -241,7 +239,9 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
         if not self.attributes:
             return
         reading, names = self._reading, self.attributes.features
-        self._worth |= {n: reading.worth(b) for n, b in self._binned.items() if n not in self._worth}
+        self._worth |= {
+            n: reading.worth(b) for n, b in self._binned.items() if n not in self._worth
+        }
         self.lines.bold = set(self._applying())
         self.lines.show_lines([(name, *self._worth.get(name, (nan, nan))) for name in names])
         self._select_row()
@@ -322,7 +322,7 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
 
     @gui.deferred
     def commit(self) -> None:
-        """Send the edits that suit the data. Without data all go, lest a learner quietly lose them."""
+        """Send the edits that suit the data. Without data all go, so no learner loses them."""
         bins = Bins(self.history.edits)
         if self.attributes:
             bins = bins.suited(list(self.attributes.features.values()))
@@ -345,7 +345,9 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
         self.report_items(escape(self.panel.headline.text()), judged)
         self.report_plot()
         lines = self.panel.lines.lines
-        cells = [[escape(text) for text in map(text_of, BINS, line)] for line in lines[:MOST_REPORTED]]
+        cells = [
+            [escape(text) for text in map(text_of, BINS, line)] for line in lines[:MOST_REPORTED]
+        ]
         self.report_table("", [[heading.title for heading in BINS], *cells], header_rows=1)
         if len(lines) > len(cells):
             self.report_caption(f"And {len(lines) - len(cells):,} more.")

@@ -1,6 +1,6 @@
 """A table's attributes, each with the bins that it starts from and the ways to change them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from ...common.matrices import as_matrix
 from ...core.binning import SortedColumn, equal_frequency_cuts, mdl_cuts
 from ...core.recipes.counting import Weighted
 from ...core.recipes.dataset import check_rows, column_of
-from ...core.recipes.groups import merged_feature
+from ...core.recipes.groups import _merged as merged_feature
 from ...core.rounding import rounded
 from ...learners.schema import typed
 from ...learners.tables import dataset_of, target_problem
@@ -213,6 +213,11 @@ class Attributes:
             weights = np.array([given, given if counts is None else counts])[:, self._rows]
         self._labels = Labels(data.labels[self._rows].astype(np.intp), len(self.classes), weights)
         self.class_rows = self._labels.count(0, 1)[0, 0]
+
+    def applying(self, edits: Mapping[str, Edit]) -> dict[str, Edit]:
+        """Return the edits of these attributes, whole: also with categories that they lack."""
+        kinds = {name: self.features[name].kind for name in edits if name in self.features}
+        return {name: edit for name, edit in edits.items() if kinds.get(name) == edit.kind}
 
     def open(self, name: str) -> Categories | Numbers:
         """Read an attribute's column. For a number, this is the one sort."""

@@ -126,7 +126,7 @@ class Drawing(QGraphicsItem):
 
     @cached_property
     def _filled(self) -> np.ndarray:
-        """The entries with rows; of a very long list, the largest, as the rest are under a pixel."""
+        """The entries with rows; of a very long list the largest, as no more have room."""
         totals = self.subject.binned.rows[: len(self.starts)].sum(axis=1)
         return np.argsort(-totals)[: min(np.count_nonzero(totals), 1000)]
 

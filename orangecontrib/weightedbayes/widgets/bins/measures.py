@@ -40,7 +40,7 @@ class Binned(NamedTuple):
         return self.rows / np.where(totals > 0, totals, np.nan)
 
     def evidence(self, target: int) -> tuple[np.ndarray, np.ndarray]:
-        """Return each entry's weight of evidence for a class, and its part of the information value.
+        """Return each entry's weight of evidence, and its part of the information value.
 
         The class stands against all others, and blanks are a bin. Empty entries have NaN.
         """

@@ -67,7 +67,7 @@ def _row(*parts: QWidget) -> QWidget:
 
 
 class Panel(QWidget):
-    """Shows an attribute under an edit. It keeps none: it proposes them, and is shown the result."""
+    """Shows an attribute under an edit. It proposes edits, and is shown the result."""
 
     #: An Edit, or None to drop the attribute's.
     proposed = pyqtSignal(object)

@@ -21,7 +21,7 @@ CHOSEN = "The model has exactly these pairs."
 
 
 class PairsButton(QPushButton):
-    """Its dialog calls `changed` with the pairs after each edit; with None to let the data decide."""
+    """Its dialog calls `changed(pairs)` at each edit, where None lets the data decide."""
 
     def __init__(self, changed: Callable[[Pairs | None], None]) -> None:
         super().__init__(autoDefault=False)
