@@ -74,18 +74,19 @@ NEWER_SETTINGS = {
 }
 
 LEARNER_INPUTS = {"data": "Data", "preprocessor": "Preprocessor"}
+TABLE_INPUTS = {**LEARNER_INPUTS, "bins": "Bins"}
 LEARNER_OUTPUTS = {"learner": "Learner", "model": "Model"}
 #: A link records the identifier and the name of the signal at each end.
 SIGNALS = {
     "owweightednaivebayes.OWWeightedNaiveBayes": (
-        {**LEARNER_INPUTS, "weights": "Weights", "scorer": "Scorer"},
+        {**TABLE_INPUTS, "weights": "Weights", "scorer": "Scorer"},
         LEARNER_OUTPUTS,
     ),
     "owselectivenaivebayes.OWSelectiveNaiveBayes": (
-        LEARNER_INPUTS,
+        TABLE_INPUTS,
         {**LEARNER_OUTPUTS, "search_trace": "Search Trace"},
     ),
-    "owrefinednaivebayes.OWRefinedNaiveBayes": (LEARNER_INPUTS, LEARNER_OUTPUTS),
+    "owrefinednaivebayes.OWRefinedNaiveBayes": (TABLE_INPUTS, LEARNER_OUTPUTS),
     "owattributeweights.OWAttributeWeights": (
         {"model": "Model", "data": "Data"},
         {
@@ -99,12 +100,13 @@ SIGNALS = {
         {"model": "Model", "data": "Data"},
         {"evidence": "Evidence", "reasons": "Reasons"},
     ),
-    "owpairwisenaivebayes.OWPairwiseNaiveBayes": (LEARNER_INPUTS, LEARNER_OUTPUTS),
+    "owpairwisenaivebayes.OWPairwiseNaiveBayes": (TABLE_INPUTS, LEARNER_OUTPUTS),
     "owtextnaivebayes.OWTextNaiveBayes": (LEARNER_INPUTS, LEARNER_OUTPUTS),
     "owattributeeffects.OWAttributeEffects": (
         {"model": "Model", "data": "Data"},
         {"selected_data": "Selected Data", "annotated_data": "Data"},
     ),
+    "oweditbins.OWEditBins": ({"data": "Data", "model": "Model"}, {"bins": "Bins"}),
     "owexportmodel.OWExportModel": ({"model": "Model"}, {}),
     "owimportmodel.OWImportModel": ({}, {"model": "Model"}),
     "owdatabasetable.OWDatabaseTable": ({}, {"data": "Data"}),

@@ -11,12 +11,15 @@ FROM_LEARNERS = {
     "Predictions": ("Model", "Predictors"),
     "Rank": ("Learner", "Scorer"),
     "Attribute Weights": ("Model", "Model"),
+    "Edit Bins": ("Model", "Model"),
     "Weight of Evidence": ("Model", "Model"),
 }
 LINKS = [
     *((source, sink, ends) for source in LEARNERS for sink, ends in FROM_LEARNERS.items()),
     *(("File", sink, ("Data", "Data")) for sink in LEARNERS),
     *(("Preprocess", sink, ("Preprocessor", "Preprocessor")) for sink in LEARNERS),
+    *(("Edit Bins", sink, ("Bins", "Bins")) for sink in LEARNERS),
+    ("File", "Edit Bins", ("Data", "Data")),
     ("Confusion Matrix", "Weight of Evidence", ("Selected Data", "Data")),
     ("Attribute Weights", "Data Table", ("Reduced Data", "Data")),
 ]
