@@ -92,6 +92,16 @@ def test_counts_of_both_classes_are_counts_however_improbable_the_rows():
     assert without_copies(np.r_[X, X], np.repeat([1.0, 0], 100), weights) is None
 
 
+@pytest.mark.parametrize("n_others", [1, 2, 3])
+@pytest.mark.parametrize("balanced", [False, True])
+@pytest.mark.parametrize("n_shops, n_each", [(150, 24), (1000, 120)])
+def test_a_code_that_decides_the_class_is_evidence(n_others, balanced, n_shops, n_each):
+    random, shops = np.random.RandomState(0), np.arange(n_shops).repeat(n_each)
+    other = (np.arange(len(shops)) if balanced else random.randint(6, size=len(shops))) % n_others
+    regions = 1.0 * random.randint(2, size=n_shops)
+    assert without_copies(1.0 * np.c_[shops, other], regions[shops], None) is None
+
+
 def test_one_common_row_in_an_ordinary_table_is_left_alone():
     X, y, _ = noise()
     X[:200], y[:200] = 0, 0

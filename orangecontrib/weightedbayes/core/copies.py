@@ -34,6 +34,8 @@ TRIM_QUANTILE, TRIM_FACTOR = 0.9, 5
 FIRST_COLUMNS, FIRST_ROWS = 8, 20_000
 #: Neighbours are sought among the patterns with the lowest keys, a random sample of this size.
 MOST_CELLS = 4_000_000
+#: Among more columns than this, one that decides the class is no reason for rows to be equal.
+NARROW = 8
 
 
 class _Groups(NamedTuple):
@@ -61,8 +63,13 @@ def without_copies(X: Matrix, labels: np.ndarray, weights: np.ndarray | None) ->
     if keys is None:
         return None
     groups, row_groups = _merge(X, rows, keys, labels[rows].astype(np.intp), weights[rows])
+    firsts = np.unique(row_groups, return_index=True)[1]
     if len(groups.weights) < 2 * len(np.unique(groups.classes)):
         return None  # where a class has just one pattern, its repeats are all that can be learnt
+    if groups.pure.all() and X.shape[1] <= NARROW and groups.weights.size * X.shape[1] < MOST_CELLS:
+        distinct = X[rows[firsts]]
+        if _is_lookup(distinct if isinstance(distinct, np.ndarray) else distinct.toarray(), groups):
+            return None
     sums, repeats = groups.weights, _common_divisors(groups)
     groups = groups._replace(weights=sums / repeats)
     copies = _copies_of_isolated(groups)
@@ -72,7 +79,7 @@ def without_copies(X: Matrix, labels: np.ndarray, weights: np.ndarray | None) ->
     if (copies == 1).all():
         return None
     discounted = np.zeros(len(labels))
-    discounted[rows[np.unique(row_groups, return_index=True)[1]]] = sums / copies
+    discounted[rows[firsts]] = sums / copies
     return discounted
 
 
@@ -113,6 +120,26 @@ def _merge(
     pure = np.bincount(patterns)[patterns] == 1
     sums = np.bincount(row_groups, weights)
     return _Groups(sums, classes, patterns, pure, isolated[patterns]), row_groups
+
+
+def _is_lookup(distinct: np.ndarray, groups: _Groups) -> bool:
+    """Tell whether a column of codes decides the class, as a shop decides its region.
+
+    Each code's repeats are then the evidence for it. It must be the only column that varies, or
+    keep its class while the others change.
+    """
+    values = [pd.factorize(column, use_na_sentinel=False) for column in distinct.T]
+    values = [(codes, known[~np.isnan(known)]) for codes, known in values if len(known) > 1]
+    for codes, known in values:
+        if len(values) == 1:
+            is_code = (known == np.floor(known)).all() and known.max() < known.min() + 2 * len(
+                known
+            )
+        else:
+            is_code = len(known) < 2 / 3 * len(codes) and groups.isolated.mean() < 0.5
+        if is_code and pd.Series(groups.classes).groupby(codes).nunique().max() == 1:
+            return True
+    return False
 
 
 def _common_divisors(groups: _Groups) -> np.ndarray:
