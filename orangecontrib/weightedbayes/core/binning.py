@@ -54,7 +54,7 @@ class SortedColumn:
         places = self.values.searchsorted(cuts)
         ends = np.r_[-np.inf, self.values, np.inf]
         gaps = zip(cuts.tolist(), ends[places].tolist(), ends[places + 1].tolist(), strict=True)
-        return np.unique([rounded(cut, slack, *gap, self.is_time) for cut, *gap in gaps])
+        return np.unique([rounded(cut, slack, low, high, self.is_time) for cut, low, high in gaps])
 
     def cuts_after(self, entries: np.ndarray) -> np.ndarray:
         """Return short numbers near the midpoints between these entries and the next ones."""

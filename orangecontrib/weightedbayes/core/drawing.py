@@ -45,7 +45,7 @@ def quotas(sizes: np.ndarray, size: int) -> np.ndarray:
         return sizes
     ordered = np.sort(sizes)
     shares = (size - (ordered.cumsum() - ordered)) // np.arange(len(sizes), 0, -1)
-    return np.minimum(sizes, max(shares[np.argmax(shares < ordered)], 1))
+    return np.minimum(sizes, max(int(shares[np.argmax(shares < ordered)]), 1))
 
 
 def stratified(sizes: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray | None]:

@@ -26,7 +26,7 @@ def cuts_between(low: np.ndarray, high: np.ndarray, is_time: bool = False) -> np
 
 
 def edges_between(low: np.ndarray, high: np.ndarray, is_time: bool) -> np.ndarray:
-    """Do as `cuts_between` for the thousands of edges of a grid, which may be further off centre."""
+    """Do as `cuts_between` for a grid's thousands of edges, which may be further off centre."""
     with np.errstate(all="ignore"):
         power = np.floor(np.log10(high - low))
         middle, scale = low / 2 + high / 2, 10 ** np.abs(power)

@@ -57,5 +57,5 @@ def coarsened(histogram: Histogram) -> Histogram:
     # A few edges stay on both sides, which keeps infinities and the next rows apart from these.
     for margin in np.flatnonzero(~(edges > low)), np.flatnonzero(edges > high)[::-1]:
         kept[margin[:: max(1, len(margin) // 64)]] = kept[margin[-1:]] = True
-    counts = summed(kept.cumsum() - 1, histogram.counts, np.count_nonzero(kept))
+    counts = summed(kept.cumsum() - 1, histogram.counts, int(kept.sum()))
     return histogram._replace(values=edges[kept], counts=counts)
