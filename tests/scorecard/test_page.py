@@ -18,10 +18,10 @@ from tests.scorecard.known_effects import HOSTILE, hostile, loans, random_card, 
 
 
 class Page(HTMLParser):
-    def __init__(self, card):
+    def __init__(self, card, validation=None):
         super().__init__()
         self.tags, self.links, self.texts = set(), [], []
-        self.feed(card.to_html())
+        self.feed(card.to_html(validation))
         self.text = "|".join(self.texts)
         sources = [link.partition("base64,")[2] for link in self.links if link.startswith("data:")]
         self.images = [ElementTree.fromstring(b64decode(source)) for source in sources]
@@ -37,7 +37,7 @@ class Page(HTMLParser):
 def test_every_effect_is_drawn_and_tabulated_and_nothing_is_fetched():
     page = Page(loans())
     assert len(page.images) == 3
-    assert "clerk|60|+1.000 ± 0.196|cook|40|-1.000 ± 0.196" in page.text
+    assert "clerk|60|+1.000 ± 0.196|75.0%|cook|40|-1.000 ± 0.196|75.0%" in page.text
     assert "≥ 300 × cook|10|+0.070 ± 0.196" in page.text
     assert "which start at -0.847" in page.text and "amount|number|0 to 1000" in page.text
     assert all(link.startswith(("#", "data:")) for link in page.links)

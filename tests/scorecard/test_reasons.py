@@ -9,7 +9,9 @@ from Orange.data import Table
 from Orange.data.pandas_compat import table_to_frame
 
 from orangecontrib.weightedbayes import PairwiseNaiveBayesLearner, WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.estimators import PairwiseNB, WeightedNB
+from tests.scorecard.cards import card_of
 from tests.tables import each_learner, mixed, probs
 
 
@@ -61,3 +63,21 @@ def test_wrong_arguments_and_no_rows():
     with pytest.raises(ValueError, match="n must be"):
         model.reasons(data, "yes", -1)
     assert model.reasons(data[:0], "yes", 2).shape == (0, 8)
+
+
+def test_by_attribute_each_pair_is_shared_between_its_two():
+    features = [Feature(name, "number", cuts=(0.5,)) for name in "abcdefgh"]
+    card = card_of(features, pairs=[("a", "b"), ("h", "a")])
+    X = (np.random.default_rng(0).random((40, 8)) < 0.2) * [1.0, 0, 0, 0, 1, 1, 0, 0]
+    frame = pd.DataFrame(X, columns=list("abcdefgh"))
+    parts = card.explain(frame)
+    shared = pd.DataFrame(np.diff(parts.contributions)[..., 0], columns=parts.attributes)
+    first, second = shared.pop("a × b") / 2, shared.pop("h × a") / 2
+    shared[["a", "b", "h"]] += np.column_stack([first + second, first, second])
+    for rows in frame, frame.astype(pd.SparseDtype(float, 0)):
+        found = card.reasons(rows, "yes", 2, by_attribute=True)
+        assert_array_equal(found["reason 1"], shared.idxmax(axis=1))
+        assert_allclose(found[["effect 2", "effect 1"]], np.sort(shared)[:, -2:])
+        own = [f"{frame.loc[i, name]:g}" for i, name in found["reason 1"].items()]
+        assert found["value 1"].tolist() == own
+    assert card.reasons(frame, "yes", 20, by_attribute=True).shape[1] == 2 + 3 * 8

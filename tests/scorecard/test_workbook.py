@@ -75,7 +75,15 @@ def compact(n_classes):
     return compact_card(n_classes, worth=0.1), ROWS.astype(object).where(ROWS.notna(), None)
 
 
+def on_the_cutoff(target):
+    card, frame = first_rows(every_kind, 5)
+    least = np.sort(card.predict_proba(frame)[:, target])[3]
+    return card.with_cutoff(card.classes[target], least), frame
+
+
 MODELS = {
+    "cut-off for the first": partial(on_the_cutoff, 0),
+    "cut-off for the second": partial(on_the_cutoff, 1),
     **{name: partial(first_rows, partial(fit, name), 2) for name in CASES},
     "every kind": edges,
     "huge scores": partial(first_rows, partial(every_kind, "abc", scale=1e3), 1),

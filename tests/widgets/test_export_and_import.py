@@ -14,11 +14,12 @@ from Orange.preprocess import Normalize
 from Orange.widgets.evaluate.owpredictions import OWPredictions
 from Orange.widgets.tests.utils import simulate
 from Orange.widgets.utils.save.owsavebase import OWSaveBase
+from sklearn.metrics import roc_auc_score
 
 from orangecontrib.weightedbayes import Scorecard, ScorecardModel, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.exports.saving import contents
-from orangecontrib.weightedbayes.widgets import owexportmodel
+from orangecontrib.weightedbayes.widgets.exporting import orders
 from orangecontrib.weightedbayes.widgets.owexportmodel import OWExportModel
 from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel
 from tests.scorecard.cards import card_of
@@ -136,7 +137,7 @@ def go_on(monkeypatch):
         return contents(*arguments)
 
     event = Event()
-    monkeypatch.setattr(owexportmodel, "contents", held_up)
+    monkeypatch.setattr(orders, "contents", held_up)
     yield event
     event.set()
 
@@ -178,7 +179,7 @@ def test_import_says_that_class_weights_shift_the_probabilities(orange, tmp_path
     [
         (NaiveBayesLearner(), "Wrong kind of model"),
         (CalibratedLearner(LEARNER), "A calibrated model cannot be exported"),
-        (ThresholdLearner(LEARNER), "A calibrated model cannot be exported"),
+        (ThresholdLearner(CalibratedLearner(LEARNER)), "A calibrated model cannot be exported"),
     ],
 )
 def test_a_model_that_no_file_would_equal_is_refused(orange, tmp_path, learner, message):
@@ -245,3 +246,55 @@ def test_a_bad_file_withdraws_the_model(orange, tmp_path, text, cause):
     path.unlink() if text is None else path.write_text(text)
     widget.load()
     assert orange.output(widget.Outputs.model) is None and cause in orange.messages(widget)[0]
+
+
+def test_a_threshold_is_exported_and_a_cutoff_takes_its_place(orange, tmp_path):
+    tuned, path = ThresholdLearner(LEARNER)(HEART), tmp_path / "model.json"
+    save_as(widget := exporter(orange, tuned, auto_save=True), path)
+    assert Scorecard.load(path).cutoff == ("1", tuned.threshold) and not orange.messages(widget)
+    widget.auto_save = True
+    widget.controls.has_cutoff.click()
+    widget.controls.cutoff_percent.setValue(20.5)
+    simulate.combobox_activate_item(widget.cutoff_combo, "0")
+    finish(widget)
+    assert Scorecard.load(path) == MODEL.scorecard.with_cutoff("0", 0.205)
+    rule = "'0' is predicted if P(0) ≥ 0.205."
+    assert widget.rule_label.text() == rule and rule in importer(orange, path).summary.text()
+
+    again = exporter(orange, **widget.settingsHandler.pack_data(widget) | {"auto_save": False})
+    assert again.rule_label.text() == rule
+    for name in "iris", "titanic":  # other classes must not get the cut-off unasked
+        orange.send_signal(widget.Inputs.model, LEARNER(Table(name)), widget=widget)
+        finish(widget)
+        assert orange.messages(widget)[0].startswith("The cut-off does not suit")
+        assert Scorecard.load(path).target == MODEL.scorecard.target
+
+
+def test_the_query_gets_credit_points_on_the_chosen_scale(orange, tmp_path):
+    widget, path = exporter(orange, points=500, good_class="1"), tmp_path / "model.sql"
+    widget.controls.query_points.click()
+    save_as(widget, path, SQL)
+    expected = MODEL.scorecard.to_sql("data", points=500, good="1")
+    assert path.read_text(encoding="utf-8") == f"{expected};\n"
+
+
+def test_test_data_validates_the_page_but_training_rows_do_not(orange, tmp_path):
+    one_plot = WeightedNaiveBayesLearner({"thal": 1} | {v.name: 0 for v in HEART.domain[:12]})
+    model, path = one_plot(HEART[::2]), tmp_path / "model.html"
+    auc = f"<td>{roc_auc_score(HEART.Y[1::2], model(HEART[1::2], model.Probs)[:, 1]):.3f}</td>"
+    widget = exporter(orange, model)
+
+    def page(data):
+        orange.send_signal(widget.Inputs.test_data, data)
+        save_as(widget, path, OWExportModel.filters[-1])
+        return path.read_text(encoding="utf-8"), " ".join(orange.messages(widget))
+
+    text, said = page(HEART[1::2])
+    assert "151 rows of heart_disease that were held out" in text and auc in text and not said
+    text, said = page(HEART)
+    assert auc in text and "Left out: 152 rows" in text and "Test Data: 152 rows" in said
+    for training in HEART[:40:2], Table("heart_disease")[::2]:  # by their ids, and by their counts
+        text, said = page(training)
+        assert "alidation" not in text and "These are training rows" in text
+        assert said.startswith("Test Data holds the training rows")
+    assert "does not fit the model" in page(Table("iris"))[1]

@@ -2,9 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..exports.saving import FORMATS, check_replaceable
-from . import arguments
+from ..exports.saving import FORMATS, Options, check_replaceable, save
+from ..views.credit import CreditPoints
+from . import arguments, cutoff
 from .paths import check_output, saved_model
+
+#: The formats that each option applies to.
+_FORMATS_OF = {"table": [".sql"], "dialect": [".sql"]} | {
+    name: [".sql", ".xlsx"] for name in ("credit_points", *CreditPoints._fields)
+}
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -13,6 +19,7 @@ def add_options(command: ArgumentParser) -> None:
     arguments.add_model(command)
     formats = ", ".join(f"{extension} ({name})" for extension, name in FORMATS.items())
     add("--out", type=arguments.output_in(list(FORMATS)), required=True, help=f"ends in {formats}")
+    cutoff.add_option(command)
     add = command.add_argument_group("of a query").add_argument
     add("--table", metavar="NAME", help="the table of new rows (default: data)")
     add(
@@ -21,29 +28,30 @@ def add_options(command: ArgumentParser) -> None:
         metavar="NAME",
         help="postgres (the default), sqlite, duckdb, mysql, tsql (SQL Server) or spark",
     )
-    add = command.add_argument_group("of a workbook's credit points").add_argument
+    add(
+        "--credit-points",
+        action="store_const",
+        const=True,
+        help="add the workbook's credit points, as does any of the four options below",
+    )
+    add = command.add_argument_group("of credit points, in a workbook or a query").add_argument
     add("--points", type=float, metavar="X", help="the points at --odds (default: 600)")
     add("--odds", type=float, metavar="X", help="to 1, for the good class (default: 50)")
     add("--points-to-double", type=float, metavar="X", help="the odds (default: 20)")
     add("--good", metavar="CLASS", help="the class that earns points (default: the commoner)")
 
 
-_OPTIONS = {".sql": ("table", "dialect"), ".xlsx": ("points", "odds", "points_to_double", "good")}
-
-
 def run(options: Namespace) -> int:
     """Write a model as SQL, a workbook or an HTML page, by the extension of --out."""
     check_output(options.out, [options.model])
     check_replaceable(options.out)
-    extension, given = options.out.suffix.lower(), {}
-    for of, names in _OPTIONS.items():
-        for name in (name for name in names if getattr(options, name) is not None):
-            if of != extension:
-                raise ValueError(f"--{name.replace('_', '-')} applies only to a {of} file.")
-            given[name] = getattr(options, name)
-    card = saved_model(options.model)
-    if extension == ".xlsx":
-        card.to_excel(options.out, **given)
-    else:
-        card.save(options.out, **given)
+    given = {name: value for name in _FORMATS_OF if (value := getattr(options, name)) is not None}
+    for name in given:
+        if options.out.suffix.lower() not in _FORMATS_OF[name]:
+            formats = " or ".join(_FORMATS_OF[name])
+            raise ValueError(f"--{name.replace('_', '-')} applies only to a {formats} file.")
+    scale = {name: given.pop(name) for name in CreditPoints._fields if name in given}
+    credit = CreditPoints(**scale) if given.pop("credit_points", False) or scale else None
+    card = cutoff.applied(saved_model(options.model), options)
+    save(card, options.out, Options(**given, credit=credit))
     return 0

@@ -28,7 +28,7 @@ from ..reading.scoring import chunks_to_score
 from ..reading.text import opened
 from ..scorecard import Scorecard
 from ..views.reasons import reasons
-from . import arguments, loading, terminal
+from . import arguments, cutoff, loading, terminal
 from .paths import check_output, is_scores, saved_model
 
 #: The start of a cell that a spreadsheet would run. -1e5 and +44 20 7946 are no more than numbers.
@@ -59,13 +59,21 @@ def add_options(command: ArgumentParser) -> None:
         help="add the N attributes or pairs that speak most for the prediction",
     )
     add("--towards", metavar="CLASS", help="give the reasons for this class instead, in every row")
+    add(
+        "--by-attribute",
+        action="store_true",
+        help="give attributes as reasons, each with half of the pairs that it is in",
+    )
+    cutoff.add_option(command)
     arguments.add_reading(command)
 
 
 def run(options: Namespace) -> int:
     """Score a file's rows with a saved model, and write them as CSV."""
     check_output(options.out, [options.model, options.file], is_scores)
-    card = saved_model(options.model)
+    card = cutoff.applied(saved_model(options.model), options)
+    if options.by_attribute and not options.reasons:
+        raise ValueError("--by-attribute chooses the kind of the reasons. Give --reasons too.")
     if options.towards is not None and not options.reasons:
         raise ValueError("--towards chooses the class of the reasons. Give --reasons too.")
     towards = None if options.towards is None else card.class_index(options.towards)
@@ -85,7 +93,7 @@ def _write(card: Scorecard, options: Namespace, towards: int | None, file: TextI
         chunks = orange_files.chunks_to_score(card, source)
     separator = "\t" if options.out and ".tsv" in options.out.name.lower() else ","
     for number, (cells, X, progress) in enumerate(chunks):
-        scores = _scores(card, X, options.reasons, towards)
+        scores = _scores(card, X, options.reasons, towards, options.by_attribute)
         if not number:
             kept = [require(name, list(cells)) for name in options.keep or cells]
             # A file that was scored before has such columns already.
@@ -116,16 +124,18 @@ def _texts(column: pd.Series) -> np.ndarray:
     return np.array([*texts, ""], dtype=object)[cells.places]
 
 
-def _scores(card: Scorecard, X: Matrix, n: int, towards: int | None) -> dict[str, np.ndarray]:
+def _scores(
+    card: Scorecard, X: Matrix, n: int, towards: int | None, by_attribute: bool
+) -> dict[str, np.ndarray]:
     """Return the columns to add: the prediction, the probabilities, and `n` reasons."""
     probabilities = card.scoring.probabilities(X)
-    predicted = probabilities.argmax(axis=1)
+    predicted = card.decide(probabilities)
     columns = {"prediction": np.array(card.classes, dtype=object)[predicted]}
     columns |= {f"P({name})": probabilities[:, i] for i, name in enumerate(card.classes)}
     if n and len(predicted):
         targets = pd.Series(predicted if towards is None else np.full_like(predicted, towards))
         found = pd.concat(
-            reasons(card, X[rows], target, n).set_axis(rows)
+            reasons(card, X[rows], target, n, by_attribute=by_attribute).set_axis(rows)
             for target, rows in targets.groupby(targets).indices.items()
         ).sort_index()
         for name, column in found.drop(columns=["prediction", "probability"]).items():

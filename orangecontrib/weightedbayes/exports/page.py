@@ -6,7 +6,6 @@ from base64 import b64encode
 from collections.abc import Mapping
 from importlib.resources import files
 from io import BytesIO
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,10 +14,9 @@ from matplotlib.figure import Figure
 from scipy.special import softmax
 
 from ..model.card import Card
-from ..model.terms import TIMES, Term
+from ..model.terms import Term
 from ..views.effects import (
     Effect,
-    entry_labels,
     known_classes,
     ranked,
     rows_text,
@@ -26,9 +24,11 @@ from ..views.effects import (
 )
 from ..views.plain_text import width
 from ..views.plotting import Theme, draw_term
-from ..views.plotting.figure import WIDTH, drawn_effects, height_of, merged_effects
+from ..views.plotting.figure import WIDTH, drawn_effects, height_of
 from ..views.plotting.theme import using
+from ..views.plotting.validation import HEIGHT, draw_validation
 from ..views.points import instructions, lines_table, points_html
+from ..views.validation import Validation, report
 from ..views.vocabulary import (
     EFFECT,
     MEAN_EFFECT,
@@ -36,6 +36,7 @@ from ..views.vocabulary import (
     weight_and_mean_effect,
     weight_text,
 )
+from .term_table import term_table
 
 #: Each term takes a plot, which takes a tenth of a second or more.
 MOST_TERMS = 300
@@ -44,22 +45,28 @@ MOST_PAIR_FIGURES = 400
 #: In all tables: values x classes.
 MOST_FIGURES = 200_000
 MOST_CLASSES = 200
+MOST_DRIFTED = 60
 #: These are told in words, as constraints.
 CONSTRAINTS = ("monotone", "monotone_class", "class_weight")
 #: A sheet of A4 has room for so many printed lines of a card, of so many letters, in type of 10 pt.
 SHEET_LINES, SHEET_LETTERS = 44, 88
 
 
-def to_html(card: Card) -> str:
-    """Return the page, or raise a ValueError if the model is too large for one."""
-    targets = shown_classes(card)
-    ranking = ranked(card, targets)
-    _check_size(sum(size > 0 for _, size in ranking), len(targets))
-    # A value that no training row had can have an effect, and yet add nothing to the mean.
-    known = known_classes(card)
-    used = [(t, size) for t, size in ranking if size or _acts(t, known)]
-    figures = sum(_n_figures(term, len(targets)) for term, _ in used)
-    _check_size(len(used), len(targets), figures)
+def to_html(card: Card, validation: Validation | None = None) -> str:
+    """Return the page. Too large a model raises a ValueError, or shows just its `validation`."""
+    if validation is not None and not isinstance(validation, Validation):
+        raise ValueError("Give the page what validate returns: card.to_html(card.validate(rows)).")
+    if validation is not None and validation.card is not card and validation.card != card:
+        raise ValueError("The validation is of another model, or was made with another cut-off.")
+    targets, known = shown_classes(card), known_classes(card)
+    if card.cutoff is not None:
+        targets = [card.sides[0]]
+    try:
+        used, too_large = _used(card, targets), False
+    except ValueError:
+        if validation is None:
+            raise
+        used, too_large = [], True
 
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -68,6 +75,8 @@ def to_html(card: Card) -> str:
     columns = dict.fromkeys(name for term, _ in used for name in term.features)
     return environment.from_string(template).render(
         card=card,
+        too_large=too_large,
+        check=validation and _check(validation),
         about=card.about,
         points=points_html(card) if card.points else "",
         points_size=_type_size(card) if card.points else None,
@@ -85,11 +94,37 @@ def to_html(card: Card) -> str:
         # Models of release 0.2.0 name no class, and mean the last.
         monotone_class=card.about.settings.get("monotone_class") or card.classes[known[-1]],
         pooled=[feature.name for feature in card.features if feature.other],
-        terms=[_term(card, term, size, targets) for term, size in used],
+        terms=[_term(card, term, size, targets, validation) for term, size in used],
         strongest=max((size for _, size in used), default=0) or 1,
         unused=[feature.name for feature in card.features if feature.name not in columns],
         columns=list(map(card.feature, columns)),
     )
+
+
+def _used(card: Card, targets: list[int]) -> list[tuple[Term, float]]:
+    """Return the terms that have an effect, the strongest first; refuse too many."""
+    ranking, known = ranked(card, targets), known_classes(card)
+    _check_size(sum(size > 0 for _, size in ranking), len(targets))
+    # A value that no training row had can have an effect, and yet add nothing to the mean.
+    used = [(t, size) for t, size in ranking if size or _acts(t, known)]
+    _check_size(len(used), len(targets), sum(_n_figures(term, len(targets)) for term, _ in used))
+    return used
+
+
+def _check(found: Validation) -> dict[str, Any]:
+    """Return the section on how the model does on some rows."""
+    curves = ""
+    if found.measures is not None:
+        draw_validation(figure := Figure((WIDTH, HEIGHT), layout="constrained"), found, Theme())
+        curves = _embedded(figure)
+    return {
+        "title": report.title(found),
+        "source": report.source(found),
+        "cautions": report.cautions(found),
+        "sections": report.sections(found, MOST_DRIFTED),
+        "curves": curves,
+        "validates": found.measures is not None and not found.in_training,
+    }
 
 
 def _type_size(card: Card) -> float:
@@ -155,32 +190,27 @@ def _classes(card: Card) -> list[dict[str, Any]]:
     ]
 
 
-def _term(card: Card, term: Term, importance: float, targets: list[int]) -> dict[str, Any]:
+def _term(
+    card: Card, term: Term, importance: float, targets: list[int], found: Validation | None
+) -> dict[str, Any]:
     listed = _n_figures(term, len(targets)) > 0
     return {
         "name": term.name,
         "weight": weight_text(term.weight),
         "importance": importance,
         "image": _image(drawn_effects(card, term, targets)),
-        "lines": _lines(merged_effects(card, term, targets)) if listed else None,
+        "table": term_table(card, term, targets, found) if listed else None,
     }
 
 
-def _lines(effects: list[Effect]) -> list[list[str]]:
-    """Tabulate a term: each value or cell, its rows, and its effect on each class."""
-    lead = effects[0]
-    names = map(TIMES.join, product(*map(entry_labels, lead.features)))
-    return [
-        [name, "" if lead.rows is None else rows_text(float(lead.rows[cell]))]
-        + [effect.estimate(cell) for effect in effects]
-        for name, cell in zip(names, np.ndindex(lead.values.shape), strict=True)
-    ]
-
-
 def _image(effects: list[Effect]) -> str:
-    """Draw a term as an SVG image, in which a browser runs nothing, whatever the names hold."""
     figure = Figure((WIDTH, height_of(effects)), layout="constrained")
     draw_term(figure, effects, Theme(), titled=False)
+    return _embedded(figure)
+
+
+def _embedded(figure: Figure) -> str:
+    """Return an SVG image, in which a browser runs nothing, whatever the names hold."""
     # Text is left to the browser, which has fonts for more scripts. The salt makes pages repeat.
     settings = {"svg.fonttype": "none", "svg.hashsalt": "page", "savefig.bbox": "standard"}
     with using(settings), warnings.catch_warnings():

@@ -2,11 +2,16 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..common.writing import replacing
 from ..model.card import Card
 from ..model.state import Made, from_json, to_json
+from ..views.credit import CreditPoints
 from .marks import is_ours
+
+if TYPE_CHECKING:
+    from ..views.validation import Validation
 
 #: The formats' names, by extension.
 FORMATS = {
@@ -15,6 +20,16 @@ FORMATS = {
     ".xlsx": "Excel workbook",
     ".html": "HTML page",
 }
+
+
+class Options(NamedTuple):
+    """What some formats take beside the model."""
+
+    table: str = "data"
+    dialect: str = "postgres"
+    #: The workbook's scale, if not the usual one. A query has credit points only if it is given.
+    credit: CreditPoints | None = None
+    validation: "Validation | None" = None  # for the page
 
 
 def extension_of(path: str | os.PathLike[str]) -> str:
@@ -35,26 +50,28 @@ def check_replaceable(path: str | os.PathLike[str]) -> None:
         raise ValueError(f"{file} is not an earlier result. Choose another name, or delete it.")
 
 
-def contents(card: Card, extension: str, table: str, dialect: str) -> bytes:
-    """Return the file of a format. `table` and `dialect` are for SQL."""
+def contents(card: Card, extension: str, options: Options) -> bytes:
+    """Return the file of a format."""
     if extension == ".xlsx":
-        from .workbook import Points, workbook_bytes
+        from .workbook import workbook_bytes
 
-        return workbook_bytes(card, Points())
+        return workbook_bytes(card, options.credit or CreditPoints())
     if extension == ".sql":
         from .sql import to_sql
 
-        return f"{to_sql(card, table, dialect)};\n".encode()
+        return f"{to_sql(card, options.table, options.dialect, options.credit)};\n".encode()
     if extension == ".html":
         from .page import to_html
 
-        return to_html(card).encode()
+        return to_html(card, options.validation).encode()
     return to_json(card).encode()
 
 
-def save(card: Card, path: str | os.PathLike[str], table: str, dialect: str) -> None:
+def save(card: Card, path: str | os.PathLike[str], options: Options) -> None:
     """Write the file whole, or leave what was there."""
-    written = contents(card, extension_of(path), table, dialect)
+    if options.validation is not None and extension_of(path) != ".html":
+        raise ValueError("Only a page holds a validation. End the file's name in .html.")
+    written = contents(card, extension_of(path), options)
     with replacing(path) as temporary:
         temporary.write_bytes(written)
 

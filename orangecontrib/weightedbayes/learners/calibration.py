@@ -6,6 +6,8 @@ import numpy as np
 from Orange.base import Model
 from Orange.classification.calibration import CalibratedClassifier, ThresholdClassifier
 
+from ..model.cutoff import Cutoff
+from ..scorecard import Scorecard
 from .model import ScorecardModel
 
 
@@ -35,16 +37,30 @@ class Unwrapped(NamedTuple):
         return bool(self.calibrations) or self.threshold is not None
 
     @property
-    def rule(self) -> str:
-        """What is added to the scorecard, in a sentence or two; empty if nothing is."""
-        sentences = ["The probabilities are calibrated."] if self.calibrations else []
+    def cutoff(self) -> Cutoff | None:
+        """Where the decision changes, on the final probabilities; None if the likeliest wins."""
+        card = self.model.scorecard
         if self.threshold is not None:
-            chosen = self.model.scorecard.classes[1]
-            sentences.append(f"'{chosen}' is predicted if P({chosen}) ≥ {self.threshold:.4g}.")
-        return " ".join(sentences)
+            return Cutoff(card.classes[1], self.threshold)
+        return None if self.calibrations else card.cutoff
+
+    def as_scorecard(self) -> Scorecard | None:
+        """Return the scorecard that answers as the whole model does; None if it is calibrated."""
+        card = self.model.scorecard
+        if self.calibrations:
+            return None
+        return card if self.threshold is None else card.with_cutoff(card.classes[1], self.threshold)
+
+    @property
+    def rule(self) -> str:
+        """What is added to the sum of scores, in a sentence or two; empty if nothing is."""
+        sentences = ["The probabilities are calibrated."] if self.calibrations else []
+        return " ".join(sentences + ([self.cutoff.rule] if self.cutoff else []))
 
     def decide(self, probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Turn the scorecard's probabilities (rows, classes) into classes and final ones."""
+        if not self.is_wrapped:
+            return self.model.scorecard.decide(probabilities), probabilities
         for calibration in self.calibrations if len(probabilities) else ():
             probabilities = calibration.calibrated_probs(probabilities)
         if self.threshold is None:

@@ -12,6 +12,8 @@ from ..columns.cells import codes_of
 from ..columns.features import Feature
 from ..common.messages import listing
 from . import checks
+from .bands import check_bands
+from .cutoff import Cutoff, checked_cutoff
 from .points import Points, check_points, frozen
 from .scoring import Scoring
 from .terms import About, Term
@@ -43,6 +45,8 @@ class Card:
     about : About
     points : Points or None
         A compact model's lines of whole points, which say just what its terms score.
+    cutoff : Cutoff or None
+        Where the decision between two classes changes; with None, the likeliest is predicted.
     """
 
     classes: tuple[str, ...]
@@ -55,6 +59,7 @@ class Card:
     preprocessed: bool = False
     about: About = About()
     points: Points | None = None
+    cutoff: Cutoff | None = None
 
     def __post_init__(self) -> None:
         for name in "intercept", "class_counts", "class_shift":
@@ -68,6 +73,11 @@ class Card:
         if self.points is not None:
             object.__setattr__(self, "points", points := frozen(self.points))
             check_points(points, self.intercept, self.features, self.terms)
+        if self.cutoff is not None:
+            cutoff = checked_cutoff(self.cutoff, self.classes, self.intercept)
+            object.__setattr__(self, "cutoff", cutoff)
+        if self.about.score_bands is not None:
+            check_bands(self.about.score_bands, self.intercept)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Card) and all(
@@ -122,6 +132,22 @@ class Card:
         if np.isnan(index):
             raise ValueError(f"'{target}' is none of the classes {listing(self.classes, 20)}.")
         return int(index)
+
+    def decide(self, probabilities: np.ndarray) -> np.ndarray:
+        """Turn probabilities (rows, classes) into the indices of the predicted classes."""
+        if self.cutoff is None:
+            return probabilities.argmax(axis=1)
+        target, other = self.sides
+        # Equal totals of points must get one decision, whatever the last bits of their scores.
+        least = self.cutoff.probability if self.points is None else self.cutoff.lenient
+        return np.where(probabilities[:, target] >= least, target, other)
+
+    @property
+    def sides(self) -> tuple[int, int]:
+        """Of two classes, the cut-off's or else the last, and then the other one."""
+        first, last = np.flatnonzero(np.isfinite(self.intercept)).tolist()
+        is_first = self.cutoff is not None and self.cutoff.target == self.classes[first]
+        return (first, last) if is_first else (last, first)
 
     def effects(self, scores: np.ndarray, target: int) -> np.ndarray:
         """Turn scores (..., classes) into effects on a class: its score less the others' mean.

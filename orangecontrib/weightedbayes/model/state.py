@@ -11,9 +11,10 @@ import numpy as np
 from ..columns.features import Feature, Spelling
 from .card import Card
 from .checks import require
+from .cutoff import Cutoff
 from .migrations import migrated
 from .points import Condition, Line, Points, Trial
-from .terms import About, Term
+from .terms import About, ScoreBands, Term
 
 FORMAT = "weightedbayes-scorecard"
 VERSION = 2
@@ -29,7 +30,8 @@ def to_state(card: Card) -> dict[str, Any]:
         target=card.target,
         classes=card.classes,
         preprocessed=card.preprocessed,
-        about=_known(**card.about._asdict() | {"settings": dict(card.about.settings)}),
+        cutoff=card.cutoff and card.cutoff._asdict(),
+        about=_about_state(card.about),
         class_counts=card.class_counts,
         class_shift=card.class_shift,
         intercept=card.intercept,
@@ -46,6 +48,11 @@ def to_state(card: Card) -> dict[str, Any]:
             for t in card.terms
         ],
     )
+
+
+def _about_state(about: About) -> dict[str, Any]:
+    bands = about.score_bands and about.score_bands._asdict()
+    return _known(**about._asdict() | {"settings": dict(about.settings), "score_bands": bands})
 
 
 def _feature_state(feature: Feature) -> dict[str, Any]:
@@ -151,7 +158,13 @@ def _card(state: dict, kind: type[Made]) -> Made:
         _typed(state["preprocessed"], bool, "preprocessed"),
         _about(_typed(state.get("about", {}), dict, "about")),
         None if state.get("points") is None else _points(_typed(state["points"], dict, "points")),
+        None if state.get("cutoff") is None else _cutoff(_typed(state["cutoff"], dict, "cutoff")),
     )
+
+
+def _cutoff(state: dict) -> Cutoff:
+    _refuse_unknown(state, Cutoff._fields, "the cutoff")
+    return Cutoff(state["target"], state["probability"])
 
 
 def _points(state: dict) -> Points:
@@ -204,9 +217,13 @@ def _term(state: dict) -> Term:
 def _about(state: dict) -> About:
     kinds = {"settings": dict, "rows": int, "search": dict, "warnings": list | tuple}
     kinds |= {"left_out": list | tuple, "factor": float | int, "text_weights": dict}
+    kinds["score_bands"] = dict
     given = {key: state[key] for key in About._fields if state.get(key) is not None}
     about = About(**{key: _typed(value, kinds.get(key, str), key) for key, value in given.items()})
-    search = about.search
+    if bands := given.get("score_bands"):
+        cuts, counts = (tuple(map(float, _list(bands[k], k))) for k in ScoreBands._fields)
+        bands = ScoreBands(cuts, counts)
+    about, search = about._replace(score_bands=bands or None), about.search
     if search is not None:
         rejected = search["rejected"]
         search = {

@@ -39,6 +39,17 @@ class Term(NamedTuple):
         return TIMES.join(self.features)
 
 
+class ScoreBands(NamedTuple):
+    """The weight of the training rows in bands of the score, against which drift is measured.
+
+    With two classes `cuts` are probabilities of the second. With more there are none, and the
+    bands are the classes: a row is in that of its likeliest one.
+    """
+
+    cuts: tuple[float, ...]
+    counts: tuple[float, ...]
+
+
 class About(NamedTuple):
     """What was fitted on what. None of it changes a prediction."""
 
@@ -54,3 +65,4 @@ class About(NamedTuple):
     left_out: tuple[str, ...] = ()  # columns that are no features, such as identifiers
     factor: float | None = None  # what the scaling "fitted" multiplied the weights by
     text_weights: Mapping[str, float] | None = None  # of each text column's words together
+    score_bands: ScoreBands | None = None

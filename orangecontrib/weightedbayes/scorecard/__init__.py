@@ -1,6 +1,7 @@
 """The public class of a fitted model: a thin front over the value, its views and its exports."""
 
 from ..columns.features import Feature
+from ..model.cutoff import Cutoff
 from ..model.points import Condition, Line, Points
 from ..model.terms import About, Term
 from ..views.explanation import CLASS_WEIGHTS, Explanation
@@ -10,6 +11,7 @@ __all__ = [
     "CLASS_WEIGHTS",
     "About",
     "Condition",
+    "Cutoff",
     "Explanation",
     "Feature",
     "Line",

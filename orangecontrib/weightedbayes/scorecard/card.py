@@ -1,7 +1,7 @@
 """The scorecard itself."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,11 +11,14 @@ from ..common.matrices import Matrix
 from ..common.messages import counted
 from ..model import state
 from ..model.card import Card
+from ..model.cutoff import Cutoff, checked_cutoff
 from ..model.new_rows import match_rows
 from ..views.explanation import Explanation, explain
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from ..views.validation import Validation
 
 # Views and exports are imported when they are called, so scoring loads none of their libraries.
 
@@ -52,8 +55,33 @@ class Scorecard(Card):
         return self.scoring.probabilities(self.match(frame))
 
     def predict(self, frame: pd.DataFrame) -> np.ndarray:
-        """Return the name of each row's most probable class."""
-        return np.array(self.classes, dtype=object)[self.predict_proba(frame).argmax(axis=1)]
+        """Return the name of each row's most probable class, or of the one that a cut-off gives."""
+        return np.array(self.classes, dtype=object)[self.decide(self.predict_proba(frame))]
+
+    def with_cutoff(self, target: Any, probability: float) -> "Scorecard":
+        """Return a copy that predicts `target` from that probability up; for two classes.
+
+        The probabilities stay as they are, and every export decides as the copy does.
+        """
+        name = self.classes[self.class_index(target)]
+        try:
+            cutoff = checked_cutoff(Cutoff(name, probability), self.classes, self.intercept)
+        except ValueError as error:
+            raise ValueError(f"{str(error)[0].upper()}{str(error)[1:]}.") from None
+        return replace(self, cutoff=cutoff)
+
+    def validate(
+        self, frame: pd.DataFrame, y: Any = None, *, sample_weight: Any = None, name: str = ""
+    ) -> "Validation":
+        """Measure the model on other rows, and how far those have drifted from the training rows.
+
+        `y` is the rows' classes, or the name of their column; by default the target's. Without
+        classes only the drift is measured. `name` tells a reader which rows these are. The result
+        has `measures`, `bands` and `drift`, and more: see `views.validation.findings.Findings`.
+        """
+        from ..views.validation import validate
+
+        return validate(self, frame, y, sample_weight, name)
 
     def explain(self, frame: pd.DataFrame) -> Explanation:
         """Take predictions apart into the prior and what each term adds to each class."""
@@ -63,15 +91,20 @@ class Scorecard(Card):
         """Do as `explain` does, for rows that are matched already."""
         return explain(self, X)
 
-    def reasons(self, frame: pd.DataFrame, target: Any, n: int = 4) -> pd.DataFrame:
+    def reasons(
+        self, frame: pd.DataFrame, target: Any, n: int = 4, *, by_attribute: bool = False
+    ) -> pd.DataFrame:
         """Return for each row the `n` terms that push hardest towards the class `target`.
 
         The columns are "prediction" and "probability" (of `target`), and then "reason 1",
         "value 1", "effect 1" and so on. They stay empty where fewer terms speak for the class.
+        `by_attribute` names only attributes, each with half the effect of the pairs that it is in.
         """
         from ..views.reasons import reasons
 
-        return reasons(self, self.match(frame), self.class_index(target), n).set_axis(frame.index)
+        X, index = self.match(frame), self.class_index(target)
+        found = reasons(self, X, index, n, by_attribute=by_attribute)
+        return found.set_axis(frame.index) if isinstance(frame, pd.DataFrame) else found
 
     def plot(self, *names: Any, target: Any = None, figure: Any = None) -> "Figure":
         """Draw the effects of the named terms, or else an overview of the strongest.
@@ -149,11 +182,14 @@ class Scorecard(Card):
 
         return scorecard_html(self)
 
-    def to_html(self) -> str:
-        """Return one self-contained page: what was fitted, the weights and every effect."""
+    def to_html(self, validation: "Validation | None" = None) -> str:
+        """Return one self-contained page: what was fitted, the weights and every effect.
+
+        With what `validate` returned, it also says how well the model predicts those rows.
+        """
         from ..exports.page import to_html
 
-        return to_html(self)
+        return to_html(self, validation)
 
     def to_json(self) -> str:
         """Return the whole scorecard as strict JSON."""
@@ -164,22 +200,46 @@ class Scorecard(Card):
         """Read what `to_json` wrote. A damaged or newer file raises a ValueError."""
         return state.from_json(text, Scorecard)
 
-    def to_sql(self, table: str, dialect: str = "postgres") -> str:
+    def to_sql(
+        self,
+        table: str,
+        dialect: str = "postgres",
+        *,
+        points: float | bool | None = None,
+        odds: float | None = None,
+        points_to_double: float | None = None,
+        good: Any = None,
+    ) -> str:
         """Return a SELECT of a table's columns, the prediction and the classes' probabilities.
 
         `dialect` is "postgres", "sqlite", "duckdb", "mysql", "tsql" (SQL Server) or "spark".
+        `points=True` adds a column of the workbook's credit points. So does any part of their
+        scale, which is given as to `to_excel`.
         """
         from ..exports.sql import to_sql
+        from ..views.credit import CreditPoints
 
-        return to_sql(self, table, dialect)
+        scale = {"odds": odds, "points_to_double": points_to_double, "good": good}
+        scale["points"] = None if isinstance(points, bool) else points
+        given = {name: value for name, value in scale.items() if value is not None}
+        wanted = points is True or (given and points is not False)
+        return to_sql(self, table, dialect, CreditPoints(**given) if wanted else None)
 
     def save(
-        self, path: str | os.PathLike[str], *, table: str = "data", dialect: str = "postgres"
+        self,
+        path: str | os.PathLike[str],
+        *,
+        table: str = "data",
+        dialect: str = "postgres",
+        validation: "Validation | None" = None,
     ) -> None:
-        """Write a .json, .sql, .xlsx or .html file. `table` and `dialect` are for SQL."""
-        from ..exports.saving import save
+        """Write a .json, .sql, .xlsx or .html file.
 
-        save(self, path, table, dialect)
+        `table` and `dialect` are for SQL, and `validation` is for the page.
+        """
+        from ..exports.saving import Options, save
+
+        save(self, path, Options(table, dialect, validation=validation))
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Scorecard":
@@ -202,9 +262,10 @@ class Scorecard(Card):
         With two classes it gives `points` at `odds` to 1 for the class `good`, by default the
         commoner one, and `points_to_double` more for twice those odds.
         """
-        from ..exports.workbook import Points, to_excel
+        from ..exports.workbook import to_excel
+        from ..views.credit import CreditPoints
 
-        to_excel(self, path, Points(points, odds, points_to_double, good))
+        to_excel(self, path, CreditPoints(points, odds, points_to_double, good))
 
 
 def from_state(stored: Any) -> Scorecard:

@@ -59,6 +59,7 @@ def scorecard_html(card: Card) -> str:
         more(len(card.terms) - MOST_TERMS, "term"),
         weight_and_mean_effect(card),
         f"Classes: {listing([card.classes[i] for i in known_classes(card)], 8)}.",
+        card.cutoff.rule if card.cutoff else "",
         "The attributes are columns that preprocessors made." if card.preprocessed else "",
         *(f"Warning: {text}" for text in about.warnings[:MOST_WARNINGS]),
         more(len(about.warnings) - MOST_WARNINGS, "warning"),

@@ -17,18 +17,23 @@ SPARSE_ROWS = 64
 
 
 def reasons(
-    card: Card, X: Matrix, target: int, n: int = 4, progress: Progress = no_progress
+    card: Card,
+    X: Matrix,
+    target: int,
+    n: int = 4,
+    progress: Progress = no_progress,
+    by_attribute: bool = False,
 ) -> pd.DataFrame:
     """Do as `Scorecard.reasons` does, for rows that are matched already."""
     if isinstance(n, bool) or not isinstance(n, Integral) or n < 0:
         raise ValueError(f"n must be a whole number of 0 or more, not {n!r}.")
-    n = min(n, len(card.terms))
+    n = min(n, len(card.features if by_attribute else card.terms))
     probabilities = card.scoring.probabilities(X)
     columns = {
-        "prediction": np.array(card.classes, dtype=object)[probabilities.argmax(axis=1)],
+        "prediction": np.array(card.classes, dtype=object)[card.decide(probabilities)],
         "probability": probabilities[:, target],
     }
-    terms, effects = _strongest(card, X, target, n, progress)
+    terms, effects = _strongest(card, X, target, n, progress, by_attribute)
     names = np.array([*(term.name for term in card.terms), ""], dtype=object)
     values = _values(card, X, terms)
     for k in range(n):
@@ -39,7 +44,7 @@ def reasons(
 
 
 def _strongest(
-    card: Card, X: Matrix, target: int, n: int, progress: Progress
+    card: Card, X: Matrix, target: int, n: int, progress: Progress, by_attribute: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return terms and their effects, both (rows, n); -1 and NaN where there are no more."""
     scoring, n_rows = card.scoring, X.shape[0]
@@ -58,6 +63,8 @@ def _strongest(
         else:
             # Of the columns that are 0 in the whole block, only the strongest can be reasons.
             stored = np.unique(rows.indices)
+            if by_attribute:
+                stored = np.union1d(stored, scoring.pairs)
             used = np.union1d(stored, by_zero[: len(stored) + n])
             candidates = np.r_[used, every[len(card.features) :]]
             values = rows[:, used].toarray()
@@ -65,6 +72,8 @@ def _strongest(
             singles[is_unseen(values)] = scoring.no_evidence
             lines = np.hstack([singles, scoring.pair_lines(rows)])
         found, each = by_line[lines], np.arange(len(lines))
+        if by_attribute:
+            found = _with_pairs_shared(found, candidates, scoring.pairs)
         for k in range(n):
             best = found.argmax(axis=1)
             terms[block, k], effects[block, k] = candidates[best], found[each, best]
@@ -73,6 +82,17 @@ def _strongest(
     against = effects <= LEAST_EFFECT
     terms[against], effects[against] = -1, np.nan
     return terms, effects
+
+
+def _with_pairs_shared(effects: np.ndarray, terms: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Give half of each pair's effect to each of its attributes, as Shapley's values do.
+
+    `effects` has a column for each of `terms`, which are sorted and end with all the pairs.
+    """
+    n_singles = len(terms) - len(pairs)
+    for column, places in enumerate(terms[:n_singles].searchsorted(pairs), n_singles):
+        effects[:, places] += effects[:, [column]] / 2
+    return effects[:, :n_singles]
 
 
 def _values(card: Card, X: Matrix, terms: np.ndarray) -> np.ndarray:

@@ -58,7 +58,9 @@ def summary(card: Card) -> str:
     heads = [card.classes[i] for i in classes]
     table_text, with_rows = _laid_out(heads, lines)
     parts = [
-        _paragraphs([headline(card), *_key(card, with_rows)]),
+        _paragraphs(
+            [headline(card), *_key(card, with_rows), card.cutoff.rule if card.cutoff else ""]
+        ),
         table_text,
         list(_strongest_words(card, words, classes)),
         _paragraphs(_notes(card, terms[n_shown:], uncut, classes)),

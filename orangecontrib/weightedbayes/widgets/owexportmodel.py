@@ -2,22 +2,29 @@
 
 from html import escape
 from pathlib import Path
-from typing import NamedTuple
 
-from AnyQt.QtWidgets import QFormLayout, QMessageBox
+import numpy as np
+from AnyQt.QtWidgets import QComboBox, QFormLayout, QLabel, QMessageBox, QWidget
 from Orange.base import Model
+from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.utils.save.owsavebase import OWSaveBase
 from Orange.widgets.widget import Input, Msg
 
+from ..common.messages import counted
 from ..common.writing import replacing
 from ..exports.parts import expected_columns
-from ..exports.saving import FORMATS, check_replaceable, contents, extension_of
+from ..exports.saving import FORMATS, Options, check_replaceable
 from ..exports.sql import DIALECTS
-from ..learners.calibration import unwrap
+from ..learners.calibration import Unwrapped, unwrap
+from ..learners.validation import training_rows
 from ..scorecard import Scorecard
+from ..views.credit import CreditPoints
+from ..views.effects import known_classes
+from .exporting.controls import credit_box, decision_box, list_classes
+from .exporting.orders import Made, Order, make
 
 DEFAULT_TABLE = "data"
 PURPOSES = {
@@ -28,30 +35,6 @@ PURPOSES = {
 }
 
 
-class Order(NamedTuple):
-    """A file to be written, as the widget stood when it was asked for."""
-
-    card: Scorecard
-    table: str
-    dialect: str
-    #: Whether the user has agreed to replace whatever has the file's name.
-    agreed: bool
-
-
-def _make(orders: dict[str, Order], state: TaskState) -> dict[str, bytes | ValueError]:
-    """Make the files' contents. Nothing is written here, so an outdated task can do no harm."""
-    made: dict[str, bytes | ValueError] = {}
-    for name, order in orders.items():
-        if state.is_interruption_requested():
-            break
-        state.set_status("Saving…")
-        try:
-            made[name] = contents(order.card, extension_of(name), order.table, order.dialect)
-        except ValueError as error:
-            made[name] = error
-    return made
-
-
 class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
     """Saves a model's scorecard, which is its `data`, in the format that the file's name has."""
 
@@ -59,23 +42,33 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
     description = "Save a model as JSON, an SQL query, an Excel workbook or an HTML page."
     icon = "icons/ExportModel.svg"
     priority = 70
-    keywords = "save, deploy, scorecard, sql, excel, xlsx, json, html"
+    keywords = "save, deploy, scorecard, sql, excel, xlsx, json, html, cut-off, validation, drift"
 
     class Inputs:
         model = Input("Model", Model)
+        test_data = Input("Test Data", Table)
 
     # Orange looks for markup in a message's first line only, so users' text stands after it.
     class Error(OWSaveBase.Error):
         other_model = Msg("Wrong kind of model. Connect one from a Weighted Bayes learner.")
         calibrated = Msg(
-            "A calibrated model cannot be exported.\nThe file would decide otherwise, for it "
-            "holds no calibration or threshold. Connect the learner's own model, and use its "
-            "class weights to move the decision."
+            "A calibrated model cannot be exported.\nThe file would give other probabilities, "
+            "for it holds no calibration. Choose No calibration in Calibrated Learner, whose "
+            "threshold is exported, or connect the learner's own model and set a cut-off here."
         )
+        cutoff = Msg("The cut-off does not suit this model.\n{}")
         not_saved = Msg("The model was not saved.\n{}")
 
     class Warning(OWSaveBase.Warning):
         preprocessed = Msg("The exported model expects preprocessed columns.\n{}")
+        training_rows = Msg(
+            "Test Data holds the training rows, so the page has no validation.\nIt gives their "
+            "figures as the model's fit. Hold rows out, as with Data Sampler's Remaining Data."
+        )
+        some_training_rows = Msg("The page leaves out the training rows among Test Data: {}.")
+
+    class Information(OWSaveBase.Information):
+        unused_test_data = Msg("Only the HTML page uses Test Data.")
 
     filters = [f"{title} (*{extension})" for extension, title in FORMATS.items()]
 
@@ -83,8 +76,26 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
     stored_name: str
     table: str = Setting("", schema_only=True)
     dialect: str = Setting("postgres")
+    has_cutoff: bool = Setting(False, schema_only=True)
+    cutoff_class: str = Setting("", schema_only=True)
+    cutoff_percent: float = Setting(50.0, schema_only=True)
+    #: "" stands for the commoner class.
+    good_class: str = Setting("", schema_only=True)
+    points: int = Setting(600)
+    odds: int = Setting(50)
+    points_to_double: int = Setting(20)
+    query_points: bool = Setting(False, schema_only=True)
+
+    cutoff_row: QWidget
+    cutoff_combo: QComboBox
+    good_combo: QComboBox
+    rule_label: QLabel
 
     def __init__(self) -> None:
+        # The base class shows its messages as it starts.
+        self.model: Unwrapped | None = None
+        self.test_data: Table | None = None
+        self._is_connected = False
         OWSaveBase.__init__(self, start_row=1)
         ConcurrentWidgetMixin.__init__(self)
         self._orders: dict[str, Order] = {}
@@ -105,9 +116,11 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         table.setToolTip("The table or view of rows to score, as table or schema.table")
         form.addRow("Database:", databases)
         form.addRow("Table to score:", table)
-        self.controlArea.layout().insertWidget(0, formats)
-        self.controlArea.layout().insertWidget(1, query)
+        self.credit_box = credit_box(self)
+        for place, box in enumerate([formats, decision_box(self), query, self.credit_box]):
+            self.controlArea.layout().insertWidget(place, box)
         self._show_format()
+        self.settings_changed()
         self.adjustSize()
 
     def _show_format(self) -> None:
@@ -131,14 +144,65 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
 
     @Inputs.model
     def set_model(self, model: Model | None) -> None:
-        """Take the scorecard of a model that predicts by it alone."""
-        found = unwrap(model)
-        self.data = card = found.model.scorecard if found and not found.is_wrapped else None
+        """Take a model. Its files can hold a threshold, but no calibration."""
+        self.model, self._is_connected = unwrap(model), model is not None
+        self.settings_changed()
+
+    @Inputs.test_data
+    def set_test_data(self, data: Table | None) -> None:
+        """Take the rows on which the page validates the model."""
+        self.test_data = data if data is not None and len(data) else None
+        self.settings_changed()
+
+    def settings_changed(self) -> None:
+        """Work out the scorecard to be saved, and save it if that is automatic."""
+        card = self.model and self.model.as_scorecard()
+        classes = [card.classes[i] for i in known_classes(card)] if card else []
+        two = len(classes) == 2
+        if card and two and (not self.has_cutoff or not self.cutoff_class):
+            self.cutoff_class = self.cutoff_class if self.cutoff_class in classes else _rarer(card)
+        list_classes(self.cutoff_combo, classes, self.cutoff_class)
+        list_classes(self.good_combo, classes, self.good_class, "(The commoner)")
+        self.cutoff_row.setEnabled(self.has_cutoff and two)
+        self.controls.has_cutoff.setEnabled(self.has_cutoff or two or card is None)
+        self.credit_box.setEnabled(card is None or (two and card.points is None))
+
+        refusal = ""
+        if card and self.has_cutoff:
+            try:
+                card = card.with_cutoff(self.cutoff_class or classes[0], self._cutoff)
+            except ValueError as error:
+                card, refusal = None, str(error)
+        self.data = card
+        rule = card.cutoff.rule if card and card.cutoff else "The likeliest class is predicted."
+        self.rule_label.setText(rule if card else "")
         self.on_new_input()
-        self.Error.other_model(shown=model is not None and found is None)
-        self.Error.calibrated(shown=found is not None and found.is_wrapped)
+        self.Error.cutoff(refusal, shown=bool(refusal))
+
+    @property
+    def _cutoff(self) -> float:
+        return round(self.cutoff_percent / 100, 10)
+
+    def update_messages(self) -> None:
+        """Say why there is nothing to save, or what a user should know of the file."""
+        super().update_messages()
+        model, card, test = self.model, self.data, self.test_data
+        self.Error.other_model(shown=self._is_connected and model is None)
+        self.Error.calibrated(shown=model is not None and bool(model.calibrations))
         if card is not None and card.preprocessed:
             self.Warning.preprocessed(expected_columns(card.features, 20))
+        is_page = self.filter == self.filters[list(FORMATS).index(".html")]
+        self.Information.unused_test_data(shown=test is not None and not is_page)
+        seen = training_rows(model.model, test) if model and test is not None else np.zeros(0, bool)
+        self.Warning.training_rows(shown=bool(is_page and seen.any() and seen.all()))
+        left_out = bool(is_page and seen.any() and not seen.all())
+        self.Warning.some_training_rows(counted(int(seen.sum()), "row"), shown=left_out)
+
+    def _options(self) -> Options:
+        wanted = self.query_points or not self.filename.lower().endswith(".sql")
+        scale = self.points, self.odds, self.points_to_double, self.good_class or None
+        credit = CreditPoints(*scale) if wanted and self.credit_box.isEnabled() else None
+        return Options(self.table.strip() or DEFAULT_TABLE, self.dialect, credit)
 
     def get_save_filename(self) -> tuple[str, str]:
         """Ask for a file, and give a name without a format's extension the chosen format's."""
@@ -161,18 +225,19 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         finally:
             self._just_chosen = False
         self._show_format()
+        self.update_messages()
 
     def do_save(self) -> None:
         """Start on the file in the background. It takes the place of an unfinished one."""
-        assert self.data is not None  # the base class has checked
+        assert self.data is not None and self.model is not None  # the base class has checked
         self.Error.not_saved.clear()
         unfinished = self._orders.get(self.filename)
         agreed = self._just_chosen or (unfinished is not None and unfinished.agreed)
-        table = self.table.strip() or DEFAULT_TABLE
-        self._orders[self.filename] = Order(self.data, table, self.dialect, agreed)
-        self.start(_make, dict(self._orders))
+        order = Order(self.model.model, self.data, self._options(), self.test_data, agreed)
+        self._orders[self.filename] = order
+        self.start(make, dict(self._orders))
 
-    def on_done(self, made: dict[str, bytes | ValueError]) -> None:
+    def on_done(self, made: dict[str, Made | ValueError]) -> None:
         """Write the files, or say why not."""
         orders, self._orders = self._orders, {}
         for name, result in made.items():
@@ -182,7 +247,9 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
                 if not orders[name].agreed:  # the name may be from someone else's workflow
                     check_replaceable(name)
                 with replacing(name) as temporary:
-                    temporary.write_bytes(result)
+                    temporary.write_bytes(result.contents)
+                if result.validation is not None and result.validation.in_training:
+                    self.Warning.training_rows()
             except (OSError, ValueError) as error:
                 self.Error.not_saved(error)
 
@@ -202,7 +269,15 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
     def send_report(self) -> None:
         """Report the file, and what its query is for."""
         items = {"File": self.filename or "not set"}
+        if self.data is not None and self.data.cutoff is not None:
+            items["Cut-off"] = self.data.cutoff.rule
         if self.filename.lower().endswith(".sql"):
             items["Database"] = DIALECTS[self.dialect].title
             items["Table"] = self.table.strip() or DEFAULT_TABLE
         self.report_items({label: escape(text) for label, text in items.items()})
+
+
+def _rarer(card: Scorecard) -> str:
+    """Name the rarer of two classes, which is the one that a cut-off is usually for."""
+    commonness = card.prior if card.class_counts is None else card.class_counts
+    return card.classes[min(card.sides, key=lambda k: commonness[k])]

@@ -110,7 +110,8 @@ def _summary(model: ScorecardModel) -> str:
     parts = counted(len(card.features), "attribute")
     parts += f" and {counted(len(card.pairs), 'pair')}" if card.pairs else ""
     rows = f", fitted on {counted(card.about.rows, 'row')}" if card.about.rows else ""
-    return f"Predicts '{card.target}' from {parts}{rows}.{_about_class_weights(card)}"
+    rule = f" {card.cutoff.rule}" if card.cutoff else ""
+    return f"Predicts '{card.target}' from {parts}{rows}.{rule}{_about_class_weights(card)}"
 
 
 def _about_class_weights(card: Scorecard) -> str:

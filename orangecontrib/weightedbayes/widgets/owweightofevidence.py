@@ -29,12 +29,16 @@ FEW_CELLS, FEW_COLUMNS = 200_000, 2000
 
 
 def _find_reasons(
-    model: Unwrapped, data: Table, scored: ScoredRows | None, target: str, n: int, state: TaskState
+    model: Unwrapped,
+    data: Table,
+    scored: ScoredRows | None,
+    wanted: tuple[str, int, bool],
+    state: TaskState,
 ) -> Table:
     if scored is None:
         scored = ScoredRows(model, data)
         state.set_partial_result(scored)
-    return reasons_table(scored, target, n, progress_of(state))
+    return reasons_table(scored, *wanted, progress_of(state))
 
 
 class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
@@ -68,6 +72,7 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
     limit_shown: bool = Setting(True)
     n_shown: int = Setting(15)
     n_reasons: int = Setting(4)
+    by_attribute: bool = Setting(False)
     auto_commit: bool = Setting(True)
 
     row_view: RowView
@@ -83,7 +88,7 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
         self.scored: ScoredRows | None = None
         self.evidence: Evidence | None = None
         self._row_id: int | None = None
-        self._reasons_asked: tuple[str, int] | None = None
+        self._reasons_asked: tuple[str, int, bool] | None = None
         self._rows = RowList()
         add_controls(self, self._rows)
         self.view = ChartView()
@@ -162,6 +167,8 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
         """Draw the chosen row, or say why there is none."""
         has_sum = self.model is None or is_counting(self.model.model.scorecard)
         self.controls.show_sum.setEnabled(has_sum)
+        has_pairs = self.model is None or bool(self.model.model.scorecard.pairs)
+        self.controls.by_attribute.setEnabled(has_pairs)
         if self.scored is None or self.evidence is None:
             hint = "Connect a model, and data with the rows to explain."
             hint = "Predicting the rows…" if self.model and self.data is not None else hint
@@ -176,7 +183,7 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
     @gui.deferred
     def commit(self) -> None:
         self.Outputs.evidence.send(self.evidence and self.evidence.table())
-        wanted = self.for_combo.currentData(), self.n_reasons
+        wanted = self.for_combo.currentData(), self.n_reasons, self.by_attribute
         if wanted == self._reasons_asked:  # they do not depend on the chosen row
             return
         self._reasons_asked = wanted
@@ -184,7 +191,7 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
             self.cancel()
             self.Outputs.reasons.send(None)
         else:
-            self.start(_find_reasons, self.model, self.data, self.scored, *wanted)
+            self.start(_find_reasons, self.model, self.data, self.scored, wanted)
 
     def on_partial_result(self, scored: ScoredRows) -> None:
         self._show(scored)

@@ -8,6 +8,7 @@ from sqlglot import exp
 
 from ...columns.features import Feature
 from ...model.card import Card
+from ...views.credit import CreditPoints, credit_scale
 from ...views.merging import Part
 from ...views.points import offsets
 from ..parts import MARK, PREPROCESSED_END, parts_that_count, possible_classes
@@ -32,10 +33,11 @@ PREPROCESSED = (
     "The model was fitted after preprocessors, which are not exported. It expects the columns "
     f"as they made them, each with{PREPROCESSED_END} after its name."
 )
+CUT_OFF = "The prediction changes at a cut-off, a probability of {}, and not at the likelier class."
 _READERS = {"category": read_category, "time": read_time}
 
 
-def to_sql(card: Card, table: str, dialect: str) -> str:
+def to_sql(card: Card, table: str, dialect: str, credit: CreditPoints | None = None) -> str:
     """Return the query that `Scorecard.to_sql` describes."""
     write = Writer(dialect := dialect_named(dialect), PREPROCESSED_END * card.preprocessed)
     source = write.name(*_table_parts(table, dialect))
@@ -52,11 +54,17 @@ def to_sql(card: Card, table: str, dialect: str) -> str:
     # Each result is multiplied by this: 1, or NULL.
     readable = steps.add("readable", "", case(unreadable, "1"))
     scores, points = _scores(steps, card, parts, values)
+    # A compact model has whole points of its own, here as in the workbook.
+    has_credit = credit is not None and card.points is None
+    if credit is not None and has_credit:
+        points = [_credit_points(write, card, scores, credit)]
     results = _softmax(steps, card, scores, readable) + [f"{p} * {readable}" for p in points]
-    outputs = list(zip(map(write.name, output_names(card, dialect)), results, strict=True))
+    names = output_names(card, dialect, has_credit)
+    outputs = list(zip(map(write.name, names), results, strict=True))
 
     notes = [UNREADABLE] * bool(unreadable) + [PREPROCESSED] * card.preprocessed
     notes += [] if card.class_shift is None or not card.class_shift.any() else [SHIFTED]
+    notes += [CUT_OFF.format(card.cutoff.text)] if card.cutoff else []
     comments = [f"/* {textwrap.fill(note, 94, subsequent_indent='   ')} */" for note in notes]
     return "\n".join([MARK, *comments, steps.select(source, outputs)]).replace(write.BREAK, "\n")
 
@@ -78,6 +86,12 @@ def _scores(
     return {k: steps.add("score", card.classes[k], sql) for k, sql in scores.items()}, totals
 
 
+def _credit_points(write: Writer, card: Card, scores: dict[int, str], asked: CreditPoints) -> str:
+    _, factor, offset = credit_scale(card, asked)
+    first, second = scores.values()
+    return f"({write.number(offset)} + {write.number(factor)} * ({second} - {first}))"
+
+
 def _softmax(steps: Steps, card: Card, scores: dict[int, str], readable: str) -> list[str]:
     """Return the prediction, and then each class's probability."""
     write = steps.write
@@ -87,18 +101,27 @@ def _softmax(steps: Steps, card: Card, scores: dict[int, str], readable: str) ->
         exponent = write.greatest([f"{score} - {top}", str(LEAST_EXPONENT)])
         odds[k] = steps.add("odds", card.classes[k], f"EXP({exponent})")
     all_odds = steps.add("all_odds", "", f"{total(list(odds.values()))} * {readable}")
-    winners = [(score, write.text(card.classes[k])) for k, score in scores.items()]
     shares = [f"{odds.get(k, '0')} / {all_odds}" for k in range(len(card.classes))]
-    return [case(winners, subject=f"{top} * {readable}"), *shares]
+    if card.cutoff is None:
+        winners = [(score, write.text(card.classes[k])) for k, score in scores.items()]
+        return [case(winners, subject=f"{top} * {readable}"), *shares]
+    # Both sides are tested, so that NULL gets neither class.
+    share, least = shares[card.sides[0]], write.number(card.cutoff.lenient)
+    tests = f"{share} >= {least}", f"{share} < {least}"
+    return [
+        case(zip(tests, (write.text(card.classes[k]) for k in card.sides), strict=True)),
+        *shares,
+    ]
 
 
-def output_names(card: Card, dialect: str) -> list[str]:
+def output_names(card: Card, dialect: str, has_credit: bool = False) -> list[str]:
     """Name the added columns, unlike each other and the known ones in any letter case."""
     # PostgreSQL cuts names at 63 bytes.
     classes = [name.encode()[:48].decode(errors="ignore") for name in card.classes]
     if dialect == "spark":  # it would put a variable in the place of ${x}
         classes = [name.replace("${", "$ {") for name in classes]
     wanted = ["prediction", *(f"P({name})" for name in classes)]
+    wanted += ["points"] * has_credit
     if card.points is not None:
         scored = card.points.classes
         wanted += [f"points({classes[k]})" for k in scored] if scored[1:] else ["points"]

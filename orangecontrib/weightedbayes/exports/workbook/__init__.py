@@ -7,23 +7,24 @@ import xlsxwriter
 
 from ...common.writing import replacing
 from ...model.card import Card
+from ...views.credit import CreditPoints
 from ..parts import parts_that_count, possible_classes
 from .calculator import Calculator
-from .points import Points, Scale, WholePoints, write_card, write_points
+from .points import Scale, WholePoints, write_card, write_points
 from .sheet import Sheet
 from .tables import write_about, write_tables, write_weights
 
-__all__ = ["Points", "to_excel", "workbook_bytes"]
+__all__ = ["to_excel", "workbook_bytes"]
 
 
-def to_excel(card: Card, path: str | os.PathLike[str], points: Points) -> None:
+def to_excel(card: Card, path: str | os.PathLike[str], points: CreditPoints) -> None:
     """Write the workbook that `Scorecard.to_excel` describes."""
     contents = workbook_bytes(card, points)
     with replacing(path) as temporary:
         temporary.write_bytes(contents)
 
 
-def workbook_bytes(card: Card, points: Points) -> bytes:
+def workbook_bytes(card: Card, points: CreditPoints) -> bytes:
     """Return the contents of that workbook's file."""
     features, parts = parts_that_count(card, "a workbook")
     contents = BytesIO()

@@ -190,8 +190,25 @@ class Calculator:
         for column, points in enumerate(self.total_points, self.points):
             put(TOTAL, column, f"SUM({self._down(column)})", points, "whole points")
 
+    def _decision(self) -> tuple[Formula, Formula]:
+        """Return the predicted class, and its probability."""
+        card, shares = self.card, self._odds() / self._odds().sum()
+        if card.cutoff is None:
+            totals, chosen = self._across(TOTAL), int(shares.argmax())
+            name = f"INDEX({self._across(HEAD)},MATCH(MAX({totals}),{totals},0))"
+            share = f"MAX({self._across(PROBABILITY)})"
+        else:
+            target, other = card.sides
+            chosen = target if shares[target] >= card.cutoff.lenient else other
+            reached = f"{cell(PROBABILITY, EFFECTS + target)}>={card.cutoff.lenient:.17G}"
+            name, share = (
+                f"IF({reached},{cell(row, EFFECTS + target)},{cell(row, EFFECTS + other)})"
+                for row in (HEAD, PROBABILITY)
+            )
+        return Formula(name, card.classes[chosen]), Formula(share, float(shares[chosen]))
+
     def _results(self) -> None:
-        sheet, card, scale, odds = self.sheet, self.card, self.scale, self._odds()
+        sheet, card, scale = self.sheet, self.card, self.scale
         sheet.put(0, NAME, f"Calculator for {card.target}", "title")
         hint = "Pick or type a case's values in the yellow cells. An empty cell is a missing value."
         if card.preprocessed:
@@ -202,11 +219,11 @@ class Calculator:
             sheet.put(DECISION + row, NAME, label, "result")
             sheet.put(DECISION + row, VALUE, self._if_readable(formula, otherwise), style)
 
-        totals = self._across(TOTAL)
-        best = f"INDEX({self._across(HEAD)},MATCH(MAX({totals}),{totals},0))"
-        put(0, "Decision", Formula(best, card.classes[odds.argmax()]), "result", NO_DECISION)
-        highest = Formula(f"MAX({self._across(PROBABILITY)})", float(1 / odds.sum()))
-        put(1, "Its probability", highest, "result percent")
+        decision, probability = self._decision()
+        put(0, "Decision", decision, "result", NO_DECISION)
+        put(1, "Its probability", probability, "result percent")
+        if card.cutoff is not None:
+            sheet.put(DECISION, READ_AS, f"Cut-off: {card.cutoff.rule}", "note")
         if card.class_shift is not None:
             sheet.put(DECISION + 1, READ_AS, "Shifted by class weights: see About", "note")
         if isinstance(scale, Scale):

@@ -1,23 +1,14 @@
 """Points: a compact model's own, or the good class's log odds on a scale that can be edited."""
 
-import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ...model.card import Card
 from ...views import points as card_views
+from ...views.credit import CreditPoints, credit_scale
 from ..parts import possible_classes
 from .sheet import Formula, Sheet, cell
-
-
-class Points(NamedTuple):
-    """The arguments of `Scorecard.to_excel`."""
-
-    points: float = 600
-    odds: float = 50
-    points_to_double: float = 20
-    good: Any = None
 
 
 class Scale(NamedTuple):
@@ -74,18 +65,11 @@ def write_card(sheet: Sheet, card: Card) -> WholePoints:
     return WholePoints(points.classes, points.base, points.worth, heads)
 
 
-def write_points(sheet: Sheet, card: Card, asked: Points) -> Scale:
+def write_points(sheet: Sheet, card: Card, asked: CreditPoints) -> Scale:
     """Write the scale's settings, and the factor and offset that follow from them."""
-    points, odds, to_double, good = asked
-    if not (math.isfinite(points) and 0 < odds < math.inf and 0 < to_double < math.inf):
-        raise ValueError("points must be a number, and odds and points_to_double above 0.")
-    two = possible_classes(card)
-    commonness = card.prior if card.class_counts is None else card.class_counts
-    good = max(two, key=lambda k: commonness[k]) if good is None else card.class_index(good)
-    if good not in two:
-        raise ValueError(f"The good class, '{card.classes[good]}', had no training rows.")
-    size = to_double / math.log(2)
-    scale = Scale(two, size if good == two[1] else -size, points - size * math.log(odds))
+    points, odds, to_double, _ = asked
+    two, (good, factor, offset) = possible_classes(card), credit_scale(card, asked)
+    scale = Scale(two, factor, offset)
 
     sheet.put(0, 0, "Credit points", "title")
     sheet.put(1, 0, "Change the yellow cells, and all points follow.", "note")

@@ -22,6 +22,7 @@ from .sheet import LONGEST_TEXT, Sheet, escaped
 #: The columns of a table's lines. A pair has its second value under KEY.
 LABEL, KEY, EFFECTS = 1, 2, 3
 MOST_BARS = 30
+HIGHEST_WINS = ", and the highest total is the decision"
 SHIFTED = "They shift the probabilities and points, which then no longer estimate frequencies."
 #: A formula turns these into spaces, which it can then trim.
 SPACES = "\t\n\r\xa0\u2009\u202f\u3000"
@@ -204,7 +205,8 @@ def write_about(sheet: Sheet, card: Card) -> None:
         ("Data", about.data),
         ("Training rows", f"{about.rows:,}" if about.rows else ""),
         ("Target", card.target),
-        ("Effects", f"{EFFECT} They add up, and the highest total is the decision."),
+        ("Effects", f"{EFFECT} They add up{'' if card.cutoff else HIGHEST_WINS}."),
+        ("Cut-off", card.cutoff.rule if card.cutoff else ""),
         ("Bins", "A value on a cut is in the bin above. Cuts of dates are in seconds since 1970."),
         ("Unknown values", "A category that training did not see is no evidence, and adds 0."),
         ("Weights", about.weight_meaning),

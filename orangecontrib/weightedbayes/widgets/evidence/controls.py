@@ -51,6 +51,14 @@ def add_controls(widget: OWWidget, rows: RowList) -> None:
         tooltip="How many reasons the Reasons output gives for the class under For.",
         **SPIN,
     )
+    gui.checkBox(
+        box,
+        widget,
+        "by_attribute",
+        "Give reasons by attribute, and no pairs",
+        callback=lambda: widget.commit.deferred(),
+        tooltip="In the Reasons output, each attribute gets half of the pairs that it is in.",
+    )
     gui.auto_send(widget.buttonsArea, widget, "auto_commit")
 
 

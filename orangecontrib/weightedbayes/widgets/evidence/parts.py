@@ -78,9 +78,10 @@ class Evidence:
             kind = "term" if model.scorecard.pairs else "attribute"
             name = rest_name(self._n_terms - n_shown, "word" if self._n_words else kind)
             pushes[rest] = [Push(name, "", sum(push.size for push in pushes[rest]))]
-        sides, threshold = (self.explained, self.rival), self._scored.unwrapped.threshold
-        if threshold is not None and self.explained != model.scorecard.classes[1]:
-            threshold = 1 - threshold
+        sides, threshold = (self.explained, self.rival), None
+        if cutoff := self._scored.unwrapped.cutoff:
+            ours = self.explained == cutoff.target
+            threshold = cutoff.probability if ours else 1 - cutoff.probability
         target, notes = model.domain.class_var, self._notes()
         return EvidenceChart(title, pushes, target, sides, notes, self._outcome(), threshold)
 
@@ -94,11 +95,11 @@ class Evidence:
     def _outcome(self) -> str:
         sides = filter(None, (self.explained, self.rival))
         outcome = ", ".join(_probability(c, self.probabilities[c]) for c in sides)
-        if (threshold := self._scored.unwrapped.threshold) is not None:
-            second = self._scored.model.scorecard.classes[1]
+        if cutoff := self._scored.unwrapped.cutoff:
+            target = cutoff.target
             outcome += (
-                f". P({second}) {'reaches' if self.predicted == second else 'is below'} the "
-                f"threshold of {threshold:.4g}, so the model predicts {self.predicted}."
+                f". P({target}) {'reaches' if self.predicted == target else 'is below'} the "
+                f"threshold of {cutoff.text}, so the model predicts {self.predicted}."
             )
         return outcome
 

@@ -15,10 +15,13 @@ BLOCK_CELLS = 1 << 21
 PARTS = {"Reason": StringVariable, "Value": StringVariable, "Effect": ContinuousVariable}
 
 
-def reasons_table(scored: ScoredRows, target: str, n: int, progress: Progress) -> Table:
+def reasons_table(
+    scored: ScoredRows, target: str, n: int, by_attribute: bool, progress: Progress
+) -> Table:
     """Find `n` reasons for the class `target` or, if that is "", for each row's predicted class."""
     card, data = scored.model.scorecard, scored.data
-    n, n_rows, n_metas = min(n, len(card.terms)), len(data), len(data.domain.metas)
+    n = min(n, len(card.features if by_attribute else card.terms))
+    n_rows, n_metas = len(data), len(data.domain.metas)
     targets = np.full(n_rows, card.classes.index(target)) if target else scored.predicted
     metas = np.empty((n_rows, n_metas + 2 + len(PARTS) * n), dtype=object)
     metas[:, :n_metas] = data.metas.toarray() if sp.issparse(data.metas) else data.metas
@@ -28,7 +31,7 @@ def reasons_table(scored: ScoredRows, target: str, n: int, progress: Progress) -
         for block in cut_into_blocks(len(of_class), cells_per_row(scored.X), BLOCK_CELLS):
             rows = of_class[block]
             part = stage(progress, done / n_rows, (done + len(rows)) / n_rows)
-            found = reasons(card, scored.X[rows], index, n, part)
+            found = reasons(card, scored.X[rows], index, n, part, by_attribute)
             # The scorecard's own answers are those before any calibration and threshold.
             found["prediction"] = scored.predicted[rows].astype(float)
             found["probability"] = scored.probabilities[rows, index]

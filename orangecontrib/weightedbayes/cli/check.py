@@ -1,0 +1,132 @@
+"""`weightedbayes check`: how a saved model does on later rows, and how far those have moved."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..columns import cells
+from ..columns.features import Feature, Spelling
+from ..common.messages import listing
+from ..common.names import find, require
+from ..exports.saving import check_replaceable
+from ..model.new_rows import idle_features
+from ..reading.files import Files
+from ..reading.roles import Choices
+from ..reading.scoring import Chunk, chunks_to_score
+from ..scorecard import Scorecard
+from ..views.validation import Validation, Validator, classes_in
+from ..views.validation.report import SCORE
+from . import arguments, cutoff, loading, terminal
+from .paths import check_output, saved_model
+
+#: The exit status past --max-psi. 1 and 2 are errors, after which nothing is known of the drift.
+DRIFTED = 3
+
+
+def add_options(command: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    add = command.add_argument
+    arguments.add_model(command)
+    add("file", type=Path, metavar="DATA", help="later rows, with or without their classes")
+    add("--out", type=arguments.output_in([".html"]), help="also write the model's page, with this")
+    add(
+        "--max-psi",
+        type=_limit,
+        metavar="X",
+        help=f"exit with {DRIFTED} if the PSI of the score or of an attribute in use is above X",
+    )
+    add("--target", metavar="NAME", help="the column of classes (default: the model's target)")
+    add("--weight", metavar="NAME", help="a column of row weights (default: the file's own)")
+    cutoff.add_option(command)
+    arguments.add_reading(command)
+
+
+def _limit(text: str) -> float:
+    try:
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"'{text}' is not a number of 0 or more, such as 0.25")
+
+
+def run(options: Namespace) -> int:
+    """Print a saved model's measures on later rows, and their drift."""
+    check_output(options.out, [options.model, options.file])
+    if options.out:
+        check_replaceable(options.out)
+    card = cutoff.applied(saved_model(options.model), options)
+    found = _validated(card, options)
+    terminal.clear_progress()
+    print(found)
+    if options.out:
+        card.save(options.out, validation=found)
+    return 0 if options.max_psi is None else _judged(found, options.max_psi)
+
+
+def _validated(card: Scorecard, options: Namespace) -> Validation:
+    """Go through the file. What reading it warns of is kept among the notes, for the page too."""
+    validator, idle = Validator(card), idle_features(card)
+    try:
+        with loading.reading() as notes:
+            columns: list[str] = []
+            for (chunk, X, progress), weights in _chunks(card, options):
+                columns = list(chunk.columns)
+                target = require(options.target, columns) if options.target else card.target
+                if isinstance(X, np.ndarray):
+                    _read_idle(card, idle, chunk, X)
+                else:
+                    columns = [name for name in columns if name not in idle]
+                validator.add(X, classes_in(chunk, target), weights)
+                terminal.show_progress(progress, "checking")
+            found = validator.result(options.file.name, columns)
+    except ValueError as error:
+        raise ValueError(f"{options.file}: {error}") from error
+    return replace(found, notes=(*notes, *found.notes))
+
+
+def _chunks(card: Scorecard, options: Namespace) -> Iterator[tuple[Chunk, np.ndarray | None]]:
+    """Yield the file's rows, with their weights if they have any."""
+    source = loading.opened(options.file, Choices.of(options), card.positions)
+    weight, own, start = options.weight, None, 0
+    if isinstance(source, Files):
+        chunks = chunks_to_score(card, source, Spelling(options.decimal, options.dates))
+        marked = (name for name, heading in source.headings.items() if heading.role == "weight")
+        weight = weight or next(marked, None)
+    else:
+        from . import orange_files
+
+        chunks = orange_files.chunks_to_score(card, source)
+        own = source.W if source.has_weights() else None
+    for chunk in chunks:
+        rows, start = slice(start, start + len(chunk.cells)), start + len(chunk.cells)
+        if weight:
+            column = chunk.cells[require(weight, list(chunk.cells))]
+            spelling = Spelling(options.decimal)
+            yield chunk, cells.read(column, Feature(weight, "number", spelling=spelling))
+        else:
+            yield chunk, None if own is None else own[rows]
+
+
+def _read_idle(card: Scorecard, idle: set[str], chunk: pd.DataFrame, X: np.ndarray) -> None:
+    """Fill in the attributes without effect, which scoring leaves blank."""
+    columns = list(chunk.columns)
+    for name in idle:
+        if column := find(name, columns):
+            X[:, card.positions[name]] = cells.read(chunk[column], card.feature(name))
+
+
+def _judged(found: Validation, limit: float) -> int:
+    drift = found.drift["psi"][found.drift["used"]]
+    if math.isnan(found.score_psi) and drift.isna().all() and len(drift):
+        raise ValueError("The model holds no training counts, so --max-psi has nothing to go by.")
+    past = [SCORE] * (found.score_psi > limit)
+    past += list(drift[drift > limit].sort_values(ascending=False).index)
+    if past:
+        terminal.error(f"The PSI is above {limit:g} for {listing(past, 10)}.")
+    return DRIFTED if past else 0

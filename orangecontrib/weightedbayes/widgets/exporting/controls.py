@@ -1,0 +1,73 @@
+"""Export Model's controls for the cut-off and the credit points."""
+
+from collections.abc import Sequence
+
+from AnyQt.QtCore import Qt
+from AnyQt.QtWidgets import QComboBox, QFormLayout, QLabel, QWidget
+from Orange.widgets import gui
+from Orange.widgets.widget import OWWidget
+
+from ..effects.controls import add_combo
+
+SPIN = {"alignment": Qt.AlignRight, "keyboardTracking": False}
+
+
+def decision_box(widget: OWWidget) -> QWidget:
+    """Make the controls of the cut-off, above a line that says how the files will decide."""
+    box, changed = gui.vBox(None, "Decision"), widget.settings_changed
+    gui.checkBox(
+        box,
+        widget,
+        "has_cutoff",
+        "Set a cut-off",
+        callback=changed,
+        tooltip="Moves the decision between two classes, and leaves the probabilities as they are.",
+    )
+    widget.cutoff_row = row = gui.hBox(box)
+    gui.widgetLabel(row, "Predict")
+    widget.cutoff_combo = _class_combo(widget, row, "cutoff_class", "The class to look out for")
+    gui.widgetLabel(row, "from")
+    spin = gui.doubleSpin(row, widget, "cutoff_percent", 0, 100, 1, callback=changed, **SPIN)
+    spin.setDecimals(2)
+    spin.setSuffix(" %")
+    gui.widgetLabel(row, "up")
+    widget.rule_label = QLabel(textFormat=Qt.PlainText, wordWrap=True)
+    box.layout().addWidget(widget.rule_label)
+    return box
+
+
+def credit_box(widget: OWWidget) -> QWidget:
+    """Make the controls of the scale that the workbook and the query share."""
+    form, changed = QFormLayout(), widget.settings_changed
+    form.setFieldGrowthPolicy(QFormLayout.AllNonFixedFieldsGrow)
+    box = gui.widgetBox(None, "Credit points", orientation=form)
+    good = gui.hBox(None)
+    widget.good_combo = _class_combo(widget, good, "good_class", "The class that earns points")
+    scale = gui.hBox(None)
+    gui.spin(scale, widget, "points", -100_000, 100_000, 10, callback=changed, **SPIN)
+    gui.widgetLabel(scale, "at odds of")
+    gui.spin(scale, widget, "odds", 1, 100_000, callback=changed, **SPIN).setSuffix(" : 1")
+    to_double = gui.spin(None, widget, "points_to_double", 1, 100_000, callback=changed, **SPIN)
+    form.addRow("Good class:", good)
+    form.addRow("Points:", scale)
+    form.addRow("To double the odds:", to_double)
+    form.addRow(gui.checkBox(None, widget, "query_points", "Also in the query", callback=changed))
+    return box
+
+
+def _class_combo(widget: OWWidget, box: QWidget, setting: str, tooltip: str) -> QComboBox:
+    def chosen(index: int) -> None:
+        setattr(widget, setting, combo.itemData(index))
+        widget.settings_changed()
+
+    combo = add_combo(box, chosen, tooltip)
+    combo.setMinimumContentsLength(8)
+    return combo
+
+
+def list_classes(combo: QComboBox, classes: Sequence[str], chosen: str, default: str = "") -> None:
+    """Offer classes, after a `default` that stands for "". One that is not there stays unchosen."""
+    combo.clear()
+    for text, name in [(default, "")] * bool(default) + [(name, name) for name in classes]:
+        combo.addItem(text, name)
+    combo.setCurrentIndex(combo.findData(chosen))

@@ -1,0 +1,298 @@
+"""Validation and drift, against scikit-learn, SciPy and sums by hand."""
+
+import math
+import pickle
+import tracemalloc
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse as sp
+from matplotlib.figure import Figure
+from numpy.testing import assert_allclose
+from scipy.special import expit
+from scipy.stats import entropy, ks_2samp
+from sklearn import metrics
+from sklearn.datasets import load_iris
+from sklearn.model_selection import train_test_split
+
+from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.estimators import PairwiseNB, RefinedNB, WeightedNB
+from orangecontrib.weightedbayes.model.terms import Term
+from orangecontrib.weightedbayes.scorecard import Scorecard
+from orangecontrib.weightedbayes.views.plotting import Theme
+from orangecontrib.weightedbayes.views.plotting.validation import draw_validation
+from orangecontrib.weightedbayes.views.validation import Validator, validator
+from orangecontrib.weightedbayes.views.validation.ranking import Ranking
+from tests.scorecard.cards import AWKWARD, awkward
+from tests.scorecard.test_page import Page
+
+
+def applicants(n, seed, classes=("bad", "good")):
+    random = np.random.default_rng(seed)
+    income, debt, age = random.normal(size=(3, n))
+    job = random.choice(["clerk", "cook", "nurse"], n, p=[0.5, 0.3, 0.2])
+    score = income - debt + 0.5 * age + income * debt + (job == "cook") + random.logistic(size=n)
+    limits = [-1] if len(classes) == 2 else [-1, 1]
+    frame = pd.DataFrame({"income": income, "debt": debt, "age": age, "job": job})
+    frame.loc[random.random(n) < 0.1, "debt"] = np.nan
+    return frame.assign(loan=np.array(list(classes))[np.searchsorted(limits, score)])
+
+
+def fitted(estimator, frame):
+    return estimator.fit(frame.drop(columns="loan"), frame["loan"]).scorecard_
+
+
+TRAIN, TEST = applicants(2000, 0), applicants(1000, 1)
+ROWS = pd.DataFrame({"x": [1, 11], "job": "cook", "y": ["no", "yes"]})
+
+
+@cache
+def model(kind=WeightedNB):
+    return fitted(kind(), TRAIN)
+
+
+def psi(then, now):
+    """The index is the sum of the two Kullback-Leibler divergences."""
+    return entropy(then, now) + entropy(now, then)
+
+
+def by_hand():
+    features = (
+        Feature("x", "number", cuts=(10.0,), span=(0.0, 20.0), special=(-9.0,)),
+        Feature("job", "category", ("clerk", "cook")),
+        Feature("idle", "number", cuts=(), span=(0.0, 1.0)),
+    )
+    x = [[30, 10], [10, 30], [5, 5], [5, 5]]
+    job = [[40, 20], [10, 30], [0, 0]]
+    terms = (
+        Term(("x",), [[0, -1], [0, 1], [0, 2], [0, 0]], x),
+        Term(("job",), [[0, -0.5], [0, 0.5], [0, 0]], job),
+        Term(("idle",), np.zeros((2, 2)), [[50, 50], [0, 0]]),
+    )
+    return Scorecard(("no", "yes"), np.zeros(2), features, terms, "y", np.array([50, 50]))
+
+
+@pytest.mark.parametrize("kind", [WeightedNB, PairwiseNB])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_measures_of_two_classes(kind, weighted):
+    weights = np.random.default_rng(0).integers(0, 4, len(TEST)) if weighted else None
+    card, y, given = model(kind), TEST["loan"], {"sample_weight": weights}
+    found, p = card.validate(TEST, **given), card.predict_proba(TEST)
+    auc = metrics.roc_auc_score(y, p[:, 1], **given)
+    groups = (
+        np.repeat(p[y == name, 1], 1 if weights is None else weights[y == name])
+        for name in card.classes
+    )
+    assert found.measures == pytest.approx(
+        {
+            "accuracy": metrics.accuracy_score(y, card.predict(TEST), **given),
+            "log_loss": metrics.log_loss(y, p, **given),
+            "auc": auc,
+            "gini": 2 * auc - 1,
+            "ks": ks_2samp(*groups).statistic,
+        },
+        abs=1e-12,
+    )
+    prior = np.tile(TRAIN["loan"].value_counts(normalize=True).sort_index(), (len(y), 1))
+    assert found.baseline["log_loss"] == pytest.approx(metrics.log_loss(y, prior, **given))
+    assert found.baseline["accuracy"] == pytest.approx(np.average(y == "good", weights=weights))
+    assert_allclose(found.confusion, metrics.confusion_matrix(y, card.predict(TEST), **given))
+    curve = found.roc["good"]
+    area = metrics.auc(curve["false positive rate"], curve["true positive rate"])
+    assert area == pytest.approx(auc, abs=1e-3)
+
+
+def test_measures_of_three_classes():
+    card, test = fitted(RefinedNB(), applicants(600, 0, "abc")), applicants(500, 1, "abc")
+    found, p, y = card.validate(test), card.predict_proba(test), test["loan"]
+    right = card.predict(test) == y
+    auc = metrics.roc_auc_score(y, p, multi_class="ovr")
+    expected = {"accuracy": right.mean(), "log_loss": metrics.log_loss(y, p), "auc": auc}
+    assert found.measures == pytest.approx(expected, abs=1e-12)
+    assert np.average(found.bands["observed"], weights=found.bands["rows"]) == right.mean()
+    draw_validation(figure := Figure(), found, Theme())
+    assert [text.get_text() for text in figure.axes[0].get_legend().get_texts()] == list("abc")
+
+
+def test_bands_hold_a_tenth_each_and_their_rates():
+    card = model(PairwiseNB).with_cutoff("bad", 0.2)
+    found, p = card.validate(TEST), card.predict_proba(TEST)[:, 0]
+    assert found.target == "bad" and len(found.bands) == 10
+    assert found.measures["accuracy"] == (np.where(p >= 0.2, "bad", "good") == TEST["loan"]).mean()
+    for low, high, rows, predicted, observed in found.bands.to_numpy():
+        inside = (low <= p) & (p <= high)
+        assert rows == inside.sum() and abs(rows - 100) < 5
+        assert_allclose(
+            [predicted, observed], [p[inside].mean(), (TEST["loan"][inside] == "bad").mean()]
+        )
+
+
+def test_drift_by_hand():
+    x = [-5, 3, 3, 12, 12, 12, 25, -9, None, None]
+    job = ["clerk"] * 4 + ["cook"] * 3 + ["pilot"] * 2 + [None]
+    found = by_hand().validate(pd.DataFrame({"x": x, "job": job}))
+    assert found.measures is found.bands is None and list(found.drift.index) == ["x", "job", "idle"]
+    x, job, idle = (row for _, row in found.drift.iterrows())
+    assert x["psi"] == pytest.approx(-0.1 * math.log(3 / 4) + 0.1 * math.log(2))
+    assert list(x[["blank", "blank in training", "unseen", "outside"]]) == [0.2, 0.1, 0, 0.2]
+    # Training had no blank and no pilot: each counts as half a row of its 100.
+    shares = zip([0.6, 0.4, 0.005, 0.005], [0.4, 0.3, 0.1, 0.2], strict=True)
+    assert job["psi"] == pytest.approx(sum((b - a) * math.log(b / a) for a, b in shares))
+    assert (job["blank"], job["unseen"]) == (0.1, 0.2) and math.isnan(job["outside"])
+    assert math.isnan(idle["psi"]) and not idle["used"]
+    assert "no record of its training rows' scores" in " ".join(str(found).split())
+
+
+def test_drift_of_the_score_and_of_pairs():
+    card, later = model(PairwiseNB), TEST.assign(income=TEST["income"] - 1)
+    for each in card, Scorecard.from_json(card.to_json()), pickle.loads(pickle.dumps(card)):
+        assert each.about.score_bands == card.about.score_bands
+    edges = [0, *card.about.score_bands.cuts, 1]
+    then, now = (np.histogram(card.predict_proba(rows)[:, 1], edges)[0] for rows in (TRAIN, later))
+    assert_allclose(then, 200, atol=5)
+    moved, still = card.validate(later), card.validate(TEST)
+    assert moved.score_psi == pytest.approx(psi(then, now)) and moved.score_psi > 0.25
+    assert moved.drift["psi"].idxmax() == "income" and moved.pair_drift["psi"].max() > 0.25
+    assert max(still.score_psi, *still.drift["psi"], *still.pair_drift["psi"]) < 0.07
+    assert card.validate(TRAIN).drift["psi"].max() == card.validate(TRAIN).score_psi == 0
+
+
+def test_many_categories_show_no_drift_until_they_move():
+    random = np.random.default_rng(0)
+
+    def rows(n, power):
+        shop = np.minimum(random.zipf(power, n), 3000)
+        loan = np.where(random.random(n) < 0.2 + 0.5 * (shop % 2), "bad", "good")
+        return pd.DataFrame({"shop": [f"s{i}" for i in shop], "loan": loan})
+
+    card = fitted(WeightedNB(types={"shop": "category"}), rows(5000, 1.2))
+    assert card.feature("shop").size > 80
+    assert card.validate(rows(1000, 1.2)).drift.loc["shop", "psi"] < 0.05
+    assert card.validate(rows(1000, 1.6)).drift.loc["shop", "psi"] > 0.25
+
+
+def test_training_rows_are_told_from_new_ones():
+    card, more = model(PairwiseNB), applicants(600, 2)
+    for rows in TRAIN, TRAIN[::-1].drop(columns="loan"), TRAIN[:1600], pd.concat([TRAIN, more]):
+        found = card.validate(rows)
+        assert found.in_training and "These are training rows" in str(found)
+    assert model().validate(TRAIN).in_training
+    page = Page(small := by_hand(), replace(small.validate(ROWS), in_training=True)).text
+    assert "Fit on training rows" in page and "alidation" not in page and "Test rate" not in page
+    assert "does not say how well" in page
+    assert not any(card.validate(applicants(300 * seed, seed)).in_training for seed in range(1, 9))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_stratified_split_with_copied_columns_is_new(seed):
+    X, y = load_iris(return_X_y=True, as_frame=True)
+    X = pd.concat([X.add_suffix(f" {i}") for i in range(10)], axis=1)
+    train, test, known, wanted = train_test_split(
+        X, y, test_size=0.5, stratify=y, random_state=seed
+    )
+    assert not WeightedNB().fit(train, known).scorecard_.validate(test, wanted).in_training
+
+
+def test_blocks_change_nothing(monkeypatch):
+    card = model(PairwiseNB)
+    whole = card.validate(TEST)
+    monkeypatch.setattr(validator, "MATCHED_CELLS", 1300)
+    monkeypatch.setattr(validator, "COUNTED_CELLS", 700)
+    parts = card.validate(TEST)
+    assert parts.measures == pytest.approx(whole.measures) and str(parts) == str(whole)
+    pd.testing.assert_frame_equal(parts.drift, whole.drift)
+
+
+def test_the_ranking_stays_small_and_close():
+    random, ranking = np.random.default_rng(0), Ranking(2000)
+    p = expit(random.normal(-3, 3, 100_000))
+    y = random.random(len(p)) < p
+    tracemalloc.start()
+    for rows in np.split(np.arange(len(p), dtype=np.int32), 100):
+        ranking.add(p[rows], y[rows], np.ones(len(rows)))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3 * p.nbytes / 2
+    assert ranking.auc() == pytest.approx(metrics.roc_auc_score(y, p), abs=2e-5)
+    assert ranking.ks() == pytest.approx(ks_2samp(p[y], p[~y]).statistic, abs=1e-3)
+
+
+def test_sparse_words_count_as_dense_ones_and_stay_short():
+    random, n = np.random.default_rng(0), 5000
+    features = [Feature(f"word {i}", "word", cuts=(0.5,)) for i in range(n)]
+    scores, counts = random.normal(size=(n, 3, 2)), np.array([[90, 80], [10, 20], [0, 0]])
+    terms = [Term((f.name,), own, counts) for f, own in zip(features, scores, strict=True)]
+    card = Scorecard(("a", "b"), np.zeros(2), features, terms, class_counts=np.array([100, 100]))
+    X, y = sp.csr_array(random.random((60, n)) < 0.1).astype(float), pd.Series(["a", "b"] * 30)
+    results = []
+    for rows in X, X.toarray():
+        (each := Validator(card)).add(rows, y)
+        results.append(each.result())
+    sparse, dense = results
+    pd.testing.assert_frame_equal(sparse.drift, dense.drift)
+    present = X[:, [7]].sum()
+    assert sparse.drift["psi"].iloc[7] == pytest.approx(psi([170, 30], [60 - present, present]))
+    assert len(str(sparse).splitlines()) < 80 and max(map(len, str(sparse).splitlines())) < 80
+    page = card.to_html(sparse)
+    assert "too large for a page" in page and len(page) < 200_000
+
+
+def test_classes_that_are_blank_strange_or_all_alike():
+    card = model()
+    labels = TEST["loan"].str.upper().mask(TEST.index < 100).mask(TEST.index >= 950, "pending")
+    found = card.validate(TEST.assign(loan=labels))
+    assert (found.n_rows, found.n_labelled) == (1000, 850)
+    assert found.measures == pytest.approx(card.validate(TEST[100:950]).measures)
+    assert "leave out 50 rows" in found.notes[-1] and "'pending'" in found.notes[-1]
+    assert card.validate(TEST.assign(loan=None)).measures is None
+    alike = card.validate(TEST[TEST["loan"] == "bad"])
+    draw_validation(figure := Figure(), alike, Theme())
+    assert math.isnan(alike.measures["auc"]) and "one class" in figure.axes[0].texts[0].get_text()
+    assert card.validate(TEST[:1]).n_labelled == 1
+    renamed = card.validate(TEST.rename(columns={"loan": "outcome"}), "outcome")
+    assert renamed.measures == card.validate(TEST).measures
+
+
+@pytest.mark.parametrize(
+    "call, message",
+    [
+        (lambda card: card.validate(TEST[:0]), "no rows"),
+        (lambda card: card.validate(TEST.to_numpy()), "Expected a pandas DataFrame"),
+        (lambda card: card.validate(TEST.drop(columns="income")), "lacks 'income'"),
+        (lambda card: card.validate(TEST.assign(loan="maybe")), "are not the model's"),
+        (lambda card: card.validate(TEST, ["bad"]), "1,000 rows, and 1 labels"),
+        (lambda card: card.validate(TEST, "outcome"), "no column 'outcome'"),
+        (lambda card: card.validate(TEST, sample_weight=-np.ones(1000)), "not negative"),
+        (lambda card: card.to_html(TEST), "what validate returns"),
+        (lambda card: card.with_cutoff("bad", 0.2).to_html(card.validate(TEST)), "another model"),
+        (lambda card: card.save("m.json", validation=card.validate(TEST)), "Only a page"),
+    ],
+)
+def test_wrong_arguments(call, message):
+    with pytest.raises(ValueError, match=message):
+        call(model())
+
+
+def test_the_page_names_the_rows_and_gives_each_values_rates():
+    card = model()
+    found = card.validate(TEST, name="<b>march</b>")
+    page = Page(card, found)
+    assert "Validation and drift|From 1,000 rows of <b>march</b>." in page.text
+    assert f"AUC|{found.measures['auc']:.3f}|0.500" in page.text and "does not say" not in page.text
+    then, now = (rows["loan"][rows["job"] == "cook"] == "good" for rows in (TRAIN, TEST))
+    assert f"cook|{len(then)}|" in page.text
+    assert f"|{then.mean():.1%}|{len(now)}|{now.mean():.1%}|nurse" in page.text
+    assert {"ROC curve", "Calibration"} <= set(page.images[0].itertext())
+
+
+def test_names_stay_text_and_a_model_needs_no_counts():
+    card, frame = awkward()
+    card = replace(card, features=card.features[:2], terms=card.terms[:2])
+    found = card.validate(frame, [*AWKWARD, None, None])
+    assert found.drift["psi"].isna().all() and found.n_labelled == len(AWKWARD)
+    assert not {"r", "t"} & Page(card, found).tags and "<r>" not in found._repr_html_()
+    empty = replace(card, features=(), terms=())
+    assert empty.validate(frame, [*AWKWARD, None, None]).measures["auc"] == 0.5
