@@ -18,6 +18,7 @@ from orangecontrib.weightedbayes.common.writing import replacing
 from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
 from orangecontrib.weightedbayes.widgets.owattributeeffects import OWAttributeEffects
 from orangecontrib.weightedbayes.widgets.owdatabasetable import OWDatabaseTable
+from orangecontrib.weightedbayes.widgets.oweditbins import OWEditBins
 from orangecontrib.weightedbayes.widgets.owexportmodel import OWExportModel
 from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel
 from orangecontrib.weightedbayes.widgets.owpairwisenaivebayes import OWPairwiseNaiveBayes
@@ -85,6 +86,18 @@ def _steered() -> QImage:
     return _picture(widget, widget.sizeHint())
 
 
+def _edit_bins() -> QImage:
+    widget = OWEditBins()
+    widget.set_data(Table("heart_disease"))
+    widget.handleNewSignals()
+    while widget.task:
+        QTest.qWait(20)
+    widget.choose("max HR")
+    widget.panel.cuts_field.setText("120, 148, 170")
+    widget.panel.cuts_field.editingFinished.emit()
+    return _picture(widget, QSize(1040, 620))
+
+
 def _export() -> QImage:
     widget = OWExportModel()
     widget.table = "loans.applications"
@@ -125,6 +138,7 @@ def main() -> None:
                     evidence.controls.show_sum.setChecked(True)
                     _save(_picture(evidence, QSize(1240, 540), evidence.mainArea), "textbook sum")
         _save(_effects(), "Attribute Effects")
+        _save(_edit_bins(), "Edit Bins")
         _save(_steered(), "Pairwise Naive Bayes")
         for widget in OWTextNaiveBayes(), OWDatabaseTable():
             _save(_picture(widget, widget.sizeHint()), widget.name)

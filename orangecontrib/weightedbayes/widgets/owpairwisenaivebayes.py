@@ -3,11 +3,15 @@
 from typing import Any
 
 from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Msg
 
 from ..common.messages import counted, listing
 from ..learners import PairwiseNaiveBayesLearner, ScorecardModel
+from ..model.terms import TIMES
 from .learning.fitted import FittedLearnerWidget
 from .learning.options import OptionBox
+from .learning.pairs import HELP, Pairs, PairsButton
+from .learning.texts import as_text
 
 
 class OWPairwiseNaiveBayes(FittedLearnerWidget):
@@ -24,9 +28,15 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
     missing = Setting("learn")
     limit_pairs = Setting(False)
     max_pairs = Setting(10)
+    #: Exactly these pairs, by name; with None the data decide.
+    chosen_pairs: Pairs | None = Setting(None, schema_only=True)
+
+    class Warning(FittedLearnerWidget.Warning):
+        steered_pairs = Msg("{}")
 
     def add_fitting_options(self, box: OptionBox) -> None:
         """Fill the first box."""
+        self.pairs_button = box.add("Pairs:", PairsButton(self.choose_pairs), HELP)
         box.add_limit(
             "limit_pairs",
             "max_pairs",
@@ -37,9 +47,61 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
         self.pairs_note = box.add_note()
         super().add_fitting_options(box)
 
+    def choose_pairs(self, pairs: Pairs | None) -> None:
+        """Take exactly these pairs, or with None let the data decide."""
+        self.chosen_pairs = pairs
+        self.show_names()
+        self.settings_changed()
+
+    def _pairable_names(self) -> list[str]:
+        if self.data is None:
+            return list(dict.fromkeys(name for pair in self.chosen_pairs or () for name in pair))
+        return [name for name in self.column_names() if self.column_types.get(name) != "ignore"]
+
+    def _pairs_in_data(self) -> Pairs:
+        names = set(self._pairable_names())
+        return [pair for pair in self.chosen_pairs or () if names.issuperset(pair)]
+
+    def _show_pairs(self) -> None:
+        is_automatic, pairs = self.chosen_pairs is None, self.named_arguments()["pairs"]
+        fitted = None
+        if self.model and self.model.learner.pairs is None:
+            fitted = [pair.features for pair in self.model.scorecard.pairs]
+        chosen = None if is_automatic else self._pairs_in_data()
+        self.pairs_button.show_pairs(self._pairable_names(), chosen, fitted)
+        self.controls.limit_pairs.setEnabled(is_automatic)
+        self.controls.max_pairs.setEnabled(is_automatic and self.limit_pairs)
+        steered = [TIMES.join(pair) for pair in chosen or () if pair not in pairs]
+        text = f"Left out, since a pair could reverse a monotone effect: {listing(steered)}."
+        self.Warning.steered_pairs(as_text(text, "Check the pairs."), shown=bool(steered))
+
+    def show_names(self, *_: object) -> None:
+        """Fill the tables of values by name, and the list of pairs."""
+        super().show_names()
+        self._show_pairs()
+
+    def settings_changed(self, *_: object) -> None:
+        """Ask for a new fit. A new direction may rule out a pair."""
+        self._show_pairs()
+        super().settings_changed()
+
+    def unused_names(self) -> list[str]:
+        """Return the names that have a value, but are not in the data."""
+        known = self._pairs_in_data()
+        unused = [TIMES.join(pair) for pair in self.chosen_pairs or () if pair not in known]
+        return super().unused_names() + unused
+
+    def named_arguments(self) -> dict[str, Any]:
+        """Return the learner's arguments that depend on the data's names."""
+        arguments = super().named_arguments()
+        steered = set(arguments["monotone"] or ())
+        pairs = [pair for pair in self._pairs_in_data() if steered.isdisjoint(pair)]
+        return arguments | {"pairs": None if self.chosen_pairs is None else pairs}
+
     def set_model(self, model: ScorecardModel | None) -> None:
         """Keep a model, and say how many pairs it took."""
         super().set_model(model)
+        self._show_pairs()
         if model is None:
             self.pairs_note.withdraw(for_now=self.data is not None)
         elif names := [pair.name for pair in model.scorecard.pairs]:
@@ -49,13 +111,16 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
 
     def create_learner(self) -> PairwiseNaiveBayesLearner:
         """Return a learner with the current options."""
-        most = self.max_pairs if self.limit_pairs else None
+        most = self.max_pairs if self.limit_pairs and self.chosen_pairs is None else None
         return self.LEARNER(most, self.regularization, **self.shared_arguments())
 
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return the options for the report."""
-        most = self.limit_pairs and str(self.max_pairs)
-        return {"Most pairs": most, **super().get_learner_parameters()}
+        if (pairs := self.named_arguments()["pairs"]) is None:
+            own = {"Most pairs": self.limit_pairs and str(self.max_pairs)}
+        else:
+            own = {"Chosen pairs": ", ".join(map(TIMES.join, pairs)) or "None"}
+        return own | super().get_learner_parameters()
 
     def send_report(self) -> None:
         """Report the options, the data and the pairs."""

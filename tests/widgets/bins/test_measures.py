@@ -92,7 +92,10 @@ def test_an_empty_bin_has_no_evidence_and_changes_nothing():
 
 def test_a_split_finds_the_step_and_passes_over_codes_and_infinities():
     values = np.r_[np.arange(100) // 2, [20.5] * 50, -np.inf, np.inf]
-    number = Attributes(column(values, (values >= 37) | (values == 20.5)), None).open("x")
+    data = column(values, (values >= 37) | (values == 20.5))
+    with data.unlocked():  # the constructor makes blanks of infinities
+        data.X[:, 0] = values
+    number = Attributes(data, None).open("x")
     edit = number.split(Edit("number", (), (20.5,)), [0])
     assert edit.cuts == (36.5,) and number.binned(edit).rows.sum(axis=1).tolist() == [75, 27, 50, 0]
     assert number.split(Edit("number", (3.0, 4.0)), [1]) is None

@@ -23,8 +23,8 @@ from .counting import CumulativeCounts, Labels
 from .edits import Edit
 from .measures import Binned, information_of_splits
 
-#: The places in a bin at which a split is tried.
-TRIED_SPLITS = 500
+#: The places in a bin at which a split is tried, and how many of them rounding may pass.
+TRIED_SPLITS, NEAR_SPLITS = 500, 3
 #: A split leaves each side at least this share of the bin, if it can.
 LEAST_SIDE = 0.05
 #: The slices of about equal rows whose rates are drawn as a guide.
@@ -124,8 +124,10 @@ class Numbers:
 
     def sliced(self, special: tuple[float, ...]) -> Binned:
         """Count the rows in thin slices, which show where a cut would pay."""
-        cuts = equal_frequency_cuts(self._ordinary(special).column, SLICES)
-        return self.binned(self.start._replace(cuts=tuple(cuts.tolist()), special=special))
+        uncut = self.start._replace(cuts=None, special=special)
+        even = equal_frequency_cuts(self._ordinary(special).column, SLICES).tolist()
+        # MDL's cuts give a telling tail slices of its own, and so room on the axis.
+        return self.binned(self.with_cuts(uncut, [*even, *self._cuts(uncut)]))
 
     def with_cuts(self, edit: Edit | None, cuts: Collection[float]) -> Edit:
         """Replace the cuts."""
@@ -167,18 +169,23 @@ class Numbers:
         roomy = np.abs(below.sum(axis=1) / whole.sum() - 0.5) <= 0.5 - LEAST_SIDE
         best = np.argmax(np.where(roomy | ~roomy.any(), worth, -np.inf))
         cut = float(column.cuts_after(tried[[best]])[0])
+        if len(tried) == TRIED_SPLITS:  # with values so dense, a round number nearby does as well
+            near = tried[np.clip([best - NEAR_SPLITS, best + NEAR_SPLITS], 0, len(tried) - 1)]
+            ends = column.values[near + [0, 1]].tolist()
+            cut = rounded(cut, ends[1] - ends[0], ends[0], ends[1], column.is_time)
         return cut if np.isfinite(cut) else None
 
     def snapped(self, value: float, slack: float) -> float:
         """Return a short number near a value: a whole one, or a midnight, where all values are."""
         if self.feature.form == "date":
             return rounded(value, max(slack, 1), is_time=True)
-        slack = max(slack, 0.5 * self._is_whole)
+        slack = max(slack, 0.5 * self.is_whole)
         ends = np.nextafter(value - slack, -np.inf), value + slack
         return rounded(value, slack, *ends, self.feature.kind == "time") + 0.0
 
     @cached_property
-    def _is_whole(self) -> bool:
+    def is_whole(self) -> bool:
+        """Whether all values are whole numbers."""
         return bool((np.floor(self._counts.values) == self._counts.values).all())
 
     @cached_property

@@ -29,8 +29,9 @@ ASIDE, LABELLED = 64, 24
 class Guide:
     """A number's thin slices, and the axis that they decide, which no moved cut shifts."""
 
-    def __init__(self, slices: Binned) -> None:
+    def __init__(self, slices: Binned, is_whole: bool) -> None:
         self.slices = slices
+        self.has_whole_ticks = is_whole and slices.feature.kind == "number"
         self.axis = RealAxis([slices.feature], slices.rows[: slices.feature.n_bins].sum(axis=1))
 
 
@@ -190,7 +191,11 @@ class Drawing(QGraphicsItem):
 
     def _label(self, pen: Pen, entry: int, text: str) -> None:
         start, end = self.starts[entry], self.ends[entry]
-        if self._style.axis_font.width(text) <= end - start:
+        if (width := self._style.axis_font.width(text)) <= end - start:
+            behind = self._style.selection if entry in self.selection else self._style.background
+            pen.middle(pen.height - 2).box(
+                (start + end - width) / 2, (start + end + width) / 2, behind
+            )
             pen.text(text, start, end, CENTRE, self._style.axis_font)
 
     def _paint_names(self, pen: Pen) -> None:
@@ -199,8 +204,10 @@ class Drawing(QGraphicsItem):
         if self.subject.guide:
             first, free = feature.n_bins, 0.0
             places, texts = self._axis.ticks(8)
-            for x, text in zip(self._x_of_places(np.array(places)), texts, strict=True):
-                half = font.width(text) / 2
+            for place, text in zip(places, texts, strict=True):
+                if place % 1 and self.subject.guide.has_whole_ticks:
+                    continue
+                x, half = float(self._x_of_places(np.array(place))), font.width(text) / 2
                 if free <= x - half and x + half <= self.axis_end + MARGIN:
                     pen.strip(-4, 4).upright(x, self._style.rule)
                     pen.text(text, x - half, x + half, CENTRE, font)

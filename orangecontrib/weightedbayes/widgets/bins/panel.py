@@ -47,6 +47,7 @@ class Reading(NamedTuple):
 def button(text: str, tip: str, action: Callable[[], object] | None = None) -> QPushButton:
     """Return a button that Enter in a field does not press."""
     made = QPushButton(text, autoDefault=False, toolTip=f"<p>{tip}</p>")
+    made.setFocusPolicy(Qt.TabFocus)  # once disabled, it would hand the focus to a field
     if action:
         made.clicked.connect(lambda: action())
     return made
@@ -128,7 +129,9 @@ class Panel(QWidget):
         font = self.headline.font()
         font.setBold(True)
         self.headline.setFont(font)
-        self.hint.setStyleSheet("font-size: 11px")
+        font = self.hint.font()
+        font.setPixelSize(11)  # a style sheet would keep its ink when the palette turns dark
+        self.hint.setFont(font)
         self.buttons = _row(
             self.split_button, self.merge_button, self.fix_button, self.reset_button
         )
@@ -192,7 +195,7 @@ class Panel(QWidget):
         feature = binned.feature
         if isinstance(attribute, Numbers):
             if self._guide is None or self._guide.slices.feature.special != feature.special:
-                self._guide = Guide(attribute.sliced(feature.special))
+                self._guide = Guide(attribute.sliced(feature.special), attribute.is_whole)
             self.cuts_field.setText(written(feature.cuts or (), feature))
             self.cuts_field.setCursorPosition(0)
             self.special_field.setText(written(feature.special, feature))
@@ -275,6 +278,8 @@ class Panel(QWidget):
         else:
             change = self.attribute.with_cuts if are_cuts else self.attribute.with_special
             self.proposed.emit(change(self._edit, values))
+            if field.hasFocus():  # it would keep Ctrl+Z for itself
+                self.view.setFocus()
 
     def _list_codes(self) -> None:
         assert self.binned is not None
@@ -282,7 +287,7 @@ class Panel(QWidget):
         menu.clear()
         rows = dict(self._number.likely_codes)
         for code in sorted({*rows, *feature.special}):
-            count = f"\t{counted(rows[code], 'row')}" if code in rows else ""
+            count = f"   ({counted(rows[code], 'row')})" if code in rows else ""
             action = menu.addAction(written([code], feature) + count)
             action.setCheckable(True)
             action.setChecked(code in feature.special)

@@ -129,13 +129,14 @@ def table_of(lines: Lines, sortable: bool) -> QTableView:
         proxy.setSourceModel(lines)
         view.setModel(proxy)
         view.setSelectionMode(QTableView.SingleSelection)
-        header.setSortIndicator(-1, Qt.DescendingOrder)
+        header.setSortIndicator(-1, Qt.AscendingOrder)
         view.setSortingEnabled(True)
     else:
         view.setModel(lines)
     header.setHighlightSections(False)
     header.setSectionResizeMode(0, QHeaderView.Stretch)
     for i, heading in enumerate(lines.headings[1:], 1):
-        widths = map(view.fontMetrics().horizontalAdvance, (heading.title, "0,000,000"))
-        header.resizeSection(i, max(widths) + 20)
+        widest = "0,000,000" if heading.write is rows_text else "100.0%"
+        widths = map(view.fontMetrics().horizontalAdvance, (heading.title, widest))
+        header.resizeSection(i, max(widths) + (26 if sortable else 14))  # for the sorting arrow
     return view

@@ -15,7 +15,7 @@ from orangewidget.utils.combobox import ComboBoxSearch
 
 from ...model.terms import TIMES
 
-Pairs = list[tuple[str, str]]
+Pairs = list[tuple[str, ...]]
 HELP = "The data choose the pairs, until you drop or add one. Then the model has exactly those."
 CHOSEN = "The model has exactly these pairs."
 
@@ -62,7 +62,7 @@ class PairsButton(QPushButton):
         return dialog
 
     def show_pairs(self, names: Sequence[str], chosen: Pairs | None, fitted: Pairs | None) -> None:
-        """List the user's pairs, or else the fit's. `fitted` is None while a fit is running."""
+        """List the user's pairs, or else the fit's. `fitted` is None while there is no such fit."""
         self._pairs = (fitted or []) if chosen is None else chosen
         self._is_known = chosen is not None or fitted is not None
         self.setText("Automatic..." if chosen is None else f"{len(chosen):,} chosen...")
