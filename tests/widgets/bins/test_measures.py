@@ -25,7 +25,7 @@ EDITS = {
 
 def column(values, classes, variable=None):
     domain = Domain([variable or ContinuousVariable("x")], DiscreteVariable("y", "ab"))
-    return Table.from_numpy(domain, np.array(values, float)[:, None], np.array(classes, float))
+    return Table.from_numpy(domain, np.array([values], float).T.copy(), np.array(classes, float))
 
 
 def assert_as_the_learner(data, edits, missing="ignore"):

@@ -52,7 +52,9 @@ def test_the_charts_and_the_summary_name_the_code(orange, model):
     weights = shown(orange, OWAttributeWeights, model)
     assert "= -9" in orange.output(weights.Outputs.values).metas
     evidence = shown(orange, OWWeightOfEvidence, model)
-    assert len(orange.output(evidence.Outputs.evidence)) == len(DATA)
+    orange.send_signal(evidence.Inputs.data, row := DATA[np.flatnonzero(DATA.X[:, 0] == -9)[:1]])
+    steps = orange.output(evidence.Outputs.evidence)
+    assert steps.X[-1, 2] == pytest.approx(model(row, model.Probs).max())
     for widget in weights, evidence:
         assert orange.report(widget) and not widget.Error.active
 
