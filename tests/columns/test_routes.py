@@ -124,7 +124,8 @@ def test_every_route_gives_the_same_scorecard_and_the_same_scores(seed, tmp_path
         for f in wanted.features
         if f.name not in ("amount", "opened", "rate", "shop")
     }
-    model = WeightedNaiveBayesLearner(types=types)(table := as_text_metas(typed, y))
+    declared = typed.assign(town=typed["town"].replace(BLANKS, ""))  # a declared NA is a category
+    model = WeightedNaiveBayesLearner(types=types)(table := as_text_metas(declared, y))
     cards["Orange"] = model.scorecard
     assert len({card.features for card in cards.values()}) == 1  # their spellings too
     cards["typed polars"] = WeightedNB().fit(pl.from_pandas(clean), pl.from_pandas(y)).scorecard_
