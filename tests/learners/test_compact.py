@@ -202,7 +202,13 @@ def test_a_long_table_is_searched_on_a_draw_and_counted_whole(monkeypatch):
 def test_times_are_cut_at_the_start_of_a_year():
     days = pd.DataFrame({"joined": pd.date_range("2015-03-01", periods=1500, freq="2D")})
     card = CompactNB().fit(days, days["joined"] < "2019").scorecard_
-    assert re.fullmatch("joined [<≥] 2019-01-01", card.points_frame()["rule"][1])
+    assert card.points_frame()["rule"].tolist() == ["base", "joined < 2019-01-01"]
+
+
+def test_a_rule_without_exceptions_is_one_line():
+    card = CompactNB().fit(X, (X["age"] < 40) & (X["income"] >= 30_000)).scorecard_
+    _, rule = card.points_frame()["rule"]
+    assert set(rule.split(" and ")) == {"age < 40", "income ≥ 30000"}
 
 
 @pytest.mark.parametrize(

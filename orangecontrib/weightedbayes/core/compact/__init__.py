@@ -33,8 +33,9 @@ __all__ = ["FittedLines", "Limits", "compact"]
 MOST_ATTRIBUTES = 100
 #: The true classes' share in the probabilities to fit. They know what the teacher smooths away.
 LABEL_SHARE = 0.25
-#: The rounds that only swap lines. With more classes they cost more and gain less.
-N_POLISHING, N_POLISHING_MORE_CLASSES = 4, 1
+#: The rounds that only swap lines. They gain less where the teacher has no pairs, and cost more
+#: with more classes.
+N_POLISHING, N_POLISHING_NO_PAIRS, N_POLISHING_MORE_CLASSES = 4, 2, 1
 #: The worth of a point in a card that has no lines.
 IDLE_WORTH = 0.125
 
@@ -71,8 +72,7 @@ def compact(
 
     rows = merged_rows(sample, coding, attributes, _probabilities(teacher, sample))
     search = search_on(thinned(rows), LABEL_SHARE, 1.0)
-    n_polishing = N_POLISHING if sample.n_classes == 2 else N_POLISHING_MORE_CLASSES
-    draft = search.grow(n_polishing, stage(progress, 0.05, 0.6))[-1]
+    draft = search.grow(_n_polishing(sample, teacher), stage(progress, 0.05, 0.6))[-1]
     rules, solution = warranted(search, draft, int(teacher.counts.informative.sum()))
     given: dict[Rule, np.ndarray] = {}
     worth = IDLE_WORTH
@@ -93,6 +93,12 @@ def compact(
         trials = curve.curve(search, held, len(given), stage(progress, 0.65, 1))
     fitted.points = fitted.points._replace(curve=trials)
     return fitted
+
+
+def _n_polishing(sample: Sample, teacher: Fitted) -> int:
+    if sample.n_classes > 2:
+        return N_POLISHING_MORE_CLASSES
+    return N_POLISHING if teacher.pairs else N_POLISHING_NO_PAIRS
 
 
 def _strongest(teacher: Fitted, features: Sequence[Feature]) -> list[int]:

@@ -13,7 +13,9 @@ from .rows import Rows, thinned
 from .search import Draft, Search
 
 HELD_OUT = 0.25
-FEWEST_ROWS, MOST_ROWS = 40, 8_000
+FEWEST_ROWS = 40
+#: The most rows x scored classes to learn from.
+MOST_CELLS = 10_000
 CAUTION = 2.5
 
 
@@ -32,7 +34,7 @@ def split(rows: Rows) -> tuple[Rows, Rows] | None:
     parts = rows.reweighted(weights - held), rows.reweighted(held)
     if any(len(np.unique(part.y)) < 2 for part in parts):
         return None
-    return thinned(parts[0], MOST_ROWS), thinned(parts[1])
+    return thinned(parts[0], MOST_CELLS // len(rows.targets)), thinned(parts[1])
 
 
 def curve(search: Search, held: Rows, n_lines: int, progress: Progress) -> tuple[Trial, ...]:

@@ -6,11 +6,12 @@ lines are then better than none.
 """
 
 import math
+from collections import Counter
 
 import numpy as np
 from scipy.special import chdtri
 
-from .logistic import Problem, Solution, ridges
+from .logistic import Problem, Solution, evaluate, ridges, scores_without, solve
 from .rules import Language, Rule
 from .search import Draft, Search
 
@@ -25,6 +26,12 @@ DISTINCT_CUTS = 12
 N_DRAWS, DEVIATIONS, DEVIATIONS_FROM_NOTHING = 32, 1.0, 4.5
 #: A table with so many sure lines is not a matter of a few rules, and needs no test.
 MANY_LINES = 6
+#: A card nearly separates the classes if it leaves less than this share of their deviance.
+SEPARATED = 0.25
+#: With fewer rows it may do so by luck, and then lines that seem needless are a safeguard.
+ROWS_PER_CLASS = 100
+#: The share of the ridge that keeps scores finite even then, and the tries that may be in vain.
+FAINT, PATIENCE = 0.01, 2
 
 
 def warranted(search: Search, draft: Draft, n_attributes: int) -> Draft:
@@ -48,7 +55,7 @@ def warranted(search: Search, draft: Draft, n_attributes: int) -> Draft:
             draft = search.without(draft, int(support.argmin()))
         return draft
 
-    with_weak = pruned(draft, sure=False)
+    with_weak = pruned(_unstacked(search, draft, facts), sure=False)
     sure = pruned(with_weak, sure=True)
     if sure is with_weak or len(sure.rules) >= MANY_LINES:
         return with_weak
@@ -57,6 +64,36 @@ def warranted(search: Search, draft: Draft, n_attributes: int) -> Draft:
         return with_weak
     # Lines that leant on the dropped ones may now have a better form.
     return pruned(search.improved(sure, len(sure.rules)), sure=True) if sure.rules else sure
+
+
+def _unstacked(search: Search, draft: Draft, facts: Problem) -> Draft:
+    """Drop the lines that only add to the score of a similar one, which the ridge holds down.
+
+    That happens where the classes are nearly separated. Wald's statistic fails there, so the card
+    is fitted again without each suspect, and with next to no ridge.
+    """
+    design, scores = draft.solution.design, draft.solution.coefficients
+    left, whole = (evaluate(facts, each @ design)[1] for each in (scores, 0 * scores))
+    if left > SEPARATED * whole or facts.weights.sum() < ROWS_PER_CLASS * max(len(scores), 2):
+        return draft
+    free, rules, in_vain = facts._replace(caution=FAINT), list(draft.rules), 0
+    needed = chdtri(max(len(scores) - 1, 1), FIRST_CHANCE)
+    best = solve(free, design, scores)
+    untried = dict(zip(rules, search.losses(draft).round(3), strict=True))
+    while in_vain < PATIENCE:
+        uses = Counter(test.attribute for rule in rules for test in rule)
+        suspects = [r for r in rules if r in untried and any(uses[t.attribute] > 1 for t in r)]
+        if not suspects:
+            break
+        line = rules.index(min(suspects, key=untried.__getitem__))
+        del untried[rules[line]]
+        fewer = solve(free, np.delete(best.design, line + 1, axis=0), scores_without(best, line))
+        if fewer.deviance < best.deviance + needed:
+            best = fewer
+            del rules[line]
+        else:
+            in_vain += 1
+    return draft if rules == draft.rules else search.fit(rules, best.coefficients / 2)
 
 
 def _rivals(language: Language, rule: Rule, n_attributes: int) -> float:

@@ -94,6 +94,14 @@ def solve(problem: Problem, design: np.ndarray, start: np.ndarray) -> Solution:
     return Solution(design, coefficients, p, hessians, deviance)
 
 
+def scores_without(solution: Solution, line: int) -> np.ndarray:
+    """Guess the coefficients with which the base and the other lines make up for one line."""
+    place, scores = line + 1, solution.coefficients
+    inverses = np.linalg.inv(solution.hessians)
+    shift = inverses[:, place] * (scores[:, place] / inverses[:, place, place])[:, None]
+    return np.delete(scores - shift, place, axis=1)
+
+
 def _gram(design: np.ndarray, weights: np.ndarray) -> np.ndarray:
     scaled = design * np.sqrt(weights)
     return scaled @ scaled.T  # NumPy sees that it is symmetric, and does half the work

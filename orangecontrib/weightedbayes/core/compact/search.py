@@ -7,7 +7,7 @@ import numpy as np
 
 from ...common.blocks import Progress
 from .exchange import Exchange
-from .logistic import Problem, Solution, solve
+from .logistic import Problem, Solution, scores_without, solve
 from .proposals import Proposer
 from .rules import Language, Rule
 from .scanning import Scanner
@@ -43,7 +43,7 @@ class Search:
         sizes = [self.language.limits.max_lines] * (1 + n_polishing)
         while sizes[0] > FIRST_SIZE:
             sizes.insert(0, int(sizes[0] / GROWTH))
-        drafts, idle = [self._fit([], np.zeros((len(self.problem.targets), 1)))], 0
+        drafts, idle = [self.fit([], np.zeros((len(self.problem.targets), 1)))], 0
         for done, size in enumerate(sizes):
             progress(done / len(sizes))
             draft = self.improved(drafts[-1], size)
@@ -58,7 +58,7 @@ class Search:
         """Do one round, towards a card of at most `size` lines."""
         proposals = self._proposer.propose(*draft, self._promising)
         # With many rows any second condition gains much, so its price follows the card's gains.
-        margin = self._losses(draft).min() * len(draft.rules) / size if draft.rules else 0
+        margin = self.losses(draft).min() * len(draft.rules) / size if draft.rules else 0
 
         def cost(rule: Rule) -> float:
             fixed = self.problem.caution * self.language.cost(rule)
@@ -82,7 +82,7 @@ class Search:
         if set(exchange.lines) == set(draft.rules):
             return draft
         # Far from the last fit the quadratic model errs, so the true deviance has the last word.
-        return min(draft, self._fit(exchange.lines, self._start(draft, exchange)), key=total)
+        return min(draft, self.fit(exchange.lines, self._start(draft, exchange)), key=total)
 
     def _start(self, draft: Draft, exchange: Exchange) -> np.ndarray:
         """Guess the new card's scores. The model's own overshoot if there are several classes."""
@@ -91,7 +91,7 @@ class Search:
         old = dict(zip([(), *draft.rules], draft.solution.coefficients.T, strict=True))
         return np.array([old.get(rule, 0 * old[()]) for rule in [(), *exchange.lines]]).T
 
-    def _fit(self, rules: list[Rule], start: np.ndarray) -> Draft:
+    def fit(self, rules: list[Rule], start: np.ndarray) -> Draft:
         """Fit the scores of rules, and leave out those that go against a direction."""
         design = np.array([self.language.mask(rule) for rule in [(), *rules]], float)
         draft = Draft(rules, solve(self.problem, design, start))
@@ -100,17 +100,14 @@ class Search:
 
     def without(self, draft: Draft, line: int) -> Draft:
         """Fit a card again without one of its lines."""
-        place, scores = line + 1, draft.solution.coefficients
-        inverses = np.linalg.inv(draft.solution.hessians)
-        shift = inverses[:, place] * (scores[:, place] / inverses[:, place, place])[:, None]
-        start = np.delete(scores - shift, place, axis=1)
-        return self._fit(draft.rules[:line] + draft.rules[place:], start)
+        rules = draft.rules[:line] + draft.rules[line + 1 :]
+        return self.fit(rules, scores_without(draft.solution, line))
 
     def shortened(self, draft: Draft) -> Draft:
         """Return a card without its weakest line."""
-        return self.without(draft, int(self._losses(draft).argmin()))
+        return self.without(draft, int(self.losses(draft).argmin()))
 
-    def _losses(self, draft: Draft) -> np.ndarray:
+    def losses(self, draft: Draft) -> np.ndarray:
         """Return about how much deviance each line saves."""
         variances = np.diagonal(np.linalg.inv(draft.solution.hessians), axis1=1, axis2=2)
         return self.problem.share * (draft.solution.coefficients**2 / variances).sum(axis=0)[1:]

@@ -49,7 +49,8 @@ class Compact(Refined):
         limits = Limits(self.max_lines, self.max_conditions, self.learns_blanks, directions or {})
         fitted = compact(sample, data.features, teacher, limits, stage(progress, 0.5, 1))
         meaning = MEANING.format("attribute or pair" if fitted.pairs else "attribute")
-        warnings = (self._contradiction(sample, data, teacher, i) for i in teacher.contradicted)
+        # A teacher that has not quite converged still teaches well.
+        warnings = self._doubts(sample, data, teacher._replace(converged=True))
         return fitted, About(weight_meaning=meaning, scaling="max", warnings=tuple(warnings))
 
     def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Scorecard:
