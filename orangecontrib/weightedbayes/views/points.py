@@ -159,7 +159,25 @@ def probability_table(card: Card) -> TextTable:
 
 
 def instructions(card: Card) -> str:
-    """Say how to score a case by hand."""
+    """Say how to score a case by hand, and how to decide it where there is a cut-off."""
+    return " ".join(filter(None, (_scoring(card), _deciding(card))))
+
+
+def _deciding(card: Card) -> str:
+    if (cutoff := card.cutoff) is None:
+        return ""
+    points = points_of(card)
+    if not points.lines or not 0 < cutoff.lenient < cutoff.probability < 1:
+        return cutoff.rule
+    log_odds = math.log(cutoff.lenient / (1 - cutoff.lenient))
+    earns_points = card.sides[0] == points.classes[0]
+    total = ((log_odds if earns_points else -log_odds) - offsets(card)[0]) / points.worth
+    if earns_points:
+        return f"{cutoff.rule} So predict '{cutoff.target}' from a total of {math.ceil(total)} up."
+    return f"{cutoff.rule} So predict '{cutoff.target}' up to a total of {math.floor(total)}."
+
+
+def _scoring(card: Card) -> str:
     points, over = points_of(card), offsets(card)
     if not points.lines:
         (prior,) = probabilities_of(card, np.array([points.base]))
