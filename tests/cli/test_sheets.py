@@ -109,6 +109,10 @@ LAYOUTS = {
     "a row of units": [HEADER, ["", "m", "$", "", ""], *ROWS],
     "empty columns": [[None, *row, None, None] for row in CLEAN],
     "joined files": [*CLEAN[:20], HEADER, *CLEAN[20:]],
+    "letter cases": [
+        [c.upper() if i % 9 == 1 and isinstance(c, str) else c for c in row]
+        for i, row in enumerate(CLEAN)
+    ],
     "padded cells": [[f" {cell} " for cell in row] for row in CLEAN],
 }
 TEXTS = {
@@ -273,7 +277,7 @@ def test_a_column_of_row_weights(run):
         (added("market", lambda i: ["NA", "north", "south"][i % 3]), "category for: 'market'"),
         (added("notes", lambda i: ""), "Empty: 'notes'"),
         (added("id", lambda i: i + 1), "its own value of 'id'"),
-        (changed(4, "YES"), "In 'fruit', 'YES' and 'yes' count as two values"),
+        (changed(4, "yes."), "In 'fruit', 'yes' and 'yes.' count as two values"),
         (changed(3, "clay."), "In 'soil', 'clay' and 'clay.' count as two values"),
         ([*CLEAN, ROWS[0][:3], ROWS[1]], "row 41 has fewer cells than the header"),
     ],

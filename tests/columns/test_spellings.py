@@ -67,3 +67,9 @@ def test_a_short_float_is_the_number_that_it_shows():
     assert_array_equal(shown.astype(kind), short)
     assert np.mean(shown[:-1] == short[:-1].astype(str).astype(float)) > 0.999  # but for ties
     assert_array_equal(as_shown(np.float32(np.arange(9999) / 100)), np.arange(9999) / 100)
+
+
+def test_letter_case_is_one_word_but_in_codes():
+    assert read("north North north NORTH No no no".split())[0].categories == ("no", "north")
+    assert read("AA Aa aa x7b X7B".split())[0].size == 5
+    assert read("north North".split(), "category")[0].size == 2

@@ -33,7 +33,9 @@ TEXT = {"note": "text"}
 def messages(n, seed):
     random = np.random.default_rng(seed)
     y = random.integers(2, size=n)
-    words = np.array(["late", "broken", "refund", "parcel", "the", "was", "thanks", "quick", "fine"])
+    words = np.array(
+        ["late", "broken", "refund", "parcel", "the", "was", "thanks", "quick", "fine"]
+    )
     notes = [" ".join(words[random.integers(7, size=4) + 2 * label]) for label in y]
     notes = [f"{note.title()}, secret{seed}x{i}" for i, note in enumerate(notes)]
     return pd.DataFrame({"km": random.normal(y).round(2), "note": notes}), y
@@ -76,7 +78,10 @@ def test_raw_text_gives_the_model_of_scikit_learns_counts():
     card = estimator.scorecard_
     assert [f.word for f in card.features] == list(counter.get_feature_names_out())
     assert "secret" not in card.to_json() and estimator.feature_importances_.tolist() == [1]
-    assert card.reasons(pd.DataFrame({"note": ["It was BROKEN"]}), 0, 1)["reason 1"][0] == "note: broken"
+    assert (
+        card.reasons(pd.DataFrame({"note": ["It was BROKEN"]}), 0, 1)["reason 1"][0]
+        == "note: broken"
+    )
     with pytest.warns(DataWarning, match="no text: 'km'"):
         model = TextNaiveBayesLearner()(as_table(X, Y))
     assert_allclose(probs(model, as_table(NEW, NEW_Y)), expected)
@@ -122,7 +127,10 @@ def test_every_route_gives_that_model(tmp_path, monkeypatch):
             assert_allclose(probs(each, new), expected)
     X.assign(y=Y).to_csv("t.csv", index=False)
     NEW.to_csv("new.csv", index=False)
-    assert main(["fit", "t.csv", "--learner", "refined", "--type", "note=text", "--out", "m.json"]) == 0
+    assert (
+        main(["fit", "t.csv", "--learner", "refined", "--type", "note=text", "--out", "m.json"])
+        == 0
+    )
     with redirect_stdout(out := io.StringIO()):
         assert main(["predict", "m.json", "new.csv"]) == 0
     assert_allclose(pd.read_csv(io.StringIO(out.getvalue()))["P(1)"], expected[:, 1])

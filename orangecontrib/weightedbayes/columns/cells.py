@@ -12,7 +12,7 @@ from pandas.api import types
 from .dates import read_times, seconds_of
 from .features import DAY, UNSEEN, Feature, Spelling, is_unseen
 from .numbers import as_shown, read_numbers
-from .words import BLANKS, MISSING, name_of
+from .words import BLANKS, MISSING, caseless, name_of
 
 TRUTHS = {"false": 0.0, "true": 1.0}
 _CODED_TEXT = "coded text"
@@ -192,6 +192,10 @@ def _categories(column: pd.Series, feature: Feature) -> tuple[Feature, np.ndarra
             # A batch of postcodes may have lost the zeros that an earlier one had.
             known = zip(names, codes_of(names, feature.categories), strict=True)
             names = [name if np.isnan(i) else feature.categories[int(i)] for name, i in known]
+        elif feature.categories:
+            uses = Counter(map(caseless, feature.categories))
+            usual = {key: name for name in feature.categories if uses[key := caseless(name)] == 1}
+            names = [name if name in MISSING else usual.get(caseless(name), name) for name in names]
         used = np.bincount(cells.places.astype(np.intp) + 1, minlength=len(names) + 1)[1:] > 0
         found = sorted(set(compress(names, used)) - MISSING.difference(feature.categories or ()))
     places = {name: i for i, name in enumerate(found)}

@@ -20,7 +20,7 @@ from .numbers import unit_of
 from .profiles import Profile
 from .screening import MANY_CATEGORIES
 from .text import is_free_text
-from .words import EMPTY, MISSING, NO_VALUE, name_of
+from .words import EMPTY, MISSING, NO_VALUE, caseless, name_of, usual_cases
 
 #: Among more distinct numbers than this, a few words are mistakes and not categories.
 MEASUREMENTS = 20
@@ -138,9 +138,13 @@ def read_columns(
 
 
 def categorical(name: str, profile: Profile, declared: bool = False) -> Feature:
-    """Make a categorical feature. It lists the words such as NA that are categories here."""
+    """Make a categorical feature. It lists the words such as NA that are categories here, and the
+    spelling that stands for a word in all its letter cases.
+    """
     words = set(map(name_of, profile.cells))
     kept = words & (MISSING - EMPTY) if declared else set()
+    if not declared:
+        kept |= set(usual_cases(map(name_of, profile.cells), profile.rows).values())
     # Among EU and APAC, NA is a place.
     if "NA" in words and words - MISSING and all(map(_CAPITALS.fullmatch, words - MISSING)):
         kept.add("NA")
@@ -252,7 +256,9 @@ def _is_worth_keeping(way: str | None, evidence: Evidence) -> bool:
 def lookalikes(name: str, profile: Profile) -> str | None:
     """Warn of two categories that look like one, unless they may be someone's name."""
     first: dict[str, str] = {}
-    for value in sorted(set(map(name_of, profile.cells)) - MISSING):
+    for value in sorted(
+        {caseless(n): n for n in map(name_of, profile.cells) if n not in MISSING}.values()
+    ):
         key = "".join(unicodedata.normalize("NFKC", value).casefold().rstrip(".").split())
         if first.setdefault(key, value) != value and len(profile.cells) <= MANY_CATEGORIES:
             return f"In '{name}', '{first[key]}' and '{value}' count as two values."

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -31,3 +33,23 @@ def name_of(cell: Any) -> str:
         return tidy(str(cell)).removesuffix(" 00:00:00")
     word = tidy(cell)
     return whole[1] if word.endswith("0") and (whole := _WHOLE.fullmatch(word)) else word
+
+
+def caseless(name: str) -> str:
+    """Return what a word shares with itself in other letter cases.
+
+    In a code or a very short word the case may matter, as in the genotypes AA and Aa.
+    """
+    key = name.casefold()
+    return key if key == "no" or (len(key) > 2 and not any(map(str.isdigit, key))) else name
+
+
+def usual_cases(names: Iterable[str], rows: Iterable[float]) -> dict[str, str]:
+    """Return the commonest spelling of each word that occurs in several letter cases."""
+    found: dict[str, Counter[str]] = {}
+    for name, count in zip(names, rows, strict=True):
+        if name not in MISSING:
+            found.setdefault(caseless(name), Counter())[name] += count  # type: ignore[assignment]
+    return {
+        key: max(sorted(uses), key=uses.__getitem__) for key, uses in found.items() if len(uses) > 1
+    }

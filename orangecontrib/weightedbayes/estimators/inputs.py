@@ -12,7 +12,7 @@ from ..columns.deciding import checked_types, schema_of
 from ..columns.features import Feature
 from ..columns.frames import as_frame, as_series
 from ..columns.numbers import as_shown
-from ..columns.words import name_of
+from ..columns.words import caseless, name_of
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import warn
 
@@ -95,17 +95,18 @@ def labels_of(y: Any) -> tuple[np.ndarray, np.ndarray]:
     found = np.asarray(found, dtype=object)
     if any(isinstance(label, complex) or label in (np.inf, -np.inf) for label in found):
         raise ValueError("Unknown label type: y holds an infinity or a complex number.")
-    # 0, 0.0 and "0 " are one class, which goes by the first of its labels in sorted order.
-    chosen: dict[str, Any] = {}
-    for label in sorted(found, key=str):
-        chosen.setdefault(name_of(label), label)
+    # 0, 0.0 and "0 " are one class, as are "yes" and "YES". It goes by its commonest label.
+    key = name_of if is_declared(column) else lambda label: caseless(name_of(label))
+    rows, chosen = np.bincount(codes + 1, minlength=len(found) + 1)[1:], dict[str, Any]()
+    for i in sorted(range(len(found)), key=lambda i: (-rows[i], str(found[i]))):
+        chosen.setdefault(key(found[i]), found[i])
     kept = [label for name, label in chosen.items() if name not in BLANK_LABELS]
     classes = np.asarray(pd.Series(kept, dtype=object).infer_objects())
     if isinstance(y, np.ndarray) and y.dtype != object:
         classes = classes.astype(y.dtype)
     ranks, _ = pd.factorize(classes, sort=True)
-    places = dict(zip(map(name_of, kept), ranks.tolist(), strict=True))
-    indices = np.array([*(places.get(name_of(label), np.nan) for label in found), np.nan])
+    places = dict(zip(map(key, kept), ranks.tolist(), strict=True))
+    indices = np.array([*(places.get(key(label), np.nan) for label in found), np.nan])
     return indices[codes], classes[np.argsort(ranks)]
 
 

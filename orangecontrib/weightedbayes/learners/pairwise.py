@@ -17,6 +17,8 @@ class PairwiseNaiveBayesLearner(BayesLearner):
         The most pairs to take. By default the data decide.
     regularization, preprocessors, class_weight, row_weights, missing, monotone
         As in `RefinedNaiveBayesLearner`, but blanks are learnt by default.
+    pairs : list of (str, str), optional
+        Exactly these pairs, whatever the evidence; [] takes none.
 
     Examples
     --------

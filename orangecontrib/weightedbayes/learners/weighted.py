@@ -25,9 +25,10 @@ class WeightedNaiveBayesLearner(CountingLearner):
     weighting : str, mapping or Orange scorer
         "kl", "kl-unsplit", "uniform", "tree", "svm", "correlation" or "likelihood"; a weight for
         every attribute's name; or a scorer, whose negative scores are taken as 0.
-    scaling : {"auto", "max", "mean", "none"}
-        Makes the largest weight 1, or the average 1. "auto" is "max" for the two KL schemes and
-        for scorers, and "none" otherwise.
+    scaling : {"auto", "fitted", "max", "mean", "none"}
+        "max" makes the largest weight 1, and "mean" the average. "fitted" is "max" times the one
+        factor that gives the best probabilities. "auto" is "fitted" for the two KL schemes and for
+        scorers, and "none" otherwise.
     alpha : float
         Added to every count; above 0.
     discretization : {"mdl", "equal-frequency", "equal-width"}
@@ -43,6 +44,13 @@ class WeightedNaiveBayesLearner(CountingLearner):
         others. "auto" takes whole numbers as counts, and any others as relative.
     missing : {"ignore", "learn"}
         Whether a blank is no evidence, or a value of its own.
+    types : mapping, optional
+        From a column's name to "number", "category", "time" or "ignore". A column that is named
+        stays even if it looks like an identifier.
+    bins : mapping, optional
+        From a number's or a time's name to its cuts, or from a categorical one's to its groups.
+    special : mapping, optional
+        From a number's name to codes that each get a score of their own.
 
     Examples
     --------

@@ -32,6 +32,11 @@ class Dataset(NamedTuple):
     texts: Mapping[str, Any] | None = None
 
     @property
+    def usable(self) -> np.ndarray:
+        """Which rows teach something: those with a class and a weight."""
+        return ~np.isnan(self.labels) & (True if self.weights is None else self.weights > 0)
+
+    @property
     def n_values(self) -> np.ndarray:
         """The number of each feature's categories, or `NUMERIC`."""
         sizes = [NUMERIC if f.categories is None else len(f.categories) for f in self.features]

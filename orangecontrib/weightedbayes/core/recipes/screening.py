@@ -22,7 +22,7 @@ class _Rows:
 
     def __init__(self, data: Dataset) -> None:
         self.X: Matrix = as_matrix(data.X)
-        self.usable = ~np.isnan(data.labels) & (True if data.weights is None else data.weights > 0)
+        self.usable = data.usable
         self._rows = slice(None) if self.usable.all() else np.flatnonzero(self.usable)
         first = slice(FIRST_ROWS) if self.usable.all() else np.flatnonzero(self.usable)[:FIRST_ROWS]
         head = self.X[first]
