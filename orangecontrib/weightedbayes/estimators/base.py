@@ -133,11 +133,11 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
             return np.log(self.predict_proba(X))
 
     def predict(self, X: Any) -> np.ndarray:
-        """Return each row's most probable label."""
+        """Return each row's most probable label, unless the scorecard has a cut-off."""
         if inputs.is_dask(X):
             return self._lazily("predict", X)
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
+        probabilities = self.predict_proba(X)
+        return self.classes_[self.scorecard_.decide(probabilities)]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy. Of Dask's collections, the labels and predictions are fetched."""

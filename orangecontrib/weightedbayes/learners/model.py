@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -30,6 +30,9 @@ from .results import Breakdown, SearchTrace, frame_of
 from .sql import in_memory
 from .tables import described
 from .variables import Sources, binned, is_transformed, variable_of
+
+if TYPE_CHECKING:
+    from ..views.validation import Validation
 
 #: A table, one of its rows, or anything that `as_frame` takes.
 Rows: TypeAlias = Table | Instance | pd.DataFrame
@@ -263,9 +266,27 @@ class ScorecardModel(Model):
         np.add.at(merged.swapaxes(0, 1), places, parts.contributions.swapaxes(0, 1))
         return parts._replace(contributions=merged, attributes=names + others)
 
-    def reasons(self, data: Rows, target: Any, n: int = 4) -> pd.DataFrame:
+    def with_cutoff(self, target: Any, probability: float) -> "ScorecardModel":
+        """Return a copy that predicts `target` from that probability up; for two classes."""
+        model = object.__new__(type(self))  # `copy` would drop the training rows, as a pickle does
+        model.__dict__.update(self.__dict__)
+        model.scorecard = self.scorecard.with_cutoff(target, probability)
+        return model
+
+    def validate(self, data: Table | pd.DataFrame) -> "Validation":
+        """Do as `Scorecard.validate` does. A table's rows that the fit has seen are left out."""
+        from .validation import validate_table
+
+        if isinstance(data := _framed(data), pd.DataFrame):
+            return self.scorecard.validate(data)
+        return validate_table(self, self.scorecard, in_memory(data))
+
+    def reasons(
+        self, data: Rows, target: Any, n: int = 4, *, by_attribute: bool = False
+    ) -> pd.DataFrame:
         """Return for each row the `n` terms that push hardest towards the class `target`."""
-        found = reasons(self.scorecard, self.match(data), self.scorecard.class_index(target), n)
+        card, X = self.scorecard, self.match(data)
+        found = reasons(card, X, card.class_index(target), n, by_attribute=by_attribute)
         return found.set_axis(data.index) if isinstance(data, pd.DataFrame) else found
 
     def breakdown(self, name: str | Variable) -> list[Breakdown]:
@@ -311,7 +332,7 @@ class ScorecardModel(Model):
 
     def _predict(self, X: Matrix) -> tuple[np.ndarray, np.ndarray]:
         probs = self.scorecard.scoring.probabilities(X)
-        return probs.argmax(axis=1), probs
+        return self.scorecard.decide(probs), probs
 
 
 class WeightedNaiveBayesModel(ScorecardModel, NaiveBayesModel):

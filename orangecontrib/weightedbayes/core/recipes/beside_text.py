@@ -142,6 +142,8 @@ def _joined(
         features=card.features + text.features,
         terms=(*terms[:n_singles], *words, *terms[n_singles:]),
         about=card.about._replace(
-            text_weights=weights, warnings=card.about.warnings + text.about.warnings
+            score_bands=None,  # they were those of the table alone
+            text_weights=weights,
+            warnings=card.about.warnings + text.about.warnings,
         ),
     )

@@ -10,6 +10,7 @@ import numpy as np
 from ...columns.features import Feature
 from ...common.blocks import Progress, stage
 from ...common.messages import listing
+from ...model.terms import About
 from ...scorecard import Scorecard
 from ..binning import BINNINGS, SortedColumn
 from ..fitted import Fitted
@@ -22,6 +23,7 @@ from .declaring import keyword
 from .groups import grouped, with_groups
 from .own_bins import Binning, OwnBins
 from .row_weights import as_counts, discounted_copies
+from .score_bands import with_score_bands
 from .words import text_columns, words_in
 
 
@@ -63,6 +65,10 @@ class TableRecipe(Recipe):
         return beside_text(
             card, self._fit_screened, own.data, words, counts, stage(progress, 0.4, 1)
         )
+
+    def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Scorecard:
+        """Finish a fit, with a record of how its rows score."""
+        return with_score_bands(super().scorecard(sample, data, fitted, about), sample)
 
     def _finished(self, card: Scorecard) -> Scorecard:
         return card
