@@ -22,7 +22,7 @@ def grouped(data: Dataset, bins: Mapping[str, Sequence[Any]]) -> tuple[Dataset, 
     features, X, columns, found = list(data.features), as_matrix(data.X), {}, {}
     for i, feature in enumerate(data.features):
         if feature.categories is not None and bins.get(feature.name):
-            found[feature.name] = merged = _merged(feature, bins[feature.name])
+            found[feature.name] = merged = merged_feature(feature, bins[feature.name])
             features[i] = merged._replace(groups=())
             codes = np.array([*map(merged.members.__getitem__, feature.categories), np.nan])
             old = column_of(X, i)
@@ -42,7 +42,7 @@ def with_groups(card: Scorecard, merged: Mapping[str, Feature]) -> Scorecard:
     return replace(card, features=tuple(map(told, card.features))) if merged else card
 
 
-def _merged(feature: Feature, groups: Sequence[Any]) -> Feature:
+def merged_feature(feature: Feature, groups: Sequence[Any]) -> Feature:
     name, categories = feature.name, feature.labels
     if not all(isinstance(group, list) for group in groups):
         raise ValueError(f"'{name}' is categorical, so its bins are groups: [['a', 'b'], ['c']].")

@@ -13,7 +13,7 @@ from ...common.matrices import as_matrix
 from ...core.binning import SortedColumn, equal_frequency_cuts, mdl_cuts
 from ...core.recipes.counting import Weighted
 from ...core.recipes.dataset import check_rows, column_of
-from ...core.recipes.groups import _merged as merged_feature
+from ...core.recipes.groups import merged_feature as merged_feature
 from ...core.rounding import rounded
 from ...learners.schema import typed
 from ...learners.tables import dataset_of, target_problem
