@@ -13,8 +13,8 @@ from orangecontrib.weightedbayes.widgets.weights.controls import SELECT_MANUAL
 from .lab_data import tables
 from .sketch import Sketch
 
-WEIGHTED, SELECTIVE, REFINED, PAIRWISE = (
-    f"{kind} Naive Bayes" for kind in ("Weighted", "Selective", "Refined", "Pairwise")
+WEIGHTED, SELECTIVE, REFINED, PAIRWISE, COMPACT = (
+    f"{kind} Naive Bayes" for kind in ("Weighted", "Selective", "Refined", "Pairwise", "Compact")
 )
 
 # A widget starts with its user's last settings, so those that the lab's answers need are spelt out.
@@ -25,6 +25,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
     SELECTIVE: {"scoring": "leave-one-out", "limit_attributes": False, **COUNTING},
     REFINED: {"regularization": 1.0, "missing": "ignore", **LEARNING},
     PAIRWISE: {"regularization": 1.0, "missing": "learn", "limit_pairs": False, **LEARNING},
+    COMPACT: {"max_lines": 10, "max_conditions": 2, "missing": "learn", **LEARNING},
     "Naive Bayes": {"auto_apply": True},
     "Attribute Weights": {
         "show_derivation": True,
@@ -280,6 +281,38 @@ def effects_and_pairs() -> Sketch:
     return sketch
 
 
+def one_page() -> Sketch:
+    """A card of points to add up on paper, and what it costs."""
+    sketch = Sketch(
+        "Bayes Lab 6: A Model on One Page",
+        "Score a patient with pencil and paper from a few lines of whole points. Then see what "
+        "so small a model costs in accuracy.",
+    )
+    file = sketch.add_file(45, 115, "heart_disease.tab")
+    refined, compact = _add(sketch, REFINED, 265, 175), _add(sketch, COMPACT, 265, 270)
+    _compare(sketch, file, [refined, compact], 520, 115)
+    predictions = _add(sketch, "Predictions", 520, 380)
+    sketch.link(compact, "Model", predictions, "Predictors")
+    patients = _add(sketch, "Data Table", 265, 380, title="Patients", auto_commit=True)
+    sketch.link(file, "Data", patients, "Data")
+    sketch.link(patients, "Data", predictions, "Data")
+    sketch.note(
+        5,
+        10,
+        290,
+        "**Question 23.** The card is in **Compact Naive Bayes**, the patient in **Patients**, "
+        "and the check in **Predictions**.",
+    )
+    sketch.note(
+        330,
+        10,
+        285,
+        "**Question 24.** **Test and Score** sets the card against a model with a table for "
+        "every attribute.",
+    )
+    return sketch
+
+
 WORKFLOWS = {
     MAIN_WORKFLOW.name: main_example,
     "1-weights-by-hand.ows": weights_by_hand,
@@ -287,6 +320,7 @@ WORKFLOWS = {
     "3-noise-and-copies.ows": noise_and_copies,
     "4-why-this-mistake.ows": evidence,
     "5-effects-and-pairs.ows": effects_and_pairs,
+    "6-one-page.ows": one_page,
 }
 
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from Orange.evaluation import CA, LogLoss
+from Orange.evaluation import AUC, CA, LogLoss
 from Orange.widgets.tests.utils import simulate
 
 from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
@@ -55,12 +55,12 @@ def choose_scheme(workflow, label):
 
 
 def test_every_question_has_an_answer_and_the_first_four_parts_take_90_minutes():
-    assert list(numbered_items("lab.md")) == list(ANSWERS) == list(range(1, 23))
+    assert list(numbered_items("lab.md")) == list(ANSWERS) == list(range(1, 25))
     minutes = re.findall(r"\((\d+) minutes\)", (DOC / "lab.md").read_text(encoding="utf-8"))
     assert sum(map(int, minutes)) == 90
 
 
-@pytest.mark.parametrize("part", range(1, 6))
+@pytest.mark.parametrize("part", range(1, 7))
 def test_the_notes_on_the_canvas_number_the_questions_as_the_handout_does(part):
     section = (DOC / "lab.md").read_text(encoding="utf-8").split("\n## ")[part]
     (path,) = MAIN_WORKFLOW.parent.glob(f"{part}-*.ows")
@@ -231,3 +231,28 @@ def test_effects_show_a_curve_and_a_pair_and_a_wrong_constraint_costs(example):
     assert loss_when_rising("light", "temperature") > free_loss + 0.04
     curve = effects()["temperature"]
     assert curve[0] < curve[-1] - 1 and np.ptp(curve[len(curve) // 2 :]) < 0.1
+
+
+def test_a_patients_points_give_the_prediction_and_fewer_lines_cost_accuracy(example):
+    workflow, compact = example(6), "Compact Naive Bayes"
+    patient, model = workflow.received("Patients", "Data")[1:2], workflow[compact].model
+    assert (patient[0]["age"], patient[0]["gender"], patient.Y[0]) == (67, "male", 1)
+    card = dict(model.scorecard.points_frame().to_numpy())
+    listed = re.findall(r"\| ([^|]+) \| ([-+]\d+) \|", ANSWERS[23].replace("−", "-"))
+    assert all(card[rule] == int(points) for rule, points in listed)
+    total = sum(int(points) for _, points in listed)
+    by_hand = 1 / (1 + math.exp(-model.scorecard.points.worth * total))
+    assert by_hand == pytest.approx(probs(model, patient)[0, 1])
+    assert len(workflow.received("Predictions", "Data")) == 303
+    check(23, [by_hand], f"His total is {total},")
+
+    def measured(name):
+        return scores(workflow, AUC)[name], scores(workflow, CA)[name]
+
+    full, page = measured(REFINED), measured(compact)
+    workflow[compact].controls.max_lines.setValue(2)
+    short = measured(compact)
+    assert short[0] < page[0] < full[0]
+    lost = [round(303 * (full[1] - each[1])) for each in (page, short)]
+    check(24, [*full, *page, *short], f"are {abs(lost[0])} patient", f"get {lost[1]} more")
+    assert lost[0] <= 0, "the answer says that the page costs no accuracy"

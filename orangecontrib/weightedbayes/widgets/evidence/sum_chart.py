@@ -99,9 +99,8 @@ class SumChart(Chart):
     def arrange_columns(self) -> None:
         """Give the figures what they need, and share the rest between the names and the values."""
         font, strong = self.style.label_font, self.style.strong_font
-        names, values, weights = (
-            widest([head, *(line[i] for line in self._lines)], font) for i, head in enumerate(HEADS)
-        )
+        texts = zip(HEADS, *(line[:3] for line in self._lines), strict=True)
+        names, values, weights = (widest(column, font) for column in texts)
         given, score = map(font.width, CLASS_HEADS)
         figures = [weights, *[given + GAP, score] * len(self._blocks[0])]
         room = self.right - MARGIN - sum(figures) - GAP * (len(figures) + 1)

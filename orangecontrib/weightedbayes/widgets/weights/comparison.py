@@ -8,7 +8,8 @@ from Orange.data.util import get_unique_names_duplicates
 
 from ...learners.calibration import Unwrapped
 from ...learners.results import make_table
-from .words import has_words, word_effects
+from ...views.effects import has_words
+from .words import word_effects
 
 
 class Comparison:

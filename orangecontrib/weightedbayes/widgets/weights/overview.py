@@ -9,14 +9,13 @@ from ...learners.calibration import Unwrapped
 from ...learners.figures import CHANCE
 from ...learners.model import ScorecardModel
 from ...model.card import Card
-from ...views.effects import importances, shown_classes
+from ...views.effects import has_words, importances, shown_classes
 from ...views.vocabulary import is_counting, weight_and_mean_effect
 from ..charts.chart import Chart
 from ..charts.unused import OTHER_BINS, can_be_cut, why_unused
 from .bars import BELOW_CHANCE, Series, WeightsChart
 from .comparison import Comparison, in_order
 from .whiskers import Spread, Whiskers, caption
-from .words import has_words
 
 MOST_SHIFTS = 6
 MARKS = (

@@ -4,6 +4,7 @@ import numpy as np
 from Orange.data import DiscreteVariable
 
 from ...scorecard import Scorecard
+from ...views.effects import has_words
 from ...views.parts import signed
 from ...views.vocabulary import EFFECT
 from ..charts.axis import Axis
@@ -14,11 +15,6 @@ from ..charts.style import class_colors
 #: The bin of a word that a document has once. The first is that of an absent word.
 ONCE = 1
 HEADS = ("Documents with it", "Effect")
-
-
-def has_words(card: Scorecard) -> bool:
-    """Tell whether a scorecard is the text learner's kind."""
-    return bool(card.features) and card.features[0].kind == "word"
 
 
 def word_effects(card: Scorecard, target: str) -> dict[str, float]:
