@@ -230,7 +230,10 @@ def test_effects_show_a_curve_and_a_pair_and_a_wrong_constraint_costs(example):
     np.testing.assert_allclose(effects()["light"], free["light"], atol=0.3)
     assert loss_when_rising("light", "temperature") > free_loss + 0.04
     curve = effects()["temperature"]
-    assert curve[0] < curve[-1] - 1 and np.ptp(curve[len(curve) // 2 :]) < 0.1
+    model = workflow[pairwise].model
+    from_best = np.searchsorted(model.scorecard.feature("temperature").cuts, 20, side="right")
+    assert curve[0] < curve[-1] - 1 and np.ptp(curve[from_best:]) < 0.1
+    assert "run the other way" in " ".join(model.warnings)
 
 
 def test_a_patients_points_give_the_prediction_and_fewer_lines_cost_accuracy(example):
