@@ -11,6 +11,8 @@ from .stretch import Stretch, is_crowded
 
 #: Matplotlib's transforms fail near the ends of what a float holds.
 SMALLEST, LARGEST = 1e-250, 1e300
+#: A plot that asks for no more ticks is so small that long labels would run together.
+FEW_TICKS = 4
 
 
 def extent(features: Sequence[Feature]) -> tuple[float, float]:
@@ -96,15 +98,18 @@ class RealAxis:
                 texts = [text.removesuffix(ending) for text in texts]
         if self._feature.form == "time of day":
             return inside, [text[11:] for text in texts]
-        step = 2 if len(texts) > most - 1 and len(texts[0]) > 4 else 1
+        crowded = len(texts) > (most - 1 if most > FEW_TICKS else 2)
+        step = 2 if crowded and len(texts[0]) > 4 else 1
         return inside[::step], [text.replace(" ", "\n") for text in texts[::step]]
 
     def _stretched_ticks(self, stretch: Stretch, most: int) -> tuple[list[float], list[str]]:
         is_time = self._feature.kind == "time"
         places = stretch.ticks(most - is_time, at_knots=is_time)
         if not is_time:
-            return places, number_texts(places)
+            texts = number_texts(places)
+            crowded = most <= FEW_TICKS and len(texts) > 2 and sum(map(len, texts)) > 3 * most
+            return places[:: 1 + crowded], texts[:: 1 + crowded]
         seconds = self.values_at(np.array(places))
         unit = DAY if self._feature.form == "date" else 1  # rounded up, as the bins' labels are
-        texts = map(self._feature.text, np.ceil(seconds.round(3) / unit) * unit)
-        return places, [text.replace(" ", "\n") for text in texts]
+        moments = map(self._feature.text, np.ceil(seconds.round(3) / unit) * unit)
+        return places, [text.replace(" ", "\n") for text in moments]
