@@ -12,6 +12,7 @@ from Orange.evaluation import CrossValidation
 from Orange.preprocess import Normalize
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.widgets.owcompactnaivebayes import OWCompactNaiveBayes
 from orangecontrib.weightedbayes.widgets.oweditbins import OWEditBins
 from orangecontrib.weightedbayes.widgets.owpairwisenaivebayes import OWPairwiseNaiveBayes
 from orangecontrib.weightedbayes.widgets.owrefinednaivebayes import OWRefinedNaiveBayes
@@ -222,7 +223,13 @@ def test_hard_tables_are_drawn_or_refused(orange, editor):
 
 @pytest.mark.parametrize(
     "kind",
-    [OWWeightedNaiveBayes, OWSelectiveNaiveBayes, OWRefinedNaiveBayes, OWPairwiseNaiveBayes],
+    [
+        OWWeightedNaiveBayes,
+        OWSelectiveNaiveBayes,
+        OWRefinedNaiveBayes,
+        OWPairwiseNaiveBayes,
+        OWCompactNaiveBayes,
+    ],
 )
 def test_a_learner_widget_takes_the_bins_and_reports_them(orange, editor, kind):
     bins, widget = editor.edit_three().bins, orange.create_widget(kind)

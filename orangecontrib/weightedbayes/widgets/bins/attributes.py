@@ -37,7 +37,7 @@ class Categories:
     def __init__(self, feature: Feature, codes: np.ndarray, labels: Labels, start: Edit) -> None:
         self.feature, self.start = feature, start
         entries = np.where((codes >= 0) & (codes < feature.size), codes, feature.size)
-        self._table = labels.count(entries.astype(np.intp), feature.size + 1)
+        self._table = labels.sums(entries.astype(np.intp), feature.size + 1)
 
     def binned(self, edit: Edit | None) -> Binned:
         """Count the rows under an edit, or under none."""
@@ -45,7 +45,7 @@ class Categories:
         feature = merged_feature(self.feature, list(map(list, groups)))
         entries = [*map(feature.members.__getitem__, self.feature.labels), feature.size]
         table = np.zeros((2, feature.size + 1, self._table.shape[2]))
-        np.add.at(table, (slice(None), entries), self._table)
+        np.add.at(table.swapaxes(0, 1), entries, self._table.swapaxes(0, 1))
         return Binned(feature, table[0], table[1], edit is not None)
 
     def fixed(self, edit: Edit | None) -> Edit:
@@ -219,7 +219,7 @@ class Attributes:
         if data.weights is not None or counts is not None:
             weights = np.array([given, given if counts is None else counts])[:, self._rows]
         self._labels = Labels(data.labels[self._rows].astype(np.intp), len(self.classes), weights)
-        self.class_rows = self._labels.count(0, 1)[0, 0]
+        self.class_rows = self._labels.sums(0, 1)[0, 0]
 
     def applying(self, edits: Mapping[str, Edit]) -> dict[str, Edit]:
         """Return the edits of these attributes, whole: also with categories that they lack."""

@@ -22,7 +22,7 @@ class Labels(NamedTuple):
         weights = None if self.weights is None else self.weights[:, rows]
         return Labels(self.y[rows], self.n_classes, weights)
 
-    def count(self, entries: np.ndarray | int, size: int) -> np.ndarray:
+    def sums(self, entries: np.ndarray | int, size: int) -> np.ndarray:
         """Sum both weights by entry and class; gives (2, size, classes)."""
         cells, length = entries * self.n_classes + self.y, size * self.n_classes
         if self.weights is None:
@@ -39,7 +39,7 @@ class CumulativeCounts:
         blank = np.isnan(values)
         order = np.argsort(values)[: len(values) - blank.sum()]  # NaN sorts last
         self.values, self._labels, self._is_time = values[order], labels.of(order), is_time
-        self._blanks = labels.of(blank).count(0, 1)
+        self._blanks = labels.of(blank).sums(0, 1)
         y, weights = self._labels.y, self._labels.weights
         # Each class keeps only its own rows, so that memory does not grow with the classes.
         ends = np.bincount(y, minlength=labels.n_classes).cumsum()
@@ -70,7 +70,7 @@ class CumulativeCounts:
         entries[starts.searchsorted(codes)] = len(cuts) + 1 + np.arange(len(codes))
         table = np.zeros((2, len(cuts) + 1 + len(codes), self._labels.n_classes))
         pieces = np.diff(self.below(np.r_[starts, np.nan]), axis=1)
-        np.add.at(table, (slice(None), entries), pieces)
+        np.add.at(table.swapaxes(0, 1), entries, pieces.swapaxes(0, 1))
         return np.concatenate([table, self._blanks], axis=1)
 
     def ordinary(self, special: Sequence[float]) -> SortedColumn:

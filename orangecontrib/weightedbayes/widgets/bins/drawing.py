@@ -132,7 +132,7 @@ class Drawing(QGraphicsItem):
         return np.argsort(-totals)[: min(np.count_nonzero(totals), 1000)]
 
     @cached_property
-    def _rate_ticks(self) -> np.ndarray:
+    def _rate_ticks(self) -> Sequence[float]:
         rates = [self.subject.binned.rates[:, self._rated]]
         if self.subject.guide:
             rates.append(self.subject.guide.slices.rates[:, self.subject.target])
