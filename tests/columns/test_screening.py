@@ -2,6 +2,7 @@
 
 import pickle
 
+import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
@@ -47,6 +48,12 @@ def test_identifiers_are_left_out_and_rare_categories_pooled(kind):
     expected = kind().fit(by_hand, Y).predict_proba(by_hand)
     for rows in X, X.to_numpy(), X[["shop", "km"]].replace("secret", "new", regex=True):
         assert_allclose(estimator.predict_proba(rows), expected, atol=1e-6)
+
+
+def test_a_saved_estimator_holds_no_training_row():
+    for rows, y in (X, Y), (dd.from_pandas(X.assign(y=Y), npartitions=2), "y"):
+        saved = pickle.dumps(WeightedNB().fit(rows, y))
+        assert b"secret" not in saved and len(saved) < 10_000
 
 
 def test_a_type_keeps_an_identifier():

@@ -182,10 +182,14 @@ def test_word_counts_point_to_the_text_learner():
 def test_partial_fit_goes_on_from_fit_and_from_a_pickle_and_fit_starts_anew():
     names, weights = ["depot", "size"], np.linspace(0.5, 3, len(Y))
     estimator = WeightedNB().partial_fit(X[:9], Y[:9]).fit(X[names][:99], Y[:99], weights[:99])
+    saved = pickle.loads(pickle.dumps(estimator))
     for rows in slice(99, 300), slice(300, None):
-        estimator = pickle.loads(pickle.dumps(estimator))
         estimator.partial_fit(X[names][rows], Y[rows], sample_weight=weights[rows])
+        estimator = pickle.loads(pickle.dumps(estimator))
     assert_same(estimator.scorecard_, WeightedNB().fit(X[names], Y, weights).scorecard_)
+    # A saved fit holds its counts and no row, so only the factor comes from the later rows alone.
+    saved.set_params(scaling="max").partial_fit(X[names][99:], Y[99:], sample_weight=weights[99:])
+    assert_same(saved.scorecard_, WeightedNB(scaling="max").fit(X[names], Y, weights).scorecard_)
 
 
 def test_after_fit_its_bins_are_the_grid():

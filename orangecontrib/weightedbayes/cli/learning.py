@@ -117,7 +117,7 @@ def recipe(
     --bins gives groups for the `categorical` columns, and cuts for others.
     """
     kind, fixed = contenders.ours(name(options))
-    return kind(**fixed | _settings(options, categorical), types=types)  # type: ignore[arg-type]
+    return kind(**fixed | _settings(options, categorical), types=types)
 
 
 def learner(options: Namespace, table: Any) -> Any:

@@ -45,6 +45,13 @@ class Cells(NamedTuple):
             return cls(places, typed_numbers(pd.Series(found)).astype(object))
         return cls(places, found.to_numpy(dtype=object))
 
+    @property
+    def rows(self) -> np.ndarray:
+        """How many rows have each cell."""
+        return np.bincount(np.add(self.places, 1, dtype=np.intp), minlength=len(self.distinct) + 1)[
+            1:
+        ]
+
     def spread(self, per_cell: np.ndarray, blank: float = np.nan) -> np.ndarray:
         """Give each row the value of its cell."""
         return np.append(per_cell, np.array(blank, per_cell.dtype))[self.places]
@@ -196,7 +203,7 @@ def _categories(column: pd.Series, feature: Feature) -> tuple[Feature, np.ndarra
             uses = Counter(map(caseless, feature.categories))
             usual = {key: name for name in feature.categories if uses[key := caseless(name)] == 1}
             names = [name if name in MISSING else usual.get(caseless(name), name) for name in names]
-        used = np.bincount(cells.places.astype(np.intp) + 1, minlength=len(names) + 1)[1:] > 0
+        used = cells.rows > 0
         found = sorted(set(compress(names, used)) - MISSING.difference(feature.categories or ()))
     places = {name: i for i, name in enumerate(found)}
     codes = np.array([places.get(name, -1) for name in names], dtype=np.int32)

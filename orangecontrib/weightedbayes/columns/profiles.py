@@ -53,8 +53,7 @@ class Profile(NamedTuple):
     def of_cells(cls, column: pd.Series) -> "Profile":
         """Look at each distinct cell, whatever the column's type."""
         cells = Cells.of(column)
-        rows = np.bincount(cells.places.astype(np.intp) + 1, minlength=len(cells.distinct) + 1)
-        return cls(cells.distinct, rows[1:], is_declared(column))._thinned()
+        return cls(cells.distinct, cells.rows, is_declared(column))._thinned()
 
     def plus(self, other: "Profile") -> "Profile":
         """Return the profile of both parts of a column."""

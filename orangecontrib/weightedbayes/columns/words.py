@@ -27,7 +27,7 @@ def tidy(cell: str) -> str:
 
 def name_of(cell: Any) -> str:
     """Name a category or a class, so that 1, 1.0 and "1.0 " are one."""
-    if isinstance(cell, float | np.floating) and cell.is_integer() and abs(cell) < 1e18:
+    if isinstance(cell, float | np.floating) and cell.is_integer() and abs(float(cell)) < 1e18:
         return str(int(cell))
     if not isinstance(cell, str):
         return tidy(str(cell)).removesuffix(" 00:00:00")

@@ -47,7 +47,7 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
             declare(cls, parameters_of(cls._recipe_type))
 
     def _set_arguments(self, arguments: dict[str, Any]) -> None:
-        vars(self).update(arguments)  # scikit-learn wants them checked in `fit`, and not here
+        self.__dict__.update(arguments)  # scikit-learn wants them checked in `fit`, and not here
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit on a DataFrame, an array or a sparse matrix. Rows with a blank label are ignored.

@@ -42,6 +42,7 @@ class IncrementalClassifier(ScorecardClassifier):
     _running: Running | None = None
     _draw: Draw | None = None
     _declared = False
+    _counted_at_once = False
     _weight_sums: WeightSums
 
     def _fit_rows(self, recipe: Recipe, data: Dataset) -> Scorecard:
@@ -57,9 +58,16 @@ class IncrementalClassifier(ScorecardClassifier):
     def _fit_source(self, recipe: Recipe, source: Any) -> Scorecard:
         card = super()._fit_source(recipe, source)
         self._running, self._declared = source.counted and Running(source.counted), False
-        self._draw = None
+        self._draw, self._counted_at_once = None, True
         self._weight_sums = WeightSums.of(None, card.about.rows or 0)
         return card
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A finished fit is saved without its sample of rows, and without identifiers' counts.
+        state = dict(super().__getstate__())
+        for name in ("_draw", "_running") if self._counted_at_once else ("_draw",):
+            state.pop(name, None)
+        return state
 
     @available_if(_counts_are_enough)
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
@@ -103,7 +111,7 @@ class IncrementalClassifier(ScorecardClassifier):
         tally = running.tally.with_classes(list(labels))
         self._keep(fit_tally(recipe, tally, target), labels, like, said)
         self._running = Running(tally)
-        self._draw = None
+        self._draw, self._counted_at_once = None, False
         self._declared = self._declared or classes is not None
         for text in warnings:
             warn(text)

@@ -14,7 +14,7 @@ from ..columns.features import UNSEEN, Feature, is_unseen
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing
 from ..model.new_rows import idle_features
-from ..scorecard import Scorecard
+from ..model.card import Card
 from .converting import is_dated, series_of
 from .variables import feature_of, holds, is_bag_word, is_converted, is_transformed
 
@@ -35,7 +35,7 @@ def same_columns(ours: Sequence[Variable], theirs: Sequence[Variable]) -> bool:
     )
 
 
-def aligned(data: Table, card: Scorecard, original: Domain, prepared: Domain) -> Matrix:
+def aligned(data: Table, card: Card, original: Domain, prepared: Domain) -> Matrix:
     """Convert to the `original` attributes, and on to those that preprocessors `prepared`."""
     if same_columns(prepared.attributes, data.domain.attributes):
         return as_matrix(data.X)
@@ -65,7 +65,7 @@ def aligned(data: Table, card: Scorecard, original: Domain, prepared: Domain) ->
     return np.where(is_unseen(X), [f.size - 1 if f.other else UNSEEN for f in card.features], made)
 
 
-def _are_words(card: Scorecard, original: Domain) -> bool:
+def _are_words(card: Card, original: Domain) -> bool:
     """Tell whether the attributes are words as they came, or as Orange3-Text counted them."""
     return all(feature.kind == "word" for feature in card.features) and all(
         v.compute_value is None or is_bag_word(v) for v in original.attributes
@@ -82,7 +82,7 @@ def _with_words(data: Table, original: Domain) -> Table:
     return counter(data) if counter else data
 
 
-def table_of_frame(frame: pd.DataFrame, original: Domain, card: Scorecard) -> Table:
+def table_of_frame(frame: pd.DataFrame, original: Domain, card: Card) -> Table:
     """Return the columns from which the `original` attributes are computed."""
     inputs = _inputs([_needed(v, Domain([])) for v in original.attributes])
     features = list(map(feature_of, inputs))
@@ -127,7 +127,7 @@ def _is_raw(variable: Variable) -> bool:
     return step is None or (is_converted(variable) and step.variable is None)
 
 
-def _idle(variables: Sequence[Variable], card: Scorecard) -> set[str]:
+def _idle(variables: Sequence[Variable], card: Card) -> set[str]:
     """Name the variables that no prediction depends on, as far as the features tell."""
     idle, names = idle_features(card), {variable.name for variable in variables}
     used = {f.source or f.name for f in card.features if f.name not in idle and f.kind != "word"}
@@ -154,7 +154,7 @@ def _refuse_other_preprocessing(needed: Sequence[Variable], given: Domain) -> No
         )
 
 
-def _match(variables: Sequence[Variable], data: Table, card: Scorecard) -> Matrix:
+def _match(variables: Sequence[Variable], data: Table, card: Card) -> Matrix:
     def feature(variable: Variable) -> Feature:
         if variable.name in card.positions:
             own = card.feature(variable.name)

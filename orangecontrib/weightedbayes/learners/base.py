@@ -50,7 +50,7 @@ class BayesLearner(Learner, LearnerScorer):
 
     def _set_arguments(self, arguments: dict[str, Any]) -> None:
         Learner.__init__(self, _checked_preprocessors(arguments.pop("preprocessors")))
-        vars(self).update(arguments)
+        self.__dict__.update(arguments)
         self._recipe()  # each fit checks again, since scripts may set the arguments
 
     def _recipe(self, prepared: Table | None = None, original: Domain | None = None) -> Recipe:

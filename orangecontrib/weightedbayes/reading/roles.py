@@ -82,12 +82,12 @@ def roles_of(
         usable += [n for n in having(None, "meta") if headings[n].kind == "text" and n not in types]
     used = {*usable, *types, target, weight}
     unused = [name for name in names if name not in used]
-    for finding, found in {
+    for finding, left in {
         "Left out as text or meta attributes": [n for n in unused if n in having(None, "meta")],
         "Left out as the scores that predict wrote": [n for n in unused if n in having("score")],
     }.items():
-        if found:
-            warn(f"{finding}: {listing(found, 50)}.")
+        if left:
+            warn(f"{finding}: {listing(left, 50)}.")
     # Separators at the rows' ends make columns that have no name and no cells.
     stray = [name for name in usable if re.fullmatch(r"Column \d+", name) and is_empty(name)]
     attributes = [name for name in usable if name not in (target, *stray)]

@@ -104,7 +104,9 @@ class Training:
             if not number and len(chunk) >= 1000:
                 self._check_target(classes)  # an amount is refused before the rest is read
             blank = [cell for cell in classes.cells if name_of(cell) in MISSING - {"NA"}]
-            labelled = chunk[chunk[target].notna() & ~chunk[target].isin(blank)]
+            labelled = chunk
+            if classes.rows[pd.Index(classes.cells).isin(blank)].any():
+                labelled = chunk[chunk[target].notna() & ~chunk[target].isin(blank)]
             for name in (name for name in untold if name != target):
                 profiles[name] = profiles[name].plus(Profile.of(labelled[name]))
             yield self.files.progress

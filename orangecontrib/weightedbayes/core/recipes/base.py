@@ -109,7 +109,7 @@ class Recipe:
             learner=self.name,
             settings=self.settings,
             data=data.name,
-            rows=int(data.usable.sum()) if len(data.labels) else sample.n_rows,
+            rows=int(data.usable.sum()) if data.X.shape[0] else sample.n_rows,
             warnings=(
                 *left_out_note(data.identifiers),
                 *about.warnings,

@@ -75,7 +75,7 @@ def without_identifiers(data: Dataset, declared: Callable[[Feature], bool]) -> D
             is_one = feature.kind == "number" and _is_counter(rows.column(i))
         else:
             counts = rows.per_category(i, feature.size)
-            is_one = screening.is_identifier(np.count_nonzero(counts), counts.sum())
+            is_one = screening.is_identifier(int(np.count_nonzero(counts)), counts.sum())
         found += [i] if is_one and not declared(feature) else []
     return _without(data, found, True)
 
@@ -134,8 +134,8 @@ def with_ticks_folded(card: Scorecard) -> Scorecard:
     terms = []
     for term in card.terms:
         kept = tuple(slice(2 if name in ticks else None) for name in term.features)
-        arrays = (None if array is None else array[kept] for array in term[1:4])
-        terms.append(term._replace(**dict(zip(term._fields[1:4], arrays, strict=True))))
+        counts, errors = (None if a is None else a[kept] for a in (term.counts, term.errors))
+        terms.append(term._replace(scores=term.scores[kept], counts=counts, errors=errors))
     return replace(card, features=tuple(features), terms=tuple(terms))
 
 
