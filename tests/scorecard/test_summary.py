@@ -12,10 +12,12 @@ from sklearn.naive_bayes import CategoricalNB
 from orangecontrib.weightedbayes import (
     PairwiseNaiveBayesLearner,
     RefinedNaiveBayesLearner,
+    Scorecard,
     TextNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
 from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.model.terms import Term
 from orangecontrib.weightedbayes.views.conditionals import conditionals
 from tests.scorecard.cards import AWKWARD, card_of
 from tests.tables import each_learner, mixed, probs, table_of, weather
@@ -75,6 +77,10 @@ def test_a_fitted_models_effects_add_up_to_its_log_odds():
 @each_learner
 def test_every_attribute_of_a_small_model_is_there(learner):
     model = learner(mixed())
+    if model.scorecard.points:  # its card has lines in place of tables, and may wrap them
+        rules = model.scorecard.points_frame()["rule"]
+        assert all(" ".join(rule.split()[:3]) in model.summary() for rule in rules)
+        return
     for name, weight in model.part_weights.items():
         if not weight and f"no cut: '{name}'" in model.summary():
             continue
@@ -83,14 +89,13 @@ def test_every_attribute_of_a_small_model_is_there(learner):
 
 
 def test_neighbouring_bins_with_equal_scores_are_listed_as_one():
-    random = np.random.RandomState(0)
-    x = random.rand(2000)
-    data = table_of(np.c_[x], random.rand(2000) < 0.9 - 1.6 * abs(x - 0.5))
-    card = RefinedNaiveBayesLearner(monotone={"a0": 1})(data).scorecard
-    bins = card.effects_frame().iloc[:-1]
-    assert len(bins) < card.feature("a0").size and (np.diff(bins["effect"]) > 1e-9).all()
-    assert bins["rows"].sum() == 2000 and bins["rows"].iloc[-1] > 1000
-    assert f"  {bins['value'].iloc[-1]}  " in card.summary()
+    scores = np.array([[0, 1], [0, 2], [0, 2], [0, 2], [0, 0.0]])
+    feature = Feature("x", "number", cuts=(1.0, 2.0, 3.0))
+    term = Term(("x",), scores, counts=np.ones((5, 2)), weight=1.0)
+    card = Scorecard(("no", "yes"), np.zeros(2), (feature,), (term,))
+    listed = card.effects_frame()[["value", "effect", "rows"]].to_numpy().tolist()
+    assert listed == [["< 1", 1, 2], ["≥ 1", 2, 6], ["(blank)", 0, 2]]
+    assert line_of(card.summary(), "≥") == ["≥", "1", "3", "-2.000", "3", "+2.000"]
 
 
 def test_pairs_and_words():
