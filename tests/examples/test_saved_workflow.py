@@ -101,13 +101,14 @@ SIGNALS = {
         {"evidence": "Evidence", "reasons": "Reasons"},
     ),
     "owpairwisenaivebayes.OWPairwiseNaiveBayes": (TABLE_INPUTS, LEARNER_OUTPUTS),
+    "owcompactnaivebayes.OWCompactNaiveBayes": (TABLE_INPUTS, LEARNER_OUTPUTS),
     "owtextnaivebayes.OWTextNaiveBayes": (LEARNER_INPUTS, LEARNER_OUTPUTS),
     "owattributeeffects.OWAttributeEffects": (
         {"model": "Model", "data": "Data"},
         {"selected_data": "Selected Data", "annotated_data": "Data"},
     ),
     "oweditbins.OWEditBins": ({"data": "Data", "model": "Model"}, {"bins": "Bins"}),
-    "owexportmodel.OWExportModel": ({"model": "Model"}, {}),
+    "owexportmodel.OWExportModel": ({"model": "Model", "test_data": "Test Data"}, {}),
     "owimportmodel.OWImportModel": ({}, {"model": "Model"}),
     "owdatabasetable.OWDatabaseTable": ({}, {"data": "Data"}),
 }
