@@ -36,6 +36,8 @@ class Effect(NamedTuple):
         What a legend calls it.
     series : int or None
         Its place among the colours, where that is not its place in the plot.
+    new_rows : array or None
+        Other rows to draw over `rows`, scaled to be as many in all.
     """
 
     features: tuple[Feature, ...]
@@ -45,6 +47,7 @@ class Effect(NamedTuple):
     rows: np.ndarray | None
     label: str = ""
     series: int | None = None
+    new_rows: np.ndarray | None = None
 
     @property
     def name(self) -> str:
@@ -58,8 +61,8 @@ class Effect(NamedTuple):
         return self._replace(features=features, values=self.values.T, margins=margins, rows=rows)
 
     def uses_blank(self, axis: int = 0) -> bool:
-        """Tell whether a feature had blanks in training, or gives them an effect."""
-        if self.rows is not None and self.rows.take(-1, axis).any():
+        """Tell whether a feature had blanks in training or in new rows, or scores them."""
+        if any(r is not None and r.take(-1, axis).any() for r in (self.rows, self.new_rows)):
             return True
         return bool(np.abs(self.values.take(-1, axis)).max() > 1e-12)
 

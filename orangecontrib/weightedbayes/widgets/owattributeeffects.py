@@ -7,38 +7,39 @@ from AnyQt.QtCore import QItemSelection, QSignalBlocker, QSize, Qt
 from AnyQt.QtWidgets import QGraphicsScene, QLabel, QLineEdit
 from Orange.base import Model
 from Orange.data import Table
-from Orange.data.table import DomainTransformationError
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, create_annotated_table
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.widget import Input, Msg, MultiInput, Output, OWWidget
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 
-from ..common.matrices import Matrix
-from ..common.messages import collecting_cautions, listing
+from ..common.messages import listing
 from ..learners.calibration import Unwrapped, unwrap
 from ..model.terms import Term
 from ..views.effects import Cell, has_words, rows_in, term_of
 from ..views.vocabulary import weight_and_mean_effect
+from .charts.tasks import progress_of
 from .charts.widget import CONNECT_MODEL, model_name
 from .effects.controls import add_combo, hint
+from .effects.data_rows import DataRows, is_small
 from .effects.overlay import Overlay, distinct_names
 from .effects.selecting import SelectingView
 from .effects.selection import Stored, restored, stored, with_rounded_cuts
-from .effects.term_list import TermList, term_view
+from .effects.term_list import DRIFT, TermList, term_view
 from .effects.view import cell_name
 from .learning.texts import as_one_message, as_text
 from .sql_input import check_sql_input
 
 
-class OWAttributeEffects(OWWidget):
+class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
     """Draws what each attribute or pair does to a class, and sends on the selected rows."""
 
     name = "Attribute Effects"
     description = "See how each attribute or pair moves the prediction, as curves, bars and maps."
     icon = "icons/AttributeEffects.svg"
     priority = 45
-    keywords = "attribute effects, shape function, partial dependence, interaction, scorecard"
+    keywords = "attribute effects, shape function, partial dependence, interaction, drift, psi"
 
     class Inputs:
         model = MultiInput("Model", Model)
@@ -82,7 +83,8 @@ class OWAttributeEffects(OWWidget):
             settings["has_old_cuts"] = True
 
     def __init__(self) -> None:
-        super().__init__()
+        OWWidget.__init__(self)
+        ConcurrentWidgetMixin.__init__(self)
         self.models: list[Model | None] = []
         self.data: Table | None = None
         self.overlay: Overlay | None = None
@@ -91,7 +93,7 @@ class OWAttributeEffects(OWWidget):
         self._ours: dict[int, Unwrapped] = {}
         self._lead = 0
         self._in_overview: list[Term] = []
-        self._matched: Matrix | None = None
+        self._rows: DataRows | None = None
         self._add_controls()
         self.view.picked.connect(self._pick)
         self.view.opened.connect(self._open)
@@ -181,10 +183,42 @@ class OWAttributeEffects(OWWidget):
         self.model_combo.addItems(distinct_names(list(self._ours.values())))
         self.model_combo.setCurrentIndex(self._lead)
         self.model_box.setHidden(len(self._ours) < 2)
-        self._matched = None
-        self.Error.unfit_data.clear()
-        self.Warning.odd_data.clear()
+        self._count_data()
         self._rank()
+
+    def _count_data(self) -> None:
+        """Match Data to the leading model; a large table in the background."""
+        self.cancel()
+        self.Error.unfit_data.clear()
+        self._take(None)
+        if not self._ours or not self.data:
+            return
+        model, data = list(self._ours.values())[self._lead].model, self.data
+        if not is_small(model, data):
+            self.start(lambda state: DataRows(model, data, progress_of(state)))
+            return
+        try:
+            self._take(DataRows(model, data))
+        except Exception as error:  # a user's preprocessor may raise anything
+            self.on_exception(error)
+
+    def _take(self, rows: DataRows | None) -> None:
+        self._rows, cautions = rows, rows.cautions if rows else []
+        text = as_one_message(cautions, "The data is unlike the model's.") if cautions else ""
+        self.Warning.odd_data(text, shown=bool(cautions))
+        self.terms.drift = {(): rows.score_drift, **rows.drift} if rows else {}
+
+    def on_done(self, rows: DataRows) -> None:
+        self._take(rows)
+        self.list_terms()
+        self.redraw()
+        if self.cells:
+            self.commit.now()
+
+    def on_exception(self, error: Exception) -> None:
+        self.Error.unfit_data(
+            as_text(str(error) or repr(error), "The data does not fit the model.")
+        )
 
     def _rank(self) -> None:
         models = list(self._ours.values())
@@ -209,6 +243,7 @@ class OWAttributeEffects(OWWidget):
     def list_terms(self) -> None:
         """Fill the list with the terms that the search finds."""
         self.terms.set_terms(self.overlay.ranking if self.overlay else [], self.search.text())
+        self.term_view.setColumnHidden(DRIFT, self._rows is None)
         if (row := self.terms.row_of(self.term)) is not None:
             with QSignalBlocker(self.term_view.selectionModel()):
                 self.term_view.selectRow(row)
@@ -243,6 +278,8 @@ class OWAttributeEffects(OWWidget):
         self.controls.show_intervals.setEnabled(known)
         if not self.show_intervals:
             plots = [[effect._replace(margins=None) for effect in effects] for effects in plots]
+        if self._rows is not None:
+            plots = [[self._rows.over(effects[0]), *effects[1:]] for effects in plots]
         self.view.mark(())
         if plots:
             self.view.show_effects(plots, small)
@@ -271,19 +308,9 @@ class OWAttributeEffects(OWWidget):
         self.commit.deferred()
 
     def _selected_rows(self) -> np.ndarray:
-        if not self.cells or not self.term or not self.data:
+        if not self.cells or not self.term or not self.overlay or self._rows is None:
             return np.zeros(0, dtype=int)
-        model = list(self._ours.values())[self._lead].model
-        if self._matched is None:
-            with collecting_cautions() as cautions:
-                try:
-                    self._matched = model.match(self.data)
-                except (DomainTransformationError, ValueError) as error:
-                    self.Error.unfit_data(as_text(str(error), "The data does not fit the model."))
-                    return np.zeros(0, dtype=int)
-            text = as_one_message(cautions, "The data is unlike the model's.")
-            self.Warning.odd_data(text, shown=bool(cautions))
-        return rows_in(model.scorecard, self.term, self.cells, self._matched)
+        return rows_in(self.overlay.card, self.term, self.cells, self._rows.X)
 
     @gui.deferred
     def commit(self) -> None:
@@ -296,6 +323,13 @@ class OWAttributeEffects(OWWidget):
         """The plot on show."""
         return self.view.picture()
 
+    def _drift_text(self) -> str:
+        """Give the chosen term's drift, or else the score's and that of the terms on show."""
+        shown = [self.term] if self.term else self._in_overview
+        names = ({} if self.term else {(): "the score"}) | {t.features: t.name for t in shown}
+        known = {name: self.terms.drift.get(key, (np.nan,))[0] for key, name in names.items()}
+        return ", ".join(f"{name} {psi:.3f}" for name, psi in known.items() if not np.isnan(psi))
+
     def send_report(self) -> None:
         if not self.overlay:
             return
@@ -305,7 +339,12 @@ class OWAttributeEffects(OWWidget):
             "Decision": " ".join(f"{m.name}: {m.rule}" for m in self._ours.values() if m.rule),
             "Effect on": self.overlay.target or "all classes",
             "Term": self.term.name if self.term else "the strongest",
+            "Drift of Data (PSI)": self._drift_text(),
             "Selected": listing(selected, 10),
         }
         self.report_items({label: escape(text) for label, text in items.items() if text})
         self.report_plot(self.picture)
+
+    def onDeleteWidget(self) -> None:
+        self.cancel()
+        super().onDeleteWidget()

@@ -4,14 +4,16 @@ import threading
 from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
 import pytest
 from AnyQt.QtCore import Qt
-from Orange.data import ContinuousVariable, Domain, Table
+from Orange.data import ContinuousVariable, Domain, Table, table_from_frame
 
-from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes import ScorecardModel, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.widgets import owweightofevidence
 from orangecontrib.weightedbayes.widgets.evidence import reasons
 from orangecontrib.weightedbayes.widgets.evidence.row_list import NAME, PROBABILITY, ROW
+from tests.scorecard.known_effects import loans
 from tests.tables import mixed, probs, weather
 from tests.widgets.charts.looking import choose, drawn_texts, names
 
@@ -149,3 +151,19 @@ def test_a_meta_that_numbers_the_rows_names_them(evidence_widget):
     widget = evidence_widget(KL(WEATHER), data.add_column(ContinuousVariable("id"), numbers, True))
     widget.row_view.sortByColumn(NAME, Qt.AscendingOrder)
     assert listed(widget, NAME) == [str(number) for number in range(91, 105)]
+
+
+def test_reasons_by_attribute_at_the_models_cutoff(orange, evidence_widget):
+    card = loans().with_cutoff("good", 0.9)
+    rows = pd.DataFrame({"amount": [5.0, 500.0], "job": pd.Categorical(["cook", "cook"])})
+    widget = evidence_widget(
+        ScorecardModel.from_scorecard(card), table_from_frame(rows), for_class="bad", row_index=1
+    )
+    assert orange.output(widget.Outputs.reasons).get_column("Reason 2")[1] == "amount × job"
+    widget.controls.by_attribute.click()
+    table = orange.output(widget.Outputs.reasons)
+    assert table.get_column("Reason 2")[1] == ""
+    assert table.get_column("Effect 1")[1] == pytest.approx(2 + 0.07 / 2)
+    widget.row_view.selectRow(0)
+    assert "P(good) reaches the threshold of 0.9" in widget.view.chart.conclusion
+    assert "predicted if P(good) ≥ 0.9" in orange.report(widget)

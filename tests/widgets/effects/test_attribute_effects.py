@@ -16,6 +16,9 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.learners import ScorecardModel
+from orangecontrib.weightedbayes.views.plotting.theme import NEW_ROWS
+from orangecontrib.weightedbayes.widgets.effects import data_rows
+from orangecontrib.weightedbayes.widgets.effects.selection import stored
 from orangecontrib.weightedbayes.widgets.effects.view import EffectView, tooltip
 from orangecontrib.weightedbayes.widgets.owattributeeffects import OWAttributeEffects
 from tests.scorecard.known_effects import HOSTILE, hostile, loans, random_card, words
@@ -233,3 +236,22 @@ def test_an_old_selection_outlives_the_rounding_of_cuts(orange, open_with, versi
     stored = {"__version__": version, "selection": [{"amount": (0, label)}]}
     widget = open_with(model_of(loans()), data=applicants(), term_names=["amount"], **stored)
     assert selected(orange, widget) == rows
+
+
+@pytest.mark.parametrize("few_cells", [200_000, 0], ids=["at once", "in the background"])
+def test_data_is_drawn_over_the_training_rows(orange, open_with, monkeypatch, few_cells):
+    monkeypatch.setattr(data_rows, "FEW_CELLS", few_cells)
+    chosen = {"term_names": ["amount"], "selection": stored(loans(), loans().terms[0], [(0,)])}
+    widget = open_with(model_of(loans()), data=applicants(), **chosen)
+    while widget.task is not None:
+        QTest.qWait(5)
+    then, now = np.array([0.4, 0.2, 0.2, 0.2]), np.array([3, 2, 2, 1]) / 8
+    drift = f"{((now - then) * np.log(now / then)).sum():.3f}"
+    assert widget.terms.index(listed(widget).index("amount"), 3).data() == drift
+    assert not widget.term_view.isColumnHidden(3) and f"amount {drift}" in orange.report(widget)
+    (outline,) = (line for line in widget.view.panels[0].axes.lines if line.get_color() == NEW_ROWS)
+    heights = np.array(outline.get_ydata())[[0, 2, 4, 7]]
+    np.testing.assert_allclose(heights / heights.sum(), now)
+    assert selected(orange, widget) == [0, 1, 7]
+    orange.send_signal(widget.Inputs.data, None, widget=widget)
+    assert widget.term_view.isColumnHidden(3) and widget.view.panels[0].effects[0].new_rows is None

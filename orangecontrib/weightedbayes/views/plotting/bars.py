@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from ...columns.features import Feature
 from ..effects import Effect, entry_labels, rows_text
 from .panel import Panel, Scale, reach
-from .theme import AGAINST, FOR, Theme, shortened
+from .theme import AGAINST, FOR, NEW_ROWS, Theme, shortened
 
 MOST_BARS, MOST_SMALL_BARS = 30, 7
 #: The share of the plot's width that the rows take.
@@ -81,21 +81,31 @@ def draw_bars(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) 
     axes.grid(axis="x", color=theme.tint(0.1))
     axes.axvline(0, color=theme.tint(0.5), linewidth=0.8)
     if lead.rows is not None and lead.rows[entries].any():
-        _draw_rows(axes, lead.rows[entries], theme, small)
+        new_rows = None if lead.new_rows is None else lead.new_rows[entries]
+        _draw_rows(axes, lead.rows[entries], new_rows, theme, small)
     if (n_values := lead.features[0].size) > (n_shown := (~blank).sum()):
         axes.set_ylabel(f"{n_shown} of {n_values:,} values", color=theme.tint(0.7))
     return Panel(axes, effects, (Scale(entries, places - 0.5, places + 0.5, horizontal=False),))
 
 
-def _draw_rows(axes: Axes, rows: np.ndarray, theme: Theme, small: bool) -> None:
+def _draw_rows(
+    axes: Axes, rows: np.ndarray, new_rows: np.ndarray | None, theme: Theme, small: bool
+) -> None:
     strip: dict[str, Any] = {"transform": axes.get_yaxis_transform()}
-    widths = rows / rows.max() * STRIP * 0.85
-    x = [1 - share * width for width in widths for share in (0, 1, 1, 0)]
+    unit = STRIP * 0.85 / max(rows.max(), 0 if new_rows is None else new_rows.max())
+
+    def ends(counts: np.ndarray) -> list[float]:
+        return [1 - share * count * unit for count in counts for share in (0, 1, 1, 0)]
+
     y = [place + side for place in range(len(rows)) for side in (-0.3, -0.3, 0.3, 0.3)]
-    axes.fill(x, y, color=theme.tint(0.18), linewidth=0, **strip)
+    axes.fill(ends(rows), y, color=theme.tint(0.18), linewidth=0, **strip)
+    if new_rows is not None:
+        axes.plot(ends(new_rows), y, color=NEW_ROWS, linewidth=1.2, **strip)
     if small:
         return
     faint: dict[str, Any] = {"color": theme.tint(0.8), "size": theme.font_size - 1, "ha": "right"}
     axes.text(0.995, -0.5, "Rows", va="bottom", **strip | faint)
+    if new_rows is not None:
+        axes.text(0.91, -0.5, "Data", va="bottom", **strip | faint | {"color": NEW_ROWS})
     for place, count in enumerate(rows):
         axes.text(0.995, place, rows_text(count), va="center", **strip | faint)

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from ...columns.features import BLANK, Feature
 from ..effects import Effect, rows_text
 from .panel import Panel, Scale, reach
-from .theme import Theme
+from .theme import NEW_ROWS, Theme
 from .ticks import RealAxis
 
 #: The share of the plot's height that the rows take.
@@ -107,19 +107,14 @@ def draw_curves(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool
         horizontal=True,
     )
     if lead.rows is not None and lead.rows.any():
-        _draw_rows(axes, axis, edges, lead.rows, own, theme, small)
+        _draw_rows(axes, axis, edges, lead, own, theme, small)
     return Panel(axes, effects, (scale,))
 
 
-def _draw_rows(
-    axes: Axes,
-    axis: RealAxis,
-    edges: np.ndarray,
-    rows: np.ndarray,
-    asides: Mapping[int, _Aside],
-    theme: Theme,
-    small: bool,
-) -> None:
+def _bars(
+    axis: RealAxis, edges: np.ndarray, rows: np.ndarray, asides: Mapping[int, _Aside]
+) -> list[tuple[float, float, float, str]]:
+    """Return the left and right end, the height and the label of each bar of rows."""
     heights, exact = rows[: len(edges) - 1], len(edges) - 1 <= FEW_BINS
     if not exact:
         # Bins of about equal rows would all be equally high, wherever the rows lie.
@@ -133,15 +128,45 @@ def _draw_rows(
         width = np.ptp(axis.share(np.array([aside.start, aside.end])))
         narrowing = 1 if exact else 1 / (HISTOGRAM_STEPS * width)
         bars.append((aside.start, aside.end, rows[entry] * narrowing, rows_text(rows[entry])))
-    unit = STRIP * (0.9 if small else 0.7) / max(height for _, _, height, _ in bars)
+    return bars
+
+
+def _draw_rows(
+    axes: Axes,
+    axis: RealAxis,
+    edges: np.ndarray,
+    effect: Effect,
+    asides: Mapping[int, _Aside],
+    theme: Theme,
+    small: bool,
+) -> None:
+    bars, new = (
+        [] if rows is None else _bars(axis, edges, rows, asides)
+        for rows in (effect.rows, effect.new_rows)
+    )
+    unit = STRIP * (0.9 if small else 0.7) / max(height for _, _, height, _ in bars + new)
     strip: dict[str, Any] = {"transform": axes.get_xaxis_transform()}
     x = [end for left, right, _, _ in bars for end in (left, left, right, right)]
     y = [share * height * unit for _, _, height, _ in bars for share in (0, 1, 1, 0)]
     axes.fill(x, y, color=theme.tint(0.22), edgecolor=theme.background, linewidth=0.5, **strip)
+    if new:
+        # One line of steps over the bins, and a level over each bar beside them.
+        x, y, n_steps = [], [], len(new) - len(asides)
+        for i, (left, right, height, _) in enumerate(new):
+            gap = [np.nan] * (i >= n_steps)
+            x, y = [*x, *gap, left, right], [*y, *gap, height * unit, height * unit]
+        axes.plot(x, y, color=NEW_ROWS, linewidth=1.2, **strip)
+        tops = (max(ours[2], theirs[2]) for ours, theirs in zip(bars, new, strict=True))
+        bars = [
+            (left, right, top, text) for (left, right, _, text), top in zip(bars, tops, strict=True)
+        ]
     if small:
         return
     faint: dict[str, Any] = {"color": theme.tint(0.7), "size": theme.font_size - 1}
     axes.text(-0.012, STRIP / 3, "Rows", transform=axes.transAxes, ha="right", **faint)
+    if new:
+        keyed = faint | {"color": NEW_ROWS, "va": "top"}
+        axes.text(-0.012, STRIP / 4, "Data", transform=axes.transAxes, ha="right", **keyed)
     for left, right, height, text in bars:
         ends = axis.share(np.array([left, right]))
         if text and np.ptp(ends) > 0.014 * min(len(text), 7):

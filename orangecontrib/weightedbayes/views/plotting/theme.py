@@ -14,6 +14,8 @@ from ..effects import Effect
 from .fonts import font_families
 
 FOR, AGAINST = "#d9534a", "#3a8fd1"
+#: The outline of other rows over the training rows.
+NEW_ROWS = "#e8590c"
 COLORS = ("#7b68dd", "#e39b0c", "#1f9e89", "#e574ae", "#9c7a58", "#8793a1", "#7fae2e", "#27496d")
 _SETTINGS_LOCK = RLock()
 

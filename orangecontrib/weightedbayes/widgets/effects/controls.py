@@ -28,5 +28,5 @@ def hint(panels: Sequence[Panel], overview: bool, has_data: bool) -> str:
     if not panels[0].scales:
         return "Choose one class to see the pair's rows and intervals, and to select cells."
     if not has_data:
-        return "Connect Data to send out the rows that you select."
+        return "Connect Data to see its drift, and to send out the rows that you select."
     return "Click or drag to select rows. Ctrl or Shift adds to the selection."

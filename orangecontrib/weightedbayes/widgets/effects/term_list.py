@@ -1,19 +1,26 @@
 """The list of a model's terms by mean effect, which stays quick with 50,000 words."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
 from AnyQt.QtCore import QAbstractTableModel, QModelIndex, Qt
-from AnyQt.QtGui import QColor
+from AnyQt.QtGui import QColor, QFont
 from AnyQt.QtWidgets import QHeaderView, QTableView
 from Orange.widgets import gui
 
 from ...model.terms import Term
-from ...views.plotting.theme import COLORS
+from ...views.plotting.theme import COLORS, NEW_ROWS
+from ...views.validation.drift import LARGE, SLIGHT, verdict
 from ...views.vocabulary import MEAN_EFFECT, weight_text
 
-HEADINGS = "Term", "Weight", MEAN_EFFECT
+HEADINGS = "Term", "Weight", MEAN_EFFECT, "Drift"
+DRIFT = HEADINGS.index("Drift")
+DRIFT_MEANING = (
+    "The population stability index of Data against the training rows; in the overview's line, "
+    f"that of the score. By custom a shift is slight from {SLIGHT} and large from {LARGE}."
+)
 
 
 class TermList(QAbstractTableModel):
@@ -25,6 +32,8 @@ class TermList(QAbstractTableModel):
         self._largest = 1.0
         #: How the two numbers differ, for the headings' tooltip.
         self.meaning = ""
+        #: By a term's features, and by none for the score: the index, and what chance can give.
+        self.drift: Mapping[tuple[str, ...], tuple[float, ...]] = {}
 
     def set_terms(self, ranking: Sequence[tuple[Term, float]], searched: str) -> None:
         """List terms that are sorted already."""
@@ -54,10 +63,12 @@ class TermList(QAbstractTableModel):
         if orientation != Qt.Horizontal:
             return None
         if role == Qt.ToolTipRole and section:
-            return f"<p>{escape(self.meaning)}</p>"
+            return f"<p>{escape(DRIFT_MEANING if section == DRIFT else self.meaning)}</p>"
         return HEADINGS[section] if role == Qt.DisplayRole else None
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
+        if index.column() == DRIFT:
+            return self._drift(self.names_at(index.row()), role)
         if not index.row():
             return ("(Overview)", "", "")[index.column()] if role == Qt.DisplayRole else None
         term, importance = self._found[index.row() - 1]
@@ -66,6 +77,22 @@ class TermList(QAbstractTableModel):
         if role == Qt.ToolTipRole:
             return f"<p style='white-space:pre'>{escape(term.name)}</p>"
         return importance / self._largest if role == gui.BarRatioRole else None
+
+    def _drift(self, names: tuple[str, ...], role: int) -> Any:
+        psi, chance = self.drift.get(names, (math.nan, math.nan))
+        shift = verdict(psi, chance)
+        if math.isnan(psi):
+            return None
+        if role == Qt.DisplayRole:
+            return f"{psi:.3f}"
+        if role == Qt.ToolTipRole:
+            return f"Shift{'' if names else ' of the score'}: {shift or 'none to speak of'}"
+        if role == Qt.ForegroundRole and shift in ("slight", "large"):
+            return QColor(NEW_ROWS)
+        if role == Qt.FontRole and shift == "large":
+            (font := QFont()).setBold(True)
+            return font
+        return None
 
 
 def term_view(terms: TermList) -> QTableView:
@@ -88,4 +115,6 @@ def term_view(terms: TermList) -> QTableView:
     header.setSectionResizeMode(0, QHeaderView.Stretch)
     for column in 1, 2:
         header.resizeSection(column, header.sectionSizeHint(column))
+    header.resizeSection(DRIFT, header.sectionSizeHint(1))
+    view.hideColumn(DRIFT)
     return view

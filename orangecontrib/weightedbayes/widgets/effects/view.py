@@ -180,5 +180,7 @@ def tooltip(effects: Sequence[Effect], cell: Cell) -> str:
     lines = [escape(f"{effect.label}: {effect.estimate(cell)}") for effect in alike]
     if (rows := effects[0].rows) is not None:
         lines.insert(0, f"Training rows: {rows_text(rows[cell])}")
+        if (new := effects[0].new_rows) is not None and rows[cell]:
+            lines.insert(1, f"Share in Data: {new[cell] / rows[cell]:.2f} times that in training")
     head = f"<b>{escape(cell_name(effects[0], cell))}</b>"
     return f"<p style='white-space:pre'>{'<br>'.join([head, *lines[:MOST_IN_TOOLTIP]])}</p>"

@@ -1,0 +1,66 @@
+"""The rows of Data as the leading model reads them, beside its training rows."""
+
+import numpy as np
+from Orange.data import Table
+
+from ...common.blocks import Progress, no_progress
+from ...common.messages import collecting_cautions
+from ...learners.model import ScorecardModel
+from ...views.effects import Effect
+from ...views.validation import Validator
+
+#: Up to this size a table is counted at once, so that the plot does not flicker.
+FEW_CELLS, FEW_COLUMNS = 200_000, 2000
+
+
+def is_small(model: ScorecardModel, data: Table) -> bool:
+    """Tell whether the work needs no thread."""
+    width = max(len(data.domain.attributes), len(model.scorecard.features))
+    return width <= FEW_COLUMNS and len(data) * max(width, 10) <= FEW_CELLS
+
+
+class DataRows:
+    """Counts a table in each term's entries.
+
+    Attributes
+    ----------
+    X : matrix of shape (rows, features)
+    cautions : list of str
+        What did not fit in matching the rows.
+    drift : dict
+        By a term's features: its stability index, and the index that chance seldom passes.
+    score_drift : (float, float)
+    """
+
+    def __init__(
+        self, model: ScorecardModel, data: Table, progress: Progress = no_progress
+    ) -> None:
+        card, domain = model.scorecard, data.domain
+        with collecting_cautions() as self.cautions:
+            self.X = model.match(data)
+        validator = Validator(card)
+        validator.add(self.X, None, data.W if data.has_weights() else None, progress)
+        names = [variable.name for variable in (*domain.variables, *domain.metas)]
+        found = validator.result(columns=None if card.preprocessed else names)
+        figures = (part[["psi", "chance"]].to_numpy() for part in (found.drift, found.pair_drift))
+        pairs = np.vstack(list(figures)).tolist()
+        self.drift = {
+            term.features: tuple(own) for term, own in zip(card.terms, pairs, strict=True)
+        }
+        self.score_drift = found.score_psi, found.score_chance
+        self._counts, self._total = found.counts, data.total_weight()
+        self._training_total = 0.0 if card.class_counts is None else card.class_counts.sum()
+
+    def over(self, effect: Effect) -> Effect:
+        """Add these rows to an effect of the leading model, scaled to its number of rows."""
+        first, *second = effect.features
+        if second or effect.rows is None:
+            return effect
+        if first.kind == "word" and first.categories is not None:  # the strongest words as one
+            words = (self._counts[(word,)][1:-1].sum() for word in first.categories)
+            rows, total = np.array([*words, 0]), self._training_total
+        elif np.isnan(self.drift[(first.name,)][0]):
+            return effect
+        else:
+            rows, total = self._counts[(first.name,)].sum(axis=-1), effect.rows.sum()
+        return effect._replace(new_rows=rows * total / self._total)
