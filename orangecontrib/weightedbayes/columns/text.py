@@ -4,8 +4,8 @@ import re
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import count
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import chain, count
 
 import numpy as np
 import pandas as pd
@@ -18,15 +18,22 @@ from .words import MISSING, name_of
 
 #: Chinese, Japanese, Thai, Lao, Burmese and Khmer, which put no spaces between words.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
-#: Accents and vowel signs, which Python does not count as letters. 0964 and 0965 end a sentence.
-_MARKS = "\u0300-\u036f\u0591-\u05bd\u0610-\u061a\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+#: Accents and vowel signs, which Python does not count as letters.
+_MARKS = "".join(
+    mark
+    for mark in map(chr, chain(range(0x300, 0x2000), range(0xA600, 0xAC00)))
+    if unicodedata.category(mark)[0] == "M"
+)
+_LETTER = rf"[^\W_{_UNSPACED}]"
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 #: A stored model names its rule, so a rule never changes: a better one gets a new name.
 RULES = {
-    # A run of letters and digits; an emoji, a smiley, ! or ?; or, in a script with no spaces,
-    # each letter with the one after it.
     "letters": re.compile(
-        rf"((?:[^\W_{_UNSPACED}]|[{_MARKS}])+|[{_EMOJI}!?]|[:;]-?[()])|([{_UNSPACED}])(?=([{_UNSPACED}]?))"
+        rf"""( {_LETTER}+ (?: [{_MARKS}]+ {_LETTER}* )*  # a run of letters and digits,
+             | [{_EMOJI}!?] | [:;]-?[()] )               # an emoji, ! or ?, a smiley,
+           | ([{_UNSPACED}]) (?=([{_UNSPACED}]?))        # or without spaces, each two letters
+        """,
+        re.VERBOSE,
     )
 }
 RULE = "letters"
@@ -48,9 +55,25 @@ def words_of(text: str, rule: str = RULE) -> list[str]:
 
 def places_of(text: str, rule: str = RULE) -> Iterator[tuple[str, int, int]]:
     """Yield each word with its start and end in the text, for marking it there."""
-    for found in RULES[rule].finditer(text):
+    # Folding changes lengths: "ß" becomes "ss", and a letter and its accent become one.
+    letters = [(folded(text[start:end]), start, end) for start, end in _letters(text)]
+    spans = [(start, end) for spelt, start, end in letters for _ in spelt]
+    for found in RULES[rule].finditer("".join(spelt for spelt, _, _ in letters)):
         word = "".join(found.groups(""))
-        yield folded(word), found.start(), found.start() + len(word)
+        yield word, spans[found.start()][0], spans[found.start() + len(word) - 1][1]
+
+
+def _letters(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each piece that is folded as a whole."""
+    start = 0
+    for end, following in enumerate(text[1:], 1):
+        piece = text[start:end]
+        joins = folded(piece + following) != folded(piece) + folded(following)
+        if not joins and not unicodedata.combining(following):
+            yield start, end
+            start = end
+    if text:
+        yield start, len(text)
 
 
 def is_free_text(profile: Profile) -> bool:
@@ -61,16 +84,26 @@ def is_free_text(profile: Profile) -> bool:
 
 
 def learn_words(
-    column: pd.Series, name: str, rows: np.ndarray
+    column: pd.Series, name: str, rows: np.ndarray, taken: Collection[str] = ()
 ) -> tuple[list[Feature], sp.csr_array]:
-    """Return a column's vocabulary, sorted, and its counts. Each cell stands for so many `rows`."""
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    counts = _counts(column, RULE, numbers.__getitem__, numbers.__len__)
+    """Return a column's vocabulary, sorted, and its counts. Each cell stands for so many `rows`.
+
+    A word is dropped if its name is `taken`, as by a survey's column "Q1: other" beside "Q1".
+    """
+    numbers, counts = all_words(column, RULE)
     having = np.bincount(counts.indices, np.repeat(rows, np.diff(counts.indptr)), len(numbers))
     kept = sorted(word for word, i in numbers.items() if having[i] >= FEWEST_ROWS)
+    kept = [word for word in kept if f"{name}: {word}" not in taken]
     spelling = Spelling(words=RULE)
     features = [Feature(f"{name}: {word}", "word", source=name, spelling=spelling) for word in kept]
     return features, counts[:, np.array([numbers[word] for word in kept], dtype=np.intp)]
+
+
+def all_words(column: pd.Series, rule: str) -> tuple[dict[str, int], sp.csr_array]:
+    """Number every word of a column, and count it in each cell."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    counts = _counts(column, rule, numbers.__getitem__, numbers.__len__)
+    return dict(numbers), counts
 
 
 def vocabularies(features: Sequence[Feature]) -> dict[tuple[str, str], dict[str, int]]:

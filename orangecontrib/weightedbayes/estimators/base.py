@@ -16,7 +16,8 @@ from ..common.messages import caution, warn
 from ..core.recipes import Dataset, Recipe
 from ..core.recipes.declaring import declare, parameters_of
 from ..core.sources import Source, fit_source
-from ..model.new_rows import caution_if_unlike, without_text
+from ..model.new_rows import caution_if_unlike
+from ..model.words import column_weights, without_text
 from ..scorecard import Scorecard
 from . import inputs
 
@@ -109,10 +110,9 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
     def feature_importances_(self) -> np.ndarray:
         """Each feature's weight, as the learner's `attribute_weights` has it."""
         check_is_fitted(self)
-        weights = dict(
-            zip(self.scorecard_.positions, self.scorecard_.feature_weights(), strict=True)
-        )
-        weights |= self.scorecard_.about.text_weights or {}
+        card = self.scorecard_
+        names = (f.name if f.word is None else f.source for f in card.features)
+        weights = dict(zip(names, column_weights(card), strict=True))
         return np.array([weights.get(name, 0.0) for name in self._column_names])
 
     @property

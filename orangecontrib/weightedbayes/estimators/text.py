@@ -1,11 +1,13 @@
 """The estimator for texts, and for counts of their words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
+from sklearn.utils.validation import check_is_fitted
 
 from ..common.matrices import Matrix
 from ..common.messages import listing, warn
@@ -28,9 +30,40 @@ class TextNB(ScorecardClassifier):
         """Fit on a list or a Series of texts, on a table with text columns, or on counts."""
         return super().fit(_as_column(X, getattr(X, "name", None)), y, sample_weight)
 
+    def name_words(self, vocabulary: Sequence[str] | Mapping[str, int]) -> Self:
+        """After a fit on an array of counts, call its columns by their words, not x0, x1, ...
+
+        `vocabulary` is a vectorizer's `get_feature_names_out()` or its `vocabulary_`.
+        """
+        check_is_fitted(self)
+        card = self.scorecard_
+        if hasattr(self, "feature_names_in_") or card.about.text_weights:
+            raise ValueError("The words have their names already, from the training data.")
+        if isinstance(vocabulary, Mapping):
+            vocabulary = sorted(vocabulary, key=vocabulary.__getitem__)
+        words = list(map(str, vocabulary))
+        if not len(words) == len(set(words)) == self.n_features_in_:
+            raise ValueError(
+                f"Expected {self.n_features_in_:,} different words, one for each column, "
+                f"but got {len(set(words)):,} in a list of {len(words):,}."
+            )
+        names = dict(zip(self._column_names, words, strict=True))
+        features = tuple(feature._replace(name=names[feature.name]) for feature in card.features)
+        self.scorecard_ = replace(
+            card,
+            features=features,
+            terms=tuple(term._replace(features=(names[term.name],)) for term in card.terms),
+            target=inputs.target_of(pd.Series(name=card.target), features),
+            about=card.about._replace(left_out=tuple(map(names.__getitem__, card.about.left_out))),
+        )
+        self._columns = words
+        return self
+
     def _matched(self, X: Any) -> Matrix:
         texts = list(self.scorecard_.about.text_weights or ())
-        return super()._matched(_as_column(X, texts[0]) if len(texts) == 1 else X)
+        if texts and isinstance(X, str):
+            raise ValueError("Expected a list of texts, not one text. Write [text].")
+        return super()._matched(_as_column(X, texts[0], True) if len(texts) == 1 else X)
 
     def _dataset(self, X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, np.ndarray]:
         # A warning where the learner raises: scikit-learn requires every estimator that has
@@ -60,9 +93,10 @@ class TextNB(ScorecardClassifier):
         return {"poor_score": True}
 
 
-def _as_column(X: Any, name: Any) -> Any:
+def _as_column(X: Any, name: Any, are_texts: bool = False) -> Any:
     """Make a DataFrame of a sequence of texts, and leave anything else as it is."""
-    flat = isinstance(X, list | tuple) or getattr(X, "ndim", None) == 1
-    if not flat or inputs.is_dask(X) or not any(isinstance(cell, str) for cell in X):
+    is_list = isinstance(X, list | tuple) and not any(isinstance(c, list | tuple) for c in X[:1])
+    flat = is_list or getattr(X, "ndim", None) == 1
+    if not flat or inputs.is_dask(X) or not (are_texts or any(isinstance(c, str) for c in X)):
         return X
     return pd.DataFrame({name if isinstance(name, str) else "text": list(X)})

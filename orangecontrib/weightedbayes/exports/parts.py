@@ -30,7 +30,7 @@ def parts_that_count(card: Card, what: str) -> tuple[list[Feature], list[Part]]:
     names = {name for part in parts for name in part.term.features}
     names |= {name for line in lines for name in line.features}
     features = [feature for feature in card.features if feature.name in names]
-    if texts := sorted({f.source or "" for f in features if getattr(f, "word", None) is not None}):
+    if texts := sorted({f.source or "" for f in features if f.word is not None}):
         raise ValueError(
             f"The model counts the words of {listing(texts)}, which {what} cannot do. Save it as "
             "JSON, and score rows with that."

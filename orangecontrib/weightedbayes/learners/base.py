@@ -22,12 +22,11 @@ from ..core.recipes.table import TableRecipe
 from ..core.sources import needs_only_counts
 from ..scorecard import Scorecard
 from . import tables
-from .converting import Converted
 from .folding import folded
 from .model import ScorecardModel, WeightedNaiveBayesModel, model_of
 from .schema import text_variables, typed, wanted_types
 from .sql import Drawn, counted_in_database, in_memory, in_postgres
-from .variables import converted, holds, variable_of
+from .variables import converted, holds, word_variable
 
 
 class BayesLearner(Learner, LearnerScorer):
@@ -190,7 +189,7 @@ class CountingLearner(BayesLearner):
 
 def _column_for(feature: Feature, prepared: Domain) -> Variable:
     if feature.word is not None:
-        return variable_of(feature, Converted(feature._replace(cuts=None)))
+        return word_variable(feature)
     variable = prepared[feature.name]
     return variable if holds(variable, feature) else converted(variable, feature)
 

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
+from Orange.data.util import SharedComputeValue
 
 from ..columns import cells
 from ..columns.features import FIRST_SECOND, LAST_SECOND, Feature, is_unseen
-from ..columns.text import count_words
+from ..columns.text import all_words
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,6 @@ class Converted:
     def __call__(self, data: Table) -> np.ndarray:
         if self.variable is not None:
             data = data.transform(Domain([], metas=[self.variable]))
-        if (word := self.feature.word) is not None and self.feature.source in data.domain:
-            column = series_of(data, str(self.feature.source))
-            return count_words(column, str(self.feature.spelling.words), {word: 0}, 1).toarray()[
-                :, 0
-            ]
         if self.feature.name not in data.domain:
             return np.full(len(data), np.nan)
         values = cells.read(series_of(data, self.feature.name), self.feature)
@@ -37,6 +34,40 @@ class Converted:
             unseen = is_unseen(before := data.get_column(self.variable))
             values[unseen] = self.feature.size - 1 if self.feature.other else before[unseen]
         return values
+
+
+@dataclass(frozen=True)
+class SplitText:
+    """Splits a text column once for all its words."""
+
+    name: str
+    rule: str
+
+    def __call__(self, data: Table) -> tuple[dict[str, int], sp.csc_array | None]:
+        if self.name not in data.domain:
+            return {}, None
+        numbers, counts = all_words(series_of(data, self.name), self.rule)
+        return numbers, counts.tocsc()
+
+
+class WordCount(Converted, SharedComputeValue):
+    """Computes how often a text column has the feature's word."""
+
+    __call__ = SharedComputeValue.__call__
+
+    @property
+    def compute_shared(self) -> SplitText:
+        """The work that Orange does once for all words of the column."""
+        return SplitText(str(self.feature.source), str(self.feature.spelling.words))
+
+    def compute(self, data: Table, split: tuple[dict[str, int], sp.csc_array | None]) -> np.ndarray:
+        """Return the word's count in each row; unknown if there is no text."""
+        numbers, counts = split
+        column = np.full(len(data), np.nan if counts is None else 0.0)
+        if counts is not None and (i := numbers.get(str(self.feature.word))) is not None:
+            own = slice(counts.indptr[i], counts.indptr[i + 1])
+            column[counts.indices[own]] = counts.data[own]
+        return column
 
 
 def is_dated(variable: Variable) -> bool:

@@ -9,6 +9,7 @@ from ..columns.features import BLANK
 from ..core.chance import chance_weights
 from ..core.counts import Counts
 from ..core.information import measure
+from ..model.words import text_columns_of
 from ..scorecard import Scorecard
 from ..views.conditionals import conditionals, value_counts
 from .results import Breakdown, Information, make_table
@@ -71,6 +72,10 @@ class Figures:
         for label, figures in per_column.items():
             numbers[label] = np.full(len(weights), np.nan)
             numbers[label][list(heaviest)] = figures[list(heaviest.values())]
+        for text in text_columns_of(self._card).values():  # no one word's figures stand for it
+            row = sources[text.places[0]]
+            for label in per_column:
+                numbers[label][row] = len(text.words) if label == "Values" else np.nan
         return make_table("Attribute weights", {"Feature": list(weights)}, numbers)
 
     def values_table(self) -> Table:

@@ -16,7 +16,8 @@ from ..columns.cells import codes_of
 from ..columns.frames import as_frame
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import caution, listing
-from ..model.new_rows import caution_if_unlike, with_words, without_text
+from ..model.new_rows import caution_if_unlike, with_words
+from ..model.words import column_weights, without_text
 from ..released.fits import Fit as Fit  # pickles of 0.1.0 name it here
 from ..released.fits import upgraded
 from ..scorecard import Scorecard
@@ -24,12 +25,12 @@ from ..views.explanation import Explanation
 from ..views.reasons import reasons
 from .alignment import aligned, same_columns, table_of_frame, table_with
 from .arrays import is_binned, values_of_array
-from .converting import Converted, series_of
+from .converting import series_of
 from .figures import Figures
 from .results import Breakdown, SearchTrace, frame_of
 from .sql import in_memory
 from .tables import described
-from .variables import Sources, binned, is_transformed, variable_of
+from .variables import Sources, binned, is_transformed, variable_of, word_variable
 
 if TYPE_CHECKING:
     from ..views.validation import Validation
@@ -91,7 +92,7 @@ class ScorecardModel(Model):
         target = DiscreteVariable(scorecard.target, scorecard.classes)
         table = list(map(variable_of, without_text(scorecard).features))
         words = scorecard.features[len(table) :]
-        counts = [variable_of(word, Converted(word._replace(cuts=None))) for word in words]
+        counts = list(map(word_variable, words))
         texts = list(map(StringVariable, dict.fromkeys(word.source for word in words)))
         original = Domain(table, target, texts)
         return model_of(scorecard, Domain(table + counts, target) if words else original, original)
@@ -133,6 +134,14 @@ class ScorecardModel(Model):
         """The original variables, in the order of `attribute_weights`."""
         return self._sources.attributes
 
+    @property
+    def table_attributes(self) -> tuple[Variable, ...]:
+        """The attributes but for text columns, in whose place an explanation has their words."""
+        texts = self.scorecard.about.text_weights
+        return (
+            tuple(v for v in self.attributes if v.name not in texts) if texts else self.attributes
+        )
+
     @cached_property
     def attribute_weights(self) -> dict[str, float]:
         """The weight of each original attribute by name, in column order, pairs shared out.
@@ -140,21 +149,19 @@ class ScorecardModel(Model):
         An attribute that a preprocessor split has the largest weight of its parts, and one that
         it removed has 0.
         """
-        return self._by_attribute(self.scorecard.feature_weights())
+        return self._by_attribute(column_weights(self.scorecard))
 
     @cached_property
     def part_weights(self) -> dict[str, float]:
         """The weight of each original attribute's own table, and then of each pair, by name."""
         card = self.scorecard
-        own = self._by_attribute(np.array([t.weight for t in card.terms[: len(card.features)]]))
+        own = self._by_attribute(column_weights(card, shares_pairs=False))
         return own | {pair.name: pair.weight for pair in card.pairs}
 
     def _by_attribute(self, per_feature: np.ndarray) -> dict[str, float]:
         weights = np.zeros(len(self.attributes))
         np.maximum.at(weights, self._sources.index, per_feature)
-        by_name = dict(zip((v.name for v in self.attributes), weights.tolist(), strict=True))
-        texts = self.scorecard.about.text_weights or {}
-        return by_name | {name: weight for name, weight in texts.items() if name in by_name}
+        return dict(zip((v.name for v in self.attributes), weights.tolist(), strict=True))
 
     def __call__(self, data: Any, ret: int = Model.Value) -> Any:
         """Predict classes, probabilities or both, as any Orange model does; of a DataFrame too."""
@@ -251,13 +258,17 @@ class ScorecardModel(Model):
         return self._predict(values_of_array(self.scorecard, X))
 
     def explain(self, data: Rows) -> Explanation:
-        """Take predictions apart into the prior and what each attribute or pair adds."""
+        """Take predictions apart into the prior and what each attribute, word or pair adds."""
         return self.explain_matched(self.match(data))
 
     def explain_matched(self, X: Matrix) -> Explanation:
         """Do as `explain` does, for rows that `match` has returned."""
         parts = self.scorecard.explain_matched(X)
-        index, names = self._sources.index, [v.name for v in self.attributes]
+        table, names = without_text(self.scorecard), [v.name for v in self.table_attributes]
+        index = self._sources.index[: len(table.features)]
+        if len(names) < len(self.attributes):
+            places = {name: i for i, name in enumerate(names)}
+            index = np.array([places[self.attributes[i].name] for i in index], dtype=np.intp)
         if parts.attributes[: len(index)] == names:
             return parts
         others = parts.attributes[len(index) :]

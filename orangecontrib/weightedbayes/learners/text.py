@@ -1,9 +1,16 @@
-"""Naive Bayes for word counts."""
+"""Naive Bayes for texts, and for counts of their words."""
+
+from collections.abc import Mapping
+
+from Orange.data import Table
 
 from ..core.recipes import Text
+from ..core.recipes.text import holds_counts
 from ..estimators import TextNB
 from .base import BayesLearner
 from .model import ScorecardModel
+from .schema import text_variables
+from .variables import feature_of
 
 
 class TextNaiveBayesLearner(BayesLearner):
@@ -13,6 +20,9 @@ class TextNaiveBayesLearner(BayesLearner):
     ----------
     weighting : {"auto", "kl", "uniform"}
         Weights that the data decide, the paper's, or none.
+    types : mapping or None
+        The columns set to "text" are the texts. By default those are the columns of sentences,
+        metas included, unless the table holds counts of words already.
     preprocessors, class_weight, row_weights
         As in `WeightedNaiveBayesLearner`.
     """
@@ -20,3 +30,13 @@ class TextNaiveBayesLearner(BayesLearner):
     __returns__ = ScorecardModel
     name = "text naive bayes"
     _recipe_type, _estimator = Text, TextNB
+
+
+def texts_used(data: Table, types: Mapping[str, str]) -> list[str]:
+    """Name the columns whose words the learner would count."""
+    names = [variable.name for variable in text_variables(data, types, finds_text=True)]
+    if names and "text" not in types.values():
+        unused = {*names, *(name for name, kind in types.items() if kind == "ignore")}
+        if holds_counts([feature_of(v) for v in data.domain.attributes if v.name not in unused]):
+            return []
+    return names

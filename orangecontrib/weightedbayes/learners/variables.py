@@ -10,7 +10,7 @@ from Orange.preprocess.discretize import Discretizer
 from Orange.preprocess.transformation import Identity
 
 from ..columns.features import Feature
-from .converting import Converted, is_dated
+from .converting import Converted, WordCount, is_dated
 
 
 class Bins(Discretizer):
@@ -65,6 +65,11 @@ def variable_of(feature: Feature, compute_value: Any = None) -> Variable:
         parts = {"have_date": feature.form != "time of day", "have_time": feature.form != "date"}
         return TimeVariable(feature.name, compute_value=compute_value, **parts)
     return ContinuousVariable(feature.name, compute_value=compute_value)
+
+
+def word_variable(word: Feature) -> Variable:
+    """Return a variable that counts a word in its text column."""
+    return variable_of(word, WordCount(word._replace(cuts=None)))
 
 
 def holds(variable: Variable, feature: Feature) -> bool:

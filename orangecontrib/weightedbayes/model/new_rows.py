@@ -1,7 +1,6 @@
 """New rows as a scorecard reads them, and a watch on how unlike the training rows they are."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,11 @@ import scipy.sparse as sp
 from ..columns.features import Feature, is_unseen
 from ..columns.frames import as_frame
 from ..columns.matching import columns_of, find, match, outside_span
-from ..columns.text import count_words, vocabularies
+from ..columns.text import count_words
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import caution, listing
 from .card import Card
+from .words import text_columns_of, without_text
 
 #: Fewer rows say nothing of a column: a single case may well be blank, or extreme.
 FEWEST_WATCHED = 5
@@ -39,30 +39,22 @@ def match_rows(card: Card, rows: Any) -> Matrix:
     return with_words(card, X, columns.names, columns.series)
 
 
-def without_text(card: Card) -> Card:
-    """Return the part of a scorecard that reads no text column. Their words come last in it."""
-    if not card.features or card.features[-1].word is None:
-        return card
-    if "_without_text" not in vars(card):
-        size = sum(feature.word is None for feature in card.features)
-        part = replace(card, features=card.features[:size], terms=card.terms[:size] + card.pairs)
-        vars(card).update(_without_text=part, _vocabularies=vocabularies(card.features[size:]))
-    return vars(card)["_without_text"]
-
-
 def with_words(
     card: Card, X: Matrix, names: Sequence[str], series: Callable[[str], pd.Series]
 ) -> Matrix:
     """Add the counts of any text columns' words to rows that are matched `without_text`."""
-    if without_text(card) is card:
+    if not (texts := text_columns_of(card)):
         return X
-    by_column, width = vars(card)["_vocabularies"], len(card.features) - X.shape[1]
-    found = find([Feature(name, "text") for name, _ in by_column], names, ())
-    counts = [
-        count_words(series(found[name]), rule, words, width)
-        for (name, rule), words in by_column.items()
-    ]
-    return as_matrix(sp.hstack([sp.csr_array(X), sum(counts[1:], counts[0])], format="csr"))
+    others = without_text(card).features
+    wanted = [*others, *(Feature(name, "text") for name in texts)]
+    found = find(wanted, names, {feature.name for feature in others})
+    first, *rest = (
+        count_words(series(found[text.name]), text.rule, text.words, len(card.features))
+        for text in texts.values()
+    )
+    table = sp.csr_array(X)
+    words = sum(rest, first)[:, len(others) :]
+    return as_matrix(sp.hstack([table, words], format="csr"))
 
 
 def idle_features(card: Card) -> set[str]:

@@ -14,7 +14,8 @@ from ..columns.respelling import respelt
 from ..common.matrices import Matrix
 from ..common.messages import counted, listing, warn
 from ..model.card import Card
-from ..model.new_rows import Watch, idle_features, with_words, without_text
+from ..model.new_rows import Watch, idle_features, with_words
+from ..model.words import without_text
 from .files import Files
 
 CHUNK_CELLS = 200_000

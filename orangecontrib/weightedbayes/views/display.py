@@ -1,15 +1,20 @@
 """How a notebook shows a scorecard: as a small table, whatever its size."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from itertools import islice
 
 from ..common.messages import counted, listing
 from ..model.card import Card
-from .effects import known_classes, ranked, shown_classes
+from ..model.words import TextColumn, without_text
+from .effects import known_classes, shown_classes
 from .points import points_html
 from .vocabulary import MEAN_EFFECT, weight_and_mean_effect, weight_text
+from .words import mean_effect_text, ranked_columns, strongest_words
 
 MOST_TERMS, MOST_WARNINGS = 10, 3
+MOST_WORDS, MOST_WORD_LISTS = 8, 6
 FOR, AGAINST, PLAIN = "#d9534a", "#3a8fd1", "#7b68dd"
 
 
@@ -37,7 +42,10 @@ def headline(card: Card) -> str:
     """Say in a line what was fitted on what."""
     about = card.about
     name = f"{about.learner.capitalize()} naive Bayes" if about.learner else "Scorecard"
-    sizes = [counted(len(card.features), "attribute")]
+    n_columns = len(without_text(card).features)
+    n_words = len(card.features) - n_columns
+    sizes = [counted(n_columns, "attribute")] if n_columns or not n_words else []
+    sizes += [counted(n_words, "word")] if n_words else []
     sizes += [counted(len(card.pairs), "pair")] if card.pairs else []
     sizes += [counted(about.rows, "row")] if about.rows else []
     return f"{name} for '{card.target}': {', '.join(sizes)}"
@@ -47,16 +55,20 @@ def scorecard_html(card: Card) -> str:
     """Show what was fitted, the strongest terms and the warnings."""
     if card.points is not None:
         return points_html(card)
-    about, ranking = card.about, ranked(card, shown_classes(card))[:MOST_TERMS]
+    about, ranking = card.about, ranked_columns(card, shown_classes(card))
+    # A text alone has no mean effect to draw, only a weight.
+    bars = [t.weight if math.isnan(size) else size for t, size in ranking[:MOST_TERMS]]
     lines = [
         line_html(
-            [t.name, weight_text(t.weight), f"{s:.3f}"],
-            markup=bar_html(s / (ranking[0][1] or 1), PLAIN),
+            [t.name, weight_text(t.weight), mean_effect_text(size)],
+            markup=bar_html(bar / (bars[0] or 1), PLAIN),
         )
-        for t, s in ranking
+        for (t, size), bar in zip(ranking, bars, strict=False)
     ]
+    word_lists = (note for t, _ in ranking if isinstance(t, TextColumn) for note in _words(card, t))
     notes = [
-        more(len(card.terms) - MOST_TERMS, "term"),
+        more(len(ranking) - MOST_TERMS, "term"),
+        *islice(word_lists, MOST_WORD_LISTS),
         weight_and_mean_effect(card),
         f"Classes: {listing([card.classes[i] for i in known_classes(card)], 8)}.",
         card.cutoff.rule if card.cutoff else "",
@@ -65,3 +77,9 @@ def scorecard_html(card: Card) -> str:
         more(len(about.warnings) - MOST_WARNINGS, "warning"),
     ]
     return box_html(headline(card), ["Term", "Weight", MEAN_EFFECT, ""], lines, notes)
+
+
+def _words(card: Card, text: TextColumn) -> Iterator[str]:
+    for i in known_classes(card):
+        if words := strongest_words(card, text, [i], MOST_WORDS, only_for=True).names:
+            yield f"Words of '{text.name}' for {card.classes[i]}: {listing(words, MOST_WORDS)}."

@@ -4,22 +4,29 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
 from ..common import limits
 from ..common.matrices import Matrix
 from ..common.softmax import softmax
 from ..model.card import Card
+from ..model.words import text_columns_of, without_text
 from .display import AGAINST, FOR, bar_html, box_html, line_html, more
 from .parts import CLASS_WEIGHTS, PRIOR, rest_name, signed, strongest_first
 
 #: What a notebook shows.
 MOST_ROWS, MOST_PARTS = 5, 6
+#: Rows x words x classes, 130 MB. Past it the weakest words of a text are one part.
+MOST_WORD_CELLS = 2**24
+FEWEST_WORDS = 20
+OTHER_WORDS = "(other words)"
 
 
 class Explanation(NamedTuple):
     """The parts of predictions: `softmax(prior + contributions.sum(axis=1))` gives them back.
 
-    `attributes` names the parts: attributes, then any pairs, then any class weights.
+    `attributes` names the parts: attributes, then the words that the rows' texts have, then any
+    pairs, then any class weights.
     """
 
     prior: np.ndarray  # (classes,): natural logarithms; -inf for a class with no rows
@@ -42,6 +49,8 @@ class Explanation(NamedTuple):
 
 def explain(card: Card, X: Matrix) -> Explanation:
     """Do as `Scorecard.explain` does, for rows that are matched already."""
+    if text_columns_of(card):
+        return _with_words(card, sp.csr_array(X))
     limits.EXPLAINED_CELLS.check(X.shape[0], len(card.terms), len(card.classes))
     table, lines = card.scoring.table, card.scoring.lines(X)
     names = [term.name for term in card.terms]
@@ -49,6 +58,36 @@ def explain(card: Card, X: Matrix) -> Explanation:
         lines = np.column_stack([lines, np.full(len(lines), len(table))])
         table, names = np.vstack([table, card.class_shift]), [*names, CLASS_WEIGHTS]
     return Explanation(card.prior, table[lines], names, list(card.classes))
+
+
+def _with_words(card: Card, X: sp.csr_array) -> Explanation:
+    """Explain with a part for each word that occurs, so that the vocabulary's size is no cost."""
+    table, n_rows, n_classes = without_text(card), X.shape[0], len(card.classes)
+    first = len(table.features)
+    others = explain(table, X[:, :first])
+    cells = X[:, first:].tocoo()
+    there = cells.data > 0
+    rows, words = cells.row[there], cells.col[there].astype(np.intp) + first
+    scores = card.scoring.table[card.scoring.coding.slots(cells.data[there], words)]
+
+    sizes = np.bincount(words, np.ptp(scores[:, np.isfinite(card.intercept)], axis=1))
+    found, most = np.unique(words), MOST_WORD_CELLS // max(n_rows * n_classes, 1)
+    named = np.sort(found[strongest_first(sizes[found])[: max(most, FEWEST_WORDS)]])
+    names, parts = [card.features[i].name for i in named], np.zeros(len(card.features), np.intp)
+    for text in text_columns_of(card).values():
+        if len(rest := np.setdiff1d(np.intersect1d(text.places, found), named)):
+            parts[rest] = len(names)
+            names.append(f"{text.name}: {OTHER_WORDS}")
+    parts[named] = np.arange(len(named))
+
+    shape = n_rows, len(others.attributes) + len(names), n_classes
+    limits.EXPLAINED_CELLS.check(*shape)
+    contributions = np.zeros(shape)
+    contributions[:, :first] = others.contributions[:, :first]
+    contributions[:, first + len(names) :] = others.contributions[:, first:]
+    np.add.at(contributions, (rows, first + parts[words]), scores)
+    attributes = [*others.attributes[:first], *names, *others.attributes[first:]]
+    return others._replace(contributions=contributions, attributes=attributes)
 
 
 def explanation_html(explanation: Explanation) -> str:

@@ -11,6 +11,7 @@ from ..common.messages import counted, listing
 from ..common.softmax import softmax
 from ..model.card import Card
 from ..model.terms import TIMES, Term
+from ..model.words import text_columns_of
 from .conditionals import conditionals, probability_text, smoothing
 from .display import headline
 from .effects import entry_labels, known_classes, rows_text
@@ -18,10 +19,12 @@ from .merging import merged
 from .plain_text import padded, printable, shortened, width, wrapped
 from .points import points_text
 from .vocabulary import EFFECT, is_counting, weight_text
+from .words import ONE_OCCURRENCE, strongest_words
 
 WIDTH = 79
 #: The lines of all tables together. The terms that do not fit are only named.
 MOST_LINES = 140
+MOST_TEXTS = 3
 MOST_VALUES, MOST_CELLS, MOST_NAMED, MOST_WORDS, MOST_WARNINGS = 12, 8, 12, 8, 3
 #: In cells: the least that the values' and a class's names may be cut to, and the gap.
 LEAST_LABEL, LEAST_HEAD, GAP = 16, 7, 2
@@ -62,7 +65,7 @@ def summary(card: Card) -> str:
             [headline(card), *_key(card, with_rows), card.cutoff.rule if card.cutoff else ""]
         ),
         table_text,
-        list(_strongest_words(card, words, classes)),
+        list(_texts(card, classes) if text_columns_of(card) else _counted(card, words, classes)),
         _paragraphs(_notes(card, terms[n_shown:], uncut, classes)),
     ]
     return _joined(parts)
@@ -189,7 +192,24 @@ def _laid_out(heads: Sequence[str], lines: Sequence[Line]) -> tuple[list[str], b
     return texts, with_rows
 
 
-def _strongest_words(card: Card, words: Sequence[Term], classes: Sequence[int]) -> Iterator[str]:
+def _texts(card: Card, classes: Sequence[int]) -> Iterator[str]:
+    """Yield each text column's weight, and for the heaviest the words that speak for each class."""
+    texts = sorted(text_columns_of(card).values(), key=lambda text: -text.weight)
+    for number, text in enumerate(texts):
+        after = f": weight {weight_text(text.weight)}; {counted(len(text.words), 'word')}"
+        yield from [""] * (0 < number <= MOST_TEXTS)
+        yield shortened(text.name, WIDTH - len(after)) + after
+        for target in classes if number < MOST_TEXTS else ():
+            words = strongest_words(card, text, [target], MOST_WORDS, only_for=True)
+            effects = zip(words.names, card.effects(words.scores, target), strict=True)
+            listed = ", ".join(f"{shortened(word, 24)} {size:+.2f}" for word, size in effects)
+            line = f"For {shortened(card.classes[target], 30)}: {listed or 'none'}"
+            first, *others = wrapped(line, WIDTH - 4)
+            yield from (f"  {first}", *(f"    {other}" for other in others))
+    yield f"These are the strongest words. {ONE_OCCURRENCE}"
+
+
+def _counted(card: Card, words: Sequence[Term], classes: Sequence[int]) -> Iterator[str]:
     """Yield for each class the heaviest words that speak for it, in a table of its own."""
     words = sorted((word for word in words if len(word.scores) > 2), key=lambda w: -w.weight)
     if not words:

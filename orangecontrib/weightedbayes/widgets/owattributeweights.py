@@ -25,7 +25,7 @@ from .weights.panels import Panels
 from .weights.reduction import reduced
 from .weights.whiskers import Whiskers, find_whiskers
 
-#: With more bars than this, Scores and Values are made only if a widget takes them.
+#: With more bars or words than this, Scores and Values are made only if a widget takes them.
 FEW_BARS = 2000
 
 
@@ -233,7 +233,9 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         elif selection:
             name = self.derived_name if self.derived_name in chosen else selection[0]
             label = comparison.labels[comparison.lead_index] if len(comparison.models) > 1 else ""
-            self.splitter.explain(comparison.lead, name, label, self.by_class)
+            self.splitter.explain(
+                comparison.lead, name, label, self.by_class, comparison.word_class
+            )
         else:
             hint = "Select an attribute to see where its weight comes from."
             self.splitter.show_chart(Chart(notes=[hint]))
@@ -252,11 +254,12 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
             self.Outputs.scores.send(None)
             self.Outputs.values.send(None)
             return
+        is_large = max(len(comparison.variables), len(comparison.lead.scorecard.terms)) > FEW_BARS
         for output, make in (
             (self.Outputs.scores, comparison.scores_table),
             (self.Outputs.values, comparison.lead.values_table),
         ):
-            output.send(LazyValue[Table](make) if len(comparison.variables) > FEW_BARS else make())
+            output.send(LazyValue[Table](make) if is_large else make())
 
     @gui.deferred
     def commit(self) -> None:
@@ -273,6 +276,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         text = f"Reduced Data is without {listing(lacking)}, which the data does not have."
         self.Warning.lacking_columns(as_text(text, "Columns are missing."), shown=bool(lacking))
         self.Information.no_rows(shown=bool(features) and data is None and not self._data_refused)
+        features = [variable for variable in features if variable.is_primitive()]
         self.Outputs.features.send(AttributeList(features) if features else None)
         self.Outputs.reduced_data.send(output)
 

@@ -2,9 +2,15 @@
 
 from typing import Any
 
+from AnyQt.QtCore import QSignalBlocker, Qt
+from AnyQt.QtWidgets import QListWidget, QListWidgetItem
 from Orange.widgets.settings import Setting
 
 from ..learners import TextNaiveBayesLearner
+from ..learners.schema import text_variables
+from ..learners.sql import in_postgres
+from ..learners.text import texts_used
+from .learning.named_values import among
 from .learning.options import Choice, OptionBox
 from .learning.steering import SteeredWidget
 
@@ -13,16 +19,18 @@ WEIGHTINGS = {
     "kl": Choice("Kullback-Leibler", "The paper's weight of each word's presence."),
     "uniform": Choice("Uniform", "Every word counts the same."),
 }
+TEXTS_HELP = "The columns whose words are counted. Any other can be made text under Column types."
+SHOWN_TEXTS = 5
 
 
 class OWTextNaiveBayes(SteeredWidget):
-    """Fits naive Bayes on word counts."""
+    """Fits naive Bayes on texts, or on counts of their words."""
 
     name = "Text Naive Bayes"
     description = "Naive Bayes on the words that a document has, each with a weight."
     icon = "icons/TextNaiveBayes.svg"
     priority = 34
-    keywords = "text naive bayes, multinomial, bag of words, documents, spam, tf-idf"
+    keywords = "text naive bayes, multinomial, bag of words, messages, documents, spam, tf-idf"
 
     LEARNER = TextNaiveBayesLearner
 
@@ -30,10 +38,49 @@ class OWTextNaiveBayes(SteeredWidget):
 
     def add_main_layout(self) -> None:
         """Add the options."""
-        OptionBox(self, "Words").add_choice(
-            "weighting", "Weights:", WEIGHTINGS, "How much each word counts."
-        )
+        box = OptionBox(self, "Words")
+        self.texts_view = QListWidget(selectionMode=QListWidget.NoSelection, toolTip=TEXTS_HELP)
+        self.texts_view.setHorizontalScrollBarPolicy(Qt.ScrollBarAlwaysOff)
+        self.texts_view.itemChanged.connect(self._texts_changed)
+        self.texts_note = box.add_note()
+        box.form.addRow(self.texts_view)
+        box.add_choice("weighting", "Weights:", WEIGHTINGS, "How much each word counts.")
         super().add_main_layout()
+
+    def show_names(self, *_: object) -> None:
+        """Also list the columns of text, and tick those that the learner will use."""
+        super().show_names()
+        view, (names, used) = self.texts_view, self._texts()
+        with QSignalBlocker(view):
+            if names != list(self._ticks()):
+                view.clear()
+                view.addItems(names)
+            for row, name in enumerate(names):
+                view.item(row).setCheckState(Qt.Checked if name in used else Qt.Unchecked)
+        rows = min(len(names), SHOWN_TEXTS)
+        view.setFixedHeight(rows * max(view.sizeHintForRow(0), 0) + 2 * view.frameWidth() + 2)
+        view.setVisible(bool(names))
+        self.texts_note.say("Count the words of:" if names else "")
+
+    def _texts(self) -> tuple[list[str], list[str]]:
+        """Return the columns to offer, and those of them that are in use."""
+        data, types = self.data, among(self.column_types, self.column_names()) or {}
+        if data is None or in_postgres(data):
+            return ([name for name in types if types[name] == "text"],) * 2
+        used = texts_used(data, types)
+        offered = {*used, *(variable.name for variable in text_variables(data, None, True))}
+        columns = data.domain.attributes + data.domain.metas
+        return [v.name for v in columns if v.is_string or v.name in offered], used
+
+    def _ticks(self) -> dict[str, bool]:
+        items: list[QListWidgetItem] = [*map(self.texts_view.item, range(self.texts_view.count()))]
+        return {item.text(): item.checkState() == Qt.Checked for item in items}
+
+    def _texts_changed(self) -> None:
+        chosen = {name: "text" if ticked else "ignore" for name, ticked in self._ticks().items()}
+        self.column_types = among(self.column_types | chosen, self.column_names()) or {}
+        super().show_names()  # the list stays as it is under the hand that ticks
+        self.settings_changed()
 
     def create_learner(self) -> TextNaiveBayesLearner:
         """Return a learner with the current options."""
@@ -41,4 +88,6 @@ class OWTextNaiveBayes(SteeredWidget):
 
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return the options for the report."""
-        return {"Weights": WEIGHTINGS[self.weighting].label, **super().get_learner_parameters()}
+        texts = ", ".join(name for name, ticked in self._ticks().items() if ticked) or None
+        weights = WEIGHTINGS[self.weighting].label
+        return {"Text": texts, "Weights": weights, **super().get_learner_parameters()}

@@ -17,6 +17,7 @@ from .charts.tasks import progress_of
 from .charts.view import ChartView
 from .charts.widget import ChartWidget
 from .evidence.controls import add_controls, list_classes
+from .evidence.marking import TextView
 from .evidence.parts import Evidence
 from .evidence.reasons import reasons_table
 from .evidence.row_list import RowList, RowView
@@ -93,6 +94,8 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
         add_controls(self, self._rows)
         self.view = ChartView()
         self.views.append(self.view)
+        self.text_view = TextView()
+        self.mainArea.layout().addWidget(self.text_view)
         self.mainArea.layout().addWidget(self.view)
         self.offer_settings()
         list_classes(self, [])
@@ -169,6 +172,7 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
         self.controls.show_sum.setEnabled(has_sum)
         has_pairs = self.model is None or bool(self.model.model.scorecard.pairs)
         self.controls.by_attribute.setEnabled(has_pairs)
+        self.text_view.show_html(self.evidence.marked_texts() if self.evidence else "")
         if self.scored is None or self.evidence is None:
             hint = "Connect a model, and data with the rows to explain."
             hint = "Predicting the rows…" if self.model and self.data is not None else hint
@@ -220,6 +224,8 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
                 "Warnings": " ".join(self.scored.warnings),
             }
         )
+        if texts := evidence.marked_texts():
+            self.report_raw(texts)
         self.report_charts()
 
     def onDeleteWidget(self) -> None:

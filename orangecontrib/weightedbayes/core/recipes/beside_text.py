@@ -1,149 +1,216 @@
 """A table's model and that of its text, fitted apart and then added up.
 
-Both may know the same thing, so each is multiplied by a factor that rows held out decide.
+Both may know the same thing, so each is multiplied by a factor that rows held out decide. Those
+rows also give each class an offset, and another that every word adds: a text's length tells much.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 
-from ...common.blocks import Progress, no_progress, stage
-from ...common.matrices import as_matrix
+from ...common.blocks import Progress, cut_into_blocks, no_progress, stage
+from ...common.coding import Coding
+from ...common.matrices import Matrix, as_matrix
 from ...common.softmax import log_loss
 from ...model.terms import Term
 from ...scorecard import Scorecard
-from ..drawing import hashes_of
+from ..row_keys import row_keys
 from ..sample import Sample
 from ..text import fit_words
+from ..text.blending import LONGEST
+from ..text.documents import STRENGTHS
 from .dataset import Dataset
 from .text import Text
-from .words import column_sizes, mean_size
+from .words import column_sizes, mean_size, text_columns, wordless, words_in
 
-N_FOLDS = 5
-#: Folds are held out until they hold this many rows, which settle two factors well.
-ENOUGH_HELD_OUT = 1500
-#: The precision of each factor's logarithm about 0: with few rows, the two simply add up.
-FACTOR_PRECISION = 4.0
+#: A fifth of many rows is held out, and a third of fewer.
+N_FOLDS, FEW_FOLDS, MANY_ROWS = 5, 3, 7500
+#: Each fold costs two more fits, so folds are held out only until they hold this many rows.
+ENOUGH_HELD_OUT = 500
+#: The precision about 0 of the offsets and of the factors' logarithms: with few rows, the two
+#: models simply add up.
+PRECISION = 4.0
 
 #: Fits the table's other columns on the rows that have a weight.
 TableFit = Callable[[Dataset, np.ndarray | None, Progress], Scorecard]
+
+
+class HeldOut(NamedTuple):
+    """What the two models add to rows that they did not see."""
+
+    scores: np.ndarray  # (rows, classes, 2): of the table, and of the words
+    lengths: np.ndarray  # (rows,): the words that the model knows, with repeats damped
+    y: np.ndarray
+    weights: np.ndarray
+
+
+class Blend(NamedTuple):
+    """How the two models add up. The arrays have an entry for each class."""
+
+    table_factor: float
+    text_factor: float
+    offsets: np.ndarray
+    per_word: np.ndarray
 
 
 def beside_text(
     card: Scorecard,
     refit: TableFit,
     table: Dataset,
-    words: Dataset,
+    given: Dataset,
     counts: np.ndarray | None,
+    row_weights: str,
     progress: Progress,
 ) -> Scorecard:
-    """Add words to the `card` of a table's other columns, which `refit` can make of fewer rows."""
+    """Add the words of the `given` data to the `card` of its other columns, which `table` has.
+
+    `refit` makes such a card of fewer rows, and `counts` says how many rows each stands for.
+    """
     counts = np.ones(len(table.labels)) if counts is None else counts
-    words = words._replace(weights=counts)
+    words = words_in(given, row_weights)._replace(weights=counts)
+    weights = dict.fromkeys(text_columns(given), 0.0)
+    warnings = (*card.about.warnings, *wordless(given, words))
+    card = replace(card, about=card.about._replace(text_weights=weights, warnings=warnings))
+    if not words.features:
+        return card
     text = Text(row_weights="counts")._fit_checked(words, stage(progress, 0, 0.3))
-    held = list(_held_out(refit, table, words, counts, stage(progress, 0.3, 1)))
-    known = np.isfinite(card.intercept)
-    factors, offsets = np.ones(2), np.zeros(len(known))
-    if held:
-        scores, y, weights = map(np.concatenate, zip(*held, strict=True))
-        factors, offsets[known] = _blend(
-            scores[:, known], card.prior[known], (known.cumsum() - 1)[y], weights
-        )
-    sizes = {name: factors[1] * size for name, size in column_sizes(text, words).items()}
-    return _joined(card, text, factors, offsets, sizes)
+    blend = _blend(list(_held_out(refit, table, words, stage(progress, 0.3, 1))), card)
+    text = _blended_words(text, blend)
+    return _joined(card, text, blend, weights | column_sizes(text, words))
+
+
+def _folds(table: Dataset, words: Dataset, counts: np.ndarray) -> Iterator[np.ndarray]:
+    """Yield the part of each row's count that is held out, whatever the order of the rows."""
+    rows = np.flatnonzero(counts)
+    # Three tells a word from a column of the table that has the same index and value.
+    keys = row_keys(as_matrix(table.X)) + np.uint64(3) * row_keys(as_matrix(words.X))
+    contents = np.unique(keys[rows], return_inverse=True)[1]
+    # Each class is dealt out evenly, or the offsets would learn a fold's chance mix of classes.
+    groups = np.unique(table.labels[rows] * len(rows) + contents, return_inverse=True)[1]
+    n_folds = N_FOLDS if counts.sum() >= MANY_ROWS else FEW_FOLDS
+    # Equal rows share a fold. But many, as of blank texts, would then be most of it.
+    is_spread = np.bincount(groups, counts[rows]) >= n_folds
+    folds = np.cumsum(~is_spread) % n_folds
+    for fold in range(n_folds):
+        held = np.zeros(len(counts))
+        held[rows] = counts[rows] * np.where(is_spread, 1 / n_folds, folds == fold)[groups]
+        yield held
 
 
 def _held_out(
-    refit: TableFit, table: Dataset, words: Dataset, counts: np.ndarray, progress: Progress
-) -> Iterator[tuple[np.ndarray, ...]]:
-    """Yield what the two models add to rows they did not see, (rows, classes, 2); y; weights."""
-    X, teaches = as_matrix(words.X), ~np.isnan(table.labels) & (counts > 0)
-    # By the words alone, so that equal texts share a fold whatever the order of the rows.
-    keys = (X > 0) @ (hashes_of(f.name for f in words.features) >> np.uint64(44)).astype(float)
-    # Each class is dealt out evenly, or the offsets would learn a fold's chance mix of classes.
-    ranks = np.unique(
-        keys[teaches] + table.labels[teaches] * (keys.max(initial=0) + 1), return_inverse=True
-    )[1]
-    folds, n_held = np.zeros(len(keys), dtype=np.intp), 0
-    folds[teaches] = ranks % N_FOLDS
-    n_folds = min(N_FOLDS, int(ENOUGH_HELD_OUT * N_FOLDS / teaches.sum()) + 1)
-    for fold in range(N_FOLDS):
-        inner = np.where(teaches & (folds != fold), counts, 0)
+    refit: TableFit, table: Dataset, words: Dataset, progress: Progress
+) -> Iterator[HeldOut]:
+    counts = np.where(np.isnan(table.labels), 0, np.asarray(words.weights))
+    X, n_held = as_matrix(words.X), 0.0
+    for done, held in enumerate(_folds(table, words, counts)):
+        inner = counts - held
         seen = np.unique(table.labels[inner > 0])
-        rows = np.flatnonzero(teaches & (folds == fold) & np.isin(table.labels, seen))
+        rows = np.flatnonzero((held > 0) & np.isin(table.labels, seen))
         if len(seen) < 2 or not len(rows):
             continue
-        part = stage(progress, min(fold / n_folds, 1), min((fold + 1) / n_folds, 1))
-        card = refit(table, inner, part)
+        # The number of folds is not known ahead, so the fraction only nears 1.
+        card = refit(table, inner, stage(progress, 1 - 0.3**done, 1 - 0.3 ** (done + 1)))
         sample = Sample(X, words.labels, words.n_values, inner)
-        fitted, scores = (
-            fit_words(sample, "auto", no_progress),
-            np.zeros((len(rows), len(table.classes), 2)),
-        )
-        scores[..., 0] = card.scoring.table[card.scoring.lines(as_matrix(table.X)[rows])].sum(
-            axis=1
-        )
-        scores[:, sample.classes, 1] = fitted.counts.coding.one_hot(X[rows]).add_up(fitted.table)
-        yield scores, table.labels[rows].astype(np.intp), counts[rows]
-        if (n_held := n_held + len(rows)) >= ENOUGH_HELD_OUT:
+        fitted = fit_words(sample, "auto", no_progress)
+        scores = np.zeros((len(rows), len(table.classes), 2))
+        scores[..., 0] = _table_scores(card, as_matrix(table.X)[rows])
+        present = fitted.counts.coding.one_hot(X[rows])
+        scores[:, sample.classes, 1] = present.add_up(fitted.table)
+        lengths = present.add_up(_strengths(fitted.counts.coding)[:, None])[:, 0]
+        yield HeldOut(scores, lengths, table.labels[rows].astype(np.intp), held[rows])
+        if (n_held := n_held + held[rows].sum()) >= ENOUGH_HELD_OUT:
             return
 
 
-def _blend(
-    scores: np.ndarray, prior: np.ndarray, y: np.ndarray, weights: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the two factors, and an offset for each class, that give the least log loss."""
+def _table_scores(card: Scorecard, X: Matrix) -> np.ndarray:
+    """Return what a card's terms add to rows; shape (rows, classes)."""
+    scores = np.zeros((X.shape[0], len(card.classes)))
+    for rows in cut_into_blocks(len(scores), len(card.terms) * len(card.classes) + 1):
+        scores[rows] = card.scoring.table[card.scoring.lines(X[rows])].sum(axis=1)
+    return scores
+
+
+def _strengths(coding: Coding) -> np.ndarray:
+    """Return how much a word counts in each slot of a coding of words."""
+    levels = np.arange(coding.n_slots) - coding.starts[coding.owner]
+    levels[coding.missing] = 0
+    return STRENGTHS[levels]
+
+
+def _blend(folds: Sequence[HeldOut], card: Scorecard) -> Blend:
+    """Return the factors and offsets that give the rows held out the least log loss."""
+    known = np.isfinite(card.intercept)
+    offsets = np.zeros((2, len(known)))
+    if not folds:
+        return Blend(1, 1, *offsets)
+    held = HeldOut(*map(np.concatenate, zip(*folds, strict=True)))
+    scores, y = held.scores[:, known], (known.cumsum() - 1)[held.y]
+    usual = np.average(held.lengths**2, weights=held.weights) ** 0.5 or 1
+    sizes = np.column_stack([np.ones(len(y)), held.lengths / usual])
+    # Scores grow with a text's length, so a few very long ones would decide the blend.
+    weights = held.weights / np.maximum(sizes[:, 1] / LONGEST, 1)
 
     def loss_and_gradient(point: np.ndarray) -> tuple[float, np.ndarray]:
-        factors, offsets = np.exp(point[:2]), point[2:]
-        loss, errors = log_loss(scores @ factors + offsets + prior, y, weights)
-        gradient = np.r_[factors * np.einsum("rc,rcm->m", errors, scores), errors.sum(axis=0)]
-        return loss + FACTOR_PRECISION * point @ point / 2, gradient + FACTOR_PRECISION * point
+        factors = np.exp(point[:2])
+        totals = scores @ factors + sizes @ point[2:].reshape(2, -1) + card.prior[known]
+        loss, errors = log_loss(totals, y, weights)
+        in_factors = factors * np.einsum("rc,rcm->m", errors, scores)
+        gradient = np.r_[in_factors, (sizes.T @ errors).ravel()]
+        return loss + PRECISION * point @ point / 2, gradient + PRECISION * point
 
-    start, bounds = np.zeros(2 + len(prior)), [(-30, 30)] * (2 + len(prior))
-    best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds).x
-    return np.exp(best[:2]), best[2:]
+    start = np.zeros(2 + 2 * known.sum())
+    bounds, options = [(-30, 30)] * len(start), {"ftol": 1e-13}
+    best = minimize(
+        loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options
+    ).x
+    offsets[:, known] = best[2:].reshape(2, -1)
+    return Blend(np.exp(best[0]), np.exp(best[1]), offsets[0], offsets[1] / usual)
 
 
-def _joined(
-    card: Scorecard,
-    text: Scorecard,
-    factors: np.ndarray,
-    offsets: np.ndarray,
-    columns: dict[str, float],
-) -> Scorecard:
+def _blended_words(text: Scorecard, blend: Blend) -> Scorecard:
+    """Give the words their final scores, and as weights how far they move the rows."""
+    coding = text.scoring.coding
+    table = text.scoring.table[:-1] * blend.text_factor
+    table += np.outer(_strengths(coding), blend.per_word)
+    table.flags.writeable = False
+    rows = np.concatenate([np.asarray(term.counts) for term in text.terms]).sum(axis=1)
+    spreads = table[:, np.isfinite(text.intercept)].var(axis=1)
+    sizes = np.sqrt(np.bincount(coding.owner, rows * spreads))
+    weights = (sizes / (sizes.max() or 1)).tolist()
+    slots = map(slice, coding.starts.tolist(), (coding.missing + 1).tolist())
+    terms = zip(text.terms, slots, weights, strict=True)
+    return replace(
+        text, terms=tuple(Term(t.features, table[own], t.counts, None, w) for t, own, w in terms)
+    )
+
+
+def _joined(card: Scorecard, text: Scorecard, blend: Blend, columns: dict[str, float]) -> Scorecard:
     """Put the words after the other features. A text column weighs as one attribute among those."""
-    sizes = [factors[0] * mean_size(t.scores, np.sum(t.counts, axis=-1), card) for t in card.terms]  # type: ignore[arg-type]
-    largest = max([*sizes, *columns.values()], default=0) or 1
-    weights = {name: float(size / largest) for name, size in columns.items()}
+    factor = blend.table_factor
+    sizes = [factor * mean_size(t.scores, np.asarray(t.counts).sum(-1), card) for t in card.terms]
+    largest = max([*sizes, *columns.values()]) or 1
     terms = [
-        t._replace(
-            scores=t.scores * factors[0],
-            errors=None if t.errors is None else t.errors * factors[0],
+        term._replace(
+            scores=term.scores * factor,
+            errors=None if term.errors is None else term.errors * factor,
             weight=float(size / largest),
         )
-        for t, size in zip(card.terms, sizes, strict=True)
+        for term, size in zip(card.terms, sizes, strict=True)
     ]
-    table = text.scoring.table * factors[1]
-    table.flags.writeable = False
-    slots = map(
-        slice, text.scoring.coding.starts.tolist(), (text.scoring.coding.missing + 1).tolist()
-    )
-    words = [
-        Term(t.features, table[own], t.counts, None, t.weight * weights[str(f.source)])
-        for f, t, own in zip(text.features, text.terms, slots, strict=True)
-    ]
+    weights = {name: float(size / largest) for name, size in columns.items()}
     n_singles = len(card.features)
+    words = [
+        term._replace(weight=term.weight * weights[str(word.source)])
+        for word, term in zip(text.features, text.terms, strict=True)
+    ]
     return replace(
         card,
-        intercept=card.intercept + offsets,
+        intercept=card.intercept + blend.offsets,
         features=card.features + text.features,
         terms=(*terms[:n_singles], *words, *terms[n_singles:]),
-        about=card.about._replace(
-            score_bands=None,  # they were those of the table alone
-            text_weights=weights,
-            warnings=card.about.warnings + text.about.warnings,
-        ),
+        # The bands were those of the table alone, and words flatter the rows that they come from.
+        about=card.about._replace(text_weights=weights, score_bands=None),
     )

@@ -24,7 +24,7 @@ from .groups import grouped, with_groups
 from .own_bins import Binning, OwnBins
 from .row_weights import as_counts, discounted_copies
 from .score_bands import with_score_bands
-from .words import text_columns, words_in
+from .words import text_columns
 
 
 @dataclass(kw_only=True)
@@ -54,17 +54,16 @@ class TableRecipe(Recipe):
     def _fit_checked(self, data: Dataset, progress: Progress) -> Scorecard:
         bins, special, texts = self.bins or {}, self.special or {}, self._texts(data)
         self._check_names(data)
-        words = words_in(data, self.row_weights) if texts else None
+        given = data
         data, groups = grouped(data, bins)
         data, counts = self.screened(data)
         own = OwnBins(data, counts, bins, special, self._binning(), self.learns_blanks)
         card = self._fit_screened(own.data, counts, stage(progress, 0, 0.4) if texts else progress)
         card = self._finished(with_groups(own.read_back(card), groups))
-        if words is None:
+        if not texts:
             return card
-        return beside_text(
-            card, self._fit_screened, own.data, words, counts, stage(progress, 0.4, 1)
-        )
+        refit, rest = self._fit_screened, stage(progress, 0.4, 1)
+        return beside_text(card, refit, own.data, given, counts, self.row_weights, rest)
 
     def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Scorecard:
         """Finish a fit, with a record of how its rows score."""

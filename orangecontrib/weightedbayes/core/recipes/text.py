@@ -19,10 +19,10 @@ from ..text import fit_words
 from . import arguments, screening
 from .base import Recipe
 from .dataset import Dataset
-from .words import as_word, column_sizes, text_columns, words_in
+from .words import as_word, column_sizes, text_columns, wordless, words_in
 
 NOT_NEGATIVE = "The text learner takes word counts or TF-IDF values, which are 0 or more."
-NO_WORDS = "The data has no words to count: no counts, and no text with a word in two rows."
+NO_WORDS = "The data has no words to count. Give it a column of text, or a Bag of Words."
 MEANINGS = {
     "auto": "How far the word moves the documents' scores. Scaled so that the largest is 1.",
     "kl": "The paper's weight of 'present or absent'. Scaled so that the largest is 1.",
@@ -73,8 +73,8 @@ class Text(Recipe):
             f"Left out, as they are no text: {listing(names, 20)}. The refined and pairwise "
             "learners use such columns beside one whose type is set to text."
         ] * bool(names)
-        about = card.about._replace(text_weights=weights, warnings=(*notes, *card.about.warnings))
-        return replace(card, about=about)
+        notes += wordless(data, words) + [text for text in card.about.warnings if text != NO_WORDS]
+        return replace(card, about=card.about._replace(text_weights=weights, warnings=tuple(notes)))
 
     def _names_text(self) -> bool:
         return "text" in (self.types or {}).values()

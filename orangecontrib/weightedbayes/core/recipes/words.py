@@ -22,14 +22,25 @@ def words_in(data: Dataset, row_weights: str) -> Dataset:
     """Return the same rows as counts of the words of their text columns."""
     if data.texts is None:
         raise ValueError(f"The words of {listing(text_columns(data))} need their rows in memory.")
-    rows = (~np.isnan(data.labels)).astype(float)
-    if data.weights is not None:
-        # A survey weight makes no word of one person a common one.
-        rows *= data.weights if row_weights == "counts" else data.weights > 0
-    learnt = [learn_words(data.texts[name], name, rows) for name in text_columns(data)]
+    rows, taken = _rows_behind(data, row_weights), {data.target, *(f.name for f in data.features)}
+    learnt = [learn_words(data.texts[name], name, rows, taken) for name in text_columns(data)]
     features = tuple(feature for vocabulary, _ in learnt for feature in vocabulary)
     X = as_matrix(sp.hstack([counts for _, counts in learnt], format="csr"))
     return data._replace(X=X, features=features, texts=None)
+
+
+def _rows_behind(data: Dataset, row_weights: str) -> np.ndarray:
+    """Return how many writers each row shows. A survey weight makes no one's name a common word."""
+    weights = ~np.isnan(data.labels) * (1.0 if data.weights is None else data.weights)
+    are_repeats = row_weights == "auto" and not (weights % 1).any() and (weights == 1).any()
+    return weights if are_repeats or row_weights == "counts" else (weights > 0) * 1.0
+
+
+def wordless(data: Dataset, words: Dataset) -> list[str]:
+    """Warn of the text columns of `data` that have given none of the `words`."""
+    used = {feature.source for feature in words.features}
+    names = [name for name in text_columns(data) if name not in used]
+    return [f"No word of {listing(names)} is in two rows, so the text adds nothing."] * bool(names)
 
 
 def word_scores(
@@ -50,13 +61,13 @@ def mean_size(scores: np.ndarray, rows: np.ndarray, card: Scorecard) -> float:
 
 
 def column_sizes(card: Scorecard, words: Dataset) -> dict[str, float]:
-    """Return the mean size of what all the words of each text column add to a training row."""
+    """Return how far all the words of each text column move a training row from the average one."""
     rows = ~np.isnan(words.labels) * (1.0 if words.weights is None else words.weights)
-    X = as_matrix(words.X)
-    return {
-        name: mean_size(word_scores(card, X, list(numbers.values())), rows, card)
-        for (name, _), numbers in vocabularies(card.features).items()
-    }
+    sizes = {}
+    for (name, _), numbers in vocabularies(card.features).items():
+        scores = word_scores(card, as_matrix(words.X), list(numbers.values()))
+        sizes[name] = mean_size(scores - np.average(scores, axis=0, weights=rows), rows, card)
+    return {name: size if size > 1e-12 else 0.0 for name, size in sizes.items()}
 
 
 def as_word(feature: Feature) -> Feature:

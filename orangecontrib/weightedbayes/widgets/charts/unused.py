@@ -28,11 +28,13 @@ def why_unused(model: ScorecardModel) -> dict[str, str]:
     card, weights = model.scorecard, model.part_weights
     unused = {v.name: "removed by a preprocessor" for v in model.attributes if not weights[v.name]}
     unused |= {name: "left out of the model" for name in card.about.left_out if name in unused}
+    texts = card.about.text_weights or ()
+    unused |= {name: "no word tells anything" for name in texts if name in unused}
     paired = {name for pair in card.pairs for name in pair.features}
     otherwise = "not selected" if model.search_trace else ""
     for feature, term, is_code in zip(card.features, card.terms, _codes(card), strict=False):
         name = feature.source or feature.name
-        if name in unused:
+        if name in unused and name not in texts:
             in_pair = "only in pairs" * (feature.name in paired)
             # A compact model keeps only the cuts that its lines name.
             idle = _why_idle(feature, term) if card.points is None else in_pair or "in no line"

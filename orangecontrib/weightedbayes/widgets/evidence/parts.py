@@ -6,8 +6,11 @@ from scipy.special import expit, logit, logsumexp
 
 from ...common.messages import counted
 from ...learners.results import make_table
+from ...model.words import text_columns_of
 from ...views.parts import rest_name
 from ..charts.chart import Chart
+from ..charts.style import class_colors, told_apart
+from .marking import marked
 from .pushes import Push, term_pushes
 from .scored import ScoredRows, known_classes
 from .sum_chart import SumChart, summands
@@ -50,7 +53,7 @@ class Evidence:
         mine = self.classes.index(self.explained)
         theirs = self.classes.index(self.rival or self.explained)
         sizes = parts[:, mine] - parts[:, theirs]
-        terms, places = term_pushes(scored, row, parts, sizes)
+        terms, places = term_pushes(scored, row, explanation.attributes, parts, sizes)
         self._n_terms, self._scores = len(terms), np.vstack([prior, parts[places]])
         self.pushes = [
             _step(PRIOR, prior[mine] - prior[theirs], "the classes' shares in training"),
@@ -75,7 +78,9 @@ class Evidence:
         pushes, model = list(self.pushes), self._scored.model
         if n_shown is not None and self._n_terms > n_shown + 1:
             rest = slice(1 + n_shown, 1 + self._n_terms)
-            kind = "term" if model.scorecard.pairs else "attribute"
+            kind = (
+                "term" if model.scorecard.pairs or text_columns_of(model.scorecard) else "attribute"
+            )
             name = rest_name(self._n_terms - n_shown, "word" if self._n_words else kind)
             pushes[rest] = [Push(name, "", sum(push.size for push in pushes[rest]))]
         sides, threshold = (self.explained, self.rival), None
@@ -91,6 +96,17 @@ class Evidence:
         if self._scored.unwrapped.calibrations:
             outcome = f"After calibration: {outcome}"
         return SumChart(title, lines, self._scored.model.scorecard.classes, outcome)
+
+    def marked_texts(self) -> str:
+        """Return the row's texts as HTML, each word in the colour of the side that it is on."""
+        model, values = self._scored.model, self._scored.values
+        target, sizes = model.domain.class_var, {push.name: push.size for push in self.pushes}
+        sides = (self.explained, self.rival or self.explained)
+        colors = told_apart(*(class_colors(target)[target.values.index(side)] for side in sides))
+        texts = [
+            (t, values.text(t.name, self._row)) for t in text_columns_of(model.scorecard).values()
+        ]
+        return marked(texts, sizes, colors)
 
     def _outcome(self) -> str:
         sides = filter(None, (self.explained, self.rival))
@@ -114,6 +130,8 @@ class Evidence:
                 f"The document has {self._n_terms:,} of the model's "
                 f"{counted(self._n_words, 'word')}. A word that it lacks adds nothing."
             )
+        if text_columns_of(self._scored.model.scorecard):
+            notes.append("A word's value is how often the text has it. Unmarked words add nothing.")
         if self._rival_is_explained:
             notes.append(
                 f"'{self.explained}' cannot be its own rival, so '{self.rival}' stands in."

@@ -1,5 +1,6 @@
 """What each attribute and each pair adds in one row, with its value and a remark."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,14 +25,14 @@ class Push(NamedTuple):
 
 
 def term_pushes(
-    scored: ScoredRows, row: int, scores: np.ndarray, sizes: np.ndarray
+    scored: ScoredRows, row: int, names: Sequence[str], scores: np.ndarray, sizes: np.ndarray
 ) -> tuple[list[Push], np.ndarray]:
     """Return the pushes from the strongest down, and the index of each in `scores`.
 
-    `scores` (parts, classes) and `sizes` are those of the model's attributes, then of its pairs.
+    `names`, `scores` (parts, classes) and `sizes` are those of the row's explanation.
     The words that a document lacks add nothing, and are left out.
     """
-    card, values, attributes = scored.model.scorecard, scored.values, scored.model.attributes
+    card, values, attributes = scored.model.scorecard, scored.values, scored.values.attributes
     matched, adds = dense_row(scored.X, row), np.asarray(scores.any(axis=1))
     readings, cells = np.append(matched, 0)[values.features], values.cells(row)
     shown = np.flatnonzero(~values.is_word | (readings > 0) | adds[: len(attributes)])
@@ -47,12 +48,16 @@ def term_pushes(
             entry = entry._replace(value=f"{BLANK}, imputed")
         remark = "" if adds[i] else _why_nothing(scored.unused.get(name), readings[i])
         pushes.append(Push(name, entry.value, float(sizes[i]), remark, True, entry.bin))
-    for i, pair in enumerate(card.pairs, start=len(attributes)):
+    n_singles = len(names) - len(card.pairs) - (card.class_shift is not None)
+    for i in range(len(attributes), n_singles):  # the words of the row's texts
+        count, remark = matched[card.positions[names[i]]], "" if adds[i] else NO_EVIDENCE
+        pushes.append(Push(names[i], f"{count:g}", float(sizes[i]), remark))
+    for i, pair in enumerate(card.pairs, start=n_singles):
         value, label = entry_of(card, pair, matched, cells)
         remark = "" if adds[i] else NO_EVIDENCE
         pushes.append(Push(pair.name, value, float(sizes[i]), remark, True, label))
 
-    parts = np.r_[shown, len(attributes) + np.arange(len(card.pairs))]
+    parts = np.r_[shown, len(attributes) : n_singles + len(card.pairs)]
     order = strongest_first(sizes[parts])
     return [pushes[i] for i in order.tolist()], parts[order]
 

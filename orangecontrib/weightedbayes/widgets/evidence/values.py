@@ -3,11 +3,14 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
 from Orange.preprocess import ReplaceUnknowns
 
+from ...columns.words import name_of
 from ...common.names import find
+from ...learners.converting import series_of
 from ...learners.model import ScorecardModel
 from ...learners.variables import Bins
 
@@ -38,6 +41,8 @@ class Values:
 
     Attributes
     ----------
+    attributes : tuple of Variable
+        The model's, but for its text columns.
     features : array of shape (attributes,)
         The feature of the same name as each of the model's attributes, or -1.
     is_word : array of shape (attributes,)
@@ -47,7 +52,8 @@ class Values:
 
     def __init__(self, model: ScorecardModel, data: Table) -> None:
         self._data = data
-        card, attributes = model.scorecard, model.attributes
+        card, attributes = model.scorecard, model.table_attributes
+        self.attributes = attributes
         self.features = np.array([card.positions.get(v.name, -1) for v in attributes], dtype=int)
         self.is_word = np.array([f.kind == "word" for f in card.features] + [False])[self.features]
         self.as_given = self.features >= 0
@@ -69,6 +75,14 @@ class Values:
         self._others = Domain([], metas=list(self._elsewhere.values()))
         variables = data.domain.attributes
         self._zeros = {name: _text(variables[place], 0.0) for name, place in self._in_x.items()}
+
+    def text(self, name: str, row: int) -> str:
+        """Return a row's cell of a text column; "" if it is blank or the data has only counts."""
+        names = [v.name for v in (*self._data.domain.variables, *self._data.domain.metas)]
+        if (found := find(name, names)) is None:
+            return ""
+        cell = series_of(self._data[row : row + 1], found).iloc[0]
+        return cell if isinstance(cell, str) else "" if pd.isna(cell) else name_of(cell)
 
     def cells(self, row: int) -> dict[str, str]:
         """Write a row's filled cells, by the names of the model's attributes; but not its words."""

@@ -8,8 +8,9 @@ from Orange.data.util import get_unique_names_duplicates
 
 from ...learners.calibration import Unwrapped
 from ...learners.results import make_table
+from ...model.words import text_columns_of
 from ...views.effects import has_words
-from .words import word_effects
+from .words import has_counts, word_effects
 
 
 class Comparison:
@@ -21,8 +22,10 @@ class Comparison:
         The models' names, made distinct.
     variables : dict
         From names to original variables: one for an attribute, two for a pair.
+    word_class : str
+        The class whose strongest words are wanted, or "".
     target : str
-        The class by whose effects words are ranked; "" if the weights rank them.
+        That class if the bars are words, which its effects then rank; "" if the weights do.
     sizes : list of dict
         For each model, the length of each bar by name: a weight, or a word's effect on `target`.
     ranked : list of str
@@ -41,7 +44,8 @@ class Comparison:
                 sources = (card.feature(name).source or name for name in pair.features)
                 own[pair.name] = tuple(v for name in sources for v in own.get(name, ()))
             self.variables |= {name: own[name] for name in own if name not in self.variables}
-        self.target = target if target in self.word_classes else ""
+        self.word_class = target if target in self.word_classes else ""
+        self.target = self.word_class if has_counts(self.lead.scorecard) else ""
         self.sizes = [
             word_effects(model.scorecard, self.target) if self.target else model.part_weights
             for model in self.models
@@ -59,9 +63,13 @@ class Comparison:
 
     @property
     def word_classes(self) -> list[str]:
-        """The classes whose strongest words can be listed; none unless the lead is of words."""
+        """The classes whose strongest words can be listed; none unless the lead has words."""
         card = self.lead.scorecard
-        known = np.flatnonzero(np.isfinite(card.intercept)) if has_words(card) else ()
+        known = (
+            np.flatnonzero(np.isfinite(card.intercept))
+            if has_words(card) or text_columns_of(card)
+            else ()
+        )
         return [card.classes[i] for i in known]
 
     def attributes(self, names: Sequence[str]) -> list[Variable]:

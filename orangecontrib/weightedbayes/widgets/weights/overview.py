@@ -11,11 +11,13 @@ from ...learners.model import ScorecardModel
 from ...model.card import Card
 from ...views.effects import has_words, importances, shown_classes
 from ...views.vocabulary import is_counting, weight_and_mean_effect
+from ...views.words import text_mean_effects
 from ..charts.chart import Chart
 from ..charts.unused import OTHER_BINS, can_be_cut, why_unused
 from .bars import BELOW_CHANCE, Series, WeightsChart
 from .comparison import Comparison, in_order
 from .whiskers import Spread, Whiskers, caption
+from .words import has_counts
 
 MOST_SHIFTS = 6
 MARKS = (
@@ -47,7 +49,7 @@ def overview(
             series.append(Series(label, in_order(sizes, names)))
     if len(names) < len(comparison.ranked):
         kind = "attributes and pairs" if card.pairs else "attributes"
-        kind = "words" + f" for {target}" * bool(target) if has_words(card) else kind
+        kind = "words" + f" for {target}" * bool(target) if has_counts(card) else kind
         notes.append(f"The top {len(names):,} of {len(comparison.ranked):,} {kind}.")
     if any(bars.chance is not None for bars in series):
         notes.append(MARKS)
@@ -103,7 +105,8 @@ def _weights(
     card, weights = model.scorecard, in_order(model.part_weights, names)
     chance = in_order(_chance_weights(model), names) if with_chance else np.zeros(0)
     sizes = importances(card, shown_classes(card)).tolist()
-    mean_effects = in_order(dict(zip((t.name for t in card.terms), sizes, strict=True)), names)
+    by_name = dict(zip((t.name for t in card.terms), sizes, strict=True))
+    mean_effects = in_order(by_name | text_mean_effects(card), names)
     marks = chance if (chance > 0).any() else None
     if marks is not None:
         below = np.flatnonzero((weights > 0) & (weights < marks))

@@ -5,12 +5,13 @@ from AnyQt.QtGui import QResizeEvent
 from AnyQt.QtWidgets import QSplitter
 
 from ...learners.model import ScorecardModel
+from ...model.words import text_columns_of
 from ...views.vocabulary import is_counting
 from ..charts.chart import Chart
 from ..charts.view import ChartView
 from ..effects.view import EffectView
 from .derivation import derivation
-from .words import WordChart
+from .words import WordChart, text_chart
 
 EFFECT_HEIGHT = 360
 
@@ -27,12 +28,18 @@ class Panels(QSplitter):
         self._dragged = False
         self.splitterMoved.connect(self._leave_to_user)
 
-    def explain(self, model: ScorecardModel, name: str, label: str, by_class: bool) -> None:
+    def explain(
+        self, model: ScorecardModel, name: str, label: str, by_class: bool, word_class: str
+    ) -> None:
         """Take a bar apart. `label` names the model, where there are several."""
         card, title = model.scorecard, f"{name}, in {label}" if label else name
         if name not in model.part_weights:
             kind = "attribute or pair" if " × " in name else "attribute"
             self.show_chart(Chart(notes=[f"{title}: the model has no such {kind}."]))
+        elif text := text_columns_of(card).get(name):
+            self.show_chart(text_chart(title, card, text, model.domain.class_var, word_class))
+        elif name in (card.about.text_weights or ()):
+            self.show_chart(Chart(notes=[f"{title}: no word of this text is in two rows."]))
         elif name in card.positions and card.feature(name).kind == "word":
             self.show_chart(WordChart(title, card, name, model.domain.class_var))
         elif is_counting(card) or not _has_table(model, name):

@@ -13,15 +13,18 @@ def reduced(data: Table, attributes: Sequence[Variable]) -> tuple[Table | None, 
     The data's own columns are kept as they are, whatever categories the model knew.
     """
     domain, kept, lacking = data.domain, [], []
+    texts = {v.name for v in attributes if v.is_string} & {v.name for v in domain.metas}
     targets = {variable.name for variable in domain.class_vars}
     for attribute in attributes:
+        if attribute.name in texts:
+            continue  # it stays among the metas
         if attribute.name in domain and domain[attribute.name].is_primitive():
             kept.append(domain[attribute.name])
         elif attribute.name not in domain and _computable(data, attribute):
             kept.append(attribute)
         else:
             lacking.append(attribute.name)
-    if not kept:
+    if not kept and not texts:
         return None, lacking
     names = {variable.name for variable in kept}
     metas = [meta for meta in domain.metas if meta.name not in names]

@@ -1,77 +1,88 @@
-"""What a word says about each class."""
+"""What a word says about each class, and the strongest words of a text."""
 
-import numpy as np
+from collections.abc import Sequence
+
+from AnyQt.QtGui import QColor
 from Orange.data import DiscreteVariable
 
+from ...common.messages import counted
+from ...model.words import TextColumn, text_columns_of
 from ...scorecard import Scorecard
-from ...views.effects import has_words
+from ...views.effects import has_words, known_classes, rows_text
 from ...views.parts import signed
 from ...views.vocabulary import EFFECT
+from ...views.words import ONE_OCCURRENCE, strongest_words
 from ..charts.axis import Axis
-from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
+from ..charts.chart import GAP, MARGIN, Chart, fitted, tooltip, widest
 from ..charts.pen import RIGHT, Pen
 from ..charts.style import class_colors
 
 #: The bin of a word that a document has once. The first is that of an absent word.
 ONCE = 1
 HEADS = ("Documents with it", "Effect")
+MOST_WORDS = 30
+
+
+def has_counts(card: Scorecard) -> bool:
+    """Tell whether each word is an attribute with a bar of its own, as in a bag of words."""
+    return has_words(card) and not text_columns_of(card)
 
 
 def word_effects(card: Scorecard, target: str) -> dict[str, float]:
     """Return what each word adds to a class by being in a document, if the model has both."""
-    if not has_words(card) or target not in card.classes:
+    if not has_counts(card) or target not in card.classes:
         return {}
     table, starts = card.scoring.table, card.scoring.coding.starts
     effects = card.effects(table[starts + ONCE] - table[starts], card.classes.index(target))
     return dict(zip(card.positions, effects.tolist(), strict=True))
 
 
-class WordChart(Chart):
-    """A bar for each class, from the one that the word speaks for most."""
+class EffectBars(Chart):
+    """Rows of a few texts, a bar and its effect. `heads` name all columns but the first."""
 
-    def __init__(self, title: str, card: Scorecard, word: str, target: DiscreteVariable) -> None:
-        super().__init__(title, notes=[f"{EFFECT} Here it is that of one occurrence."])
-        term, known = card.terms[card.positions[word]], np.flatnonzero(np.isfinite(card.intercept))
-        effects = {i: float(card.effects(term.scores[ONCE] - term.scores[0], i)) for i in known}
-        order, colors = sorted(effects, key=lambda i: -effects[i]), class_colors(target)
-        self._effects, self._colors = [effects[i] for i in order], [colors[i] for i in order]
-        self.n_rows, self._cells = len(order), []
-        for i in order:
-            documents = ""
-            if term.counts is not None:
-                counts = term.counts[:, i]
-                documents = f"{counts[ONCE:-1].sum():,.0f} of {counts.sum():,.0f}"
-            self._cells.append((card.classes[i], documents, signed(effects[i])))
+    def __init__(self, title: str, heads: Sequence[str], note: str) -> None:
+        super().__init__(title, notes=[note])
+        self._heads = heads
+        self._cells: list[tuple[str, ...]] = []
+        self._effects: list[float] = []
+        self._colors: list[QColor] = []
+
+    def add_row(self, texts: Sequence[str], effect: float, color: QColor) -> None:
+        """Add a row below the others."""
+        self._cells.append((*texts, signed(effect)))
+        self._effects.append(effect)
+        self._colors.append(color)
+        self.n_rows = len(self._cells)
 
     def shown_title(self) -> str:
-        """Name the word; the user's title belongs to the chart of weights."""
+        """Keep its own title; the user's belongs to the chart of weights."""
         return self.title
 
-    def cells(self, row: int) -> tuple[str, str, str]:
-        """Return a row's class, its documents with the word, and the effect."""
+    def cells(self, row: int) -> tuple[str, ...]:
+        """Return a row's texts, and last its effect."""
         return self._cells[row]
 
     def arrange_columns(self) -> None:
-        """Put the class and its documents on the left of the bars, and the number on the right."""
-        font = self.style.label_font
-        name, documents, effect = (
-            widest(texts, font) for texts in zip(("", *HEADS), *self._cells, strict=True)
-        )
-        end = MARGIN + min(name, self.width // 3)
-        left, right = end + GAP + documents, self.right - effect
-        self._columns = (MARGIN, end), (end + GAP, left), (right, self.right)
+        """Put the texts on the left of the bars, and the number on the right."""
+        columns = zip(("", *self._heads), *self._cells, strict=True)
+        *widths, effect = (widest(texts, self.style.label_font) for texts in columns)
+        self._columns, start = [], MARGIN
+        for width in fitted(widths, 0.6 * self.width):
+            self._columns.append((start, start + width))
+            start += width + GAP
+        self._columns.append((self.right - effect, self.right))
         low, high = min(0, *self._effects), max(0, *self._effects)
-        self._axis = Axis(low, high, left + 2 * GAP, right - 2 * GAP, self.style)
-        self.columns_height = font.height + 8
+        self._axis = Axis(low, high, start + GAP, self.right - effect - 2 * GAP, self.style)
+        self.columns_height = self.style.label_font.height + 8
 
     def paint_columns(self, pen: Pen) -> None:
         """Paint the axis between the column heads."""
         self._axis.paint_ticks(pen)
-        for head, column in zip(HEADS, self._columns[1:], strict=True):
+        for head, column in zip(self._heads, self._columns[1:], strict=True):
             pen.text(head, *column, RIGHT, color=self.style.faint_ink)
 
     def paint_row(self, pen: Pen, row: int) -> None:
-        """Paint a class's figures and its bar."""
+        """Paint a row's texts and its bar."""
         for text, column in zip(self._cells[row], self._columns, strict=True):
             pen.text(text, *column, RIGHT)
         axis = self._axis
@@ -80,6 +91,43 @@ class WordChart(Chart):
         pen.upright(axis.x(0), self.style.rule)
 
     def tooltip(self, row: int) -> str:
-        """Give the class's whole name."""
+        """Give the whole of each text."""
         name, *figures = self._cells[row]
-        return tooltip(name, zip(HEADS, figures, strict=True))
+        return tooltip(name, zip(self._heads, figures, strict=True))
+
+
+class WordChart(EffectBars):
+    """A bar for each class, from the one that the word speaks for most."""
+
+    def __init__(self, title: str, card: Scorecard, word: str, target: DiscreteVariable) -> None:
+        super().__init__(title, HEADS, f"{EFFECT} Here it is that of one occurrence.")
+        term, colors = card.terms[card.positions[word]], class_colors(target)
+        once = term.scores[ONCE] - term.scores[0]
+        effects = {i: float(card.effects(once, i)) for i in known_classes(card)}
+        for i in sorted(effects, key=lambda i: -effects[i]):
+            documents = ""
+            if term.counts is not None:
+                counts = term.counts[:, i]
+                documents = f"{counts[ONCE:-1].sum():,.0f} of {counts.sum():,.0f}"
+            self.add_row((card.classes[i], documents), effects[i], colors[i])
+
+
+def text_chart(
+    title: str, card: Scorecard, text: TextColumn, target: DiscreteVariable, only_for: str
+) -> Chart:
+    """Return a text column's strongest words, each with the class that it speaks for most."""
+    classes = [card.classes.index(only_for)] if only_for in card.classes else known_classes(card)
+    words = strongest_words(card, text, classes, MOST_WORDS, only_for=True)
+    if not words.names:
+        return Chart(notes=[f"No word of {title} speaks for {only_for or 'any class'}."])
+    chart = EffectBars(
+        f"{title}: the strongest of {counted(len(text.words), 'word')}",
+        ("Speaks for", "Rows with it", "Effect"),
+        f"{ONE_OCCURRENCE} Words are ranked by how far they move the training rows.",
+    )
+    colors = class_colors(target)
+    for word, scores, rows in zip(words.names, words.scores, words.rows.sum(axis=1), strict=True):
+        best = max(classes, key=scores.__getitem__)
+        texts = word, card.classes[best], rows_text(rows) if rows else ""
+        chart.add_row(texts, float(card.effects(scores, best)), colors[best])
+    return chart
