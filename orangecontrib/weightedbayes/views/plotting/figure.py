@@ -11,6 +11,7 @@ from matplotlib.patches import Patch
 
 from ...model.card import Card
 from ...model.terms import Term
+from ...model.words import TextColumn, text_columns_of
 from ..effects import (
     Effect,
     TermName,
@@ -22,6 +23,7 @@ from ..effects import (
     word_effects,
 )
 from ..merging import merged
+from ..words import ranked_columns, text_effects
 from .bars import draw_bars, shown_entries
 from .curves import draw_curves
 from .maps import draw_classes, draw_pair, draw_tiles, largest
@@ -66,8 +68,10 @@ def merged_effects(card: Card, term: Term, targets: Sequence[int]) -> list[Effec
     return [effect_of(card, part.term, i)._replace(features=part.features) for i in targets]
 
 
-def drawn_effects(card: Card, term: Term, targets: Sequence[int]) -> list[Effect]:
+def drawn_effects(card: Card, term: Term | TextColumn, targets: Sequence[int]) -> list[Effect]:
     """Merge a pair's cells. A curve draws equal bins as one step, and shows the rows under it."""
+    if isinstance(term, TextColumn):
+        return text_effects(card, term, targets, WORDS_IN_OVERVIEW)
     if len(term.features) == 2:
         return merged_effects(card, term, targets)
     return [effect_of(card, term, i) for i in targets]
@@ -155,20 +159,31 @@ def draw_overview(
     return panels
 
 
+def _named(card: Card, names: Sequence[TermName], targets: Sequence[int]) -> list[list[Effect]]:
+    """Return the effects of each plot. A text column has one, of its strongest words."""
+    texts = text_columns_of(card)
+    parts: list[Term | TextColumn] = []
+    for name in names:
+        is_text = isinstance(name, str) and name in texts
+        parts += [texts[str(name)]] if is_text else terms_named(card, [name])
+    if len(parts) > MOST_PLOTS:
+        raise ValueError(f"One figure holds at most {MOST_PLOTS} plots, not {len(parts):,}.")
+    return [drawn_effects(card, part, targets) for part in parts]
+
+
+def _strongest(card: Card, targets: Sequence[int]) -> list[list[Effect]]:
+    if has_words(card) and not text_columns_of(card):
+        words = [term.name for term, size in ranked(card, targets)[:WORDS_IN_OVERVIEW] if size]
+        return [[word_effects(card, words, i) for i in targets]] if words else []
+    ranking = ranked_columns(card, targets)[:IN_OVERVIEW]
+    return [drawn_effects(card, part, targets) for part, size in ranking if size]
+
+
 def plot(card: Card, names: Sequence[TermName], target: Any, figure: Figure | None) -> Figure:
     """Do as `Scorecard.plot` says."""
     targets, theme = shown_classes(card, target), Theme()
-    if names:
-        terms = terms_named(card, names)
-    else:
-        most = WORDS_IN_OVERVIEW if has_words(card) else IN_OVERVIEW
-        terms = [term for term, size in ranked(card, targets)[:most] if size]
-    if len(terms) > MOST_PLOTS:
-        raise ValueError(f"One figure holds at most {MOST_PLOTS} plots, not {len(terms):,}.")
-    drawn = [drawn_effects(card, term, targets) for term in terms]
     overview = not names and not has_words(card)
-    if terms and not names and not overview:
-        drawn = [[word_effects(card, [term.name for term in terms], i) for i in targets]]
+    drawn = _named(card, names, targets) if names else _strongest(card, targets)
     if figure is None:
         size = WIDTH, sum(map(height_of, drawn)) or 1
         if overview:

@@ -27,21 +27,25 @@ SHOWN_ROWS = 12
 class TypeDelegate(ChoiceDelegate):
     """Edits a column's type."""
 
-    # No learner reads a column as text, so that choice could only end in an error.
-    LABELS = {AUTOMATIC: "Automatic"} | {
-        kind: kind.capitalize() for kind in TYPES if kind != "text"
-    }
+    LABELS = {AUTOMATIC: "Automatic"} | {kind: kind.capitalize() for kind in TYPES}
+
+
+class TextlessDelegate(ChoiceDelegate):
+    """Edits a column's type for a learner that takes no text."""
+
+    LABELS = {kind: label for kind, label in TypeDelegate.LABELS.items() if kind != "text"}
 
 
 class TypesButton(QPushButton):
     """Says how many columns have a type. Its dialog calls `changed(name, type)` at each edit."""
 
-    def __init__(self, changed: Callable[[str, str], None]) -> None:
+    def __init__(self, changed: Callable[[str, str], None], takes_text: bool) -> None:
         super().__init__(autoDefault=False)
         self._names: Sequence[str] = ()
         self._types: Mapping[str, str] = {}
         self._left_out: Collection[str] = ()
-        self.view = NamedValues(TypeDelegate, AUTOMATIC, changed, SHOWN_ROWS)
+        delegate = TypeDelegate if takes_text else TextlessDelegate
+        self.view = NamedValues(delegate, AUTOMATIC, changed, SHOWN_ROWS)
         self.search = QLineEdit(placeholderText="Filter...", clearButtonEnabled=True)
         self.note = QLabel(textFormat=Qt.PlainText, wordWrap=True)
         self.dialog = self._make_dialog()

@@ -48,7 +48,8 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
     def add_main_layout(self) -> None:
         """Add the box. Subclasses put theirs above it."""
         box = self.data_box = OptionBox(self, "Data")
-        self.types_button = box.add("Column types:", TypesButton(self._type_changed), HELP)
+        button = TypesButton(self._type_changed, self.LEARNER._recipe_type.takes_text)
+        self.types_button = box.add("Column types:", button, HELP)
         weighting = box.add_choice(
             "class_weighting",
             "Class weights:",
