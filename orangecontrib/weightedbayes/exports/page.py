@@ -15,10 +15,10 @@ from scipy.special import softmax
 
 from ..model.card import Card
 from ..model.terms import Term
+from ..model.words import TextColumn, text_columns_of, without_text
 from ..views.effects import (
     Effect,
     known_classes,
-    ranked,
     rows_text,
     shown_classes,
 )
@@ -36,7 +36,8 @@ from ..views.vocabulary import (
     weight_and_mean_effect,
     weight_text,
 )
-from .term_table import term_table
+from ..views.words import mean_effect_text, ranked_columns
+from .term_table import term_table, word_table
 
 #: Each term takes a plot, which takes a tenth of a second or more.
 MOST_TERMS = 300
@@ -46,6 +47,8 @@ MOST_PAIR_FIGURES = 400
 MOST_FIGURES = 200_000
 MOST_CLASSES = 200
 MOST_DRIFTED = 60
+#: Of each text column.
+MOST_WORDS = 100
 #: These are told in words, as constraints.
 CONSTRAINTS = ("monotone", "monotone_class", "class_weight")
 #: A sheet of A4 has room for so many printed lines of a card, of so many letters, in type of 10 pt.
@@ -72,7 +75,8 @@ def to_html(card: Card, validation: Validation | None = None) -> str:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
-    columns = dict.fromkeys(name for term, _ in used for name in term.features)
+    table = without_text(card)
+    columns = dict.fromkeys(n for t, _ in used if isinstance(t, Term) for n in t.features)
     return environment.from_string(template).render(
         card=card,
         too_large=too_large,
@@ -95,18 +99,20 @@ def to_html(card: Card, validation: Validation | None = None) -> str:
         monotone_class=card.about.settings.get("monotone_class") or card.classes[known[-1]],
         pooled=[feature.name for feature in card.features if feature.other],
         terms=[_term(card, term, size, targets, validation) for term, size in used],
-        strongest=max((size for _, size in used), default=0) or 1,
-        unused=[feature.name for feature in card.features if feature.name not in columns],
+        strongest=max((_bar(term, size) for term, size in used), default=0) or 1,
+        n_attributes=len(table.features) + len(text_columns_of(card)),
+        texts=list(text_columns_of(card).values()),
+        unused=[feature.name for feature in table.features if feature.name not in columns],
         columns=list(map(card.feature, columns)),
     )
 
 
-def _used(card: Card, targets: list[int]) -> list[tuple[Term, float]]:
+def _used(card: Card, targets: list[int]) -> list[tuple[Term | TextColumn, float]]:
     """Return the terms that have an effect, the strongest first; refuse too many."""
-    ranking, known = ranked(card, targets), known_classes(card)
+    ranking, known = ranked_columns(card, targets), known_classes(card)
     _check_size(sum(size > 0 for _, size in ranking), len(targets))
     # A value that no training row had can have an effect, and yet add nothing to the mean.
-    used = [(t, size) for t, size in ranking if size or _acts(t, known)]
+    used = [(t, size) for t, size in ranking if size or isinstance(t, Term) and _acts(t, known)]
     _check_size(len(used), len(targets), sum(_n_figures(term, len(targets)) for term, _ in used))
     return used
 
@@ -146,7 +152,9 @@ def _acts(term: Term, classes: list[int]) -> bool:
     return bool(np.ptp(term.scores[..., classes], axis=-1).max() > 1e-12)
 
 
-def _n_figures(term: Term, n_classes: int) -> int:
+def _n_figures(term: Term | TextColumn, n_classes: int) -> int:
+    if isinstance(term, TextColumn):
+        return MOST_WORDS * n_classes
     count = term.scores[..., 0].size * n_classes
     return count if len(term.features) == 1 or count <= MOST_PAIR_FIGURES else 0
 
@@ -191,16 +199,29 @@ def _classes(card: Card) -> list[dict[str, Any]]:
 
 
 def _term(
-    card: Card, term: Term, importance: float, targets: list[int], found: Validation | None
+    card: Card,
+    term: Term | TextColumn,
+    importance: float,
+    targets: list[int],
+    found: Validation | None,
 ) -> dict[str, Any]:
-    listed = _n_figures(term, len(targets)) > 0
+    if isinstance(term, TextColumn):
+        table = word_table(card, term, targets, MOST_WORDS)
+    else:
+        table = term_table(card, term, targets, found) if _n_figures(term, len(targets)) else None
     return {
         "name": term.name,
         "weight": weight_text(term.weight),
-        "importance": importance,
+        "importance": mean_effect_text(importance),
+        "bar": _bar(term, importance),
         "image": _image(drawn_effects(card, term, targets)),
-        "table": term_table(card, term, targets, found) if listed else None,
+        "table": table,
     }
+
+
+def _bar(term: Term | TextColumn, importance: float) -> float:
+    """Return a bar's length. A text alone has no mean effect to draw, only a weight."""
+    return term.weight if math.isnan(importance) else importance
 
 
 def _image(effects: list[Effect]) -> str:

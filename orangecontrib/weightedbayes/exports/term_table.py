@@ -6,10 +6,12 @@ import numpy as np
 
 from ..model.card import Card
 from ..model.terms import TIMES, Term
+from ..model.words import TextColumn
 from ..views.effects import effect_of, entry_labels, rows_text
 from ..views.merging import merged
 from ..views.points import TextTable
 from ..views.validation import Validation
+from ..views.words import strongest_words
 
 
 def term_table(card: Card, term: Term, targets: list[int], found: Validation | None) -> TextTable:
@@ -31,6 +33,20 @@ def term_table(card: Card, term: Term, targets: list[int], found: Validation | N
         columns.append(("Test rows" if found.n_labelled else "New rows", _rows(counts)))
         for name, target in names.items() if found.n_labelled else ():
             columns.append((f"Test rate of {name}", _rates(counts[..., :-1], target)))
+    head, texts = zip(*columns, strict=True)
+    return TextTable(head, list(zip(*texts, strict=True)))
+
+
+def word_table(card: Card, text: TextColumn, targets: list[int], most: int) -> TextTable:
+    """Tabulate the strongest words of a text column."""
+    words = strongest_words(card, text, targets, most)
+    columns = [("Word", list(words.names))]
+    if words.rows.any():
+        columns.append(("Rows", _rows(words.rows)))
+        columns += [(f"Rate of {card.classes[i]}", _rates(words.rows, i)) for i in targets]
+    for i in targets:
+        effects = [f"{effect:+z.3f}" for effect in card.effects(words.scores, i)]
+        columns.append((f"Effect on {card.classes[i]}", effects))
     head, texts = zip(*columns, strict=True)
     return TextTable(head, list(zip(*texts, strict=True)))
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ...columns.features import Feature
 from ...learners.calibration import Unwrapped
 from ...model.terms import Term
+from ...model.words import TextColumn, text_columns_of
 from ...scorecard import Scorecard
 from ...views.effects import (
     Effect,
@@ -18,6 +19,7 @@ from ...views.effects import (
     word_effects,
 )
 from ...views.plotting.figure import IN_OVERVIEW, WORDS_IN_OVERVIEW
+from ...views.words import ranked_columns, strongest_words, text_effects
 
 
 def distinct_names(models: Sequence[Unwrapped]) -> list[str]:
@@ -85,6 +87,8 @@ class Overlay:
 
     def overview(self) -> tuple[list[Term], list[list[Effect]]]:
         """Return the strongest terms, and the effects of each plot. Words share one plot."""
+        if text_columns_of(self.card) and not has_words(self.card):
+            return self._beside_text()
         most = WORDS_IN_OVERVIEW if has_words(self.card) else IN_OVERVIEW
         terms = [term for term, size in self.ranking[:most] if size]
         if not terms or not has_words(self.card):
@@ -98,3 +102,19 @@ class Overlay:
             if has_words(card)
         ]
         return terms, [effects]
+
+    def _beside_text(self) -> tuple[list[Term], list[list[Effect]]]:
+        """Give a text column one plot, of the leading model's words. It opens the strongest."""
+        card, terms, plots = self.card, [], []
+        for part, size in ranked_columns(card, self._targets)[:IN_OVERVIEW]:
+            if not isinstance(part, TextColumn):
+                terms += [part] * bool(size)
+                plots += [self.effects(part)] * bool(size)
+            elif len(places := strongest_words(card, part, self._targets, 1).places):
+                terms.append(card.terms[places[0]])
+                effects = text_effects(card, part, self._targets, WORDS_IN_OVERVIEW)
+                if self.target is not None:
+                    name, place, _ = self.series[0]
+                    effects = [effects[0]._replace(label=name, series=place)]
+                plots.append(effects)
+        return terms, plots
