@@ -276,7 +276,7 @@ def test_a_column_of_row_weights(run):
         (added("tree", lambda i: f"t{i}")[1:], "The first row holds data"),
         (added("market", lambda i: ["NA", "north", "south"][i % 3]), "category for: 'market'"),
         (added("notes", lambda i: ""), "Empty: 'notes'"),
-        (added("id", lambda i: i + 1), "its own value of 'id'"),
+        (added("id", lambda i: i + 1), "its own value: 'id'"),
         (changed(4, "yes."), "In 'fruit', 'yes' and 'yes.' count as two values"),
         (changed(3, "clay."), "In 'soil', 'clay' and 'clay.' count as two values"),
         ([*CLEAN, ROWS[0][:3], ROWS[1]], "row 41 has fewer cells than the header"),

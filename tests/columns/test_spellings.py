@@ -70,6 +70,9 @@ def test_a_short_float_is_the_number_that_it_shows():
 
 
 def test_letter_case_is_one_word_but_in_codes():
-    assert read("north North north NORTH No no no".split())[0].categories == ("no", "north")
-    assert read("AA Aa aa x7b X7B".split())[0].size == 5
-    assert read("north North".split(), "category")[0].size == 2
+    assert read(["north", "North", "north", "NORTH", "No", "no", "no"])[0].categories == (
+        "no",
+        "north",
+    )
+    assert read(["AA", "Aa", "aa", "x7b", "X7B"])[0].size == 5
+    assert read(["north", "North"], "category")[0].size == 2

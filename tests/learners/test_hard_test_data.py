@@ -1,5 +1,7 @@
 """Tables to predict that differ from the training table."""
 
+import warnings
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -51,6 +53,17 @@ def test_row_numbers_are_left_out_and_measurements_are_not(learner):
         model = learner(table_of(X, np.arange(100) % 2))
     assert model.scorecard.about.left_out == ("a0",) and model.attribute_weights["a0"] == 0
     assert learner(Table("heart_disease")).warnings == ()
+
+
+@each_learner
+@pytest.mark.parametrize("name, left_out", [("PassengerId", True), ("row", True), ("age", False)])
+def test_in_a_short_table_the_name_tells_a_counter(learner, name, left_out):
+    data = table_of(np.arange(40.0)[:, None] + 18, np.arange(40) // 20)
+    domain = Domain([data.domain[0].renamed(name)], data.domain.class_var)
+    with warnings.catch_warnings(action="ignore"):
+        model = learner(Table.from_numpy(domain, data.X, data.Y))
+    assert model.scorecard.about.left_out == (name,) * left_out
+    assert (model.attribute_weights[name] == 0) == left_out
 
 
 @each_learner

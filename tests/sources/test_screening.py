@@ -105,6 +105,16 @@ def test_whole_survey_weights_are_not_taken_for_rows():
     assert "Such copies add no evidence" in card.about.warnings[0]
 
 
+@pytest.mark.parametrize("n_copies", [1, 20])
+def test_rows_that_a_join_repeated_count_once(n_copies):
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(1000, 4)), random.integers(2, size=1000)
+    X, y = pd.DataFrame(X.repeat(n_copies, axis=0)), pd.Series(y.repeat(n_copies))
+    card = in_batches(WeightedNB(), X, y, [len(y) // 2]).scorecard_
+    assert card.class_counts.sum() == pytest.approx(1000, rel=0.25)
+    assert not any(feature.cuts for feature in card.features)
+
+
 def test_a_float32_on_a_grid_falls_where_the_number_that_it_shows_would():
     shown = np.arange(10_000).repeat(2) / 100
     X, y = pd.DataFrame({"km": shown.astype("float32")}), np.arange(20_000) % 2

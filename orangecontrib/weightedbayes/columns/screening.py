@@ -4,6 +4,7 @@ An identifier says nothing about new rows, and a model that kept one would give 
 class. A rare category of a long list is nearly as revealing.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ FEWEST_IDENTIFIERS = 10
 IDENTIFIER_SHARE = 0.9
 #: A measurement of this many rows would repeat by chance if it lay as close as a counter does.
 FEWEST_COUNTED = 100
+#: In a shorter table only its name tells a counter from a measurement.
+COUNTER_NAME = re.compile(r"(?i:(\b|_)(id|no|nr|row|index|number)\.?$)|[a-z](Id|ID)$")
 #: A counter spans at most this many numbers for each row; a split or a filter leaves gaps.
 COUNTER_SPREAD = 3
 #: In a column of more categories than this, those with fewer than `FEWEST_ROWS` are pooled...
@@ -37,9 +40,10 @@ def is_identifier(n_categories: int, n_filled: float) -> bool:
     return n_categories >= max(FEWEST_IDENTIFIERS, IDENTIFIER_SHARE * n_filled)
 
 
-def could_be_counter(n_filled: float, low: float, high: float) -> bool:
+def could_be_counter(name: str, n_filled: float, low: float, high: float) -> bool:
     """Tell whether whole numbers of this range are a counter, given that they all differ."""
-    return n_filled >= FEWEST_COUNTED and n_filled - 1 <= high - low < COUNTER_SPREAD * n_filled
+    fewest = FEWEST_IDENTIFIERS if COUNTER_NAME.search(name) else FEWEST_COUNTED
+    return n_filled >= fewest and n_filled - 1 <= high - low < COUNTER_SPREAD * n_filled
 
 
 class Pooled(NamedTuple):

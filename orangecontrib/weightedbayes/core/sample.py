@@ -13,8 +13,6 @@ from .summary import Column, Rows, Summary, WeightSums
 
 #: Stands for a numeric attribute where a categorical one has its number of values.
 NUMERIC = -1
-#: Row numbers span less than this many times the rows.
-ROW_NUMBER_SPREAD = 1.5
 
 
 def remainder(whole: np.ndarray, part: np.ndarray) -> np.ndarray:
@@ -135,27 +133,11 @@ class Sample(Summary):
             low[i], high[i] = (values.min(), values.max()) if len(values) else (np.nan, np.nan)
         return spans
 
-    def row_numbers(self) -> np.ndarray:
-        """Tell which numeric attributes hold distinct whole numbers with few gaps between them."""
-        # The first rows rule out nearly every column, so that few are read whole.
-        first = self.rows(slice(10))
-        head = first if isinstance(first, np.ndarray) else first.toarray()
-        found = (self.n_values == NUMERIC) & self._number_rows(head.T)
-        for i in np.flatnonzero(found):
-            found[i] = self._number_rows(self.columns(np.array([i])))[0]
-        return found
-
     def share_above_zero(self) -> float:
         """Return what share of the first rows' cells is not 0; NaN if one is negative."""
         X = self.rows(slice(1000))
         cells = X if isinstance(X, np.ndarray) else X.data
         return np.nan if (cells < 0).any() else np.count_nonzero(cells) / (X.shape[0] * X.shape[1])
-
-    def _number_rows(self, columns: np.ndarray) -> np.ndarray:
-        values = np.sort(columns, axis=1)
-        whole = (values == np.floor(values)).all(axis=1)
-        distinct = (values[:, :-1] < values[:, 1:]).all(axis=1)
-        return whole & distinct & (values[:, -1] < values[:, 0] + ROW_NUMBER_SPREAD * self.n_rows)
 
     @cached_property
     def _by_columns(self) -> sp.csc_array:

@@ -85,9 +85,5 @@ class Summary(ABC):
         """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""
 
     @abstractmethod
-    def row_numbers(self) -> np.ndarray:
-        """Tell which numeric attributes hold distinct whole numbers with few gaps between them."""
-
-    @abstractmethod
     def share_above_zero(self) -> float:
         """Return about what share of the cells is not 0; NaN if a value is negative."""

@@ -13,8 +13,8 @@ from ..columns import matching
 from ..columns.features import UNSEEN, Feature, is_unseen
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing
-from ..model.new_rows import idle_features
 from ..model.card import Card
+from ..model.new_rows import idle_features
 from .converting import is_dated, series_of
 from .variables import feature_of, holds, is_bag_word, is_converted, is_transformed
 

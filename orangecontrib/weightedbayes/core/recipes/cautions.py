@@ -1,18 +1,15 @@
 """What deserves a warning in training data. Each check returns its warnings' texts."""
 
-import re
 from collections.abc import Collection, Sequence
 
 import numpy as np
 from scipy.special import chdtrc, entr
 
-from ...columns.screening import FEWEST_IDENTIFIERS
 from ...common.messages import listing
 from ..counts import Counts
 from ..sample import NUMERIC, remainder
 from ..summary import Summary
 
-_NUMBERS_ROWS = re.compile(r"(?i:(\b|_)(id|no|nr|row|index|number)\.?$)|[a-z](Id|ID)$")
 #: From this typical count on, one row looks like enough evidence for a bin of its own.
 HEAVY_ROW = 5
 #: Blanks "clearly predict" if chance would do as well in fewer tables than this...
@@ -20,20 +17,6 @@ BLANKS_CHANCE = 1e-4
 #: ...and they tell at least this share of the class's entropy.
 BLANKS_SHARE = 0.02
 FEWEST_WORDS = 50
-
-
-def row_numbers(sample: Summary, names: Sequence[str], declared: Sequence[bool]) -> list[str]:
-    """Name the counters of a table that is too short to tell them from measurements by value."""
-    named = np.array([bool(_NUMBERS_ROWS.search(name)) for name in names], dtype=bool)
-    named &= ~np.array(declared, dtype=bool)
-    if sample.n_rows < FEWEST_IDENTIFIERS or not named.any():
-        return []
-    if not (like := named & sample.row_numbers()).any():
-        return []
-    return [
-        f"Every row has its own value of {_named(names, like)}. "
-        "An identifier says nothing about new rows: set its type to ignore."
-    ]
 
 
 def light_rows(sample: Summary) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from ...common.blocks import Progress, stage
 from ...common.messages import listing
 from ...model.terms import About
-from ..binning import fit_coding
+from ..binning import BINNINGS, SortedColumn, fit_coding
 from ..chance import empty_codes
 from ..counts import count
 from ..drawing import draw_size, hashes_of
@@ -22,6 +22,7 @@ from ..weighting import SCALINGS, SCHEMES, scale
 from ..weighting.factor import fit_factor
 from . import arguments, cautions
 from .dataset import Dataset
+from .own_bins import Binning
 from .table import TableRecipe
 
 SCALED = {
@@ -51,6 +52,9 @@ class Counting(TableRecipe):
         self.alpha = float(arguments.positive("alpha", self.alpha))
         arguments.one_of("discretization", self.discretization, arguments.DISCRETIZATIONS)
         self.n_bins = arguments.whole("n_bins", self.n_bins, 2, arguments.MAX_BINS)
+
+    def _binning(self) -> Binning:
+        return lambda column: BINNINGS[self.discretization](SortedColumn(column), self.n_bins)
 
     def _likelihoods(
         self, sample: Sample, progress: Progress, salts: np.ndarray | None = None

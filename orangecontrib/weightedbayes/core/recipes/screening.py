@@ -72,7 +72,7 @@ def without_identifiers(data: Dataset, declared: Callable[[Feature], bool]) -> D
     for i in np.flatnonzero(counters | names).tolist():
         feature = data.features[i]
         if feature.categories is None:
-            is_one = feature.kind == "number" and _is_counter(rows.column(i))
+            is_one = feature.kind == "number" and _is_counter(feature.name, rows.column(i))
         else:
             counts = rows.per_category(i, feature.size)
             is_one = screening.is_identifier(int(np.count_nonzero(counts)), counts.sum())
@@ -80,11 +80,11 @@ def without_identifiers(data: Dataset, declared: Callable[[Feature], bool]) -> D
     return _without(data, found, True)
 
 
-def _is_counter(values: np.ndarray) -> bool:
+def _is_counter(name: str, values: np.ndarray) -> bool:
     values = values[~np.isnan(values)]
     if not len(values) or not np.isfinite(values).all():
         return False
-    close = screening.could_be_counter(len(values), values.min(), values.max())
+    close = screening.could_be_counter(name, len(values), values.min(), values.max())
     return close and not (values % 1).any() and len(np.unique(values)) == len(values)
 
 

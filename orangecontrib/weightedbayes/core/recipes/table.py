@@ -12,7 +12,6 @@ from ...common.blocks import Progress, stage
 from ...common.messages import listing
 from ...model.terms import About
 from ...scorecard import Scorecard
-from ..binning import BINNINGS, SortedColumn
 from ..fitted import Fitted
 from ..summary import Summary
 from . import arguments, cautions, screening
@@ -83,10 +82,7 @@ class TableRecipe(Recipe):
 
     def _binning(self) -> Binning | None:
         """Return how a column is cut, if the learner makes nothing of the order of its bins."""
-        method, n_bins = (getattr(self, name, None) for name in ("discretization", "n_bins"))
-        return (
-            (lambda column: BINNINGS[method](SortedColumn(column), n_bins or 0)) if method else None
-        )
+        return None
 
     def _check_names(self, data: Dataset) -> None:
         features = {f.name: f for f in data.features if not self.ignores(f)}
@@ -128,7 +124,6 @@ class TableRecipe(Recipe):
     def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
         names = [feature.name for feature in data.features]
         return [
-            *cautions.row_numbers(sample, names, [self.declares(f) for f in data.features]),
             *super()._cautions(sample, data, fitted),
             *discounted_copies(sample, data, self.row_weights),
             *cautions.heavy_rows(sample, self.row_weights),

@@ -6,6 +6,7 @@ from itertools import compress
 from typing import Protocol, cast
 
 import numpy as np
+import pandas as pd
 
 from ...columns.words import name_of
 from ...common.blocks import Progress, no_progress, stage
@@ -13,6 +14,7 @@ from ...scorecard import Scorecard
 from ..copies import HARMLESS, without_copies
 from ..likelihoods import Likelihoods
 from ..recipes import Dataset, Recipe, Weighted
+from ..row_keys import row_keys
 from ..sample import Sample
 from ..weighting import SCHEMES
 from .draw import Draw
@@ -123,14 +125,21 @@ def _n_rows(tally: Tally, recipe: Recipe) -> float:
 
 
 def _copies(tally: Tally, recipe: Recipe) -> float:
-    """Return by how much whole weights overstate the evidence, to judge by the drawn rows."""
-    draw, weights = tally.draw, tally.weights
-    as_counts = recipe.row_weights == "auto" and weights.whole and weights.typical >= HARMLESS
-    if not draw or not as_counts or not draw.columns:
+    """Return by how much whole weights or repeated rows overstate the evidence, by the draw."""
+    draw = tally.draw
+    # Rows that only stand for their bins would be equal without being copies.
+    if not draw or not draw.columns or (draw.binned and tally.weights.typical < HARMLESS):
         return 1.0
-    if without_copies(draw.matrix(), draw.y.astype(float), draw.own_weights) is None:
+    if recipe.row_weights != "auto" or not tally.weights.whole:
         return 1.0
-    return weights.typical  # the draw favours heavy rows, so its own figure would be too high
+    X = draw.matrix()
+    if without_copies(X, draw.y.astype(float), draw.own_weights) is None:
+        return 1.0
+    # Each drawn twin of a row stands for others that were not drawn. The tally knows the rows' own
+    # weights better than the draw does, which favours heavy rows.
+    alike = pd.factorize(row_keys(X) + draw.y.astype(np.uint64))[0]
+    twins = np.bincount(alike, draw.weights)[alike] - draw.weights
+    return tally.weights.typical + (0 if draw.binned else np.average(twins, weights=draw.weights))
 
 
 def sample_size(n_columns: int) -> int:

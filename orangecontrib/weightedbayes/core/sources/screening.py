@@ -66,7 +66,9 @@ def _is_identifier(column: _Column, tally: Tally) -> bool:
     n_filled, (low, high) = round(rows.sum()), histogram.span
     if feature.categories is not None:
         return screening.is_identifier(int(np.count_nonzero(rows)), n_filled)
-    if feature.kind != "number" or not screening.could_be_counter(n_filled, low, high):
+    if feature.kind != "number" or not screening.could_be_counter(
+        feature.name, n_filled, low, high
+    ):
         return False
     if not histogram.on_grid:
         values = histogram.values

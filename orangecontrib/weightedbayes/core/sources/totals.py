@@ -7,9 +7,9 @@ from ...common.coding import Coding
 from ..binning import BINNINGS
 from ..counts import Counts
 from ..recipes import Dataset
-from ..sample import NUMERIC, ROW_NUMBER_SPREAD, remainder
+from ..sample import NUMERIC, remainder
 from ..summary import Rows, Summary, WeightSums
-from .histogram import Histogram, summed
+from .histogram import summed
 from .tally import Tally
 
 #: `partial_fit` chooses the factor after every batch. More rows than this would only slow it.
@@ -66,12 +66,6 @@ class Totals(Summary):
         """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""
         return np.array([histogram.span for histogram in self._histograms]).T
 
-    def row_numbers(self) -> np.ndarray:
-        """Tell which numeric attributes hold distinct whole numbers with few gaps between them."""
-        found = np.zeros(len(self.n_values), dtype=bool)
-        found[self._numeric] = [self._numbers_rows(self._histograms[i]) for i in self._numeric]
-        return found
-
     def share_above_zero(self) -> float:
         """Return what share of the numeric cells is not 0; NaN if a value is negative."""
         histograms = [self._histograms[i] for i in self._numeric]
@@ -79,18 +73,3 @@ class Totals(Summary):
             return np.nan
         zeros = sum(h.counts[h.values == 0].sum() for h in histograms)
         return 1 - zeros / (len(histograms) * self.class_counts.sum())
-
-    def _numbers_rows(self, histogram: Histogram) -> bool:
-        (low, high), values = histogram.span, histogram.values
-        if (
-            low % 1
-            or high % 1
-            or not self.n_rows <= high - low + 1 <= ROW_NUMBER_SPREAD * self.n_rows
-        ):
-            return False
-        if not histogram.on_grid:
-            return len(values) == self.n_rows and bool((values == np.floor(values)).all())
-        # No cell has more rows than whole numbers, as some would in a random draw.
-        room = np.diff(np.ceil(np.clip(np.r_[values, np.inf], low, high + 1)))
-        rows = histogram.counts.sum(axis=1)
-        return bool(round(rows.sum()) == self.n_rows and (rows <= room).all())
