@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from sklearn.utils.estimator_checks import check_estimator
 
 from orangecontrib.weightedbayes import CompactNaiveBayesLearner, Scorecard
 from orangecontrib.weightedbayes.core.compact import curve, logistic, rows
@@ -110,6 +111,11 @@ def test_it_comes_close_to_its_teacher_and_the_curve_foretells_that(card):
     assert trials["auc"].iloc[0] == 0.5 and trials["auc"].iloc[-1] == pytest.approx(ours, abs=0.04)
 
 
+@pytest.mark.filterwarnings("ignore")
+def test_scikit_learns_checks():
+    check_estimator(CompactNB())  # raises at the first that fails
+
+
 def test_the_limits_hold():
     rules = CompactNB(4, 1).fit(X, Y).scorecard_.points_frame()["rule"][1:]
     assert len(rules) == 4 and not rules.str.contains(" and |≤").any()
@@ -127,6 +133,15 @@ def test_planted_rules_are_found_as_they_were_written():
     parts = {frozenset(rule.split(", and ")) for rule in strong}
     planted = {"income ≥ 50000"}, {"debt is blank"}, {"age < 30", "job is a or c"}
     assert parts == set(map(frozenset, planted)) and len(frame) < 10
+
+
+def test_telling_blanks_get_their_own_line_though_high_values_score_alike():
+    X = applicants(4000)
+    y = drawn(-2 + 2.5 * (X["debt"].fillna(1) >= 0.8))
+    frame = CompactNB().fit(X, y).scorecard_.points_frame()[1:]
+    strong = frame[frame["points"].abs() > 5]
+    assert strong["rule"].tolist() == ["debt ≥ 0.8", "debt is blank"]
+    assert (strong["points"] > 0).all()
 
 
 def test_a_pair_with_no_effect_of_its_own_is_found():

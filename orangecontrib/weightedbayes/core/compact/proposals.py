@@ -52,7 +52,7 @@ class Proposer:
         probes = [Probe(()), *(Probe((test,)) for test in self._parents(rules, promising))]
         probes += self._revisions(rules)
         at_once = max(MOST_CELLS // solution.probabilities.size, 1)
-        found = list(promising)
+        found = [*promising, *self._language.blank_rules()]
         for start in range(0, len(probes), at_once):
             found += self._answers(probes[start : start + at_once], solution)
         new = (rule for rule in dict.fromkeys(found) if rule not in rules)

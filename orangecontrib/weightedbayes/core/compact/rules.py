@@ -15,7 +15,9 @@ MOST_PAIR_CELLS, USUAL_BINS = 20_000, 6
 #: What must be gained, in deviance, for a second condition and for each name after the first.
 SECOND_CONDITION_COST, NAME_COST = 2.0, 0.3
 #: See `Language.intricacy`.
-OR_BLANK_SHARE, PAIR_SHARE, BROAD_SHARE = 0.15, 0.3, 3.0
+OR_BLANK_SHARE, PAIR_SHARE, BROAD_SHARE = 0.5, 0.3, 3.0
+#: A number's blanks stand apart if they explain this share of the classes' variance.
+TELLING_BLANKS = 0.02
 MOST_OF_THE_ROWS = 0.618  # no round share, which a small table could meet exactly
 
 
@@ -88,8 +90,25 @@ class Language:
         self.joinable = (np.outer(cells, cells) <= MOST_PAIR_CELLS) & np.outer(free, free)
         np.fill_diagonal(self.joinable, free & np.array(numeric))
         self.joinable &= limits.max_conditions > 1
+        self._apart = [numeric[i] and self._blanks_stand_apart(i) for i in range(len(sizes))]
         self._broad: dict[Rule, bool] = {}
         self._masks: dict[Test, np.ndarray] = {}
+
+    def _blanks_stand_apart(self, attribute: int) -> bool:
+        """Tell whether an attribute's blanks say so much that a reader expects their own line."""
+        n_blank = self.counts[attribute][-1]
+        if not self.has_blanks[attribute] or min(n_blank, self.total - n_blank) < self.fewest_rows:
+            return False
+        labels, weights = self.rows.labels(), self.rows.weights
+        blank = self.rows.entries[attribute] == self.sizes[attribute]
+        rates = labels @ weights / self.total
+        excess = labels @ (weights * blank) - n_blank * rates
+        explained = (excess**2).sum() / (n_blank * (self.total - n_blank))
+        return explained > TELLING_BLANKS * (rates * (1 - rates)).sum()
+
+    def blank_rules(self) -> list[Rule]:
+        """Return "is blank" for each attribute that may be asked so."""
+        return [(Test(i, (size,)),) for i, size in enumerate(self.sizes) if self.has_blanks[i]]
 
     def mask(self, rule: Rule) -> np.ndarray:
         """Tell which rows a rule holds for."""
@@ -133,10 +152,12 @@ class Language:
 
     def joined(self, parent: Rule, test: Test) -> Rule | None:
         """Return the rule of a condition, or none, and a further one, if it can be written."""
+        test = self._unmixed(test)
         if not parent:
             return (self._plainer(test),)
-        (first,) = parent
-        if self.counts[test.attribute].take(test.entries).sum() > self.total - self.fewest_rows:
+        first = self._unmixed(parent[0])
+        rows = (self.counts[each.attribute].take(each.entries).sum() for each in (first, test))
+        if max(rows) > self.total - self.fewest_rows:
             return None  # it would say next to nothing
         if first.attribute != test.attribute:
             return (first, test) if first < test else (test, first)
@@ -144,7 +165,20 @@ class Language:
         if not shared:
             return None
         both = Test(test.attribute, tuple(sorted(shared)))
-        return (both,) if self.is_range(both) else None
+        return (both,) if self.is_range(both) and self._unmixed(both) == both else None
+
+    def _unmixed(self, test: Test) -> Test:
+        """Put blanks that stand apart with the usual values, so that they need their own line.
+
+        "debt ≥ 45 or blank" would save a line and hide the finding, and so would "debt < 45".
+        """
+        attribute, blank = test.attribute, self.sizes[test.attribute]
+        known = tuple(entry for entry in test.entries if entry != blank)
+        if not self._apart[attribute] or len(known) in (0, blank):
+            return test
+        counts = self.counts[attribute]
+        usual = counts.take(known).sum() > counts[:blank].sum() * MOST_OF_THE_ROWS
+        return Test(attribute, (*known, blank) if usual else known)
 
     def _plainer(self, test: Test) -> Test:
         """Choose between a line and its opposite, which the base makes up for.
