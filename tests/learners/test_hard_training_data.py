@@ -30,6 +30,9 @@ VARIANTS = {
     **{name: WeightedNaiveBayesLearner(discretization=name) for name in DISCRETIZATIONS[1:]},
 }
 each_variant = pytest.mark.parametrize("learner", VARIANTS.values(), ids=list(VARIANTS))
+#: A few lines cannot hold so much. test_compact.py has smaller tables of these kinds.
+FULL = [name for name in LEARNERS if name != "compact"]
+each_full_learner = pytest.mark.parametrize("learner", [VARIANTS[name] for name in FULL], ids=FULL)
 
 
 def assert_same_model(first, second, data):
@@ -38,7 +41,7 @@ def assert_same_model(first, second, data):
     assert_allclose(probs(first, data), probs(second, data), atol=1e-5)
 
 
-@each_learner
+@each_full_learner
 @pytest.mark.parametrize("n_values", [3, None], ids=["categorical", "numeric"])
 def test_5000_informative_attributes(learner, n_values):
     y = np.arange(90) % 3
@@ -171,7 +174,7 @@ def test_infinities_among_numbers(learner):
     assert_array_equal(learner(data)(data), data.Y)
 
 
-@each_learner
+@each_full_learner
 def test_700_classes(learner):
     y = np.repeat(np.arange(700), 6)
     data = table_of(np.c_[y, y % 7], y, [None, 7])
