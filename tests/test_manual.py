@@ -1,16 +1,19 @@
 """Runs the Python of the manual and of the docstrings. The commands are run in tests/cli."""
 
 import doctest
-import inspect
 import re
+from importlib import import_module
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from Orange.data import Table
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.core import weighting
-from tests.tables import LEARNERS, weather
+from orangecontrib.weightedbayes.scorecard import Feature, Term
+from tests.tables import weather
 
 ROOT = Path(__file__).resolve().parents[1]
 CONTRIBUTING = ROOT / "doc" / "contributing.md"
@@ -24,6 +27,11 @@ def snippets(page):
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "doc").rglob("*.md"))]
 WITH_SNIPPETS = [page for page in PAGES if snippets(page) and page != CONTRIBUTING]
+WITH_EXAMPLES = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    for path in sorted((ROOT / "orangecontrib").rglob("*.py"))
+    if ">>> " in path.read_text(encoding="utf-8")
+]
 
 
 @pytest.mark.parametrize("page", WITH_SNIPPETS, ids=lambda page: page.name)
@@ -46,11 +54,10 @@ def test_the_example_of_a_new_scheme_works(monkeypatch):
     assert model.attribute_weights["outlook"] == pytest.approx(0.637, abs=5e-4)
 
 
-@pytest.mark.parametrize("kind", LEARNERS.values())
-def test_docstring_examples(kind):
-    names = {"Table": Table, kind.__name__: kind}
-    examples = doctest.DocTestParser().get_doctest(inspect.getdoc(kind), names, "", None, None)
-    outcome = doctest.DocTestRunner().run(examples)
+@pytest.mark.parametrize("name", WITH_EXAMPLES)
+def test_docstring_examples(name):
+    names = {"Table": Table, "np": np, "pd": pd, "Feature": Feature, "Term": Term}
+    outcome = doctest.testmod(import_module(name), extraglobs=names)
     assert outcome.attempted and not outcome.failed
 
 

@@ -51,6 +51,11 @@ SIGNATURES = {
     "Scorecard.points_frame": "self",
     "Scorecard.total_points": "self, frame",
     "ScorecardModel.summary": "self",
+    "Scorecard.with_cutoff": "self, target, probability",
+    "Scorecard.validate": "self, frame",
+    "CompactNaiveBayesLearner": "max_lines=20, max_conditions=2, preprocessors=None, "
+    f"{STEERING}'learn', monotone=None",
+    "estimators.CompactNB": f"max_lines=20, max_conditions=2, {STEERING}'learn', monotone=None",
     "cli.main": "argv=None",
     "estimators.WeightedNB": f"weighting='kl', scaling='auto', {BINNING}, {STEERING}'ignore'",
     "estimators.SelectiveNB": "scoring='leave-one-out', max_attributes=None, "
@@ -62,6 +67,15 @@ SIGNATURES = {
     "estimators.WeightedNB.fit": "self, X, y, sample_weight=None",
     "estimators.WeightedNB.partial_fit": "self, X, y, classes=None, sample_weight=None",
 }
+TABLE_KEYWORDS = "types bins special"
+KEYWORDS = {
+    "Weighted": TABLE_KEYWORDS,
+    "Selective": TABLE_KEYWORDS,
+    "Refined": f"{TABLE_KEYWORDS} monotone_class",
+    "Pairwise": f"{TABLE_KEYWORDS} monotone_class pairs",
+    "Compact": f"{TABLE_KEYWORDS} monotone_class",
+    "Text": "types",
+}
 BASES = {
     "WeightedNaiveBayesModel": NaiveBayesModel,
     "DataWarning": UserWarning,
@@ -70,7 +84,7 @@ BASES = {
 }
 CHOICES = {
     "learners.SCHEMES": "kl kl-unsplit uniform tree svm correlation likelihood",
-    "learners.SCALINGS": "auto max mean none",
+    "learners.SCALINGS": "auto fitted max mean none",
     "learners.DISCRETIZATIONS": "mdl equal-frequency equal-width",
     "learners.SCORINGS": "leave-one-out training",
 }
@@ -79,19 +93,22 @@ TRAINING = f"--target t --ignore i --weight w --type a=category {READING}"
 LEARNER = (
     "--learner refined --weighting kl --scaling max --alpha 1 --discretization mdl --n-bins 3 "
     "--max-attributes 2 --regularization 1 --max-pairs 1 --missing learn --row-weights counts "
-    "--class-weight a=2 --monotone a=+1 --monotone-class c"
+    "--class-weight a=2 --monotone a=+1 --monotone-class c --max-lines 5 "
+    "--max-conditions 1 --bins a=1,2 --special a=-9 --pairs a,b"
 )
 SHARED_FLAGS = f"{TRAINING} --plot p.png"
 COMMANDS = [
     "canvas",
     f"weights file {SHARED_FLAGS} {LEARNER} --tables",
     f"fit file --out m.json {TRAINING} {LEARNER} --stream --scheduler address",
-    f"predict m.json file --out s.csv --keep k --reasons 2 --towards c {READING}",
+    f"predict m.json file --out s.csv --keep k --reasons 2 --towards c {READING} "
+    "--by-attribute --cutoff c=0.2",
+    f"check m.json file --out p.html --max-psi 0.2 --target t --weight w --cutoff c=0.2 {READING}",
     "export m.json --out m.sql --table t --dialect mysql --points 1 --odds 2 "
-    "--points-to-double 3 --good g",
+    "--points-to-double 3 --good g --credit-points --cutoff c=0.2",
     f"compare a b {SHARED_FLAGS} --baseline kl --folds 3 --repeats 2 --seed 1 --paper --csv c.csv"
     " --measure accuracy,log-loss,auc"
-    " --learners kl,kl:mean,sbc,sbc:training,refined,orange-nb,logistic,forest",
+    " --learners kl,kl:mean,sbc,sbc:training,refined,pairwise,compact,text,orange-nb,logistic,forest",
 ]
 
 
@@ -106,6 +123,13 @@ def test_a_signature_only_gains_optional_arguments(name, pinned):
     expected = pinned.split(", ")
     assert spelt[: len(expected)] == expected
     assert all(parameter.default is not parameter.empty for parameter in found[len(expected) :])
+
+
+@pytest.mark.parametrize("form", ["{}NaiveBayesLearner", "estimators.{}NB"])
+@pytest.mark.parametrize("kind, keywords", KEYWORDS.items())
+def test_keywords(form, kind, keywords):
+    found = inspect.signature(public(form.format(kind))).parameters
+    assert {found[keyword].default for keyword in keywords.split()} == {None}
 
 
 @pytest.mark.parametrize("name, base", BASES.items())

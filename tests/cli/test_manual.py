@@ -14,7 +14,7 @@ def test_the_pages_commands_run_and_print_what_it_shows(run):
     commands = re.findall(r"```sh\nweightedbayes (.*?)```", page.replace("\\\n", ""), re.DOTALL)
     first, *others = (run(*shlex.split(command)) for command in commands)
     assert first.status == 0 and first.out in page
-    assert [(done.status, done.err) for done in others] == [(0, "")] * 5
+    assert [(done.status, done.err) for done in others] == [(0, "")] * 6
 
 
 def test_from_a_csv_to_a_query(run, capsys):

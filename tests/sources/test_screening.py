@@ -91,7 +91,7 @@ def test_own_weights_may_name_a_column_that_is_left_out():
 @pytest.mark.parametrize("n_amounts", [40, 3000])
 def test_an_amount_is_refused_as_the_target(n_amounts):
     X, _ = orders()
-    with pytest.raises(ValueError, match="continuous amount"):
+    with pytest.raises(ValueError, match="is numeric, and must be categorical"):
         WeightedNB().partial_fit(X[["ratio"]], 1000 + 25 * (np.arange(len(X)) % n_amounts))
 
 
