@@ -214,6 +214,12 @@ def test_a_long_table_is_searched_on_a_draw_and_counted_whole(monkeypatch):
     assert sum(card.points.lines[0].counts) == holds(card.points_frame()["rule"][1], X).sum()
 
 
+def test_a_line_names_every_value_of_a_users_group():
+    group = [f"t{i}" for i in range(10, 18)]
+    card = CompactNB(bins={"town": [group]}).fit(X, X["town"].isin(group)).scorecard_
+    assert card.points_frame()["rule"][1] == f"town is {', '.join(group[:-1])} or t17"
+
+
 def test_times_are_cut_at_the_start_of_a_year():
     days = pd.DataFrame({"joined": pd.date_range("2015-03-01", periods=1500, freq="2D")})
     card = CompactNB().fit(days, days["joined"] < "2019").scorecard_

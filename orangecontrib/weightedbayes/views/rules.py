@@ -84,7 +84,9 @@ def _categories_text(feature: Feature, entries: list[int], blank: bool) -> str:
     negated = feature.other and entries[-1] == feature.size - 1
     if negated:
         entries, blank = sorted(set(range(feature.size)) - set(entries)), not blank
-    names = [_quoted(feature.labels[entry]) for entry in entries] + (["blank"] if blank else [])
+    # A group's own name may leave some of its values out.
+    groups = feature.groups or [(label,) for label in feature.labels]
+    names = [_quoted(value) for entry in entries for value in groups[entry]] + ["blank"] * blank
     if not names:
         return "anything"
     *first, last = names
