@@ -1,10 +1,12 @@
 """Makes one bin of neighbours that a scorecard does not tell apart."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 
+from ..columns.features import Feature
 from .card import Card
 from .terms import Term
 
@@ -18,28 +20,34 @@ def with_bins_merged(card: Made) -> Made:
     """
     if card.points is not None:  # it has only the cuts that its lines name
         return card
-    changes = {f.name: np.zeros(len(f.cuts), bool) for f in card.features if f.cuts}
-    for term in card.terms:
+    features, terms = without_idle_cuts(card.features, card.terms)
+    return card if features == card.features else replace(card, features=features, terms=terms)
+
+
+def without_idle_cuts(
+    features: Iterable[Feature], terms: tuple[Term, ...]
+) -> tuple[tuple[Feature, ...], tuple[Term, ...]]:
+    """Return some terms and their features, with only the cuts at which one of them changes."""
+    named = {feature.name: feature for feature in features}
+    changes = {name: np.zeros(len(f.cuts), bool) for name, f in named.items() if f.cuts}
+    for term in terms:
         for axis, name in enumerate(term.features):
             if name in changes:
                 bins = np.moveaxis(term.scores, axis, 0)[: len(changes[name]) + 1]
                 changes[name] |= (bins[1:] != bins[:-1]).reshape(len(bins) - 1, -1).any(axis=1)
-    features, starts = list(card.features), {}
+    starts = {}
     for name, kept in changes.items():
-        feature = card.feature(name)
+        feature = named[name]
         # The labels of a word take its first cut to lie between absent and present.
         kept[0] |= feature.kind == "word"
         if not kept.all():
             starts[name] = np.flatnonzero([True, *kept, *[True] * (feature.size - len(kept))])
             cuts = tuple(np.compress(kept, feature.cuts or ()).tolist())
-            features[card.positions[name]] = feature._replace(cuts=cuts)
-    if not starts:
-        return card
-    terms = tuple(_merged_term(term, starts) for term in card.terms)
-    return replace(card, features=tuple(features), terms=terms)
+            named[name] = feature._replace(cuts=cuts)
+    return tuple(named.values()), tuple(_merged_term(term, starts) for term in terms)
 
 
-def _merged_term(term: Term, starts: dict[str, np.ndarray]) -> Term:
+def _merged_term(term: Term, starts: Mapping[str, np.ndarray]) -> Term:
     """Add up the counts of merged bins, and keep the largest of their errors."""
     scores, counts, errors = term.scores, term.counts, term.errors
     for axis, name in enumerate(term.features):
