@@ -138,7 +138,7 @@ def _unexplained(search: Search, solution: Solution, facts: Problem, n_attribute
 
     per_row = np.empty((p.shape[1], 2, *residuals.shape[:2]), np.float32)
     per_row[:, 0], per_row[:, 1] = residuals.transpose(2, 0, 1), weights.T[..., None]
-    overlaps = np.float32(facts.has_base / (weights.sum(axis=1, keepdims=True) + 1e-6))
+    overlaps = (facts.has_base / (weights.sum(axis=1, keepdims=True) + 1e-6)).astype(np.float32)
     by_lines = search.scanner.scan(per_row, overlaps).gains
 
     trends = _trends(search.language)

@@ -43,11 +43,11 @@ def tables(
     classes = tuple(range(sample.n_classes))[-1 if sample.n_classes <= 2 else 0 :]
     points = Points(classes, (0,) * len(classes), tuple(lines.values()), worth)
 
-    terms = [(attribute,) for attribute in entries]
+    terms: list[tuple[int, ...]] = [(attribute,) for attribute in entries]
     terms += sorted({tuple(test.attribute for test in rule) for rule in given if len(rule) == 2})
     binned = [features[a]._replace(cuts=tuple(coding.cuts.get(a, ()))) for a in entries]
     wholes = point_tables(points, binned, [tuple(names[a] for a in term) for term in terms])
-    table, sizes, pairs = np.zeros(counts.table.shape), np.zeros(len(names)), []
+    table, sizes, pairs = np.zeros(counts.table.shape), np.zeros(len(names)), list[Pair]()
     for term, whole in zip(terms, wholes, strict=True):
         scores = np.zeros((*whole.shape[:-1], sample.n_classes))
         scores[..., classes] = worth * whole
