@@ -146,7 +146,9 @@ def test_all_classes_or_one(open_with, learner):
     assert [effect.target for effect in widget.view.panels[0].effects] == ["v0", "v1", "v2"]
     widget.set_class(2)
     (effect,) = widget.view.panels[0].effects
-    assert effect.target == "v1" and effect.margins.any()
+    assert effect.target == "v1"
+    # Lines are chosen among thousands, so intervals of their points would claim too much.
+    assert effect.margins is None if hasattr(learner, "max_lines") else effect.margins.any()
     widget.controls.show_intervals.click()
     assert widget.view.panels[0].effects[0].margins is None
 

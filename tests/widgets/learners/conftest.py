@@ -5,6 +5,7 @@ import threading
 import pytest
 from Orange.preprocess import Preprocess
 
+from orangecontrib.weightedbayes.widgets.owcompactnaivebayes import OWCompactNaiveBayes
 from orangecontrib.weightedbayes.widgets.owpairwisenaivebayes import OWPairwiseNaiveBayes
 from orangecontrib.weightedbayes.widgets.owrefinednaivebayes import OWRefinedNaiveBayes
 from orangecontrib.weightedbayes.widgets.owselectivenaivebayes import OWSelectiveNaiveBayes
@@ -24,8 +25,14 @@ class Gate(Preprocess):
 
 
 @pytest.fixture(
-    params=[OWWeightedNaiveBayes, OWSelectiveNaiveBayes, OWRefinedNaiveBayes, OWPairwiseNaiveBayes],
-    ids=["weighted", "selective", "refined", "pairwise"],
+    params=[
+        OWWeightedNaiveBayes,
+        OWSelectiveNaiveBayes,
+        OWRefinedNaiveBayes,
+        OWPairwiseNaiveBayes,
+        OWCompactNaiveBayes,
+    ],
+    ids=["weighted", "selective", "refined", "pairwise", "compact"],
 )
 def widget(request, orange):
     """Each learner widget in turn."""

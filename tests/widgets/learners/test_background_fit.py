@@ -47,9 +47,13 @@ def test_new_data_cancels_the_fit(orange, widget, gate):
     assert [model.original_data for model in sent] == [TITANIC]
 
 
+def a_number_of(widget):
+    return next(name for name in ("alpha", "max_lines", "regularization") if hasattr(widget, name))
+
+
 def test_a_new_setting_cancels_the_fit(orange, widget, gate):
     sent = start(orange, widget, gate)
-    option = "alpha" if hasattr(widget, "alpha") else "regularization"
+    option = a_number_of(widget)
     getattr(widget.controls, option).setValue(7)
     orange.process_events(lambda: getattr(widget.learner, option) == 7)
     gate.opened.set()
@@ -92,7 +96,7 @@ def test_a_name_given_during_the_fit_reaches_the_model(orange, widget, gate):
 def test_changes_wait_for_apply(orange, widget):
     first = orange.fit(widget, IRIS)
     widget.controls.auto_apply.click()
-    option = "alpha" if hasattr(widget, "alpha") else "regularization"
+    option = a_number_of(widget)
     widget.setCaption("Mine")
     getattr(widget.controls, option).setValue(7)
     orange.process_events(widget.Warning.outdated_learner.is_shown)

@@ -3,6 +3,7 @@
 from Orange.widgets.tests import base
 
 from orangecontrib.weightedbayes.learners import DISCRETIZATIONS, SCALINGS, SCHEMES, SCORINGS
+from orangecontrib.weightedbayes.widgets.owcompactnaivebayes import OWCompactNaiveBayes
 from orangecontrib.weightedbayes.widgets.owrefinednaivebayes import OWRefinedNaiveBayes
 from orangecontrib.weightedbayes.widgets.owselectivenaivebayes import OWSelectiveNaiveBayes
 from orangecontrib.weightedbayes.widgets.owweightednaivebayes import OWWeightedNaiveBayes
@@ -40,3 +41,8 @@ class TestSelective(base.WidgetTest, Conventions):
 class TestRefined(base.WidgetTest, Conventions):
     def setUp(self):
         self.start(OWRefinedNaiveBayes, regularization=None)
+
+
+class TestCompact(base.WidgetTest, Conventions):
+    def setUp(self):
+        self.start(OWCompactNaiveBayes, max_lines=None, max_conditions=None)

@@ -23,7 +23,14 @@ from tests.tables import mixed, probs, table_of, weights_of
 HEART = Table("heart_disease")
 
 
+def without_joined_lines(widget):
+    """Nomogram cannot draw them."""
+    if hasattr(widget, "max_conditions"):
+        widget.controls.max_conditions.setValue(1)
+
+
 def test_nomogram_shows_the_models_probabilities_for_two_classes(orange, widget):
+    without_joined_lines(widget)
     simulate.combobox_activate_item(widget.controls.missing, "Ignore")
     model = orange.fit(widget, HEART)
     nomogram = orange.create_widget(OWNomogram)
@@ -49,6 +56,7 @@ def test_nomogram_shows_the_models_probabilities_for_two_classes(orange, widget)
     ids=["three classes", "a class without rows", "seven classes", "no evidence", "perfect"],
 )
 def test_nomogram_draws_other_models(orange, widget, data):
+    without_joined_lines(widget)
     nomogram = orange.create_widget(OWNomogram, {"n_attributes": 100})
     orange.send_signal(nomogram.Inputs.classifier, orange.fit(widget, data))
     drawn = {variable.name for variable in orange.output(nomogram.Outputs.features)}
@@ -136,6 +144,6 @@ def test_parameter_fitter_offers_a_range_for_every_parameter(orange, widget):
         simulate.combobox_activate_item(widget.controls.discretization, "Equal width")
     fitter = orange.create_widget(OWParameterFitter)
     orange.send_signal(fitter.Inputs.learner, orange.output(widget.Outputs.learner))
-    for index in range(len(widget.learner.fitted_parameters)):
+    for index, parameter in enumerate(widget.learner.fitted_parameters):
         simulate.combobox_activate_index(fitter.controls.parameter_index, index)
-        assert len(fitter.steps) > 5
+        assert fitter.steps == (1, 2) if parameter.max == 2 else len(fitter.steps) > 5
