@@ -23,7 +23,7 @@ from ..core.sources import needs_only_counts
 from ..scorecard import Scorecard
 from . import tables
 from .folding import folded
-from .model import ScorecardModel, WeightedNaiveBayesModel, model_of
+from .model import ScorecardModel, model_of
 from .schema import text_variables, typed, wanted_types
 from .sql import Drawn, counted_in_database, in_memory, in_postgres
 from .variables import converted, holds, word_variable
@@ -32,7 +32,7 @@ from .variables import converted, holds, word_variable
 class BayesLearner(Learner, LearnerScorer):
     """A learner of a `ScorecardModel`, and a scorer of attributes for Rank."""
 
-    __returns__: type[ScorecardModel] = WeightedNaiveBayesModel
+    __returns__ = ScorecardModel
     supports_weights = True
     supports_sparse_data = True
     feature_type = Variable

@@ -5,7 +5,6 @@ from Orange.base import Learner
 from ..core.recipes import Compact
 from ..estimators import CompactNB
 from .base import BayesLearner, varied
-from .model import ScorecardModel
 
 
 class CompactNaiveBayesLearner(BayesLearner):
@@ -27,7 +26,6 @@ class CompactNaiveBayesLearner(BayesLearner):
     2
     """
 
-    __returns__ = ScorecardModel
     name = "compact naive bayes"
     _recipe_type, _estimator = Compact, CompactNB
 

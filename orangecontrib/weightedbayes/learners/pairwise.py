@@ -5,7 +5,6 @@ from Orange.base import Learner
 from ..core.recipes import Pairwise
 from ..estimators import PairwiseNB
 from .base import BayesLearner, varied
-from .model import ScorecardModel
 
 
 class PairwiseNaiveBayesLearner(BayesLearner):
@@ -27,7 +26,6 @@ class PairwiseNaiveBayesLearner(BayesLearner):
     ['status × sex']
     """
 
-    __returns__ = ScorecardModel
     name = "pairwise naive bayes"
     _recipe_type, _estimator = Pairwise, PairwiseNB
 

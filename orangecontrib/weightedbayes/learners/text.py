@@ -8,7 +8,6 @@ from ..core.recipes import Text
 from ..core.recipes.text import holds_counts
 from ..estimators import TextNB
 from .base import BayesLearner
-from .model import ScorecardModel
 from .schema import text_variables
 from .variables import feature_of
 
@@ -27,7 +26,6 @@ class TextNaiveBayesLearner(BayesLearner):
         As in `WeightedNaiveBayesLearner`.
     """
 
-    __returns__ = ScorecardModel
     name = "text naive bayes"
     _recipe_type, _estimator = Text, TextNB
 
