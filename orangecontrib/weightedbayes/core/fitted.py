@@ -32,3 +32,5 @@ class Fitted(NamedTuple):
     converged: bool = True
     #: The monotone attributes whose direction the rows clearly contradict.
     contradicted: tuple[int, ...] = ()
+    #: What the tables add to rows that were held out, (rows, classes), and those rows' weights.
+    held_out: tuple[np.ndarray, np.ndarray] | None = None

@@ -4,7 +4,7 @@ Both may know the same thing, so each is multiplied by a factor that rows held o
 rows also give each class an offset, and another that every word adds: a text's length tells much.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from ..text import fit_words
 from ..text.blending import LONGEST
 from ..text.documents import STRENGTHS
 from .dataset import Dataset
+from .score_bands import with_held_out_bands
 from .text import Text
 from .words import column_sizes, mean_size, text_columns, wordless, words_in
 
@@ -77,9 +78,15 @@ def beside_text(
     if not words.features:
         return card
     text = Text(row_weights="counts")._fit_checked(words, stage(progress, 0, 0.3))
-    blend = _blend(list(_held_out(refit, table, words, stage(progress, 0.3, 1))), card)
+    folds = list(_held_out(refit, table, words, stage(progress, 0.3, 1)))
+    held = HeldOut(*map(np.concatenate, zip(*folds, strict=True))) if folds else None
+    blend = _blend(held, card)
     text = _blended_words(text, blend)
-    return _joined(card, text, blend, weights | column_sizes(text, words))
+    card = _joined(card, text, blend, weights | column_sizes(text, words))
+    if held is None:
+        return card
+    scores = held.scores @ [blend.table_factor, blend.text_factor]
+    return with_held_out_bands(card, scores + np.outer(held.lengths, blend.per_word), held.weights)
 
 
 def _folds(table: Dataset, words: Dataset, counts: np.ndarray) -> Iterator[np.ndarray]:
@@ -140,13 +147,12 @@ def _strengths(coding: Coding) -> np.ndarray:
     return STRENGTHS[levels]
 
 
-def _blend(folds: Sequence[HeldOut], card: Scorecard) -> Blend:
+def _blend(held: HeldOut | None, card: Scorecard) -> Blend:
     """Return the factors and offsets that give the rows held out the least log loss."""
     known = np.isfinite(card.intercept)
     offsets = np.zeros((2, len(known)))
-    if not folds:
+    if held is None:
         return Blend(1, 1, *offsets)
-    held = HeldOut(*map(np.concatenate, zip(*folds, strict=True)))
     scores, y = held.scores[:, known], (known.cumsum() - 1)[held.y]
     usual = np.average(held.lengths**2, weights=held.weights) ** 0.5 or 1
     sizes = np.column_stack([np.ones(len(y)), held.lengths / usual])
@@ -211,6 +217,6 @@ def _joined(card: Scorecard, text: Scorecard, blend: Blend, columns: dict[str, f
         intercept=card.intercept + blend.offsets,
         features=card.features + text.features,
         terms=(*terms[:n_singles], *words, *terms[n_singles:]),
-        # The bands were those of the table alone, and words flatter the rows that they come from.
+        # The bands were those of the table alone.
         about=card.about._replace(text_weights=weights, score_bands=None),
     )

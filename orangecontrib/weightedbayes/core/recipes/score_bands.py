@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import softmax
 
 from ...model.bands import score_bands
 from ...model.terms import ScoreBands
@@ -13,22 +14,39 @@ from ..summary import Summary
 
 #: A sample of this size adds about 0.001 to a stability index.
 MOST_ROWS = 10_000
+#: The weights of a draw of n rows add up to all the rows', give or take 1 / sqrt(n) of that.
+MOST_ERRORS = 4
 
 
 def with_score_bands(card: Scorecard, sample: Summary) -> Scorecard:
-    """Add the bands of the training rows' scores, unless a tally has kept no rows."""
-    size = min(MOST_ROWS, draw_size(len(card.features)))
+    """Add the bands of the training rows' scores, unless a tally's rows do not stand for all."""
     if isinstance(sample, Sample):
-        rows = _chosen(sample.n_rows, size)
+        rows = _chosen(sample.n_rows, min(MOST_ROWS, draw_size(len(card.features))))
         X = sample.rows(rows)
         weights = np.ones(len(rows)) if sample.weights is None else sample.weights[rows]
     else:
         X, _, _, weights = sample.drawn(None)
-    if not len(weights) or not card.features:
-        return card
+        # A fit that is resumed from its counts has drawn only from the later batches.
+        lacking = 1 - weights.sum() / sample.class_counts.sum()
+        if not len(weights) or lacking > MOST_ERRORS / np.sqrt(len(weights)):
+            return card
+    return _with_bands(card, card.scoring.probabilities(X), weights) if card.features else card
+
+
+def with_held_out_bands(card: Scorecard, scores: np.ndarray, weights: np.ndarray) -> Scorecard:
+    """Add the bands from what the terms add to rows (rows, classes) that they were not fitted on.
+
+    This is for words, which score the texts that they come from far more boldly than any other.
+    Against those scores, new texts from the same source would seem to have drifted.
+    """
+    return _with_bands(card, softmax(scores + card.intercept, axis=1), weights)
+
+
+def _with_bands(card: Scorecard, probabilities: np.ndarray, weights: np.ndarray) -> Scorecard:
+    assert card.class_counts is not None
     known = np.flatnonzero(np.isfinite(card.intercept))
-    cuts, counts = score_bands(card.scoring.probabilities(X), weights, known)
-    scale = sample.class_counts.sum() / weights.sum()
+    cuts, counts = score_bands(probabilities, weights, known)
+    scale = card.class_counts.sum() / weights.sum()
     bands = ScoreBands(cuts, tuple(float(count * scale) for count in counts))
     return replace(card, about=card.about._replace(score_bands=bands))
 

@@ -19,6 +19,7 @@ from ..text import fit_words
 from . import arguments, screening
 from .base import Recipe
 from .dataset import Dataset
+from .score_bands import with_held_out_bands
 from .words import as_word, column_sizes, text_columns, wordless, words_in
 
 NOT_NEGATIVE = "The text learner takes word counts or TF-IDF values, which are 0 or more."
@@ -75,6 +76,16 @@ class Text(Recipe):
         ] * bool(names)
         notes += wordless(data, words) + [text for text in card.about.warnings if text != NO_WORDS]
         return replace(card, about=card.about._replace(text_weights=weights, warnings=tuple(notes)))
+
+    def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Scorecard:
+        """Finish a fit, with a record of how the documents that it held out score."""
+        card = super().scorecard(sample, data, fitted, about)
+        if fitted.held_out is None:
+            return card
+        present, weights = fitted.held_out
+        scores = np.zeros((len(weights), len(card.classes)))
+        scores[:, sample.classes] = present
+        return with_held_out_bands(card, scores, weights)
 
     def _names_text(self) -> bool:
         return "text" in (self.types or {}).values()

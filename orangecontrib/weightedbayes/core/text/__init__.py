@@ -44,14 +44,16 @@ def fit_words(sample: Sample, weighting: str = "auto", progress: Progress = no_p
     documents = distinct_documents(sample, bins)
     progress(0.1)
     with single_threaded_blas():
-        scores, weights = _fit_scores(documents, weighting, log_prior, stage(progress, 0.1, 1))
+        scores, weights, held = _fit_scores(
+            documents, weighting, log_prior, stage(progress, 0.1, 1)
+        )
 
     table = np.zeros_like(counts.table)
     for level in range(1, coding.sizes.max(initial=0)):
         words = np.flatnonzero(coding.sizes > level)
         table[coding.starts[words] + level] = STRENGTHS[level] * scores[words]
     progress(1)
-    return Fitted(counts, log_prior, table, weights)
+    return Fitted(counts, log_prior, table, weights, held_out=held)
 
 
 def _count(sample: Sample, bins: sp.csr_array) -> Counts:
@@ -76,8 +78,11 @@ def _count(sample: Sample, bins: sp.csr_array) -> Counts:
 
 def _fit_scores(
     documents: Documents, weighting: str, log_prior: np.ndarray, progress: Progress
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the scores of a word that is there once, shape (words, classes), and its weight."""
+) -> tuple[np.ndarray, np.ndarray, tuple[np.ndarray, np.ndarray] | None]:
+    """Return the scores of a word that is there once, shape (words, classes), and its weight.
+
+    The third is `Fitted.held_out`.
+    """
     tables, shares = _fit_parts(documents, weighting, stage(progress, 0, 0.5))
     words, row_shares = documents.words, documents.weights / documents.weights.sum()
     mean_squares = row_shares @ words.power(2)
@@ -96,17 +101,19 @@ def _fit_scores(
         # Repeats of a document are no new evidence of how well the tables predict.
         weights = held.weights / documents.weights.mean()
         tried.append(HeldOut(scores, held.words @ inner.shares * unit_length, held.y, weights))
-    factors, offsets = np.ones(len(tables)), np.zeros(documents.n_classes)
+    factors, offsets, held_out = np.ones(len(tables)), np.zeros(documents.n_classes), None
     if tried:
-        factors, offsets = blend(HeldOut(*map(np.concatenate, zip(*tried, strict=True))), log_prior)
+        every = HeldOut(*map(np.concatenate, zip(*tried, strict=True)))
+        factors, offsets = blend(every, log_prior)
+        held_out = every.scores @ factors + np.outer(every.lengths, offsets), every.weights
 
     scores = np.outer(shares, offsets * unit_length)
     for table, factor in zip(tables, factors * units, strict=True):
         scores += factor * table
     if weighting != "auto":
-        return scores, shares
+        return scores, shares, held_out
     contributions = np.sqrt(mean_squares * _variances(scores))
-    return scores, ratio(contributions, contributions.max(initial=0))
+    return scores, ratio(contributions, contributions.max(initial=0)), held_out
 
 
 def _fit_parts(documents: Documents, weighting: str, progress: Progress) -> Parts:
