@@ -19,7 +19,7 @@ from sklearn.datasets import load_iris
 from sklearn.model_selection import train_test_split
 
 from orangecontrib.weightedbayes.columns.features import Feature
-from orangecontrib.weightedbayes.estimators import PairwiseNB, RefinedNB, WeightedNB
+from orangecontrib.weightedbayes.estimators import PairwiseNB, RefinedNB, TextNB, WeightedNB
 from orangecontrib.weightedbayes.model.terms import Term
 from orangecontrib.weightedbayes.scorecard import Scorecard
 from orangecontrib.weightedbayes.views.plotting import Theme
@@ -158,6 +158,27 @@ def test_drift_of_the_score_and_of_pairs():
     assert moved.drift["psi"].idxmax() == "income" and moved.pair_drift["psi"].max() > 0.25
     assert max(still.score_psi, *still.drift["psi"], *still.pair_drift["psi"]) < 0.07
     assert card.validate(TRAIN).drift["psi"].max() == card.validate(TRAIN).score_psi == 0
+
+
+@pytest.mark.parametrize("kind", [TextNB, RefinedNB])
+@pytest.mark.filterwarnings("ignore:Left out")
+def test_new_texts_from_the_same_source_do_not_move_the_score(kind):
+    def letters(n, seed, share_bad=0.5):
+        random = np.random.default_rng(seed)
+        bad = random.random(n) < share_bad
+        words = random.integers(1500, size=(n, 20))
+        words[:, :2] = random.integers(30, size=(n, 2)) + 15 * bad[:, None]
+        notes = [" ".join(f"w{word}" for word in row) for row in words]
+        loan = np.where(bad, "bad", "good")
+        return pd.DataFrame({"debt": random.normal(0.3 * bad), "note": notes, "loan": loan})
+
+    card = fitted(kind(types={"note": "text"}), training := letters(600, 0))
+    same, worse = letters(1500, 1), letters(1500, 2, share_bad=0.95)
+    assert card.validate(same).score_psi < 0.1 < 0.25 < card.validate(worse).score_psi
+    # The training rows' own scores would have raised a false alarm.
+    then, now = (card.predict_proba(rows)[:, 1] for rows in (training, same))
+    edges = [0, *np.quantile(then, np.arange(1, 10) / 10), 1]
+    assert psi(np.histogram(then, edges)[0], np.histogram(now, edges)[0]) > 0.25
 
 
 def test_many_categories_show_no_drift_until_they_move():

@@ -58,19 +58,28 @@ def in_batches(estimator, X, y, starts, weights=None):
 
 
 def assert_same(card, expected):
-    """All that a scorecard holds is the same, up to the rounding of sums."""
+    """All is the same, up to the rounding of sums. Each route draws its own rows for the bands."""
     assert (card.features, card.classes, card.target) == (
         expected.features,
         expected.classes,
         expected.target,
     )
-    assert card.about._replace(data="") == expected.about._replace(data="")
+    ours, theirs = (c.about._replace(data="", score_bands=None) for c in (card, expected))
+    assert ours == theirs
     np.testing.assert_allclose(card.intercept, expected.intercept, atol=1e-9)
     np.testing.assert_allclose(card.class_counts, expected.class_counts)
     for term, other in zip(card.terms, expected.terms, strict=True):
         for part in "scores", "counts", "errors", "weight":
             if getattr(other, part) is not None:
                 np.testing.assert_allclose(getattr(term, part), getattr(other, part), atol=1e-8)
+
+
+def assert_bands_are_those_of(card, X):
+    """The rows fall in the score's bands as the card recorded, but for the error of a draw."""
+    (cuts, recorded), probabilities = card.about.score_bands, card.predict_proba(X)
+    bands = np.digitize(probabilities[:, 1], cuts) if cuts else probabilities.argmax(axis=1)
+    assert np.isclose(sum(recorded), len(X))
+    np.testing.assert_allclose(np.bincount(bands), recorded, atol=0.02 * len(X))
 
 
 def assert_counts_are_those_of_its_bins(card, X, y):

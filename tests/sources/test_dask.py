@@ -13,6 +13,7 @@ from orangecontrib.weightedbayes.core import drawing
 from orangecontrib.weightedbayes.core.sources import fitting
 from orangecontrib.weightedbayes.estimators import RefinedNB, SelectiveNB, WeightedNB
 from tests.sources.frames import (
+    assert_bands_are_those_of,
     assert_counts_are_those_of_its_bins,
     assert_same,
     measurements,
@@ -57,6 +58,7 @@ def test_a_grid_depends_on_neither_partitions_nor_order(cluster):
     parts = WeightedNB().fit(partitioned(frame.sort_values("normal"), [0, 10, 9000, 9000]), "y")
     assert parts.scorecard_ == whole.scorecard_
     assert_counts_are_those_of_its_bins(whole.scorecard_, X, y)
+    assert_bands_are_those_of(whole.scorecard_, X)
     assert whole.score(*test) == pytest.approx(WeightedNB().fit(X, y).score(*test), abs=0.002)
 
 

@@ -16,6 +16,7 @@ from orangecontrib.weightedbayes.common.messages import DataWarning
 from orangecontrib.weightedbayes.core import drawing
 from orangecontrib.weightedbayes.estimators import WeightedNB
 from tests.sources.frames import (
+    assert_bands_are_those_of,
     assert_counts_are_those_of_its_bins,
     assert_same,
     in_batches,
@@ -100,6 +101,7 @@ def test_a_grid_loses_under_a_fifth_of_a_point(discretization, first, monkeypatc
     estimator = in_batches(WeightedNB(discretization=discretization), X, y, [first, 22_000])
     expected = WeightedNB(discretization=discretization).fit(X, y)
     assert estimator.score(*test) == pytest.approx(expected.score(*test), abs=0.002)
+    assert_bands_are_those_of(estimator.scorecard_, X)
     assert_counts_are_those_of_its_bins(estimator.scorecard_, X, y)
 
 
@@ -190,6 +192,15 @@ def test_partial_fit_goes_on_from_fit_and_from_a_pickle_and_fit_starts_anew():
     # A saved fit holds its counts and no row, so only the factor comes from the later rows alone.
     saved.set_params(scaling="max").partial_fit(X[names][99:], Y[99:], sample_weight=weights[99:])
     assert_same(saved.scorecard_, WeightedNB(scaling="max").fit(X[names], Y, weights).scorecard_)
+
+
+def test_the_bands_of_the_score_are_those_of_all_batches_or_none():
+    X, y = measurements(4000)
+    X, y = X.iloc[order := np.argsort(X["normal"].to_numpy())], y.iloc[order]
+    estimator = WeightedNB().fit(X[:3000], y[:3000])
+    saved = pickle.loads(pickle.dumps(estimator))
+    assert_bands_are_those_of(estimator.partial_fit(X[3000:], y[3000:]).scorecard_, X)
+    assert saved.partial_fit(X[3000:], y[3000:]).scorecard_.about.score_bands is None
 
 
 def test_after_fit_its_bins_are_the_grid():

@@ -15,7 +15,11 @@ from orangecontrib.weightedbayes.core import drawing
 from orangecontrib.weightedbayes.core.sources import fitting
 from orangecontrib.weightedbayes.learners import postgres as source
 from orangecontrib.weightedbayes.learners.sql import Drawn, in_memory
-from tests.sources.frames import assert_counts_are_those_of_its_bins, assert_same
+from tests.sources.frames import (
+    assert_bands_are_those_of,
+    assert_counts_are_those_of_its_bins,
+    assert_same,
+)
 from tests.sql_tables import PARCELS, query, with_target
 
 KL = WeightedNaiveBayesLearner()
@@ -62,6 +66,7 @@ def test_many_values_go_on_a_grid_even_if_the_sample_misses_them(postgres, monke
     accuracies = [(m(rows) == rows.Y).mean() for m in (model, KL(rows))]
     assert accuracies[0] == pytest.approx(accuracies[1], abs=0.002)
     assert_counts_are_those_of_its_bins(model.scorecard, rows.X_df, rows.Y.astype(int))
+    assert_bands_are_those_of(model.scorecard, rows.X_df)
 
 
 @pytest.mark.parametrize("n_rows", [99, 20_000])

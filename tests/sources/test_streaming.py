@@ -8,9 +8,10 @@ import pytest
 
 from orangecontrib.weightedbayes import Scorecard
 from orangecontrib.weightedbayes.cli import main
+from orangecontrib.weightedbayes.core import drawing
 from orangecontrib.weightedbayes.estimators import WeightedNB
 from orangecontrib.weightedbayes.reading import files
-from tests.sources.frames import assert_same, parcels
+from tests.sources.frames import assert_bands_are_those_of, assert_same, parcels
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 X, Y = parcels()
@@ -33,6 +34,15 @@ def test_a_streamed_csv_file_gives_the_model_of_the_whole(fit, tmp_path, learner
     path = tmp_path / "parcels.csv"
     ROWS.to_csv(path, index=False, sep=";", decimal=",", date_format="%d.%m.%Y")
     assert_same(fit(path, "--stream", "--learner", learner), fit(path, "--learner", learner))
+
+
+def test_a_file_that_is_only_counted_has_the_bands_of_its_score(fit, tmp_path, monkeypatch):
+    monkeypatch.setattr(drawing, "MOST_ROWS", 3000)
+    monkeypatch.setattr(files, "TEXT_CELLS", 20_000)
+    X, y = parcels(8000)
+    rows = X.assign(outcome=y).dropna(subset="outcome").sort_values("km")
+    rows.to_csv(tmp_path / "parcels.csv", index=False)
+    assert_bands_are_those_of(fit(tmp_path / "parcels.csv", "--stream"), rows)
 
 
 def test_a_folder_of_parquet_files_here_and_on_a_cluster(fit, tmp_path, cluster_address):
