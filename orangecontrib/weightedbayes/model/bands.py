@@ -31,7 +31,7 @@ def score_bands(probabilities: np.ndarray, weights: np.ndarray, known: np.ndarra
     """Band rows by their probabilities (rows, classes). `known` are the classes that had rows."""
     cuts: tuple[float, ...] = ()
     if len(known) == 2:
-        order = np.argsort(probabilities[:, known[1]])
+        order = np.argsort(probabilities[:, known[1]], kind="stable")
         ordered = probabilities[order, known[1]]
         starts = band_starts(ordered, weights[order])[1:]
         cuts = tuple(((ordered[starts - 1] + ordered[starts]) / 2).tolist())

@@ -17,6 +17,7 @@ from ...common.matrices import Matrix, as_matrix
 from ...common.softmax import log_loss
 from ...model.terms import Term
 from ...scorecard import Scorecard
+from ..information import ratio
 from ..row_keys import row_keys
 from ..sample import Sample
 from ..text import fit_words
@@ -46,6 +47,7 @@ class HeldOut(NamedTuple):
     lengths: np.ndarray  # (rows,): the words that the model knows, with repeats damped
     y: np.ndarray
     weights: np.ndarray
+    boldness: np.ndarray  # (rows,): of the words' scores that the row was given
 
 
 class Blend(NamedTuple):
@@ -81,12 +83,25 @@ def beside_text(
     folds = list(_held_out(refit, table, words, stage(progress, 0.3, 1)))
     held = HeldOut(*map(np.concatenate, zip(*folds, strict=True))) if folds else None
     blend = _blend(held, card)
-    text = _blended_words(text, blend)
-    card = _joined(card, text, blend, weights | column_sizes(text, words))
+    blended = _blended_words(text, blend)
+    card = _joined(card, blended, blend, weights | column_sizes(blended, words))
     if held is None:
         return card
-    scores = held.scores @ [blend.table_factor, blend.text_factor]
-    return with_held_out_bands(card, scores + np.outer(held.lengths, blend.per_word), held.weights)
+    return with_held_out_bands(card, _like_new_rows(held, text, blend), held.weights)
+
+
+def _like_new_rows(held: HeldOut, text: Scorecard, blend: Blend) -> np.ndarray:
+    """Return the scores of the rows held out, as bold as the words of all rows make them."""
+    known = np.isfinite(text.intercept)
+    counts = np.concatenate([np.asarray(term.counts) for term in text.terms])
+    bolder = _boldness(text.scoring.table[:-1, known], counts) * ratio(np.ones(1), held.boldness)
+    words = held.scores[..., 1] * bolder[:, None] * blend.text_factor
+    return held.scores[..., 0] * blend.table_factor + words + np.outer(held.lengths, blend.per_word)
+
+
+def _boldness(scores: np.ndarray, counts: np.ndarray) -> float:
+    """Return how far a word's scores differ by class, as a root mean square over words and rows."""
+    return float(np.average(scores.var(axis=1), weights=counts.sum(axis=1)) ** 0.5)
 
 
 def _folds(table: Dataset, words: Dataset, counts: np.ndarray) -> Iterator[np.ndarray]:
@@ -127,7 +142,8 @@ def _held_out(
         present = fitted.counts.coding.one_hot(X[rows])
         scores[:, sample.classes, 1] = present.add_up(fitted.table)
         lengths = present.add_up(_strengths(fitted.counts.coding)[:, None])[:, 0]
-        yield HeldOut(scores, lengths, table.labels[rows].astype(np.intp), held[rows])
+        boldness = np.full(len(rows), _boldness(fitted.table, fitted.counts.table))
+        yield HeldOut(scores, lengths, table.labels[rows].astype(np.intp), held[rows], boldness)
         if (n_held := n_held + held[rows].sum()) >= ENOUGH_HELD_OUT:
             return
 

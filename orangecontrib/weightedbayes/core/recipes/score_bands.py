@@ -45,6 +45,8 @@ def with_held_out_bands(card: Scorecard, scores: np.ndarray, weights: np.ndarray
 def _with_bands(card: Scorecard, probabilities: np.ndarray, weights: np.ndarray) -> Scorecard:
     assert card.class_counts is not None
     known = np.flatnonzero(np.isfinite(card.intercept))
+    order = np.argsort(weights)  # so that the sums do not depend on the order of the rows
+    probabilities, weights = probabilities[order], weights[order]
     cuts, counts = score_bands(probabilities, weights, known)
     scale = card.class_counts.sum() / weights.sum()
     bands = ScoreBands(cuts, tuple(float(count * scale) for count in counts))
