@@ -1,10 +1,12 @@
 """Validation and drift, against scikit-learn, SciPy and sums by hand."""
 
+import json
 import math
 import pickle
 import tracemalloc
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,6 +14,7 @@ import pytest
 import scipy.sparse as sp
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
+from Orange.data import Table, table_to_frame
 from scipy.special import expit
 from scipy.stats import entropy, ks_2samp
 from sklearn import metrics
@@ -225,6 +228,41 @@ def test_blocks_change_nothing(monkeypatch):
     parts = card.validate(TEST)
     assert parts.measures == pytest.approx(whole.measures) and str(parts) == str(whole)
     pd.testing.assert_frame_equal(parts.drift, whole.drift)
+
+
+@pytest.mark.parametrize("library", ["dict", "polars", "pyarrow", "dask.dataframe"])
+def test_rows_of_other_libraries(library):
+    rows = TEST.assign(count=np.arange(len(TEST)) % 3)
+    given = rows.to_dict("list")
+    if library == "dask.dataframe":
+        given = pytest.importorskip(library).from_pandas(rows, npartitions=3)
+    elif library != "dict":
+        given = pytest.importorskip("pyarrow").Table.from_pandas(rows)
+        given = pytest.importorskip(library).from_arrow(given) if library == "polars" else given
+    card = model(PairwiseNB)
+    found = card.validate(given, sample_weight="count")
+    expected = card.validate(TEST, sample_weight=rows["count"])
+    assert found.measures == pytest.approx(expected.measures)
+    pd.testing.assert_frame_equal(found.drift, expected.drift)
+    if library != "dask.dataframe":
+        pd.testing.assert_frame_equal(card.reasons(given, "bad"), card.reasons(TEST, "bad"))
+
+
+@pytest.mark.parametrize("saved", ["0.1.0/refined", "0.2.0/steered"])
+def test_a_model_of_an_earlier_release_says_what_it_has_no_record_of(saved):
+    old = pickle.loads((Path(__file__).parents[1] / "saved" / f"{saved}.pkcls").read_bytes())
+    rows = table_to_frame(Table("heart_disease"))
+    if saved.startswith("0.2.0"):
+        expected = Path(__file__).parents[1] / "saved" / f"{saved}.expected.json"
+        rows = pd.DataFrame(json.loads(expected.read_text())["rows"])
+        rows[old.scorecard.target] = np.resize(old.scorecard.classes, len(rows))
+    card = old.scorecard
+    found, text = card.validate(rows), " ".join(str(card.validate(rows)).split())
+    right = card.predict(rows) == rows[card.target].astype(str)
+    assert found.measures["accuracy"] == pytest.approx(right.mean())
+    assert found.drift["psi"].notna().all() and "the score has no PSI" in text
+    is_first = saved.startswith("0.1.0")
+    assert ("spans, so values outside them" in text) == found.in_training == is_first
 
 
 def test_the_ranking_stays_small_and_close():

@@ -75,9 +75,10 @@ class Scorecard(Card):
     ) -> "Validation":
         """Measure the model on other rows, and how far those have drifted from the training rows.
 
-        `y` is the rows' classes, or the name of their column; by default the target's. Without
-        classes only the drift is measured. `name` tells a reader which rows these are. The result
-        has `measures`, `bands` and `drift`, and more: see `views.validation.findings.Findings`.
+        `y` and `sample_weight` are the rows' classes and weights, or the names of their columns.
+        The classes are by default in the target's, and without any only the drift is measured.
+        `name` tells a reader which rows these are. The result has `measures`, `bands` and `drift`,
+        and more: see `views.validation.findings.Findings`.
         """
         from ..views.validation import validate
 

@@ -35,8 +35,8 @@ def _draw_roc(axes: Axes, found: Findings, theme: Theme) -> None:
     named, lines = len(found.roc) <= len(COLORS), []
     for i, curve in enumerate(found.roc.values()):
         rates = curve["false positive rate"], curve["true positive rate"]
-        style = {"color": theme.color(i * named), "alpha": 1 if named else 0.35}
-        lines += axes.plot(*rates, linewidth=1.7 if named else 1, **style)
+        width, alpha = (1.7, 1) if named else (1, 0.35)
+        lines += axes.plot(*rates, color=theme.color(i * named), linewidth=width, alpha=alpha)
     names = [shortened(name, 20) for name in found.roc]
     if found.target is not None and found.confusion is not None:
         counts, target = found.confusion, found.target

@@ -65,7 +65,8 @@ def banded(card: Card, term: Term, now: np.ndarray, total: float) -> tuple[np.nd
     if then.ndim == 1 and len(then) <= MOST_BANDS + 1:
         return np.append(then, 0), np.append(now, unseen)
     most, wanted = (MOST_BANDS, POOLED_BANDS) if then.ndim == 1 else (PAIR_BANDS, PAIR_BANDS)
-    bands, rare = np.zeros((), dtype=int), np.zeros((), dtype=bool)
+    bands: np.ndarray = np.zeros((), dtype=int)
+    rare: np.ndarray = np.zeros((), dtype=bool)
     for axis, name in enumerate(term.features):
         rows = np.moveaxis(then, axis, 0).reshape(then.shape[axis], -1).sum(axis=1)
         own = _bands(card, card.feature(name), rows, most, wanted)

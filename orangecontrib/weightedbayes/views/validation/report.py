@@ -63,7 +63,7 @@ def cautions(found: Findings) -> list[str]:
 def measures_section(found: Findings) -> Section:
     """Set the measures beside those of always guessing."""
     assert found.measures is not None and found.baseline is not None
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (MEASURES[name], _figure(value), _figure(found.baseline[name]))
         for name, value in found.measures.items()
     ]
@@ -97,7 +97,7 @@ def decisions_section(found: Findings) -> Section | None:
 def bands_section(found: Findings) -> Section:
     """Set the predicted rate beside the observed one, in bands of the score."""
     assert found.bands is not None
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (f"{_share(low)} to {_share(high)}", rows_text(n), _share(predicted), _share(observed))
         for low, high, n, predicted, observed in found.bands.to_numpy().tolist()
     ]
@@ -141,8 +141,19 @@ def _drift_notes(found: Findings, n_listed: int, most: int) -> Iterator[str]:
         yield f"These are the {most} of {n_listed:,} attributes that have moved furthest."
     if n_idle := len(found.drift) - n_listed:
         yield f"Not listed: {counted(n_idle, 'attribute')} without effect."
+    yield from _unrecorded(found)
+
+
+def _unrecorded(found: Findings) -> Iterator[str]:
+    """Say what cannot be measured for a model of an earlier release, or one made by hand."""
+    card = found.card
     if math.isnan(found.score_psi):
         yield "The model has no record of its training rows' scores, so the score has no PSI."
+    if any(term.counts is None for term in card.terms[: len(card.features)]):
+        yield "Attributes whose training counts it does not hold have no PSI."
+    numbers = [f.name for f in card.features if f.kind in ("number", "time") and f.span is None]
+    if found.drift.loc[numbers, "used"].any():
+        yield "It has no record of the numbers' spans, so values outside them are not counted."
 
 
 def sections(found: Findings, most: int = MOST_LISTED) -> list[Section]:

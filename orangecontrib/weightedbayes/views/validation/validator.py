@@ -1,7 +1,7 @@
 """Takes rows a block at a time, and keeps only sums of them."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from html import escape
 from typing import Any
 
@@ -220,29 +220,49 @@ def classes_in(frame: pd.DataFrame, target: str) -> pd.Series | None:
 
 def validate(card: Card, rows: Any, labels: Any, weights: Any, name: str) -> Validation:
     """Do as `Scorecard.validate` says."""
-    frame = as_frame(rows)
-    if frame is None:
-        match_rows(card, rows)  # which says what it takes
-    assert frame is not None
-    if labels is None:
-        labels = classes_in(frame, card.target)
-    elif isinstance(labels, str):
-        if (labels := classes_in(frame, column := labels)) is None:
-            raise ValueError(f"There is no column '{column}'.")
-    elif len(labels := pd.Series(as_series(labels))) != len(frame):
-        raise ValueError(f"There are {counted(len(frame), 'row')}, and {len(labels):,} labels.")
-    weights = None if weights is None else _checked_weights(weights, len(frame))
-    validator = Validator(card)
+    validator, columns, notes = Validator(card), [], None
     with collecting_cautions() as cautions:
-        for block in _matched_together(card, frame):
-            validator.add(
-                match_rows(card, frame.iloc[block]),
-                None if labels is None else labels.iloc[block],
-                None if weights is None else weights[block],
-            )
-            if not block.start:
-                notes = list(cautions)  # later blocks would only say the same of other cells
-    return validator.result(name, list(map(str, frame.columns)), notes if len(frame) else ())
+        for frame in _frames(card, rows, labels, weights):
+            columns = list(map(str, frame.columns))
+            own_labels = _labels(frame, labels, card.target)
+            own_weights = _column(frame, weights) if isinstance(weights, str) else weights
+            own_weights = _checked_weights(own_weights, len(frame))
+            for block in _matched_together(card, frame):
+                validator.add(
+                    match_rows(card, frame.iloc[block]),
+                    None if own_labels is None else own_labels.iloc[block],
+                    own_weights[block],
+                )
+                if notes is None:
+                    notes = list(cautions)  # later blocks would only say the same of other cells
+    return validator.result(name, columns, notes or ())
+
+
+def _frames(card: Card, rows: Any, labels: Any, weights: Any) -> Iterator[pd.DataFrame]:
+    """Yield the table, or a Dask DataFrame's partitions one at a time."""
+    if hasattr(rows, "npartitions") and hasattr(rows, "columns"):
+        if not all(given is None or isinstance(given, str) for given in (labels, weights)):
+            raise ValueError("With a Dask DataFrame, name the columns of y and sample_weight.")
+        yield from (part.compute() for part in rows.to_delayed())
+    elif (frame := as_frame(rows)) is not None:
+        yield frame
+    else:
+        match_rows(card, rows)  # which says what it takes
+
+
+def _labels(frame: pd.DataFrame, given: Any, target: str) -> pd.Series | None:
+    if given is None:
+        return classes_in(frame, target)
+    labels = _column(frame, given) if isinstance(given, str) else pd.Series(as_series(given))
+    if len(labels) != len(frame):
+        raise ValueError(f"There are {counted(len(frame), 'row')}, and {len(labels):,} labels.")
+    return labels
+
+
+def _column(frame: pd.DataFrame, name: str) -> pd.Series:
+    if (column := classes_in(frame, name)) is None:
+        raise ValueError(f"There is no column '{name}'.")
+    return column
 
 
 def _matched_together(card: Card, frame: pd.DataFrame) -> list[slice]:
