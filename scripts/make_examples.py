@@ -224,7 +224,7 @@ def evidence() -> Sketch:
     predictions = _add(sketch, "Predictions", 335, 340)
     # The selection holds unless the user has had a matrix of the same classes before.
     matrix = _add(sketch, "Confusion Matrix", 495, 340, selection=[(1, 0)])
-    explanation = _add(sketch, "Weight of Evidence", 560, 105, limit_shown=False, auto_commit=True)
+    explanation = _add(sketch, "Weight of Evidence", 540, 105, limit_shown=False, auto_commit=True)
     sketch.link(file, "Data", sampler)
     sketch.link(sampler, "Data Sample", learner, "Data")
     sketch.link(sampler, "Remaining Data", predictions, "Data")
@@ -245,7 +245,7 @@ def evidence() -> Sketch:
         5,
         305,
         "**Questions 16 to 18.** Open **Weight of Evidence** and choose a patient. The prior and "
-        "the pushes add up to the predicted probability.",
+        "the pushes add up to the predicted log odds.",
     )
     return sketch
 

@@ -8,6 +8,8 @@ from ..model.card import Card
 
 #: The learners whose tables are naive Bayes's own, times the weight.
 COUNTING = ("weighted", "selective")
+#: The learners whose weight is a term's mean effect, as a share of the largest.
+RELATIVE = ("refined", "pairwise", "compact")
 
 MEAN_EFFECT = "Mean effect"
 EFFECT = (
@@ -31,7 +33,7 @@ def weight_and_mean_effect(card: Card) -> str:
     mean_effect = "The mean effect is how far a term moves a training row's log odds, on average."
     if is_counting(card):
         return f"{mean_effect} The weight is what its ln P(a | c) is multiplied by."
-    if card.about.learner in ("refined", "pairwise", "compact"):
+    if card.about.learner in RELATIVE:
         return f"{mean_effect} The weight is the same, scaled so that the largest is 1."
     return f"{mean_effect} Weight: {card.about.weight_meaning or 'as the learner gave it.'}"
 

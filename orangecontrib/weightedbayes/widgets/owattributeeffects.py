@@ -21,6 +21,7 @@ from ..views.effects import Cell, has_words, rows_in, term_of
 from ..views.vocabulary import weight_and_mean_effect
 from .charts.tasks import progress_of
 from .charts.widget import CONNECT_MODEL, model_name
+from .charts.window import make_room
 from .effects.controls import add_combo, hint
 from .effects.data_rows import DataRows, is_small
 from .effects.overlay import Overlay, distinct_names
@@ -127,6 +128,7 @@ class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
         self.hint_label = QLabel(wordWrap=True)
         self.mainArea.layout().addWidget(self.view, 1)
         self.mainArea.layout().addWidget(self.hint_label)
+        make_room(self)
 
     def sizeHint(self) -> QSize:
         return QSize(1080, 660)

@@ -16,6 +16,7 @@ from ..learners.model import ScorecardModel
 from ..views.vocabulary import is_counting
 from .charts.chart import Chart
 from .charts.widget import CONNECT_MODEL, ChartWidget
+from .charts.window import make_room
 from .learning.base import as_text
 from .sql_input import check_sql_input
 from .weights.comparison import Comparison
@@ -95,6 +96,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         self.mainArea.layout().addWidget(self.splitter)
         self.offer_settings()
         self._compare()
+        make_room(self)
 
     def sizeHint(self) -> QSize:
         return QSize(980, 780)

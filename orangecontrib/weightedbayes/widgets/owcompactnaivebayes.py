@@ -9,6 +9,7 @@ from Orange.widgets.settings import Setting
 
 from ..core.recipes.compact import MOST_CONDITIONS
 from ..learners import CompactNaiveBayesLearner, ScorecardModel
+from .charts.window import make_room
 from .compact.card import CardView, card_html
 from .compact.curve import CurveView
 from .learning.fitted import FittedLearnerWidget
@@ -64,6 +65,7 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
         for part in self.card_view, self.curve_note, self.curve:
             self.mainArea.layout().addWidget(part)
         self._show(None)
+        make_room(self)
 
     def sizeHint(self) -> QSize:
         """Leave room for twenty lines."""

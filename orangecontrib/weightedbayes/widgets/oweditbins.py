@@ -30,6 +30,7 @@ from .bins.tables import ATTRIBUTES, BINS, Lines, table_of, text_of
 from .charts.style import class_colors
 from .charts.tasks import progress_of
 from .charts.widget import CONNECT_MODEL
+from .charts.window import make_room
 from .effects.controls import add_combo
 from .learning.texts import as_text
 from .sql_input import check_sql_input
@@ -133,6 +134,7 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
         for part in self.undo_button, self.redo_button, self.reset_all_button:
             self.panel.buttons.layout().addWidget(part)
         self.mainArea.layout().addWidget(self.panel)
+        make_room(self)
 
     def sizeHint(self) -> QSize:
         return QSize(1120, 720)

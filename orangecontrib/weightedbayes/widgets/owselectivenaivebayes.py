@@ -11,6 +11,7 @@ from Orange.widgets.widget import Output
 
 from ..learners import ScorecardModel, SelectiveNaiveBayesLearner
 from .charts.view import ChartView
+from .charts.window import make_room
 from .learning.counting import CountingLearnerWidget
 from .learning.options import Choice, OptionBox
 from .learning.search import search_chart
@@ -66,6 +67,7 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
         self.view = ChartView()
         self.view.set_chart(search_chart(None))
         self.mainArea.layout().addWidget(self.view)
+        make_room(self)
 
     def sizeHint(self) -> QSize:
         """Leave room for the chart."""

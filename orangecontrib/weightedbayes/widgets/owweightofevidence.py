@@ -16,6 +16,7 @@ from .charts.chart import Chart
 from .charts.tasks import progress_of
 from .charts.view import ChartView
 from .charts.widget import ChartWidget
+from .charts.window import make_room
 from .evidence.controls import add_controls, list_classes
 from .evidence.marking import TextView
 from .evidence.parts import Evidence
@@ -100,6 +101,7 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
         self.offer_settings()
         list_classes(self, [])
         self.redraw()
+        make_room(self)
 
     def sizeHint(self) -> QSize:
         return QSize(1240, 640)

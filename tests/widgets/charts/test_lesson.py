@@ -15,6 +15,7 @@ from orangecontrib.weightedbayes import (
     SelectiveNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
+from orangecontrib.weightedbayes.widgets.owweightofevidence import OWWeightOfEvidence
 from tests.tables import mixed, noisy_copies, probs, table_of, weather
 from tests.widgets.charts.looking import drawn_texts, tooltip_of
 
@@ -201,3 +202,24 @@ def test_long_names_are_whole_where_there_is_room(either_widget):
     first, *others = WEATHER.domain.attributes
     data = WEATHER.transform(Domain([first.renamed(name), *others], WEATHER.domain.class_var))
     assert name in drawn_texts(either_widget(KL(data), data))
+
+
+def test_a_narrow_sum_keeps_the_names_of_its_lines(evidence_widget):
+    widget = evidence_widget(KL(Table("iris")), Table("iris"), show_sum=True)
+    chart = widget.view.chart
+    chart.arrange(chart.style, 300)
+    texts = drawn_texts(widget)
+    assert {"Prior: ln P(c)", "Score: the sum", "Probability", "w × ln P"} <= set(texts)
+
+
+def test_a_window_opens_as_large_as_the_screen_allows(orange):
+    widget = orange.create_widget(OWWeightOfEvidence)
+    widget.show()
+    assert 0.9 < widget.width() / widget.screen().availableGeometry().width() < 1
+
+
+def test_weights_of_two_kinds_are_told_apart(weights_widget):
+    mixed_kinds = weights_widget(KL(WEATHER), RefinedNaiveBayesLearner()(WEATHER))
+    assert "a weight is a mean effect" in mixed_kinds.weights_view.chart.notes[-1]
+    alike = weights_widget(KL(WEATHER), SelectiveNaiveBayesLearner()(WEATHER))
+    assert "mean effect" not in " ".join(alike.weights_view.chart.notes)

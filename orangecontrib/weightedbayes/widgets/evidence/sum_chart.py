@@ -19,6 +19,8 @@ from .waterfall import probability_text
 #: More classes than this go on below, in further blocks.
 SIDE_BY_SIDE = 3
 HEADS, CLASS_HEADS = ("", "Value a", "w"), ("P(a | c)", "w × ln P(a | c)")
+#: For a chart that would otherwise cut names short.
+SHORT_HEADS = ("P(a | c)", "w × ln P")
 PRIOR, SCORE, PROBABILITY = "Prior: ln P(c)", "Score: the sum", "Probability"
 #: What stands for P(a | c) where the model uses none.
 NONE = "–"
@@ -101,17 +103,21 @@ class SumChart(Chart):
         font, strong = self.style.label_font, self.style.strong_font
         texts = zip(HEADS, *(line[:3] for line in self._lines), strict=True)
         names, values, weights = (widest(column, font) for column in texts)
-        given, score = map(font.width, CLASS_HEADS)
-        figures = [weights, *[given + GAP, score] * len(self._blocks[0])]
-        room = self.right - MARGIN - sum(figures) - GAP * (len(figures) + 1)
-        widths = [*fitted([max(names, strong.width(SCORE)), values], room), *figures]
+        names = max(names, strong.width(SCORE))
+        for heads in CLASS_HEADS, SHORT_HEADS:
+            given, score = map(font.width, heads)
+            figures = [weights, *[given + GAP, score] * len(self._blocks[0])]
+            room = self.right - MARGIN - sum(figures) - GAP * (len(figures) + 1)
+            if names + values <= room:
+                break
+        widths = [*fitted([names, values], room), *figures]
         starts = accumulate((width + GAP for width in widths), initial=MARGIN)
         self._columns = [(x, x + width) for x, width in zip(starts, widths, strict=False)]
-        self.columns_height = font.height + 8
+        self._class_heads, self.columns_height = heads, font.height + 8
 
     def paint_columns(self, pen: Pen) -> None:
         """Paint the column heads."""
-        heads = HEADS + CLASS_HEADS * len(self._blocks[0])
+        heads = HEADS + self._class_heads * len(self._blocks[0])
         for i, (head, column) in enumerate(zip(heads, self._columns, strict=True)):
             pen.text(head, *column, LEFT if i == 1 else RIGHT, color=self.style.faint_ink)
 
@@ -128,7 +134,11 @@ class SumChart(Chart):
         if place == len(self._lines) + 1:
             pen.strip(0, 1).level(MARGIN, end, style.rule)
         font = style.strong_font if place > len(self._lines) else style.label_font
-        for i, (text, column) in enumerate(zip(cells, self._columns, strict=False)):
+        columns = list(self._columns)
+        if not any(cells[1:3]):  # no value or weight, so the name may run on into their columns
+            needed = MARGIN + font.width(cells[0])
+            columns[0] = MARGIN, min(max(columns[0][1], needed), columns[2][1])
+        for i, (text, column) in enumerate(zip(cells, columns, strict=False)):
             pen.text(text, *column, LEFT if i == 1 else RIGHT, font)
 
     def tooltip(self, row: int) -> str:

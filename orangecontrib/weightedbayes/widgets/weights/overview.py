@@ -10,7 +10,7 @@ from ...learners.figures import CHANCE
 from ...learners.model import ScorecardModel
 from ...model.card import Card
 from ...views.effects import has_words, importances, shown_classes
-from ...views.vocabulary import is_counting, weight_and_mean_effect
+from ...views.vocabulary import RELATIVE, is_counting, weight_and_mean_effect
 from ...views.words import text_mean_effects
 from ..charts.chart import Chart
 from ..charts.unused import OTHER_BINS, can_be_cut, why_unused
@@ -55,6 +55,8 @@ def overview(
         notes.append(MARKS)
     if len(series) == 1 and not target:
         notes += _hints(card)
+    elif not target:
+        notes += _unlike_weights(comparison)
     if refitted:
         notes.append(caption(n_resamples, any(bars.whiskers is not None for bars in series)))
     for label, each in zip(comparison.labels, comparison.unwrapped, strict=True):
@@ -69,6 +71,18 @@ def _hints(card: Card) -> list[str]:
         return [] if has_words(card) else [weight_and_mean_effect(card)]
     uncut = [f.name for f in card.features if f.cuts == () and can_be_cut(card, f.name)]
     return [f"Binning found no cut in {listing(uncut, 3)}. {OTHER_BINS}"] if uncut else []
+
+
+def _unlike_weights(comparison: Comparison) -> list[str]:
+    """Where exponents stand beside weights of another kind, say which are which."""
+    cards = dict(zip(comparison.labels, (m.scorecard for m in comparison.models), strict=True))
+    relative = [label for label, card in cards.items() if card.about.learner in RELATIVE]
+    if not relative or not any(map(is_counting, cards.values())):
+        return []
+    return [
+        f"In {listing(relative, 3)} a weight is a mean effect, scaled so that the largest is 1. "
+        "Elsewhere it multiplies ln P(a | c)."
+    ]
 
 
 def steering(unwrapped: Unwrapped) -> list[str]:
