@@ -15,6 +15,7 @@ from Orange.evaluation import AUC, CA, CrossValidation, LogLoss
 from scipy import stats
 
 from orangecontrib.weightedbayes import (
+    CompactNaiveBayesLearner,
     PairwiseNaiveBayesLearner,
     RefinedNaiveBayesLearner,
     SelectiveNaiveBayesLearner,
@@ -47,6 +48,7 @@ def test_every_learner_and_measure_equals_oranges_own_evaluation(run):
         "sbc:training": SelectiveNaiveBayesLearner("training"),
         "refined": RefinedNaiveBayesLearner(),
         "pairwise": PairwiseNaiveBayesLearner(),
+        "compact": CompactNaiveBayesLearner(),
         "orange-nb": NaiveBayesLearner(),
         "logistic": LogisticRegressionLearner(),
         "forest": RandomForestLearner(n_estimators=100, random_state=4),

@@ -115,7 +115,7 @@ def test_plot_formats(run, name, start):
     "arguments, status, message",
     [
         (["nothing.csv"], 1, "nothing.csv: There is no such file"),
-        (["."], 1, "is a folder"),
+        (["."], 1, "The folder holds no"),
         (["housing"], 1, "'MEDV' is numeric"),
         (["iris", "--target", "irsi"], 1, "Did you mean 'iris'?"),
         (["iris", "--ignore", "colour"], 1, "no column 'colour'"),

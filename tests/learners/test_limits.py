@@ -10,10 +10,11 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 DENSE = "the cells that this method holds in memory come to 200,000 x "
 EXPECTED = {
-    "weighted, an identifier as the target": "attribute values x classes come to 20,000 x 20,000",
-    "selective, an identifier as the target": "attribute values x classes come to 20,000 x 20,000",
-    "refined, an identifier as the target": "rows x classes come to 20,000 x 20,000",
-    "pairwise, an identifier as the target": "rows x classes come to 20,000 x 20,000",
+    "weighted, many values and classes": "attribute values x classes come to 4,000 x 10,000",
+    "selective, many values and classes": "attribute values x classes come to 4,000 x 10,000",
+    "refined, many values and classes": "rows x classes come to 20,000 x 10,000",
+    "pairwise, many values and classes": "rows x classes come to 20,000 x 10,000",
+    "compact, many values and classes": "rows x classes come to 20,000 x 10,000",
     "selective, many classes": "rows x classes come to 20,000 x 10,000",
     "refined, many classes": "rows x classes come to 20,000 x 10,000",
     "likelihood, many classes": "rows x classes come to 20,000 x 10,000",

@@ -6,6 +6,7 @@ A model's .json holds what it gave then, for every tenth row of heart_disease or
 import json
 import pickle
 import pickletools
+import re
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +32,13 @@ def values_of_0_1_0(model):
     """That release had no columns of P(a | c)."""
     frame = model.values_frame()
     return frame.drop(columns=[f"P(a | {name})" for name in model.scorecard.classes]).to_numpy()
+
+
+def assert_same_bins(labels, then):
+    """That release's labels showed only a cut's first digits."""
+    ours, theirs = (re.split(r"(\d+\.\d+)", "|".join(names)) for names in (labels, then))
+    assert ours[::2] == theirs[::2]
+    assert list(map(float, ours[1::2])) == pytest.approx(list(map(float, theirs[1::2])), rel=1e-5)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -61,7 +69,9 @@ def test_a_saved_model_opens_whole(name, saved_again):
     np.testing.assert_allclose(probs(model, rows), then["probabilities"], atol=1e-12)
     np.testing.assert_allclose(model.explain(rows).contributions[0], then["first row"], atol=1e-12)
     np.testing.assert_allclose(np.nansum(values_of_0_1_0(model), axis=0), then["sums of values"])
-    assert {v.name: list(v.values) for v in model.domain.attributes} == then["bins"]
+    assert [variable.name for variable in model.domain.attributes] == list(then["bins"])
+    for variable in model.domain.attributes:
+        assert_same_bins(variable.values, then["bins"][variable.name])
     assert [list(step) for step in getattr(model.search_trace, "steps", ())] == then["steps"]
     assert Scorecard.from_json(model.scorecard.to_json()) == model.scorecard
 

@@ -27,11 +27,11 @@ def long_and_sparse(n_rows, n_columns):
 
 def attempts():
     rows = np.arange(20_000)
-    all_different = table_of(rows[:, None], rows, len(rows))
+    many_values = table_of(rows[:, None] % 4000, rows // 2, 4000)
     many_classes = table_of(rows[:, None] % 2, rows // 2, 2)
     wide, long = long_and_sparse(10, 10_001), long_and_sparse(200_000, 2000)
     for name, make in LEARNERS.items():
-        yield f"{name}, an identifier as the target", partial(make(), all_different)
+        yield f"{name}, many values and classes", partial(make(), many_values)
     yield "selective, many classes", partial(SelectiveNaiveBayesLearner(), many_classes)
     yield "refined, many classes", partial(RefinedNaiveBayesLearner(), many_classes)
     yield "likelihood, many classes", partial(WeightedNaiveBayesLearner("likelihood"), many_classes)

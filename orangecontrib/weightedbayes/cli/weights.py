@@ -125,7 +125,7 @@ def _summary(loaded: Loaded) -> str:
 
 def _bars(weights: dict[str, float]) -> list[str]:
     labels = terminal.table([[name, f"{weight:.3f}"] for name, weight in weights.items()])
-    largest = max(*weights.values(), 1)
+    largest = max(weights.values(), default=0) or 1
     bars = (terminal.bar(weight / largest, BAR_LENGTH) for weight in weights.values())
     return [f"{label}  {bar}".rstrip() for label, bar in zip(labels, bars, strict=True)]
 

@@ -22,7 +22,7 @@ IDENTIFIER_SHARE = 0.9
 #: A measurement of this many rows would repeat by chance if it lay as close as a counter does.
 FEWEST_COUNTED = 100
 #: In a shorter table only its name tells a counter from a measurement.
-COUNTER_NAME = re.compile(r"(?i:(\b|_)(id|no|nr|row|index|number)\.?$)|[a-z](Id|ID)$")
+COUNTER_NAME = re.compile(r"(?i:(\b|_)(id|no|nr|row|index|number|serial)\.?$)|[a-z](Id|ID)$")
 #: A counter spans at most this many numbers for each row; a split or a filter leaves gaps.
 COUNTER_SPREAD = 3
 #: In a column of more categories than this, those with fewer than `FEWEST_ROWS` are pooled...
