@@ -23,7 +23,7 @@ from orangecontrib.weightedbayes import (
     TextNaiveBayesLearner,
 )
 from orangecontrib.weightedbayes.cli import main
-from orangecontrib.weightedbayes.columns.text import words_of
+from orangecontrib.weightedbayes.columns.text import folded, places_of, words_of
 from orangecontrib.weightedbayes.estimators import PairwiseNB, RefinedNB, TextNB, WeightedNB
 from tests.tables import probs
 
@@ -55,7 +55,9 @@ def as_table(frame, y):
 @pytest.mark.parametrize(
     "text, words",
     [
-        ("Große STRASSE, don't_2 go!", "grosse strasse don t 2 go !"),
+        ("Große STRASSE, no_2 go!", "grosse strasse no 2 go !"),
+        ("@Ann: we’ll pay $5, don't ask l'hôtel", "@ ann we'll pay $ 5 don't ask l hôtel"),
+        ("İyi Ver\xadsand, cafe\u0301", "iyi versand café"),
         ("Привет мир", "привет мир"),
         ("배송이 너무 늦어요", "배송이 너무 늦어요"),
         ("यह अच्छा है।", "यह अच्छा है"),
@@ -65,6 +67,8 @@ def as_table(frame, y):
 )
 def test_words_of_any_script(text, words):
     assert words_of(text) == words.split()
+    marked = [(word, folded(text[start:end])) for word, start, end in places_of(text)]
+    assert marked == [(word, word) for word in words.split()]
 
 
 def test_raw_text_gives_the_model_of_scikit_learns_counts():

@@ -26,11 +26,14 @@ _MARKS = "".join(
 )
 _LETTER = rf"[^\W_{_UNSPACED}]"
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
+#: Signs that say something by themselves, as a full stop does not.
+_SIGNS = "!?@#%$€£¥₩₹"
 #: A stored model names its rule, so a rule never changes: a better one gets a new name.
 RULES = {
     "letters": re.compile(
-        rf"""( {_LETTER}+ (?: [{_MARKS}]+ {_LETTER}* )*  # a run of letters and digits,
-             | [{_EMOJI}!?] | [:;]-?[()] )               # an emoji, ! or ?, a smiley,
+        rf"""( {_LETTER}+ (?: [{_MARKS}]+ {_LETTER}* )*  # a run of letters and digits
+               (?: '[a-z]{{1,2}}\b )?                    # with any ending as in "don't",
+             | [{_EMOJI}{_SIGNS}] | [:;]-?[()] )         # an emoji, a sign, a smiley,
            | ([{_UNSPACED}]) (?=([{_UNSPACED}]?))        # or without spaces, each two letters
         """,
         re.VERBOSE,
@@ -45,7 +48,9 @@ FEWEST_COUNTS = 10
 
 def folded(text: str) -> str:
     """Return a text as its words are spelt in a model: in small letters, of their usual form."""
-    return unicodedata.normalize("NFKC", text).casefold()
+    text = unicodedata.normalize("NFKC", text).casefold()
+    # A phone's apostrophe, a hidden hyphen, and the second dot that Turkish "İ" leaves.
+    return text.replace("\u2019", "'").replace("\xad", "").replace("i\u0307", "i")
 
 
 def words_of(text: str, rule: str = RULE) -> list[str]:
