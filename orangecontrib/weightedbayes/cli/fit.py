@@ -85,10 +85,11 @@ def save(card: Scorecard, path: Path) -> None:
     )
     parts += [counted(n_words, "word")] if n_words else []
     parts += [counted(len(card.pairs), "pair")] if card.pairs else []
+    sizes = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
     print(
         terminal.printable(
             f"{path}: predicts '{card.target}' ({counted(len(card.classes), 'class')}) from "
-            f"{' and '.join(parts)}, fitted on {counted(card.about.rows or 0, 'row')}"
+            f"{sizes}, fitted on {counted(card.about.rows or 0, 'row')}"
         )
     )
     if card.points:

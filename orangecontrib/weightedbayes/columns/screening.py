@@ -88,7 +88,7 @@ def left_out_note(names: Sequence[str]) -> list[str]:
     text = (
         f"Left out, since nearly every row has its own value: {listing(names, 20)}. To keep such "
         "a column, set its type (types=, or --type NAME=KIND) to category or number; or to text, "
-        "whose words the refined and pairwise learners use."
+        "whose words the text, refined and pairwise learners use."
     )
     return [text] if names else []
 

@@ -42,8 +42,7 @@ RULES = {
 RULE = "letters"
 #: A word of one row says nothing of others, and may be that person's name.
 FEWEST_ROWS = 2
-#: A table of this many numeric columns and no other attributes holds counts of words already.
-FEWEST_COUNTS = 10
+PROSE_WORDS = 6
 
 
 def folded(text: str) -> str:
@@ -86,6 +85,12 @@ def is_free_text(profile: Profile) -> bool:
     cells = [cell for cell in map(name_of, profile.cells) if cell not in MISSING]
     spaced = sum(bool(re.search(rf"\w\W*\s+\W*\w|[{_UNSPACED}]{{5}}", cell)) for cell in cells)
     return 2 * spaced >= len(cells) > 0
+
+
+def is_prose(profile: Profile) -> bool:
+    """Tell comments and messages from names and titles, which are shorter."""
+    cells = [cell for cell in map(name_of, profile.cells) if cell not in MISSING]
+    return 2 * sum(len(words_of(cell[:500])) >= PROSE_WORDS for cell in cells) >= len(cells) > 0
 
 
 def learn_words(

@@ -65,6 +65,11 @@ class TextNB(ScorecardClassifier):
             raise ValueError("Expected a list of texts, not one text. Write [text].")
         return super()._matched(_as_column(X, texts[0], True) if len(texts) == 1 else X)
 
+    def _lazily(self, method: str, X: Any) -> Any:
+        is_series = X.ndim == 1 and hasattr(X, "to_frame")
+        texts = list(self.scorecard_.about.text_weights or ()) if is_series else []
+        return super()._lazily(method, X.to_frame(texts[0]) if len(texts) == 1 else X)
+
     def _dataset(self, X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, np.ndarray]:
         # A warning where the learner raises: scikit-learn requires every estimator that has
         # class_weight to fit on negative values.
@@ -96,7 +101,7 @@ class TextNB(ScorecardClassifier):
 def _as_column(X: Any, name: Any, are_texts: bool = False) -> Any:
     """Make a DataFrame of a sequence of texts, and leave anything else as it is."""
     is_list = isinstance(X, list | tuple) and not any(isinstance(c, list | tuple) for c in X[:1])
-    flat = is_list or getattr(X, "ndim", None) == 1
+    flat = is_list or len(getattr(X, "shape", ())) == 1
     if not flat or inputs.is_dask(X) or not (are_texts or any(isinstance(c, str) for c in X)):
         return X
     return pd.DataFrame({name if isinstance(name, str) else "text": list(X)})

@@ -24,7 +24,7 @@ from ..scorecard import Scorecard
 from . import tables
 from .folding import folded
 from .model import ScorecardModel, model_of
-from .schema import text_variables, typed, wanted_types
+from .schema import text_variables, typed, unused_prose, wanted_types
 from .sql import Drawn, counted_in_database, in_memory, in_postgres
 from .variables import converted, holds, word_variable
 
@@ -111,6 +111,8 @@ class BayesLearner(Learner, LearnerScorer):
         for_tables = issubclass(self._recipe_type, TableRecipe)
         texts = [v.name for v in text_variables(data, self.types, finds_text=not for_tables)]
         original, notes = typed(data, self.types, reads_metas=for_tables)
+        if for_tables and self._recipe_type.takes_text:
+            notes += unused_prose(original, self.types)
         prepared, identifiers = original, tuple[str, ...]()
         if preprocesses:
             # Rows that do not count must not move an imputed mean or a preprocessor's cuts.

@@ -53,6 +53,7 @@ class SplitText:
 class WordCount(Converted, SharedComputeValue):
     """Computes how often a text column has the feature's word."""
 
+    InheritEq = True  # the feature says all
     __call__ = SharedComputeValue.__call__
 
     @property

@@ -12,11 +12,15 @@ from ..columns.deciding import checked_types, schema_of
 from ..columns.features import Feature
 from ..columns.profiles import Profile
 from ..columns.screening import MANY_CATEGORIES, pooled
-from ..columns.text import is_free_text
+from ..columns.text import is_free_text, is_prose
 from ..columns.words import name_of
 from ..common.messages import listing
+from ..common.names import find
 from .converting import series_of
 from .variables import converted, feature_of, is_bag_word
+
+#: These first rows are enough for a hint.
+ROWS_READ = 500
 
 
 def wanted_types(domain: Domain, types: Mapping[str, str] | None) -> dict[str, str]:
@@ -79,6 +83,19 @@ def text_variables(
     found = [variable for variable in found if variable.name not in types]
     alone = len(found) == 1 and not columns
     return [v for v in found if alone or is_free_text(Profile.of(_labelled(data, v.name)))]
+
+
+def unused_prose(data: Table, types: Mapping[str, str] | None) -> list[str]:
+    """Say how to keep the comments among the metas, where the File widget puts them unasked."""
+    given = list(types or ())
+    metas = [v.name for v in data.domain.metas if v.is_string and not find(v.name, given)]
+    if not metas or data.is_sparse() or any(map(is_bag_word, data.domain.attributes[:1])):
+        return []
+    names = [name for name in metas if is_prose(Profile.of(series_of(data[:ROWS_READ], name)))]
+    return [
+        f"Left out the free text in {listing(names, 20)}, since it may hold names. To use a "
+        "column's words, set its type to text; to hear no more of it, to ignore."
+    ] * bool(names)
 
 
 def _declared(data: Table, wanted: Mapping[str, str]) -> tuple[dict[str, Feature], list[str]]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from Orange.data import Table
 
+from ..common.matrices import as_matrix
 from ..core.recipes import Text
 from ..core.recipes.text import holds_counts
 from ..estimators import TextNB
@@ -33,8 +34,10 @@ class TextNaiveBayesLearner(BayesLearner):
 def texts_used(data: Table, types: Mapping[str, str]) -> list[str]:
     """Name the columns whose words the learner would count."""
     names = [variable.name for variable in text_variables(data, types, finds_text=True)]
-    if names and "text" not in types.values():
-        unused = {*names, *(name for name, kind in types.items() if kind == "ignore")}
-        if holds_counts([feature_of(v) for v in data.domain.attributes if v.name not in unused]):
-            return []
-    return names
+    if not names or "text" in types.values():
+        return names
+    unused = {*names, *(name for name, kind in types.items() if kind == "ignore")}
+    others = {
+        i: feature_of(v) for i, v in enumerate(data.domain.attributes) if v.name not in unused
+    }
+    return [] if holds_counts(as_matrix(data.X)[:, list(others)], [*others.values()]) else names

@@ -73,7 +73,7 @@ def beside_text(
     `refit` makes such a card of fewer rows, and `counts` says how many rows each stands for.
     """
     counts = np.ones(len(table.labels)) if counts is None else counts
-    words = words_in(given, row_weights)._replace(weights=counts)
+    words = words_in(given, row_weights, counts)._replace(weights=counts)
     weights = dict.fromkeys(text_columns(given), 0.0)
     warnings = (*card.about.warnings, *wordless(given, words))
     card = replace(card, about=card.about._replace(text_weights=weights, warnings=warnings))

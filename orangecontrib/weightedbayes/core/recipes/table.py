@@ -78,6 +78,11 @@ class TableRecipe(Recipe):
                 f"The {self.name} learner takes no text, as in {listing(texts)}. "
                 "The text, refined and pairwise learners do."
             )
+        steered = {a: getattr(self, a, None) or () for a in ("bins", "special", "monotone")}
+        steered["pairs"] = [name for pair in getattr(self, "pairs", None) or () for name in pair]
+        for argument, names in steered.items():
+            if named := [name for name in texts if name in names]:
+                raise ValueError(f"{argument} names {listing(named)}, which is text. Leave it out.")
         return texts
 
     def _binning(self) -> Binning | None:

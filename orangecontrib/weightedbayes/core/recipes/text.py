@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...columns.features import Feature
-from ...columns.text import FEWEST_COUNTS
 from ...common.blocks import Progress
-from ...common.matrices import Matrix
+from ...common.matrices import Matrix, as_matrix
 from ...common.messages import listing
 from ...model.terms import About
 from ...scorecard import Scorecard
@@ -24,6 +23,8 @@ from .words import as_word, column_sizes, text_columns, wordless, words_in
 
 NOT_NEGATIVE = "The text learner takes word counts or TF-IDF values, which are 0 or more."
 NO_WORDS = "The data has no words to count. Give it a column of text, or a Bag of Words."
+#: Beside a text, fewer numeric columns than this are no bag of words.
+FEWEST_COUNTS = 10
 MEANINGS = {
     "auto": "How far the word moves the documents' scores. Scaled so that the largest is 1.",
     "kl": "The paper's weight of 'present or absent'. Scaled so that the largest is 1.",
@@ -37,9 +38,12 @@ def negative_columns(X: Matrix, features: Sequence[Feature]) -> list[str]:
     return [features[i].name for i in np.unique(found)]
 
 
-def holds_counts(features: Sequence[Feature]) -> bool:
-    """Tell whether columns are a bag of words already, so that any text beside them is spare."""
-    return len(features) >= FEWEST_COUNTS and all(feature.kind == "number" for feature in features)
+def holds_counts(X: Matrix, features: Sequence[Feature]) -> bool:
+    """Tell a bag of words, beside which a text is spare, from measurements: it is mostly zeros."""
+    if len(features) < FEWEST_COUNTS or any(feature.kind != "number" for feature in features):
+        return False
+    cells = X if isinstance(X, np.ndarray) else X.data
+    return not (cells < 0).any() and 2 * np.count_nonzero(cells > 0) <= X.shape[0] * X.shape[1]
 
 
 @dataclass(kw_only=True)
@@ -58,12 +62,21 @@ class Text(Recipe):
     def _fit_checked(self, data: Dataset, progress: Progress) -> Scorecard:
         data = screening.without_ignored(data, self.ignores)
         texts = text_columns(data)
-        others = [feature for feature in data.features if feature.kind != "text"]
-        if texts and not self._names_text() and holds_counts(others):
-            data, texts = screening.without_ignored(data, lambda f: f.kind == "text"), []
         if not texts:
             return super()._fit_checked(data, progress)
-        names = tuple(feature.name for feature in others)
+        others = screening.without_ignored(data, lambda feature: feature.kind == "text")
+        if self._names_text() or not holds_counts(as_matrix(others.X), others.features):
+            return self._fit_texts(data, progress)
+        card = super()._fit_checked(others, progress)
+        note = (
+            f"Took the numeric columns for counts of words, and left out {listing(texts)}. "
+            "To count a column's own words, set its type to text."
+        )
+        return replace(card, about=card.about._replace(warnings=(note, *card.about.warnings)))
+
+    def _fit_texts(self, data: Dataset, progress: Progress) -> Scorecard:
+        texts = text_columns(data)
+        names = tuple(feature.name for feature in data.features if feature.kind != "text")
         words = words_in(data, self.row_weights)._replace(left_out=data.left_out + names)
         card = super()._fit_checked(words, progress)
         sizes = column_sizes(card, words)
@@ -71,7 +84,7 @@ class Text(Recipe):
             name: sizes.get(name, 0) / (max(sizes.values(), default=0) or 1) for name in texts
         }
         notes = [
-            f"Left out, as they are no text: {listing(names, 20)}. The refined and pairwise "
+            f"Left out, as they are not text: {listing(names, 20)}. The refined and pairwise "
             "learners use such columns beside one whose type is set to text."
         ] * bool(names)
         notes += wordless(data, words) + [text for text in card.about.warnings if text != NO_WORDS]
@@ -93,9 +106,9 @@ class Text(Recipe):
     def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
         if others := [f.name for f in data.features if f.kind not in ("number", "word")]:
             raise ValueError(
-                f"The text learner takes word counts, not categories or dates as in "
-                f"{listing(others)}. Leave such columns out, make them numeric if they are "
-                "counts, or use another learner."
+                "The text learner takes texts or word counts, not categories or dates as in "
+                f"{listing(others)}. Set a column's type to text if it holds words, or to number "
+                "if it holds counts. Or leave such columns out, or use another learner."
             )
         if names := negative_columns(sample.rows(), data.features):
             raise ValueError(f"Negative values in {listing(names)}. {NOT_NEGATIVE}")

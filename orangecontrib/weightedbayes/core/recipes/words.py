@@ -11,6 +11,7 @@ from ...common.matrices import Matrix, as_matrix
 from ...common.messages import listing
 from ...scorecard import Scorecard
 from .dataset import Dataset
+from .row_weights import as_counts
 
 
 def text_columns(data: Dataset) -> list[str]:
@@ -18,11 +19,21 @@ def text_columns(data: Dataset) -> list[str]:
     return [feature.name for feature in data.features if feature.kind == "text"]
 
 
-def words_in(data: Dataset, row_weights: str) -> Dataset:
-    """Return the same rows as counts of the words of their text columns."""
+def words_in(data: Dataset, row_weights: str, counts: np.ndarray | None = None) -> Dataset:
+    """Return the same rows as counts of the words of their text columns.
+
+    With the `counts` that discount copied rows, one person's words stay those of one row.
+    """
     if data.texts is None:
-        raise ValueError(f"The words of {listing(text_columns(data))} need their rows in memory.")
+        raise ValueError(
+            f"The words of {listing(text_columns(data))} need their rows in memory. Fit on the "
+            "rows, or a sample of them, without Dask or streaming."
+        )
     rows, taken = _rows_behind(data, row_weights), {data.target, *(f.name for f in data.features)}
+    if counts is not None:
+        declared = as_counts(data, row_weights, find_copies=False)
+        if (counts != (1 if declared is None else declared))[data.usable].any():
+            rows = (counts > 0) * data.usable * 1.0
     learnt = [learn_words(data.texts[name], name, rows, taken) for name in text_columns(data)]
     features = tuple(feature for vocabulary, _ in learnt for feature in vocabulary)
     X = as_matrix(sp.hstack([counts for _, counts in learnt], format="csr"))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...common.messages import counted
+from ...model.words import text_columns_of, without_text
 from ..effects import rows_text
 from ..plain_text import padded, printable, width, wrapped
 from ..points import TextTable
@@ -111,7 +112,10 @@ def bands_section(found: Findings) -> Section:
 def drift_section(found: Findings, most: int) -> Section:
     """List the score, and then the `most` features that have moved furthest, those in use first."""
     drift = found.drift[found.drift["used"] | found.drift["psi"].notna()]
-    drift = drift.sort_values(["used", "psi"], ascending=False, kind="stable")
+    # Thousands of words would crowd out the columns beside them.
+    is_column = drift.index.isin(without_text(found.card).positions)
+    order = ["is_column", "used", "psi"]
+    drift = drift.assign(is_column=is_column).sort_values(order, ascending=False, kind="stable")
     score = pd.DataFrame({"psi": found.score_psi, "chance": found.score_chance}, [SCORE])
     rows = [_drift_row(SCORE, score.iloc[0])] if not math.isnan(found.score_psi) else []
     rows += [_drift_row(str(name), row) for name, row in drift.head(most).iterrows()]
@@ -137,7 +141,9 @@ def _drift_notes(found: Findings, n_listed: int, most: int) -> Iterator[str]:
         f"slight from {SLIGHT} and large from {LARGE}. Unseen values and those outside the span of "
         "training are shares of the rows, and are listed where there are any."
     )
-    if n_listed > most:
+    if n_listed > most and text_columns_of(found.card):
+        yield "Of a text's words, those that have moved furthest are listed."
+    elif n_listed > most:
         yield f"These are the {most} of {n_listed:,} attributes that have moved furthest."
     if n_idle := len(found.drift) - n_listed:
         yield f"Not listed: {counted(n_idle, 'attribute')} without effect."
