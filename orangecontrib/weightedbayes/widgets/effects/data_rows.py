@@ -47,6 +47,7 @@ class DataRows:
         self.drift = {
             term.features: tuple(own) for term, own in zip(card.terms, pairs, strict=True)
         }
+        self._texts = card.about.text_weights or ()
         self.score_drift = found.score_psi, found.score_chance
         self._counts, self._total = found.counts, data.total_weight()
         self._training_total = 0.0 if card.class_counts is None else card.class_counts.sum()
@@ -57,7 +58,8 @@ class DataRows:
         if second or effect.rows is None:
             return effect
         if first.kind == "word" and first.categories is not None:  # the strongest words as one
-            words = (self._counts[(word,)][1:-1].sum() for word in first.categories)
+            start = f"{first.name}: " * (first.name in self._texts)
+            words = (self._counts[(start + word,)][1:-1].sum() for word in first.categories)
             rows, total = np.array([*words, 0]), self._training_total
         elif np.isnan(self.drift[(first.name,)][0]):
             return effect
