@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.views.plotting.ticks import RealAxis
 from tests.scorecard.known_effects import DAY, HOSTILE, hostile, loans, random_card, words
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:Glyph")
@@ -113,6 +114,21 @@ def test_the_rows_of_a_skewed_number_can_be_seen(values):
     if values.max() < 1e11:
         written = list(map(float, labels(axes.get_xticklabels())[:-1]))
         assert written == pytest.approx(axes.get_xticks()[:-1])
+
+
+def test_a_stretched_axis_labels_its_cut_and_no_long_ends():
+    axis = RealAxis([Feature("x", "number", cuts=(5e-5,), span=(1e-9 / 3, 2 / 3))])
+    assert axis.ticks(7)[0] == axis.ticks(4)[0] == [5e-5]
+    axis = RealAxis([Feature("x", "number", cuts=(-12.5,), span=(-3902300.0, 1776480.0))])
+    assert len(axis.ticks(7)[0]) == 3
+    assert -12.5 in axis.ticks(4)[0]
+
+
+def test_no_tick_lies_deep_inside_a_bin_of_zeros():
+    cuts = tuple(np.geomspace(2, 5000, 30).round().tolist())
+    rows = np.r_[2550, np.full(30, 15)]
+    places, _ = RealAxis([Feature("x", "number", cuts=cuts, span=(0.0, 3e4))], rows).ticks(7)
+    assert places[0] == 0 and places[1] >= 2 and len(places) > 3
 
 
 @pytest.mark.parametrize("values", [NORMAL, np.abs(NORMAL), np.arange(99.0)])

@@ -60,7 +60,10 @@ class Stretch(NamedTuple):
                     taken.append(i)
             return self.knots[sorted(taken)].tolist()
         lows, highs = (self.inverse(np.clip(targets + side, 0, 1)) for side in (-reach, reach))
-        return sorted(set(map(roundest, lows.tolist(), highs.tolist())))
+        # Deep inside a wide bin, as that of many zeros, a number would name no rows.
+        gaps = np.abs(targets[:, None] - self.places).min(axis=1)
+        near = gaps <= max(reach, 0.5 / len(self.knots))
+        return sorted(set(map(roundest, lows[near].tolist(), highs[near].tolist())))
 
 
 def _through(x: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:

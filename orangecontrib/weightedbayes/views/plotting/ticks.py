@@ -13,6 +13,8 @@ from .stretch import Stretch, is_crowded
 SMALLEST, LARGEST = 1e-250, 1e300
 #: A plot that asks for no more ticks is so small that long labels would run together.
 FEW_TICKS = 4
+#: In letters. An end of a stretched axis that takes more gets no label.
+LONGEST_END = 10
 
 
 def extent(features: Sequence[Feature]) -> tuple[float, float]:
@@ -105,11 +107,22 @@ class RealAxis:
     def _stretched_ticks(self, stretch: Stretch, most: int) -> tuple[list[float], list[str]]:
         is_time = self._feature.kind == "time"
         places = stretch.ticks(most - is_time, at_knots=is_time)
-        if not is_time:
-            texts = number_texts(places)
-            crowded = most <= FEW_TICKS and len(texts) > 2 and sum(map(len, texts)) > 3 * most
-            return places[:: 1 + crowded], texts[:: 1 + crowded]
+        texts = self._time_texts(places) if is_time else number_texts(places)
+        ticks = dict(zip(places, texts, strict=True))
+
+        def run_together() -> bool:
+            letters = sum(len(text.partition("\n")[0]) for text in ticks.values())
+            return most <= FEW_TICKS and len(ticks) > 2 and letters > 4 * most
+
+        # An end is whatever the extreme row holds, to all its digits. The cuts say more.
+        for end in self.high, self.low:
+            if run_together() or (not is_time and len(ticks.get(end, "")) > LONGEST_END):
+                ticks.pop(end, None)
+        step = 1 + run_together()
+        return list(ticks)[::step], list(ticks.values())[::step]
+
+    def _time_texts(self, places: list[float]) -> list[str]:
         seconds = self.values_at(np.array(places))
         unit = DAY if self._feature.form == "date" else 1  # rounded up, as the bins' labels are
         moments = map(self._feature.text, np.ceil(seconds.round(3) / unit) * unit)
-        return places, [text.replace(" ", "\n") for text in moments]
+        return [text.replace(" ", "\n") for text in moments]
