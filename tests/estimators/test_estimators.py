@@ -136,3 +136,9 @@ def test_a_grid_search_over_a_pipeline(kind, name):
     key = f"{kind.lower()}nb__{name}"
     search = GridSearchCV(steps, {key: [1e4, 1]}, scoring="neg_log_loss", cv=3)
     assert search.fit(*load_iris(return_X_y=True)).best_params_ == {key: 1}
+
+
+@pytest.mark.parametrize("form", [np.asarray, sp.csr_array, sp.coo_matrix])
+def test_a_float32_on_a_cut_falls_above_it_in_any_matrix(form):
+    X, y = np.tile(np.float32([[0.6], [0.7]]), (20, 1)), np.arange(40) % 2
+    assert WeightedNB(bins={"x0": [0.7]}).fit(form(X), y).score(form(X), y) == 1

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 from sklearn.utils import check_array, column_or_1d
 
 from ..columns.deciding import checked_types, schema_of
@@ -35,8 +36,10 @@ def rows_of(X: Any) -> pd.DataFrame | Matrix:
         X = np.array(X, dtype=object)  # keeps the numbers beside the texts
     checked = check_array(X, accept_sparse="csr", dtype=None, **{FINITE: False})
     if checked.dtype.kind in "fiub":
-        dense = isinstance(checked, np.ndarray)
-        return as_shown(checked) if dense else as_matrix(checked.astype(float, copy=False))
+        if isinstance(checked, np.ndarray):
+            return as_shown(checked)
+        cells = as_shown(checked.data), checked.indices, checked.indptr
+        return as_matrix(sp.csr_array(cells, shape=checked.shape))
     return pd.DataFrame(checked, columns=default_names(checked.shape[1]))
 
 
