@@ -86,6 +86,7 @@ def test_the_exports_of_an_earlier_release_may_be_replaced():
         ("customers.json", '[{"name": "Kim"}]'),
         ("models.json", '{"spring": %s}'),
         ("schema.sql", "CREATE TABLE customers (id int);"),
+        ("ranking.sql", "WITH score_step AS (SELECT 1 AS score) SELECT * FROM score_step;"),
         ("view.sql", "CREATE VIEW scored AS %s"),
         ("nightly.sql", "%s\nDELETE FROM queue;\n"),
         ("index.html", "<!DOCTYPE html><title>Model for sale</title>Orange3-WeightedBayes"),

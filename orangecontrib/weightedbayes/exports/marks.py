@@ -22,6 +22,7 @@ _UNMARKED_QUERY = (
     rb"(?s)(/\* The model was fitted after preprocessors.*?\*/\s*)?"
     rb"(SELECT\s+input_row\.\*,|WITH (value|score)_step AS \()"
 )
+_UNMARKED_PARTS = rb"\sAS input_row\b", rb"""\sAS ["`[]prediction\b"""
 _UNMARKED_PAGE = rb"""img-src data:; style-src 'unsafe-inline'">\s*<title>Model for """
 
 
@@ -33,7 +34,10 @@ def _is_query(path: Path) -> bool:
     """A script that holds our query among other statements is its author's."""
     if not any(re.match(start, _start(path)) for start in (_QUERY, _UNMARKED_QUERY)):
         return False
-    code = re.sub(rb"""(?s)/\*.*?\*/|'[^']*'|"[^"]*"|`[^`]*`""", b"", path.read_bytes())
+    query = path.read_bytes()
+    if not re.match(_QUERY, query) and not all(re.search(p, query) for p in _UNMARKED_PARTS):
+        return False
+    code = re.sub(rb"""(?s)/\*.*?\*/|'[^']*'|"[^"]*"|`[^`]*`""", b"", query)
     return not re.search(rb";\s*\n\s*\S", code)
 
 
