@@ -119,7 +119,7 @@ def test_the_rows_of_a_skewed_number_can_be_seen(values):
 def test_a_stretched_axis_labels_its_cut_and_no_long_ends():
     axis = RealAxis([Feature("x", "number", cuts=(5e-5,), span=(1e-9 / 3, 2 / 3))])
     assert axis.ticks(7)[0] == axis.ticks(4)[0] == [5e-5]
-    axis = RealAxis([Feature("x", "number", cuts=(-12.5,), span=(-3902300.0, 1776480.0))])
+    axis = RealAxis([Feature("x", "number", cuts=(-12.5,), span=(-3902300.0, 177648.0))])
     assert len(axis.ticks(7)[0]) == 3
     assert -12.5 in axis.ticks(4)[0]
 
