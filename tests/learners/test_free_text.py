@@ -2,6 +2,8 @@
 
 import io
 import pickle
+import tracemalloc
+import warnings
 from contextlib import redirect_stdout
 from pathlib import Path
 
@@ -9,7 +11,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
 from Orange.preprocess import Discretize, Normalize
 from scipy.special import softmax
 from sklearn.feature_extraction.text import CountVectorizer
@@ -26,30 +27,7 @@ from orangecontrib.weightedbayes.cli import main
 from orangecontrib.weightedbayes.columns.text import folded, places_of, words_of
 from orangecontrib.weightedbayes.estimators import PairwiseNB, RefinedNB, TextNB, WeightedNB
 from tests.tables import probs
-
-TEXT = {"note": "text"}
-
-
-def messages(n, seed):
-    random = np.random.default_rng(seed)
-    y = random.integers(2, size=n)
-    words = np.array(
-        ["late", "broken", "refund", "parcel", "the", "was", "thanks", "quick", "fine"]
-    )
-    notes = [" ".join(words[random.integers(7, size=4) + 2 * label]) for label in y]
-    notes = [f"{note.title()}, secret{seed}x{i}" for i, note in enumerate(notes)]
-    return pd.DataFrame({"km": random.normal(y).round(2), "note": notes}), y
-
-
-X, Y = messages(400, 0)
-NEW, NEW_Y = messages(1000, 1)
-
-
-def as_table(frame, y):
-    domain = Domain(
-        [ContinuousVariable("km")], DiscreteVariable("class", "01"), [StringVariable("note")]
-    )
-    return Table.from_numpy(domain, frame[["km"]].to_numpy(), y, frame[["note"]].to_numpy())
+from tests.texts import NEW, NEW_Y, TEXT, X, Y, as_table
 
 
 @pytest.mark.parametrize(
@@ -86,7 +64,7 @@ def test_raw_text_gives_the_model_of_scikit_learns_counts():
         card.reasons(pd.DataFrame({"note": ["It was BROKEN"]}), 0, 1)["reason 1"][0]
         == "note: broken"
     )
-    with pytest.warns(DataWarning, match="no text: 'km'"):
+    with pytest.warns(DataWarning, match="not text: 'km'"):
         model = TextNaiveBayesLearner()(as_table(X, Y))
     assert_allclose(probs(model, as_table(NEW, NEW_Y)), expected)
     assert model.attribute_weights == {"km": 0, "note": 1}
@@ -157,3 +135,99 @@ def test_a_file_of_messages_at_the_command(capsys):
     assert main(["weights", str(file), "--learner", "text"]) == 0
     out = capsys.readouterr().out
     assert "text: free" in out and "100.0%" in out
+
+
+def test_a_blank_text_leaves_the_row_to_the_other_columns():
+    # Length tells the class here, so the offset for a text of no words is far from the prior.
+    long = X.assign(note=X["note"] + np.where(Y == 0, " and so on and on", ""))
+    card = RefinedNB(types=TEXT).fit(long, Y).scorecard_
+    alone = RefinedNB().fit(X[["km"]], Y).scorecard_
+    middle = {"km": 0.5}
+    for blank in None, "", "NA":
+        found = card.predict_proba(middle | {"note": blank})
+        assert_allclose(found, alone.predict_proba(middle), atol=0.01)
+    assert card.predict_proba(middle | {"note": "unheard"})[0, 1] > 0.6
+
+
+def test_blanks_that_tell_the_class_are_learnt():
+    says_nothing = np.where((Y == 0) & (np.arange(len(Y)) % 4 > 0), None, "the parcel")
+    card = RefinedNB(types=TEXT).fit(X.assign(note=says_nothing), Y).scorecard_
+    reasons = card.reasons(pd.DataFrame({"km": [0.5], "note": [None]}), 0, 1)
+    assert reasons["reason 1"][0] == "note: (blank)" and reasons["probability"][0] > 0.85
+    assert "1 attribute, 2 words" in card.summary()
+
+
+def test_copied_rows_make_no_word_common():
+    with pytest.warns(DataWarning, match="copies"):
+        twice = RefinedNB(types=TEXT).fit(pd.concat([X, X]), np.r_[Y, Y])
+    assert "secret" not in twice.scorecard_.to_json()
+
+
+def test_measurements_beside_a_text_are_no_bag_of_words():
+    random, names = np.random.default_rng(0), list("abcdefghij")
+    ratings = X[["note"]].join(pd.DataFrame(random.integers(1, 6, (len(X), 10)), columns=names))
+    with pytest.warns(DataWarning, match="not text: 'a'"):
+        assert TextNB().fit(ratings, Y).feature_importances_.tolist() == [1] + [0] * 10
+    counts = ratings.assign(**(ratings[names] // 5))
+    with pytest.warns(DataWarning, match="counts of words, and left out 'note'"):
+        found = TextNB().fit(counts, Y).predict_proba(counts)
+    assert_allclose(found, TextNB().fit(counts[names], Y).predict_proba(counts[names]))
+
+
+def test_only_prose_among_the_metas_is_said_to_be_left_out():
+    prose = as_table(X.assign(note="I say that " + X["note"]), Y)
+    with pytest.warns(DataWarning, match="free text in 'note'.*type to text"):
+        assert list(RefinedNaiveBayesLearner()(prose).attribute_weights) == ["km"]
+    with warnings.catch_warnings(action="error"):
+        RefinedNaiveBayesLearner(types={"note": "ignore"})(prose)
+        RefinedNaiveBayesLearner()(as_table(X.assign(note="Ann Lee"), Y))
+        RefinedNaiveBayesLearner(types=TEXT)(prose)
+
+
+@pytest.mark.parametrize(
+    "steering", [{"bins": {"note": [1]}}, {"monotone": {"note": 1}}, {"pairs": [("km", "note")]}]
+)
+def test_a_text_cannot_be_steered(steering):
+    with pytest.raises(ValueError, match="names 'note', which is text"):
+        PairwiseNB(types=TEXT, **steering).fit(X, Y)
+
+
+def test_other_libraries_series_are_texts_too():
+    polars, dask = pytest.importorskip("polars"), pytest.importorskip("dask.dataframe")
+    expected = TextNB().fit(X["note"], Y).predict_proba(NEW["note"])
+    estimator = TextNB().fit(polars.Series("note", list(X["note"])), Y)
+    assert_allclose(estimator.predict_proba(dask.from_pandas(NEW["note"], 2)).compute(), expected)
+    with pytest.raises(ValueError, match="without Dask"):
+        RefinedNB(types=TEXT).fit(dask.from_pandas(X.assign(y=Y), 2), "y")
+
+
+def test_memory_follows_the_words_that_occur():
+    rows = np.arange(6000)
+    notes = [f"w{i // 4} {'good' if i % 2 else 'bad'} v{i % 1500}" for i in rows]
+    data = as_table(pd.DataFrame({"km": np.sin(rows), "note": notes}), rows % 2)
+    tracemalloc.start()
+    try:
+        model = RefinedNaiveBayesLearner(types=TEXT)(data)
+        right = (model(data) == data.Y).mean()
+        model.reasons(data, "1")
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert right == 1 and peak < len(rows) * len(model.scorecard.features) * 8 / 5
+
+
+def test_check_and_the_page_work_and_the_other_exports_refuse(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    estimator = RefinedNB(types=TEXT).fit(X, pd.Series(Y, name="y"))
+    estimator.scorecard_.save("m.json")
+    NEW.assign(y=NEW_Y).to_csv("new.csv", index=False)
+    assert main(["check", "m.json", "new.csv"]) == 0
+    out = capsys.readouterr().out
+    assert f"{estimator.score(NEW, NEW_Y):.3f}" in out and out.index("\nkm") < out.index("note: ")
+    assert main(["export", "m.json", "--out", "m.html"]) == 0
+    page = Path("m.html").read_text(encoding="utf-8")
+    assert page.count('<figure id="term-') == 2 and ">broken<" in page and "9 words" in page
+    for name in "m.sql", "m.xlsx":
+        assert main(["export", "m.json", "--out", name]) == 1
+        assert "counts the words of 'note'" in capsys.readouterr().err
+        assert not Path(name).exists()

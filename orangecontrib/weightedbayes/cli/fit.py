@@ -11,6 +11,7 @@ from ..reading.files import Files
 from ..reading.roles import Choices
 from ..reading.training import Training
 from ..scorecard import Scorecard
+from ..views.display import sizes_of
 from ..views.points import points_text
 from . import arguments, contenders, learning, loading, terminal
 from .paths import check_output, stem
@@ -79,12 +80,7 @@ def _fitted(file: Path, options: Namespace) -> Scorecard:
 def save(card: Scorecard, path: Path) -> None:
     """Write the model, and say what is in it."""
     card.save(path)
-    n_words = sum(feature.word is not None for feature in card.features)
-    parts = [counted(len(card.features) - n_words, "attribute")] * (
-        n_words < len(card.features) or not n_words
-    )
-    parts += [counted(n_words, "word")] if n_words else []
-    parts += [counted(len(card.pairs), "pair")] if card.pairs else []
+    parts = sizes_of(card)
     sizes = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
     print(
         terminal.printable(

@@ -12,7 +12,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from .cells import Cells
-from .features import Feature, Spelling
+from .features import BLANK, Feature, Spelling
 from .profiles import Profile
 from .words import MISSING, name_of
 
@@ -103,17 +103,23 @@ def learn_words(
     numbers, counts = all_words(column, RULE)
     having = np.bincount(counts.indices, np.repeat(rows, np.diff(counts.indptr)), len(numbers))
     kept = sorted(word for word, i in numbers.items() if having[i] >= FEWEST_ROWS)
-    kept = [word for word in kept if f"{name}: {word}" not in taken]
+    kept = [word for word in kept if word != BLANK and f"{name}: {word}" not in taken]
     spelling = Spelling(words=RULE)
     features = [Feature(f"{name}: {word}", "word", source=name, spelling=spelling) for word in kept]
     return features, counts[:, np.array([numbers[word] for word in kept], dtype=np.intp)]
 
 
 def all_words(column: pd.Series, rule: str) -> tuple[dict[str, int], sp.csr_array]:
-    """Number every word of a column, and count it in each cell."""
+    """Number every word of a column, and count it in each cell. A blank has the word `BLANK`."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     counts = _counts(column, rule, numbers.__getitem__, numbers.__len__)
     return dict(numbers), counts
+
+
+def are_blank(column: pd.Series) -> np.ndarray:
+    """Tell which cells have no text."""
+    cells = Cells.of(column)
+    return np.array([*(name_of(cell) in MISSING for cell in cells.distinct), True])[cells.places]
 
 
 def vocabularies(features: Sequence[Feature]) -> dict[tuple[str, str], dict[str, int]]:
@@ -136,11 +142,10 @@ def _counts(
     column: pd.Series, rule: str, number: Callable[[str], int | None], width: Callable[[], int]
 ) -> sp.csr_array:
     cells, found, ends = Cells.of(column), array("i"), array("q", [0])
-    for text in map(name_of, cells.distinct):
-        if text not in MISSING:
-            found.extend(i for i in map(number, words_of(text, rule)) if i is not None)
+    for text in chain(map(name_of, cells.distinct), [""]):  # blank cells have the place -1
+        words = [BLANK] if text in MISSING else words_of(text, rule)
+        found.extend(i for i in map(number, words) if i is not None)
         ends.append(len(found))
-    ends.append(len(found))  # an empty text, at the place -1 of blank cells
     parts = np.ones(len(found)), np.array(found, dtype=np.int32), np.array(ends)
     by_cell = sp.csr_array(parts, shape=(len(ends) - 1, width()))
     by_cell.sum_duplicates()

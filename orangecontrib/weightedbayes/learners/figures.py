@@ -75,7 +75,7 @@ class Figures:
         for text in text_columns_of(self._card).values():  # no one word's figures stand for it
             row = sources[text.places[0]]
             for label in per_column:
-                numbers[label][row] = len(text.words) if label == "Values" else np.nan
+                numbers[label][row] = text.n_words if label == "Values" else np.nan
         return make_table("Attribute weights", {"Feature": list(weights)}, numbers)
 
     def values_table(self) -> Table:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..columns.features import BLANK
 from ..columns.text import vocabularies
 from .card import Card
 
@@ -16,6 +17,11 @@ class TextColumn(NamedTuple):
     rule: str
     words: dict[str, int]
     weight: float
+
+    @property
+    def n_words(self) -> int:
+        """The size of its vocabulary. Beside other columns, `words` also has one for a blank."""
+        return len(self.words) - (BLANK in self.words)
 
     @property
     def places(self) -> np.ndarray:

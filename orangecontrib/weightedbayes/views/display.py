@@ -7,7 +7,7 @@ from itertools import islice
 
 from ..common.messages import counted, listing
 from ..model.card import Card
-from ..model.words import TextColumn, without_text
+from ..model.words import TextColumn, text_columns_of, without_text
 from .effects import known_classes, shown_classes
 from .points import points_html
 from .vocabulary import MEAN_EFFECT, weight_and_mean_effect, weight_text
@@ -42,13 +42,17 @@ def headline(card: Card) -> str:
     """Say in a line what was fitted on what."""
     about = card.about
     name = f"{about.learner.capitalize()} naive Bayes" if about.learner else "Scorecard"
+    sizes = sizes_of(card) + ([counted(about.rows, "row")] if about.rows else [])
+    return f"{name} for '{card.target}': {', '.join(sizes)}"
+
+
+def sizes_of(card: Card) -> list[str]:
+    """Say how many attributes, words and pairs a scorecard has."""
     n_columns = len(without_text(card).features)
-    n_words = len(card.features) - n_columns
+    n_words = sum(text.n_words for text in text_columns_of(card).values())
     sizes = [counted(n_columns, "attribute")] if n_columns or not n_words else []
     sizes += [counted(n_words, "word")] if n_words else []
-    sizes += [counted(len(card.pairs), "pair")] if card.pairs else []
-    sizes += [counted(about.rows, "row")] if about.rows else []
-    return f"{name} for '{card.target}': {', '.join(sizes)}"
+    return sizes + ([counted(len(card.pairs), "pair")] if card.pairs else [])
 
 
 def scorecard_html(card: Card) -> str:

@@ -196,7 +196,7 @@ def _texts(card: Card, classes: Sequence[int]) -> Iterator[str]:
     """Yield each text column's weight, and for the heaviest the words that speak for each class."""
     texts = sorted(text_columns_of(card).values(), key=lambda text: -text.weight)
     for number, text in enumerate(texts):
-        after = f": weight {weight_text(text.weight)}; {counted(len(text.words), 'word')}"
+        after = f": weight {weight_text(text.weight)}; {counted(text.n_words, 'word')}"
         yield from [""] * (0 < number <= MOST_TEXTS)
         yield shortened(text.name, WIDTH - len(after)) + after
         for target in classes if number < MOST_TEXTS else ():

@@ -1,62 +1,34 @@
-"""A table's model and that of its text, fitted apart and then added up.
-
-Both may know the same thing, so each is multiplied by a factor that rows held out decide. Those
-rows also give each class an offset, and another that every word adds: a text's length tells much.
-"""
+"""A table's model and that of its text, fitted apart and then added up."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy.sparse as sp
 
 from ...common.blocks import Progress, cut_into_blocks, no_progress, stage
 from ...common.coding import Coding
 from ...common.matrices import Matrix, as_matrix
-from ...common.softmax import log_loss
 from ...model.terms import Term
 from ...scorecard import Scorecard
 from ..information import ratio
 from ..row_keys import row_keys
 from ..sample import Sample
 from ..text import fit_words
-from ..text.blending import LONGEST
+from ..text.beside import Blend, HeldOut, blend_of
 from ..text.documents import STRENGTHS
 from .dataset import Dataset
 from .score_bands import with_held_out_bands
 from .text import Text
-from .words import column_sizes, mean_size, text_columns, wordless, words_in
+from .words import blanks_in, column_sizes, mean_size, text_columns, wordless, words_in
 
 #: A fifth of many rows is held out, and a third of fewer.
 N_FOLDS, FEW_FOLDS, MANY_ROWS = 5, 3, 7500
 #: Each fold costs two more fits, so folds are held out only until they hold this many rows.
 ENOUGH_HELD_OUT = 500
-#: The precision about 0 of the offsets and of the factors' logarithms: with few rows, the two
-#: models simply add up.
-PRECISION = 4.0
 
 #: Fits the table's other columns on the rows that have a weight.
 TableFit = Callable[[Dataset, np.ndarray | None, Progress], Scorecard]
-
-
-class HeldOut(NamedTuple):
-    """What the two models add to rows that they did not see."""
-
-    scores: np.ndarray  # (rows, classes, 2): of the table, and of the words
-    lengths: np.ndarray  # (rows,): the words that the model knows, with repeats damped
-    y: np.ndarray
-    weights: np.ndarray
-    boldness: np.ndarray  # (rows,): of the words' scores that the row was given
-
-
-class Blend(NamedTuple):
-    """How the two models add up. The arrays have an entry for each class."""
-
-    table_factor: float
-    text_factor: float
-    offsets: np.ndarray
-    per_word: np.ndarray
 
 
 def beside_text(
@@ -80,11 +52,13 @@ def beside_text(
     if not words.features:
         return card
     text = Text(row_weights="counts")._fit_checked(words, stage(progress, 0, 0.3))
-    folds = list(_held_out(refit, table, words, stage(progress, 0.3, 1)))
+    blanks = blanks_in(given, words)
+    folds = list(_held_out(refit, table, words, np.asarray(blanks.X), stage(progress, 0.3, 1)))
     held = HeldOut(*map(np.concatenate, zip(*folds, strict=True))) if folds else None
-    blend = _blend(held, card)
-    blended = _blended_words(text, blend)
-    card = _joined(card, blended, blend, weights | column_sizes(blended, words))
+    blend = blend_of(held, card.prior, len(blanks.features))
+    blended = _blended_words(text, blanks, blend)
+    both = words._replace(X=sp.hstack([words.X, sp.csr_array(blanks.X)], format="csr"))
+    card = _joined(card, blended, blend, weights | column_sizes(blended, both))
     if held is None:
         return card
     return with_held_out_bands(card, _like_new_rows(held, text, blend), held.weights)
@@ -96,7 +70,8 @@ def _like_new_rows(held: HeldOut, text: Scorecard, blend: Blend) -> np.ndarray:
     counts = np.concatenate([np.asarray(term.counts) for term in text.terms])
     bolder = _boldness(text.scoring.table[:-1, known], counts) * ratio(np.ones(1), held.boldness)
     words = held.scores[..., 1] * bolder[:, None] * blend.text_factor
-    return held.scores[..., 0] * blend.table_factor + words + np.outer(held.lengths, blend.per_word)
+    words += np.outer(held.lengths, blend.per_word) + held.blanks @ blend.per_blank
+    return held.scores[..., 0] * blend.table_factor + words
 
 
 def _boldness(scores: np.ndarray, counts: np.ndarray) -> float:
@@ -123,7 +98,7 @@ def _folds(table: Dataset, words: Dataset, counts: np.ndarray) -> Iterator[np.nd
 
 
 def _held_out(
-    refit: TableFit, table: Dataset, words: Dataset, progress: Progress
+    refit: TableFit, table: Dataset, words: Dataset, blanks: np.ndarray, progress: Progress
 ) -> Iterator[HeldOut]:
     counts = np.where(np.isnan(table.labels), 0, np.asarray(words.weights))
     X, n_held = as_matrix(words.X), 0.0
@@ -143,7 +118,8 @@ def _held_out(
         scores[:, sample.classes, 1] = present.add_up(fitted.table)
         lengths = present.add_up(_strengths(fitted.counts.coding)[:, None])[:, 0]
         boldness = np.full(len(rows), _boldness(fitted.table, fitted.counts.table))
-        yield HeldOut(scores, lengths, table.labels[rows].astype(np.intp), held[rows], boldness)
+        y = table.labels[rows].astype(np.intp)
+        yield HeldOut(scores, lengths, blanks[rows], y, held[rows], boldness)
         if (n_held := n_held + held[rows].sum()) >= ENOUGH_HELD_OUT:
             return
 
@@ -163,40 +139,24 @@ def _strengths(coding: Coding) -> np.ndarray:
     return STRENGTHS[levels]
 
 
-def _blend(held: HeldOut | None, card: Scorecard) -> Blend:
-    """Return the factors and offsets that give the rows held out the least log loss."""
-    known = np.isfinite(card.intercept)
-    offsets = np.zeros((2, len(known)))
-    if held is None:
-        return Blend(1, 1, *offsets)
-    scores, y = held.scores[:, known], (known.cumsum() - 1)[held.y]
-    usual = np.average(held.lengths**2, weights=held.weights) ** 0.5 or 1
-    sizes = np.column_stack([np.ones(len(y)), held.lengths / usual])
-    # Scores grow with a text's length, so a few very long ones would decide the blend.
-    weights = held.weights / np.maximum(sizes[:, 1] / LONGEST, 1)
-
-    def loss_and_gradient(point: np.ndarray) -> tuple[float, np.ndarray]:
-        factors = np.exp(point[:2])
-        totals = scores @ factors + sizes @ point[2:].reshape(2, -1) + card.prior[known]
-        loss, errors = log_loss(totals, y, weights)
-        in_factors = factors * np.einsum("rc,rcm->m", errors, scores)
-        gradient = np.r_[in_factors, (sizes.T @ errors).ravel()]
-        return loss + PRECISION * point @ point / 2, gradient + PRECISION * point
-
-    start = np.zeros(2 + 2 * known.sum())
-    bounds, options = [(-30, 30)] * len(start), {"ftol": 1e-13}
-    best = minimize(
-        loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options
-    ).x
-    offsets[:, known] = best[2:].reshape(2, -1)
-    return Blend(np.exp(best[0]), np.exp(best[1]), offsets[0], offsets[1] / usual)
+def _with_blanks(text: Scorecard, blanks: Dataset) -> Scorecard:
+    """Add the features of `blanks`, with their counts but as yet no scores."""
+    rows, terms = blanks.usable, []
+    y, weights = blanks.labels[rows].astype(np.intp), np.asarray(blanks.weights)[rows]
+    for feature, column in zip(blanks.features, blanks.X[rows].T, strict=True):
+        counts = np.zeros((3, len(text.classes)))
+        np.add.at(counts, (column.astype(np.intp), y), weights)
+        terms.append(Term((feature.name,), np.zeros_like(counts), counts))
+    return replace(text, features=text.features + blanks.features, terms=(*text.terms, *terms))
 
 
-def _blended_words(text: Scorecard, blend: Blend) -> Scorecard:
+def _blended_words(text: Scorecard, blanks: Dataset, blend: Blend) -> Scorecard:
     """Give the words their final scores, and as weights how far they move the rows."""
+    text = _with_blanks(text, blanks)
     coding = text.scoring.coding
     table = text.scoring.table[:-1] * blend.text_factor
     table += np.outer(_strengths(coding), blend.per_word)
+    table[coding.starts[-len(blanks.features) :] + 1] = blend.per_blank
     table.flags.writeable = False
     rows = np.concatenate([np.asarray(term.counts) for term in text.terms]).sum(axis=1)
     spreads = table[:, np.isfinite(text.intercept)].var(axis=1)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import scipy.sparse as sp
 
-from ...columns.features import Feature
-from ...columns.text import learn_words, vocabularies
+from ...columns.features import BLANK, Feature
+from ...columns.text import are_blank, learn_words, vocabularies
 from ...common.matrices import Matrix, as_matrix
 from ...common.messages import listing
 from ...scorecard import Scorecard
+from ..text import PRESENT
 from .dataset import Dataset
 from .row_weights import as_counts
 
@@ -38,6 +39,15 @@ def words_in(data: Dataset, row_weights: str, counts: np.ndarray | None = None) 
     features = tuple(feature for vocabulary, _ in learnt for feature in vocabulary)
     X = as_matrix(sp.hstack([counts for _, counts in learnt], format="csr"))
     return data._replace(X=X, features=features, texts=None)
+
+
+def blanks_in(data: Dataset, words: Dataset) -> Dataset:
+    """Return whether each text of `data` that has given `words` is blank, as one word more."""
+    assert data.texts is not None
+    last = {str(word.source): word for word in words.features}
+    X = np.column_stack([are_blank(data.texts[name]) for name in last]).astype(float)
+    features = (w._replace(name=f"{name}: {BLANK}", cuts=(PRESENT,)) for name, w in last.items())
+    return words._replace(X=X, features=tuple(features))
 
 
 def _rows_behind(data: Dataset, row_weights: str) -> np.ndarray:

@@ -55,10 +55,9 @@ class Evidence:
         sizes = parts[:, mine] - parts[:, theirs]
         terms, places = term_pushes(scored, row, explanation.attributes, parts, sizes)
         self._n_terms, self._scores = len(terms), np.vstack([prior, parts[places]])
-        self.pushes = [
-            _step(PRIOR, prior[mine] - prior[theirs], "the classes' shares in training"),
-            *terms,
-        ]
+        is_offset = card.about.learner != "text" and text_columns_of(card)
+        start = "before any attribute or word" if is_offset else "the classes' shares in training"
+        self.pushes = [_step(PRIOR, prior[mine] - prior[theirs], start), *terms]
         if card.class_shift is not None:
             self.pushes.append(_step(CLASS_WEIGHTS, sizes[-1], "the costs of mistakes"))
             self._scores = np.vstack([self._scores, parts[-1]])

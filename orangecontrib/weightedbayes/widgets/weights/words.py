@@ -121,7 +121,7 @@ def text_chart(
     if not words.names:
         return Chart(notes=[f"No word of {title} speaks for {only_for or 'any class'}."])
     chart = EffectBars(
-        f"{title}: the strongest of {counted(len(text.words), 'word')}",
+        f"{title}: the strongest of {counted(text.n_words, 'word')}",
         ("Speaks for", "Rows with it", "Effect"),
         f"{ONE_OCCURRENCE} Words are ranked by how far they move the training rows.",
     )
