@@ -49,7 +49,9 @@ def of_arrow(table: Any, **options: Any) -> pd.DataFrame:
     frame = table.to_pandas(
         split_blocks=True, ignore_metadata=True, date_as_object=False, **options
     )
-    return frame.drop(columns=index_columns(table.schema), errors="ignore")
+    for name in frame.columns.intersection(index_columns(table.schema)):
+        del frame[name]  # `drop` would copy the others
+    return frame
 
 
 def index_columns(schema: Any) -> list[str]:

@@ -12,7 +12,7 @@ from .layout import Heading
 
 
 class Parquet:
-    """Has the members of a `Sheet`. `typed` has, with no rows, its columns of numbers and dates."""
+    """Has the members of a `Sheet`. `typed` has, with no rows, its columns that are not text."""
 
     def __init__(self, path: Path) -> None:
         self.path, self.progress = path, 0.0
@@ -30,7 +30,8 @@ class Parquet:
             field.name for field in schema if str(field.type) in ("string", "large_string")
         ]
         empty = of_arrow(schema.empty_table())
-        self.typed = empty[[name for name in empty if empty[name].dtype.kind in "fiumM"]]
+        kinds = empty.dtypes.items()
+        self.typed = empty[[n for n, kind in kinds if kind.kind in "fiumM" or kind == "category"]]
 
     def pieces(self) -> Sequence[Any]:
         """Return the row groups."""

@@ -92,12 +92,12 @@ class Training:
     def survey(self) -> Iterator[float]:
         """Decide what the columns hold in a pass of its own, and yield the share read so far."""
         target, profiles = self.roles.target, dict.fromkeys(self._names, Profile())
-        # Parquet's numbers and dates need no look.
+        # Parquet's numbers, dates and declared categories need no look.
         for name in self._names:
             typed = [m.reader.typed.get(m.names.get(name)) for m in self.files.members]
-            if name != target and all(column is not None for column in typed):
+            if name not in (target, *self._types) and all(column is not None for column in typed):
                 profiles[name] = reduce(Profile.plus, map(Profile.of, typed))
-        untold = [name for name in self._names if not len(profiles[name].cells)]
+        untold = [n for n, found in profiles.items() if not len(found.cells) and not found.declared]
         for number, chunk in enumerate(self.files.chunks(untold)):
             classes = _profile_of_labels(chunk[target])
             profiles[target] = profiles[target].plus(classes)

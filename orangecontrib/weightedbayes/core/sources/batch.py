@@ -75,7 +75,8 @@ class Batch:
                 limits.VALUES_BY_CLASSES.check(n_values, n_classes)
         totals = np.bincount(self._y, self.weights, n_classes).astype(float)
         weights = WeightSums.of(self.weights, n_rows)
-        draw = Draw.of(features, columns, self._y, self.classes, self.weights, seed)
+        measured = [i for i, grid in grids.items() if grid.crowded]
+        draw = Draw.of(features, columns, self._y, self.classes, self.weights, seed, measured)
         tally = Tally(tuple(features), tuple(histograms), self.classes, totals, weights, draw)
         return tally._replace(overflowed=frozenset(overflowed))
 

@@ -1,6 +1,6 @@
 """The few rows that a tally keeps, on which the factor of the weights is chosen."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,8 @@ from ..recipes import Dataset
 
 #: Rows are hashed in blocks that stay in the processor's cache.
 BLOCK_ROWS = 1 << 15
+#: Rows that agree in this many measurements are rare, so the other columns need no hashing.
+TELLING_COLUMNS = 4
 #: What a fit in memory keeps for a later `partial_fit`. Too few would mislead, so it keeps none.
 KEPT_ROWS, FEWEST_KEPT = 5000, 200
 
@@ -37,16 +39,21 @@ class Draw(NamedTuple):
         classes: Sequence[object],
         weights: np.ndarray | None,
         seed: int | None = None,
+        measured: Collection[int] = (),
     ) -> "Draw":
-        """Draw from one batch: by a seed, or more slowly by hashes, which no partition changes."""
+        """Draw from one batch: by a seed, or more slowly by hashes, which no partition changes.
+
+        `measured` are the columns with thousands of values, of which a few tell the rows apart.
+        """
         weights = np.ones(len(y)) if weights is None else weights
         if seed is not None:
             shares = 1 - np.random.default_rng(seed).random(len(y))
             return cls(tuple(columns), y, weights, weights, weights / shares).thinned()
         hashes = hashes_of(classes)[y]
         salts = hashes_of(feature.name for feature in features)
-        for feature, column, salt in zip(features, columns, salts, strict=True):
-            _add_hashes(hashes, feature, column, salt)
+        some = sorted(measured, key=salts.__getitem__)[:TELLING_COLUMNS]
+        for i in some if len(some) == TELLING_COLUMNS else range(len(features)):
+            _add_hashes(hashes, features[i], columns[i], salts[i])
         # Equal rows would be kept or dropped together, however many they are.
         ordered = np.sort(hashes)
         if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
