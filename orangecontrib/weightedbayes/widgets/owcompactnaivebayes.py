@@ -4,11 +4,14 @@ from typing import Any
 
 from AnyQt.QtCore import QSize
 from AnyQt.QtGui import QColor
+from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
 from ..core.recipes.compact import MOST_CONDITIONS
 from ..learners import CompactNaiveBayesLearner, ScorecardModel
+from ..model.points import Points, Trial
+from ..views.points import points_of
 from .charts.window import make_room
 from .compact.card import CardView, card_html
 from .compact.curve import CurveView
@@ -18,7 +21,6 @@ from .learning.options import Note, OptionBox
 MOST_LINES = 200
 NO_CARD = "The card is shown here once data is connected and fitted."
 CURVE = "What each further line buys, on a quarter of the rows that was held out."
-PAPER_BAND = QColor("#eeeeee")
 
 
 class OWCompactNaiveBayes(FittedLearnerWidget):
@@ -64,6 +66,7 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
         self.mainArea.layout().setSpacing(4)
         for part in self.card_view, self.curve_note, self.curve:
             self.mainArea.layout().addWidget(part)
+        self._longest: tuple[Any, tuple[Trial, ...]] = None, ()
         self._show(None)
         make_room(self)
 
@@ -74,6 +77,11 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
     def create_learner(self) -> CompactNaiveBayesLearner:
         """Return a learner with the current options."""
         return self.LEARNER(self.max_lines, self.max_conditions, **self.shared_arguments())
+
+    def set_data(self, data: Table | None) -> None:
+        """Take new rows, of which the last curve says nothing."""
+        self._longest = None, ()
+        super().set_data(data)
 
     def set_model(self, model: ScorecardModel | None) -> None:
         """Keep a model, and show its card."""
@@ -91,9 +99,17 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
     def _show(self, model: ScorecardModel | None) -> None:
         card = model.scorecard if model else None
         self.card_view.show_card(card, NO_CARD)
-        self.curve.show_points(card.points if card else None)
+        self.curve.show_points(self._with_longest_curve(model) if model else None)
         self.curve.setVisible(bool(self.curve.trials))
         self.curve_note.say(f"{CURVE} Click to choose a size." if self.curve.trials else "")
+
+    def _with_longest_curve(self, model: ScorecardModel) -> Points:
+        """Keep the larger sizes on offer when only the size has changed."""
+        points = points_of(model.scorecard)
+        others = model.learner.params | {"max_lines": None}
+        if others != self._longest[0] or len(points.curve) > len(self._longest[1]):
+            self._longest = others, points.curve
+        return points._replace(curve=self._longest[1])
 
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return the options for the report."""
@@ -105,7 +121,9 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
         """Report the options, the data, the card and the curve."""
         super().send_report()
         if self.model:
-            self.report_raw("Card", card_html(self.model.scorecard, PAPER_BAND))
+            self.report_raw(
+                "Card", card_html(self.model.scorecard, QColor("white"), QColor("black"))
+            )
         if self.curve.trials:
             self.report_plot()
             self.report_caption(CURVE)

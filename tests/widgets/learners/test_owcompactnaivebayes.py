@@ -49,6 +49,24 @@ def test_a_click_on_the_curve_chooses_a_size(orange, widget):
     )
 
 
+def test_larger_sizes_stay_on_offer_until_something_else_changes(orange, widget):
+    longest = widget.curve.trials
+    for change in (
+        lambda: widget.controls.max_conditions.setValue(1),
+        lambda: orange.fit(widget, HEART[:200]),
+    ):
+        widget.controls.max_lines.setValue(2)
+        orange.finish_task(widget)
+        assert len(widget.model.scorecard.points.lines) == 2
+        assert widget.curve.trials == longest and len(longest) > 2
+        change()
+        orange.finish_task(widget)
+        assert len(widget.curve.trials) == 2
+        widget.controls.max_lines.setValue(20)
+        orange.finish_task(widget)
+        longest = widget.curve.trials
+
+
 def test_without_data_nothing_is_left(orange, widget):
     orange.fit(widget, None)
     assert widget.card_view.toPlainText() == NO_CARD and widget.curve.isHidden()

@@ -16,38 +16,57 @@ from ...views.points import (
     title,
 )
 from ..charts.style import blend
+from ..learning.search import ADDED, REJECTED
+
+#: How far the paper goes towards the ink in a band, and towards a colour behind the most points.
+BAND, TINT = 0.07, 0.55
 
 
-def card_html(card: Card, band: QColor) -> str:
-    """Return the lines beside the table of totals. Every other attribute's lie on a `band`."""
-    points = points_of(card)
+def card_html(card: Card, paper: QColor, ink: QColor) -> str:
+    """Return the lines beside the table of totals. Every other attribute's lie on a band."""
+    points, band = points_of(card), blend(paper, ink, BAND)
+    most = max((abs(n) for line in points.lines for n in line.points), default=0)
+    tints = {
+        (row, column): blend(paper, REJECTED if n > 0 else ADDED, TINT * (abs(n) + 3) / (most + 3))
+        for row, line in enumerate(points.lines, 1)
+        for column, n in enumerate(line.points, 1)
+        if n
+    }
     leads = [line.features[0] for line in points.lines]
     order = list(dict.fromkeys(leads))
     banded = [False, *(order.index(name) % 2 == 0 for name in leads)]
-    lines = _table(lines_table(card), banded, band, bold=range(1, 1 + len(points.classes)))
+    lines = _table(lines_table(card), banded, band, range(1, 1 + len(points.classes)), tints)
     steps = probability_table(card)
     totals = _table(steps, [i % 2 == 1 for i in range(len(steps.rows))], band) if leads else ""
     return (
-        f"<p><b>{escape(title(card))}</b></p>"
+        f"<p><big><b>{escape(title(card))}</b></big></p>"
         f'<table><tr><td valign="top">{lines}</td><td width="24"></td>'
         f'<td valign="top">{totals}</td></tr></table><p>{escape(instructions(card))}</p>'
     )
 
 
-def _table(table: TextTable, banded: list[bool], band: QColor, bold: range = range(0)) -> str:
-    def cell(text: str, column: int, tag: str) -> str:
+def _table(
+    table: TextTable,
+    banded: list[bool],
+    band: QColor,
+    bold: range = range(0),
+    tints: dict[tuple[int, int], QColor] | None = None,
+) -> str:
+    def cell(text: str, place: int, column: int) -> str:
+        tag, tint = "td" if place >= 0 else "th", (tints or {}).get((place, column))
         words = column == 0 and bool(bold)
-        style = "" if words else "white-space: nowrap; padding-left: 12px;"
+        style = "padding-right: 8px;" if words else "white-space: nowrap; padding-left: 12px;"
         style += "font-weight: bold;" * (column in bold)
+        style += f"background-color: {tint.name()};" if tint else ""
         side = "left" if words else "right"
         return f'<{tag} align="{side}" style="{style}">{escape(text)}</{tag}>'
 
-    def row(texts: tuple[str, ...], tag: str, shaded: bool) -> str:
-        cells = "".join(cell(text, column, tag) for column, text in enumerate(texts))
+    def row(texts: tuple[str, ...], place: int, shaded: bool) -> str:
+        cells = "".join(cell(text, place, column) for column, text in enumerate(texts))
         return f'<tr bgcolor="{band.name()}">{cells}</tr>' if shaded else f"<tr>{cells}</tr>"
 
-    body = "".join(row(texts, "td", on) for texts, on in zip(table.rows, banded, strict=True))
-    return f'<table cellspacing="0" cellpadding="2">{row(table.head, "th", False)}{body}</table>'
+    body = "".join(row(texts, place, banded[place]) for place, texts in enumerate(table.rows))
+    return f'<table cellspacing="0" cellpadding="2">{row(table.head, -1, False)}{body}</table>'
 
 
 class CardView(QTextBrowser):
@@ -64,8 +83,8 @@ class CardView(QTextBrowser):
         if card is None:
             self.setPlainText(otherwise)
             return
-        colors = (self.palette().color(role) for role in (QPalette.Base, QPalette.Text))
-        self.setHtml(card_html(card, blend(next(colors), next(colors), 0.07)))
+        color = self.palette().color
+        self.setHtml(card_html(card, color(QPalette.Base), color(QPalette.Text)))
 
     def changeEvent(self, event: QEvent) -> None:
         """Follow a switch between light and dark."""
