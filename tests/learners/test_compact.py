@@ -16,7 +16,9 @@ from orangecontrib.weightedbayes.core.compact import curve, logistic, rows
 from orangecontrib.weightedbayes.core.compact.cuts import candidate_cuts, roundest
 from orangecontrib.weightedbayes.core.summary import Column
 from orangecontrib.weightedbayes.estimators import CompactNB, PairwiseNB
+from orangecontrib.weightedbayes.scorecard import Condition, Feature
 from orangecontrib.weightedbayes.views.points import probabilities_of
+from orangecontrib.weightedbayes.views.rules import condition_text
 from tests.tables import noisy_copies
 
 pytestmark = pytest.mark.filterwarnings(
@@ -218,6 +220,19 @@ def test_a_line_names_every_value_of_a_users_group():
     group = [f"t{i}" for i in range(10, 18)]
     card = CompactNB(bins={"town": [group]}).fit(X, X["town"].isin(group)).scorecard_
     assert card.points_frame()["rule"][1] == f"town is {', '.join(group[:-1])} or t17"
+
+
+@pytest.mark.parametrize(
+    "entries, words",
+    [
+        ((1,), "late ≥ 2 (but not 98, 99)"),
+        ((0, 3, 4), "late < 2 or late = 99 or blank"),
+        ((0, 1, 2), "late is any number (but not 99)"),
+    ],
+)
+def test_the_words_say_which_special_codes_are_meant(entries, words):
+    late = Feature("late", "number", cuts=(2.0,), special=(98.0, 99.0))
+    assert condition_text(late, Condition("late", entries)) == words
 
 
 def test_times_are_cut_at_the_start_of_a_year():

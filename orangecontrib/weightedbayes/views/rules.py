@@ -48,7 +48,8 @@ def _text_with_codes(feature: Feature, entries: list[int]) -> str:
         text = f"{feature.name} is any number" if whole else _range_text(feature, low, high)
         but = ", ".join(_cut_text(feature, code) for code in inside if not codes[code])
         parts.append(f"{text} (but not {but})" if but else text)
-    parts += [f"{feature.name} = {_cut_text(feature, c)}" for c, meant in codes.items() if meant]
+    if len(bins) < feature.n_bins:  # "any number" takes them in
+        parts += [f"{feature.name} = {_cut_text(feature, c)}" for c in codes if codes[c]]
     return " or ".join(parts)
 
 
