@@ -17,6 +17,7 @@ from orangecontrib.weightedbayes import RefinedNaiveBayesLearner, WeightedNaiveB
 from orangecontrib.weightedbayes.common.writing import replacing
 from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
 from orangecontrib.weightedbayes.widgets.owattributeeffects import OWAttributeEffects
+from orangecontrib.weightedbayes.widgets.owcompactnaivebayes import OWCompactNaiveBayes
 from orangecontrib.weightedbayes.widgets.owdatabasetable import OWDatabaseTable
 from orangecontrib.weightedbayes.widgets.oweditbins import OWEditBins
 from orangecontrib.weightedbayes.widgets.owexportmodel import OWExportModel
@@ -98,6 +99,17 @@ def _edit_bins() -> QImage:
     return _picture(widget, QSize(1040, 620))
 
 
+def _compact() -> QImage:
+    widget = OWCompactNaiveBayes()
+    widget.set_data(Table("heart_disease"))
+    widget.handleNewSignals()
+    while widget.task:
+        QTest.qWait(20)
+    # The README shows this one, so the card is as large as the room allows.
+    widget.card_view.zoomIn(2)
+    return _picture(widget, QSize(1040, 630))
+
+
 def _export() -> QImage:
     widget = OWExportModel()
     widget.table = "loans.applications"
@@ -139,6 +151,7 @@ def main() -> None:
                     _save(_picture(evidence, QSize(1240, 540), evidence.mainArea), "textbook sum")
         _save(_effects(), "Attribute Effects")
         _save(_edit_bins(), "Edit Bins")
+        _save(_compact(), "Compact Naive Bayes")
         _save(_steered(), "Pairwise Naive Bayes")
         for widget in OWTextNaiveBayes(), OWDatabaseTable():
             _save(_picture(widget, widget.sizeHint()), widget.name)
