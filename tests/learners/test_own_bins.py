@@ -93,6 +93,21 @@ def test_a_code_stands_outside_a_monotone_order(kind, bins):
     assert (np.diff(ordinary) >= -1e-12).all() and low > ordinary[10] > high
 
 
+@pytest.mark.parametrize("missing", ["ignore", "learn"])
+def test_a_code_is_as_certain_as_its_rows_make_it(missing):
+    random = np.random.default_rng(0)
+    late = random.choice([-9, np.nan, 0, 1], 4000, p=[0.1, 0.1, 0.4, 0.4])
+    y = random.random(4000) < np.select([late == -9, late == 1], [0.7, 0.4], 0.25)
+    own = RefinedNB(missing=missing, special={"late": [-9]}, bins={"late": [1]})
+    found = own.fit(pd.DataFrame({"late": late}), y).scorecard_.effects_frame("late")
+    # Woolf's variance of each value's log odds, less their mean over the rows that count.
+    counts = pd.crosstab(np.nan_to_num(late, nan=2), y).loc[[0, 1, -9, 2]].to_numpy()
+    counts = counts if missing == "learn" else counts[:3]
+    centring = np.eye(len(counts)) - counts.sum(axis=1) / counts.sum()
+    errors = np.sqrt(centring**2 @ (1 / counts).sum(axis=1))
+    assert_allclose((found["high"] - found["low"])[:3], 2 * 1.96 * errors[:3], rtol=0.3)
+
+
 def test_blanks_and_codes_each_have_their_own_score():
     rows = X.assign(late=X["late"].replace(999, np.nan))
     estimator = RefinedNB(missing="learn", special={"late": [-9]}).fit(rows, Y)

@@ -22,6 +22,7 @@ from ..summary import Summary
 from . import arguments
 from .dataset import Dataset
 from .declaring import keyword
+from .own_bins import coded_numbers
 from .table import TableRecipe
 
 MEANING = (
@@ -81,7 +82,8 @@ class Refined(TableRecipe):
         return fitted, About(weight_meaning=meaning, scaling="max", warnings=warnings)
 
     def _refine(self, sample: Sample, data: Dataset, progress: Progress) -> Fitted:
-        return refine(sample, self.regularization, 0, self._directions(sample, data), progress)
+        directions, coded = self._directions(sample, data), coded_numbers(data.features)
+        return refine(sample, self.regularization, 0, directions, progress, coded=coded)
 
     def _doubts(self, sample: Sample, data: Dataset, fitted: Fitted) -> list[str]:
         """Return the warnings about what `refine` could not do."""
@@ -160,8 +162,9 @@ class Pairwise(Refined):
     def _refine(self, sample: Sample, data: Dataset, progress: Progress) -> Fitted:
         most = self.max_pairs if self.pairs is None else 0
         directions, pairs = self._directions(sample, data), self._given_pairs(data)
+        coded = coded_numbers(data.features)
         try:
-            return refine(sample, self.regularization, most, directions, progress, pairs)
+            return refine(sample, self.regularization, most, directions, progress, pairs, coded)
         except PairTooLarge as error:
             first, second = (data.features[i].name for i in error.args)
             raise ValueError(

@@ -139,6 +139,13 @@ class OwnBins:
         return np.bincount(cells, self._counts, np.prod(shape)).reshape(shape)
 
 
+def coded_numbers(features: Sequence[Feature]) -> dict[int, int]:
+    """Return the place of each recoded number's column of special codes, by the number's place."""
+    places = {feature.name: i for i, feature in enumerate(features)}
+    numbers = ((i, _codes_name(f)) for i, f in enumerate(features) if f.categories is None)
+    return {i: places[name] for i, name in numbers if name in places}
+
+
 def _codes_name(feature: Feature) -> str:
     return f"{feature.name} (special codes)"
 
