@@ -10,7 +10,11 @@ import pytest
 from Orange.data import Table
 from Orange.preprocess import Normalize
 
-from orangecontrib.weightedbayes import RefinedNaiveBayesLearner, WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes import (
+    PairwiseNaiveBayesLearner,
+    RefinedNaiveBayesLearner,
+    WeightedNaiveBayesLearner,
+)
 from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.model.terms import About
 from tests.scorecard.compact import compact_card
@@ -57,6 +61,19 @@ def test_what_was_fitted_and_under_which_constraints():
     assert "As “age” rises, the probability of “1” never rises." in text
     assert re.search(r"\|0\|164\|[\d.]+%\|1\|.*\|1\|139\|[\d.]+%\|5\|", text)
     assert "preprocess" not in text
+
+
+def test_own_bins_codes_and_pairs_are_told_in_words():
+    learner = PairwiseNaiveBayesLearner(
+        bins={"age": [50, 60.5], "thal": [["fixed defect", "reversable defect"]]},
+        special={"age": [29]},
+        pairs=[("age", "thal")],
+    )
+    data = Table("heart_disease")[:, ["age", "thal", "diameter narrowing"]]
+    text = Page(learner(data).scorecard).text
+    assert "“age” is cut only at 50, 60.5.|In “age”, 29 is a special code" in text
+    assert "these count as one: “fixed defect”, “reversable defect”." in text
+    assert "given: “age” with “thal”." in text and "[" not in text and "None:" not in text
 
 
 @pytest.mark.parametrize("recorded, named", [({"monotone_class": "good"}, "good"), ({}, "bad")])

@@ -3,7 +3,7 @@
 import math
 import warnings
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib.resources import files
 from io import BytesIO
 from typing import Any
@@ -27,7 +27,7 @@ from ..views.plotting import Theme, draw_term
 from ..views.plotting.figure import WIDTH, drawn_effects, height_of
 from ..views.plotting.theme import using
 from ..views.plotting.validation import HEIGHT, draw_validation
-from ..views.points import instructions, lines_table, points_html
+from ..views.points import TextTable, instructions, lines_table, points_html
 from ..views.validation import Validation, report
 from ..views.vocabulary import (
     EFFECT,
@@ -50,7 +50,7 @@ MOST_DRIFTED = 60
 #: Of each text column.
 MOST_WORDS = 100
 #: These are told in words, as constraints.
-CONSTRAINTS = ("monotone", "monotone_class", "class_weight")
+CONSTRAINTS = ("monotone", "monotone_class", "class_weight", "bins", "special", "pairs")
 #: A sheet of A4 has room for so many printed lines of a card, of so many letters, in type of 10 pt.
 SHEET_LINES, SHEET_LETTERS = 44, 88
 
@@ -93,6 +93,7 @@ def to_html(card: Card, validation: Validation | None = None) -> str:
         targets=[card.classes[i] for i in targets],
         settings=_settings(card.about.settings),
         classes=_classes(card),
+        by_hand=list(_set_by_hand(card)),
         start=card.effects(np.nan_to_num(card.intercept, neginf=0), targets[0]),
         monotone={n: d for n, d in (card.about.settings.get("monotone") or {}).items() if d},
         # Models of release 0.2.0 name no class, and mean the last.
@@ -182,6 +183,25 @@ def _settings(settings: Mapping[str, Any]) -> dict[str, str]:
     return {name: written(settings[name]) for name in told}
 
 
+def _set_by_hand(card: Card) -> Iterator[str]:
+    """Tell in words which cuts, groups, codes and pairs the data did not choose."""
+    settings = card.about.settings
+    for feature in card.features:
+        name = f"“{feature.name}”"
+        if feature.name in (settings.get("bins") or {}):
+            for group in feature.groups:
+                if len(group) > 1:
+                    yield f"In {name}, these count as one: {', '.join(f'“{v}”' for v in group)}."
+            if feature.categories is None:
+                cuts = ", ".join(map(feature.text, feature.cuts or ()))
+                yield f"{name} is cut only at {cuts}." if cuts else f"{name} is not cut."
+        for code in map(feature.text, feature.special):
+            yield f"In {name}, {code} is a special code, with a score of its own."
+    if (pairs := settings.get("pairs")) is not None:
+        named = "; ".join(f"“{first}” with “{second}”" for first, second in pairs)
+        yield f"The pairs were given: {named}." if pairs else "No pair was allowed."
+
+
 def _classes(card: Card) -> list[dict[str, Any]]:
     priors, known = softmax(card.prior), known_classes(card)
     shift = np.zeros(len(priors)) if card.class_shift is None else card.class_shift
@@ -205,6 +225,7 @@ def _term(
     targets: list[int],
     found: Validation | None,
 ) -> dict[str, Any]:
+    table: TextTable | None
     if isinstance(term, TextColumn):
         table = word_table(card, term, targets, MOST_WORDS)
     else:

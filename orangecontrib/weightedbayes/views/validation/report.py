@@ -68,8 +68,8 @@ def measures_section(found: Findings) -> Section:
         (MEASURES[name], _figure(value), _figure(found.baseline[name]))
         for name, value in found.measures.items()
     ]
-    text = "Always guessing gives every row the classes' shares in training, and the commonest."
-    text += " Lower log loss is better."
+    text = "Always guessing predicts the commonest class of training, with the classes' shares as"
+    text += " probabilities. Lower log loss is better."
     if found.target is None:
         text += " The AUC is the mean of each class's against the rest."
     if found.card.cutoff is not None:
@@ -138,8 +138,8 @@ def _drift_row(name: str, row: pd.Series) -> tuple[str, ...]:
 def _drift_notes(found: Findings, n_listed: int, most: int) -> Iterator[str]:
     yield (
         "PSI is the population stability index against the training rows. By custom a shift is "
-        f"slight from {SLIGHT} and large from {LARGE}. Unseen values and those outside the span of "
-        "training are shares of the rows, and are listed where there are any."
+        f"slight from {SLIGHT} and large from {LARGE}. The other columns are shares of the rows: "
+        "blanks here and in training, unseen values, and numbers outside the span of training."
     )
     if n_listed > most and text_columns_of(found.card):
         yield "Of a text's words, those that have moved furthest are listed."

@@ -24,7 +24,8 @@ def hint(panels: Sequence[Panel], overview: bool, has_data: bool) -> str:
     if not panels:
         return ""
     if overview:
-        return "Click on a term to see it in full."
+        outline = " The orange outline is Data, over the training rows." * has_data
+        return f"Click on a term to see it in full.{outline}"
     if not panels[0].scales:
         return "Choose one class to see the pair's rows and intervals, and to select cells."
     if not has_data:
