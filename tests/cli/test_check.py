@@ -78,6 +78,12 @@ def test_refusals_lose_nothing(run, card):
     assert "no " in run("check", "m.json", "later.csv").refused()
 
 
+def test_fit_keeps_a_cutoff_in_the_model(run, card):
+    assert run("fit", "later.csv", "--out=plain.json").status == 0
+    assert run("fit", "later.csv", "--out=strict.json", "--cutoff=bad=20%").status == 0
+    assert Scorecard.load("strict.json") == Scorecard.load("plain.json").with_cutoff("bad", 0.2)
+
+
 def test_a_cutoff_goes_from_the_file_to_predictions_and_the_query(run, card):
     assert run("export", "m.json", "--out=strict.json", "--cutoff=bad=0.2").status == 0
     assert Scorecard.load("strict.json") == (strict := card.with_cutoff("bad", 0.2))

@@ -13,7 +13,7 @@ from ..reading.training import Training
 from ..scorecard import Scorecard
 from ..views.display import sizes_of
 from ..views.points import points_text
-from . import arguments, contenders, learning, loading, terminal
+from . import arguments, contenders, cutoff, learning, loading, terminal
 from .paths import check_output, stem
 
 
@@ -28,6 +28,7 @@ def add_options(command: ArgumentParser) -> None:
     add("--out", type=arguments.output_in([".json"]), required=True, help="the JSON file to write")
     arguments.add_training(command)
     learning.add_options(command)
+    cutoff.add_option(command)
     add = command.add_argument_group("large data").add_argument
     add("--stream", action="store_true", help="read even a small file in parts")
     add("--scheduler", metavar="ADDRESS", help="count on this running Dask cluster")
@@ -40,7 +41,7 @@ def run(options: Namespace) -> int:
     check_output(options.out, [file])
     check_replaceable(options.out)
     with loading.telling(file):
-        card = _fitted(file, options)
+        card = cutoff.applied(_fitted(file, options), options)
     terminal.clear_progress()
     for text in card.about.warnings:
         terminal.warning(text)

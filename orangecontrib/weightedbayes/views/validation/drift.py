@@ -21,6 +21,7 @@ FEWEST_ROWS = 10
 EMPTY_BAND = 0.5
 #: Rows from the same source pass `chance` this often.
 BY_CHANCE = 0.01
+WITHIN_CHANCE = "within chance"
 
 
 def stability(
@@ -54,7 +55,7 @@ def verdict(psi: float, chance: float) -> str:
     """Name a shift, unless it is too small to matter or could well be chance."""
     if not psi >= SLIGHT:
         return ""
-    return "within chance" if psi <= chance else "large" if psi >= LARGE else "slight"
+    return WITHIN_CHANCE if psi <= chance else "large" if psi >= LARGE else "slight"
 
 
 def banded(card: Card, term: Term, now: np.ndarray, total: float) -> tuple[np.ndarray, np.ndarray]:

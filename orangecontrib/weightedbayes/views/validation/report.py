@@ -12,7 +12,7 @@ from ...model.words import text_columns_of, without_text
 from ..effects import rows_text
 from ..plain_text import padded, printable, width, wrapped
 from ..points import TextTable
-from .drift import LARGE, SLIGHT, verdict
+from .drift import LARGE, SLIGHT, WITHIN_CHANCE, verdict
 from .findings import Findings
 
 WIDTH, LONGEST_NAME, MOST_LISTED, MOST_CLASSES = 79, 22, 25, 8
@@ -122,7 +122,10 @@ def drift_section(found: Findings, most: int) -> Section:
     head = ("Attribute", "PSI", "Shift", "Blank", "In training", "Unseen", "Outside")
     filled = [i for i in range(len(head)) if i < 2 or any(row[i] for row in rows)]
     table = TextTable(tuple(head[i] for i in filled), [tuple(r[i] for i in filled) for r in rows])
-    return Section("Drift", table, " ".join(_drift_notes(found, len(drift), most)))
+    notes = list(_drift_notes(found, len(drift), most))
+    if any(row[2] == WITHIN_CHANCE for row in rows):
+        notes.insert(1, "Within chance means that so few rows can differ that much by sampling.")
+    return Section("Drift", table, " ".join(notes))
 
 
 def _drift_row(name: str, row: pd.Series) -> tuple[str, ...]:
