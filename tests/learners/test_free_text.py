@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from Orange.data.sql.table import SqlTable
 from Orange.preprocess import Discretize, Normalize
 from scipy.special import softmax
 from sklearn.feature_extraction.text import CountVectorizer
@@ -26,6 +27,7 @@ from orangecontrib.weightedbayes import (
 from orangecontrib.weightedbayes.cli import main
 from orangecontrib.weightedbayes.columns.text import folded, places_of, words_of
 from orangecontrib.weightedbayes.estimators import PairwiseNB, RefinedNB, TextNB, WeightedNB
+from tests.sql_tables import with_target
 from tests.tables import probs
 from tests.texts import NEW, NEW_Y, TEXT, X, Y, as_table
 
@@ -231,3 +233,13 @@ def test_check_and_the_page_work_and_the_other_exports_refuse(tmp_path, monkeypa
         assert main(["export", "m.json", "--out", name]) == 1
         assert "counts the words of 'note'" in capsys.readouterr().err
         assert not Path(name).exists()
+
+
+def test_the_text_of_a_database_table_is_learnt(postgres):
+    sql = """SELECT 'parcel ' || i || (ARRAY[' was late', ' is fine'])[i % 2 + 1] AS note,
+        i % 7 / 2.0 AS km, i % 2 = 1 AS y FROM generate_series(1, 200) i"""
+    table = with_target(SqlTable(postgres, sql, inspect_values=True))
+    with pytest.warns(DataWarning, match="not text: 'km'"):
+        alone = TextNaiveBayesLearner()(table)
+    for model in alone, RefinedNaiveBayesLearner(types=TEXT)(table):
+        assert model(table).tolist() == [1, 0] * 100
