@@ -1,4 +1,4 @@
-"""The text learner beside scikit-learn's: accuracy on public collections, speed and growth."""
+"""Text beside scikit-learn: in a raw table and as counts, with speed and growth."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,14 +7,19 @@ from time import process_time
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from Orange.data import Table
-from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.compose import make_column_transformer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
 from sklearn.naive_bayes import ComplementNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import LinearSVC
 
 from orangecontrib.weightedbayes import TextNaiveBayesLearner
-from orangecontrib.weightedbayes.estimators import TextNB, WeightedNB
+from orangecontrib.weightedbayes.estimators import PairwiseNB, RefinedNB, TextNB, WeightedNB
 
 from . import tables
 from .accuracy import splits
@@ -34,7 +39,10 @@ CONTENDERS: dict[str, Callable[[], Any]] = {
 
 
 def report(scale: float, folder: Path) -> None:
-    """Print the three parts. At a smaller scale, or without the collections, data is made up."""
+    """Print the parts. At a smaller scale, or without the collections, counts are made up."""
+    tweets = [folder.with_name("raw") / f"airline-tweets-{s}.csv.gz" for s in ("train", "test")]
+    if scale >= 1 and all(path.exists() for path in tweets):
+        raw_table(*(pd.read_csv(p, keep_default_na=False, na_values=[""]) for p in tweets))
     paths = sorted(folder.glob("*.arff.gz")) if scale >= 1 else []
     collections = {path.name.split(".")[0]: next(splits(path)) for path in paths}
     if not collections:
@@ -43,6 +51,34 @@ def report(scale: float, folder: Path) -> None:
     _accuracy(collections)
     _speed(*max(collections.values(), key=lambda split: split[0].X.size))
     _growth(max(500, round(200_000 * scale)))
+
+
+def raw_table(train: pd.DataFrame, test: pd.DataFrame) -> None:
+    """Print how a table with a column "text", and the class last, is learnt with and without it."""
+    X, y = train.iloc[:, :-1], train.iloc[:, -1]
+    new, truth = test.iloc[:, :-1], test.iloc[:, -1]
+    categories = [name for name in X if X[name].nunique() <= 100]
+    words = make_column_transformer((CountVectorizer(), "text"))
+    both = make_column_transformer(
+        (TfidfVectorizer(sublinear_tf=True, min_df=2), "text"),
+        (OneHotEncoder(handle_unknown="ignore"), categories),
+    )
+    models = {
+        "pairwise, with the text": PairwiseNB(types={"text": "text"}),
+        "refined, with the text": RefinedNB(types={"text": "text"}),
+        "text": TextNB(types=dict.fromkeys(X, "ignore") | {"text": "text"}),
+        "pairwise": PairwiseNB(types={"text": "ignore"}),
+        "counts, MultinomialNB": make_pipeline(words, MultinomialNB()),
+        "TF-IDF and categories, logistic": make_pipeline(both, LogisticRegression(max_iter=1000)),
+    }
+    print(f"{f'A raw table of {len(X):,} rows':<34}{'accuracy':>10}{'log loss':>10}{'CPU s':>8}")
+    times = {}
+    for name, model in models.items():
+        times[name] = min(_seconds(partial(model.fit, X, y)) for _ in range(3))
+        accuracy, loss = 100 * model.score(new, truth), log_loss(truth, model.predict_proba(new))
+        print(f"{name:<34}{accuracy:>10.2f}{loss:>10.3f}{times[name]:>8.2f}")
+    ratio = times["pairwise, with the text"] / (times["pairwise"] + times["text"])
+    print(f"Pairwise with the text takes {ratio:.2f} times as long as the two fits apart.\n")
 
 
 def _accuracy(collections: dict[str, tuple[Table, Table]]) -> None:

@@ -8,7 +8,7 @@ from AnyQt.QtCore import QSize
 from AnyQt.QtGui import QImage, QPainter
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QWidget
-from Orange.data import Table
+from Orange.data import DiscreteVariable, Domain, StringVariable, Table
 from orangecanvas.canvas.scene import CanvasScene
 from orangecanvas.canvas.view import CanvasView
 from PIL import Image
@@ -110,6 +110,24 @@ def _compact() -> QImage:
     return _picture(widget, QSize(1040, 630))
 
 
+def _texts() -> QImage:
+    """A table of messages, with two columns of sentences and one of addresses."""
+    cells = [
+        ["You won", "Claim your cash prize", "a@example.com"],
+        ["Lunch today", "See you at noon", "b@example.com"],
+    ]
+    metas = [StringVariable(name) for name in ("subject", "message", "sender")]
+    domain, widget = (
+        Domain([], DiscreteVariable("kind", ("spam", "ham")), metas),
+        OWTextNaiveBayes(),
+    )
+    widget.set_data(Table.from_list(domain, [[i % 2, *cells[i % 2]] for i in range(200)]))
+    widget.handleNewSignals()
+    while widget.task:
+        QTest.qWait(20)
+    return _picture(widget, widget.sizeHint())
+
+
 def _export() -> QImage:
     widget = OWExportModel()
     widget.table = "loans.applications"
@@ -153,8 +171,9 @@ def main() -> None:
         _save(_edit_bins(), "Edit Bins")
         _save(_compact(), "Compact Naive Bayes")
         _save(_steered(), "Pairwise Naive Bayes")
-        for widget in OWTextNaiveBayes(), OWDatabaseTable():
-            _save(_picture(widget, widget.sizeHint()), widget.name)
+        _save(_texts(), "Text Naive Bayes")
+        database = OWDatabaseTable()
+        _save(_picture(database, database.sizeHint()), database.name)
         _save(_export(), "Export Model")
         _save(_import(Path(home)), "Import Model")
 

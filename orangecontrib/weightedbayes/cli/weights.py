@@ -8,6 +8,7 @@ import numpy as np
 from Orange.base import Learner
 from Orange.evaluation import Results
 
+from ..columns.features import BLANK
 from ..common.messages import counted
 from ..exports.saving import check_replaceable
 from ..reading.roles import Choices
@@ -88,7 +89,9 @@ def run(options: Namespace) -> int:
     scale = "; the largest is 1" * (max(weights.values()) == 1)
     _section(f"Attribute weights ({meaning}{scale})", _bars(weights))
     if words := [
-        (t.weight, t.name) for f, t in zip(card.features, card.terms, strict=False) if f.word
+        (term.weight, term.name)
+        for feature, term in zip(card.features, card.terms, strict=False)
+        if feature.word not in (None, BLANK)
     ]:
         strongest = {name: weight for weight, name in nlargest(MOST_WORDS, words)}
         _section(f"The strongest of {counted(len(words), 'word')}", _bars(strongest))
