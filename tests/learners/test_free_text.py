@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from Orange.data import DiscreteVariable, Domain, Table
 from Orange.data.sql.table import SqlTable
 from Orange.preprocess import Discretize, Normalize
 from scipy.special import softmax
@@ -243,3 +244,16 @@ def test_the_text_of_a_database_table_is_learnt(postgres):
         alone = TextNaiveBayesLearner()(table)
     for model in alone, RefinedNaiveBayesLearner(types=TEXT)(table):
         assert model(table).tolist() == [1, 0] * 100
+
+
+@pytest.mark.parametrize("role", ["attributes", "metas"])
+def test_a_saved_model_holds_no_message_that_was_a_category(role):
+    note, target = DiscreteVariable("note", tuple(X["note"])), DiscreteVariable("class", "01")
+    data = Table.from_numpy(Domain([note], target), np.arange(len(Y))[:, None], Y)
+    data = data.transform(Domain(**{"attributes": [], role: [note]}, class_vars=target))
+    for learner in TextNaiveBayesLearner(types=TEXT), RefinedNaiveBayesLearner(types=TEXT):
+        stored = pickle.dumps(model := learner(data))
+        assert b"secret" not in stored
+        for rows in data, as_table(NEW, NEW_Y):
+            assert_allclose(probs(pickle.loads(stored), rows), probs(model, rows))
+        assert (model(data) == Y).mean() > 0.85

@@ -66,6 +66,7 @@ class TextNB(ScorecardClassifier):
         return super()._matched(_as_column(X, texts[0], True) if len(texts) == 1 else X)
 
     def _lazily(self, method: str, X: Any) -> Any:
+        check_is_fitted(self)
         is_series = X.ndim == 1 and hasattr(X, "to_frame")
         texts = list(self.scorecard_.about.text_weights or ()) if is_series else []
         return super()._lazily(method, X.to_frame(texts[0]) if len(texts) == 1 else X)

@@ -107,10 +107,11 @@ class ScorecardModel(Model):
         return {key: value for key, value in state.items() if key not in self._DERIVED}
 
     def _without_hidden_names(self) -> Domain:
-        """Return the original domain without the categories that the fit left out or pooled."""
+        """Return the original domain without the categories that are left out, pooled or text."""
         card, domain = self.scorecard, self.original_domain
         pooled = [] if card.preprocessed else [f.name for f in card.features if f.other]
-        hidden = {name: DiscreteVariable(name) for name in card.about.left_out if name in domain}
+        texts = card.about.text_weights or {}
+        hidden = {n: DiscreteVariable(n) for n in (*card.about.left_out, *texts) if n in domain}
         hidden = {name: empty for name, empty in hidden.items() if domain[name].is_discrete}
         hidden |= {name: self._prepared[name] for name in pooled}
         if not hidden:
@@ -118,7 +119,7 @@ class ScorecardModel(Model):
         return Domain(
             [hidden.get(v.name, v) for v in domain.attributes],
             domain.class_vars,
-            [v for v in domain.metas if v.is_string or v.name in (card.about.text_weights or ())],
+            [hidden.get(v.name, v) for v in domain.metas if v.is_string or v.name in texts],
         )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
