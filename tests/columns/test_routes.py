@@ -145,3 +145,23 @@ def test_every_route_gives_the_same_scorecard_and_the_same_scores(seed, tmp_path
             assert main(["predict", "m.json", name]) == 0
         scores = pd.read_csv(io.StringIO(out.getvalue()))
         assert_allclose(scores["P(bad)"], expected[:, 0], atol=1e-6, err_msg=name)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_categories_that_oranges_reader_takes_for_text_are_used(tmp_path):
+    rows, path = np.arange(120), str(tmp_path / "staff.csv")
+    frame = pd.DataFrame(
+        {
+            "years": np.array(["1", "2", "3", "4", ">4"])[rows % 5],
+            "car": np.where(rows < 80, "", np.array(["van", "bike", "bus", "taxi"])[rows % 4]),
+            "town": [f"town {chr(65 + i % 8)}{chr(97 + i % 5)}" for i in rows],
+            "name": [f"person {chr(65 + i % 11)}{chr(97 + i % 13)}" for i in rows],
+            "S#note": np.array(["stays", "leaves"])[rows % 2],
+            "c#left": np.array(["no", "yes"])[rows % 2],
+        }
+    )
+    frame.to_csv(path, index=False)
+    data = Table(path)
+    assert not data.domain.attributes
+    card = WeightedNaiveBayesLearner()(data).scorecard
+    assert {f.name: f.size for f in card.features} == {"years": 5, "car": 4, "town": 40}

@@ -10,8 +10,9 @@ from Orange.data import Domain, Table, Variable
 from ..columns.cells import read_training
 from ..columns.deciding import checked_types, schema_of
 from ..columns.features import Feature
+from ..columns.numbers import is_number
 from ..columns.profiles import Profile
-from ..columns.screening import MANY_CATEGORIES, pooled
+from ..columns.screening import MANY_CATEGORIES, is_identifier, pooled
 from ..columns.text import is_free_text, is_prose
 from ..columns.words import name_of
 from ..common.messages import listing
@@ -110,8 +111,8 @@ def _declared(data: Table, wanted: Mapping[str, str]) -> tuple[dict[str, Feature
 def _unread_by_orange(data: Table, name: str) -> Feature | None:
     """Return the feature of a text meta that Orange's readers had no other type for.
 
-    Those are amounts and dates in a spelling that they do not know, and long lists of categories.
-    Plain numbers, ISO dates and few categories are text only because someone said so.
+    Those are amounts and dates in a spelling that they do not know, and some categories.
+    Plain numbers, ISO dates and other categories are text only because someone said so.
     """
     column = _labelled(data, name)
     try:
@@ -120,8 +121,7 @@ def _unread_by_orange(data: Table, name: str) -> Feature | None:
     except (ValueError, TypeError):
         return None
     if feature.categories is not None:
-        rows = np.bincount(values[values >= 0], minlength=feature.size)
-        return feature if feature.size > MANY_CATEGORIES and pooled(feature, rows) else None
+        return feature if _are_unread_categories(feature, values) else None
     cells = column[~np.isnan(values)].head(1000).map(name_of)
     with warnings.catch_warnings(action="ignore"):
         if feature.kind == "time":
@@ -129,6 +129,19 @@ def _unread_by_orange(data: Table, name: str) -> Feature | None:
         else:
             plain = pd.to_numeric(cells, errors="coerce").notna()
     return None if feature.kind == "ignore" or plain.all() else feature
+
+
+def _are_unread_categories(feature: Feature, codes: np.ndarray) -> bool:
+    """Tell categories that are worth keeping, and that Orange's readers may have taken for text.
+
+    They do so if there are many, or if the first cells are numbers or blank, as in 3, 5, ">20".
+    """
+    rows = np.bincount(codes[codes >= 0], minlength=feature.size)
+    if is_identifier(feature.size, rows.sum()) or not pooled(feature, rows):
+        return False
+    many = feature.size > min(MANY_CATEGORIES, round(len(codes) ** 0.7))
+    mixed = len(set(map(is_number, feature.labels))) == 2
+    return many or mixed or (feature.size > 3 and rows.sum() < len(codes) / 2)
 
 
 def _labelled(data: Table, name: str) -> pd.Series:
