@@ -26,6 +26,7 @@ from orangecontrib.weightedbayes.widgets.owpairwisenaivebayes import OWPairwiseN
 from orangecontrib.weightedbayes.widgets.owtextnaivebayes import OWTextNaiveBayes
 
 from .running import Workflow, load, registry
+from .sketch import Sketch
 
 IMAGES = Path(__file__).resolve().parents[1] / "doc" / "images"
 
@@ -46,19 +47,46 @@ def _picture(window: QWidget, size: QSize, part: QWidget | None = None) -> QImag
     return image
 
 
-def _canvas_beside_weights(workflow: Workflow) -> QImage:
+def _canvas(workflow: Workflow, width: int, height: int) -> QImage:
     scene = CanvasScene()
     scene.set_registry(registry())
     scene.set_scheme(workflow.scheme)
     scene.clearSelection()
-    weights = workflow["Attribute Weights"]
-    weights.controls.show_derivation.setChecked(False)
     view = CanvasView(scene)
     view.setRenderHint(QPainter.Antialiasing)
-    view.setSceneRect(0, 0, 625, 440)
-    left = _picture(view, QSize(640, 460))
-    right = _picture(weights, QSize(760, 496), weights.mainArea)
+    view.setSceneRect(0, 0, width - 15, height - 20)
+    image = _picture(view, QSize(width, height))
     scene.clear_scene()
+    return image
+
+
+def _analyst(folder: Path) -> QImage:
+    sketch, edits = Sketch("Analyst", ""), {"age": {"kind": "number", "cuts": (45.0, 60.0)}}
+    file, split = (
+        sketch.add_file(45, 190, "heart_disease.tab"),
+        sketch.add("Data Sampler", 190, 190),
+    )
+    bins = sketch.add("Edit Bins", 390, 45, edits=edits)
+    learner = sketch.add("Refined Naive Bayes", 540, 130)
+    effects = sketch.add("Attribute Effects", 740, 240)
+    export = sketch.add("Export Model", 740, 370, stored_name="model.html")
+    sketch.link(file, "Data", split)
+    sketch.link(bins, "Bins", learner)
+    for node in bins, learner:
+        sketch.link(split, "Data Sample", node, "Data")
+    for node, rows in (effects, "Data"), (export, "Test Data"):
+        sketch.link(learner, "Model", node)
+        sketch.link(split, "Remaining Data", node, rows)
+    sketch.save(folder / "analyst.ows")
+    with load(folder / "analyst.ows") as workflow:
+        return _canvas(workflow, 830, 460)
+
+
+def _canvas_beside_weights(workflow: Workflow) -> QImage:
+    weights = workflow["Attribute Weights"]
+    weights.controls.show_derivation.setChecked(False)
+    left = _canvas(workflow, 640, 460)
+    right = _picture(weights, QSize(760, 496), weights.mainArea)
     image = left.copy(0, 0, left.width() + right.width(), min(left.height(), right.height()))
     with QPainter(image) as painter:
         painter.drawImage(left.width(), 0, right)
@@ -66,11 +94,12 @@ def _canvas_beside_weights(workflow: Workflow) -> QImage:
 
 
 def _effects() -> QImage:
-    """Two models over each other, with a range selected."""
-    data, widget = Table("heart_disease"), OWAttributeEffects()
+    """Two models over each other, with other rows and a range selected."""
+    rows, widget = Table("heart_disease"), OWAttributeEffects()
+    data = rows[:200]
     for i, learner in enumerate([RefinedNaiveBayesLearner(), WeightedNaiveBayesLearner()]):
         widget.insert_model(i, learner(data))
-    widget.set_data(data)
+    widget.set_data(rows[200:])
     widget.term_names = ["max HR"]
     widget.handleNewSignals()
     widget.view.picked.emit(widget.view.panels[0].cells((110, 130, 0, 0)), False)
@@ -130,7 +159,8 @@ def _texts() -> QImage:
 
 def _export() -> QImage:
     widget = OWExportModel()
-    widget.table = "loans.applications"
+    widget.table, widget.cutoff_percent = "loans.applications", 20.0
+    widget.controls.has_cutoff.setChecked(True)
     widget.set_model(WeightedNaiveBayesLearner()(Table("heart_disease")))
     return _picture(widget, widget.sizeHint())
 
@@ -174,6 +204,7 @@ def main() -> None:
         _save(_texts(), "Text Naive Bayes")
         database = OWDatabaseTable()
         _save(_picture(database, database.sizeHint()), database.name)
+        _save(_analyst(Path(home)), "analyst")
         _save(_export(), "Export Model")
         _save(_import(Path(home)), "Import Model")
 

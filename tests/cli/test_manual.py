@@ -1,12 +1,16 @@
 import re
 import shlex
+import sqlite3
 from pathlib import Path
 
+import pandas as pd
 import pytest
+
+from tests.shared_data import SHARED, needs_shared
 
 DOC = Path(__file__).resolve().parents[2] / "doc"
 PAGE = DOC / "command-line.md"
-NUMBER = re.compile(r"(\d\.\d+)…?")
+NUMBER = re.compile(r"(\d\.\d+)")
 
 
 def test_the_pages_commands_run_and_print_what_it_shows(run):
@@ -17,22 +21,26 @@ def test_the_pages_commands_run_and_print_what_it_shows(run):
     assert [(done.status, done.err) for done in others] == [(0, "")] * 6
 
 
-def test_from_a_csv_to_a_query(run, capsys):
-    """Runs the page's blocks in turn. A text block is what the one above it prints."""
-    page, printed = (DOC / "deploying.md").read_text(encoding="utf-8"), ""
+@needs_shared
+def test_the_analysts_walk(run):
+    """Runs the page's blocks in turn. A text block has parts of what the one above it prints."""
+    for name, part in ("hmeq", "train"), ("later", "test"):
+        pd.read_csv(SHARED / "raw" / f"hmeq-{part}.csv.gz").to_csv(f"{name}.csv", index=False)
+    page = (DOC / "deploying.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```(\w+)\n(.*?)```", page.replace("\\\n", ""), re.DOTALL)
-    assert [kind for kind, _ in blocks].count("text") == 4
+    assert [kind for kind, _ in blocks] == ["sh"] * 4 + ["text", "py"]
     for kind, block in blocks:
         if kind == "sh":
-            runs = [run(*shlex.split(line)[1:]) for line in block.splitlines()]
-            assert [(done.status, done.err) for done in runs] == [(0, "")] * len(runs)
-            printed = "".join(done.out for done in runs)
+            done = run(*shlex.split(block)[1:])
+            assert (done.status, done.err) == (0, "")
         elif kind == "py":
             exec(block, {})
-            printed = capsys.readouterr().out
-        elif kind == "text":
-            text, shown = NUMBER.split(printed.strip()), NUMBER.split(block.strip())
-            assert text[::2] == shown[::2]
-            assert list(map(float, text[1::2])) == pytest.approx(
-                list(map(float, shown[1::2])), abs=0.005
-            )
+        else:
+            for part in block.split("…\n")[:-1]:
+                pattern = NUMBER.pattern.join(map(re.escape, NUMBER.split(part)[::2]))
+                found, shown = re.search(pattern, done.out).groups(), NUMBER.findall(part)
+                assert list(map(float, found)) == pytest.approx(list(map(float, shown)), abs=0.005)
+    pd.read_csv("later.csv").to_sql("applicants", database := sqlite3.connect(":memory:"))
+    scored = pd.read_sql(Path("model.sql").read_text(encoding="utf-8"), database)
+    database.close()
+    assert scored["prediction"].astype(int).equals(pd.read_csv("scores.csv")["prediction"])
