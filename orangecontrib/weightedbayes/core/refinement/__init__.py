@@ -49,7 +49,7 @@ N_ROUNDS = 5
 #: the strongest, and leave the residuals most out of date.
 BATCHES = (8, 24, 48, 48)
 #: The most probable coefficients lie nearer to 0 than the mean ones; wider priors make up for it.
-WIDENING = 1.5
+WIDENING = 1.2
 
 
 @single_threaded_blas()

@@ -16,8 +16,8 @@ from ..counts import Counts
 from ..information import measure, ratio
 from .grid import BinGrid
 
-#: Enough for three humps. Anything sharper is left to the jumps.
-N_COSINES = 6
+#: Enough for four humps. Anything sharper is left to the jumps.
+N_COSINES = 9
 #: The line flattens this many standard deviations from the mean, so that outliers cannot pull it.
 FARTHEST = 3.0
 #: Centring takes values x values cells, and changes little where there are many.
@@ -34,7 +34,7 @@ class Kind(IntEnum):
     VALUE = 0  # lifts one category, or the blanks
     LINE = 1  # rises with a number
     PARABOLA = 2  # with the line, all that Gaussian naive Bayes can draw
-    COSINE = 3  # hessian_weights smoothly with a number's rank
+    COSINE = 3  # bends smoothly with a number's rank
     JUMP = 4  # steps up at an MDL cut
     STRETCH = 5  # lifts the bins between two MDL cuts
     STAIR = 6  # steps up at any cut of a monotone attribute
