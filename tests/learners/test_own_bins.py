@@ -12,6 +12,7 @@ from Orange.data import Domain, Table
 from Orange.data.pandas_compat import table_from_frame, table_to_frame
 from Orange.preprocess import Discretize, Normalize
 from Orange.widgets.data.oweditdomain import CategoriesMapping, apply_transform
+from scipy.special import expit
 from sklearn.naive_bayes import CategoricalNB
 
 from orangecontrib.weightedbayes import (
@@ -106,6 +107,29 @@ def test_a_code_is_as_certain_as_its_rows_make_it(missing):
     centring = np.eye(len(counts)) - counts.sum(axis=1) / counts.sum()
     errors = np.sqrt(centring**2 @ (1 / counts).sum(axis=1))
     assert_allclose((found["high"] - found["low"])[:3], 2 * 1.96 * errors[:3], rtol=0.3)
+
+
+@pytest.mark.parametrize("pairs", [None, [("late", "group")]])
+@pytest.mark.parametrize("bins", [None, {"late": [5, 10]}])
+def test_codes_and_blanks_each_have_their_own_scores_in_a_pair(bins, pairs):
+    random = np.random.default_rng(0)
+    late = random.choice([-9, 999, np.nan, *range(14)], 4000, p=[0.1] * 3 + [0.05] * 14)
+    rows = pd.DataFrame({"late": late, "group": random.choice(["a", "b"], 4000)})
+    effect = np.select([late == -9, np.isnan(late)], [2, -2]) * np.where(rows.group == "a", 1, -1)
+    estimator = PairwiseNB(special=OWN["special"], bins=bins, pairs=pairs)
+    estimator.fit(rows, random.logistic(size=4000) < effect)
+    assert_allclose(estimator.predict_proba(rows)[:, 1], expit(effect), atol=0.1)
+    assert max(term.errors.max() for term in estimator.scorecard_.terms) < 0.3
+
+
+@pytest.mark.parametrize("bins", [None, {"late": [5]}])
+@pytest.mark.parametrize("others", [[], [3], range(100, 400)], ids=["none", "one", "many"])
+def test_a_column_may_be_nearly_all_codes(others, bins):
+    random = np.random.default_rng(0)
+    late = np.where(random.random(1500) < 0.5, -9, random.choice([999, *others], 1500))
+    rows, y = X.assign(late=late), (late == -9) == (X["age"] < 50)
+    codes = [-9, 999, *(code for code in others if code >= 100)]
+    assert PairwiseNB(special={"late": codes}, bins=bins).fit(rows, y).score(rows, y) > 0.97
 
 
 def test_blanks_and_codes_each_have_their_own_score():

@@ -110,6 +110,10 @@ class Coding:
         """Return the slots of an attribute's values, without the one for missing."""
         return slice(self.starts[attribute], self.missing[attribute])
 
+    def bin_slots(self, attribute: int) -> slice:
+        """Return the slots of a number's bins, without those of its special codes."""
+        return slice(self.starts[attribute], self.starts[attribute] + self._n_bins[attribute])
+
     def sum_by_attribute(self, per_slot: np.ndarray) -> np.ndarray:
         """Sum an array of shape (slots, ...) to one of shape (attributes, ...)."""
         return np.add.reduceat(per_slot, self.starts, axis=0)

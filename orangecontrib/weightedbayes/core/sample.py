@@ -1,6 +1,6 @@
 """The training rows, as a view of the user's matrix, which is never copied whole or changed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -37,6 +37,8 @@ class Sample(Summary):
         Whether "missing" is a value like any other, or no evidence.
     times : collection of int
         The attributes that are seconds since 1970, whose cuts should be whole days or seconds.
+    special : mapping, optional
+        From a numeric attribute's index to its codes, which stand outside its order.
 
     Attributes
     ----------
@@ -54,6 +56,7 @@ class Sample(Summary):
         weights: np.ndarray | None = None,
         learns_blanks: bool = False,
         times: Collection[int] = (),
+        special: Mapping[int, Sequence[float]] | None = None,
     ) -> None:
         usable = ~np.isnan(labels)
         if weights is not None:
@@ -65,6 +68,7 @@ class Sample(Summary):
         occurs = np.bincount(codes) > 0
 
         self.n_values, self.learns_blanks, self.times = n_values, learns_blanks, times
+        self.special = dict(special or {})
         self.weights = None if weights is None else weights[kept]
         self.classes = np.flatnonzero(occurs)
         self.y = codes if occurs.all() else (np.cumsum(occurs) - 1)[codes]
@@ -89,13 +93,15 @@ class Sample(Summary):
         return columns if self._rows is None else columns[:, self._rows]
 
     def known_values(self, attribute: int) -> Column:
-        """Return a column; a sparse one's zeros come as one weighted entry per class."""
+        """Return a column without its codes; a sparse one's zeros come as an entry per class."""
         if sp.issparse(self._X):
             column = self._sparse_column(attribute)
         else:
             values = self._X[slice(None) if self._rows is None else self._rows, attribute]
             column = Column(np.ascontiguousarray(values, dtype=float), self.y, self.weights)
         known, is_time = ~np.isnan(column.values), attribute in self.times
+        if attribute in self.special:
+            known &= ~np.isin(column.values, self.special[attribute])
         if known.all():
             return column._replace(is_time=True) if is_time else column
         weights = None if column.weights is None else column.weights[known]

@@ -69,7 +69,9 @@ class Recipe:
         self, data: Dataset, weights: np.ndarray | None, progress: Progress
     ) -> Scorecard:
         times = {i for i, feature in enumerate(data.features) if feature.kind == "time"}
-        sample = Sample(data.X, data.labels, data.n_values, weights, self.learns_blanks, times)
+        special = {i: f.special for i, f in enumerate(data.features) if f.special}
+        blanks = self.learns_blanks
+        sample = Sample(data.X, data.labels, data.n_values, weights, blanks, times, special)
         costs_of(self.class_weight, data.classes)  # a wrong name is refused before the work
         return self.scorecard(sample, data, *self._fit(sample, data, progress))
 

@@ -28,6 +28,7 @@ class Compact(Refined):
 
     name = "compact"
     takes_text = False
+    codes_apart = True
 
     max_lines: int = 20
     max_conditions: int = 2

@@ -22,7 +22,6 @@ from ..summary import Summary
 from . import arguments
 from .dataset import Dataset
 from .declaring import keyword
-from .own_bins import coded_numbers
 from .table import TableRecipe
 
 MEANING = (
@@ -82,8 +81,7 @@ class Refined(TableRecipe):
         return fitted, About(weight_meaning=meaning, scaling="max", warnings=warnings)
 
     def _refine(self, sample: Sample, data: Dataset, progress: Progress) -> Fitted:
-        directions, coded = self._directions(sample, data), coded_numbers(data.features)
-        return refine(sample, self.regularization, 0, directions, progress, coded=coded)
+        return refine(sample, self.regularization, 0, self._directions(sample, data), progress)
 
     def _doubts(self, sample: Sample, data: Dataset, fitted: Fitted) -> list[str]:
         """Return the warnings about what `refine` could not do."""
@@ -95,7 +93,7 @@ class Refined(TableRecipe):
     def _contradiction(self, sample: Sample, data: Dataset, fitted: Fitted, attribute: int) -> str:
         name, steered = data.features[attribute].name, self._steered_class(sample, data)
         verb = "raises" if (self.monotone or {})[name] > 0 else "lowers"
-        scores = fitted.table[fitted.counts.coding.value_slots(attribute)]
+        scores = fitted.table[fitted.counts.coding.bin_slots(attribute)]
         where = " in part of its range. Its effect is flat there"
         if not np.ptp(scores, axis=0).any():
             where = ". Its effect is flat"
@@ -162,9 +160,8 @@ class Pairwise(Refined):
     def _refine(self, sample: Sample, data: Dataset, progress: Progress) -> Fitted:
         most = self.max_pairs if self.pairs is None else 0
         directions, pairs = self._directions(sample, data), self._given_pairs(data)
-        coded = coded_numbers(data.features)
         try:
-            return refine(sample, self.regularization, most, directions, progress, pairs, coded)
+            return refine(sample, self.regularization, most, directions, progress, pairs)
         except PairTooLarge as error:
             first, second = (data.features[i].name for i in error.args)
             raise ValueError(

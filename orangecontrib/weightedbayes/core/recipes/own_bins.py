@@ -1,6 +1,6 @@
 """The user's own cuts and special codes.
 
-No method knows of them. A column is recoded for the fit, and the tables are then read back.
+A column is recoded for the fit, and the tables are then read back.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -27,8 +27,8 @@ class OwnBins:
 
     With a `binning`, as the counting learners have, such a column becomes categorical: one
     category for each bin and each code. Otherwise it stays a number, so that it keeps its order:
-    the number of its own bin, if it has those. Its codes are then blank in it, and have a
-    categorical column to themselves.
+    the number of its own bin, if it has those. It keeps its codes too, unless the method needs
+    `codes_apart`: then they are blank in it, and have a categorical column to themselves.
     """
 
     def __init__(
@@ -39,12 +39,14 @@ class OwnBins:
         special: Mapping[str, Sequence[Any]],
         binning: Binning | None,
         learns_blanks: bool,
+        codes_apart: bool,
     ) -> None:
         X, features = as_matrix(data.X), list(data.features)
         self._usable = ~np.isnan(data.labels) & (True if counts is None else counts > 0)
         self._y, self._n_classes = data.labels[self._usable].astype(np.intp), len(data.classes)
         self._counts = None if counts is None else counts[self._usable]
         self._raw, self._as_categories, self._learns_blanks = data, bool(binning), learns_blanks
+        self._codes_apart = codes_apart
         #: The recoded features as the scorecard will have them, less any cuts that the fit finds.
         self._own: dict[str, Feature] = {}
         columns: dict[int, np.ndarray] = {}
@@ -54,7 +56,7 @@ class OwnBins:
                 own = self._feature(feature, values, bins.get(feature.name), special, binning)
                 self._own[own.name] = own
                 features[i], columns[i] = self._recoded(own, values)
-                if own.special and not binning:
+                if own.special and codes_apart:
                     columns[len(features)] = self._codes(own, values)
                     names = ("number", *map(str, own.special), "blank")
                     features.append(Feature(_codes_name(own), "category", names))
@@ -84,16 +86,19 @@ class OwnBins:
 
     def _recoded(self, own: Feature, values: np.ndarray) -> tuple[Feature, np.ndarray]:
         plain = Feature(own.name, own.kind, source=own.source, form=own.form)
-        if own.cuts is None:
+        if own.cuts is None and self._codes_apart:
             return plain, np.where(np.isin(values, own.special), np.nan, values)
+        if own.cuts is None:
+            return plain._replace(special=own.special), values
         entries = _entries(own, values)
         if self._as_categories:
             names = tuple(map(str, range(own.size)))
             categorical = plain._replace(kind="category", categories=names, form=None)
             return categorical, np.where(entries < own.size, entries, np.nan)
-        return plain._replace(kind="number", form=None), np.where(
-            entries < own.n_bins, entries, np.nan
-        )
+        end = own.n_bins if self._codes_apart else own.size
+        codes = tuple(map(float, range(own.n_bins, end)))
+        numbered = plain._replace(kind="number", form=None, special=codes)
+        return numbered, np.where(entries < end, entries, np.nan)
 
     def _codes(self, own: Feature, values: np.ndarray) -> np.ndarray:
         entries = _entries(own._replace(cuts=()), values).astype(float)
@@ -108,9 +113,12 @@ class OwnBins:
                 readings[name] = Reading(own, np.arange(own.size + 1))
                 continue
             if own.cuts is None:
-                own, bins = own._replace(cuts=fitted.cuts), np.arange(fitted.size)
+                own, bins = own._replace(cuts=fitted.cuts), np.arange(fitted.n_bins)
             else:
-                bins = _entries(fitted, np.arange(own.n_bins, dtype=float))
+                bins = _entries(fitted._replace(special=()), np.arange(own.n_bins, dtype=float))
+            if not (own.special and self._codes_apart):
+                readings[name] = Reading(own, np.r_[bins, fitted.n_bins : fitted.size + 1])
+                continue
             # What the fit learnt of "blank" from the codes' rows alone says nothing of real blanks.
             blanks = self._learns_blanks and np.isnan(self._values(name)).any()
             codes = np.arange(len(own.special))
@@ -118,11 +126,8 @@ class OwnBins:
                 bins, np.full_like(codes, fitted.size), fitted.size if blanks else NOTHING
             ]
             readings[name] = Reading(own, entries)
-            if own.special:
-                entries = np.r_[
-                    np.zeros_like(bins), codes + 1, len(codes) + 1 if blanks else NOTHING
-                ]
-                readings[_codes_name(own)] = Reading(own, entries)
+            entries = np.r_[np.zeros_like(bins), codes + 1, len(codes) + 1 if blanks else NOTHING]
+            readings[_codes_name(own)] = Reading(own, entries)
         if not readings:
             return card
         card = mapped(card, readings, self._count)
@@ -137,13 +142,6 @@ class OwnBins:
         entries = [_entries(feature, self._values(feature.name)) for feature in features]
         cells = np.ravel_multi_index((*entries, self._y), shape)
         return np.bincount(cells, self._counts, np.prod(shape)).reshape(shape)
-
-
-def coded_numbers(features: Sequence[Feature]) -> dict[int, int]:
-    """Return the place of each recoded number's column of special codes, by the number's place."""
-    places = {feature.name: i for i, feature in enumerate(features)}
-    numbers = ((i, _codes_name(f)) for i, f in enumerate(features) if f.categories is None)
-    return {i: places[name] for i, name in numbers if name in places}
 
 
 def _codes_name(feature: Feature) -> str:

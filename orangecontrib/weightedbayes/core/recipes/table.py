@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -29,6 +29,9 @@ from .words import text_columns
 @dataclass(kw_only=True)
 class TableRecipe(Recipe):
     """A recipe for categories and numbers, with blanks among them."""
+
+    #: Whether the method needs a number's special codes as a column of their own.
+    codes_apart: ClassVar[bool] = False
 
     missing: str = "ignore"
     bins: Mapping[str, Sequence[Any]] | None = keyword(None)
@@ -56,7 +59,9 @@ class TableRecipe(Recipe):
         given = data
         data, groups = grouped(data, bins)
         data, counts = self.screened(data)
-        own = OwnBins(data, counts, bins, special, self._binning(), self.learns_blanks)
+        own = OwnBins(
+            data, counts, bins, special, self._binning(), self.learns_blanks, self.codes_apart
+        )
         card = self._fit_screened(own.data, counts, stage(progress, 0, 0.4) if texts else progress)
         card = self._finished(with_groups(own.read_back(card), groups))
         if not texts:
@@ -128,9 +133,10 @@ class TableRecipe(Recipe):
 
     def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
         names = [feature.name for feature in data.features]
+        apart = (self.special or ()) if self.codes_apart else ()
         return [
             *super()._cautions(sample, data, fitted),
             *discounted_copies(sample, data, self.row_weights),
             *cautions.heavy_rows(sample, self.row_weights),
-            *cautions.telling_blanks(fitted.counts, names, sample.n_rows, self.special or ()),
+            *cautions.telling_blanks(fitted.counts, names, sample.n_rows, apart),
         ]

@@ -60,7 +60,6 @@ def refine(
     monotone: Mapping[int, int] | None = None,
     progress: Progress = no_progress,
     pairs: Sequence[tuple[int, int]] = (),
-    coded: Mapping[int, int] | None = None,
 ) -> Fitted:
     """Fit the tables.
 
@@ -77,9 +76,6 @@ def refine(
     progress : callable
     pairs : sequence of (int, int)
         Pairs to take whatever the evidence, in place of a search.
-    coded : mapping, optional
-        From a numeric attribute to the one that holds its special codes, whose first category
-        stands for any number. Their errors are those of the sum of the two tables.
     """
     limits.FITTED_ROWS_BY_CLASSES.check(sample.n_rows, sample.n_classes)
     cells = (
@@ -112,11 +108,12 @@ def refine(
     elif max_pairs != 0:
         _add_pairs(fit, max_pairs or sum(BATCHES), monotone, stage(progress, 0.3, 0.75))
     curvature = fit.finish(WIDENING / regularization, stage(progress, 0.75, 0.97))
-    return tables(fit, curvature, coded or {}, stage(progress, 0.97, 1))
+    return tables(fit, curvature, stage(progress, 0.97, 1))
 
 
 def _count(sample: Sample, grids: Mapping[int, BinGrid], progress: Progress) -> Counts:
-    coding = Coding(sample.n_values, {attribute: grid.cuts for attribute, grid in grids.items()})
+    cuts = {attribute: grid.cuts for attribute, grid in grids.items()}
+    coding = Coding(sample.n_values, cuts, sample.special)
     limits.FITTED_VALUES_BY_CLASSES.check(np.maximum(coding.sizes, 1).sum(), sample.n_classes)
     return count(sample, coding, progress)
 

@@ -55,18 +55,24 @@ def make_axis(sample: Sample, counts: Counts, attribute: int, grid: BinGrid | No
     return Axis(attribute, levels, row_levels, basis_values, orders, splits)
 
 
-def _of_categories(shares: np.ndarray) -> tuple[np.ndarray, ...]:
+def _category_levels(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each value's level, and the shares of the levels that have rows."""
     least = 1 / MOST_CATEGORIES if np.count_nonzero(shares) > MOST_CATEGORIES else 0
     own = shares > least * (1 + 1e-9)
     levels = np.where(own, np.cumsum(own) - 1, np.count_nonzero(own))
-    shares = np.trim_zeros(np.bincount(levels, shares), "b")
+    return levels, np.trim_zeros(np.bincount(levels, shares), "b")
+
+
+def _of_categories(shares: np.ndarray) -> tuple[np.ndarray, ...]:
+    levels, shares = _category_levels(shares)
     splits = np.eye(len(shares))[:, : 1 if len(shares) == 2 else None]
     basis_values = centred(splits, shares) * (2 if len(shares) == 2 else np.sqrt(2))
     return levels, basis_values, np.ones(splits.shape[1], dtype=int), splits
 
 
 def _of_number(grid: BinGrid, shares: np.ndarray) -> tuple[np.ndarray, ...]:
-    known, blank = shares[:-1] / shares[:-1].sum(), shares[-1]
+    in_bins, unordered = np.split(shares, [len(grid.cuts) + 1])
+    known = ratio(in_bins, in_bins.sum())
     levels = np.arange(len(known))
     if len(known) > MOST_BINS:
         ranks = np.cumsum(known) - known / 2
@@ -78,9 +84,11 @@ def _of_number(grid: BinGrid, shares: np.ndarray) -> tuple[np.ndarray, ...]:
     basis_values = np.hstack([centred(line, merged), waves])
     orders = np.append(1, np.arange(1, waves.shape[1] + 1))
     splits = np.tri(n, k=-1)[:, :-1]
-    if blank:
-        is_blank = np.arange(n + 1)[:, None] == n
-        basis_values = np.hstack([2 * (is_blank - blank), np.pad(basis_values, [(0, 1), (0, 0)])])
-        splits = np.hstack([is_blank, np.pad(splits, [(0, 1), (0, 0)])])
-        orders = np.append(1, orders)
-    return np.append(levels, n), basis_values, orders, splits
+    # Special codes and the blank follow the bins, each with a function that lifts it alone.
+    more_levels, more_shares = _category_levels(unordered)
+    if m := len(more_shares):
+        lifts, below = np.eye(n + m, m, -n), [(0, m), (0, 0)]
+        basis_values = np.hstack([2 * (lifts - more_shares), np.pad(basis_values, below)])
+        splits = np.hstack([lifts, np.pad(splits, below)])
+        orders = np.append(np.ones(m, dtype=int), orders)
+    return np.append(levels, n + more_levels), basis_values, orders, splits

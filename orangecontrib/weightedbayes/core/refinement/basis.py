@@ -31,7 +31,7 @@ LEAST_RELEVANCE = 0.1
 class Kind(IntEnum):
     """What a basis function does."""
 
-    VALUE = 0  # lifts one category, or the blanks
+    VALUE = 0  # lifts one category, a special code, or the blanks
     LINE = 1  # rises with a number
     PARABOLA = 2  # with the line, all that Gaussian naive Bayes can draw
     COSINE = 3  # bends smoothly with a number's rank
@@ -83,6 +83,8 @@ def supported_slots(counts: Counts) -> np.ndarray:
     coding = counts.coding
     least = np.where(coding.is_numeric, 0, 1)[coding.owner]
     least[coding.missing] = 1
+    for attribute in coding.special:
+        least[coding.bin_slots(attribute).stop : coding.missing[attribute]] = 1
     return (counts.per_value > least) & counts.informative[coding.owner]
 
 
@@ -106,9 +108,7 @@ def make_basis(counts: Counts, grids: Mapping[int, BinGrid], monotone: Mapping[i
         slots = slice(coding.starts[attribute], coding.missing[attribute] + 1)
         shares = measures.value_probs[slots]
         if attribute in grids:
-            found = _of_number(
-                grids[attribute], shares, supported[slots][-1], attribute in monotone
-            )
+            found = _of_number(grids[attribute], shares, supported[slots], attribute in monotone)
         else:
             found = _of_categories(np.flatnonzero(supported[slots]), shares)
         for kind, functions in found:
@@ -144,13 +144,17 @@ def _of_categories(supported: np.ndarray, shares: np.ndarray) -> Functions:
         yield Kind.VALUE, sp.eye_array(len(shares), format="csr")[:, supported]
 
 
-def _of_number(grid: BinGrid, shares: np.ndarray, learns_blanks: bool, monotone: bool) -> Functions:
-    bins = np.arange(len(shares) - 1)
-    if learns_blanks:
-        yield Kind.VALUE, centred(np.arange(len(shares))[:, None] == len(bins), shares)
+def _of_number(
+    grid: BinGrid, shares: np.ndarray, supported: np.ndarray, monotone: bool
+) -> Functions:
+    bins = np.arange(len(grid.cuts) + 1)
+    # Special codes and the blank stand outside the order, as categories.
+    unordered = len(bins) + np.flatnonzero(supported[len(bins) :])
+    if len(unordered):
+        yield Kind.VALUE, centred(np.arange(len(shares))[:, None] == unordered, shares)
     if len(bins) < 2:
         return
-    shares = ratio(shares[:-1], shares[:-1].sum())
+    shares = ratio(shares[bins], shares[bins].sum())
     line = standard_line(grid.positions, shares)
     yield Kind.LINE, centred(line, shares)
     if monotone:

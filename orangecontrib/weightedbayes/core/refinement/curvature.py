@@ -97,14 +97,10 @@ class Curvature:
             step[span] = (roots.transpose(0, 2, 1) @ (roots @ step[span].T[..., None]))[..., 0].T
         return (step - step.mean(axis=1, keepdims=True)) * self._deviations[:, None]
 
-    def single_errors(self, sums: sp.csr_array | None = None) -> np.ndarray:
-        """Return the standard errors of the single tables; shape (slots, classes).
-
-        With `sums` (slots, slots), they are those of `sums @ table`.
-        """
+    def single_errors(self) -> np.ndarray:
+        """Return the standard errors of the single tables; shape (slots, classes)."""
         design, block = self._design, self._block
         basis_values = sp.csr_array(design.basis * self._deviations[: design.n_single])
-        basis_values = basis_values if sums is None else sums @ basis_values
         inside = basis_values[:, block.functions]
         variances = basis_values[:, block.others].power(2) @ self._diagonal
         for slots in cut_into_blocks(len(variances), len(block.functions), MOST_CELLS // 4):

@@ -139,7 +139,7 @@ class AdditiveFit:
         groups, coding = self._basis.groups, self.counts.coding
         smooth = groups.per_function(~np.isin(groups.kinds, [Kind.JUMP, Kind.STRETCH]))[:-1, None]
         table = self._basis.matrix @ (self.point.coefficients[: len(smooth)] * smooth)
-        return {attribute: table[coding.value_slots(attribute)] for attribute in self.grids}
+        return {attribute: table[coding.bin_slots(attribute)] for attribute in self.grids}
 
     def effects(self) -> np.ndarray:
         """Return the size of what each attribute does, alone and in pairs, without the offset."""

@@ -40,12 +40,12 @@ def finer_grids(fit: AdditiveFit, progress: Progress) -> dict[int, BinGrid]:
 
 
 def _places_in_bins(sample: Sample, attribute: int, grid: BinGrid) -> tuple[np.ndarray, ...]:
-    """Return the rows with a finite value, their bins, and their distances from the bins' means.
+    """Return the rows with a finite number, their bins, and their distances from the bins' means.
 
     The unit is the distance from one bin's mean to the next.
     """
     column = sample.columns(np.array([attribute]))[0]
-    rows = np.flatnonzero(np.isfinite(column))
+    rows = np.flatnonzero(np.isfinite(column) & ~np.isin(column, sample.special.get(attribute, ())))
     values, weights = column[rows].astype(float), sample.row_weights[rows]
     bins, n_bins = grid.cuts.searchsorted(values, side="right"), len(grid.cuts) + 1
     values /= np.abs(values).max()

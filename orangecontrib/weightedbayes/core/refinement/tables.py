@@ -1,12 +1,8 @@
 """From a finished fit to its tables, with each pair's purified."""
 
-from collections.abc import Mapping
-
 import numpy as np
-import scipy.sparse as sp
 
 from ...common.blocks import Progress
-from ...common.coding import Coding
 from ..fitted import Fitted, Pair
 from ..information import ratio
 from .axes import row_values
@@ -15,9 +11,7 @@ from .fit import AdditiveFit, mean_sizes
 from .pair_basis import PairBasis
 
 
-def tables(
-    fit: AdditiveFit, curvature: Curvature, coded: Mapping[int, int], progress: Progress
-) -> Fitted:
+def tables(fit: AdditiveFit, curvature: Curvature, progress: Progress) -> Fitted:
     """Return the model; its weights are the mean sizes of the terms' contributions."""
     counts, design, coefficients = fit.counts, fit.design, fit.point.coefficients
     coding = counts.coding
@@ -51,25 +45,9 @@ def tables(
     largest = largest if largest > 1e-12 * counts.classes.sum() else np.inf
     pairs = [pair._replace(weight=float(pair.weight / largest)) for pair in pairs]
     pairs.sort(key=lambda pair: -round(pair.weight, 9))
-    log_prior = fit.point.objective.log_prior
-    errors = curvature.single_errors(_with_codes(coding, coded) if coded else None)
+    log_prior, errors = fit.point.objective.log_prior, curvature.single_errors()
     doubts = fit.converged, fit.contradicted(curvature)
     return Fitted(counts, log_prior, table, sizes / largest, errors, tuple(pairs), *doubts)
-
-
-def _with_codes(coding: Coding, coded: Mapping[int, int]) -> sp.csr_array:
-    """Return the slots that add up for each bin of a number, and for each of its codes.
-
-    Both tables can score "no number", so each alone is far less certain than their sum. Its error
-    goes to the bin's or the code's slot, and the slot that it is added to gets none.
-    """
-    sums = sp.lil_array(sp.eye_array(coding.n_slots))
-    for number, codes in coded.items():
-        is_number, no_number = coding.starts[codes], coding.missing[number]
-        sums[coding.starts[number] : no_number, is_number] = 1
-        sums[is_number + 1 : coding.missing[codes], no_number] = 1
-        sums[is_number, is_number] = sums[no_number, no_number] = 0
-    return sp.csr_array(sums)
 
 
 def additive_part(scores: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, ...]:
