@@ -1,5 +1,7 @@
 """Inputs of the core, without a learner around them."""
 
+from dataclasses import replace
+
 import numpy as np
 import scipy.sparse as sp
 from scipy.special import softmax
@@ -9,7 +11,7 @@ from orangecontrib.weightedbayes.common.coding import Coding
 from orangecontrib.weightedbayes.core.binning import map_numeric
 from orangecontrib.weightedbayes.core.counts import count
 from orangecontrib.weightedbayes.core.refinement.axes import make_axis
-from orangecontrib.weightedbayes.core.refinement.fit import AdditiveFit
+from orangecontrib.weightedbayes.core.refinement.fit import SHUT, AdditiveFit
 from orangecontrib.weightedbayes.core.refinement.grid import fit_grid
 from orangecontrib.weightedbayes.core.refinement.pair_basis import propose
 from orangecontrib.weightedbayes.core.sample import NUMERIC, Sample
@@ -34,7 +36,9 @@ def objective_of(sample, pair=None):
     if pair:
         axes = [make_axis(sample, counts, i, grids.get(i)) for i in pair]
         fit.add_pairs([propose(*axes, *fit.derivatives()).basis], no_progress)
-    return fit.point.objective
+    # A jump on trial is held at 0, which no peer's numerics could follow.
+    variances = fit.point.objective.variances
+    return replace(fit.point.objective, variances=np.where(variances == SHUT, 1.0, variances))
 
 
 def predicted(fitted, X):

@@ -1,5 +1,7 @@
 """Row weights, class weights and blanks."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -22,8 +24,14 @@ from tests.shared_data import SHARED, needs_shared
 from tests.tables import LEARNERS, cuts_of, mixed, probs, reweighted, table_of
 
 pytestmark = pytest.mark.filterwarnings("error::orangecontrib.weightedbayes.DataWarning")
-copies_expected = pytest.mark.filterwarnings("ignore:Equal rows or whole weights")
+copies_expected = pytest.mark.usefixtures("without_warning_of_copies")
 each_kind = pytest.mark.parametrize("make", LEARNERS.values(), ids=list(LEARNERS))
+
+
+@pytest.fixture
+def without_warning_of_copies():
+    """A mark would not do: versions of pytest differ in whether the module's outranks it."""
+    warnings.filterwarnings("ignore", "Equal rows or whole weights")
 
 
 def survey(n_rows, seed):
