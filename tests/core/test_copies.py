@@ -117,6 +117,17 @@ def test_a_sample_of_the_patterns_is_enough(monkeypatch):
     assert without_copies(X, y, None) is None
 
 
+@pytest.mark.parametrize("matrix", [np.asarray, sp.csr_array])
+def test_a_glance_passes_distinct_rows_and_not_the_fewest_harmful_copies(matrix, monkeypatch):
+    X, y, random = noise(20_000)
+    for _ in range(5):
+        order = random.permutation(np.r_[:20_000, :3300])
+        assert without_copies(matrix(X[order]), y[order], None).sum() < 20_000
+    assert without_copies(matrix(X), y, np.full(20_000, 2.0)).sum() == 20_000
+    monkeypatch.setattr(copies, "_keys_if_repeated", None)
+    assert without_copies(matrix(X), y, None) is None
+
+
 @needs_shared
 def test_the_papers_sets_are_left_alone():
     paths = sorted((SHARED / "uci" / "paper").glob("*.arff"))

@@ -32,6 +32,11 @@ STRAYS = 0.01
 TRIM_QUANTILE, TRIM_FACTOR = 0.9, 5
 #: So many columns tell the rows of most long tables apart, and so many rows show whether they do.
 FIRST_COLUMNS, FIRST_ROWS = 8, 20_000
+#: A glance takes enough rows to meet this many pairs of equal ones, were the copies just harmful.
+#: It passes a table that shows fewer than half, which chance would do once in 10^8 times.
+GLANCE_PAIRS = 100
+#: It reads this many columns, which tell rows apart even where each has two values.
+GLANCE_COLUMNS = 32
 #: Neighbours are sought among the patterns with the lowest keys, a random sample of this size.
 MOST_CELLS = 4_000_000
 #: Among more columns than this, one that decides the class is no reason for rows to be equal.
@@ -59,7 +64,7 @@ def without_copies(X: Matrix, labels: np.ndarray, weights: np.ndarray | None) ->
     """
     weights = np.ones(len(labels)) if weights is None else weights
     rows = np.flatnonzero(~np.isnan(labels) & (weights > 0))
-    keys = _keys_if_repeated(X, rows, weights)
+    keys = None if _distinct_at_a_glance(X, rows, weights) else _keys_if_repeated(X, rows, weights)
     if keys is None:
         return None
     groups, row_groups = _merge(X, rows, keys, labels[rows].astype(np.intp), weights[rows])
@@ -86,6 +91,20 @@ def without_copies(X: Matrix, labels: np.ndarray, weights: np.ndarray | None) ->
 def _typical(weights: np.ndarray) -> float:
     """Return the mean weight, each counted by its weight. Dividing by it gives Kish's total."""
     return float(weights @ weights / weights.sum())
+
+
+def _distinct_at_a_glance(X: Matrix, rows: np.ndarray, weights: np.ndarray) -> bool:
+    """Tell from a random sample of a long table that its rows are far from harmful repeating."""
+    size = int(np.sqrt(2 * GLANCE_PAIRS * len(rows) / (HARMLESS - 1)))
+    if 2 * size > len(rows):
+        return False
+    some = rows[np.random.default_rng(0).choice(len(rows), size, replace=False)]
+    keys = row_keys(X[some, :GLANCE_COLUMNS] if isinstance(X, np.ndarray) else X[some])
+    totals = np.bincount(pd.factorize(keys)[0], weights[some])
+    # Two equal rows are both in the sample with the square of one row's chance.
+    of_pairs = (totals @ totals - weights[some] @ weights[some]) * (len(rows) / size) ** 2
+    used = weights if len(rows) == len(weights) else weights[rows]
+    return bool(_typical(used) + of_pairs / used.sum() < (1 + HARMLESS) / 2)
 
 
 def _keys_if_repeated(X: Matrix, rows: np.ndarray, weights: np.ndarray) -> np.ndarray | None:
@@ -132,9 +151,7 @@ def _is_lookup(distinct: np.ndarray, groups: _Groups) -> bool:
     values = [(codes, known[~np.isnan(known)]) for codes, known in values if len(known) > 1]
     for codes, known in values:
         if len(values) == 1:
-            is_code = (known == np.floor(known)).all() and known.max() < known.min() + 2 * len(
-                known
-            )
+            is_code = (known == np.floor(known)).all() and np.ptp(known) < 2 * len(known)
         else:
             is_code = len(known) < 2 / 3 * len(codes) and groups.isolated.mean() < 0.5
         if is_code and pd.Series(groups.classes).groupby(codes).nunique().max() == 1:
