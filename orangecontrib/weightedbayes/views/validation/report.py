@@ -99,7 +99,7 @@ def bands_section(found: Findings) -> Section:
     """Set the predicted rate beside the observed one, in bands of the score."""
     assert found.bands is not None
     rows: list[tuple[str, ...]] = [
-        (f"{_share(low)} to {_share(high)}", rows_text(n), _share(predicted), _share(observed))
+        (_span(low, high), rows_text(n), _share(predicted), _share(observed))
         for low, high, n, predicted, observed in found.bands.to_numpy().tolist()
     ]
     score = "Probability" if found.target is None else f"P({found.target})"
@@ -199,6 +199,10 @@ def _aligned(table: TextTable) -> list[str]:
 
 def _figure(value: float) -> str:
     return "-" if math.isnan(value) else f"{value:z.3f}"
+
+
+def _span(low: float, high: float) -> str:
+    return " to ".join(dict.fromkeys(map(_share, (low, high))))
 
 
 def _share(value: float) -> str:
