@@ -215,7 +215,7 @@ def test_a_narrow_sum_keeps_the_names_of_its_lines(evidence_widget):
 def test_a_window_opens_as_large_as_the_screen_allows(orange):
     widget = orange.create_widget(OWWeightOfEvidence)
     widget.show()
-    assert 0.9 < widget.width() / widget.screen().availableGeometry().width() < 1
+    assert 0.8 < widget.width() / widget.screen().availableGeometry().width() < 1
 
 
 def test_weights_of_two_kinds_are_told_apart(weights_widget):

@@ -3,7 +3,7 @@
 from AnyQt.QtWidgets import QWidget
 
 #: Of the screen's width and height. The rest is for the window's frame.
-MOST_OF_SCREEN = 0.92
+MOST_OF_SCREEN = 0.87
 
 
 def make_room(widget: QWidget) -> None:
