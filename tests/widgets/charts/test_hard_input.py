@@ -53,9 +53,7 @@ def test_hard_tables(orange, weights_widget, evidence_widget, learner, case):
     model = learner(data)
     weights = weights_widget(model, selection_method=1)
     assert set(model.attribute_weights) <= set(drawn_texts(weights))
-    assert list(orange.output(weights.Outputs.scores).X[:, 0]) == [
-        *model.attribute_weights.values()
-    ]
+    assert list(orange.output(weights.Outputs.scores).X[:, 0]) == [*model.part_weights.values()]
     if data.domain.attributes:
         reduced = main_output(orange, weights)
         for variable in data.domain.variables:
