@@ -103,6 +103,7 @@ def test_the_weights_are_those_worked_out_by_hand(example):
         assert overcast[:2] == ["outlook", "overcast"]
         return float(overcast[5]), workflow["Weight of Evidence"].evidence.probabilities["no"]
 
+    assert not workflow[WEIGHTED].model(days).any(), "the answer says that all days get yes"
     usual, before = third_day(), weights(workflow, WEIGHTED)
     workflow[WEIGHTED].controls.alpha.setValue(0.001)
     workflow.settle()
