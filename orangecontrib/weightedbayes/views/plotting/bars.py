@@ -106,6 +106,7 @@ def _draw_rows(
     faint: dict[str, Any] = {"color": theme.tint(0.8), "size": theme.font_size - 1, "ha": "right"}
     axes.text(0.995, -0.5, "Rows", va="bottom", **strip | faint)
     if new_rows is not None:
-        axes.text(0.91, -0.5, "Data", va="bottom", **strip | faint | {"color": NEW_ROWS})
+        keyed: dict[str, Any] = faint | {"color": NEW_ROWS}
+        axes.text(0.91, -0.5, "Data", va="bottom", **strip | keyed)
     for place, count in enumerate(rows):
         axes.text(0.995, place, rows_text(count), va="center", **strip | faint)

@@ -165,7 +165,7 @@ def _draw_rows(
     faint: dict[str, Any] = {"color": theme.tint(0.7), "size": theme.font_size - 1}
     axes.text(-0.012, STRIP / 3, "Rows", transform=axes.transAxes, ha="right", **faint)
     if new:
-        keyed = faint | {"color": NEW_ROWS, "va": "top"}
+        keyed: dict[str, Any] = faint | {"color": NEW_ROWS, "va": "top"}
         axes.text(-0.012, STRIP / 4, "Data", transform=axes.transAxes, ha="right", **keyed)
     for left, right, height, text in bars:
         ends = axis.share(np.array([left, right]))
