@@ -13,7 +13,7 @@ from ..scorecard import Scorecard
 from .alignment import table_with
 from .arrays import least_values
 from .converting import Converted
-from .variables import feature_of, is_transformed, variable_of
+from .variables import Bins, feature_of, is_transformed, variable_of
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,17 @@ class Unbinned:
             return data.get_column(self.raw)
         codes = data.transform(Domain([self.variable])).get_column(self.variable)
         return np.r_[self.standing, np.nan][np.nan_to_num(codes, nan=-1).astype(int)]
+
+
+def only_binned(columns: Domain, given: Domain) -> set[str]:
+    """Name those of a model's `columns` whose numbers the `given` rows hold only as bins."""
+    found = set()
+    for column in columns.attributes:
+        step = column.compute_value
+        step = step.variable.compute_value if isinstance(step, Bins) else step
+        if isinstance(step, Unbinned) and step.raw not in given:
+            found.add(column.name)
+    return found
 
 
 def folded(card: Scorecard, prepared: Domain) -> tuple[Scorecard, Domain]:

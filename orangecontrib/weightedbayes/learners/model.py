@@ -27,6 +27,7 @@ from .alignment import aligned, same_columns, table_of_frame, table_with
 from .arrays import is_binned, values_of_array
 from .converting import series_of
 from .figures import Figures
+from .folding import only_binned
 from .results import Breakdown, SearchTrace, frame_of
 from .sql import in_memory
 from .tables import described
@@ -298,7 +299,11 @@ class ScorecardModel(Model):
     ) -> pd.DataFrame:
         """Return for each row the `n` terms that push hardest towards the class `target`."""
         card, X = self.scorecard, self.match(data)
-        found = reasons(card, X, card.class_index(target), n, by_attribute=by_attribute)
+        as_bins = (
+            only_binned(self.domain, data.domain) if isinstance(data, Table | Instance) else ()
+        )
+        index = card.class_index(target)
+        found = reasons(card, X, index, n, by_attribute=by_attribute, binned=as_bins)
         return found.set_axis(data.index) if isinstance(data, pd.DataFrame) else found
 
     def breakdown(self, name: str | Variable) -> list[Breakdown]:

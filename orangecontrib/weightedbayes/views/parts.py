@@ -1,6 +1,6 @@
 """How the parts of a row's prediction are written: in reasons, in notebooks and on the canvas."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -22,21 +22,31 @@ class Entry(NamedTuple):
     bin: str = ""
 
 
-def value_texts(card: Card, term: Term, X: Matrix, rows: np.ndarray) -> np.ndarray:
-    """Write the values that some matched rows have in a term."""
-    columns = (card.positions[name] for name in term.features)
-    first, *second = (_texts(card.features[i], X[rows, np.full_like(rows, i)]) for i in columns)
+def value_texts(
+    card: Card, term: Term, X: Matrix, rows: np.ndarray, binned: Container[str] = ()
+) -> np.ndarray:
+    """Write the values that some matched rows have in a term.
+
+    Of the `binned` features the rows gave only the bin, so their numbers are mere stand-ins.
+    """
+    first, *second = (
+        _texts(card.feature(name), X[rows, np.full_like(rows, card.positions[name])], binned)
+        for name in term.features
+    )
     return first + TIMES + second[0] if second else first
 
 
-def entry_of(card: Card, term: Term, row: np.ndarray, cells: Mapping[str, str]) -> Entry:
+def entry_of(
+    card: Card, term: Term, row: np.ndarray, cells: Mapping[str, str], binned: Container[str] = ()
+) -> Entry:
     """Write a matched row's entry in a term.
 
     `cells` has the filled cells as the data writes them. It names what matching has lost: a
-    value that the model does not know, or knows only as one of the rare ones.
+    value that the model does not know, or knows only as one of the rare ones. `binned` is as in
+    `value_texts`.
     """
     entries = [
-        _entry(card.feature(name), float(row[card.positions[name]]), cells.get(name))
+        _entry(card.feature(name), float(row[card.positions[name]]), cells.get(name), binned)
         for name in term.features
     ]
     values = TIMES.join(entry.value for entry in entries)
@@ -59,20 +69,30 @@ def signed(size: float) -> str:
     return f"{size:+.3f}".replace("-", "−").replace("inf", "∞") if size else "0"
 
 
-def _entry(feature: Feature, value: float, cell: str | None) -> Entry:
+def _entry(feature: Feature, value: float, cell: str | None, binned: Container[str]) -> Entry:
     text = feature.text(value)
     if np.isnan(value):
         return Entry(cell or text)
     if feature.other and value == feature.size - 1:
         return Entry(cell or text, text)
+    if feature.name in binned:
+        return Entry(_bin_label(feature, value))
     if feature.cuts and feature.kind != "word":
-        return Entry(text, feature.labels[np.searchsorted(feature.cuts, value, side="right")])
+        return Entry(text, _bin_label(feature, value))
     return Entry(text)
 
 
-def _texts(feature: Feature, values: np.ndarray) -> np.ndarray:
+def _bin_label(feature: Feature, value: float) -> str:
+    return feature.labels[np.searchsorted(feature.cuts or (), value, side="right")]
+
+
+def _texts(feature: Feature, values: np.ndarray, binned: Container[str]) -> np.ndarray:
     values = np.asarray(values, dtype=float).ravel()
     # By their bits, as a blank and an unseen value are both NaN.
     distinct, places = np.unique(values.view(np.uint64), return_inverse=True)
-    texts = [feature.text(value) for value in distinct.view(float).tolist()]
+    numbers = distinct.view(float).tolist()
+    if feature.name in binned:
+        texts = [_entry(feature, value, None, binned).value for value in numbers]
+    else:
+        texts = list(map(feature.text, numbers))
     return np.array(texts, dtype=object)[places]

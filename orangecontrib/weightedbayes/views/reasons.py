@@ -1,5 +1,6 @@
 """The strongest reasons for a class in each row, found a block of rows at a time."""
 
+from collections.abc import Container
 from numbers import Integral
 
 import numpy as np
@@ -23,6 +24,7 @@ def reasons(
     n: int = 4,
     progress: Progress = no_progress,
     by_attribute: bool = False,
+    binned: Container[str] = (),
 ) -> pd.DataFrame:
     """Do as `Scorecard.reasons` does, for rows that are matched already."""
     if isinstance(n, bool) or not isinstance(n, Integral) or n < 0:
@@ -35,7 +37,7 @@ def reasons(
     }
     terms, effects = _strongest(card, X, target, n, progress, by_attribute)
     names = np.array([*(term.name for term in card.terms), ""], dtype=object)
-    values = _values(card, X, terms)
+    values = _values(card, X, terms, binned)
     for k in range(n):
         columns[f"reason {k + 1}"] = names[terms[:, k]]
         columns[f"value {k + 1}"] = values[:, k]
@@ -95,10 +97,10 @@ def _with_pairs_shared(effects: np.ndarray, terms: np.ndarray, pairs: np.ndarray
     return effects[:, :n_singles]
 
 
-def _values(card: Card, X: Matrix, terms: np.ndarray) -> np.ndarray:
+def _values(card: Card, X: Matrix, terms: np.ndarray, binned: Container[str]) -> np.ndarray:
     """Write out the rows' own values in the terms of shape (rows, n)."""
     texts = np.full(terms.size, "", dtype=object)
     for term, places in pd.Series(terms.ravel()).groupby(terms.ravel()).indices.items():
         if term >= 0:
-            texts[places] = value_texts(card, card.terms[term], X, places // terms.shape[1])
+            texts[places] = value_texts(card, card.terms[term], X, places // terms.shape[1], binned)
     return texts.reshape(terms.shape)

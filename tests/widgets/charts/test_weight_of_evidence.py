@@ -166,8 +166,13 @@ def test_values_are_the_users_unless_binned_upstream(orange, evidence_widget):
     assert column(orange, evidence_widget(KL(iris), iris), "Value")["petal length"] == "1.4"
     binned = Discretize()(iris)
     for data in (iris, binned):
-        values = column(orange, evidence_widget(KL(binned), data), "Value")
-        assert values["petal length"] == str(binned[0]["petal length"])
+        widget, cells = evidence_widget(KL(binned), data), data[0]
+        assert column(orange, widget, "Value")["petal length"] == str(cells["petal length"])
+        reasons = orange.output(widget.Outputs.reasons)[0]
+        assert reasons["Value 1"].value == str(cells[reasons["Reason 1"].value])
+        assert KL(binned).reasons(data, "Iris-setosa")["value 1"][0] == reasons["Value 1"].value
+        widget.controls.show_sum.click()
+        assert widget.view.chart.cells(4)[1].startswith(str(cells["petal length"]))
 
 
 def test_lacking_columns_are_named(orange, evidence_widget):

@@ -42,7 +42,7 @@ def term_pushes(
         name = attributes[i].name
         entry = Entry(cells.get(name, BLANK))
         if values.as_given[i]:
-            entry = entry_of(card, card.terms[values.features[i]], matched, cells)
+            entry = entry_of(card, card.terms[values.features[i]], matched, cells, values.binned)
         is_blank = name not in cells and not values.is_word[i]
         if card.preprocessed and adds[i] and is_blank and not np.isnan(readings[i]):
             entry = entry._replace(value=f"{BLANK}, imputed")
@@ -53,7 +53,7 @@ def term_pushes(
         count, remark = matched[card.positions[names[i]]], "" if adds[i] else NO_EVIDENCE
         pushes.append(Push(names[i], f"{count:g}", float(sizes[i]), remark))
     for i, pair in enumerate(card.pairs, start=n_singles):
-        value, label = entry_of(card, pair, matched, cells)
+        value, label = entry_of(card, pair, matched, cells, values.binned)
         remark = "" if adds[i] else NO_EVIDENCE
         pushes.append(Push(pair.name, value, float(sizes[i]), remark, True, label))
 

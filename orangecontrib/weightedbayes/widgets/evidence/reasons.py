@@ -31,7 +31,9 @@ def reasons_table(
         for block in cut_into_blocks(len(of_class), cells_per_row(scored.X), BLOCK_CELLS):
             rows = of_class[block]
             part = stage(progress, done / n_rows, (done + len(rows)) / n_rows)
-            found = reasons(card, scored.X[rows], index, n, part, by_attribute)
+            found = reasons(
+                card, scored.X[rows], index, n, part, by_attribute, scored.values.binned
+            )
             # The scorecard's own answers are those before any calibration and threshold.
             found["prediction"] = scored.predicted[rows].astype(float)
             found["probability"] = scored.probabilities[rows, index]

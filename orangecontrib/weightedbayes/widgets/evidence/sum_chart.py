@@ -46,7 +46,7 @@ def summands(scored: ScoredRows, row: int, n_shown: int | None) -> list[Summand]
     found = [Summand(PRIOR, "", "", np.exp(card.prior), card.prior)]
     for i in sorted(order[:n_shown]):
         term, unseen = card.terms[i], lines[i] == card.scoring.no_evidence
-        value, label = entry_of(card, term, matched, cells)
+        value, label = entry_of(card, term, matched, cells, scored.values.binned)
         used = np.full(len(known), np.nan) if unseen else scored.conditionals[lines[i]]
         value += f" ({label.strip('()')})" * bool(label)
         found.append(Summand(term.name, value, weight_text(term.weight), used, scores[i]))

@@ -11,6 +11,7 @@ from Orange.preprocess import ReplaceUnknowns
 from ...columns.words import name_of
 from ...common.names import find
 from ...learners.converting import series_of
+from ...learners.folding import only_binned
 from ...learners.model import ScorecardModel
 from ...learners.variables import Bins
 
@@ -48,6 +49,8 @@ class Values:
     is_word : array of shape (attributes,)
     as_given : array of shape (attributes,)
         Whether that feature holds the attribute's own values, and not rescaled or recoded ones.
+    binned : set of str
+        The numbers of which the data has only the bin, as it comes from Discretize.
     """
 
     def __init__(self, model: ScorecardModel, data: Table) -> None:
@@ -57,6 +60,7 @@ class Values:
         self.features = np.array([card.positions.get(v.name, -1) for v in attributes], dtype=int)
         self.is_word = np.array([f.kind == "word" for f in card.features] + [False])[self.features]
         self.as_given = self.features >= 0
+        self.binned = only_binned(model.domain, data.domain)
         self._in_x: dict[str, int] = {}
         self._elsewhere: dict[str, Variable] = {}
         names = [v.name for v in (*data.domain.variables, *data.domain.metas)]
