@@ -1,14 +1,18 @@
 """A jump or a quadrant appears where the truth has one, and nowhere else."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from Orange.data import Table
 from scipy.special import expit
 from scipy.stats import multivariate_normal
+from sklearn.metrics import log_loss
 
+from orangecontrib.weightedbayes import DataWarning
 from orangecontrib.weightedbayes.core.refinement import jumps, refine
 from orangecontrib.weightedbayes.core.refinement.basis import Kind
 from orangecontrib.weightedbayes.core.sample import NUMERIC, Sample
+from orangecontrib.weightedbayes.estimators import RefinedNB
 from tests.shared_data import SHARED, needs_shared
 
 
@@ -73,3 +77,11 @@ def test_the_amount_of_a_german_credit_has_no_cliff():
     table = fitted.table[fitted.counts.coding.value_slots(amount)]
     below_7000 = fitted.counts.coding.cuts[amount] < 7000  # above, the bins are thousands wide
     assert np.abs(np.diff(table[:, 1] - table[:, 0]))[below_7000].max() < 0.2
+
+
+@needs_shared
+def test_the_true_edges_of_home_equity_loans_keep_their_jumps():
+    train, test = (pd.read_csv(SHARED / "raw" / f"hmeq-{n}.csv.gz") for n in ("train", "test"))
+    with pytest.warns(DataWarning, match="blanks"):
+        model = RefinedNB().fit(train.iloc[:, :-1], train.iloc[:, -1])
+    assert log_loss(test.iloc[:, -1], model.predict_proba(test.iloc[:, :-1])) < 0.30

@@ -13,7 +13,7 @@ from .grid import BinGrid
 #: More bins than this are merged, and of more categories than this, the rare share a level.
 #: Judging a pair takes time in proportion to its cells, and to the cube of its functions.
 MOST_BINS, MOST_CATEGORIES = 48, 32
-#: More than a single table has, so that a pair can draw a narrow ridge or an island.
+#: Twice a single table's, so that a pair can draw a narrow ridge or an island.
 N_COSINES = 12
 
 

@@ -16,8 +16,8 @@ from ..counts import Counts
 from ..information import measure, ratio
 from .grid import BinGrid
 
-#: Enough for four humps. Anything sharper is left to the jumps.
-N_COSINES = 9
+#: Enough for three humps. More would imitate a true step with ripples, and so keep its jump out.
+N_COSINES = 6
 #: The line flattens this many standard deviations from the mean, so that outliers cannot pull it.
 FARTHEST = 3.0
 #: Centring takes values x values cells, and changes little where there are many.

@@ -27,8 +27,6 @@ ROUGH, EXACT = 0.1, 1e-3
 LEAST_DISPERSION = 0.3
 #: A row's own squared residual has this share in its curvature, so that no outlier invents a pair.
 SHARE_OF_SQUARES = 0.15
-
-
 #: Jumps are tried early, before the curves have bent to imitate them, and again once the other
 #: tables have settled.
 JUMP_ROUNDS = (0, 3)

@@ -17,6 +17,7 @@ from .variances import LEAST_FOR_OFFSET
 #: With a jump the curve may straighten, and without one it may bend. So the curved functions'
 #: variances are tried at these multiples, and each side of the test takes its best.
 CURVE_SCALES = np.array([0.01, 0.1, 1.0, 10.0])
+#: The kinds that can imitate a jump.
 CURVED = (Kind.PARABOLA, Kind.COSINE, Kind.STAIR)
 #: A sharp edge is worth drawing if it moves the score by about 1.
 JUMP_VARIANCE = 1.0

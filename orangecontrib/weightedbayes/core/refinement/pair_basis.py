@@ -31,7 +31,7 @@ MOST_FUNCTIONS = 1100
 MOST_SQUARES = 50_000
 #: A finer table must gain more log evidence than this, or the simpler one is as good.
 SLACK = 0.2
-#: The single tables can supply margins up to this order. Their faster cosines are held too tightly.
+#: The single tables have cosines up to this order, and so can supply these margins.
 MARGIN_ORDER = 6
 
 

@@ -13,6 +13,7 @@ from ..likelihoods import Likelihoods
 from ..sample import Sample
 from . import levels
 
+#: As in Hall's method.
 N_TREES = 10
 #: Up to this many distinct rows and stored answers, scikit-learn grows the trees.
 FEW_ROWS, FEW_ANSWERS = 10_000, 1_000_000
