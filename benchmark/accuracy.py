@@ -108,6 +108,7 @@ def _ebm(**settings: int) -> Any:
 CONTENDERS = {
     "pairwise": Contender(estimators.PairwiseNB),
     "refined": Contender(estimators.RefinedNB),
+    "weighted": Contender(estimators.WeightedNB),
     "compact": Contender(estimators.CompactNB),
     "forest": Contender(lambda: RandomForestClassifier(100, random_state=0), _one_hot),
     "xgboost": Contender(_xgboost, _one_hot),
