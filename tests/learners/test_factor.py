@@ -51,6 +51,12 @@ def test_the_factor_is_the_best_for_rows_left_out_of_their_counts():
     assert ratios.scorecard.about.factor is None
 
 
+def test_classes_of_one_row_do_not_pull_the_factor_down():
+    y = np.r_[np.arange(60) % 2, 2:12]
+    X = pd.DataFrame(np.repeat(y[:, None] % 2, 8, axis=1)).astype("category")
+    assert factor_of(X, y) == factor_of(X[:60], y[:60]) == 1
+
+
 def test_echoes_are_no_worse_than_the_prior():
     train, test = table_of(*echoes(1000), 3), table_of(*echoes(1000, seed=1), 3)
     models = (WeightedNaiveBayesLearner(scaling=s)(train) for s in ("fitted", "max"))

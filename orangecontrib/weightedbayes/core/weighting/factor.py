@@ -13,6 +13,7 @@ from ...common.blocks import cut_into_blocks
 from ...common.matrices import cells_per_row
 from ...common.softmax import softmax
 from ..likelihoods import Likelihoods
+from ..sample import remainder
 from ..summary import Rows
 
 #: The search ends here; attributes then count for nothing.
@@ -34,10 +35,14 @@ def fit_factor(rows: Rows, likelihoods: Likelihoods, weights: np.ndarray) -> flo
     evidence -= evidence[np.arange(len(rows.y)), rows.y][:, None]
     evidence = np.asfortranarray(evidence)  # the layout that softmax works in
 
+    # Without a class's only row the model has no such class, and is wrong whatever the factor.
+    others = remainder(likelihoods.counts.classes[rows.y], np.minimum(rows.own_weights, 1))
+    judged = rows.weights * (others > 0)
+
     def slope(log_factor: float) -> float:
         factor = math.exp(log_factor)
         probabilities, _ = softmax(likelihoods.log_prior + factor * evidence)
-        return float(rows.weights @ (probabilities * evidence).sum(axis=1)) + log_factor / factor
+        return float(judged @ (probabilities * evidence).sum(axis=1)) + log_factor / factor
 
     # The loss is convex in the factor, so its slope changes sign once. Halving brackets that.
     high, low = 0.0, 0.0
