@@ -100,10 +100,10 @@ SHARED_FLAGS = f"{TRAINING} --plot p.png"
 COMMANDS = [
     "canvas",
     f"weights file {SHARED_FLAGS} {LEARNER} --tables",
-    f"fit file --out m.json {TRAINING} {LEARNER} --stream --scheduler address",
+    f"fit file --out m.json {TRAINING} {LEARNER} --stream --scheduler address --cutoff c=0.2",
     f"predict m.json file --out s.csv --keep k --reasons 2 --towards c {READING} "
     "--by-attribute --cutoff c=0.2",
-    f"check m.json file --out p.html --max-psi 0.2 --target t --weight w --cutoff c=0.2 {READING}",
+    f"check m.json file --out p.html --max-psi 0.2 --target t --weight w {READING} --cutoff c=0.2",
     "export m.json --out m.sql --table t --dialect mysql --points 1 --odds 2 "
     "--points-to-double 3 --good g --credit-points --cutoff c=0.2",
     f"compare a b {SHARED_FLAGS} --baseline kl --folds 3 --repeats 2 --seed 1 --paper --csv c.csv"

@@ -56,7 +56,7 @@ def stratified(sizes: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray | N
     """
     if sizes.sum() <= size:
         return sizes, None
-    floor = np.minimum(sizes, max(int(RARE_SHARE * size) // np.count_nonzero(sizes), 1))
+    floor = np.minimum(sizes, max(int(RARE_SHARE * size // np.count_nonzero(sizes)), 1))
     rare = np.zeros(len(sizes), dtype=bool)
     while True:  # what the rare classes take can make another one rare
         rate = max(size - floor[rare].sum(), 0) / max(sizes[~rare].sum(), 1)

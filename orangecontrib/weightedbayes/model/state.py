@@ -173,7 +173,8 @@ def _points(state: dict) -> Points:
         for line in state["lines"]
     )
     curve = tuple(Trial(**trial) for trial in state.get("curve", ()))
-    return Points(**state | {"lines": lines, "curve": curve})
+    read: dict[str, Any] = {"lines": lines, "curve": curve}
+    return Points(**state | read)
 
 
 def _feature(state: dict) -> Feature:
@@ -215,9 +216,9 @@ def _term(state: dict) -> Term:
 
 
 def _about(state: dict) -> About:
-    kinds = {"settings": dict, "rows": int, "search": dict, "warnings": list | tuple}
-    kinds |= {"left_out": list | tuple, "factor": float | int, "text_weights": dict}
-    kinds["score_bands"] = dict
+    kinds: dict[str, Any] = {"rows": int, "factor": float | int}
+    kinds |= dict.fromkeys(["settings", "search", "text_weights", "score_bands"], dict)
+    kinds |= dict.fromkeys(["warnings", "left_out"], list | tuple)
     given = {key: state[key] for key in About._fields if state.get(key) is not None}
     about = About(**{key: _typed(value, kinds.get(key, str), key) for key, value in given.items()})
     if bands := given.get("score_bands"):
@@ -232,9 +233,8 @@ def _about(state: dict) -> About:
             "stop_reason": str(search["stop_reason"]),
             "rejected": rejected and [str(rejected[0]), float(rejected[-1])],
         }
-    _dumps(
-        [dict(about.settings), search, list(map(float, (about.text_weights or {}).values()))]
-    )  # refuses NaN
+    weights = list(map(float, (about.text_weights or {}).values()))
+    _dumps([dict(about.settings), search, weights])  # refuses NaN
     warnings = tuple(_typed(text, str, "a warning") for text in about.warnings)
     left_out = tuple(_typed(name, str, "a column that is left out") for name in about.left_out)
     return about._replace(search=search, warnings=warnings, left_out=left_out)

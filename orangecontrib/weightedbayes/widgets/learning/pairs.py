@@ -47,6 +47,7 @@ class PairsButton(QPushButton):
         for part in self.first, QLabel(TIMES.strip()), self.second, self.add_button:
             adding.addWidget(part, isinstance(part, ComboBoxSearch))
         for combo in self.first, self.second:
+            combo.setToolTip("One of the two attributes of a pair to add.")
             combo.setMinimumContentsLength(14)
             combo.setSizeAdjustPolicy(combo.AdjustToMinimumContentsLengthWithIcon)
             combo.currentIndexChanged.connect(self._enable)
