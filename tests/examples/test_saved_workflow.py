@@ -72,6 +72,36 @@ NEWER_SETTINGS = {
     "Weight of Evidence": {"n_reasons": 2},
     "Export Model": {"table": "clinic.patients", "dialect": "duckdb"},
 }
+SETTINGS_OF_0_3_0 = {
+    "Edit Bins": {
+        "edits": {
+            "age": {"kind": "number", "cuts": (45.0, 60.0)},
+            "major vessels colored": {"kind": "number", "special": (3.0,)},
+            "thal": {"kind": "category", "groups": (("fixed defect", "reversable defect"),)},
+        },
+        "attribute": "thal",
+        "target_class": "0",
+        "learns_blanks": True,
+    },
+    "Weighted Naive Bayes": {"scaling": "fitted", "column_types": {"gender": "ignore"}},
+    "Refined Naive Bayes": {"directions": {"max HR": 1}, "monotone_class": "0"},
+    "Pairwise Naive Bayes": {"chosen_pairs": [("age", "gender")]},
+    "Compact Naive Bayes": {"max_lines": 6, "max_conditions": 1},
+    "Text Naive Bayes": {"column_types": {"note": "text"}},
+    "Attribute Weights": {"by_class": True, "show_chance": False},
+    "Weight of Evidence": {"show_sum": True, "by_attribute": True},
+    "Export Model": {
+        "has_cutoff": True,
+        "cutoff_class": "1",
+        "cutoff_percent": 30.0,
+        "good_class": "0",
+        "points": 500,
+        "odds": 20,
+        "points_to_double": 40,
+        "query_points": True,
+    },
+    "Database Table": {"source": 1, "query": "SELECT * FROM loans", "discover": False},
+}
 
 LEARNER_INPUTS = {"data": "Data", "preprocessor": "Preprocessor"}
 TABLE_INPUTS = {**LEARNER_INPUTS, "bins": "Bins"}
@@ -133,6 +163,7 @@ def test_no_saved_setting_is_a_default():
     for description in registry().widgets(widgets.NAME):
         kind = name_lookup(description.qualified_name)
         settings = SETTINGS.get(description.name, {}) | NEWER_SETTINGS.get(description.name, {})
+        settings |= SETTINGS_OF_0_3_0.get(description.name, {})
         for name, value in settings.items():
             assert getattr(kind, name).default != value, name
 
@@ -163,3 +194,24 @@ def test_the_second_releases_workflow_keeps_its_settings_and_results(example):
     assert (fitted["class_weight"], fitted["monotone"]) == ({"1": 5}, {"age": 1, "max HR": -1})
     assert set(workflow.received("Selected", "Data").get_column("thal")) == {0}
     assert workflow.received("Predictions", "Predictors").scorecard.target == "diameter narrowing"
+
+
+def test_the_third_releases_workflow_has_every_widget_and_keeps_its_settings(example):
+    workflow = example(SAVED.parents[1] / "0.3.0" / "workflow.ows")
+    assert sum(title.endswith("Naive Bayes") for title in workflow.widgets) == 6
+    assert {"Attribute Effects", "Import Model"} <= workflow.widgets.keys()
+    for title, settings in SETTINGS_OF_0_3_0.items():
+        assert {name: getattr(workflow[title], name) for name in settings} == settings
+    cards = {
+        kind: workflow[f"{kind} Naive Bayes"].model.scorecard
+        for kind in ("Weighted", "Selective", "Refined", "Pairwise", "Compact", "Text")
+    }
+    assert cards["Selective"].feature("age").cuts == (45, 60)
+    assert cards["Selective"].feature("thal").size == 2
+    assert cards["Refined"].feature("major vessels colored").special == (3,)
+    assert cards["Refined"].about.settings["monotone_class"] == "0"
+    assert "gender" in cards["Selective"].positions.keys() - cards["Weighted"].positions.keys()
+    assert [set(pair.features) for pair in cards["Pairwise"].pairs] == [{"age", "gender"}]
+    assert 0 < len(cards["Compact"].points.lines) <= 6
+    assert "note: steady" in cards["Text"].positions
+    assert workflow.received("Predictions", "Predictors").scorecard.cutoff == ("bad", 0.3)

@@ -3,6 +3,7 @@
 A model's .json holds what it gave then, for every tenth row of heart_disease or the data it names.
 """
 
+import gzip
 import json
 import pickle
 import pickletools
@@ -76,9 +77,13 @@ def test_a_saved_model_opens_whole(name, saved_again):
     assert Scorecard.from_json(model.scorecard.to_json()) == model.scorecard
 
 
-@pytest.mark.parametrize("name", ["pairwise", "steered", "dated", "text"])
-def test_a_scorecard_of_0_2_0_opens_as_a_pickle_and_as_json(name):
-    folder = SAVED / "0.2.0"
+@pytest.mark.parametrize(
+    "release, name",
+    [("0.2.0", name) for name in ("pairwise", "steered", "dated", "text")]
+    + [("0.3.0", name) for name in ("weighted", "compact", "pairwise", "text", "discretized")],
+)
+def test_a_scorecard_opens_as_a_pickle_and_as_json(release, name):
+    folder = SAVED / release
     then = json.loads((folder / f"{name}.expected.json").read_text())
     model = pickle.loads((folder / f"{name}.pkcls").read_bytes())
     card, rows = Scorecard.load(folder / f"{name}.json"), pd.DataFrame(then["rows"])
@@ -87,6 +92,22 @@ def test_a_scorecard_of_0_2_0_opens_as_a_pickle_and_as_json(name):
     assert model.explain(rows).attributes == then["parts"]
     for found in probs(model, rows), card.predict_proba(rows):
         np.testing.assert_allclose(found, then["probabilities"], atol=1e-12)
+    if "predictions" in then:
+        assert card.predict(rows).tolist() == then["predictions"]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_the_estimators_of_0_3_0_predict_as_they_did_and_one_goes_on():
+    folder = SAVED / "0.3.0"
+    estimators = pickle.loads(gzip.decompress((folder / "estimators.pickle.gz").read_bytes()))
+    then = json.loads((folder / "estimators.expected.json").read_text())
+    X = pd.read_csv(folder / "loans.csv")
+    y = X.pop("c#outcome")
+    assert estimators.keys() == then.keys()
+    for name, estimator in estimators.items():
+        np.testing.assert_allclose(estimator.predict_proba(X[::50]), then[name], atol=1e-12)
+    whole = estimators["partial_fit"].partial_fit(X[200:], y[200:])
+    np.testing.assert_allclose(whole.predict_proba(X[::50]), then["WeightedNB"], atol=1e-6)
 
 
 def test_a_file_holds_the_categories_names_but_no_table():
