@@ -1,4 +1,4 @@
-"""The pairwise fit's CPU time beside a forest's and EBM's, and its growth with the data."""
+"""The pairwise fit's CPU time beside a forest's, LightGBM's and EBM's, and how it grows."""
 
 from importlib.util import find_spec
 from pathlib import Path
@@ -23,21 +23,23 @@ def report(scale: float, folder: Path) -> None:
     paths = paths[: max(1, round(len(paths) * scale))]
     print(LINE.format("Pairwise fit", "Peer", "ours, s", "peer, s", "ratio"))
     if paths:
-        _race(f"{len(paths)} tables", paths, "forest")
+        peers = ["forest", "lightgbm"] if find_spec("lightgbm") else ["forest"]
+        _race(f"{len(paths)} tables", paths, peers)
     else:
         print(f"The work on public data is left out: {folder} has no tables.")
     if scale >= 1 and find_spec("interpret"):
         for path in paths:
             if (name := path.name.split(".")[0]) in SMALL:
-                _race(name, [path], "ebm")
+                _race(name, [path], ["ebm"])
     for n_rows in (250_000, 1_000_000):
         _grow(_interacting(max(100, round(n_rows * scale))))
     print()
 
 
-def _race(name: str, paths: list[Path], peer: str) -> None:
-    ours, theirs = (sum(measure(path, who).seconds for path in paths) for who in ("pairwise", peer))
-    print(LINE.format(name, peer, f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}x"))
+def _race(name: str, paths: list[Path], peers: list[str]) -> None:
+    ours, *times = (sum(measure(p, who).seconds for p in paths) for who in ("pairwise", *peers))
+    for peer, theirs in zip(peers, times, strict=True):
+        print(LINE.format(name, peer, f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}x"))
 
 
 def _interacting(n_rows: int) -> Table:

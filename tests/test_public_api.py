@@ -108,7 +108,8 @@ COMMANDS = [
     "--points-to-double 3 --good g --credit-points --cutoff c=0.2",
     f"compare a b {SHARED_FLAGS} --baseline kl --folds 3 --repeats 2 --seed 1 --paper --csv c.csv"
     " --measure accuracy,log-loss,auc"
-    " --learners kl,kl:mean,sbc,sbc:training,refined,pairwise,compact,text,orange-nb,logistic,forest",
+    " --learners kl,kl:mean,sbc,sbc:training,refined,pairwise,compact,text,"
+    "orange-nb,logistic,forest",
 ]
 
 

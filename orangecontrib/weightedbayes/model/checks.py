@@ -44,9 +44,10 @@ def read_only_feature(feature: Feature) -> Feature:
     """Return a feature that holds tuples where it was given lists or arrays."""
     if {list, np.ndarray}.isdisjoint(map(type, feature)):
         return feature
+    fields: dict[str, Any] = feature._asdict()
     loose: dict[str, Any] = {
         name: tuple(value.tolist() if isinstance(value, np.ndarray) else value)
-        for name, value in zip(feature._fields, feature, strict=True)
+        for name, value in fields.items()
         if isinstance(value, list | np.ndarray)
     }
     return feature._replace(**loose)
