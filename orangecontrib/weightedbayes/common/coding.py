@@ -125,17 +125,22 @@ class Coding:
         """
         if self._shared_cuts is not None:
             return self._slots_by_shared_cuts(values, attributes, self._shared_cuts)
+        slots = self.indices(values, attributes)
+        slots += self._first_slots[attributes]
+        return slots
+
+    def indices(self, values: np.ndarray, attributes: np.ndarray | slice = ALL) -> np.ndarray:
+        """Return each value's slot, counted from the first of its attribute."""
         if self.cuts:
             bins = self._bins(values, self.starts[attributes], self.missing[attributes])
             for k, codes in enumerate(self._codes):
                 bins = np.where(values == codes[attributes], self._n_bins[attributes] + k, bins)
             values = np.where(self.is_numeric[attributes] & ~np.isnan(values), bins, values)
         # fmin ignores NaN, so missing values get the code after the last value's.
-        slots = np.fmin(values, self._missing_codes[attributes]).astype(np.int32, order="C")
-        if slots.min(initial=0) < 0:  # such as pandas' -1; it would index another table
-            slots = np.where(slots < 0, self.sizes[attributes], slots).astype(np.int32, order="C")
-        slots += self._first_slots[attributes]
-        return slots
+        found = np.fmin(values, self._missing_codes[attributes]).astype(np.int32, order="C")
+        if found.min(initial=0) < 0:  # such as pandas' -1; it would index another table
+            found = np.where(found < 0, self.sizes[attributes], found).astype(np.int32, order="C")
+        return found
 
     def _slots_by_shared_cuts(
         self, values: np.ndarray, attributes: np.ndarray | slice, cuts: np.ndarray

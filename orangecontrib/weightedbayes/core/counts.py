@@ -56,21 +56,23 @@ def count(
     limits.VALUES_BY_CLASSES.check(np.maximum(coding.sizes, 1).sum(), n_classes)
     hashes = np.zeros(0 if salts is None else sample.n_rows, dtype=np.int32)
     # A hash sums salt x (slot - the slot of 0), so that a sparse row can skip its zeros.
-    of_zeros = 0 if salts is None else np.einsum("j,j", coding.zero_slots, salts)
+    of_zeros = 0 if salts is None else np.einsum("j,j", coding.zero_slots - coding.starts, salts)
+    offsets = np.arange(n_classes, dtype=np.int32) * n_slots
+    starts = offsets[:, None] + coding.starts.astype(np.int32)
 
     def count_block(block: slice) -> np.ndarray:
-        X, offsets = sample.rows(block), (sample.y[block] * n_slots).astype(np.int32)
+        X, y = sample.rows(block), sample.y[block]
         if isinstance(X, np.ndarray):
-            cells, per_row = coding.slots(X), X.shape[1]
+            cells, per_row = coding.indices(X), X.shape[1]
             if salts is not None:
                 hashes[block] = np.einsum("ij,j->i", cells, salts) - of_zeros
-            cells += offsets[:, None]
+            cells += starts.take(y, axis=0)
         else:
             per_row = np.diff(X.indptr)
             cells = coding.slots(X.data, X.indices)
             if salts is not None:
                 hashes[block] = _sparse_hashes(cells, X, coding, salts)
-            cells = cells + np.repeat(offsets, per_row)
+            cells = cells + np.repeat(offsets[y], per_row)
         weights = None if sample.weights is None else np.repeat(sample.weights[block], per_row)
         return np.bincount(cells.ravel(), weights, n_classes * n_slots)
 

@@ -41,6 +41,8 @@ def aligned(data: Table, card: Card, original: Domain, prepared: Domain) -> Matr
         return as_matrix(data.X)
     if not card.preprocessed:
         original = prepared  # the columns that the fit left out are not needed
+        if (X := _picked(prepared.attributes, data)) is not None:
+            return X
     if same_columns(prepared.attributes, original.attributes) and _are_words(card, original):
         return _match(original.attributes, _with_words(data, original), card)
     needed = list(dict.fromkeys(_needed(v, data.domain) for v in original.attributes))
@@ -63,6 +65,14 @@ def aligned(data: Table, card: Card, original: Domain, prepared: Domain) -> Matr
         return made
     # Each column came from one, and Orange's steps have turned what is unseen into blanks.
     return np.where(is_unseen(X), [f.size - 1 if f.other else UNSEEN for f in card.features], made)
+
+
+def _picked(variables: Sequence[Variable], data: Table) -> Matrix | None:
+    """Return these very columns if they are among the attributes, as in cross-validation."""
+    places = {id(variable): i for i, variable in enumerate(data.domain.attributes)}
+    if not all(id(variable) in places for variable in variables):
+        return None
+    return as_matrix(data.X)[:, [places[id(variable)] for variable in variables]]
 
 
 def _are_words(card: Card, original: Domain) -> bool:
