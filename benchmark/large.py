@@ -92,7 +92,7 @@ def _read(folder: Path) -> None:
 
 def _fit(folder: Path, *options: str) -> None:
     with redirect_stdout(StringIO()):
-        if main(["fit", str(folder), "--out", str(folder / "model.json"), *options]):
+        if main(["fit", str(folder), "--out", str(folder / ".model.json"), *options]):
             raise RuntimeError("The fit failed.")
 
 
