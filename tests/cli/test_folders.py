@@ -105,3 +105,14 @@ def test_a_stray_cell_is_named_with_its_file(run):
         "d/b.csv", index=False
     )
     assert "data row 1 of b.csv has 'far'" in run("fit", "d", "--out", "m.json").refused()
+
+
+def test_scores_with_outcomes_added_are_the_users_data(run, fits_as):
+    ROWS.to_csv("past.csv", index=False)
+    run("fit", "past.csv", "--out", "first.json")
+    scoring = "predict", "first.json", "past.csv", "--out", "d/a.csv", "--keep", "km"
+    run(*scoring, "--reasons", 1)
+    pd.read_csv("d/a.csv").join(ROWS[["depot", "y"]]).to_csv("d/a.csv", index=False)
+    assert "'reason 1', 'value 1', 'effect 1'." in fits_as(ROWS)
+    assert "predicts 'y'" in run("fit", "d/a.csv", "--out", "m.json").out
+    assert "not an earlier result" in run(*scoring).refused()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from ..reading.layout import scores_start
+from ..reading.layout import are_scores
 from ..reading.text import opened
 from ..scorecard import Scorecard
 
@@ -45,11 +45,11 @@ def is_comparison(start: bytes) -> bool:
 
 
 def is_scores(start: bytes) -> bool:
-    """Tell whether `predict` wrote the file that starts so."""
+    """Tell whether `predict` wrote the file that starts so. One with more columns is the user's."""
     lines = start.decode(errors="replace").splitlines(keepends=True)
     with suppress(csv.Error):
         headers = (next(csv.reader(lines, delimiter=mark), []) for mark in ",\t")
-        return any(scores_start(names) < len(names) for names in headers)
+        return any(names and are_scores(names)[-1] for names in headers)
     return False
 
 

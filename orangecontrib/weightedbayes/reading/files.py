@@ -62,7 +62,7 @@ class Files:
                     if parquet
                     else Sheet(file.resolve(), sheet, encoding, known)
                 )
-            if self._is_folder and any(h.role == "score" for h in reader.headings.values()):
+            if self._is_folder and [*reader.headings.values()][-1].role == "score":
                 scores.append(file.name)
             else:
                 self._add(reader, partition_of(file, path) if self._is_folder else {})

@@ -20,6 +20,9 @@ _SEPARATORS = {",": 0.7, "\t": 1, ";": 1, "|": 1, " ": 0.3, ":": 0.2, "$": 0.2}
 _TYPE = re.compile(r"[cdnst]?|continuous|numeric|discrete|categorical|string|text|time|.+ .+")
 _FLAGS = re.compile(r"(?:(?:[cimw]|class|ignore|meta|weight)(?: |$))*(?:.+=.*)?")
 _PREFIX = re.compile(r"(?:([cimw][CNDST]?|[CNDST][cimw]?)#(?=\S))?(.*)", re.DOTALL)
+_PREDICTION = re.compile(r"prediction( \(input\))*")
+#: What follows the prediction. A query adds points.
+_SCORE = re.compile(r"(?s)P\(.*\)|(points(\(.*\))?|(reason|value|effect) \d+)( \(input\))*")
 _ROLES = {"c": "target", "i": "ignore", "m": "meta", "w": "weight"}
 _KINDS = {
     **dict.fromkeys(["c", "n", "continuous", "numeric"], "number"),
@@ -88,7 +91,7 @@ def layout_of(head: list[Row]) -> Layout:
 
 def _headings(names: Row, types: Row, flags: Row) -> dict[str, Heading]:
     headings: dict[str, Heading] = {}
-    first_score = scores_start(names)
+    scores = are_scores(names)
     for i, name in enumerate(names):
         kind, flag = ("".join(row[i : i + 1]) for row in (types, flags))
         roles = [_ROLES[word[0]] for word in flag.split() if word[0] in _ROLES and "=" not in word]
@@ -96,19 +99,19 @@ def _headings(names: Row, types: Row, flags: Row) -> dict[str, Heading]:
         heading = Heading(
             "category" if listed else _KINDS.get(kind),
             tuple(dict.fromkeys(word.replace("\\ ", " ") for word in listed)),
-            "score" if i >= first_score else next(iter(roles), None),
+            "score" if scores[i] else next(iter(roles), None),
         )
         headings[f"{name} ({i + 1})" if name in headings else name or f"Column {i + 1}"] = heading
     return headings
 
 
-def scores_start(names: Row) -> int:
-    """Return where the columns that `predict` adds begin, or else the number of names."""
-    pairs = enumerate(zip(names, names[1:], strict=False))
-    found = (
-        i for i, (a, b) in pairs if re.fullmatch(r"prediction( \(input\))*", a) and b[:2] == "P("
-    )
-    return next(found, len(names))
+def are_scores(names: Row) -> list[bool]:
+    """Tell the columns that `predict` added from the others, which may also follow them."""
+    found, within = [], False
+    for name, following in zip(names, [*names[1:], ""], strict=False):
+        starts = bool(_PREDICTION.fullmatch(name)) and following.startswith("P(")
+        found.append(within := starts or (within and bool(_SCORE.fullmatch(name))))
+    return found
 
 
 def _has_row_names(names: Row, below: list[Row]) -> bool:
