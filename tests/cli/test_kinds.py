@@ -156,3 +156,11 @@ def test_another_file_is_never_replaced(run, fit, name):
     verb = ["fit", INPUTS / "cut.csv"] if name.endswith("json") else ["export", "m.json"]
     assert "not an earlier result" in run(*verb, "--out", name).refused()
     assert Path(name).read_text() == "{}"
+
+
+def test_a_header_of_numbers_is_known_by_the_models_names(run):
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 3)).round(2))
+    model = WeightedNB().fit(X, X.sum(axis=1) > 0)
+    model.scorecard_.save("m.json")
+    X.to_csv("new.csv", index=False)
+    np.testing.assert_allclose(scored(run, "new.csv")["P(True)"], model.predict_proba(X)[:, 1])

@@ -61,8 +61,8 @@ class Layout(NamedTuple):
     n_named: int
 
 
-def layout_of(head: list[Row]) -> Layout:
-    """Find the table among a file's first rows."""
+def layout_of(head: list[Row], known: Collection[str] = ()) -> Layout:
+    """Find the table among a file's first rows. One with most of the `known` names is a header."""
     rows = [[tidy(cell) for cell in row] for row in head]
     at = _header_row(rows)
     if titles := [" ".join(row).strip()[:60] for row in rows[:at] if any(row)]:
@@ -80,7 +80,8 @@ def layout_of(head: list[Row]) -> Layout:
         names, start = [name for _, name in parts], at + 1
         types = [prefix.strip("cimw").lower() for prefix, _ in parts]
         flags = [prefix.strip("CNDST") for prefix, _ in parts]
-        if _is_data(rows[at], rows[at + 1 :]):
+        is_named = 2 * sum(name in known for name in _headings(names, [], [])) > len(known)
+        if not is_named and _is_data(rows[at], rows[at + 1 :]):
             warn("The first row holds data, so the columns are numbered.")
             return Layout(_headings([""] * len(names), [], []), at, [], 0)
     headings = _headings(names, types, flags)

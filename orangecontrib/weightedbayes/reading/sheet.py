@@ -59,7 +59,7 @@ class Sheet:
                 self._dialect = dialect_of(list(islice(_lines(file), SAMPLED_ROWS)) or [""], known)
             with self._opened() as file:
                 head = list(islice(csv.reader(_lines(file), **self._dialect), SAMPLED_ROWS))
-        self._layout = layout_of(head)
+        self._layout = layout_of(head, known)
         self.headings, self._head = self._layout.headings, head[self._layout.start :]
 
     def pieces(self) -> Sequence[Any]:
