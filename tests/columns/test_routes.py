@@ -165,3 +165,9 @@ def test_categories_that_oranges_reader_takes_for_text_are_used(tmp_path):
     assert not data.domain.attributes
     card = WeightedNaiveBayesLearner()(data).scorecard
     assert {f.name: f.size for f in card.features} == {"years": 5, "car": 4, "town": 40}
+
+
+@pytest.mark.parametrize("extra", [[], ["new", "gift"], {"street": "Main", "number": 1}])
+def test_a_record_with_a_nested_field_is_one_row(extra):
+    model = WeightedNB().fit({"km": list(range(40))}, ["near"] * 20 + ["far"] * 20)
+    assert model.predict({"km": 35, "extra": extra}).tolist() == ["far"]

@@ -17,7 +17,9 @@ def as_frame(rows: Any) -> pd.DataFrame | None:
     if isinstance(rows, pd.Series):
         return rows.to_frame().T.infer_objects() if rows.index.inferred_type == "string" else None
     if isinstance(rows, Mapping) and not hasattr(rows, "tocsr"):  # a DOK matrix is a dict
-        return pd.DataFrame(dict(rows) if any(map(is_list_like, rows.values())) else [dict(rows)])
+        # One row's record may hold a list too, which must not make more rows of it, or none.
+        by_column = all(map(is_list_like, rows.values()))
+        return pd.DataFrame(dict(rows) if by_column else [dict(rows)])
     if isinstance(rows, list | tuple) and rows and all(isinstance(row, Mapping) for row in rows):
         return pd.DataFrame(list(map(dict, rows)))
     if _library(rows) == "polars" and hasattr(rows, "collect_schema"):
