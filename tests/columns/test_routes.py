@@ -171,3 +171,31 @@ def test_categories_that_oranges_reader_takes_for_text_are_used(tmp_path):
 def test_a_record_with_a_nested_field_is_one_row(extra):
     model = WeightedNB().fit({"km": list(range(40))}, ["near"] * 20 + ["far"] * 20)
     assert model.predict({"km": 35, "extra": extra}).tolist() == ["far"]
+
+
+@pytest.mark.parametrize(
+    "first, later, kind, classes",
+    [
+        (["no", "yes"], ["NO", "Yes"], object, ("no", "yes")),
+        (["no", "yes"], ["no ", "yes\xa0"], object, ("no", "yes")),
+        (["False", "True"], ["0", "1"], object, ("0", "1")),
+        (["RED", "Red"], ["RED", "Red"], "category", ("RED", "Red")),
+    ],
+)
+def test_later_rows_may_spell_the_classes_otherwise(
+    first, later, kind, classes, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(files, "TEXT_CELLS", 400)
+    X = pd.DataFrame({"km": np.random.default_rng(0).normal(np.arange(N) % 2)})
+    y = pd.Series(first * 300 + later * 150, dtype=kind, name="y")
+    X.join(y).to_csv("t.csv", index=False)
+    typed = ["--type", "y=category"] * (kind == "category")
+    parts = dd.from_pandas(X.join(y), npartitions=3)
+    wanted = WeightedNB().fit(X, y).scorecard_
+    assert (wanted.classes, wanted.class_counts.tolist()) == (classes, [450, 450])
+    assert_same(in_batches(X, y), wanted, "batches")
+    assert_same(WeightedNB().fit(parts, "y").scorecard_, wanted, "Dask")
+    assert WeightedNB("tree").fit(parts, "y").scorecard_.classes == classes
+    assert_same(by_command("t.csv", *typed), wanted, "file")
+    assert_same(by_command("t.csv", "--stream", *typed), wanted, "stream")

@@ -17,6 +17,8 @@ BLANKS = frozenset({"nat", *map(str.casefold, MISSING)})
 #: Blank among numbers and dates, where a dash or a spreadsheet's error can be nothing else.
 NO_VALUE = re.compile(r"(?i)|[?.~–—]|--?|#?n[/.]?a[.nt]?|null|none|missing|#.+[!?]")
 
+TRUTH_DIGITS = {"false": "0", "true": "1"}
+
 _WHOLE = re.compile(r"(-?\d+)[.,]00?")
 
 
@@ -36,20 +38,23 @@ def name_of(cell: Any) -> str:
 
 
 def caseless(name: str) -> str:
-    """Return what a word shares with itself in other letter cases.
+    """Return what a word shares with itself in other letter cases, and True with 1.
 
     In a code or a very short word the case may matter, as in the genotypes AA and Aa.
     """
-    key = name.casefold()
+    if (key := name.casefold()) in TRUTH_DIGITS:
+        return TRUTH_DIGITS[key]
     return key if key == "no" or (len(key) > 2 and not any(map(str.isdigit, key))) else name
 
 
 def usual_cases(names: Iterable[str], rows: Iterable[float]) -> dict[str, str]:
-    """Return the commonest spelling of each word that occurs in several letter cases."""
+    """Return the commonest spelling of each word that has several. For a truth, the digit."""
     found: dict[str, Counter[str]] = {}
     for name, count in zip(names, rows, strict=True):
         if name not in MISSING:
             found.setdefault(caseless(name), Counter())[name] += count  # type: ignore[assignment]
     return {
-        key: max(sorted(uses), key=uses.__getitem__) for key, uses in found.items() if len(uses) > 1
+        key: key if key.isdecimal() and key in uses else max(sorted(uses), key=uses.__getitem__)
+        for key, uses in found.items()
+        if len(uses) > 1
     }

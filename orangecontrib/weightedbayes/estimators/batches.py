@@ -43,8 +43,8 @@ def batch_of(part: Part, features: Sequence[Feature]) -> Batch:
 
 
 def sorted_classes(labels: Sequence[Hashable]) -> np.ndarray:
-    """Return the labels as `classes_` has them."""
-    return inputs.labels_of(pd.Series(list(labels), dtype=object))[1]
+    """Return labels that are united already as `classes_` has them."""
+    return inputs.labels_of(pd.Series(list(labels), dtype=object).astype("category"))[1]
 
 
 def _read(columns: Any, features: Sequence[Feature], i: int) -> tuple[Feature, np.ndarray]:

@@ -101,7 +101,10 @@ def labels_of(y: Any) -> tuple[np.ndarray, np.ndarray]:
     # 0, 0.0 and "0 " are one class, as are "yes" and "YES". It goes by its commonest label.
     key = name_of if is_declared(column) else lambda label: caseless(name_of(label))
     rows, chosen = np.bincount(codes + 1, minlength=len(found) + 1)[1:], dict[str, Any]()
-    for i in sorted(range(len(found)), key=lambda i: (-rows[i], str(found[i]))):
+    for i in sorted(
+        range(len(found)),
+        key=lambda i: (not name_of(found[i]).isdecimal(), -rows[i], str(found[i])),
+    ):
         chosen.setdefault(key(found[i]), found[i])
     kept = [label for name, label in chosen.items() if name not in BLANK_LABELS]
     classes = np.asarray(pd.Series(kept, dtype=object).infer_objects())

@@ -95,9 +95,7 @@ class Partitions(ABC):
     def sample(self, size: int, progress: Progress) -> tuple[Dataset, int]:
         """Draw rows by their positions in their class, whatever the sizes of the parts."""
         found = self.reduce(partial(_sizes, self._check), or_, [], stage(progress, 0, 0.3))
-        self.classes = sorted_classes(
-            united_labels(label for own in found.values() for label in own)
-        )
+        self.classes = sorted_classes(united_labels(*found.values()))
         sizes = np.zeros((len(found) + 1, len(self.classes)), dtype=np.int64)
         for number, own in found.items():
             np.add.at(sizes[number + 1], places_of_labels(own, self.classes), list(own.values()))

@@ -73,7 +73,7 @@ class Tally(NamedTuple):
         """Add the tally of other rows, which may have other categories and classes."""
         classes = self.classes
         if other.classes != classes:
-            classes = united_labels(classes + other.classes)
+            classes = united_labels(classes, other.classes)
         ours, theirs = self.with_classes(classes), other.with_classes(classes)
         features, histograms, overflowed = [], [], self.overflowed | other.overflowed
         for i, (feature, given) in enumerate(zip(self.features, other.features, strict=True)):
