@@ -116,3 +116,19 @@ def test_scores_with_outcomes_added_are_the_users_data(run, fits_as):
     assert "'reason 1', 'value 1', 'effect 1'." in fits_as(ROWS)
     assert "predicts 'y'" in run("fit", "d/a.csv", "--out", "m.json").out
     assert "not an earlier result" in run(*scoring).refused()
+
+
+@pytest.mark.parametrize(
+    "first, later",
+    [(["272.40", "38.9"], ["272.40", "V58", "E11"]), (["1", "22", "4444"], ["007", "22"])],
+)
+def test_codes_whose_first_rows_look_like_numbers(fits_as, first, later):
+    random = np.random.default_rng(0)
+    codes = [*random.choice(first, 250), *random.choice(later, 250)]
+    rows = pd.DataFrame({"code": codes, "km": random.normal(size=500), "y": [0, 1] * 250})
+    rows[:250].to_csv("d/a.csv", index=False)
+    rows[200:].to_csv("d/b.csv", index=False)
+    fits_as(pd.concat([rows[:250], rows[200:]]))
+    Path("d/b.csv").unlink()
+    rows.to_csv("d/a.csv", index=False)
+    fits_as(rows)

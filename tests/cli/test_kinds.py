@@ -164,3 +164,10 @@ def test_a_header_of_numbers_is_known_by_the_models_names(run):
     model.scorecard_.save("m.json")
     X.to_csv("new.csv", index=False)
     np.testing.assert_allclose(scored(run, "new.csv")["P(True)"], model.predict_proba(X)[:, 1])
+
+
+@pytest.mark.parametrize("options", [[], ["--stream"]])
+def test_declared_categories_keep_their_digits(fit, options):
+    rows = pd.DataFrame({"section": ["2.5", "2.50"] * 50, "version": ["1.1", "1.10"] * 50})
+    card = fit(rows, "--type", "section=category", "--type", "version=category", *options)
+    assert (card.features[0].categories, card.classes) == (("2.5", "2.50"), ("1.1", "1.10"))

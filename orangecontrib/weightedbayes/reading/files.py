@@ -40,6 +40,8 @@ class Files:
     headings : dict
         What the files say of each column. Those of the first file come first.
     members : list of Member
+    words : set of str
+        The columns whose cells the parser must not take for numbers: 1.10 is not the code 1.1.
     progress : float
         The share that `chunks` has read.
     """
@@ -53,6 +55,7 @@ class Files:
     ) -> None:
         self.members: list[Member] = []
         self.headings: dict[str, Heading] = {}
+        self.words: set[str] = set()
         self.progress, self._is_folder, scores = 0.0, path.is_dir(), []
         for file in files_in(path) if self._is_folder else [path]:
             with self._naming(file):
@@ -126,9 +129,10 @@ class Files:
             or (PARQUET_CELLS if isinstance(reader, Parquet) else TEXT_CELLS) // len(self.headings)
             + 100
         )
+        words = {member.names[name] for name in own if name in self.words}
         with self._naming(reader.path):
             for frame in reader.chunks(
-                [member.names[name] for name in own], n_rows, as_written, piece
+                [member.names[name] for name in own], n_rows, as_written, piece, words
             ):
                 frame.columns = own
                 if len(own) < len(names):

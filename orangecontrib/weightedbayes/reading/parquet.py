@@ -1,6 +1,6 @@
 """The rows of a Parquet file, which has types of its own."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +38,12 @@ class Parquet:
         return [[group] for group in range(self._n_groups)]
 
     def chunks(
-        self, names: Sequence[str], n_rows: int, as_written: bool = False, piece: Any = None
+        self,
+        names: Sequence[str],
+        n_rows: int,
+        as_written: bool = False,
+        piece: Any = None,
+        words: Collection[str] = (),
     ) -> Iterator[pd.DataFrame]:
         """Yield these columns, indexed by the number of the data row from 1 on."""
         # Text is read as codes, and a large row group in parts.

@@ -67,15 +67,24 @@ class Sheet:
         return [None]
 
     def chunks(
-        self, names: Sequence[str], n_rows: int, as_written: bool = False, piece: Any = None
+        self,
+        names: Sequence[str],
+        n_rows: int,
+        as_written: bool = False,
+        piece: Any = None,
+        words: Collection[str] = (),
     ) -> Iterator[pd.DataFrame]:
         """Yield these columns, indexed by the number of the data row from 1 on.
 
-        A column of plain numbers comes as numbers, unless the cells are wanted `as_written`.
+        A column of plain numbers comes as numbers, unless the cells are wanted `as_written`, or
+        it is among the `words`.
         """
         width, end = len(self.headings), 1
         scored = any(heading.role == "score" for heading in self.headings.values())
-        kinds = [object if as_written or scored else self._parser_type(i) for i in range(width)]
+        kinds = [
+            object if as_written or scored else self._parser_type(i, name in words)
+            for i, name in enumerate(self.headings)
+        ]
         for rows in self._parsed(n_rows, kinds) if self._dialect else self._of_workbook(n_rows):
             rows = self._data_rows(rows)
             if self._dialect and self._may_be_ragged(rows):
@@ -88,12 +97,15 @@ class Sheet:
     def _opened(self) -> TextIO:
         return opened(self.path, "rt", encoding=self._encoding, newline="")
 
-    def _parser_type(self, i: int) -> Any:
+    def _parser_type(self, i: int, holds_words: bool) -> Any:
         """Return None for plain numbers, and "category" for cells that the parser can code."""
         cells = [row[i] for row in self._head if len(row) > i]
-        if self._are_plain(cells):
+        repeat = len(set(cells)) < 0.9 * len(cells)
+        # Whole numbers that repeat may be codes, and are coded as quickly as they are parsed.
+        codes = repeat and not any("." in cell for cell in cells)
+        if not holds_words and not codes and self._are_plain(cells):
             return None
-        return "category" if len(set(cells)) < 0.9 * len(cells) else object
+        return "category" if repeat else object
 
     @staticmethod
     def _are_plain(cells: list[str]) -> bool:

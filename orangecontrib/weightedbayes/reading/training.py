@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from ..columns.cells import StrayCellError, read_training
 from ..columns.deciding import decide, lookalikes, read_columns, texts_of
@@ -54,6 +55,7 @@ class Training:
         self._types = declared | types | ({weight: "number"} if weight else {})
         self._extra = [target, weight] if weight else [target]
         self._names = [*attributes, *self._extra]
+        files.words |= {name for name, kind in self._types.items() if kind in ("category", "text")}
 
     @property
     def has_declared_classes(self) -> bool:
@@ -72,10 +74,18 @@ class Training:
         target, attributes = self.roles.target, self.roles.attributes
         frame = self.files.whole(self._names)
         self._decide_target(_profile_of_labels(frame[target]))
-        labelled = frame[self._labels(frame).notna().to_numpy()] if self._n_blank else frame
-        self._decide(
-            {name: Profile.of(labelled[name]) for name in self._names if name != target}, attributes
-        )
+        known = self._labels(frame).notna().to_numpy() if self._n_blank else slice(None)
+        labelled = frame[known]
+        profiles = {name: Profile.of(labelled[name]) for name in self._names if name != target}
+        self._decide(profiles, attributes)
+        parsed = [
+            name
+            for name in attributes
+            if name in self.files.words and "mixed" in infer_dtype(profiles[name].cells)
+        ]
+        if parsed:  # words, some of which the parser took for numbers
+            again = self.files.whole(parsed)[known]
+            labelled = labelled.assign(**{name: again[name].array for name in parsed})
         cells, labels, weights = self._rows(labelled, attributes)
         try:
             features, X = read_columns(cells, self.features)
@@ -149,6 +159,7 @@ class Training:
             warn(text)
         self._weight = next((f for f in features if f.name == self.roles.weight), None)
         self.features = tuple(feature for feature in features if feature is not self._weight)
+        self.files.words |= {f.name for f in self.features if f.categories is not None}
 
     def _labels(self, frame: pd.DataFrame) -> pd.Series:
         return read_labels(self._as_listed(frame[self.roles.target]), self._target)
