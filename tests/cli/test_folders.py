@@ -132,3 +132,12 @@ def test_codes_whose_first_rows_look_like_numbers(fits_as, first, later):
     Path("d/b.csv").unlink()
     rows.to_csv("d/a.csv", index=False)
     fits_as(rows)
+
+
+def test_a_new_column_or_an_empty_file_does_not_change_the_target(run):
+    Path("d").mkdir()
+    FIRST[["km", "y"]].to_csv("d/a.csv", index=False)
+    SECOND.to_csv("d/b.csv", index=False)
+    Path("d/c.csv").touch()
+    done = run("fit", "d", "--out", "m.json")
+    assert "predicts 'y' (2 classes) from 2 attributes, fitted on 120 rows" in done.out

@@ -58,6 +58,8 @@ class Files:
         self.words: set[str] = set()
         self.progress, self._is_folder, scores = 0.0, path.is_dir(), []
         for file in files_in(path) if self._is_folder else [path]:
+            if self._is_folder and not file.stat().st_size:  # as Spark leaves for an empty part
+                continue
             with self._naming(file):
                 parquet = format_of(file) in PARQUET
                 reader = (
@@ -83,10 +85,11 @@ class Files:
 
     def _add(self, reader: Sheet | Parquet, partition: dict[str, str]) -> None:
         earlier, names = [name for name in self.headings if name not in reader.headings], {}
-        for own, heading in reader.headings.items():
-            name = own if own in self.headings else find(own, earlier) or own
-            names[name] = own
-            self.headings.setdefault(name, heading)
+        for own in reader.headings:
+            names[own if own in self.headings else find(own, earlier) or own] = own
+        last_known = max((i for i, name in enumerate(names) if name in self.headings), default=-1)
+        for i, (name, own) in enumerate(names.items()):
+            self.headings.setdefault(name, reader.headings[own]._replace(inserted=i < last_known))
         for name in partition:
             self.headings.setdefault(name, Heading(role="partition"))
         self.members.append(

@@ -44,11 +44,14 @@ class Heading(NamedTuple):
     role : str or None
         "target", "weight", "meta" or "ignore"; "index" for the rows' own names, "partition" for
         what a folder's name holds, and "score" for what `predict` added.
+    inserted : bool
+        Whether a later file of a folder brought it, before a column that earlier files have.
     """
 
     kind: str | None = None
     categories: tuple[str, ...] = ()
     role: str | None = None
+    inserted: bool = False
 
 
 class Layout(NamedTuple):

@@ -75,6 +75,7 @@ def roles_of(
     else:
         # A folder such as year=2024 is the target only if it is named like one.
         inner = [n for n in usable if headings[n].role != "partition" or _TARGET_NAME.fullmatch(n)]
+        inner.sort(key=lambda name: not headings[name].inserted)  # those are last in no file
         target = next(iter(declared)) if declared else _last(inner, is_empty)
     if types.get(target) == "ignore":
         raise ValueError(f"'{target}' is the target and cannot be ignored. Give a --target.")
