@@ -111,3 +111,11 @@ def test_a_column_that_has_gone_blank_or_moved_gets_a_warning(change, message):
     estimator = WeightedNB().fit(X, Y)
     with pytest.warns(DataWarning, match=message):
         estimator.predict(X.assign(**change))
+
+
+def test_an_amount_with_a_unit_is_no_target():
+    X = pd.DataFrame({"age": np.arange(400) % 7})
+    with pytest.raises(ValueError, match="is numeric"):
+        WeightedNB().fit(X, [f"{50 + i % 40} kg" for i in range(400)])
+    terms = ["36 months", "60 months"]
+    assert WeightedNB().fit(X, terms * 200).classes_.tolist() == terms

@@ -244,7 +244,7 @@ def _by_size(evidence: Evidence) -> str | None:
     written = all(isinstance(cell, str) for cell in evidence.profile.cells)
     if written and (whole >= 100).any() and len(doubtful) >= 3:
         return "point" if commas else "comma"
-    return "point" if not commas or any(sign in doubtful[0] for sign in "$£¥₩₹") else None
+    return "point" if not commas or any(sign in doubtful[0] for sign in "$£¥₩₹원円元") else None
 
 
 def _is_worth_keeping(way: str | None, evidence: Evidence) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..common.messages import listing
 from .features import BLANK, MARKS, OTHER, Feature, Spelling
-from .numbers import read_number
+from .numbers import read_number, unit_of
 from .words import name_of
 
 #: Fewer distinct values than this are too few to call a column an identifier...
@@ -114,7 +114,8 @@ def check_target(name: str, classes: Sequence[str], n_rows: float, declared: boo
 
 
 def _numbers(classes: Sequence[str]) -> np.ndarray | None:
-    for mark in MARKS:
-        if all(np.isfinite(read_number(label, Spelling(mark))) for label in classes):
-            return np.array([read_number(label, Spelling(mark)) for label in classes])
+    unit = unit_of(classes)
+    for spelling in (Spelling(mark, unit=unit) for mark in MARKS):
+        if all(np.isfinite(read_number(label, spelling)) for label in classes):
+            return np.array([read_number(label, spelling) for label in classes])
     return None
