@@ -244,3 +244,11 @@ def test_a_scheme_that_needs_rows_has_no_partial_fit():
     with pytest.raises(AttributeError) as raised:
         WeightedNB("svm").partial_fit(X, Y)
     assert "needs all rows" in str(raised.value.__cause__)
+
+
+@pytest.mark.parametrize("classes", [None, ["no", "yes"]])
+def test_a_batch_in_another_letter_case_keeps_the_classes_of_a_fit(classes):
+    rows = pd.DataFrame({"depot": ["north", "south"]})
+    model = WeightedNB().fit(rows, ["no", "yes"]).partial_fit(rows, ["NO", "YES"], classes)
+    assert model.predict(rows).tolist() == ["no", "yes"]
+    assert model.scorecard_.class_counts.tolist() == [2, 2]
