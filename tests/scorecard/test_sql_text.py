@@ -17,10 +17,12 @@ from tests.scorecard.databases import DOUBLE, SPARK, assert_as_the_model, databa
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 BLANKS = [None, "", " ", "?", "NA", "n/a", "#N/A", "null", "None", "-", "–", "#DIV/0!", "\tNaN\xa0"]
+BLANKS += ["\\N"]
 POINT = (
     "0|7|-7|+7|007|.5|5.|0.3|1e3|1.5E-2|1,234|1,234,567.89|1 234|1'234.5|1’234|1\xa0234|1\u202f234|"
     "$69,222.18|-$5|$-5|$ 5|5 €|£1,000|₩12,000|(12.5)|($1,200.00)|12.5-|5 €-|−3|- 3|28.7%|5 %|(5%)|"
-    "12,34,567|1,23,456.5| 42 |\t42\r\n|\xa042\u3000|42\0\0|\0 4\0002|1234567890123456789"
+    "12,34,567|1,23,456.5| 42 |\t42\r\n|\xa042\u3000|42\0\0|\0 4\0002|1234567890123456789|"
+    " $ -   |$-|- €"
 )
 NO_NUMBERS = (
     "abc|1,23|12,3456|1234,567|0,123|,123|1,|1.2.3|1.234,567|1e|e5|--5|5%%|%5|1 2|()|(5|$|1e5e5|"
@@ -45,8 +47,8 @@ KNOWN = "pad|pad |red|Red|New York|École|Straße|Москва|Съешь ещё
 RESPELT = (
     "pad|pad |pad  |PAD|\tred|Red\xa0|RED|new york\r\n|New\xa0York|New  York|\u3000ÉCOLE|"
     "e\u0301cole|ecole|STRASSE|straße|МОСКВА|СЪЕШЬ ЕЩЁ ЭТИХ БУЛОК|Казань|"
-    "\u1112\u1161\u11ab\u1100\u116e\u11a8|na|N/A|null|?|| |none|-|7.0|7,0|07|7e0|7,5|1.0|01|001|"
-    "(unknown)|(other)|x"
+    "\u1112\u1161\u11ab\u1100\u116e\u11a8|na|N/A|\\N|null|?|| |none|-|7.0|7,0|07|7e0|7,5|1.0|01|"
+    "001|(unknown)|(other)|x"
 )
 
 

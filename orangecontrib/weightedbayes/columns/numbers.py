@@ -66,7 +66,9 @@ def read_number(cell: Any, spelling: Spelling) -> float:
     word = bare = tidy(cell)
     if spelling.unit:
         bare = _unit_pattern(spelling.unit).sub("", bare, count=1)
-    bare = unicodedata.normalize("NFKC", bare).translate(_DECORATION).strip()
+    signed, bare = bare, unicodedata.normalize("NFKC", bare).translate(_DECORATION).strip()
+    if bare == "-" and len(signed.strip()) > 1:  # "$ -" is 0 in a spreadsheet's accounting format
+        return 0.0
     if bare.endswith((")", "-")):  # as accountants write a minus
         bare = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", bare)
     grammar, digits = _GRAMMARS[spelling.decimal or "point"]
@@ -103,6 +105,8 @@ def unit_of(cells: Sequence[Any]) -> str | None:
     """Return the word or sign that all of these cells have beside their number, if there is one."""
     units = set()
     for cell in cells:
+        if isinstance(cell, str) and tidy(cell) == "0":  # nothing needs no unit
+            continue
         found = isinstance(cell, str) and _WITH_UNIT.fullmatch(tidy(cell).translate(_SPACES))
         if not found:
             return None

@@ -11,11 +11,11 @@ import numpy as np
 #: Blank even in a column that is declared categorical.
 EMPTY = frozenset({"", "?", ".", "~", "nan"})
 #: Blank in training. Only a declaration, or the company of other codes, makes them categories.
-MISSING = EMPTY | {"NA", "N/A", "n/a", "#N/A", "NaN", "NULL", "null"}
+MISSING = EMPTY | {"NA", "N/A", "n/a", "#N/A", "NaN", "NULL", "null", r"\N"}
 #: Blank in new rows, in any letter case, unless the model has a category of that name.
 BLANKS = frozenset({"nat", *map(str.casefold, MISSING)})
 #: Blank among numbers and dates, where a dash or a spreadsheet's error can be nothing else.
-NO_VALUE = re.compile(r"(?i)|[?.~–—]|--?|#?n[/.]?a[.nt]?|null|none|missing|#.+[!?]")
+NO_VALUE = re.compile(r"(?i)|[?.~–—]|--?|#?n[/.]?a[.nt]?|null|none|missing|\\n|#.+[!?]")
 
 TRUTH_DIGITS = {"false": "0", "true": "1"}
 

@@ -20,7 +20,7 @@ MOST_CLASSES = 600  # SQLite's 2,000 columns hold three for each
 MOST_SCORES = 300_000
 _NOT_AVAILABLE = map("".join, product(["", "#"], "n", ["", "/", "."], "a", ["", ".", "n", "t"]))
 #: `columns.words.NO_VALUE` written out, for where there are no regular expressions.
-NO_VALUE_WORDS = ("", *"?.~–—-", "--", "null", "none", "missing", *_NOT_AVAILABLE)
+NO_VALUE_WORDS = ("", *"?.~–—-", "--", "null", "none", "missing", r"\n", *_NOT_AVAILABLE)
 
 
 def parts_that_count(card: Card, what: str) -> tuple[list[Feature], list[Part]]:

@@ -28,8 +28,8 @@ def read_number(steps: Steps, feature: Feature) -> str:
     else:
         for unit in units:
             text = steps.add("unitless", name, _without_unit(write, text, unit.casefold()))
-        text = steps.add("bare", name, _bare(write, text))
-        text = steps.add("signed", name, _signed(write, text))
+        bare = steps.add("bare", name, _bare(write, text))
+        text = steps.add("signed", name, _signed(write, bare, text))
         read = _spelt_number(write, text, feature)
     return steps.add("value", name, f"COALESCE({write.dialect.number.format(x=column)}, {read})")
 
@@ -70,12 +70,14 @@ def _bare(write: Writer, text: str) -> str:
     return f"TRIM({case([(write.like(text, '*[^ -~]*'), bare)], simple)})"
 
 
-def _signed(write: Writer, text: str) -> str:
-    """Turn an accountant's (5) and 5- into -5."""
+def _signed(write: Writer, text: str, decorated: str) -> str:
+    """Turn an accountant's (5) and 5- into -5, and a dash with a currency sign into 0."""
     length = write.length(text)
     inside = write.joined("'-'", write.piece(text, 2, f"{length} - 2"))
     before = write.joined("'-'", write.piece(text, 1, f"{length} - 1"))
-    return case([(write.like(text, "(?*)"), inside), (write.like(text, "?*-"), before)], text)
+    is_zero = f"{text} = '-' AND {write.length(f'TRIM({decorated})')} > 1"
+    signs = [(write.like(text, "(?*)"), inside), (write.like(text, "?*-"), before)]
+    return case([(is_zero, "'0'"), *signs], text)
 
 
 def _spelt_number(write: Writer, text: str, feature: Feature) -> str:
