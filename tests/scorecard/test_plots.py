@@ -237,3 +237,19 @@ def test_special_codes_are_points_beside_the_curve():
     assert drawn == pytest.approx(np.log(second / first))
     assert all(point.get_xdata()[0] > 9 for point in points)
     assert labels(axes.get_xticklabels())[-3:] == ["= -9", "= 3", "(blank)"]
+
+
+def test_a_long_list_of_categories_is_not_filled_up_with_idle_ones():
+    card = random_card([Feature("shop", "category", tuple(f"s{i}" for i in range(60)))])
+    scores = np.zeros((61, 2))
+    scores[[7, 50], 1] = 1
+    card = replace(card, terms=(card.terms[0]._replace(scores=scores),))
+    (axes,) = card.plot("shop").axes
+    assert labels(axes.get_yticklabels()) == ["s7", "s50", "(blank)"]
+    assert axes.get_ylabel() == "2 of 60 values"
+
+
+def test_the_names_along_a_classes_tile_are_evenly_spaced():
+    features = [Feature("x", "category", ("a", "b")), Feature("y", "category", (*"ABCDEFGHIJKLM",))]
+    places = random_card(features, 4, [(0, 1)]).plot("x × y").axes[0].get_yticks()
+    assert np.ptp(np.diff(places[: len(places) // 2])) < 1e-9

@@ -21,6 +21,9 @@ def shown_entries(effects: Sequence[Effect], small: bool) -> np.ndarray:
     """Return the values that get a bar: all or else the strongest, and then the blank."""
     lead, feature = effects[0], effects[0].features[0]
     entries = lead.strongest(0, MOST_SMALL_BARS if small else MOST_BARS)
+    if len(entries) < feature.size:  # values without effect, as a compact card has, would be filler
+        telling = np.any([_aligned(effect, lead, entries).values for effect in effects], axis=0)
+        entries = entries[telling] if telling.any() else entries
     if feature.kind == "word" or (small and not any(effect.uses_blank() for effect in effects)):
         return entries if len(entries) else np.array([feature.size])
     return np.append(entries, feature.size)
@@ -83,7 +86,8 @@ def draw_bars(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) 
     if lead.rows is not None and lead.rows[entries].any():
         new_rows = None if lead.new_rows is None else lead.new_rows[entries]
         _draw_rows(axes, lead.rows[entries], new_rows, theme, small)
-    if (n_values := lead.features[0].size) > (n_shown := (~blank).sum()):
+    n_values, n_shown = lead.features[0].size, (~blank).sum()
+    if n_values > n_shown and lead.features[0].kind != "word":  # words come as a choice already
         axes.set_ylabel(f"{n_shown} of {n_values:,} values", color=theme.tint(0.7))
     return Panel(axes, effects, (Scale(entries, places - 0.5, places + 0.5, horizontal=False),))
 

@@ -187,8 +187,8 @@ def _label_tiles(
     if not tiles:
         return
     labels, count = entry_labels(feature), len(scale.entries)
-    room = max(2, 20 // len(tiles))
-    named = np.unique(((np.arange(room) + 0.5) * count / room).astype(int))
+    step = math.ceil(count / max(2, 20 // len(tiles)))  # an even one, or neighbours would collide
+    named = np.arange(step // 2, count, step)
     places = [start + (end - start) * (i + 0.5) / count for start, end in tiles for i in named]
     axis.set_ticks(places, [shortened(labels[i], 18) for i in scale.entries[named]] * len(tiles))
     if scale.horizontal:
