@@ -257,3 +257,10 @@ def test_a_saved_model_holds_no_message_that_was_a_category(role):
         for rows in data, as_table(NEW, NEW_Y):
             assert_allclose(probs(pickle.loads(stored), rows), probs(model, rows))
         assert (model(data) == Y).mean() > 0.85
+
+
+def test_the_drift_lists_the_columns_and_only_a_few_words():
+    notes = [f"{note} w{i % 40}" for i, note in enumerate(X["note"])]
+    card = RefinedNB(types=TEXT).fit(X.assign(note=notes), Y).scorecard_
+    report = str(card.validate(NEW))
+    assert report.count("note: ") == 10 and "km" in report and "moved furthest" in report

@@ -16,6 +16,7 @@ from .drift import LARGE, SLIGHT, WITHIN_CHANCE, verdict
 from .findings import Findings
 
 WIDTH, LONGEST_NAME, MOST_LISTED, MOST_CLASSES = 79, 22, 25, 8
+MOST_WORDS = 10
 SCORE = "(score)"
 MEASURES = {
     "accuracy": "Accuracy",
@@ -118,6 +119,8 @@ def drift_section(found: Findings, most: int) -> Section:
     drift = drift.assign(is_column=is_column).sort_values(order, ascending=False, kind="stable")
     score = pd.DataFrame({"psi": found.score_psi, "chance": found.score_chance}, [SCORE])
     rows = [_drift_row(SCORE, score.iloc[0])] if not math.isnan(found.score_psi) else []
+    if text_columns_of(found.card):
+        most = min(most, int(is_column.sum()) + MOST_WORDS)
     rows += [_drift_row(str(name), row) for name, row in drift.head(most).iterrows()]
     head = ("Attribute", "PSI", "Shift", "Blank", "In training", "Unseen", "Outside")
     filled = [i for i in range(len(head)) if i < 2 or any(row[i] for row in rows)]
