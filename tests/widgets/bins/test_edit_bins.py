@@ -11,7 +11,7 @@ from Orange.data import DiscreteVariable, Domain, Table
 from Orange.evaluation import CrossValidation
 from Orange.preprocess import Normalize
 
-from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes import CompactNaiveBayesLearner, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.widgets.owcompactnaivebayes import OWCompactNaiveBayes
 from orangecontrib.weightedbayes.widgets.oweditbins import OWEditBins
 from orangecontrib.weightedbayes.widgets.owpairwisenaivebayes import OWPairwiseNaiveBayes
@@ -253,3 +253,15 @@ def test_cross_validation_finds_the_unedited_cuts_in_each_fold(editor):
     cards = [model.scorecard for model in results.models[:, 0]]
     assert {card.feature("opened").cuts for card in cards} == {(19_300 * DAY,)}
     assert len({card.feature("overdue").cuts for card in cards}) > 1
+
+
+def test_a_compact_card_gives_the_cuts_of_all_its_lines(editor):
+    both = DATA.copy()
+    with both.unlocked():
+        both.Y[:] = (DATA.X[:, 0] >= 50) & (DATA.X[:, 3] >= 3000)
+    model = CompactNaiveBayesLearner()(both)
+    editor.send("model", model)
+    assert model.scorecard.pairs
+    for feature in model.scorecard.features:
+        editor.widget.choose(feature.name)
+        assert editor.panel.binned.feature.cuts == feature.cuts

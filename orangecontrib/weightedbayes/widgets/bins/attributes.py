@@ -238,6 +238,8 @@ class Attributes:
         card, feature = self._card, self.features[name]
         if card is None or name not in card.positions or card.feature(name).kind != feature.kind:
             return None
-        (fitted,) = merged(card, card.terms[card.positions[name]]).features
+        fitted = card.feature(name)
+        if card.points is None:  # a compact card has only the cuts that its lines name
+            (fitted,) = merged(card, card.terms[card.positions[name]]).features
         groups = tuple(group for group in fitted.groups if len(group) > 1)
         return Edit(feature.kind, fitted.cuts, fitted.special, groups, feature.form)

@@ -24,6 +24,8 @@ RATES = 0.62
 MOST_CLASSES = 8
 #: In pixels: the width of a code's or the blanks' place, and the least that is worth a label.
 ASIDE, LABELLED = 64, 24
+#: The least pixels between the figures over two bins.
+LABEL_GAP = 6
 
 
 class Guide:
@@ -191,7 +193,8 @@ class Drawing(QGraphicsItem):
 
     def _label(self, pen: Pen, entry: int, text: str) -> None:
         start, end = self.starts[entry], self.ends[entry]
-        if (width := self._style.axis_font.width(text)) <= end - start:
+        # Without a gap, the figures of narrow neighbours would read as one number.
+        if (width := self._style.axis_font.width(text)) + LABEL_GAP <= end - start:
             behind = self._style.selection if entry in self.selection else self._style.background
             pen.middle(pen.height - 2).box(
                 (start + end - width) / 2, (start + end + width) / 2, behind
