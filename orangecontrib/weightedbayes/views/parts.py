@@ -42,8 +42,8 @@ def entry_of(
     """Write a matched row's entry in a term.
 
     `cells` has the filled cells as the data writes them. It names what matching has lost: a
-    value that the model does not know, or knows only as one of the rare ones. `binned` is as in
-    `value_texts`.
+    value that the model does not know, or knows only as one of a group or of the rare ones.
+    `binned` is as in `value_texts`.
     """
     entries = [
         _entry(card.feature(name), float(row[card.positions[name]]), cells.get(name), binned)
@@ -73,16 +73,19 @@ def _entry(feature: Feature, value: float, cell: str | None, binned: Container[s
     text = feature.text(value)
     if np.isnan(value):
         return Entry(cell or text)
-    if feature.other and value == feature.size - 1:
+    is_pooled = feature.other and value == feature.size - 1
+    if is_pooled or (feature.groups and len(feature.groups[int(value)]) > 1):
         return Entry(cell or text, text)
     if feature.name in binned:
         return Entry(_bin_label(feature, value))
-    if feature.cuts and feature.kind != "word":
+    if (feature.cuts or feature.special) and feature.kind != "word":
         return Entry(text, _bin_label(feature, value))
     return Entry(text)
 
 
 def _bin_label(feature: Feature, value: float) -> str:
+    if value in feature.special:
+        return feature.labels[feature.n_bins + feature.special.index(value)]
     return feature.labels[np.searchsorted(feature.cuts or (), value, side="right")]
 
 
