@@ -5,6 +5,7 @@ effect sums up a term's effects.
 """
 
 from ..model.card import Card
+from ..model.words import text_columns_of
 
 #: The learners whose tables are naive Bayes's own, times the weight.
 COUNTING = ("weighted", "selective")
@@ -26,6 +27,11 @@ SCORE_AND_PUSH = "A push in the waterfall is one class's w × ln P(a | c) less i
 def is_counting(card: Card) -> bool:
     """Tell whether the tables are weights times the logarithms of smoothed counts."""
     return card.about.learner in COUNTING
+
+
+def starts_at_prior(card: Card) -> bool:
+    """Tell whether a sum starts at the classes' shares in training, and not at a fitted base."""
+    return card.points is None and (card.about.learner == "text" or not text_columns_of(card))
 
 
 def weight_and_mean_effect(card: Card) -> str:

@@ -269,12 +269,13 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         if not self._tables_sent:  # they do not depend on the selection
             self._send_tables()
             self._tables_sent = True
-        features, data = [], self.data
+        features, among, data = [], [], self.data
         if comparison:
             features = comparison.attributes(self.selection)
+            among = comparison.attributes(comparison.ranked)
             if data is None and not self._data_refused:
                 data = comparison.lead.original_data
-        output, lacking = reduced(data, features) if data is not None else (None, [])
+        output, lacking = reduced(data, features, among) if data is not None else (None, [])
         text = f"Reduced Data is without {listing(lacking)}, which the data does not have."
         self.Warning.lacking_columns(as_text(text, "Columns are missing."), shown=bool(lacking))
         self.Information.no_rows(shown=bool(features) and data is None and not self._data_refused)

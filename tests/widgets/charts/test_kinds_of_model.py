@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 from Orange.classification import CalibratedLearner, ThresholdClassifier
-from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
 from scipy.special import logit
 
 from orangecontrib.weightedbayes import (
+    CompactNaiveBayesLearner,
     PairwiseNaiveBayesLearner,
     RefinedNaiveBayesLearner,
     SelectiveNaiveBayesLearner,
@@ -163,3 +164,48 @@ def test_the_strongest_words_of_a_class(orange, weights_widget, words):
     assert len(orange.output(widget.Outputs.scores)) == 2500
     assert weights_widget(model, **orange.saved_settings(widget)).selection == widget.selection
     assert not weights_widget(KL(WEATHER), word_class="yes").class_box.isVisible()
+
+
+def test_a_map_follows_a_derivation_in_an_open_window(orange, weights_widget, xor):
+    widget = weights_widget(KL(xor[1]))
+    orange.send_signal(widget.Inputs.model, xor[0], 0)
+    assert widget.splitter.effect.panels[0].is_map
+
+
+def test_a_compact_sum_starts_at_the_base_and_gives_the_cards_total(evidence_widget):
+    model = CompactNaiveBayesLearner(5)(HEART)
+    widget, card = evidence_widget(model, HEART), model.scorecard
+    first, *others = widget.evidence.pushes
+    assert first.name == "Base" and "no points" in {push.remark for push in others}
+    total = round(logit(probs(model, HEART[:1])[0, 1]) / card.points.worth)
+    assert f"add up to {total} for '1'" in " ".join(widget.evidence.chart("").notes)
+
+
+@pytest.fixture(scope="module")
+def read_from_metas():
+    """Two long lists of categories, which Orange's File widget would take for text."""
+    random = np.random.default_rng(0)
+    shop, clerk = random.integers(30, size=(2, 1500))
+    y = (shop % 2) ^ (random.random(1500) < 0.1)
+    cells = np.array([[f"s{s}", f"c{c}"] for s, c in zip(shop, clerk, strict=True)], object)
+    metas = [StringVariable("shop"), StringVariable("clerk")]
+    domain = Domain([ContinuousVariable("x")], DiscreteVariable("y", "ab"), metas)
+    data = Table.from_numpy(domain, random.random((1500, 1)), y, cells)
+    return WeightedNaiveBayesLearner(types={"shop": "category", "clerk": "category"})(data), data
+
+
+def test_reduced_data_keeps_just_the_chosen_metas_that_are_attributes(
+    orange, weights_widget, read_from_metas
+):
+    widget = weights_widget(read_from_metas[0], n_best=1)
+    domain = orange.output(widget.Outputs.reduced_data).domain
+    assert [v.name for v in domain.attributes + domain.metas] == ["shop"]
+    assert not orange.messages(widget)
+
+
+def test_a_cell_of_such_a_meta_keeps_its_name(evidence_widget, read_from_metas):
+    model, data = read_from_metas
+    row = data[:1].copy()
+    with row.unlocked():
+        row.metas[0, 0] = "brand new"
+    assert pushes(evidence_widget(model, row))["shop"].value == "brand new"

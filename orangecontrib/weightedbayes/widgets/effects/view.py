@@ -8,7 +8,7 @@ from html import escape
 from io import BytesIO
 
 from AnyQt.QtCore import QByteArray, QEvent, QRectF, QSize
-from AnyQt.QtGui import QPainter, QPalette
+from AnyQt.QtGui import QPainter, QPalette, QResizeEvent
 from AnyQt.QtSvg import QSvgRenderer
 from AnyQt.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy
 from matplotlib.backend_bases import MouseEvent
@@ -131,6 +131,11 @@ class EffectView(FigureCanvasQTAgg):
         """Draw soon, but spend no time on a window that is closed."""
         if self.isVisible():
             super().draw_idle()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # A splitter gives a hidden view no height, and nothing can be laid out in such a figure.
+        if not event.size().isEmpty():
+            super().resizeEvent(event)
 
     def showEvent(self, event: QEvent) -> None:
         super().showEvent(event)

@@ -6,8 +6,12 @@ from scipy.special import expit, logit, logsumexp
 
 from ...common.messages import counted
 from ...learners.results import make_table
+from ...model.card import Card
+from ...model.points import Points
 from ...model.words import text_columns_of
 from ...views.parts import rest_name
+from ...views.points import total_points
+from ...views.vocabulary import starts_at_prior
 from ..charts.chart import Chart
 from ..charts.style import class_colors, told_apart
 from .marking import marked
@@ -16,7 +20,7 @@ from .scored import ScoredRows, known_classes
 from .sum_chart import SumChart, summands
 from .waterfall import CALIBRATION, OTHER_CLASSES, EvidenceChart, probability_text
 
-PRIOR, CLASS_WEIGHTS = "Prior", "Class weights"
+PRIOR, BASE, CLASS_WEIGHTS = "Prior", "Base", "Class weights"
 
 
 class Evidence:
@@ -27,9 +31,9 @@ class Evidence:
     predicted, true, explained, rival : str
         Classes; `true` is "" if unknown, and `rival` if the model knows one class only.
     pushes : list of Push
-        The prior; the attributes and pairs from the strongest down; and, where there are any,
-        the class weights, the other classes and the calibration. They add up to the log odds of
-        `explained` against all other classes.
+        The prior or base; the attributes and pairs from the strongest down; and, where there are
+        any, the class weights, the other classes and the calibration. They add up to the log odds
+        of `explained` against all other classes.
     """
 
     def __init__(self, scored: ScoredRows, row: int, explained: str = "", rival: str = "") -> None:
@@ -55,9 +59,7 @@ class Evidence:
         sizes = parts[:, mine] - parts[:, theirs]
         terms, places = term_pushes(scored, row, explanation.attributes, parts, sizes)
         self._n_terms, self._scores = len(terms), np.vstack([prior, parts[places]])
-        is_offset = card.about.learner != "text" and text_columns_of(card)
-        start = "before any attribute or word" if is_offset else "the classes' shares in training"
-        self.pushes = [_step(PRIOR, prior[mine] - prior[theirs], start), *terms]
+        self.pushes = [_start(card, prior[mine] - prior[theirs]), *terms]
         if card.class_shift is not None:
             self.pushes.append(_step(CLASS_WEIGHTS, sizes[-1], "the costs of mistakes"))
             self._scores = np.vstack([self._scores, parts[-1]])
@@ -131,6 +133,8 @@ class Evidence:
             )
         if text_columns_of(self._scored.model.scorecard):
             notes.append("A word's value is how often the text has it. Unmarked words add nothing.")
+        if (points := self._scored.model.scorecard.points) is not None and points.lines:
+            notes.append(self._about_points(points))
         if self._rival_is_explained:
             notes.append(
                 f"'{self.explained}' cannot be its own rival, so '{self.rival}' stands in."
@@ -148,6 +152,20 @@ class Evidence:
         if self.true and self.true not in self.classes:
             notes.append(f"No training row was '{self.true}', so the model never predicts it.")
         return notes
+
+    def _about_points(self, points: Points) -> str:
+        """Tie the pushes to the card that is added up by hand."""
+        card, row = self._scored.model.scorecard, self._scored.X[self._row : self._row + 1]
+        totals = zip(points.classes, total_points(card, row).ravel(), strict=True)
+        named = [
+            f"{total} for '{card.classes[i]}'"
+            for i, total in totals
+            if card.classes[i] in (self.explained, self.rival)
+        ]
+        return (
+            f"On the card, the row's points add up to {' and '.join(named)}. "
+            f"One point is a push of {points.worth:.3f}."
+        )
 
     def table(self) -> Table:
         """Return a row per push, with its running total and what it adds to each class's score."""
@@ -173,6 +191,13 @@ class Evidence:
 
 def _step(name: str, size: float, remark: str) -> Push:
     return Push(name, "", float(size), remark, False)
+
+
+def _start(card: Card, size: float) -> Push:
+    if starts_at_prior(card):
+        return _step(PRIOR, size, "the classes' shares in training")
+    remark = "before any attribute or word" if card.points is None else "where no line holds"
+    return _step(BASE, size, remark)
 
 
 def _probability(name: str, probability: float) -> str:

@@ -10,7 +10,7 @@ from ...views.parts import Entry, entry_of, strongest_first
 from .scored import ScoredRows
 from .values import dense_row
 
-NO_EVIDENCE = "no evidence"
+NO_EVIDENCE, NO_POINTS = "no evidence", "no points"
 
 
 class Push(NamedTuple):
@@ -37,7 +37,7 @@ def term_pushes(
     readings, cells = np.append(matched, 0)[values.features], values.cells(row)
     shown = np.flatnonzero(~values.is_word | (readings > 0) | adds[: len(attributes)])
 
-    pushes = []
+    pushes, nothing = [], NO_EVIDENCE if card.points is None else NO_POINTS
     for i in shown.tolist():
         name = attributes[i].name
         entry = Entry(cells.get(name, BLANK))
@@ -46,7 +46,7 @@ def term_pushes(
         is_blank = name not in cells and not values.is_word[i]
         if card.preprocessed and adds[i] and is_blank and not np.isnan(readings[i]):
             entry = entry._replace(value=f"{BLANK}, imputed")
-        remark = "" if adds[i] else _why_nothing(scored.unused.get(name), readings[i])
+        remark = "" if adds[i] else _why_nothing(scored.unused.get(name), readings[i], nothing)
         pushes.append(Push(name, entry.value, float(sizes[i]), remark, True, entry.bin))
     n_singles = len(names) - len(card.pairs) - (card.class_shift is not None)
     for i in range(len(attributes), n_singles):  # the words of the row's texts
@@ -54,7 +54,7 @@ def term_pushes(
         pushes.append(Push(names[i], f"{count:g}", float(sizes[i]), remark))
     for i, pair in enumerate(card.pairs, start=n_singles):
         value, label = entry_of(card, pair, matched, cells, values.binned)
-        remark = "" if adds[i] else NO_EVIDENCE
+        remark = "" if adds[i] else nothing
         pushes.append(Push(pair.name, value, float(sizes[i]), remark, True, label))
 
     parts = np.r_[shown, len(attributes) : n_singles + len(card.pairs)]
@@ -62,7 +62,7 @@ def term_pushes(
     return [pushes[i] for i in order.tolist()], parts[order]
 
 
-def _why_nothing(unused: str | None, reading: float) -> str:
+def _why_nothing(unused: str | None, reading: float, nothing: str) -> str:
     if unused is not None:
         return f"weight 0: {unused}" if unused else "weight 0"
-    return f"unseen: {NO_EVIDENCE}" if is_unseen(reading) else NO_EVIDENCE
+    return f"unseen: {nothing}" if is_unseen(reading) else nothing

@@ -10,7 +10,7 @@ from Orange.preprocess import ReplaceUnknowns
 
 from ...columns.words import name_of
 from ...common.names import find
-from ...learners.converting import series_of
+from ...learners.converting import Converted, series_of
 from ...learners.folding import only_binned
 from ...learners.model import ScorecardModel
 from ...learners.variables import Bins
@@ -69,7 +69,7 @@ class Values:
             if self.as_given[i] and card.preprocessed:
                 self.as_given[i] = _same_units(model, self.features[i], attribute)
             column = column_named(data, name if name in data.domain else find(name, names) or name)
-            if attribute.compute_value is not None and column != attribute:
+            if column != attribute and _is_derived(attribute):
                 self._elsewhere[name] = attribute
             elif column is not None:
                 if 0 <= (place := data.domain.index(column.name)) < len(data.domain.attributes):
@@ -100,6 +100,12 @@ class Values:
             for (name, variable), cell in zip(self._elsewhere.items(), metas, strict=True):
                 texts[name] = _text(variable, cell)
         return {name: text for name, text in texts.items() if text}
+
+
+def _is_derived(attribute: Variable) -> bool:
+    """Tell a preprocessor's column from one that the learner only read as another kind."""
+    made = attribute.compute_value
+    return made is not None and not (isinstance(made, Converted) and made.variable is None)
 
 
 def _same_units(model: ScorecardModel, feature: int, attribute: Variable) -> bool:

@@ -7,13 +7,20 @@ import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
 
 
-def reduced(data: Table, attributes: Sequence[Variable]) -> tuple[Table | None, list[str]]:
+def reduced(
+    data: Table, attributes: Sequence[Variable], among: Sequence[Variable]
+) -> tuple[Table | None, list[str]]:
     """Keep these attributes of the data, its target and its metas; also name those that it lacks.
 
-    The data's own columns are kept as they are, whatever categories the model knew.
+    The data's own columns are kept as they are, whatever categories the model knew. The learners
+    read categories, numbers and dates from text metas too, so such a meta goes if it is `among`
+    the attributes on offer and was not chosen.
     """
     domain, kept, lacking = data.domain, [], []
-    texts = {v.name for v in attributes if v.is_string} & {v.name for v in domain.metas}
+    as_metas = {meta.name for meta in domain.metas if meta.is_string}
+    as_metas &= {v.name for v in among if v.is_primitive()}
+    texts = {v.name for v in attributes if v.is_string or v.name in as_metas}
+    texts &= {meta.name for meta in domain.metas}
     targets = {variable.name for variable in domain.class_vars}
     for attribute in attributes:
         if attribute.name in texts:
@@ -26,7 +33,7 @@ def reduced(data: Table, attributes: Sequence[Variable]) -> tuple[Table | None, 
             lacking.append(attribute.name)
     if not kept and not texts:
         return None, lacking
-    names = {variable.name for variable in kept}
+    names = {variable.name for variable in kept} | (as_metas - texts)
     metas = [meta for meta in domain.metas if meta.name not in names]
     kept = [variable for variable in kept if variable.name not in targets]
     return _transformed(data, Domain(kept, domain.class_vars, metas)), lacking
