@@ -18,7 +18,7 @@ from .effects import entry_labels, known_classes, rows_text
 from .merging import merged
 from .plain_text import padded, printable, shortened, width, wrapped
 from .points import points_text
-from .vocabulary import EFFECT, is_counting, weight_text
+from .vocabulary import EFFECT, is_counting, starts_at_prior, weight_text
 from .words import ONE_OCCURRENCE, strongest_words
 
 WIDTH = 79
@@ -98,7 +98,7 @@ def _key(card: Card, with_rows: bool) -> list[str]:
 def _prior(card: Card, classes: Sequence[int]) -> Iterator[Line]:
     shares = softmax(card.prior[None])[0][0]
     yield Line(
-        "Prior P(c)",
+        "Prior P(c)" if starts_at_prior(card) else "Base P(c)",
         _rows(card.class_counts, classes),
         list(map(probability_text, shares[classes])),
     )

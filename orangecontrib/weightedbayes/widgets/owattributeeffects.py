@@ -17,6 +17,7 @@ from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 from ..common.messages import listing
 from ..learners.calibration import Unwrapped, unwrap
 from ..model.terms import Term
+from ..model.words import text_columns_of
 from ..views.effects import Cell, has_words, rows_in, term_of
 from ..views.vocabulary import weight_and_mean_effect
 from .charts.tasks import progress_of
@@ -234,6 +235,8 @@ class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
                 self.class_combo.addItem("(All classes)" if name is None else name, name)
             self.class_combo.setCurrentIndex(overlay.choices.index(overlay.target))
         self.terms.meaning = weight_and_mean_effect(overlay.card) if overlay else ""
+        if overlay and text_columns_of(overlay.card) and not has_words(overlay.card):
+            self.terms.meaning += " A word's weight compares it only with its text's other words."
         self.meaning_label.setText(self.terms.meaning)
         self.term = term_of(overlay.card, self.term_names) if overlay else None
         if overlay and self.term and self.has_old_cuts:

@@ -14,6 +14,7 @@ from ..common.messages import counted
 from ..exports.parts import expected_columns
 from ..learners import ScorecardModel
 from ..scorecard import Scorecard
+from ..views.display import sizes_of
 
 
 class OWImportModel(OWWidget, RecentPathsWComboMixin):
@@ -107,8 +108,9 @@ class OWImportModel(OWWidget, RecentPathsWComboMixin):
 
 def _summary(model: ScorecardModel) -> str:
     card = model.scorecard
-    parts = counted(len(card.features), "attribute")
-    parts += f" and {counted(len(card.pairs), 'pair')}" if card.pairs else ""
+    *first, last = sizes_of(card)
+    parts = f"{', '.join(first)} and {last}" if first else last
+    parts += f" in {counted(len(card.points.lines), 'line')} of points" if card.points else ""
     rows = f", fitted on {counted(card.about.rows, 'row')}" if card.about.rows else ""
     rule = f" {card.cutoff.rule}" if card.cutoff else ""
     return f"Predicts '{card.target}' from {parts}{rows}.{rule}{_about_class_weights(card)}"

@@ -1,13 +1,21 @@
 """A column of free text in the widgets."""
 
+import re
+
 import numpy as np
 import pytest
 from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QTextCursor
-from Orange.data import Domain, StringVariable, Table
+from AnyQt.QtTest import QTest
+from Orange.data import DiscreteVariable, Domain, StringVariable, Table
 
-from orangecontrib.weightedbayes import RefinedNaiveBayesLearner
+from orangecontrib.weightedbayes import (
+    RefinedNaiveBayesLearner,
+    TextNaiveBayesLearner,
+    WeightedNaiveBayesLearner,
+)
 from orangecontrib.weightedbayes.widgets.owattributeeffects import OWAttributeEffects
+from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel
 from orangecontrib.weightedbayes.widgets.owtextnaivebayes import OWTextNaiveBayes
 from tests.texts import TEXT, X, Y, as_table
 
@@ -76,3 +84,48 @@ def test_data_is_drawn_over_the_strongest_words(orange, model):
     orange.send_signal(widget.Inputs.data, DATA[:100])
     orange.finish_task(widget)
     assert len(widget.view.panels) == 2
+    assert "A word's weight" in widget.meaning_label.text()
+
+
+def test_the_reports_marks_have_colours_that_a_browser_reads_as_qt_does(
+    orange, evidence_widget, model
+):
+    widget = evidence_widget(model, DATA)
+    marks = re.findall(r"background-color: ([^\"]+)", orange.report(widget))
+    assert marks and all(re.fullmatch(r"rgba\(\d+, \d+, \d+, \d+%\)", mark) for mark in marks)
+    block = widget.text_view.document().begin()
+    brushes = [part.format.background() for part in block.textFormats()]
+    opacities = [brush.color().alphaF() for brush in brushes if brush.style() != Qt.NoBrush]
+    assert 0.09 < min(opacities) <= max(opacities) < 0.76
+
+
+def test_a_fitted_start_is_not_called_the_prior(evidence_widget, model):
+    assert evidence_widget(model, DATA).evidence.pushes[0].name == "Base"
+    assert "Base P(c)" in model.summary() and "Prior" not in model.summary()
+
+
+def test_the_controls_get_the_room_that_long_names_need(orange, evidence_widget):
+    widget = evidence_widget(None, None)
+    QTest.qWait(50)  # for the layout to settle
+    target = DiscreteVariable("class", ["quite unhappy", "rather happy"])
+    domain = Domain(DATA.domain.attributes, target, DATA.domain.metas)
+    data = Table.from_numpy(domain, DATA.X, DATA.Y, DATA.metas)
+    orange.send_signal(widget.Inputs.model, RefinedNaiveBayesLearner(types=TEXT)(data))
+    orange.send_signal(widget.Inputs.data, data)
+    viewport = widget.controlArea.parent()
+    assert viewport.width() < widget.row_view.minimumWidth()
+    orange.process_events(lambda: viewport.width() > widget.row_view.minimumWidth(), 10_000)
+
+
+def test_import_model_counts_words_apart_from_attributes(orange, model, tmp_path):
+    model.scorecard.save(path := tmp_path / "model.json")
+    widget = orange.create_widget(OWImportModel)
+    widget.add_path(str(path))
+    widget.load()
+    assert "from 1 attribute and 9 words, fitted" in widget.summary.text()
+
+
+@pytest.mark.filterwarnings("ignore:Left out")
+def test_only_counting_models_are_said_to_multiply(weights_widget, model):
+    widget = weights_widget(model, TextNaiveBayesLearner()(DATA), WeightedNaiveBayesLearner()(DATA))
+    assert "In 'weighted naive bayes' it multiplies" in " ".join(widget.weights_view.chart.notes)

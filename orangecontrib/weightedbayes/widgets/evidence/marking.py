@@ -48,9 +48,10 @@ def _pieces(text: str, shares: Sequence[float], colors: Sequence[QColor]) -> Ite
     for share, letters in groupby(zip(shares, text, strict=True), key=itemgetter(0)):
         piece = escape("".join(letter for _, letter in letters))
         if share:
-            color = QColor(colors[share < 0])
-            color.setAlphaF(FAINT + (STRONG - FAINT) * abs(share))
-            piece = f'<span style="background-color: {color.name(QColor.HexArgb)}">{piece}</span>'
+            # Qt and the report's browser read the eight digits of a hex colour in other orders.
+            red, green, blue, _ = colors[share < 0].getRgb()
+            color = f"rgba({red}, {green}, {blue}, {FAINT + (STRONG - FAINT) * abs(share):.0%})"
+            piece = f'<span style="background-color: {color}">{piece}</span>'
         yield piece
 
 

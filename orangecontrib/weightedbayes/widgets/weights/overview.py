@@ -77,11 +77,14 @@ def _unlike_weights(comparison: Comparison) -> list[str]:
     """Where exponents stand beside weights of another kind, say which are which."""
     cards = dict(zip(comparison.labels, (m.scorecard for m in comparison.models), strict=True))
     relative = [label for label, card in cards.items() if card.about.learner in RELATIVE]
-    if not relative or not any(map(is_counting, cards.values())):
+    counting = [label for label, card in cards.items() if is_counting(card)]
+    if not relative or not counting:
         return []
+    has_third_kind = len(relative) + len(counting) < len(cards)
+    others = f"In {listing(counting, 3)}" if has_third_kind else "Elsewhere"
     return [
         f"In {listing(relative, 3)} a weight is a mean effect, scaled so that the largest is 1. "
-        "Elsewhere it multiplies ln P(a | c)."
+        f"{others} it multiplies ln P(a | c)."
     ]
 
 
