@@ -103,7 +103,7 @@ def _effects() -> QImage:
     widget.term_names = ["max HR"]
     widget.handleNewSignals()
     widget.view.picked.emit(widget.view.panels[0].cells((110, 130, 0, 0)), False)
-    return _picture(widget, QSize(960, 580))
+    return _picture(widget, QSize(960, 600))
 
 
 def _steered() -> QImage:
