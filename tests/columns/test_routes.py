@@ -167,6 +167,27 @@ def test_categories_that_oranges_reader_takes_for_text_are_used(tmp_path):
     assert {f.name: f.size for f in card.features} == {"years": 5, "car": 4, "town": 40}
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_numbers_and_times_that_oranges_reader_takes_for_text_are_used(tmp_path):
+    rows, path = np.arange(120), str(tmp_path / "calls.csv")
+    moments = pd.date_range("2024-01-01 04:19:25", periods=120, freq="7h")
+    frame = pd.DataFrame(
+        {
+            "utc": moments.strftime("%Y-%m-%dT%H:%M:%S.000000Z"),
+            "seoul": moments.strftime("%Y-%m-%d %H:%M:%S+09:00"),
+            "cost": np.where(rows % 9, (rows / 8).astype(str), "None"),
+            "S#day": moments.strftime("%Y-%m-%d"),
+            "S#size": rows / 4,
+            "S#flag": rows % 2,
+            "c#late": np.where(rows < 60, "no", "yes"),
+        }
+    )
+    frame.to_csv(path, index=False)
+    card = WeightedNaiveBayesLearner()(Table(path)).scorecard
+    kinds = {f.name: f.kind for f in card.features}
+    assert kinds == {"utc": "time", "seoul": "time", "cost": "number"}
+
+
 @pytest.mark.parametrize("extra", [[], ["new", "gift"], {"street": "Main", "number": 1}])
 def test_a_record_with_a_nested_field_is_one_row(extra):
     model = WeightedNB().fit({"km": list(range(40))}, ["near"] * 20 + ["far"] * 20)

@@ -1,11 +1,11 @@
 """An Orange table through the schema's one step: its domain stands, but for `types` and text."""
 
-import warnings
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from Orange.data import Domain, Table, Variable
+from Orange.data import ContinuousVariable, Domain, Table, TimeVariable, Variable
+from Orange.data.io_util import MISSING_VALUES, guess_data_type
 
 from ..columns.cells import read_training
 from ..columns.deciding import checked_types, schema_of
@@ -14,7 +14,6 @@ from ..columns.numbers import is_number
 from ..columns.profiles import Profile
 from ..columns.screening import MANY_CATEGORIES, is_identifier, pooled
 from ..columns.text import is_free_text, is_prose
-from ..columns.words import name_of
 from ..common.messages import listing
 from ..common.names import find
 from .converting import series_of
@@ -122,13 +121,11 @@ def _unread_by_orange(data: Table, name: str) -> Feature | None:
         return None
     if feature.categories is not None:
         return feature if _are_unread_categories(feature, values) else None
-    cells = column[~np.isnan(values)].head(1000).map(name_of)
-    with warnings.catch_warnings(action="ignore"):
-        if feature.kind == "time":
-            plain = cells.str.fullmatch(r"\d{4}-\d\d.*|\d\d:.*")
-        else:
-            plain = pd.to_numeric(cells, errors="coerce").notna()
-    return None if feature.kind == "ignore" or plain.all() else feature
+    cells = [str(cell).strip() for cell in Profile.of(column).cells]
+    kind = guess_data_type(cells)[2]
+    # Of two or three numbers Orange makes categories.
+    plain = kind in (ContinuousVariable, TimeVariable) or set(cells) <= {*"012", *MISSING_VALUES}
+    return None if feature.kind == "ignore" or plain else feature
 
 
 def _are_unread_categories(feature: Feature, codes: np.ndarray) -> bool:

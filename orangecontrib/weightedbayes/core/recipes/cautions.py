@@ -67,7 +67,7 @@ def telling_blanks(
         return []
     return [
         f"The blanks in {_named(names, telling)} predict the class, but are ignored. "
-        'To use them as evidence, set missing to "learn".'
+        'To use them as evidence, set missing to "learn" (in a widget, Blanks to Learn).'
     ]
 
 
