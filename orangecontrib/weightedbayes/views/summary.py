@@ -188,6 +188,11 @@ def _laid_out(heads: Sequence[str], lines: Sequence[Line]) -> tuple[list[str], b
         cells = [figure.rjust(for_figures) for figure in figures]
         if with_rows and rows:
             cells = [n + " " * GAP + cell for n, cell in zip(rows, cells, strict=True)]
+        if cells and " - " in label and width(label) > for_label:
+            # A range of times would lose a digit of each end.
+            low, _, high = label.partition(" - ")
+            texts.append(shortened(f"{low} -", WIDTH))
+            label = f"  {high}"
         texts.append(aligned(label, cells) if cells else shortened(label, WIDTH))
     return texts, with_rows
 
