@@ -122,5 +122,5 @@ def test_it_fits_a_terminal_and_stays_short(n_classes):
 def test_a_long_range_keeps_both_its_ends():
     cuts = 1424463750.0, 1424543820.0
     when = Feature("when", "time", cuts=cuts, form="date and time")
-    text = card_of([when], [f"class number {i}" for i in range(4)]).summary()
+    text = card_of([when], [f"class no. {i}" for i in range(4)]).summary()
     assert "  2015-02-20 20:22:30 -\n  2015-02-21 18:37:00 " in text
