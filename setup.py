@@ -57,7 +57,7 @@ setup(
         "chardet>=5.0,<6",
         "jinja2>=3",
         "matplotlib>=3.7",
-        "numpy>=1.26",
+        "numpy>=1.26.1",  # the first that opens what NumPy 2 has pickled
         "pandas>=2.2",
         "python-dateutil>=2.8.2",
         "scikit-learn>=1.5.1",
