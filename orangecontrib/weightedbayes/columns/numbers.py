@@ -105,7 +105,7 @@ def unit_of(cells: Sequence[Any]) -> str | None:
     """Return the word or sign that all of these cells have beside their number, if there is one."""
     units = set()
     for cell in cells:
-        if isinstance(cell, str) and tidy(cell) == "0":  # nothing needs no unit
+        if isinstance(cell, str) and tidy(cell) == "0":  # people leave the unit off a zero
             continue
         found = isinstance(cell, str) and _WITH_UNIT.fullmatch(tidy(cell).translate(_SPACES))
         if not found:
