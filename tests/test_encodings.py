@@ -2,7 +2,7 @@
 
 import pytest
 
-from orangecontrib.weightedbayes.reading.text import SAMPLE_BYTES, encoding_of
+from orangecontrib.weightedbayes.io.text import SAMPLE_BYTES, encoding_of
 
 TABLES = {
     "cp949": "날씨 맑음 흐림|성별 남 여|이름 똠방각하 서울|예 아니오|혈액형 A형 B형",

@@ -11,7 +11,7 @@ import pytest
 from Orange.data import Table
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.core import weighting
+from orangecontrib.weightedbayes.fit import weighting
 from orangecontrib.weightedbayes.scorecard import Feature, Term
 from tests.tables import weather
 

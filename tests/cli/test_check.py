@@ -11,7 +11,7 @@ from Orange.data import table_from_frame
 
 from orangecontrib.weightedbayes import Scorecard
 from orangecontrib.weightedbayes.estimators import PairwiseNB
-from orangecontrib.weightedbayes.reading import scoring
+from orangecontrib.weightedbayes.io import scoring
 from tests.scorecard.test_validation import TEST, TRAIN, by_hand, model
 
 

@@ -14,7 +14,7 @@ from Orange.data import Table
 from orangecontrib import weightedbayes as wb
 from orangecontrib.weightedbayes import Scorecard
 from orangecontrib.weightedbayes.estimators import WeightedNB
-from orangecontrib.weightedbayes.reading import scoring as new_rows
+from orangecontrib.weightedbayes.io import scoring as new_rows
 
 INPUTS = Path(__file__).parent / "inputs"
 

@@ -8,7 +8,7 @@ from Orange.preprocess.discretize import EntropyMDL
 from scipy.sparse import csr_matrix
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.core.rounding import cuts_between, edges_between
+from orangecontrib.weightedbayes.fit.rounding import cuts_between, edges_between
 from tests.shared_data import SHARED, needs_shared
 from tests.tables import cuts_of, mixed, probs, table_of
 

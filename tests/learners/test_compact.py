@@ -12,13 +12,13 @@ from sklearn.metrics import roc_auc_score
 from sklearn.utils.estimator_checks import check_estimator
 
 from orangecontrib.weightedbayes import CompactNaiveBayesLearner, Scorecard
-from orangecontrib.weightedbayes.core.compact import curve, logistic, rows
-from orangecontrib.weightedbayes.core.compact.cuts import candidate_cuts, roundest
-from orangecontrib.weightedbayes.core.summary import Column
 from orangecontrib.weightedbayes.estimators import CompactNB, PairwiseNB
+from orangecontrib.weightedbayes.fit.compact import curve, logistic, rows
+from orangecontrib.weightedbayes.fit.compact.cuts import candidate_cuts, roundest
+from orangecontrib.weightedbayes.fit.summary import Column
+from orangecontrib.weightedbayes.report.points import probabilities_of
+from orangecontrib.weightedbayes.report.rules import condition_text
 from orangecontrib.weightedbayes.scorecard import Condition, Feature
-from orangecontrib.weightedbayes.views.points import probabilities_of
-from orangecontrib.weightedbayes.views.rules import condition_text
 from tests.tables import noisy_copies
 
 pytestmark = pytest.mark.filterwarnings(

@@ -10,12 +10,12 @@ from sklearn.metrics import log_loss, mutual_info_score
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.common.coding import Coding
-from orangecontrib.weightedbayes.core import drawing
-from orangecontrib.weightedbayes.core.chance import chance, chance_weights
-from orangecontrib.weightedbayes.core.counts import count
-from orangecontrib.weightedbayes.core.information import measure
-from orangecontrib.weightedbayes.core.sample import Sample
 from orangecontrib.weightedbayes.estimators import WeightedNB
+from orangecontrib.weightedbayes.fit import drawing
+from orangecontrib.weightedbayes.fit.chance import chance, chance_weights
+from orangecontrib.weightedbayes.fit.counts import count
+from orangecontrib.weightedbayes.fit.information import measure
+from orangecontrib.weightedbayes.fit.sample import Sample
 from tests.tables import noisy_copies, probs, table_of, weather, weights_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

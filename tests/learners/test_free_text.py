@@ -26,8 +26,8 @@ from orangecontrib.weightedbayes import (
     TextNaiveBayesLearner,
 )
 from orangecontrib.weightedbayes.cli import main
-from orangecontrib.weightedbayes.columns.text import folded, places_of, words_of
 from orangecontrib.weightedbayes.estimators import PairwiseNB, RefinedNB, TextNB, WeightedNB
+from orangecontrib.weightedbayes.features.text import folded, places_of, words_of
 from tests.sql_tables import with_target
 from tests.tables import probs
 from tests.texts import NEW, NEW_Y, TEXT, X, Y, as_table

@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 
 from orangecontrib.weightedbayes import DataWarning, PairwiseNaiveBayesLearner, Scorecard
-from orangecontrib.weightedbayes.core.refinement import given_pairs
 from orangecontrib.weightedbayes.estimators import PairwiseNB
+from orangecontrib.weightedbayes.fit.refinement import given_pairs
 from tests.tables import probs, table_of
 
 pytestmark = pytest.mark.filterwarnings("error::orangecontrib.weightedbayes.DataWarning")

@@ -6,7 +6,7 @@ from Orange.data import Table
 from scipy.special import expit, rel_entr
 
 from orangecontrib.weightedbayes import RefinedNaiveBayesLearner, WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.core.refinement import block
+from orangecontrib.weightedbayes.fit.refinement import block
 from tests.tables import cuts_of, mixed, noisy_copies, probs, table_of, weights_of
 
 TRUE_LOG_ODDS = {

@@ -67,7 +67,7 @@ def test_equals_the_slow_search(data, scoring):
 def test_margins_that_are_not_kept_in_memory_give_the_same_search(monkeypatch):
     data = Table("brown-selected")
     kept = SelectiveNaiveBayesLearner()(data).search_trace
-    monkeypatch.setattr("orangecontrib.weightedbayes.core.selection.KEPT_CELLS", 0)
+    monkeypatch.setattr("orangecontrib.weightedbayes.fit.selection.KEPT_CELLS", 0)
     assert SelectiveNaiveBayesLearner()(data).search_trace == kept
 
 

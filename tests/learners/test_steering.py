@@ -17,8 +17,8 @@ from orangecontrib.weightedbayes import (
     RefinedNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
-from orangecontrib.weightedbayes.core.refinement import optimiser
 from orangecontrib.weightedbayes.estimators import RefinedNB
+from orangecontrib.weightedbayes.fit.refinement import optimiser
 from orangecontrib.weightedbayes.learners import resampled_weights
 from tests.shared_data import SHARED, needs_shared
 from tests.tables import LEARNERS, cuts_of, mixed, probs, reweighted, table_of

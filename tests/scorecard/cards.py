@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.features import Feature
 from orangecontrib.weightedbayes.model.terms import Term
 from orangecontrib.weightedbayes.scorecard import Scorecard
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.features import Feature
 from orangecontrib.weightedbayes.model.terms import Term
 from orangecontrib.weightedbayes.scorecard import Scorecard
 

@@ -12,8 +12,8 @@ from Orange.classification import CalibratedLearner, ThresholdLearner
 from Orange.data import Table
 
 from orangecontrib.weightedbayes import Scorecard, ScorecardModel, WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.estimators import WeightedNB
+from orangecontrib.weightedbayes.features import Feature
 from orangecontrib.weightedbayes.learners.calibration import unwrap
 from tests.scorecard.cards import card_of, cycled, with_equal_bins
 from tests.scorecard.compact import ROWS, TOTALS, compact_card

@@ -12,7 +12,7 @@ from Orange.preprocess import Impute, Normalize
 from Orange.projection import PCA
 
 from orangecontrib.weightedbayes import DataWarning, Scorecard, WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.features import Feature
 from orangecontrib.weightedbayes.model.terms import Term
 from tests.tables import mixed, probs
 

@@ -15,7 +15,7 @@ from orangecontrib.weightedbayes import (
     RefinedNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
-from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.features import Feature
 from orangecontrib.weightedbayes.model.terms import About
 from tests.scorecard.compact import compact_card
 from tests.scorecard.known_effects import HOSTILE, hostile, loans, random_card, words

@@ -13,8 +13,8 @@ from matplotlib.dates import date2num
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from orangecontrib.weightedbayes.columns.features import Feature
-from orangecontrib.weightedbayes.views.plotting.ticks import RealAxis
+from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.report.plotting.ticks import RealAxis
 from tests.scorecard.known_effects import DAY, HOSTILE, hostile, loans, random_card, words
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:Glyph")

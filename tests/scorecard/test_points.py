@@ -7,10 +7,10 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.special import expit
 
+from orangecontrib.weightedbayes.report.plain_text import width
+from orangecontrib.weightedbayes.report.points import points_html, points_text, probabilities_of
+from orangecontrib.weightedbayes.report.rules import condition_text
 from orangecontrib.weightedbayes.scorecard import Condition, Feature, Scorecard
-from orangecontrib.weightedbayes.views.plain_text import width
-from orangecontrib.weightedbayes.views.points import points_html, points_text, probabilities_of
-from orangecontrib.weightedbayes.views.rules import condition_text
 from tests.scorecard.compact import LINES, ROWS, TOTALS, compact_card
 
 pytestmark = pytest.mark.filterwarnings("ignore::orangecontrib.weightedbayes.DataWarning")

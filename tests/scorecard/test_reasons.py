@@ -9,8 +9,8 @@ from Orange.data import Table
 from Orange.data.pandas_compat import table_to_frame
 
 from orangecontrib.weightedbayes import PairwiseNaiveBayesLearner, WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.estimators import PairwiseNB, WeightedNB
+from orangecontrib.weightedbayes.features import Feature
 from tests.scorecard.cards import card_of
 from tests.tables import each_learner, mixed, probs
 

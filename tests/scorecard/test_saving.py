@@ -8,10 +8,10 @@ import openpyxl
 import pytest
 from matplotlib.figure import Figure
 
-from orangecontrib.weightedbayes.columns.features import Feature
-from orangecontrib.weightedbayes.exports.marks import PLOT_METADATA
-from orangecontrib.weightedbayes.exports.saving import FORMATS, check_replaceable
-from orangecontrib.weightedbayes.exports.sql import DIALECTS
+from orangecontrib.weightedbayes.export.marks import PLOT_METADATA
+from orangecontrib.weightedbayes.export.saving import FORMATS, check_replaceable
+from orangecontrib.weightedbayes.export.sql import DIALECTS
+from orangecontrib.weightedbayes.features import Feature
 from orangecontrib.weightedbayes.scorecard import Scorecard
 from tests.scorecard.cards import awkward, card_of
 

@@ -13,9 +13,9 @@ from Orange.preprocess import Normalize
 from sqlglot import exp
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.common.messages import DataWarning
-from orangecontrib.weightedbayes.exports.sql import DIALECTS
+from orangecontrib.weightedbayes.export.sql import DIALECTS
+from orangecontrib.weightedbayes.features import Feature
 from orangecontrib.weightedbayes.model.points import Condition, Line, Points, point_tables
 from orangecontrib.weightedbayes.model.terms import Term
 from tests.scorecard.cards import (

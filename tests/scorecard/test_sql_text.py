@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from orangecontrib.weightedbayes.columns.cells import read
-from orangecontrib.weightedbayes.columns.features import Feature, Spelling, is_unseen
-from orangecontrib.weightedbayes.columns.words import NO_VALUE
-from orangecontrib.weightedbayes.exports.parts import NO_VALUE_WORDS
+from orangecontrib.weightedbayes.export.parts import NO_VALUE_WORDS
+from orangecontrib.weightedbayes.features import Feature, Spelling, is_unseen
+from orangecontrib.weightedbayes.features.cells import read
+from orangecontrib.weightedbayes.features.words import NO_VALUE
 from tests.scorecard.cards import card_of, cycled
 from tests.scorecard.databases import DOUBLE, SPARK, assert_as_the_model, database, only  # noqa: F401
 

@@ -16,9 +16,9 @@ from orangecontrib.weightedbayes import (
     TextNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
-from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.features import Feature
 from orangecontrib.weightedbayes.model.terms import Term
-from orangecontrib.weightedbayes.views.conditionals import conditionals
+from orangecontrib.weightedbayes.report.conditionals import conditionals
 from tests.scorecard.cards import AWKWARD, card_of
 from tests.tables import each_learner, mixed, probs, table_of, weather
 

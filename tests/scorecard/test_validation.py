@@ -21,14 +21,14 @@ from sklearn import metrics
 from sklearn.datasets import load_iris
 from sklearn.model_selection import train_test_split
 
-from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.estimators import PairwiseNB, RefinedNB, TextNB, WeightedNB
+from orangecontrib.weightedbayes.features import Feature
 from orangecontrib.weightedbayes.model.terms import Term
+from orangecontrib.weightedbayes.report.plotting import Theme
+from orangecontrib.weightedbayes.report.plotting.validation import draw_validation
+from orangecontrib.weightedbayes.report.validation import Validator, validator
+from orangecontrib.weightedbayes.report.validation.ranking import Ranking
 from orangecontrib.weightedbayes.scorecard import Scorecard
-from orangecontrib.weightedbayes.views.plotting import Theme
-from orangecontrib.weightedbayes.views.plotting.validation import draw_validation
-from orangecontrib.weightedbayes.views.validation import Validator, validator
-from orangecontrib.weightedbayes.views.validation.ranking import Ranking
 from tests.scorecard.cards import AWKWARD, awkward
 from tests.scorecard.test_page import Page
 

@@ -15,8 +15,8 @@ from Orange.data import Table
 from Orange.preprocess import Normalize
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.columns.features import Feature
 from orangecontrib.weightedbayes.common.messages import DataWarning
+from orangecontrib.weightedbayes.features import Feature
 from orangecontrib.weightedbayes.model.terms import About
 from tests.scorecard.cards import (
     AWKWARD,

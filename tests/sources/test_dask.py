@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 from orangecontrib.weightedbayes.common.messages import DataWarning
-from orangecontrib.weightedbayes.core import drawing
-from orangecontrib.weightedbayes.core.sources import fitting
 from orangecontrib.weightedbayes.estimators import RefinedNB, SelectiveNB, WeightedNB
+from orangecontrib.weightedbayes.fit import drawing
+from orangecontrib.weightedbayes.fit.sources import fitting
 from tests.sources.frames import (
     assert_bands_are_those_of,
     assert_counts_are_those_of_its_bins,

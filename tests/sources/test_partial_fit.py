@@ -13,8 +13,8 @@ from sklearn.naive_bayes import CategoricalNB
 
 from orangecontrib.weightedbayes import Scorecard
 from orangecontrib.weightedbayes.common.messages import DataWarning
-from orangecontrib.weightedbayes.core import drawing
 from orangecontrib.weightedbayes.estimators import WeightedNB
+from orangecontrib.weightedbayes.fit import drawing
 from tests.sources.frames import (
     assert_bands_are_those_of,
     assert_counts_are_those_of_its_bins,

@@ -11,8 +11,8 @@ from Orange.data.sql.table import SqlTable
 
 from orangecontrib.weightedbayes import SelectiveNaiveBayesLearner, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.common.messages import DataWarning
-from orangecontrib.weightedbayes.core import drawing
-from orangecontrib.weightedbayes.core.sources import fitting
+from orangecontrib.weightedbayes.fit import drawing
+from orangecontrib.weightedbayes.fit.sources import fitting
 from orangecontrib.weightedbayes.learners import postgres as source
 from orangecontrib.weightedbayes.learners.sql import Drawn, in_memory
 from tests.sources.frames import (

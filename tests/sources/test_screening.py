@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from orangecontrib.weightedbayes.core import drawing
-from orangecontrib.weightedbayes.core.sources import batch, tally
 from orangecontrib.weightedbayes.estimators import WeightedNB
+from orangecontrib.weightedbayes.fit import drawing
+from orangecontrib.weightedbayes.fit.sources import batch, tally
 from tests.sources.frames import assert_same, in_batches
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

@@ -8,9 +8,9 @@ import pytest
 
 from orangecontrib.weightedbayes import Scorecard
 from orangecontrib.weightedbayes.cli import main
-from orangecontrib.weightedbayes.core import drawing
 from orangecontrib.weightedbayes.estimators import WeightedNB
-from orangecontrib.weightedbayes.reading import files
+from orangecontrib.weightedbayes.fit import drawing
+from orangecontrib.weightedbayes.io import files
 from tests.sources.frames import assert_bands_are_those_of, assert_same, parcels
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

@@ -17,8 +17,8 @@ from Orange.widgets.utils.save.owsavebase import OWSaveBase
 from sklearn.metrics import roc_auc_score
 
 from orangecontrib.weightedbayes import Scorecard, ScorecardModel, WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.columns.features import Feature
-from orangecontrib.weightedbayes.exports.saving import contents
+from orangecontrib.weightedbayes.export.saving import contents
+from orangecontrib.weightedbayes.features import Feature
 from orangecontrib.weightedbayes.widgets.exporting import orders
 from orangecontrib.weightedbayes.widgets.owexportmodel import OWExportModel
 from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel

@@ -10,7 +10,7 @@ import scipy.sparse as sp
 from Orange.data import Domain, Table
 from Orange.data.variable import MAX_NUM_OF_DECIMALS
 
-from ..reading.text import encoding_of, opened
+from ..io.text import encoding_of, opened
 from .attributes import Text
 from .description import described
 from .header import Header, read_header

@@ -13,7 +13,7 @@ import scipy.sparse as sp
 from Orange.data import Table, TimeVariable, Variable
 
 from ..common.writing import replacing
-from ..reading.text import opened
+from ..io.text import opened
 from .description import comment_lines
 from .problems import ArffError, Losses, shown
 from .tokens import MISSING, quoted

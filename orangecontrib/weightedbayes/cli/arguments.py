@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ..columns.features import MARKS, ORDERS, TYPES
+from ..features import MARKS, ORDERS, TYPES
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 

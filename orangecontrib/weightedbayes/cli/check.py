@@ -9,18 +9,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..columns import cells
-from ..columns.features import Feature, Spelling
 from ..common.messages import listing
 from ..common.names import find, require
-from ..exports.saving import check_replaceable
+from ..export.saving import check_replaceable
+from ..features import Feature, Spelling, cells
+from ..io.files import Files
+from ..io.roles import Choices
+from ..io.scoring import Chunk, chunks_to_score
 from ..model.new_rows import idle_features
-from ..reading.files import Files
-from ..reading.roles import Choices
-from ..reading.scoring import Chunk, chunks_to_score
+from ..report.validation import Validation, Validator, classes_in
+from ..report.validation.report import SCORE
 from ..scorecard import Scorecard
-from ..views.validation import Validation, Validator, classes_in
-from ..views.validation.report import SCORE
 from . import arguments, cutoff, loading, terminal
 from .paths import check_output, saved_model
 

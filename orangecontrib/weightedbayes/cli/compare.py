@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from ..common.names import find
-from ..exports.saving import check_replaceable
-from ..reading.roles import Choices
+from ..export.saving import check_replaceable
+from ..io.roles import Choices
 from . import arguments, contenders, loading, orange_files, paper, plots, terminal
 from .comparison import Comparison, Row
 from .evaluation import MEASURES, cross_validate, fold_warning

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..core.recipes import Compact, Pairwise, Recipe, Refined, Selective, Text, Weighted
-from ..core.recipes.arguments import SCORINGS
-from ..core.weighting import SCALINGS, SCHEMES
+from ..fit.recipes import Compact, Pairwise, Recipe, Refined, Selective, Text, Weighted
+from ..fit.recipes.arguments import SCORINGS
+from ..fit.weighting import SCALINGS, SCHEMES
 
 DEFAULT = ("uniform", "kl", "sbc", "refined")
 OURS = (*SCHEMES, "sbc", "sbc:training", "refined", "pairwise", "compact", "text")

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..exports.saving import FORMATS, Options, check_replaceable, save
-from ..views.credit import CreditPoints
+from ..export.saving import FORMATS, Options, check_replaceable, save
+from ..report.credit import CreditPoints
 from . import arguments, cutoff
 from .paths import check_output, saved_model
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..common.messages import counted
-from ..core.recipes import Recipe
-from ..exports.saving import check_replaceable
-from ..reading.files import Files
-from ..reading.roles import Choices
-from ..reading.training import Training
+from ..export.saving import check_replaceable
+from ..fit.recipes import Recipe
+from ..io.files import Files
+from ..io.roles import Choices
+from ..io.training import Training
+from ..report.display import sizes_of
+from ..report.points import points_text
 from ..scorecard import Scorecard
-from ..views.display import sizes_of
-from ..views.points import points_text
 from . import arguments, contenders, cutoff, learning, loading, terminal
 from .paths import check_output, stem
 

@@ -7,9 +7,9 @@ from collections.abc import Collection
 from dataclasses import fields
 from typing import Any
 
-from ..core.recipes import Recipe
-from ..core.recipes.arguments import DISCRETIZATIONS
-from ..core.weighting import SCALINGS, SCHEMES
+from ..fit.recipes import Recipe
+from ..fit.recipes.arguments import DISCRETIZATIONS
+from ..fit.weighting import SCALINGS, SCHEMES
 from . import arguments, contenders
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ..common.messages import warn
-from ..reading.files import Files
-from ..reading.folders import TABLES, format_of
-from ..reading.roles import Choices
+from ..io.files import Files
+from ..io.folders import TABLES, format_of
+from ..io.roles import Choices
 from . import terminal
 from .terminal import cause
 

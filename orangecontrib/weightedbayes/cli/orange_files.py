@@ -12,19 +12,19 @@ from Orange.data.io import FileFormat
 from Orange.data.io_base import DataTableMixin
 
 from ..arff import ArffReader
-from ..columns.screening import left_out_note
-from ..columns.words import name_of
 from ..common.messages import listing, warn
-from ..core.recipes import Dataset, Weighted
+from ..features.screening import left_out_note
+from ..features.words import name_of
+from ..fit.recipes import Dataset, Weighted
+from ..io.files import Files
+from ..io.layout import Heading
+from ..io.roles import Choices, check_labelled, roles_of
+from ..io.scoring import CHUNK_CELLS, Chunk
+from ..io.training import Training
 from ..learners import ScorecardModel, tables
 from ..learners.alignment import table_with
 from ..learners.schema import typed
 from ..learners.variables import variable_of
-from ..reading.files import Files
-from ..reading.layout import Heading
-from ..reading.roles import Choices, check_labelled, roles_of
-from ..reading.scoring import CHUNK_CELLS, Chunk
-from ..reading.training import Training
 from ..scorecard import Scorecard
 
 #: How MEKA says, in a relation's name, that the first or the last attributes are labels.

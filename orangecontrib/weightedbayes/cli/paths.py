@@ -7,8 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from ..reading.layout import are_scores
-from ..reading.text import opened
+from ..io.layout import are_scores
+from ..io.text import opened
 from ..scorecard import Scorecard
 
 #: What is taken from a folder. Pickles run code when opened, so they must be named one by one.

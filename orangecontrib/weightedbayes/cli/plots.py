@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..common.writing import replacing
-from ..exports.marks import PLOT_METADATA
-from ..views.vocabulary import weight_text
+from ..export.marks import PLOT_METADATA
+from ..report.vocabulary import weight_text
 from . import paper, terminal
 from .comparison import Comparison
 from .evaluation import MEASURES
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from ..views.plotting import Theme
+    from ..report.plotting import Theme
 
 MOST_BARS = 50
 ROW_INCHES = 0.3
@@ -89,7 +89,7 @@ def _figure(path: Path, width: float, n_rows: float) -> Iterator[tuple["Figure",
     # Imported here, because it takes a while and most runs draw nothing.
     from matplotlib.figure import Figure
 
-    from ..views.plotting import Theme
+    from ..report.plotting import Theme
 
     theme = Theme(font_size=10)
     with theme.applied(), warnings.catch_warnings(record=True, action="always") as caught:

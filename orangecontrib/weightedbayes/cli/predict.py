@@ -14,20 +14,20 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from ..columns.cells import Cells
-from ..columns.features import Spelling
-from ..columns.profiles import Profile
-from ..columns.words import name_of
 from ..common.matrices import Matrix
 from ..common.messages import warn
 from ..common.names import require
 from ..common.writing import replacing
-from ..reading.files import Files
-from ..reading.roles import Choices
-from ..reading.scoring import chunks_to_score
-from ..reading.text import opened
+from ..features import Spelling
+from ..features.cells import Cells
+from ..features.profiles import Profile
+from ..features.words import name_of
+from ..io.files import Files
+from ..io.roles import Choices
+from ..io.scoring import chunks_to_score
+from ..io.text import opened
+from ..report.reasons import reasons
 from ..scorecard import Scorecard
-from ..views.reasons import reasons
 from . import arguments, cutoff, loading, terminal
 from .paths import check_output, is_scores, saved_model
 

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from ..common.blocks import Progress, stage
-from ..core.recipes import Recipe
-from ..core.sources import fit_source
 from ..estimators.batches import Part
 from ..estimators.partitions import Partitions, Result
-from ..reading.files import Member
-from ..reading.training import Rows, Training
+from ..fit.recipes import Recipe
+from ..fit.sources import fit_source
+from ..io.files import Member
+from ..io.training import Rows, Training
 from ..scorecard import Scorecard
 
 

@@ -4,8 +4,8 @@ import shutil
 import sys
 from collections.abc import Sequence
 
-from ..views import plain_text
-from ..views.plain_text import printable, width
+from ..report import plain_text
+from ..report.plain_text import printable, width
 
 LONGEST_CELL = 40
 

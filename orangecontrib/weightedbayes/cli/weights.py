@@ -8,10 +8,10 @@ import numpy as np
 from Orange.base import Learner
 from Orange.evaluation import Results
 
-from ..columns.features import BLANK
 from ..common.messages import counted
-from ..exports.saving import check_replaceable
-from ..reading.roles import Choices
+from ..export.saving import check_replaceable
+from ..features import BLANK
+from ..io.roles import Choices
 from . import arguments, contenders, learning, loading, orange_files, plots, terminal
 from .evaluation import MEASURES, cross_validate, fold_warning
 from .orange_files import Loaded

@@ -9,13 +9,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
-from ..columns.deciding import read_columns, texts_of
-from ..columns.words import name_of
 from ..common.matrices import Matrix
 from ..common.messages import caution, warn
-from ..core.recipes import Dataset, Recipe
-from ..core.recipes.declaring import declare, parameters_of
-from ..core.sources import Source, fit_source
+from ..features.deciding import read_columns, texts_of
+from ..features.words import name_of
+from ..fit.recipes import Dataset, Recipe
+from ..fit.recipes.declaring import declare, parameters_of
+from ..fit.sources import Source, fit_source
 from ..model.new_rows import caution_if_unlike
 from ..model.words import column_weights, without_text
 from ..scorecard import Scorecard

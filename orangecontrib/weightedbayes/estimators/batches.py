@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from ..columns.cells import read_training
-from ..columns.features import Feature
-from ..core.recipes.dataset import check_weights
-from ..core.sources import Batch
+from ..features import Feature
+from ..features.cells import read_training
+from ..fit.recipes.dataset import check_weights
+from ..fit.sources import Batch
 from . import inputs
 
 

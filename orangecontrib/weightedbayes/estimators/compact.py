@@ -1,6 +1,6 @@
 """The estimator of a model that fits on a page."""
 
-from ..core.recipes import Compact
+from ..fit.recipes import Compact
 from .base import ScorecardClassifier
 
 

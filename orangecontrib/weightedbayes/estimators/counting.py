@@ -1,6 +1,6 @@
 """The estimators whose tables are smoothed counts."""
 
-from ..core.recipes import Selective, Weighted
+from ..fit.recipes import Selective, Weighted
 from .base import ScorecardClassifier
 from .incremental import IncrementalClassifier
 

@@ -10,11 +10,11 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 
-from ..columns.deciding import checked_types, decide
-from ..columns.features import Feature
-from ..columns.profiles import Profile
 from ..common.blocks import Progress, no_progress
 from ..common.messages import warn
+from ..features import Feature
+from ..features.deciding import checked_types, decide
+from ..features.profiles import Profile
 from . import inputs
 from .batches import Part
 from .partitions import Partitions, Result

@@ -1,6 +1,6 @@
 """The estimators whose tables are fitted discriminatively."""
 
-from ..core.recipes import Pairwise, Refined
+from ..fit.recipes import Pairwise, Refined
 from .base import ScorecardClassifier
 
 

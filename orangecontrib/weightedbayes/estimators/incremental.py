@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.metaestimators import available_if
 
-from ..columns.features import Feature
 from ..common.matrices import Matrix
 from ..common.messages import listing, warn
 from ..common.names import find
-from ..core.recipes import Dataset, Recipe
-from ..core.sources import Tally, fit_tally, needs_only_counts
-from ..core.sources.draw import Draw
-from ..core.sources.labels import places_of_labels, united_labels
-from ..core.sources.running import Running
-from ..core.summary import WeightSums
-from ..core.weighting import SCHEMES
+from ..features import Feature
+from ..fit.recipes import Dataset, Recipe
+from ..fit.sources import Tally, fit_tally, needs_only_counts
+from ..fit.sources.draw import Draw
+from ..fit.sources.labels import places_of_labels, united_labels
+from ..fit.sources.running import Running
+from ..fit.summary import WeightSums
+from ..fit.weighting import SCHEMES
 from ..scorecard import Scorecard
 from . import inputs
 from .base import ScorecardClassifier

@@ -9,13 +9,13 @@ import pandas as pd
 import scipy.sparse as sp
 from sklearn.utils import check_array, column_or_1d
 
-from ..columns.deciding import checked_types, schema_of
-from ..columns.features import Feature
-from ..columns.frames import as_frame, as_series
-from ..columns.numbers import as_shown
-from ..columns.words import caseless, name_of
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import warn
+from ..features import Feature
+from ..features.deciding import checked_types, schema_of
+from ..features.frames import as_frame, as_series
+from ..features.numbers import as_shown
+from ..features.words import caseless, name_of
 
 #: scikit-learn 1.6 renamed the argument.
 FINITE = next(name for name in inspect.signature(check_array).parameters if "all_finite" in name)

@@ -9,16 +9,16 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from ..columns.features import Feature
-from ..columns.numbers import as_shown
-from ..columns.words import name_of
 from ..common.blocks import Progress, stage
-from ..core.drawing import stratified
-from ..core.recipes import Dataset, Recipe
-from ..core.sources import Batch, Grid, Tally
-from ..core.sources.draw import Draw
-from ..core.sources.grid import Survey
-from ..core.sources.labels import places_of_labels, united_labels
+from ..features import Feature
+from ..features.numbers import as_shown
+from ..features.words import name_of
+from ..fit.drawing import stratified
+from ..fit.recipes import Dataset, Recipe
+from ..fit.sources import Batch, Grid, Tally
+from ..fit.sources.draw import Draw
+from ..fit.sources.grid import Survey
+from ..fit.sources.labels import places_of_labels, united_labels
 from . import inputs
 from .batches import Part, batch_of, read_column, sorted_classes
 

@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..common.matrices import Matrix
 from ..common.messages import listing, warn
-from ..core.recipes import Dataset, Text
-from ..core.recipes.text import NOT_NEGATIVE, negative_columns
+from ..fit.recipes import Dataset, Text
+from ..fit.recipes.text import NOT_NEGATIVE, negative_columns
 from ..scorecard import Scorecard
 from . import inputs
 from .base import ScorecardClassifier

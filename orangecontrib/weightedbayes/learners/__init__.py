@@ -1,8 +1,8 @@
 """Orange learners on top of the core's recipes, their model, and its result tables."""
 
 from ..common.messages import DataWarning
-from ..core.recipes.arguments import DISCRETIZATIONS, MISSING, ROW_WEIGHTS, SCORINGS
-from ..core.weighting import SCALINGS, SCHEMES
+from ..fit.recipes.arguments import DISCRETIZATIONS, MISSING, ROW_WEIGHTS, SCORINGS
+from ..fit.weighting import SCALINGS, SCHEMES
 from .compact import CompactNaiveBayesLearner
 from .given_weights import weights_from_table
 from .model import ScorecardModel, WeightedNaiveBayesModel

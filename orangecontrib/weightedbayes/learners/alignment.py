@@ -9,10 +9,9 @@ from Orange.data import Domain, Table, Variable
 from Orange.data.table import DomainTransformationError
 from scipy.sparse import csr_matrix
 
-from ..columns import matching
-from ..columns.features import UNSEEN, Feature, is_unseen
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing
+from ..features import UNSEEN, Feature, is_unseen, matching
 from ..model.card import Card
 from ..model.new_rows import idle_features
 from .converting import is_dated, series_of

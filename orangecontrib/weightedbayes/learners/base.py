@@ -13,13 +13,13 @@ from Orange.preprocess.score import LearnerScorer
 from Orange.util import dummy_callback
 
 from .. import estimators
-from ..columns.features import Feature
 from ..common.blocks import Progress, stage
 from ..common.messages import warn
-from ..core.recipes import Recipe
-from ..core.recipes.declaring import declare, parameters_of
-from ..core.recipes.table import TableRecipe
-from ..core.sources import needs_only_counts
+from ..features import Feature
+from ..fit.recipes import Recipe
+from ..fit.recipes.declaring import declare, parameters_of
+from ..fit.recipes.table import TableRecipe
+from ..fit.sources import needs_only_counts
 from ..scorecard import Scorecard
 from . import tables
 from .folding import folded

@@ -2,8 +2,8 @@
 
 from Orange.base import Learner
 
-from ..core.recipes import Compact
 from ..estimators import CompactNB
+from ..fit.recipes import Compact
 from .base import BayesLearner, varied
 
 

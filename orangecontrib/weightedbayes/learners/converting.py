@@ -8,9 +8,8 @@ import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
 from Orange.data.util import SharedComputeValue
 
-from ..columns import cells
-from ..columns.features import FIRST_SECOND, LAST_SECOND, Feature, is_unseen
-from ..columns.text import all_words
+from ..features import FIRST_SECOND, LAST_SECOND, Feature, cells, is_unseen
+from ..features.text import all_words
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 from Orange.data import Table
 
-from ..columns.features import BLANK
-from ..core.chance import chance_weights
-from ..core.counts import Counts
-from ..core.information import measure
+from ..features import BLANK
+from ..fit.chance import chance_weights
+from ..fit.counts import Counts
+from ..fit.information import measure
 from ..model.words import text_columns_of
+from ..report.conditionals import conditionals, value_counts
 from ..scorecard import Scorecard
-from ..views.conditionals import conditionals, value_counts
 from .results import Breakdown, Information, make_table
 
 #: The weight that a column would get with its cells shuffled; NaN where no formula gives it.

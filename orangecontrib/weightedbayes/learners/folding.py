@@ -7,7 +7,7 @@ from Orange.data import Domain, Table, Variable
 from Orange.preprocess.discretize import Discretizer
 from Orange.preprocess.transformation import Identity, Lookup
 
-from ..columns.features import OTHER, Feature
+from ..features import OTHER, Feature
 from ..model.mapping import Reading, mapped
 from ..scorecard import Scorecard
 from .alignment import table_with

@@ -8,7 +8,7 @@ from Orange.data import Domain, Table, Variable
 from Orange.preprocess.score import LearnerScorer, Scorer
 
 from ..common import limits
-from ..core.recipes.arguments import attribute_weights
+from ..fit.recipes.arguments import attribute_weights
 from .sql import in_memory
 from .tables import naming_row_weights
 from .variables import Sources

@@ -12,17 +12,17 @@ from Orange.data import DiscreteVariable, Domain, Instance, StringVariable, Tabl
 from Orange.util import dummy_callback
 from scipy.special import logsumexp, softmax
 
-from ..columns.cells import codes_of
-from ..columns.frames import as_frame
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import caution, listing
+from ..features.cells import codes_of
+from ..features.frames import as_frame
 from ..model.new_rows import caution_if_unlike, with_words
 from ..model.words import column_weights, without_text
 from ..released.fits import Fit as Fit  # pickles of 0.1.0 name it here
 from ..released.fits import upgraded
+from ..report.explanation import Explanation
+from ..report.reasons import reasons
 from ..scorecard import Scorecard
-from ..views.explanation import Explanation
-from ..views.reasons import reasons
 from .alignment import aligned, same_columns, table_of_frame, table_with
 from .arrays import is_binned, values_of_array
 from .converting import series_of
@@ -34,7 +34,7 @@ from .tables import described
 from .variables import Sources, binned, is_transformed, variable_of, word_variable
 
 if TYPE_CHECKING:
-    from ..views.validation import Validation
+    from ..report.validation import Validation
 
 #: A table, one of its rows, or anything that `as_frame` takes.
 Rows: TypeAlias = Table | Instance | pd.DataFrame

@@ -2,8 +2,8 @@
 
 from Orange.base import Learner
 
-from ..core.recipes import Pairwise
 from ..estimators import PairwiseNB
+from ..fit.recipes import Pairwise
 from .base import BayesLearner, varied
 
 

@@ -11,12 +11,12 @@ from Orange.data.sql.table import SqlTable
 
 from ..common.blocks import Progress, no_progress, stage
 from ..common.messages import listing
-from ..core.drawing import draw_size, quotas, stratified
-from ..core.recipes import Recipe
-from ..core.sources import MOST_VALUES, Grid, Histogram, Tally
-from ..core.sources.draw import Draw
-from ..core.sources.grid import QUANTILES, SURVEY_ROWS
-from ..core.summary import WeightSums
+from ..fit.drawing import draw_size, quotas, stratified
+from ..fit.recipes import Recipe
+from ..fit.sources import MOST_VALUES, Grid, Histogram, Tally
+from ..fit.sources.draw import Draw
+from ..fit.sources.grid import QUANTILES, SURVEY_ROWS
+from ..fit.summary import WeightSums
 from .alignment import table_with
 from .connection import Connection
 from .variables import feature_of

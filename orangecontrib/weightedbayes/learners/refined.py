@@ -2,8 +2,8 @@
 
 from Orange.base import Learner
 
-from ..core.recipes import Refined
 from ..estimators import RefinedNB
+from ..fit.recipes import Refined
 from .base import BayesLearner, varied
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 
-from ..views.explanation import Explanation as Explanation  # pickles of 0.1.0 name it here
-from ..views.frames import search_frame
+from ..report.explanation import Explanation as Explanation  # pickles of 0.1.0 name it here
+from ..report.frames import search_frame
 
 
 class Information(NamedTuple):

@@ -7,15 +7,15 @@ import pandas as pd
 from Orange.data import ContinuousVariable, Domain, Table, TimeVariable, Variable
 from Orange.data.io_util import MISSING_VALUES, guess_data_type
 
-from ..columns.cells import read_training
-from ..columns.deciding import checked_types, schema_of
-from ..columns.features import Feature
-from ..columns.numbers import is_number
-from ..columns.profiles import Profile
-from ..columns.screening import MANY_CATEGORIES, is_identifier, pooled
-from ..columns.text import is_free_text, is_prose
 from ..common.messages import listing
 from ..common.names import find
+from ..features import Feature
+from ..features.cells import read_training
+from ..features.deciding import checked_types, schema_of
+from ..features.numbers import is_number
+from ..features.profiles import Profile
+from ..features.screening import MANY_CATEGORIES, is_identifier, pooled
+from ..features.text import is_free_text, is_prose
 from .converting import series_of
 from .variables import converted, feature_of, is_bag_word
 

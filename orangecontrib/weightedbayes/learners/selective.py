@@ -2,8 +2,8 @@
 
 from Orange.base import Learner
 
-from ..core.recipes import Selective
 from ..estimators import SelectiveNB
+from ..fit.recipes import Selective
 from .base import CountingLearner, varied
 
 

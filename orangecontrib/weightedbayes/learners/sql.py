@@ -10,8 +10,8 @@ from Orange.data.sql.table import AUTO_DL_LIMIT, SqlTable
 
 from ..common.blocks import Progress, no_progress, stage
 from ..common.messages import listing, warn
-from ..core.recipes import Recipe
-from ..core.sources.fitting import SAMPLE_CELLS, fit_counts, noting_sample, sample_size
+from ..fit.recipes import Recipe
+from ..fit.sources.fitting import SAMPLE_CELLS, fit_counts, noting_sample, sample_size
 from ..scorecard import Scorecard
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ import numpy as np
 from Orange.util import dummy_callback
 
 from ..common.blocks import stage
-from ..core.recipes import arguments
+from ..fit.recipes import arguments
 from .model import ScorecardModel
 from .sql import Drawn, in_postgres
 from .tables import teaching_rows

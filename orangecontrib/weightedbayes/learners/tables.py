@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from Orange.data import Domain, Table
 
-from ..columns.features import Feature
 from ..common.matrices import as_matrix
 from ..common.messages import listing
-from ..core.recipes.dataset import Dataset, check_rows, with_columns
+from ..features import Feature
+from ..fit.recipes.dataset import Dataset, check_rows, with_columns
 from .converting import series_of
 from .variables import Sources, feature_of, is_bag_word, is_transformed
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from Orange.data import Table
 
 from ..common.matrices import as_matrix
-from ..core.recipes import Text
-from ..core.recipes.text import holds_counts
 from ..estimators import TextNB
+from ..fit.recipes import Text
+from ..fit.recipes.text import holds_counts
 from .base import BayesLearner
 from .schema import text_variables
 from .variables import feature_of

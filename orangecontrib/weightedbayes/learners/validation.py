@@ -9,8 +9,8 @@ from Orange.data.sql.table import SqlTable
 from ..common.blocks import Progress, no_progress
 from ..common.messages import collecting_cautions, counted
 from ..common.names import find
+from ..report.validation import Validation, Validator
 from ..scorecard import Scorecard
-from ..views.validation import Validation, Validator
 from .sql import in_memory
 
 

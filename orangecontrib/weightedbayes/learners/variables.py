@@ -9,7 +9,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, TimeVariable, Vari
 from Orange.preprocess.discretize import Discretizer
 from Orange.preprocess.transformation import Identity
 
-from ..columns.features import Feature
+from ..features import Feature
 from .converting import Converted, WordCount, is_dated
 
 

@@ -8,9 +8,9 @@ from Orange.data import Domain, Table
 from Orange.preprocess.score import Scorer
 from scipy.sparse import csr_matrix
 
-from ..core.recipes import Recipe, Scored, Weighted
-from ..core.recipes.arguments import attribute_weights
 from ..estimators import WeightedNB
+from ..fit.recipes import Recipe, Scored, Weighted
+from ..fit.recipes.arguments import attribute_weights
 from .base import CountingLearner
 from .given_weights import weights_by_scorer, without_removed
 from .tables import dataset_of, teaching_rows

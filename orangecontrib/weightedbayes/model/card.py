@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..columns.cells import codes_of
-from ..columns.features import Feature
 from ..common.messages import listing
+from ..features import Feature
+from ..features.cells import codes_of
 from . import checks
 from .bands import check_bands
 from .cutoff import Cutoff, checked_cutoff

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..columns.features import FORMS, KINDS, MARKS, ORDERS, Feature
-from ..columns.text import RULES
+from ..features import FORMS, KINDS, MARKS, ORDERS, Feature
+from ..features.text import RULES
 from .terms import Term
 
 #: Sums of a million such scores stay finite.

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..columns.features import Feature
+from ..features import Feature
 from .card import Card
 from .points import Condition, Line
 from .terms import Term

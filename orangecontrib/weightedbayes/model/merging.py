@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..columns.features import Feature
+from ..features import Feature
 from .card import Card
 from .terms import Term
 

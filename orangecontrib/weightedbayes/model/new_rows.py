@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from ..columns.features import Feature, is_unseen
-from ..columns.frames import as_frame
-from ..columns.matching import columns_of, find, match, outside_span
-from ..columns.text import count_words
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import caution, listing
+from ..features import Feature, is_unseen
+from ..features.frames import as_frame
+from ..features.matching import columns_of, find, match, outside_span
+from ..features.text import count_words
 from .card import Card
 from .words import text_columns_of, without_text
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..columns.features import Feature
+from ..features import Feature
 from .checks import require
 from .terms import Term
 

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from ..columns.features import Feature, is_unseen
 from ..common.blocks import cut_into_blocks, map_blocks
 from ..common.coding import Coding, ones_at
 from ..common.matrices import Matrix, cells_per_row
 from ..common.softmax import softmax
+from ..features import Feature, is_unseen
 from .terms import Term
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..columns.features import Feature, Spelling
+from ..features import Feature, Spelling
 from .card import Card
 from .checks import require
 from .cutoff import Cutoff

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..columns.features import BLANK
-from ..columns.text import vocabularies
+from ..features import BLANK
+from ..features.text import vocabularies
 from .card import Card
 
 

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..common.coding import Coding
-from ..core.counts import Counts
-from ..core.fitted import Fitted
-from ..core.recipes import Dataset
-from ..core.recipes.assembly import assemble
+from ..fit.counts import Counts
+from ..fit.fitted import Fitted
+from ..fit.recipes import Dataset
+from ..fit.recipes.assembly import assemble
 from ..model.terms import About
 
 

@@ -1,10 +1,10 @@
 """The public class of a fitted model: a thin front over the value, its views and its exports."""
 
-from ..columns.features import Feature
+from ..features import Feature
 from ..model.cutoff import Cutoff
 from ..model.points import Condition, Line, Points
 from ..model.terms import About, Term
-from ..views.explanation import CLASS_WEIGHTS, Explanation
+from ..report.explanation import CLASS_WEIGHTS, Explanation
 from .card import Scorecard
 
 __all__ = [

@@ -13,12 +13,12 @@ from ..model import state
 from ..model.card import Card
 from ..model.cutoff import Cutoff, checked_cutoff
 from ..model.new_rows import match_rows
-from ..views.explanation import Explanation, explain
+from ..report.explanation import Explanation, explain
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from ..views.validation import Validation
+    from ..report.validation import Validation
 
 # Views and exports are imported when they are called, so scoring loads none of their libraries.
 
@@ -78,9 +78,9 @@ class Scorecard(Card):
         `y` and `sample_weight` are the rows' classes and weights, or the names of their columns.
         The classes are by default in the target's, and without any only the drift is measured.
         `name` tells a reader which rows these are. The result has `measures`, `bands` and `drift`,
-        and more: see `views.validation.findings.Findings`.
+        and more: see `report.validation.findings.Findings`.
         """
-        from ..views.validation import validate
+        from ..report.validation import validate
 
         return validate(self, frame, y, sample_weight, name)
 
@@ -101,7 +101,7 @@ class Scorecard(Card):
         "value 1", "effect 1" and so on. They stay empty where fewer terms speak for the class.
         `by_attribute` names only attributes, each with half the effect of the pairs that it is in.
         """
-        from ..views.reasons import reasons
+        from ..report.reasons import reasons
 
         X, index = self.match(frame), self.class_index(target)
         found = reasons(self, X, index, n, by_attribute=by_attribute)
@@ -113,7 +113,7 @@ class Scorecard(Card):
         A pair is named "a × b" or ("a", "b"). `target` is the class; by default the last of two,
         or all of more. `figure` is an empty matplotlib figure to draw in, such as pyplot's.
         """
-        from ..views.plotting import plot
+        from ..report.plotting import plot
 
         return plot(self, names, target, figure)
 
@@ -122,19 +122,19 @@ class Scorecard(Card):
 
         The importance is the mean size of its effect on the training rows; `target` as in `plot`.
         """
-        from ..views.frames import terms_frame
+        from ..report.frames import terms_frame
 
         return terms_frame(self, target)
 
     def effects_frame(self, *names: Any, target: Any = None) -> pd.DataFrame:
         """Return what `plot` draws: a row per value or cell and class, by default of all terms."""
-        from ..views.frames import effects_frame
+        from ..report.frames import effects_frame
 
         return effects_frame(self, names, target)
 
     def search_frame(self) -> pd.DataFrame:
         """Return the selective learner's steps: each attribute, the accuracy and its gain."""
-        from ..views.frames import search_frame
+        from ..report.frames import search_frame
 
         return search_frame(self.about.search)
 
@@ -143,7 +143,7 @@ class Scorecard(Card):
 
         With more than two classes there is a column of points for each, under its name.
         """
-        from ..views.points import points_frame
+        from ..report.points import points_frame
 
         return points_frame(self)
 
@@ -152,7 +152,7 @@ class Scorecard(Card):
 
         The shape is (rows,), or with more than two classes (rows, classes that have rows).
         """
-        from ..views.points import total_points
+        from ..report.points import total_points
 
         return total_points(self, self.match(frame))
 
@@ -162,24 +162,24 @@ class Scorecard(Card):
         With more than two classes it is from the points `behind` the highest total to a class's
         `share`, and a probability is a share over the sum of the shares.
         """
-        from ..views.points import probability_frame
+        from ..report.points import probability_frame
 
         return probability_frame(self)
 
     def curve_frame(self) -> pd.DataFrame:
         """Return how a compact model of each number of lines did on rows that were held out."""
-        from ..views.points import curve_frame
+        from ..report.points import curve_frame
 
         return curve_frame(self)
 
     def summary(self) -> str:
         """Return the model as plain text that fits a terminal."""
-        from ..views.summary import summary
+        from ..report.summary import summary
 
         return summary(self)
 
     def _repr_html_(self) -> str:
-        from ..views.display import scorecard_html
+        from ..report.display import scorecard_html
 
         return scorecard_html(self)
 
@@ -188,7 +188,7 @@ class Scorecard(Card):
 
         With what `validate` returned, it also says how well the model predicts those rows.
         """
-        from ..exports.page import to_html
+        from ..export.page import to_html
 
         return to_html(self, validation)
 
@@ -217,8 +217,8 @@ class Scorecard(Card):
         `points=True` adds a column of the workbook's credit points. So does any part of their
         scale, which is given as to `to_excel`.
         """
-        from ..exports.sql import to_sql
-        from ..views.credit import CreditPoints
+        from ..export.sql import to_sql
+        from ..report.credit import CreditPoints
 
         scale = {"odds": odds, "points_to_double": points_to_double, "good": good}
         scale["points"] = None if isinstance(points, bool) else points
@@ -238,14 +238,14 @@ class Scorecard(Card):
 
         `table` and `dialect` are for SQL, and `validation` is for the page.
         """
-        from ..exports.saving import Options, save
+        from ..export.saving import Options, save
 
         save(self, path, Options(table, dialect, validation=validation))
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Scorecard":
         """Read a JSON file that `save` wrote."""
-        from ..exports.saving import load
+        from ..export.saving import load
 
         return load(path, Scorecard)
 
@@ -263,8 +263,8 @@ class Scorecard(Card):
         With two classes it gives `points` at `odds` to 1 for the class `good`, by default the
         commoner one, and `points_to_double` more for twice those odds.
         """
-        from ..exports.workbook import to_excel
-        from ..views.credit import CreditPoints
+        from ..export.workbook import to_excel
+        from ..report.credit import CreditPoints
 
         to_excel(self, path, CreditPoints(points, odds, points_to_double, good))
 

@@ -18,8 +18,8 @@ from ..common.messages import listing
 from ..learners.calibration import Unwrapped, unwrap
 from ..model.terms import Term
 from ..model.words import text_columns_of
-from ..views.effects import Cell, has_words, rows_in, term_of
-from ..views.vocabulary import weight_and_mean_effect
+from ..report.effects import Cell, has_words, rows_in, term_of
+from ..report.vocabulary import weight_and_mean_effect
 from .charts.tasks import progress_of
 from .charts.widget import CONNECT_MODEL, model_name
 from .charts.window import make_room

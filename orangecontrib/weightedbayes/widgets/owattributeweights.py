@@ -13,7 +13,7 @@ from orangewidget.utils.signals import LazyValue
 from ..common.messages import listing
 from ..learners.calibration import Unwrapped, unwrap
 from ..learners.model import ScorecardModel
-from ..views.vocabulary import is_counting
+from ..report.vocabulary import is_counting
 from .charts.chart import Chart
 from .charts.widget import CONNECT_MODEL, ChartWidget
 from .charts.window import make_room

@@ -8,10 +8,10 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
-from ..core.recipes.compact import MOST_CONDITIONS
+from ..fit.recipes.compact import MOST_CONDITIONS
 from ..learners import CompactNaiveBayesLearner, ScorecardModel
 from ..model.points import Points, Trial
-from ..views.points import points_of
+from ..report.points import points_of
 from .charts.window import make_room
 from .compact.card import CardView, card_html
 from .compact.curve import CurveView

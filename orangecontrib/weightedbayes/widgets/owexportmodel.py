@@ -15,14 +15,14 @@ from Orange.widgets.widget import Input, Msg
 
 from ..common.messages import counted
 from ..common.writing import replacing
-from ..exports.parts import expected_columns
-from ..exports.saving import FORMATS, Options, check_replaceable
-from ..exports.sql import DIALECTS
+from ..export.parts import expected_columns
+from ..export.saving import FORMATS, Options, check_replaceable
+from ..export.sql import DIALECTS
 from ..learners.calibration import Unwrapped, unwrap
 from ..learners.validation import training_rows
+from ..report.credit import CreditPoints
+from ..report.effects import known_classes
 from ..scorecard import Scorecard
-from ..views.credit import CreditPoints
-from ..views.effects import known_classes
 from .exporting.controls import credit_box, decision_box, list_classes
 from .exporting.orders import Made, Order, make
 

@@ -11,10 +11,10 @@ from Orange.widgets.utils.filedialogs import RecentPathsWComboMixin
 from Orange.widgets.widget import Msg, Output, OWWidget
 
 from ..common.messages import counted
-from ..exports.parts import expected_columns
+from ..export.parts import expected_columns
 from ..learners import ScorecardModel
+from ..report.display import sizes_of
 from ..scorecard import Scorecard
-from ..views.display import sizes_of
 
 
 class OWImportModel(OWWidget, RecentPathsWComboMixin):

@@ -11,7 +11,7 @@ from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..learners.calibration import Unwrapped, unwrap
-from ..views.vocabulary import is_counting
+from ..report.vocabulary import is_counting
 from .charts.chart import Chart
 from .charts.tasks import progress_of
 from .charts.view import ChartView

@@ -8,7 +8,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from scipy.sparse import csr_matrix
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.features import Feature
 from orangecontrib.weightedbayes.widgets.bins.attributes import Attributes
 from orangecontrib.weightedbayes.widgets.bins.edits import Bins, Edit
 from orangecontrib.weightedbayes.widgets.bins.spelling import read, written

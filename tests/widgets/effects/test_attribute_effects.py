@@ -14,9 +14,9 @@ from Orange.classification import MajorityLearner, ThresholdClassifier
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.columns.features import Feature
+from orangecontrib.weightedbayes.features import Feature
 from orangecontrib.weightedbayes.learners import ScorecardModel
-from orangecontrib.weightedbayes.views.plotting.theme import NEW_ROWS
+from orangecontrib.weightedbayes.report.plotting.theme import NEW_ROWS
 from orangecontrib.weightedbayes.widgets.effects import data_rows
 from orangecontrib.weightedbayes.widgets.effects.selection import stored
 from orangecontrib.weightedbayes.widgets.effects.view import EffectView, tooltip

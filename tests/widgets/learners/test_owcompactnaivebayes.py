@@ -8,7 +8,7 @@ from AnyQt.QtTest import QTest
 from Orange.data import Domain, Table
 from orangewidget.io import PngFormat
 
-from orangecontrib.weightedbayes.views.points import lines_table, probability_table
+from orangecontrib.weightedbayes.report.points import lines_table, probability_table
 from orangecontrib.weightedbayes.widgets.owcompactnaivebayes import NO_CARD, OWCompactNaiveBayes
 
 HEART = Table("heart_disease")

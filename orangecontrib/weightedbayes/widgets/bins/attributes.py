@@ -7,18 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from Orange.data import Table
 
-from ...columns.cells import codes_of
-from ...columns.features import Feature
 from ...common.matrices import as_matrix
-from ...core.binning import SortedColumn, equal_frequency_cuts, mdl_cuts
-from ...core.recipes.counting import Weighted
-from ...core.recipes.dataset import check_rows, column_of
-from ...core.recipes.groups import merged_feature as merged_feature
-from ...core.rounding import rounded
+from ...features import Feature
+from ...features.cells import codes_of
+from ...fit.binning import SortedColumn, equal_frequency_cuts, mdl_cuts
+from ...fit.recipes.counting import Weighted
+from ...fit.recipes.dataset import check_rows, column_of
+from ...fit.recipes.groups import merged_feature as merged_feature
+from ...fit.rounding import rounded
 from ...learners.schema import typed
 from ...learners.tables import dataset_of, target_problem
 from ...model.card import Card
-from ...views.merging import merged
+from ...report.merging import merged
 from .counting import CumulativeCounts, Labels
 from .edits import Edit
 from .measures import Binned, information_of_splits

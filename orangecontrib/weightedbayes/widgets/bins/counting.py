@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.binning import SortedColumn
-from ...core.summary import Column
+from ...fit.binning import SortedColumn
+from ...fit.summary import Column
 
 
 class Labels(NamedTuple):

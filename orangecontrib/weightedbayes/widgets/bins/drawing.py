@@ -10,8 +10,8 @@ from AnyQt.QtGui import QColor, QPainter, QPen
 from AnyQt.QtWidgets import QGraphicsItem
 from matplotlib.ticker import MaxNLocator
 
-from ...views.effects import entry_labels, rows_text
-from ...views.plotting.ticks import RealAxis
+from ...report.effects import entry_labels, rows_text
+from ...report.plotting.ticks import RealAxis
 from ..charts.pen import CENTRE, RIGHT, Pen
 from ..charts.style import Style, blend
 from .measures import Binned

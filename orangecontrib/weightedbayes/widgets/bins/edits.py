@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from orangewidget.utils.signals import PartialSummary, summarize
 
-from ...columns.cells import codes_of
-from ...columns.features import Feature
+from ...features import Feature
+from ...features.cells import codes_of
 from .spelling import written
 
 MOST_SUMMARISED = 10

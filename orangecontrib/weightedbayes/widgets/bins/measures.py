@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...columns.features import Feature
-from ...columns.screening import pooled
 from ...common.coding import Coding
-from ...core.chance import empty_codes
-from ...core.counts import Counts
-from ...core.information import measure, ratio
+from ...features import Feature
+from ...features.screening import pooled
+from ...fit.chance import empty_codes
+from ...fit.counts import Counts
+from ...fit.information import measure, ratio
 
 #: Added to both counts of a bin that lacks one side, whose weight of evidence would be infinite.
 HALF_ROW = 0.5

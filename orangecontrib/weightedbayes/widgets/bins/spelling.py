@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...columns.cells import values_of
-from ...columns.features import Feature, Spelling, number_texts
-from ...core.recipes.arguments import MAX_BINS
+from ...features import Feature, Spelling, number_texts
+from ...features.cells import values_of
+from ...fit.recipes.arguments import MAX_BINS
 
 EXAMPLES = {
     "date": "2024-06-30, 2024-12-31",

@@ -9,7 +9,7 @@ from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QSortFilterProxyModel
 from AnyQt.QtGui import QFont
 from AnyQt.QtWidgets import QHeaderView, QTableView
 
-from ...views.effects import entry_labels, rows_text
+from ...report.effects import entry_labels, rows_text
 from ..charts.style import one_line
 from .measures import Binned
 

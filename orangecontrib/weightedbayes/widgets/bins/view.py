@@ -7,7 +7,7 @@ from AnyQt.QtCore import QEvent, QSize, Qt, pyqtSignal
 from AnyQt.QtGui import QMouseEvent, QPainter
 from AnyQt.QtWidgets import QGraphicsScene, QSizePolicy, QToolTip, QWidget
 
-from ...views.effects import entry_labels, rows_text
+from ...report.effects import entry_labels, rows_text
 from ..charts.chart import tooltip
 from ..charts.style import Style
 from .drawing import Drawing, Subject

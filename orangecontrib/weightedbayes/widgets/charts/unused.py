@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ...columns.features import Feature
-from ...core.chance import empty_codes
-from ...core.counts import Counts
+from ...features import Feature
+from ...fit.chance import empty_codes
+from ...fit.counts import Counts
 from ...learners.model import ScorecardModel
 from ...model.card import Card
 from ...model.terms import Term
-from ...views.conditionals import value_counts
-from ...views.vocabulary import is_counting
+from ...report.conditionals import value_counts
+from ...report.vocabulary import is_counting
 
 NO_CUT, CONSTANT = "binning found no cut", "does not vary"
 BY_CHANCE = "many values, no more than chance"

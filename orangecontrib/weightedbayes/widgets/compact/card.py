@@ -7,7 +7,7 @@ from AnyQt.QtGui import QColor, QPalette
 from AnyQt.QtWidgets import QTextBrowser
 
 from ...model.card import Card
-from ...views.points import (
+from ...report.points import (
     TextTable,
     instructions,
     lines_table,

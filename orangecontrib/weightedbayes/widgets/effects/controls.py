@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from AnyQt.QtWidgets import QComboBox, QWidget
 
-from ...views.plotting import Panel
+from ...report.plotting import Panel
 
 
 def add_combo(box: QWidget, chosen: Callable[[int], None], tooltip: str) -> QComboBox:

@@ -6,8 +6,8 @@ from Orange.data import Table
 from ...common.blocks import Progress, no_progress
 from ...common.messages import collecting_cautions
 from ...learners.model import ScorecardModel
-from ...views.effects import Effect
-from ...views.validation import Validator
+from ...report.effects import Effect
+from ...report.validation import Validator
 
 #: Up to this size a table is counted at once, so that the plot does not flicker.
 FEW_CELLS, FEW_COLUMNS = 200_000, 2000

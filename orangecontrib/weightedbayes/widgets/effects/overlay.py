@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ...columns.features import Feature
+from ...features import Feature
 from ...learners.calibration import Unwrapped
 from ...model.terms import Term
 from ...model.words import TextColumn, text_columns_of
-from ...scorecard import Scorecard
-from ...views.effects import (
+from ...report.effects import (
     Effect,
     effect_of,
     has_words,
@@ -18,8 +17,9 @@ from ...views.effects import (
     term_of,
     word_effects,
 )
-from ...views.plotting.figure import IN_OVERVIEW, WORDS_IN_OVERVIEW
-from ...views.words import ranked_columns, strongest_words, text_effects
+from ...report.plotting.figure import IN_OVERVIEW, WORDS_IN_OVERVIEW
+from ...report.words import ranked_columns, strongest_words, text_effects
+from ...scorecard import Scorecard
 
 
 def distinct_names(models: Sequence[Unwrapped]) -> list[str]:

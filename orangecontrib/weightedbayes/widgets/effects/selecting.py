@@ -10,8 +10,8 @@ from matplotlib.backend_bases import MouseEvent as Mouse
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
-from ...views.effects import Cell
-from ...views.plotting import Panel
+from ...report.effects import Cell
+from ...report.plotting import Panel
 from .view import EffectView
 
 #: A pointer that moved fewer pixels has clicked.

@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ...columns.features import Feature
+from ...features import Feature
 from ...model.terms import Term
+from ...report.effects import Cell, entry_labels
 from ...scorecard import Scorecard
-from ...views.effects import Cell, entry_labels
 
 #: For each attribute of a cell, the index and the label of its value or bin.
 Stored: TypeAlias = dict[str, tuple[int, str]]

@@ -11,9 +11,9 @@ from AnyQt.QtWidgets import QHeaderView, QTableView
 from Orange.widgets import gui
 
 from ...model.terms import Term
-from ...views.plotting.theme import COLORS, NEW_ROWS
-from ...views.validation.drift import LARGE, SLIGHT, verdict
-from ...views.vocabulary import MEAN_EFFECT, weight_text
+from ...report.plotting.theme import COLORS, NEW_ROWS
+from ...report.validation.drift import LARGE, SLIGHT, verdict
+from ...report.vocabulary import MEAN_EFFECT, weight_text
 
 HEADINGS = "Term", "Weight", MEAN_EFFECT, "Drift"
 DRIFT = HEADINGS.index("Drift")

@@ -15,8 +15,7 @@ from matplotlib.backend_bases import MouseEvent
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 
-from ...scorecard import Scorecard
-from ...views.effects import (
+from ...report.effects import (
     Cell,
     Effect,
     TermName,
@@ -26,8 +25,9 @@ from ...views.effects import (
     shown_classes,
     terms_named,
 )
-from ...views.plotting import Panel, Theme, draw_overview, draw_term
-from ...views.plotting.theme import using
+from ...report.plotting import Panel, Theme, draw_overview, draw_term
+from ...report.plotting.theme import using
+from ...scorecard import Scorecard
 
 MOST_IN_TOOLTIP = 8
 

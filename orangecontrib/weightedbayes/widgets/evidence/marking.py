@@ -9,8 +9,8 @@ from AnyQt.QtCore import QSize
 from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QSizePolicy, QTextEdit
 
-from ...columns.features import BLANK
-from ...columns.text import places_of
+from ...features import BLANK
+from ...features.text import places_of
 from ...model.words import TextColumn
 
 #: More of a text than this is not shown, though it counts.

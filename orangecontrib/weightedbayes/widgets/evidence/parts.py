@@ -9,9 +9,9 @@ from ...learners.results import make_table
 from ...model.card import Card
 from ...model.points import Points
 from ...model.words import text_columns_of
-from ...views.parts import rest_name
-from ...views.points import total_points
-from ...views.vocabulary import starts_at_prior
+from ...report.parts import rest_name
+from ...report.points import total_points
+from ...report.vocabulary import starts_at_prior
 from ..charts.chart import Chart
 from ..charts.style import class_colors, told_apart
 from .marking import marked

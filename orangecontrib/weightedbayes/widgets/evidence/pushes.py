@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...columns.features import BLANK, is_unseen
-from ...views.parts import Entry, entry_of, strongest_first
+from ...features import BLANK, is_unseen
+from ...report.parts import Entry, entry_of, strongest_first
 from .scored import ScoredRows
 from .values import dense_row
 

@@ -7,7 +7,7 @@ from Orange.data.util import get_unique_names
 
 from ...common.blocks import Progress, cut_into_blocks, stage
 from ...common.matrices import cells_per_row
-from ...views.reasons import reasons
+from ...report.reasons import reasons
 from .scored import ScoredRows
 
 #: The cells that are copied out of the table at a time.

@@ -10,7 +10,7 @@ from ...common.limits import Limit
 from ...common.messages import collecting_cautions
 from ...learners.calibration import Unwrapped
 from ...learners.model import ScorecardModel
-from ...views.conditionals import conditionals
+from ...report.conditionals import conditionals
 from ..charts.unused import why_unused
 from .values import Values, column_named
 

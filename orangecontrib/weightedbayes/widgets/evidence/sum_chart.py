@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.softmax import softmax
-from ...views.conditionals import probability_text as share_text
-from ...views.parts import entry_of, rest_name, signed, strongest_first
-from ...views.vocabulary import SCORE_AND_PUSH, weight_text
+from ...report.conditionals import probability_text as share_text
+from ...report.parts import entry_of, rest_name, signed, strongest_first
+from ...report.vocabulary import SCORE_AND_PUSH, weight_text
 from ..charts.chart import GAP, MARGIN, Chart, fitted, tooltip, widest
 from ..charts.pen import CENTRE, LEFT, RIGHT, Pen
 from .scored import ScoredRows

@@ -8,8 +8,8 @@ import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
 from Orange.preprocess import ReplaceUnknowns
 
-from ...columns.words import name_of
 from ...common.names import find
+from ...features.words import name_of
 from ...learners.converting import Converted, series_of
 from ...learners.folding import only_binned
 from ...learners.model import ScorecardModel

@@ -7,7 +7,7 @@ from Orange.data import DiscreteVariable
 from scipy.special import expit, logit
 
 from ...model.terms import TIMES
-from ...views.parts import signed
+from ...report.parts import signed
 from ..charts.axis import Axis
 from ..charts.chart import GAP, MARGIN, Chart, fitted, tooltip, widest
 from ..charts.pen import LEFT, RIGHT, Pen

@@ -7,10 +7,10 @@ from Orange.data import Table
 from Orange.data.table import DomainTransformationError
 from Orange.widgets.utils.concurrent import TaskState
 
-from ...exports.saving import Options, contents, extension_of
+from ...export.saving import Options, contents, extension_of
 from ...learners.validation import validate_table
+from ...report.validation import Validation
 from ...scorecard import Scorecard
-from ...views.validation import Validation
 
 
 class Order(NamedTuple):

@@ -12,8 +12,8 @@ from AnyQt.QtWidgets import (
     QVBoxLayout,
 )
 
-from ...columns.features import TYPES
 from ...common.messages import listing
+from ...features import TYPES
 from .named_values import ChoiceDelegate, NamedValues
 
 AUTOMATIC = ""

@@ -7,7 +7,7 @@ from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Msg
 
 from ...common.messages import listing
-from ...core.recipes.arguments import MAX_BINS
+from ...fit.recipes.arguments import MAX_BINS
 from ...learners import ScorecardModel
 from ...model.card import Card
 from ..charts.unused import can_be_cut

@@ -8,7 +8,7 @@ from AnyQt.QtWidgets import QLabel
 from Orange.data.sql.table import SqlTable
 from Orange.widgets.settings import Setting
 
-from ...columns.cells import codes_of
+from ...features.cells import codes_of
 from .named_values import DirectionDelegate, NamedValues, SteadyCombo, among, edited
 from .options import OptionBox
 from .own_bins import TableLearnerWidget

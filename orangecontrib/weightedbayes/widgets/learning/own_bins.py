@@ -5,8 +5,8 @@ from typing import Any
 from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Input
 
-from ...columns.features import Feature
 from ...common.messages import listing
+from ...features import Feature
 from ...learners.variables import feature_of
 from ..bins.edits import Bins
 from .options import Note

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from AnyQt.QtGui import QColor
 
-from ...views import vocabulary
+from ...report import vocabulary
 from ..charts.axis import Axis
 from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
 from ..charts.pen import RIGHT, Pen

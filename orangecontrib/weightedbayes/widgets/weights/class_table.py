@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...learners.results import Breakdown
-from ...views.conditionals import probability_text
+from ...report.conditionals import probability_text
 from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
 from ..charts.pen import RIGHT, Pen
 from .derivation_chart import CLASSES_IN_TOOLTIP, count_text

@@ -9,7 +9,7 @@ from Orange.data.util import get_unique_names_duplicates
 from ...learners.calibration import Unwrapped
 from ...learners.results import make_table
 from ...model.words import text_columns_of
-from ...views.effects import has_words
+from ...report.effects import has_words
 from .words import has_counts, word_effects
 
 

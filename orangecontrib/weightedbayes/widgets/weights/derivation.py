@@ -3,7 +3,7 @@
 from ...common.messages import counted
 from ...learners.model import ScorecardModel
 from ...learners.results import Breakdown, SearchTrace
-from ...views.conditionals import conditionals, smoothing
+from ...report.conditionals import conditionals, smoothing
 from ..charts.chart import Chart
 from ..charts.unused import BY_CHANCE, OTHER_BINS, can_be_cut, why_unused
 from .class_table import ClassTable

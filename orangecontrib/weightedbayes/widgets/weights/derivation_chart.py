@@ -7,7 +7,7 @@ import numpy as np
 from Orange.data import DiscreteVariable
 
 from ...learners.results import Breakdown
-from ...views.conditionals import probability_text
+from ...report.conditionals import probability_text
 from ..charts.chart import GAP, MARGIN, Chart, fitted, tooltip, widest
 from ..charts.pen import CENTRE, RIGHT, Pen
 from ..charts.style import class_colors

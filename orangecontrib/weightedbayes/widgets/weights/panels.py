@@ -6,7 +6,7 @@ from AnyQt.QtWidgets import QSplitter
 
 from ...learners.model import ScorecardModel
 from ...model.words import text_columns_of
-from ...views.vocabulary import is_counting
+from ...report.vocabulary import is_counting
 from ..charts.chart import Chart
 from ..charts.view import ChartView
 from ..effects.view import EffectView

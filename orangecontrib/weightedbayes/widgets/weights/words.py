@@ -7,11 +7,11 @@ from Orange.data import DiscreteVariable
 
 from ...common.messages import counted
 from ...model.words import TextColumn, text_columns_of
+from ...report.effects import has_words, known_classes, rows_text
+from ...report.parts import signed
+from ...report.vocabulary import EFFECT
+from ...report.words import ONE_OCCURRENCE, strongest_words
 from ...scorecard import Scorecard
-from ...views.effects import has_words, known_classes, rows_text
-from ...views.parts import signed
-from ...views.vocabulary import EFFECT
-from ...views.words import ONE_OCCURRENCE, strongest_words
 from ..charts.axis import Axis
 from ..charts.chart import GAP, MARGIN, Chart, fitted, tooltip, widest
 from ..charts.pen import RIGHT, Pen

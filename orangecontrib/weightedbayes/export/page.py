@@ -1,0 +1,261 @@
+"""A scorecard as one HTML page that needs no other file and no network."""
+
+import math
+import warnings
+from base64 import b64encode
+from collections.abc import Iterator, Mapping
+from importlib.resources import files
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, StrictUndefined
+from matplotlib.figure import Figure
+from scipy.special import softmax
+
+from ..model.card import Card
+from ..model.terms import Term
+from ..model.words import TextColumn, text_columns_of, without_text
+from ..report.effects import (
+    Effect,
+    known_classes,
+    rows_text,
+    shown_classes,
+)
+from ..report.plain_text import width
+from ..report.plotting import Theme, draw_term
+from ..report.plotting.figure import WIDTH, drawn_effects, height_of
+from ..report.plotting.theme import using
+from ..report.plotting.validation import HEIGHT, draw_validation
+from ..report.points import TextTable, instructions, lines_table, points_html
+from ..report.validation import Validation, report
+from ..report.vocabulary import (
+    EFFECT,
+    MEAN_EFFECT,
+    SCORE_AND_EFFECT,
+    weight_and_mean_effect,
+    weight_text,
+)
+from ..report.words import mean_effect_text, ranked_columns
+from .term_table import term_table, word_table
+
+#: Each term takes a plot, which takes a tenth of a second or more.
+MOST_TERMS = 300
+#: A pair with more cells x classes is drawn, but has no table.
+MOST_PAIR_FIGURES = 400
+#: In all tables: values x classes.
+MOST_FIGURES = 200_000
+MOST_CLASSES = 200
+MOST_DRIFTED = 60
+#: Of each text column.
+MOST_WORDS = 100
+#: These are told in words, as constraints.
+CONSTRAINTS = ("monotone", "monotone_class", "class_weight", "bins", "special", "pairs")
+#: A sheet of A4 has room for so many printed lines of a card, of so many letters, in type of 10 pt.
+SHEET_LINES, SHEET_LETTERS = 44, 88
+
+
+def to_html(card: Card, validation: Validation | None = None) -> str:
+    """Return the page. Too large a model raises a ValueError, or shows just its `validation`."""
+    if validation is not None and not isinstance(validation, Validation):
+        raise ValueError("Give the page what validate returns: card.to_html(card.validate(rows)).")
+    if validation is not None and validation.card is not card and validation.card != card:
+        raise ValueError("The validation is of another model, or was made with another cut-off.")
+    targets, known = shown_classes(card), known_classes(card)
+    if card.cutoff is not None:
+        targets = [card.sides[0]]
+    try:
+        used, too_large = _used(card, targets), False
+    except ValueError:
+        if validation is None:
+            raise
+        used, too_large = [], True
+
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
+    table = without_text(card)
+    columns = dict.fromkeys(n for t, _ in used if isinstance(t, Term) for n in t.features)
+    return environment.from_string(template).render(
+        card=card,
+        too_large=too_large,
+        check=validation and _check(validation),
+        about=card.about,
+        points=points_html(card) if card.points else "",
+        points_size=_type_size(card) if card.points else None,
+        words={
+            "mean_effect": MEAN_EFFECT,
+            "effect": EFFECT,
+            "score": SCORE_AND_EFFECT,
+            "weight": weight_and_mean_effect(card),
+        },
+        targets=[card.classes[i] for i in targets],
+        settings=_settings(card.about.settings),
+        classes=_classes(card),
+        by_hand=list(_set_by_hand(card)),
+        start=card.effects(np.nan_to_num(card.intercept, neginf=0), targets[0]),
+        monotone={n: d for n, d in (card.about.settings.get("monotone") or {}).items() if d},
+        # Models of release 0.2.0 name no class, and mean the last.
+        monotone_class=card.about.settings.get("monotone_class") or card.classes[known[-1]],
+        pooled=[feature.name for feature in card.features if feature.other],
+        terms=[_term(card, term, size, targets, validation) for term, size in used],
+        strongest=max((_bar(term, size) for term, size in used), default=0) or 1,
+        n_attributes=len(table.features) + len(text_columns_of(card)),
+        texts=list(text_columns_of(card).values()),
+        unused=[feature.name for feature in table.features if feature.name not in columns],
+        columns=list(map(card.feature, columns)),
+    )
+
+
+def _used(card: Card, targets: list[int]) -> list[tuple[Term | TextColumn, float]]:
+    """Return the terms that have an effect, the strongest first; refuse too many."""
+    ranking, known = ranked_columns(card, targets), known_classes(card)
+    _check_size(sum(size > 0 for _, size in ranking), len(targets))
+    # A value that no training row had can have an effect, and yet add nothing to the mean.
+    used = [(t, size) for t, size in ranking if size or isinstance(t, Term) and _acts(t, known)]
+    _check_size(len(used), len(targets), sum(_n_figures(term, len(targets)) for term, _ in used))
+    return used
+
+
+def _check(found: Validation) -> dict[str, Any]:
+    """Return the section on how the model does on some rows."""
+    curves = ""
+    if found.measures is not None:
+        draw_validation(figure := Figure((WIDTH, HEIGHT), layout="constrained"), found, Theme())
+        curves = _embedded(figure)
+    return {
+        "title": report.title(found),
+        "source": report.source(found),
+        "cautions": report.cautions(found),
+        "sections": report.sections(found, MOST_DRIFTED),
+        "curves": curves,
+        "validates": found.measures is not None and not found.in_training,
+    }
+
+
+def _type_size(card: Card) -> float:
+    """Return the largest size of type, from 10 pt down to 6, in which a card fits on one sheet."""
+    table = lines_table(card)
+    _, *numbers = zip(table.head, *table.rows, strict=True)
+    taken = sum(max(map(width, column)) + 2 for column in numbers)
+    for size in np.arange(10, 6, -0.5).tolist():
+        letters = SHEET_LETTERS * 10 / size
+        room = max(letters - taken, letters / 3)
+        lines = sum(math.ceil(width(rule) / room) for rule, *_ in table.rows)
+        around = 10 + width(instructions(card)) / letters  # titles, and the table of probabilities
+        if lines + around <= SHEET_LINES * 10 / size:
+            return size
+    return 6
+
+
+def _acts(term: Term, classes: list[int]) -> bool:
+    return bool(np.ptp(term.scores[..., classes], axis=-1).max() > 1e-12)
+
+
+def _n_figures(term: Term | TextColumn, n_classes: int) -> int:
+    if isinstance(term, TextColumn):
+        return MOST_WORDS * n_classes
+    count = term.scores[..., 0].size * n_classes
+    return count if len(term.features) == 1 or count <= MOST_PAIR_FIGURES else 0
+
+
+def _check_size(n_terms: int, n_classes: int, n_figures: int = 0) -> None:
+    for count, most, what in (
+        (n_terms, MOST_TERMS, "attributes and pairs with an effect"),
+        (n_classes, MOST_CLASSES, "classes"),
+        (n_figures, MOST_FIGURES, "effects (values x classes)"),
+    ):
+        if count > most:
+            raise ValueError(
+                f"The model is too large for a page: it has {count:,} {what}, and the limit is "
+                f"{most:,}. Save it as JSON, or fit it on fewer attributes."
+            )
+
+
+def _settings(settings: Mapping[str, Any]) -> dict[str, str]:
+    def written(value: Any) -> str:
+        if isinstance(value, Mapping):
+            return ", ".join(f"{key}: {entry}" for key, entry in value.items())
+        return str(value)
+
+    told = (name for name in settings if name not in CONSTRAINTS and settings[name] is not None)
+    return {name: written(settings[name]) for name in told}
+
+
+def _set_by_hand(card: Card) -> Iterator[str]:
+    """Tell in words which cuts, groups, codes and pairs the data did not choose."""
+    settings = card.about.settings
+    for feature in card.features:
+        name = f"“{feature.name}”"
+        if feature.name in (settings.get("bins") or {}):
+            for group in feature.groups:
+                if len(group) > 1:
+                    yield f"In {name}, these count as one: {', '.join(f'“{v}”' for v in group)}."
+            if feature.categories is None:
+                cuts = ", ".join(map(feature.text, feature.cuts or ()))
+                yield f"{name} is cut only at {cuts}." if cuts else f"{name} is not cut."
+        for code in map(feature.text, feature.special):
+            yield f"In {name}, {code} is a special code, with a score of its own."
+    if (pairs := settings.get("pairs")) is not None:
+        named = "; ".join(f"“{first}” with “{second}”" for first, second in pairs)
+        yield f"The pairs were given: {named}." if pairs else "No pair was allowed."
+
+
+def _classes(card: Card) -> list[dict[str, Any]]:
+    priors, known = softmax(card.prior), known_classes(card)
+    shift = np.zeros(len(priors)) if card.class_shift is None else card.class_shift
+    costs = np.exp(shift - shift[known].min())
+    return [
+        {
+            "name": name,
+            "rows": "" if card.class_counts is None else rows_text(card.class_counts[i]),
+            "prior": priors[i],
+            "cost": f"{costs[i]:.4g}" if i in known else "",
+            "score": f"{card.intercept[i]:+.3f}" if i in known else "never predicted",
+        }
+        for i, name in enumerate(card.classes)
+    ]
+
+
+def _term(
+    card: Card,
+    term: Term | TextColumn,
+    importance: float,
+    targets: list[int],
+    found: Validation | None,
+) -> dict[str, Any]:
+    table: TextTable | None
+    if isinstance(term, TextColumn):
+        table = word_table(card, term, targets, MOST_WORDS)
+    else:
+        table = term_table(card, term, targets, found) if _n_figures(term, len(targets)) else None
+    return {
+        "name": term.name,
+        "weight": weight_text(term.weight),
+        "importance": mean_effect_text(importance),
+        "bar": _bar(term, importance),
+        "image": _image(drawn_effects(card, term, targets)),
+        "table": table,
+    }
+
+
+def _bar(term: Term | TextColumn, importance: float) -> float:
+    """Return a bar's length. A text alone has no mean effect to draw, only a weight."""
+    return term.weight if math.isnan(importance) else importance
+
+
+def _image(effects: list[Effect]) -> str:
+    figure = Figure((WIDTH, height_of(effects)), layout="constrained")
+    draw_term(figure, effects, Theme(), titled=False)
+    return _embedded(figure)
+
+
+def _embedded(figure: Figure) -> str:
+    """Return an SVG image, in which a browser runs nothing, whatever the names hold."""
+    # Text is left to the browser, which has fonts for more scripts. The salt makes pages repeat.
+    settings = {"svg.fonttype": "none", "svg.hashsalt": "page", "savefig.bbox": "standard"}
+    with using(settings), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        figure.savefig(svg := BytesIO(), format="svg", dpi=150, metadata={"Date": None})
+    return "data:image/svg+xml;base64," + b64encode(svg.getvalue()).decode()

@@ -1,0 +1,44 @@
+"""A scorecard as an Excel workbook, whose formulas score a case."""
+
+import os
+from io import BytesIO
+
+import xlsxwriter
+
+from ...common.writing import replacing
+from ...model.card import Card
+from ...report.credit import CreditPoints
+from ..parts import parts_that_count, possible_classes
+from .calculator import Calculator
+from .points import Scale, WholePoints, write_card, write_points
+from .sheet import Sheet
+from .tables import write_about, write_tables, write_weights
+
+__all__ = ["to_excel", "workbook_bytes"]
+
+
+def to_excel(card: Card, path: str | os.PathLike[str], points: CreditPoints) -> None:
+    """Write the workbook that `Scorecard.to_excel` describes."""
+    contents = workbook_bytes(card, points)
+    with replacing(path) as temporary:
+        temporary.write_bytes(contents)
+
+
+def workbook_bytes(card: Card, points: CreditPoints) -> bytes:
+    """Return the contents of that workbook's file."""
+    features, parts = parts_that_count(card, "a workbook")
+    contents = BytesIO()
+    book = xlsxwriter.Workbook(contents, {"in_memory": True})
+    first, scores = Sheet(book, "Calculator"), Sheet(book, "Scores")
+    pairs = Sheet(book, "Pairs") if any(part.features[1:] for part in parts) else scores
+    scale: Scale | WholePoints | None = None
+    if card.points is not None:
+        scale = write_card(Sheet(book, "Points"), card)
+    elif len(possible_classes(card)) == 2:
+        scale = write_points(Sheet(book, "Points"), card, points)
+    tables = write_tables(scores, pairs, card, features, parts, scale)
+    Calculator(first, card, scale).write(tables)
+    write_weights(Sheet(book, "Weights"), card)
+    write_about(Sheet(book, "About"), card)
+    book.close()
+    return contents.getvalue()

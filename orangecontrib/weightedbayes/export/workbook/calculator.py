@@ -1,0 +1,247 @@
+"""The first sheet: a case's values, and formulas from them to the decision."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...features import BLANK, Feature
+from ...model.card import Card
+from ..parts import possible_classes
+from . import matching
+from .matching import UNREADABLE_LINE, UNSEEN_LINE
+from .points import Scale, WholePoints
+from .sheet import Formula, Sheet, cell
+from .tables import EFFECTS as TABLE_EFFECTS
+from .tables import LABEL, Table, effects_of, point_heads
+
+NAME, VALUE, READ_AS, LINE, EFFECTS = range(5)
+DECISION, HEAD, PROBABILITY, ODDS, TOTAL, START = 3, 7, 8, 9, 10, 11
+NOT_READ, NOT_SEEN = "Not understood", "Not seen in training: no evidence"
+NO_DECISION = "None: mend the red value"
+
+
+class Calculator:
+    """Writes the sheet for a case that is blank, but for words, which start at 0."""
+
+    def __init__(self, sheet: Sheet, card: Card, scale: Scale | WholePoints | None) -> None:
+        self.sheet, self.card, self.scale = sheet, card, scale
+        self.possible = possible_classes(card)
+        #: The first column of points, and two hidden ones for a value's tidy text and number.
+        self.points = EFFECTS + len(card.classes)
+        self.hidden = self.points + len(point_heads(scale))
+        self.row, self.total = START, np.zeros(len(card.classes))
+        self.total_points = np.array(scale.base if isinstance(scale, WholePoints) else ())
+        self.inputs: dict[str, tuple[int, Feature]] = {}  # by name: the row, and its table's bins
+
+    def write(self, tables: Sequence[Table]) -> None:
+        """Write a row for the prior and for each table, and the results above them."""
+        sheet, card = self.sheet, self.card
+        if isinstance(self.scale, WholePoints):
+            sheet.put_row(START, self.points, self.scale.base, "whole points")
+            self._constant("Base", card.intercept)
+        else:
+            self._constant("Prior", card.prior)
+            if card.class_shift is not None:
+                self._constant("Class weights", card.class_shift)
+        for table in tables:
+            self._effects(table, self._pair(table) if table.features[1:] else self._input(table))
+        self._probabilities()
+        self._results()
+        self._lay_out(tables)
+
+    def _lay_out(self, tables: Sequence[Table]) -> None:
+        sheet = self.sheet
+        sheet.fit(NAME, (table.term.name for table in tables), 22)
+        labels = [label for _, feature in self.inputs.values() for label in feature.labels]
+        sheet.fit(VALUE, [*labels, *self.card.classes], 28)
+        sheet.fit(READ_AS, [*labels, NOT_SEEN])
+        sheet.raw.set_column(LINE, LINE, 6)
+        sheet.raw.set_column(EFFECTS, self.hidden - 1, 14)
+        sheet.raw.set_column(self.hidden, self.hidden + 1, None, None, {"hidden": True})
+        sheet.raw.freeze_panes(PROBABILITY + 1, 0)
+        for text, style in (NOT_READ, "alarm"), (NOT_SEEN, "bold"):
+            rule = {"type": "cell", "criteria": "==", "value": f'"{text}"'}
+            rule["format"] = sheet.formats[style]
+            sheet.raw.conditional_format(START, READ_AS, self.row, READ_AS, rule)
+
+    def _constant(self, name: str, scores: np.ndarray) -> None:
+        effects = effects_of(self.card, scores)
+        self.sheet.put(self.row, NAME, name)
+        for k in self.possible:
+            self.sheet.put(self.row, EFFECTS + k, effects[k], "score")
+        self._end_row(effects)
+
+    def _effects(self, table: Table, line: Formula) -> None:
+        sheet, row = self.sheet, self.row
+        sheet.put(row, NAME, table.term.name)
+        sheet.put(row, LINE, line, "note")
+
+        def looked_up(column: int, value: float) -> Formula:
+            place = cell(row, LINE)
+            found = f"INDEX({table.column(TABLE_EFFECTS + column - EFFECTS)},{place})"
+            return Formula(f"IF({place}>{UNSEEN_LINE},{found},0)", value)
+
+        scores = table.term.scores.reshape(-1, len(self.total))[int(line.value) - 1]
+        effects = effects_of(self.card, scores)
+        for k in self.possible:
+            sheet.put(row, EFFECTS + k, looked_up(EFFECTS + k, float(effects[k])), "score")
+        if isinstance(self.scale, WholePoints):
+            self.total_points += (own := self.scale.of(scores))
+            for column, points in enumerate(own, self.points):
+                sheet.put(row, column, looked_up(column, points), "whole points")
+        self._end_row(effects)
+
+    def _end_row(self, effects: np.ndarray) -> None:
+        if isinstance(self.scale, Scale):
+            points = self.scale.of(effects, self.row, EFFECTS, start=self.row == START)
+            self.sheet.put(self.row, self.points, points, "points")
+        self.total += effects
+        self.row += 1
+
+    def _input(self, table: Table) -> Formula:
+        """Write a feature's yellow cell and how it is read, and return the formula of its line."""
+        sheet, row, (feature,) = self.sheet, self.row, table.features
+        value, text, number = (cell(row, c) for c in (VALUE, self.hidden, self.hidden + 1))
+        self.inputs[feature.name] = row, feature
+        start = 0 if feature.kind == "word" else None
+        sheet.put(row, self.hidden, Formula(matching.spaced(value), "" if start is None else "0"))
+        if feature.categories is None:
+            style = (feature.form or "date and time") if feature.kind == "time" else "number"
+            line = matching.number_line(table, value, text)
+            check = {"validate": "custom", "value": f"=ISNUMBER({value})"}
+            check["error_message"] = f"Type a {style}, or leave the cell empty."
+        else:
+            style, line = "category", matching.category_line(table, value, text, number)
+            if matching.has_number_keys(feature):
+                sheet.put(row, self.hidden + 1, Formula(matching.as_number(text), ""))
+            check = {"validate": "list", "source": f"={table.names()}"}
+            check["error_type"] = "warning"
+            check["error_message"] = "This value is not in the list. See how it is read, beside it."
+        sheet.put(row, VALUE, start, style)
+        sheet.raw.data_validation(row, VALUE, row, VALUE, check)
+        place, entry = cell(row, LINE), _first_entry(feature)
+        known = f'IF({place}={UNSEEN_LINE},"{NOT_SEEN}",INDEX({table.column(LABEL)},{place}))'
+        label = f'IF({place}={UNREADABLE_LINE},"{NOT_READ}",{known})'
+        sheet.put(row, READ_AS, Formula(label, (*feature.labels, BLANK)[entry]), "note")
+        return Formula(line, entry + 1)
+
+    def _pair(self, table: Table) -> Formula:
+        """Return the formula of a pair's line. Its bins need not be those of its features' own."""
+        places, entries = [], []
+        for axis, feature in enumerate(table.features):
+            row, single = self.inputs[feature.name]
+            places.append(entry := cell(row, LINE))
+            if feature.cuts != single.cuts:
+                value = cell(row, VALUE)
+                own = matching.bin_of(table, axis, value)
+                entry = f"IF(ISNUMBER({value}),{own},{feature.size + 1})"
+            entries.append(entry)
+        width = table.term.scores.shape[1]
+        line = f"({entries[0]}-1)*{width}+{entries[1]}"
+        i, j = map(_first_entry, table.features)
+        known = f"MIN({','.join(places)})>{UNSEEN_LINE}"
+        return Formula(f"IF({known},{line},{UNSEEN_LINE})", i * width + j + 1)
+
+    def _if_readable(self, formula: Formula, otherwise: str = "") -> Formula:
+        readable = f"MIN({self._down(LINE)})>{UNREADABLE_LINE}"
+        return Formula(f'IF({readable},{formula.text},"{otherwise}")', formula.value)
+
+    def _across(self, row: int) -> str:
+        return f"{cell(row, EFFECTS)}:{cell(row, self.points - 1)}"
+
+    def _down(self, column: int) -> str:
+        return f"{cell(START, column)}:{cell(self.row - 1, column)}"
+
+    def _odds(self) -> np.ndarray:
+        """Return each class's odds against the best. Effects differ by n / (n - 1) of their log."""
+        n, total = (
+            len(self.possible),
+            np.where(np.isfinite(self.card.intercept), self.total, -np.inf),
+        )
+        return np.exp((total - total.max()) * max(n - 1, 1) / n)
+
+    def _probabilities(self) -> None:
+        sheet, card, n = self.sheet, self.card, len(self.possible)
+        sheet.put(HEAD - 1, EFFECTS, "Effect on", "note right")
+        sheet.put_row(HEAD, NAME, ["Attribute", "Value", "Read as"], "head")
+        sheet.put_row(HEAD, LINE, ["Line", *card.classes, *point_heads(self.scale)], "head right")
+        sheet.put(PROBABILITY, NAME, "Probabilities", "bold")
+        sheet.put(ODDS, NAME, "Odds against the best", "note")
+        sheet.put(TOTAL, NAME, "Total", "bold")
+        whole = isinstance(self.scale, WholePoints)
+        # Equal totals of whole points are a tie, whatever the last bits of their effects.
+        self.total = self.total.round(12) if whole else self.total
+
+        def put(row: int, column: int, text: str, value: float, style: str = "score") -> None:
+            sheet.put(row, column, self._if_readable(Formula(text, float(value))), style)
+
+        odds = self._odds()
+        for k in range(len(card.classes)):
+            column = EFFECTS + k
+            if k in self.possible:
+                terms = f"SUM({self._down(column)})"
+                put(TOTAL, column, f"ROUND({terms},12)" if whole else terms, self.total[k])
+                behind = f"({cell(TOTAL, column)}-MAX({self._across(TOTAL)}))*{n - 1}/{n}"
+                put(ODDS, column, f"EXP(MAX({behind},-700))", odds[k])
+            else:
+                sheet.put(ODDS, column, 0, "score")
+            share = f"{cell(ODDS, column)}/SUM({self._across(ODDS)})"
+            put(PROBABILITY, column, share, odds[k] / odds.sum(), "percent")
+        for column, points in enumerate(self.total_points, self.points):
+            put(TOTAL, column, f"SUM({self._down(column)})", points, "whole points")
+
+    def _decision(self) -> tuple[Formula, Formula]:
+        """Return the predicted class, and its probability."""
+        card, shares = self.card, self._odds() / self._odds().sum()
+        if card.cutoff is None:
+            totals, chosen = self._across(TOTAL), int(shares.argmax())
+            name = f"INDEX({self._across(HEAD)},MATCH(MAX({totals}),{totals},0))"
+            share = f"MAX({self._across(PROBABILITY)})"
+        else:
+            target, other = card.sides
+            chosen = target if shares[target] >= card.cutoff.lenient else other
+            reached = f"{cell(PROBABILITY, EFFECTS + target)}>={card.cutoff.lenient:.17G}"
+            name, share = (
+                f"IF({reached},{cell(row, EFFECTS + target)},{cell(row, EFFECTS + other)})"
+                for row in (HEAD, PROBABILITY)
+            )
+        return Formula(name, card.classes[chosen]), Formula(share, float(shares[chosen]))
+
+    def _results(self) -> None:
+        sheet, card, scale = self.sheet, self.card, self.scale
+        sheet.put(0, NAME, f"Calculator for {card.target}", "title")
+        hint = "Pick or type a case's values in the yellow cells. An empty cell is a missing value."
+        if card.preprocessed:
+            hint += " They must be preprocessed: see About."
+        sheet.put(1, NAME, hint, "note")
+
+        def put(row: int, label: str, formula: Formula, style: str, otherwise: str = "") -> None:
+            sheet.put(DECISION + row, NAME, label, "result")
+            sheet.put(DECISION + row, VALUE, self._if_readable(formula, otherwise), style)
+
+        decision, probability = self._decision()
+        put(0, "Decision", decision, "result", NO_DECISION)
+        put(1, "Its probability", probability, "result percent")
+        if card.cutoff is not None:
+            sheet.put(DECISION, READ_AS, f"Cut-off: {card.cutoff.rule}", "note")
+        if card.class_shift is not None:
+            sheet.put(DECISION + 1, READ_AS, "Shifted by class weights: see About", "note")
+        if isinstance(scale, Scale):
+            points = scale.of(self.total, TOTAL, EFFECTS, start=True)
+            sheet.put(TOTAL, self.points, self._if_readable(points), "points")
+            put(2, "Credit points", points, "result whole")
+            good = card.classes[scale.classes[scale.factor > 0]]
+            sense = Formula('"More points favour "&Points!B4', f"More points favour {good}")
+            sheet.put(DECISION + 2, READ_AS, sense, "note")
+        elif scale and len(scale.classes) == 1:
+            points = Formula(cell(TOTAL, self.points), int(self.total_points[0]))
+            put(2, "Total points", points, "result whole")
+            favoured = card.classes[scale.classes[0]]
+            sheet.put(DECISION + 2, READ_AS, f"More points favour {favoured}", "note")
+
+
+def _first_entry(feature: Feature) -> int:
+    """Return the entry of the case that the sheet starts with."""
+    if feature.kind == "word":
+        return int(np.searchsorted(feature.cuts or (), 0, "right"))
+    return feature.size

@@ -1,0 +1,95 @@
+"""Points: a compact model's own, or the good class's log odds on a scale that can be edited."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.card import Card
+from ...report import points as card_views
+from ...report.credit import CreditPoints, credit_scale
+from ..parts import possible_classes
+from .sheet import Formula, Sheet, cell
+
+
+class Scale(NamedTuple):
+    """Turns the effects on the second of two classes into credit points."""
+
+    classes: list[int]
+    factor: float  # points for each unit of the second class's log odds
+    offset: float
+
+    def of(self, effects: np.ndarray, row: int, column: int, start: bool = False) -> Formula:
+        """Return the points of the effects that stand in a row, from `column` on."""
+        second = self.classes[1]
+        text = f"PointsFactor*{cell(row, column + second)}"
+        value = self.factor * float(effects[second])
+        return (
+            Formula(f"PointsOffset+{text}", self.offset + value) if start else Formula(text, value)
+        )
+
+
+class WholePoints(NamedTuple):
+    """A compact model's points, with a column for each class that gets them."""
+
+    classes: tuple[int, ...]
+    base: tuple[int, ...]
+    worth: float
+    heads: list[str]
+
+    def of(self, scores: np.ndarray) -> list[int]:
+        """Return the points that a term's scores for one entry were made from."""
+        return [round(scores[k] / self.worth) for k in self.classes]
+
+
+def write_card(sheet: Sheet, card: Card) -> WholePoints:
+    """Write a compact model's lines, and its table from total to probability."""
+    points, lines = card_views.points_of(card), card_views.lines_table(card)
+    sheet.put(0, 0, card_views.title(card), "title")
+    sheet.put(1, 0, card_views.instructions(card), "paragraph")
+    sheet.raw.set_row(1, 80)
+    sheet.put(3, 0, lines.head[0], "head")
+    sheet.put_row(3, 1, lines.head[1:-2], "head right")
+    given = [points.base, *(line.points for line in points.lines)]
+    for row, ((rule, *_), own) in enumerate(zip(lines.rows, given, strict=True), 4):
+        sheet.put(row, 0, rule, "paragraph")
+        sheet.put_row(row, 1, own, "whole points")
+    start, single = 5 + len(given), len(points.classes) == 1
+    sheet.put_row(start, 0, card_views.probability_table(card).head, "head right")
+    for row, (total, share) in enumerate(card_views.probability_frame(card).to_numpy(), start + 1):
+        sheet.put(row, 0, total)
+        sheet.put(row, 1, share, "percent" if single else "score")
+    sheet.raw.set_portrait()
+    sheet.raw.set_column(0, 0, 64)
+    sheet.raw.set_column(1, len(points.classes), 14)
+    heads = ["Points"] if single else [f"Points for {card.classes[k]}" for k in points.classes]
+    return WholePoints(points.classes, points.base, points.worth, heads)
+
+
+def write_points(sheet: Sheet, card: Card, asked: CreditPoints) -> Scale:
+    """Write the scale's settings, and the factor and offset that follow from them."""
+    points, odds, to_double, _ = asked
+    two, (good, factor, offset) = possible_classes(card), credit_scale(card, asked)
+    scale = Scale(two, factor, offset)
+
+    sheet.put(0, 0, "Credit points", "title")
+    sheet.put(1, 0, "Change the yellow cells, and all points follow.", "note")
+    sign = "IF(EXACT(B4,C12),1,IF(EXACT(B4,B12),-1,NA()))"
+    lines = {
+        3: ("Good class, for which points count", card.classes[good], "category"),
+        4: ("Points", points, "number"),
+        5: ("at odds of this many to 1", odds, "number"),
+        6: ("More points to double the odds", to_double, "number"),
+        8: ("Factor", Formula(f"{sign}*B7/LN(2)", scale.factor), "score"),
+        9: ("Offset", Formula("B5-ABS(B9)*LN(B6)", scale.offset), "score"),
+    }
+    for row, (label, value, style) in lines.items():
+        sheet.put(row, 0, label)
+        sheet.put(row, 1, value, style)
+    sheet.put_row(11, 0, ["The two classes", *(card.classes[k] for k in two)])
+    sheet.put(12, 0, "Points = offset + factor × the effect on the second", "note")
+    sheet.raw.data_validation("B4", {"validate": "list", "source": "=$B$12:$C$12"})
+    sheet.book.define_name("PointsFactor", f"={sheet.span(8, 1)}")
+    sheet.book.define_name("PointsOffset", f"={sheet.span(9, 1)}")
+    sheet.fit(0, [], 36)
+    sheet.fit(1, card.classes)
+    return scale

@@ -1,0 +1,222 @@
+"""The sheets behind the calculator: the tables of effects, the weights and the model's record."""
+
+import math
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from ...features import BLANK, Feature
+from ...features.cells import spellings
+from ...features.words import name_of
+from ...model.card import Card
+from ...model.terms import Term
+from ...report.effects import importances, shown_classes
+from ...report.merging import Part, merged
+from ...report.vocabulary import EFFECT, MEAN_EFFECT, weight_and_mean_effect
+from ..parts import expected_columns, is_short_number
+from .points import Scale, WholePoints
+from .sheet import LONGEST_TEXT, Sheet, escaped
+
+#: The columns of a table's lines. A pair has its second value under KEY.
+LABEL, KEY, EFFECTS = 1, 2, 3
+MOST_BARS = 30
+HIGHEST_WINS = ", and the highest total is the decision"
+SHIFTED = "They shift the probabilities and points, which then no longer estimate frequencies."
+#: A formula turns these into spaces, which it can then trim.
+SPACES = "\t\n\r\xa0\u2009\u202f\u3000"
+
+
+class Table(NamedTuple):
+    """Where a term's lines stand, and which column has the cuts of each of its features."""
+
+    term: Term
+    features: tuple[Feature, ...]
+    sheet: Sheet
+    row: int
+    cuts: Sequence[int]
+    #: The first cell of the list of the values that groups stand for, with their keys and lines.
+    members: tuple[int, int]
+
+    def names(self, column: int = 0) -> str:
+        """Return the address of the values that a category matches; or 1, of their keys."""
+        (feature,) = self.features
+        row, first = self.members if feature.groups else (self.row, LABEL)
+        return self.sheet.span(row, first + column, max(len(feature.members), 1))
+
+    def column(self, column: int, n_rows: int | None = None) -> str:
+        """Return the address of a column of the lines, or of its start."""
+        return self.sheet.span(self.row, column, n_rows or self.term.scores[..., 0].size)
+
+
+def effects_of(card: Card, scores: np.ndarray) -> np.ndarray:
+    """Turn scores of shape (..., classes) into the effects on each class."""
+    return np.stack([card.effects(scores, k) for k in range(len(card.classes))], axis=-1)
+
+
+def point_heads(scale: Scale | WholePoints | None) -> list[str]:
+    """Name the columns of points, which follow the effects."""
+    return scale.heads if isinstance(scale, WholePoints) else ["Points"] * bool(scale)
+
+
+def write_tables(
+    singles: Sheet,
+    pairs: Sheet,
+    card: Card,
+    features: Sequence[Feature],
+    parts: Sequence[Part],
+    scale: Scale | WholePoints | None,
+) -> list[Table]:
+    """Write a table for each feature, in their order, and then for each pair."""
+    own = [merged(card, card.terms[card.positions[feature.name]]) for feature in features]
+    tables = _write(singles, card, own, ["Attribute", "Value", "From, or spelt as"], [], scale)
+    if two := [part for part in parts if part.features[1:]]:
+        heads, cuts = ["Pair", "First value", "Second value"], ["First's cuts", "Second's cuts"]
+        tables += _write(pairs, card, two, heads, cuts, scale)
+    return tables
+
+
+def _write(
+    sheet: Sheet,
+    card: Card,
+    parts: Sequence[Part],
+    heads: list[str],
+    cut_heads: list[str],
+    scale: Scale | WholePoints | None,
+) -> list[Table]:
+    numbers = [f"Effect on {name}" for name in card.classes] + point_heads(scale)
+    numbers += ["Training rows"] * any(part.term.counts is not None for part in parts)
+    end = EFFECTS + len(numbers)
+    sheet.put_row(0, 0, heads, "head")
+    sheet.put_row(0, EFFECTS, numbers + cut_heads, "head right")
+    tables, row, member_row = [], 1, 1
+    for term, features in parts:
+        cuts = (end, end + 1) if cut_heads else (KEY,)
+        tables.append(table := Table(term, features, sheet, row, cuts, (member_row, end + 1)))
+        _write_lines(table, card, scale)
+        row += term.scores[..., 0].size
+        if not cut_heads and features[0].groups:
+            _write_members(table)
+            member_row += len(features[0].members)
+    labels = {label for part in parts for feature in part.features for label in feature.labels}
+    sheet.fit(0, (part.term.name for part in parts))
+    sheet.fit(LABEL, labels)
+    sheet.fit(KEY, labels, 18)
+    sheet.raw.set_column(EFFECTS, end + 3, 15)
+    sheet.raw.set_row(0, 32)
+    sheet.raw.freeze_panes(1, 0)
+    sheet.raw.repeat_rows(0)
+    return tables
+
+
+def _write_lines(table: Table, card: Card, scale: Scale | WholePoints | None) -> None:
+    term, features, sheet, start, cut_columns, _ = table
+    after = EFFECTS + len(card.classes)
+    scores = term.scores.reshape(-1, len(card.classes))
+    effects = effects_of(card, scores)
+    axes = [(*feature.labels, BLANK) for feature in features]
+    lines = product(*axes) if axes[1:] else zip(axes[0], _keys(features[0]), strict=True)
+    for i, line in enumerate(lines):
+        row = start + i
+        sheet.put(row, 0, term.name, "note" if i else "bold")
+        sheet.put_row(row, LABEL, line, "left")
+        sheet.put_row(row, EFFECTS, effects[i], "score")
+        if isinstance(scale, WholePoints):
+            sheet.put_row(row, after, scale.of(scores[i]), "whole points")
+        elif scale:
+            sheet.put(row, after, scale.of(effects[i], row, EFFECTS), "points")
+        if term.counts is not None:
+            rows = term.counts.reshape(scores.shape)[i].sum()
+            sheet.put(row, after + len(point_heads(scale)), rows, "whole")
+    if features[1:]:
+        for feature, column in zip(features, cut_columns, strict=True):
+            for row, cut in enumerate(filter(math.isfinite, feature.cuts or ()), start + 1):
+                sheet.put(row, column, cut, "note")
+
+
+def _write_members(table: Table) -> None:
+    members, (start, column) = table.features[0].members, table.members
+    table.sheet.put_row(0, column, ["Grouped value", "Spelt as", "Its line"], "head")
+    lines = zip(members.items(), _plain_forms(list(members)), strict=True)
+    for row, ((name, entry), key) in enumerate(lines, start):
+        table.sheet.put_row(row, column, [name, key, entry + 1], "left")
+
+
+def _keys(feature: Feature) -> list[float | str | None]:
+    """Return what a value is compared with: where each bin starts, or a category's plain form."""
+    if feature.categories is None:
+        cuts = (cut if cut < math.inf else None for cut in feature.cuts or ())
+        return [None, *cuts, *feature.special, None]
+    return [*_plain_forms(feature.categories), None]
+
+
+def _plain_forms(names: Sequence[str]) -> list[float | str | None]:
+    forms: list[float | str | None] = [None] * len(names)
+    spaces = str.maketrans(dict.fromkeys(SPACES, " "))
+    for key, i in spellings(names).items():
+        forms[i] = key if is_short_number(key) else name_of(names[i]).lower().translate(spaces)
+    return forms
+
+
+def write_weights(sheet: Sheet, card: Card) -> None:
+    """Write the terms' weights, largest first, and draw the largest."""
+    sized = zip(card.terms, importances(card, shown_classes(card)), strict=True)
+    ranked = sorted(sized, key=lambda pair: -pair[0].weight)
+    terms = [term for term, _ in ranked]
+    sheet.put(0, 0, "Attribute or pair" if card.pairs else "Attribute", "head")
+    sheet.put_row(0, 1, ["Weight", MEAN_EFFECT], "head right")
+    for row, (term, mean_effect) in enumerate(ranked, 1):
+        sheet.put(row, 0, term.name)
+        sheet.put_row(row, 1, [term.weight, mean_effect], "score")
+    sheet.put(0, 4, weight_and_mean_effect(card), "note")
+    sheet.raw.set_column(1, 2, 13)
+    sheet.fit(0, (term.name for term in terms), 18)
+    if not (n_bars := min(len(terms), MOST_BARS)):
+        return
+    chart = sheet.book.add_chart({"type": "bar"})
+    chart.add_series(
+        {
+            "name": "Weight",
+            "categories": f"={sheet.span(1, 0, n_bars)}",
+            "categories_data": [escaped(term.name) for term in terms[:n_bars]],
+            "values": f"={sheet.span(1, 1, n_bars)}",
+            "fill": {"color": "#6F63C9"},
+            "gap": 40,
+        }
+    )
+    title = "Weights" if n_bars == len(terms) else f"The {n_bars} largest weights"
+    chart.set_title({"name": title, "name_font": {"size": 12}})
+    chart.set_legend({"none": True})
+    chart.set_y_axis({"reverse": True, "interval_unit": 1})
+    grid = {"visible": True, "line": {"color": "#DDDDDD"}}
+    chart.set_x_axis({"min": 0, "num_format": "General", "major_gridlines": grid})
+    chart.set_size({"width": 680, "height": 110 + 20 * n_bars})
+    sheet.raw.insert_chart("E2", chart, {"y_offset": 4})
+
+
+def write_about(sheet: Sheet, card: Card) -> None:
+    """Say what was fitted on what."""
+    about = card.about
+    settings = ", ".join(f"{name}={value!r}" for name, value in about.settings.items())
+    lines = [
+        ("Learner", about.learner and f"{about.learner.capitalize()} naive Bayes"),
+        ("Settings", settings),
+        ("Data", about.data),
+        ("Training rows", f"{about.rows:,}" if about.rows else ""),
+        ("Target", card.target),
+        ("Effects", f"{EFFECT} They add up{'' if card.cutoff else HIGHEST_WINS}."),
+        ("Cut-off", card.cutoff.rule if card.cutoff else ""),
+        ("Bins", "A value on a cut is in the bin above. Cuts of dates are in seconds since 1970."),
+        ("Unknown values", "A category that training did not see is no evidence, and adds 0."),
+        ("Weights", about.weight_meaning),
+        ("Class weights", "" if card.class_shift is None else SHIFTED),
+        ("Preprocessors", expected_columns(card.features, 200) if card.preprocessed else ""),
+        *(("Warning", text) for text in about.warnings),
+    ]
+    sheet.put(0, 0, "About the model", "title")
+    for row, (label, text) in enumerate((line for line in lines if line[1]), 2):
+        sheet.put(row, 0, label, "bold")
+        sheet.put(row, 1, text[:LONGEST_TEXT], "paragraph")
+    sheet.raw.set_column(0, 0, 16)
+    sheet.raw.set_column(1, 1, 100)

@@ -1,0 +1,114 @@
+"""Checks of the learners' arguments. Each returns the value, or raises a ValueError naming it."""
+
+import math
+from collections.abc import Collection, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+from pandas.api.types import is_list_like
+
+from ...features import TYPES
+from ...features.words import name_of
+from ..binning import BINNINGS
+
+DISCRETIZATIONS = tuple(BINNINGS)
+SCORINGS = ("leave-one-out", "training")
+ROW_WEIGHTS = ("auto", "counts", "relative")
+MISSING = ("ignore", "learn")
+MAX_BINS = 1000
+#: The bound on weights and smoothing, so that their sums and squares stay finite.
+LARGEST = 1e100
+
+
+def one_of(name: str, value: Any, choices: Collection[str], others: str = "") -> str:
+    """Accept one of some strings. `others` tells what else the caller would have taken."""
+    if not (isinstance(value, str) and value in choices):
+        listed = ", ".join(map(repr, choices))
+        raise ValueError(f"{name} must be one of {listed}{others}, not {value!r}.")
+    return value
+
+
+def positive(name: str, value: Any) -> Any:
+    """Accept a number above 0, up to `LARGEST`."""
+    if isinstance(value, bool) or not (isinstance(value, Real) and 0 < float(value) <= LARGEST):
+        raise ValueError(
+            f"{name} must be a finite number above 0 (at most {LARGEST}), not {value!r}."
+        )
+    return value
+
+
+def whole(name: str, value: Any, least: int, most: float = math.inf) -> int:
+    """Accept a whole number from `least` to `most`."""
+    if isinstance(value, bool) or not (isinstance(value, Integral) and least <= int(value) <= most):
+        span = f"of {least} or more" if most == math.inf else f"from {least} to {most}"
+        raise ValueError(f"{name} must be a whole number {span}, not {value!r}.")
+    return int(value)
+
+
+def by_name(given: Mapping[Any, Any]) -> dict[str, Any]:
+    """Copy a mapping whose keys are names, labels or Orange's variables."""
+    return {str(getattr(key, "name", key)): value for key, value in given.items()}
+
+
+def attribute_weights(weights: Mapping[Any, Any]) -> dict[str, float]:
+    """Accept weights by attribute, but none that is negative or no number."""
+    for name, weight in by_name(weights).items():
+        if weight is None or isinstance(weight, Real) and math.isnan(weight):
+            raise ValueError(f"The weight of '{name}' is missing.")
+        if not (isinstance(weight, Real) and 0 <= float(weight) <= LARGEST):
+            negative = isinstance(weight, Real) and weight < 0
+            problem = "negative" if negative else f"no finite number up to {LARGEST}"
+            raise ValueError(f"The weight of '{name}' is {problem} ({weight}).")
+    return {name: float(weight) for name, weight in by_name(weights).items()}
+
+
+def class_weight(value: Any) -> str | dict[str, float] | None:
+    """Accept None, "balanced", or a cost above 0 for each of some classes."""
+    if isinstance(value, Mapping):
+        return {
+            str(label): float(positive(f"class_weight of '{label}'", cost))
+            for label, cost in value.items()
+        }
+    others = ", None, or a mapping from classes to the cost of a mistake"
+    return None if value is None else one_of("class_weight", value, ["balanced"], others)
+
+
+def monotone(value: Any) -> dict[str, int] | None:
+    """Accept None, or a direction for each of some attributes; 0 leaves one free."""
+    if value is None:
+        return None
+    if not isinstance(value, Mapping):
+        raise ValueError(f"monotone must be a mapping from attributes to +1 or -1, not {value!r}.")
+    for name, direction in by_name(value).items():
+        if isinstance(direction, bool) or not (
+            isinstance(direction, Real) and direction in (1, 0, -1)
+        ):
+            raise ValueError(f"monotone must be +1 or -1 for '{name}', not {direction!r}.")
+    return {name: int(direction) for name, direction in by_name(value).items()}
+
+
+def types(value: Any) -> dict[str, str] | None:
+    """Accept None, or a kind for each of some columns."""
+    if value is None:
+        return None
+    if not isinstance(value, Mapping):
+        raise ValueError(f"types must be a mapping from columns to kinds, not {value!r}.")
+    return {n: one_of(f"The type of '{n}'", kind, TYPES) for n, kind in by_name(value).items()}
+
+
+def lists_by_column(name: str, value: Any) -> dict[str, list[Any]] | None:
+    """Accept None, or a list for each of some columns; and return it as JSON can hold it."""
+    if value is None:
+        return None
+    if not isinstance(value, Mapping) or not all(map(is_list_like, value.values())):
+        raise ValueError(f"{name} must be a mapping from columns to lists, not {value!r}.")
+
+    def plain(item: Any) -> Any:
+        if is_list_like(item):
+            return [part if isinstance(part, str) else name_of(part) for part in item]
+        return float(item) if isinstance(item, Real) and math.isfinite(item) else str(item)
+
+    found = {column: list(map(plain, items)) for column, items in by_name(value).items()}
+    if long := [column for column, items in found.items() if len(items) > MAX_BINS]:
+        raise ValueError(f"{name} has more than {MAX_BINS:,} entries for '{long[0]}'.")
+    return found

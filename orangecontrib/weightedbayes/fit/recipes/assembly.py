@@ -1,0 +1,102 @@
+"""From a method's arrays to a scorecard, with names and with every declared class."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from scipy.special import logsumexp
+
+from ...common.messages import listing
+from ...features import Feature
+from ...features.cells import codes_of
+from ...model.terms import About, Term
+from ...scorecard import Scorecard
+from ..fitted import Fitted
+from ..sample import remainder
+from ..summary import Summary
+from .dataset import Dataset
+
+
+def costs_of(
+    class_weight: str | Mapping[str, float] | None, classes: Sequence[str]
+) -> str | np.ndarray | None:
+    """Turn costs by name into an array over the classes; one that is not named costs 1."""
+    if not isinstance(class_weight, Mapping):
+        return class_weight
+    places = codes_of(class_weight, classes)
+    if unknown := [name for name, i in zip(class_weight, places, strict=True) if np.isnan(i)]:
+        raise ValueError(
+            f"class_weight names {listing(unknown)}, but the classes are {listing(classes, 20)}."
+        )
+    costs = np.ones(len(classes))
+    costs[places.astype(int)] = list(class_weight.values())
+    return costs if class_weight else None
+
+
+def spans_of(sample: Summary, features: Sequence[Feature]) -> tuple[Feature, ...]:
+    """Give the numeric features their least and greatest finite value."""
+    if all(feature.categories is not None for feature in features):
+        return tuple(features)
+    low, high = sample.spans()
+    return tuple(
+        feature._replace(span=span)
+        if feature.categories is None and span[0] <= span[1]
+        else feature
+        for feature, span in zip(
+            features, zip(low.tolist(), high.tolist(), strict=True), strict=True
+        )
+    )
+
+
+def assemble(
+    fitted: Fitted, data: Dataset, present: np.ndarray, costs: str | np.ndarray | None, about: About
+) -> Scorecard:
+    """Name a fit's parts after `data`, whose rows are not read. `present` are the fit's classes."""
+    coding, per_class = fitted.counts.coding, fitted.counts.classes
+
+    def widened(array: np.ndarray, fill: float = 0.0) -> np.ndarray:
+        wide = np.full((*array.shape[:-1], len(data.classes)), fill)
+        wide[..., present if len(present) < len(data.classes) else slice(None)] = array
+        wide.flags.writeable = False  # so that the scorecard need not copy each term's slice
+        return wide
+
+    counts = fitted.counts.table.copy()
+    counts[coding.missing] += remainder(per_class, fitted.counts.known)
+    scores, counts = widened(fitted.table), widened(counts)
+    errors = None if fitted.errors is None else widened(fitted.errors)
+    names = [feature.name for feature in data.features]
+    slots = map(slice, coding.starts.tolist(), (coding.missing + 1).tolist())
+    terms = [
+        Term((name,), scores[own], counts[own], None if errors is None else errors[own], weight)
+        for name, own, weight in zip(names, slots, fitted.weights.tolist(), strict=True)
+    ]
+    terms += [
+        Term(
+            tuple(names[i] for i in pair.attributes),
+            widened(pair.scores),
+            widened(pair.counts),
+            None if pair.errors is None else widened(pair.errors),
+            float(pair.weight),
+        )
+        for pair in fitted.pairs
+    ]
+    features = list(data.features)
+    for i, cuts in coding.cuts.items():
+        features[i] = features[i]._replace(cuts=tuple(cuts.tolist()))
+
+    intercept, shift = widened(fitted.log_prior, -np.inf), None
+    if costs is not None:
+        logs = -np.log(per_class) if isinstance(costs, str) else np.log(costs[present])
+        # Centred so that the intercept stays the logarithm of a distribution.
+        shift = widened(logs - logsumexp(fitted.log_prior + logs))
+        intercept = intercept + shift
+    return Scorecard(
+        data.classes,
+        intercept,
+        tuple(features),
+        tuple(terms),
+        data.target,
+        widened(per_class),
+        shift,
+        data.preprocessed,
+        about,
+    )

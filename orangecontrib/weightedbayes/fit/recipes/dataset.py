@@ -1,0 +1,90 @@
+"""Training rows as arrays with names, and the checks that they teach something."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from ...common.matrices import Matrix, as_matrix
+from ...features import Feature
+from ..sample import NUMERIC
+from .arguments import LARGEST
+
+
+class Dataset(NamedTuple):
+    """What every adapter makes of its kind of table."""
+
+    X: np.ndarray | sp.spmatrix | sp.sparray  # (rows, features): NaN where missing
+    labels: np.ndarray  # (rows,): indices of classes; NaN where missing
+    weights: np.ndarray | None  # (rows,)
+    features: tuple[Feature, ...]  # without cuts
+    classes: tuple[str, ...]
+    target: str = "class"
+    name: str = ""
+    preprocessed: bool = False
+    #: Whether the target's type is categorical, so that numbers are classes however many.
+    declared_classes: bool = False
+    #: The columns that are no longer among the features, and those of them that are identifiers.
+    left_out: tuple[str, ...] = ()
+    identifiers: tuple[str, ...] = ()
+    #: The cells of each feature of the kind "text", whose column of `X` is blank.
+    texts: Mapping[str, Any] | None = None
+
+    @property
+    def usable(self) -> np.ndarray:
+        """Which rows teach something: those with a class and a weight."""
+        return ~np.isnan(self.labels) & (True if self.weights is None else self.weights > 0)
+
+    @property
+    def n_values(self) -> np.ndarray:
+        """The number of each feature's categories, or `NUMERIC`."""
+        sizes = [NUMERIC if f.categories is None else len(f.categories) for f in self.features]
+        return np.array(sizes, dtype=int)
+
+
+def column_of(X: Matrix, i: int) -> np.ndarray:
+    """Return one column, dense."""
+    return X[:, i] if isinstance(X, np.ndarray) else X[:, [i]].toarray().ravel()
+
+
+def with_columns(X: Matrix, columns: Mapping[int, np.ndarray]) -> Matrix:
+    """Return a copy with some columns replaced, or added just past the last."""
+    if not columns:
+        return X
+    order = np.arange(max(X.shape[1], max(columns) + 1))
+    order[list(columns)] = X.shape[1] + np.arange(len(columns))
+    added = np.column_stack(list(columns.values()))
+    if isinstance(X, np.ndarray):
+        return np.hstack([X, added])[:, order]
+    return as_matrix(sp.hstack([X, sp.csr_array(added)], format="csr")[:, order])
+
+
+def check_rows(labels: np.ndarray, weights: np.ndarray | None, n_classes: int, target: str) -> None:
+    """Raise a ValueError if classes or row weights are impossible, or no row teaches anything."""
+    if not len(labels):
+        raise ValueError("The data has no rows. Give it at least one row with a known class.")
+    labelled = ~np.isnan(labels)
+    if not labelled.any():
+        raise ValueError(f"No row has a known class. Fill in '{target}', or choose another target.")
+    if len(wrong := np.flatnonzero((labels < 0) | (labels >= n_classes))):
+        raise ValueError(
+            f"Row {wrong[0] + 1} has the class {labels[wrong[0]]:g}, which is not the index of a "
+            f"value of '{target}'. Write NaN for an unknown class."
+        )
+    check_weights(weights)
+    if weights is not None and not weights[labelled].any():
+        raise ValueError(
+            "Every row with a known class has a weight of 0. Give some rows a weight above zero."
+        )
+
+
+def check_weights(weights: np.ndarray | None) -> None:
+    """Raise a ValueError for a row weight that is negative or not finite."""
+    if weights is not None and len(
+        wrong := np.flatnonzero(~((weights >= 0) & (weights <= LARGEST)))
+    ):
+        raise ValueError(
+            f"Row weights must be finite (at most {LARGEST}) and not negative, "
+            f"but row {wrong[0] + 1} has a weight of {weights[wrong[0]]}."
+        )

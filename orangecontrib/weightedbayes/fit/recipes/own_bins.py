@@ -1,0 +1,180 @@
+"""The user's own cuts and special codes.
+
+A column is recoded for the fit, and the tables are then read back.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...common.matrices import as_matrix
+from ...features import Feature, Spelling
+from ...features.cells import values_of
+from ...model.mapping import NOTHING, Reading, mapped
+from ...model.scoring import coding_of
+from ...scorecard import Scorecard
+from ..summary import Column
+from .dataset import Dataset, column_of, with_columns
+
+#: Finds the cuts of a column.
+Binning = Callable[[Column], np.ndarray]
+
+
+class OwnBins:
+    """Recodes the columns that have own cuts or special codes; `data` is what the fit is to see.
+
+    With a `binning`, as the counting learners have, such a column becomes categorical: one
+    category for each bin and each code. Otherwise it stays a number, so that it keeps its order:
+    the number of its own bin, if it has those. It keeps its codes too, unless the method needs
+    `codes_apart`: then they are blank in it, and have a categorical column to themselves.
+    """
+
+    def __init__(
+        self,
+        data: Dataset,
+        counts: np.ndarray | None,
+        bins: Mapping[str, Sequence[Any]],
+        special: Mapping[str, Sequence[Any]],
+        binning: Binning | None,
+        learns_blanks: bool,
+        codes_apart: bool,
+    ) -> None:
+        X, features = as_matrix(data.X), list(data.features)
+        self._usable = ~np.isnan(data.labels) & (True if counts is None else counts > 0)
+        self._y, self._n_classes = data.labels[self._usable].astype(np.intp), len(data.classes)
+        self._counts = None if counts is None else counts[self._usable]
+        self._raw, self._as_categories, self._learns_blanks = data, bool(binning), learns_blanks
+        self._codes_apart = codes_apart
+        #: The recoded features as the scorecard will have them, less any cuts that the fit finds.
+        self._own: dict[str, Feature] = {}
+        columns: dict[int, np.ndarray] = {}
+        for i, feature in enumerate(data.features):
+            if feature.categories is None and (feature.name in bins or special.get(feature.name)):
+                values = column_of(X, i)
+                own = self._feature(feature, values, bins.get(feature.name), special, binning)
+                self._own[own.name] = own
+                features[i], columns[i] = self._recoded(own, values)
+                if own.special and codes_apart:
+                    columns[len(features)] = self._codes(own, values)
+                    names = ("number", *map(str, own.special), "blank")
+                    features.append(Feature(_codes_name(own), "category", names))
+        self.data = data._replace(X=with_columns(X, columns), features=tuple(features))
+
+    def _feature(
+        self,
+        feature: Feature,
+        values: np.ndarray,
+        cuts: Sequence[Any] | None,
+        special: Mapping[str, Sequence[Any]],
+        binning: Binning | None,
+    ) -> Feature:
+        codes = _numbers(special.get(feature.name, ()), feature, "special code")
+        values = values[self._usable]
+        ordinary = ~np.isnan(values) & ~np.isin(values, codes)
+        finite = values[ordinary & np.isfinite(values)]
+        span = (float(finite.min()), float(finite.max())) if len(finite) else None
+        feature = feature._replace(special=codes, span=span)
+        if cuts is not None:
+            return feature._replace(cuts=_numbers(cuts, feature, "cut"))
+        if binning is None:
+            return feature
+        weights = None if self._counts is None else self._counts[ordinary]
+        column = Column(values[ordinary], self._y[ordinary], weights, feature.kind == "time")
+        return feature._replace(cuts=tuple(binning(column).tolist()))
+
+    def _recoded(self, own: Feature, values: np.ndarray) -> tuple[Feature, np.ndarray]:
+        plain = Feature(own.name, own.kind, source=own.source, form=own.form)
+        if own.cuts is None and self._codes_apart:
+            return plain, np.where(np.isin(values, own.special), np.nan, values)
+        if own.cuts is None:
+            return plain._replace(special=own.special), values
+        entries = _entries(own, values)
+        if self._as_categories:
+            names = tuple(map(str, range(own.size)))
+            categorical = plain._replace(kind="category", categories=names, form=None)
+            return categorical, np.where(entries < own.size, entries, np.nan)
+        end = own.n_bins if self._codes_apart else own.size
+        codes = tuple(map(float, range(own.n_bins, end)))
+        numbered = plain._replace(kind="number", form=None, special=codes)
+        return numbered, np.where(entries < end, entries, np.nan)
+
+    def _codes(self, own: Feature, values: np.ndarray) -> np.ndarray:
+        entries = _entries(own._replace(cuts=()), values).astype(float)
+        return entries if self._learns_blanks else np.where(np.isnan(values), np.nan, entries)
+
+    def read_back(self, card: Scorecard) -> Scorecard:
+        """Return the scorecard of the columns as the user has them."""
+        readings: dict[str, Reading] = {}
+        for name, own in self._own.items():
+            fitted = card.feature(name)
+            if self._as_categories:
+                readings[name] = Reading(own, np.arange(own.size + 1))
+                continue
+            if own.cuts is None:
+                own, bins = own._replace(cuts=fitted.cuts), np.arange(fitted.n_bins)
+            else:
+                bins = _entries(fitted._replace(special=()), np.arange(own.n_bins, dtype=float))
+            if not (own.special and self._codes_apart):
+                readings[name] = Reading(own, np.r_[bins, fitted.n_bins : fitted.size + 1])
+                continue
+            # What the fit learnt of "blank" from the codes' rows alone says nothing of real blanks.
+            blanks = self._learns_blanks and np.isnan(self._values(name)).any()
+            codes = np.arange(len(own.special))
+            entries = np.r_[
+                bins, np.full_like(codes, fitted.size), fitted.size if blanks else NOTHING
+            ]
+            readings[name] = Reading(own, entries)
+            entries = np.r_[np.zeros_like(bins), codes + 1, len(codes) + 1 if blanks else NOTHING]
+            readings[_codes_name(own)] = Reading(own, entries)
+        if not readings:
+            return card
+        card = mapped(card, readings, self._count)
+        return _reweighed(card) if len(readings) > len(self._own) else card
+
+    def _values(self, name: str) -> np.ndarray:
+        index = [feature.name for feature in self._raw.features].index(name)
+        return column_of(as_matrix(self._raw.X), index)[self._usable]
+
+    def _count(self, features: Sequence[Feature]) -> np.ndarray:
+        shape = *(feature.size + 1 for feature in features), self._n_classes
+        entries = [_entries(feature, self._values(feature.name)) for feature in features]
+        cells = np.ravel_multi_index((*entries, self._y), shape)
+        return np.bincount(cells, self._counts, np.prod(shape)).reshape(shape)
+
+
+def _codes_name(feature: Feature) -> str:
+    return f"{feature.name} (special codes)"
+
+
+def _entries(feature: Feature, values: np.ndarray) -> np.ndarray:
+    return coding_of([feature]).slots(values[:, None])[:, 0]
+
+
+def _numbers(given: Sequence[Any], feature: Feature, what: str) -> tuple[float, ...]:
+    """Read cuts or codes, which for a time may be dates."""
+    found = []
+    for value in given:
+        if isinstance(value, list):
+            raise ValueError(f"'{feature.name}' is not categorical, so it has cuts and no groups.")
+        number = value
+        if isinstance(value, str):
+            (number,) = values_of(np.array([value], dtype=object), feature.kind, Spelling())
+        if not np.isfinite(number):
+            wanted = "date like 2024-12-31" if feature.kind == "time" else "finite number"
+            raise ValueError(f"The {what} {value!r} of '{feature.name}' is no {wanted}.")
+        found.append(float(number))
+    return tuple(sorted(set(found)))
+
+
+def _reweighed(card: Scorecard) -> Scorecard:
+    """Weigh the terms by the mean size of their scores again, now that some are sums."""
+    known, sizes = np.isfinite(card.intercept), []
+    for term in card.terms:
+        scores = term.scores[..., known]
+        spread = np.abs(scores - scores.mean(axis=-1, keepdims=True)).mean(axis=-1)
+        sizes.append(float(np.sum(spread * np.sum(term.counts, axis=-1))))  # type: ignore[arg-type]
+    largest = max(sizes) or 1
+    terms = (t._replace(weight=size / largest) for t, size in zip(card.terms, sizes, strict=True))
+    return replace(card, terms=tuple(terms))

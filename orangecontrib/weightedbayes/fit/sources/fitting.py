@@ -1,0 +1,160 @@
+"""From a source to a scorecard: by its counts where they are enough, or else on a sample."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import compress
+from typing import Protocol, cast
+
+import numpy as np
+import pandas as pd
+
+from ...common.blocks import Progress, no_progress, stage
+from ...features.words import name_of
+from ...scorecard import Scorecard
+from ..copies import HARMLESS, without_copies
+from ..likelihoods import Likelihoods
+from ..recipes import Dataset, Recipe, Weighted
+from ..row_keys import row_keys
+from ..sample import Sample
+from ..weighting import SCHEMES
+from .draw import Draw
+from .grid import Grid
+from .screening import screened
+from .tally import Tally
+from .totals import Totals
+
+#: The size of the sample, which is smaller where it would have more cells than `SAMPLE_CELLS`.
+SAMPLE_ROWS, SAMPLE_CELLS = 100_000, 20_000_000
+
+
+class Countable(Protocol):
+    """Rows somewhere else, which can be read more than once."""
+
+    name: str
+
+    @property
+    def target(self) -> str:
+        """The name of the class's column."""
+
+    def prepare(self, recipe: Recipe) -> None:
+        """Take what the passes need to know of the recipe."""
+
+    def grids(self, progress: Progress) -> Mapping[int, Grid]:
+        """The first pass: a grid for each numeric attribute, by its index."""
+
+    def tally(self, grids: Mapping[int, Grid], progress: Progress) -> Tally:
+        """The second pass: the counts."""
+
+    def draw(self, tally: Tally, progress: Progress) -> Draw | None:
+        """Return the rows on which the factor of the weights is chosen."""
+
+
+class Source(Countable, Protocol):
+    """Rows that can be sampled as well as counted."""
+
+    n_columns: int
+
+    def sample(self, size: int, progress: Progress) -> tuple[Dataset, int]:
+        """Draw a seeded sample of the rows that teach something, and say how many there are."""
+
+
+def needs_only_counts(recipe: Recipe) -> bool:
+    """Tell whether a tally is enough for a recipe."""
+    if not isinstance(recipe, Weighted) or recipe.bins or recipe.special:
+        return False
+    if isinstance(recipe.weighting, str):
+        return not SCHEMES[recipe.weighting].reads_rows
+    return isinstance(recipe.weighting, Mapping)
+
+
+def fit_source(recipe: Recipe, source: Source, progress: Progress = no_progress) -> Scorecard:
+    """Fit a scorecard. As in `Recipe.fit`, its warnings are left in `about.warnings`."""
+    if needs_only_counts(recipe):
+        return fit_counts(recipe, source, progress)
+    source.prepare(recipe)
+    data, n_rows = source.sample(sample_size(source.n_columns), stage(progress, 0, 0.5))
+    return noting_sample(recipe.fit(data, stage(progress, 0.5, 1)), len(data.labels), n_rows)
+
+
+def fit_counts(recipe: Recipe, source: Countable, progress: Progress) -> Scorecard:
+    """Make the two passes, for a recipe that needs only counts."""
+    source.prepare(recipe)
+    grids = source.grids(stage(progress, 0, 0.35))
+    tally = source.tally(grids, stage(progress, 0.35, 0.95))
+    tally = tally._replace(draw=source.draw(tally, stage(progress, 0.95, 0.99)))
+    card = fit_tally(recipe, tally, source.target, source.name, stage(progress, 0.99, 1))
+    progress(1)
+    return card
+
+
+def fit_tally(
+    recipe: Recipe, tally: Tally, target: str, name: str = "", progress: Progress = no_progress
+) -> Scorecard:
+    """Fit a recipe that needs only counts."""
+    assert isinstance(recipe, Weighted)
+    if not tally.weights.n_rows:
+        raise ValueError(
+            f"No row has a known class and a weight above zero. Fill in '{target}', "
+            "or choose another target."
+        )
+    classes, draw = tuple(map(name_of, tally.classes)), tally.draw
+    data = Dataset(np.empty((0, 0)), np.empty(0), None, tally.features, classes, target, name)
+    data = data._replace(declared_classes=tally.declared_classes)
+    if draw and len(draw.y) == tally.weights.n_rows and not draw.binned:
+        # The draw is the whole table, and rows show more than counts do: copies, for one.
+        weights = None if (draw.own_weights == 1).all() else draw.own_weights
+        rows = data._replace(X=draw.matrix(), labels=draw.y.astype(float), weights=weights)
+        return recipe.fit(rows, progress)
+
+    present = tuple(compress(classes, tally.class_counts))
+    recipe.check_target(data._replace(classes=present), _n_rows(tally, recipe))
+    unit, copies = tally.weights.rows_per_unit(recipe.row_weights), _copies(tally, recipe)
+    if copies > 1:  # as one heavy row, from which the recipe words its warning
+        data = data._replace(labels=np.zeros(1), weights=np.array([tally.weights.total]))
+    tally, left_out, identifiers = screened(tally, recipe, unit / copies)
+    data = data._replace(features=tally.features, left_out=left_out, identifiers=identifiers)
+    totals = Totals(tally, data, unit / copies, recipe.learns_blanks)
+    counts = totals.counts(recipe.discretization, recipe.n_bins, progress)
+    unread = cast(Sample, totals)
+    fitted, about = recipe.weigh(unread, Likelihoods(counts, recipe.alpha), data, no_progress)
+    return recipe.scorecard(totals, data, fitted, about)
+
+
+def _n_rows(tally: Tally, recipe: Recipe) -> float:
+    return tally.weights.total if recipe.row_weights == "counts" else tally.weights.n_rows
+
+
+def _copies(tally: Tally, recipe: Recipe) -> float:
+    """Return by how much whole weights or repeated rows overstate the evidence, by the draw."""
+    draw = tally.draw
+    # Rows that only stand for their bins would be equal without being copies.
+    if not draw or not draw.columns or (draw.binned and tally.weights.typical < HARMLESS):
+        return 1.0
+    if recipe.row_weights != "auto" or not tally.weights.whole:
+        return 1.0
+    X = draw.matrix()
+    if without_copies(X, draw.y.astype(float), draw.own_weights) is None:
+        return 1.0
+    # Each drawn twin of a row stands for others that were not drawn. The tally knows the rows' own
+    # weights better than the draw does, which favours heavy rows.
+    alike = pd.factorize(row_keys(X) + draw.y.astype(np.uint64))[0]
+    twins = np.bincount(alike, draw.weights)[alike] - draw.weights
+    return tally.weights.typical + (0 if draw.binned else np.average(twins, weights=draw.weights))
+
+
+def sample_size(n_columns: int) -> int:
+    """Return how many rows a learner gets that cannot do with counts."""
+    return max(1, min(SAMPLE_ROWS, SAMPLE_CELLS // max(n_columns, 1)))
+
+
+def noting_sample(card: Scorecard, n_drawn: int, n_rows: int) -> Scorecard:
+    """Add the warning that a scorecard was fitted on a sample, unless that was every row."""
+    if n_drawn >= n_rows:
+        return card
+    schemes = ", ".join(name for name, scheme in SCHEMES.items() if not scheme.reads_rows)
+    text = (
+        f"Fitted on a random sample of {n_drawn:,} of the {n_rows:,} rows, since this fit needs "
+        f"its rows in memory. All rows are counted by the weighted learner with {schemes} or "
+        "your own weights, and no preprocessors, bins or special codes."
+    )
+    return replace(card, about=card.about._replace(warnings=(text, *card.about.warnings)))

@@ -1,0 +1,69 @@
+"""The rows of a Parquet file, which has types of its own."""
+
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..features.cells import coded_text
+from ..features.frames import index_columns, of_arrow
+from .layout import Heading
+
+
+class Parquet:
+    """Has the members of a `Sheet`. `typed` has, with no rows, its columns that are not text."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.progress = path, 0.0
+        file = _library().ParquetFile(path)
+        schema, self.n_rows, self._n_groups = (
+            file.schema_arrow,
+            file.metadata.num_rows,
+            file.num_row_groups,
+        )
+        index = index_columns(schema)
+        self.headings = {
+            name: Heading(role="index" if name in index else None) for name in schema.names
+        }
+        self._texts = [
+            field.name for field in schema if str(field.type) in ("string", "large_string")
+        ]
+        empty = of_arrow(schema.empty_table())
+        kinds = empty.dtypes.items()
+        self.typed = empty[[n for n, kind in kinds if kind.kind in "fiumM" or kind == "category"]]
+
+    def pieces(self) -> Sequence[Any]:
+        """Return the row groups."""
+        return [[group] for group in range(self._n_groups)]
+
+    def chunks(
+        self,
+        names: Sequence[str],
+        n_rows: int,
+        as_written: bool = False,
+        piece: Any = None,
+        words: Collection[str] = (),
+    ) -> Iterator[pd.DataFrame]:
+        """Yield these columns, indexed by the number of the data row from 1 on."""
+        # Text is read as codes, and a large row group in parts.
+        file = _library().ParquetFile(
+            self.path, read_dictionary=self._texts, buffer_size=1 << 20, pre_buffer=False
+        )
+        end = 1
+        for batch in file.iter_batches(n_rows, piece, list(names)):
+            # Long identifiers with a blank among them would become floats, and lose digits.
+            frame = of_arrow(batch.replace_schema_metadata(), integer_object_nulls=as_written)
+            for name in frame.columns.intersection(self._texts):
+                frame[name] = coded_text(frame[name])
+            frame.index = pd.RangeIndex(end, end := end + batch.num_rows, name="data row")
+            self.progress = (end - 1) / max(self.n_rows, 1)
+            yield frame
+
+
+def _library() -> Any:
+    try:
+        import pyarrow.parquet
+    except ImportError:
+        raise ValueError('Parquet needs: pip install "Orange3-WeightedBayes[parquet]"') from None
+    return pyarrow.parquet

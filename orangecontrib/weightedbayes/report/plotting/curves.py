@@ -1,0 +1,176 @@
+"""The effect of a number or a time: steps over its real axis, above the rows."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from ...features import BLANK, Feature
+from ..effects import Effect, rows_text
+from .panel import Panel, Scale, reach
+from .theme import NEW_ROWS, Theme
+from .ticks import RealAxis
+
+#: The share of the plot's height that the rows take.
+STRIP = 0.17
+#: With more bins than this, the rows are drawn as a histogram of even steps.
+FEW_BINS = 10
+HISTOGRAM_STEPS = 40
+#: Codes and blanks together take at most this share of the real axis's length.
+WIDEST_ASIDE = 0.6
+STRETCHED = "Not to scale: the axis is stretched where the rows lie"
+
+
+class _Aside(NamedTuple):
+    """A place beside the curve for what stands outside the order: a special code, or a blank."""
+
+    value: float
+    label: str
+    start: float
+    end: float
+
+    def entry(self, feature: Feature) -> int:
+        """Return the entry that scores it. To another model a code may be an ordinary number."""
+        if np.isnan(self.value):
+            return feature.size
+        if self.value in feature.special:
+            return feature.n_bins + feature.special.index(self.value)
+        return bisect_right(feature.cuts or (), self.value)
+
+
+def _asides(effects: Sequence[Effect], axis: RealAxis, small: bool) -> list[_Aside]:
+    features = [effect.features[0] for effect in effects]
+    named = {c: n for f in features for c, n in zip(f.special, f.labels[f.n_bins :], strict=False)}
+    named = dict(sorted(named.items()))
+    if not small or any(effect.uses_blank() for effect in effects):
+        named[np.nan] = BLANK
+    gap, width = (0.08, 0.2) if small else (0.06, 0.1)
+    width = min(width, WIDEST_ASIDE / max(len(named), 1))
+    borders = axis.at(1 + gap + width * np.arange(len(named) + 1))
+    return [_Aside(*item, *borders[i : i + 2]) for i, item in enumerate(named.items())]
+
+
+def draw_curves(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) -> Panel:
+    """Draw effects of one attribute over each other. Each keeps its own cuts."""
+    lead = effects[0]
+    features = [effect.features[0] for effect in effects]
+    n_bins = features[0].n_bins
+    axis = RealAxis(features, None if lead.rows is None else lead.rows[:n_bins])
+    if axis.stretch:
+        axes.set_xscale("function", functions=(axis.stretch.forward, axis.stretch.inverse))
+        note = "not to scale" if small else STRETCHED
+        axes.set_xlabel(note, color=theme.tint(0.7), size=theme.font_size - 1, labelpad=2)
+    asides = _asides(effects, axis, small)
+    for i, (effect, color) in enumerate(zip(effects, theme.colors(effects), strict=True)):
+        feature = effect.features[0]
+        steps = np.repeat(axis.edges(feature), 2)[1:-1]
+        values = np.repeat(effect.values[: feature.n_bins], 2)
+        axes.plot(steps, values, color=color, linewidth=1.7, zorder=3 + 1 / (i + 1))
+        if effect.margins is not None:
+            margins = np.repeat(effect.margins[: feature.n_bins], 2)
+            axes.fill_between(
+                steps, values - margins, values + margins, color=color, alpha=0.2, linewidth=0
+            )
+        for aside in asides:
+            entry = aside.entry(feature)
+            x = aside.start + (aside.end - aside.start) * (i + 1) / (len(effects) + 1)
+            margin = None if effect.margins is None else effect.margins[entry]
+            shape = "D" if entry == feature.size else "o"
+            axes.errorbar(x, effect.values[entry], margin, fmt=shape, color=color, markersize=5)
+
+    places, labels = axis.ticks((4 if small else 7) - min(len(asides) // 2, 2))
+    for aside in asides:
+        axes.axvline(aside.start, color=theme.tint(0.4), linewidth=0.8, linestyle=":")
+    middles = [(aside.start + aside.end) / 2 for aside in asides]
+    axes.set_xticks([*places, *middles], [*labels, *(aside.label for aside in asides)])
+    if len(asides) > 1 and (small or len(asides) > 4 or max(len(a.label) for a in asides) > 7):
+        for text in axes.get_xticklabels()[len(places) :]:
+            text.set(rotation=45, horizontalalignment="right", rotation_mode="anchor")
+    axes.set_xlim(axis.low, asides[-1].end if asides else axis.high)
+
+    low, high = reach(effects)
+    ticks = MaxNLocator(4 if small else 7, steps=[1, 2, 5, 10]).tick_values(low, high)
+    axes.set_yticks([tick for tick in ticks if low <= tick <= high])
+    axes.set_ylim(low if lead.rows is None else high - (high - low) / (1 - STRIP), high)
+    axes.grid(axis="y", color=theme.tint(0.1))
+    axes.axhline(0, color=theme.tint(0.5), linewidth=0.8)
+
+    edges = axis.edges(features[0])
+    own = {entry: aside for aside in asides if (entry := aside.entry(features[0])) >= n_bins}
+    scale = Scale(
+        np.array([*range(n_bins), *own]),
+        np.r_[edges[:-1], [aside.start for aside in own.values()]],
+        np.r_[edges[1:], [aside.end for aside in own.values()]],
+        horizontal=True,
+    )
+    if lead.rows is not None and lead.rows.any():
+        _draw_rows(axes, axis, edges, lead, own, theme, small)
+    return Panel(axes, effects, (scale,))
+
+
+def _bars(
+    axis: RealAxis, edges: np.ndarray, rows: np.ndarray, asides: Mapping[int, _Aside]
+) -> list[tuple[float, float, float, str]]:
+    """Return the left and right end, the height and the label of each bar of rows."""
+    heights, exact = rows[: len(edges) - 1], len(edges) - 1 <= FEW_BINS
+    if not exact:
+        # Bins of about equal rows would all be equally high, wherever the rows lie.
+        even = np.linspace(0, 1, HISTOGRAM_STEPS + 1)
+        so_far = np.interp(even, axis.share(edges), np.r_[0, np.cumsum(heights)])
+        edges, heights = axis.at(even), np.diff(np.r_[0, so_far[1:]])
+    texts = [rows_text(height) if exact else "" for height in heights]
+    bars = list(zip(edges[:-1], edges[1:], heights, texts, strict=True))
+    for entry, aside in asides.items():
+        # In a histogram it is the area that counts, and these bars are wider.
+        width = np.ptp(axis.share(np.array([aside.start, aside.end])))
+        narrowing = 1 if exact else 1 / (HISTOGRAM_STEPS * width)
+        bars.append((aside.start, aside.end, rows[entry] * narrowing, rows_text(rows[entry])))
+    return bars
+
+
+def _draw_rows(
+    axes: Axes,
+    axis: RealAxis,
+    edges: np.ndarray,
+    effect: Effect,
+    asides: Mapping[int, _Aside],
+    theme: Theme,
+    small: bool,
+) -> None:
+    bars, new = (
+        [] if rows is None else _bars(axis, edges, rows, asides)
+        for rows in (effect.rows, effect.new_rows)
+    )
+    unit = STRIP * (0.9 if small else 0.7) / max(height for _, _, height, _ in bars + new)
+    strip: dict[str, Any] = {"transform": axes.get_xaxis_transform()}
+    x = [end for left, right, _, _ in bars for end in (left, left, right, right)]
+    y = [share * height * unit for _, _, height, _ in bars for share in (0, 1, 1, 0)]
+    axes.fill(x, y, color=theme.tint(0.22), edgecolor=theme.background, linewidth=0.5, **strip)
+    if new:
+        # One line of steps over the bins, and a level over each bar beside them.
+        x, y, n_steps = [], [], len(new) - len(asides)
+        for i, (left, right, height, _) in enumerate(new):
+            gap = [np.nan] * (i >= n_steps)
+            x, y = [*x, *gap, left, right], [*y, *gap, height * unit, height * unit]
+        axes.plot(x, y, color=NEW_ROWS, linewidth=1.2, **strip)
+        tops = (max(ours[2], theirs[2]) for ours, theirs in zip(bars, new, strict=True))
+        bars = [
+            (left, right, top, text) for (left, right, _, text), top in zip(bars, tops, strict=True)
+        ]
+    if small:
+        return
+    faint: dict[str, Any] = {"color": theme.tint(0.7), "size": theme.font_size - 1}
+    axes.text(-0.012, STRIP / 3, "Rows", transform=axes.transAxes, ha="right", **faint)
+    if new:
+        keyed: dict[str, Any] = faint | {"color": NEW_ROWS, "va": "top"}
+        axes.text(-0.012, STRIP / 4, "Data", transform=axes.transAxes, ha="right", **keyed)
+    for left, right, height, text in bars:
+        ends = axis.share(np.array([left, right]))
+        if text and np.ptp(ends) > 0.014 * min(len(text), 7):
+            middle = float(axis.at(ends.mean()))
+            axes.text(
+                middle, height * unit + 0.003, text, ha="center", va="bottom", **strip | faint
+            )

@@ -1,0 +1,128 @@
+"""The real axis of a number or a time: its extent, its units and its ticks."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib import dates
+from matplotlib.ticker import MaxNLocator
+
+from ...features import DAY, EPOCH, FIRST_SECOND, LAST_SECOND, Feature, number_texts
+from .stretch import Stretch, is_crowded
+
+#: Matplotlib's transforms fail near the ends of what a float holds.
+SMALLEST, LARGEST = 1e-250, 1e300
+#: A plot that asks for no more ticks is so small that long labels would run together.
+FEW_TICKS = 4
+#: In letters. An end of a stretched axis that takes more gets no label.
+LONGEST_END = 10
+
+
+def extent(features: Sequence[Feature]) -> tuple[float, float]:
+    """Return a range that holds the training values, and some of every bin that has a width."""
+    cuts = np.array([cut for f in features for cut in f.cuts or () if abs(cut) < LARGEST])
+    ends = np.clip([end for f in features for end in f.span or ()], -LARGEST, LARGEST)
+    known = np.r_[cuts, ends]
+    if not len(known):
+        return 0, 1
+    low, high = known.min(), known.max()
+    room = (high - low) / 8 or (DAY if features[0].kind == "time" else abs(low) / 4 or 1)
+    room = max(room, abs(low) * 1e-12, SMALLEST)
+    if high - low < room:
+        return low - room, high + room
+    return low - room * (low in cuts), high + room * (high in cuts)
+
+
+class RealAxis:
+    """Places a feature's values: numbers as they are, and times as matplotlib's dates.
+
+    `rows` are those in the first feature's bins. Where a linear axis would hide them, `stretch` is
+    the scale to draw on.
+    """
+
+    def __init__(self, features: Sequence[Feature], rows: np.ndarray | None = None) -> None:
+        self._feature, self._extent = features[0], extent(features)
+        low, high = self._extent
+        # The date locator looks past both ends, and knows only the years 1 to 9999.
+        self._dated = self._feature.kind == "time" and (
+            2 * low - high > FIRST_SECOND and 2 * high - low < LAST_SECOND and high - low >= 5
+        )
+        self.low, self.high = self.placed(np.array(self._extent))
+        self.stretch: Stretch | None = None
+        edges = self.edges(self._feature)
+        rows = np.ones(len(edges) - 1) if rows is None else rows
+        if is_crowded(edges, rows):
+            knots = np.unique(np.concatenate([self.edges(feature) for feature in features]))
+            self.stretch = Stretch.of(knots, edges, rows)
+
+    def at(self, shares: np.ndarray) -> np.ndarray:
+        """Return the places that lie these shares of the axis's length from its start."""
+        if self.stretch:
+            return self.stretch.inverse(shares)
+        return self.low + shares * (self.high - self.low)
+
+    def share(self, places: np.ndarray) -> np.ndarray:
+        """Undo `at`."""
+        if self.stretch:
+            return self.stretch.forward(places)
+        return (places - self.low) / (self.high - self.low)
+
+    def placed(self, values: np.ndarray) -> np.ndarray:
+        """Return the places of numbers or seconds."""
+        return values / DAY + dates.date2num(EPOCH) if self._dated else values
+
+    def values_at(self, places: np.ndarray) -> np.ndarray:
+        """Undo `placed`."""
+        return (places - dates.date2num(EPOCH)) * DAY if self._dated else places
+
+    def edges(self, feature: Feature) -> np.ndarray:
+        """Return the places of a feature's cuts, between the two ends of the axis."""
+        return self.placed(np.clip([-np.inf, *(feature.cuts or ()), np.inf], *self._extent))
+
+    def ticks(self, most: int) -> tuple[list[float], list[str]]:
+        """Return round places and their labels."""
+        if self.stretch:
+            return self._stretched_ticks(self.stretch, most)
+        if not self._dated:
+            places = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)
+            inside = [float(x) + 0.0 for x in places if self.low <= x <= self.high]
+            texts = number_texts(inside)
+            step = 2 if len(texts) > 2 and sum(map(len, texts)) > 3 * most else 1
+            return inside[::step], texts[::step]
+        locator = dates.AutoDateLocator("UTC", minticks=2, maxticks=max(most, 5))
+        ends = dates.num2date([self.low, self.high], "UTC")
+        inside = [float(x) for x in locator.tick_values(*ends) if self.low <= x <= self.high]
+        moments = dates.num2date(inside, "UTC")
+        texts = [moment.isoformat(" ", "seconds")[:19] for moment in moments]
+        for ending in ":00", " 00:00", "-01", "-01":  # what all ticks share says nothing
+            if not all(text.endswith(ending) for text in texts):
+                break
+            if ending != " 00:00" or self._feature.form != "time of day":
+                texts = [text.removesuffix(ending) for text in texts]
+        if self._feature.form == "time of day":
+            return inside, [text[11:] for text in texts]
+        crowded = len(texts) > (most - 1 if most > FEW_TICKS else 2)
+        step = 2 if crowded and len(texts[0]) > 4 else 1
+        return inside[::step], [text.replace(" ", "\n") for text in texts[::step]]
+
+    def _stretched_ticks(self, stretch: Stretch, most: int) -> tuple[list[float], list[str]]:
+        is_time = self._feature.kind == "time"
+        places = stretch.ticks(most - is_time, at_knots=is_time)
+        texts = self._time_texts(places) if is_time else number_texts(places)
+        ticks = dict(zip(places, texts, strict=True))
+
+        def run_together() -> bool:
+            letters = sum(len(text.partition("\n")[0]) for text in ticks.values())
+            return most <= FEW_TICKS and len(ticks) > 2 and letters > 4 * most
+
+        # An end is whatever the extreme row holds, to all its digits. The cuts say more.
+        for end in self.high, self.low:
+            if run_together() or (not is_time and len(ticks.get(end, "")) > LONGEST_END):
+                ticks.pop(end, None)
+        step = 1 + run_together()
+        return list(ticks)[::step], list(ticks.values())[::step]
+
+    def _time_texts(self, places: list[float]) -> list[str]:
+        seconds = self.values_at(np.array(places))
+        unit = DAY if self._feature.form == "date" else 1  # rounded up, as the bins' labels are
+        moments = map(self._feature.text, np.ceil(seconds.round(3) / unit) * unit)
+        return [text.replace(" ", "\n") for text in moments]

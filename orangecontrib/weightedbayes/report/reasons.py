@@ -1,0 +1,106 @@
+"""The strongest reasons for a class in each row, found a block of rows at a time."""
+
+from collections.abc import Container
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+
+from ..common.blocks import Progress, cut_into_blocks, no_progress
+from ..common.matrices import Matrix
+from ..features import is_unseen
+from ..model.card import Card
+from .parts import value_texts
+
+#: A smaller effect is rounding, and no reason.
+LEAST_EFFECT = 1e-12
+SPARSE_ROWS = 64
+
+
+def reasons(
+    card: Card,
+    X: Matrix,
+    target: int,
+    n: int = 4,
+    progress: Progress = no_progress,
+    by_attribute: bool = False,
+    binned: Container[str] = (),
+) -> pd.DataFrame:
+    """Do as `Scorecard.reasons` does, for rows that are matched already."""
+    if isinstance(n, bool) or not isinstance(n, Integral) or n < 0:
+        raise ValueError(f"n must be a whole number of 0 or more, not {n!r}.")
+    n = min(n, len(card.features if by_attribute else card.terms))
+    probabilities = card.scoring.probabilities(X)
+    columns = {
+        "prediction": np.array(card.classes, dtype=object)[card.decide(probabilities)],
+        "probability": probabilities[:, target],
+    }
+    terms, effects = _strongest(card, X, target, n, progress, by_attribute)
+    names = np.array([*(term.name for term in card.terms), ""], dtype=object)
+    values = _values(card, X, terms, binned)
+    for k in range(n):
+        columns[f"reason {k + 1}"] = names[terms[:, k]]
+        columns[f"value {k + 1}"] = values[:, k]
+        columns[f"effect {k + 1}"] = effects[:, k]
+    return pd.DataFrame(columns)
+
+
+def _strongest(
+    card: Card, X: Matrix, target: int, n: int, progress: Progress, by_attribute: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return terms and their effects, both (rows, n); -1 and NaN where there are no more."""
+    scoring, n_rows = card.scoring, X.shape[0]
+    by_line = card.effects(scoring.table, target)
+    terms, effects = np.empty((n_rows, n), dtype=np.intp), np.empty((n_rows, n))
+    every = np.arange(len(card.terms))
+    by_zero = np.argsort(-by_line[scoring.coding.zero_slots], kind="stable")
+    dense = isinstance(X, np.ndarray)
+    blocks = (
+        cut_into_blocks(n_rows, len(every)) if dense else cut_into_blocks(n_rows, 1, SPARSE_ROWS)
+    )
+    for block in blocks if n else ():
+        rows = X[block]
+        if isinstance(rows, np.ndarray):
+            candidates, lines = every, scoring.lines(rows)
+        else:
+            # Of the columns that are 0 in the whole block, only the strongest can be reasons.
+            stored = np.unique(rows.indices)
+            if by_attribute:
+                stored = np.union1d(stored, scoring.pairs)
+            used = np.union1d(stored, by_zero[: len(stored) + n])
+            candidates = np.r_[used, every[len(card.features) :]]
+            values = rows[:, used].toarray()
+            singles = scoring.coding.slots(values, used)
+            singles[is_unseen(values)] = scoring.no_evidence
+            lines = np.hstack([singles, scoring.pair_lines(rows)])
+        found, each = by_line[lines], np.arange(len(lines))
+        if by_attribute:
+            found = _with_pairs_shared(found, candidates, scoring.pairs)
+        for k in range(n):
+            best = found.argmax(axis=1)
+            terms[block, k], effects[block, k] = candidates[best], found[each, best]
+            found[each, best] = -np.inf
+        progress(block.stop / n_rows)
+    against = effects <= LEAST_EFFECT
+    terms[against], effects[against] = -1, np.nan
+    return terms, effects
+
+
+def _with_pairs_shared(effects: np.ndarray, terms: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Give half of each pair's effect to each of its attributes, as Shapley's values do.
+
+    `effects` has a column for each of `terms`, which are sorted and end with all the pairs.
+    """
+    n_singles = len(terms) - len(pairs)
+    for column, places in enumerate(terms[:n_singles].searchsorted(pairs), n_singles):
+        effects[:, places] += effects[:, [column]] / 2
+    return effects[:, :n_singles]
+
+
+def _values(card: Card, X: Matrix, terms: np.ndarray, binned: Container[str]) -> np.ndarray:
+    """Write out the rows' own values in the terms of shape (rows, n)."""
+    texts = np.full(terms.size, "", dtype=object)
+    for term, places in pd.Series(terms.ravel()).groupby(terms.ravel()).indices.items():
+        if term >= 0:
+            texts[places] = value_texts(card, card.terms[term], X, places // terms.shape[1], binned)
+    return texts.reshape(terms.shape)

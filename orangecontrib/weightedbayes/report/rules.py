@@ -1,0 +1,102 @@
+"""The words of a compact model's lines, which say exactly which rows get their points.
+
+A comparison never holds for a blank, and a category that training did not see is none of those
+that are named. So a line says "or blank" where blanks get it.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from ..features import Feature, number_texts
+from ..model.card import Card
+from ..model.points import Condition, Line
+
+#: A name that holds one of these would read as part of the sentence around it.
+_CONFUSING = re.compile(r'^$|^\s|\s$|[,"]|\b(or|and|nor)\b|^(not|neither)\b|^blank$', re.IGNORECASE)
+
+
+def rule_text(card: Card, line: Line) -> str:
+    """Return a line's words, such as "job is Sales or Self, and age < 30"."""
+    texts = [condition_text(card.feature(c.feature), c) for c in line.conditions]
+    return (", and " if any(" or " in t or " nor " in t for t in texts) else " and ").join(texts)
+
+
+def condition_text(feature: Feature, condition: Condition) -> str:
+    """Return the words of one condition."""
+    blank = feature.size in condition.entries
+    entries = [entry for entry in condition.entries if entry < feature.size]
+    if not entries:
+        return f"{feature.name} is blank"
+    if feature.categories is not None:
+        return f"{feature.name} is {_categories_text(feature, entries, blank)}"
+    if feature.special and len(entries) < feature.size:
+        return _text_with_codes(feature, entries) + (" or blank" if blank else "")
+    if len(entries) == feature.size:
+        return f"{feature.name} is {'anything' if blank else 'not blank'}"
+    ranges = [_range_text(feature, low, high) for low, high in runs(entries)]
+    return " or ".join(ranges) + (" or blank" if blank else "")
+
+
+def _text_with_codes(feature: Feature, entries: list[int]) -> str:
+    """Name the ranges without the special codes that lie in them, and the codes that are meant."""
+    bins, parts = [entry for entry in entries if entry < feature.n_bins], []
+    codes = {code: feature.n_bins + k in entries for k, code in enumerate(feature.special)}
+    for low, high in runs(bins):
+        inside = [c for c in codes if low <= bisect_right(feature.cuts or (), c) <= high]
+        whole = high - low + 1 == feature.n_bins
+        text = f"{feature.name} is any number" if whole else _range_text(feature, low, high)
+        but = ", ".join(_cut_text(feature, code) for code in inside if not codes[code])
+        parts.append(f"{text} (but not {but})" if but else text)
+    if len(bins) < feature.n_bins:  # "any number" takes them in
+        parts += [f"{feature.name} = {_cut_text(feature, c)}" for c in codes if codes[c]]
+    return " or ".join(parts)
+
+
+def runs(entries: Sequence[int]) -> list[tuple[int, int]]:
+    """Return the first and the last of each run of neighbouring entries."""
+    firsts = [entry for entry in entries if entry - 1 not in entries]
+    lasts = [entry for entry in entries if entry + 1 not in entries]
+    return list(zip(firsts, lasts, strict=True))
+
+
+def _range_text(feature: Feature, first: int, last: int) -> str:
+    cuts = feature.cuts or ()
+    if first == 0:
+        return f"{feature.name} < {_cut_text(feature, cuts[last])}"
+    low = _cut_text(feature, cuts[first - 1])
+    if last == len(cuts):
+        return f"{feature.name} ≥ {low}"
+    return f"{low} ≤ {feature.name} < {_cut_text(feature, cuts[last])}"
+
+
+def _cut_text(feature: Feature, cut: float) -> str:
+    """Write a cut with all its digits, so that a row next to it is judged rightly by hand."""
+    if feature.kind == "time":
+        return feature.text(cut)
+    if cut.is_integer() and abs(cut) < 1e15:
+        return str(int(cut))
+    (short,) = number_texts([cut])
+    return short if float(short) == cut else repr(cut)
+
+
+def _categories_text(feature: Feature, entries: list[int], blank: bool) -> str:
+    # "(other)" stands for all that have no name, so what is not meant is named instead.
+    negated = feature.other and entries[-1] == feature.size - 1
+    if negated:
+        entries, blank = sorted(set(range(feature.size)) - set(entries)), not blank
+    # A group's own name may leave some of its values out.
+    groups = feature.groups or [(label,) for label in feature.labels]
+    names = [_quoted(value) for entry in entries for value in groups[entry]] + ["blank"] * blank
+    if not names:
+        return "anything"
+    *first, last = names
+    if not first:
+        return f"not {last}" if negated else last
+    if negated:
+        return f"neither {' nor '.join(names)}"
+    return f"{', '.join(first)} or {last}"
+
+
+def _quoted(name: str) -> str:
+    return f'"{name}"' if _CONFUSING.search(name) else name

@@ -1,0 +1,263 @@
+"""A model as plain text that fits a terminal, and stays short however large the model is."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from ..common.messages import counted, listing
+from ..common.softmax import softmax
+from ..features import Feature
+from ..model.card import Card
+from ..model.terms import TIMES, Term
+from ..model.words import text_columns_of
+from .conditionals import conditionals, probability_text, smoothing
+from .display import headline
+from .effects import entry_labels, known_classes, rows_text
+from .merging import merged
+from .plain_text import padded, printable, shortened, width, wrapped
+from .points import points_text
+from .vocabulary import EFFECT, is_counting, starts_at_prior, weight_text
+from .words import ONE_OCCURRENCE, strongest_words
+
+WIDTH = 79
+#: The lines of all tables together. The terms that do not fit are only named.
+MOST_LINES = 140
+MOST_TEXTS = 3
+MOST_VALUES, MOST_CELLS, MOST_NAMED, MOST_WORDS, MOST_WARNINGS = 12, 8, 12, 8, 3
+#: In cells: the least that the values' and a class's names may be cut to, and the gap.
+LEAST_LABEL, LEAST_HEAD, GAP = 16, 7, 2
+
+
+class Line(NamedTuple):
+    """A label and, for each class, its rows and a figure. Without figures it spans the page."""
+
+    label: str
+    rows: Sequence[str] = ()
+    figures: Sequence[str] = ()
+
+
+def summary(card: Card) -> str:
+    """Return the prior, and for each term its weight and its table by class."""
+    if card.points is not None:
+        return _joined([[points_text(card)], _paragraphs(_cautions(card))])
+    classes = _commonest_first(card)[: (WIDTH - LEAST_LABEL) // (LEAST_HEAD + GAP)]
+    classes.sort()
+    singles = list(zip(card.terms, card.features, strict=False))
+    words = [term for term, feature in singles if feature.kind == "word"]
+    uncut = [t for t, f in singles if f.kind != "word" and f.cuts == () and not t.scores.any()]
+    apart = {term.features for term in words + uncut}
+    terms = sorted((t for t in card.terms if t.features not in apart), key=lambda t: -t.weight)
+
+    lines, n_shown = list(_prior(card, classes)), 0
+    probabilities = conditionals(card) if is_counting(card) else None
+    for term in terms:
+        table = list(_table(card, term, classes, probabilities))
+        if len(lines) + len(table) > MOST_LINES:
+            break
+        lines, n_shown = lines + table, n_shown + 1
+
+    heads = [card.classes[i] for i in classes]
+    table_text, with_rows = _laid_out(heads, lines)
+    parts = [
+        _paragraphs(
+            [headline(card), *_key(card, with_rows), card.cutoff.rule if card.cutoff else ""]
+        ),
+        table_text,
+        list(_texts(card, classes) if text_columns_of(card) else _counted(card, words, classes)),
+        _paragraphs(_notes(card, terms[n_shown:], uncut, classes)),
+    ]
+    return _joined(parts)
+
+
+def _joined(parts: Iterable[Sequence[str]]) -> str:
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def _commonest_first(card: Card) -> list[int]:
+    commonness = card.prior if card.class_counts is None else card.class_counts
+    return sorted(known_classes(card), key=lambda i: -commonness[i])
+
+
+def _paragraphs(texts: Iterable[str]) -> list[str]:
+    return [line for text in texts for line in wrapped(text, WIDTH)]
+
+
+def _key(card: Card, with_rows: bool) -> list[str]:
+    """Say what the figures are, and how they make a prediction."""
+    rows = "its rows, and " * with_rows
+    if not is_counting(card):
+        return [f"Under each class: {rows}the effect.", EFFECT]
+    return [
+        f"Under each class: {rows}P(a | c) with {smoothing(card):g} added to each count.",
+        "A class's score is ln P(c), plus each attribute's weight times ln P(a | c).",
+    ]
+
+
+def _prior(card: Card, classes: Sequence[int]) -> Iterator[Line]:
+    shares = softmax(card.prior[None])[0][0]
+    yield Line(
+        "Prior P(c)" if starts_at_prior(card) else "Base P(c)",
+        _rows(card.class_counts, classes),
+        list(map(probability_text, shares[classes])),
+    )
+    if not is_counting(card):
+        yield Line("  its effect", (), _effects(card, card.prior, classes))
+    if card.class_shift is not None and is_counting(card):
+        factors = np.exp(card.class_shift[classes] - card.class_shift[known_classes(card)].min())
+        yield Line("Class weights", (), [f"x {factor:.3g}" for factor in factors])
+    elif card.class_shift is not None:
+        yield Line("Class weights", (), _effects(card, card.class_shift, classes))
+
+
+def _table(
+    card: Card, term: Term, classes: Sequence[int], probabilities: np.ndarray | None
+) -> Iterator[Line]:
+    """Yield a term's title and values. `probabilities` are the `conditionals`, if it uses them."""
+    features = tuple(map(card.feature, term.features))
+    if probabilities is None:
+        term, features = merged(card, term)
+    scores = term.scores.reshape(-1, len(card.classes))
+    counts = None if term.counts is None else term.counts.reshape(scores.shape)
+    entries, left_out = _chosen(card, features, scores, counts)
+    after = f": weight {weight_text(term.weight)}{left_out}"
+    yield Line("")
+    yield Line(shortened(term.name, WIDTH - len(after)) + after)
+    labels = [TIMES.join(pair) for pair in product(*map(entry_labels, features))]
+    start = card.scoring.coding.starts[card.positions[term.features[0]]]
+    for i in entries:
+        if probabilities is None:
+            figures = _effects(card, scores[i], classes)
+        else:
+            figures = list(map(probability_text, probabilities[start + i, classes]))
+        yield Line(f"  {labels[i]}", _rows(None if counts is None else counts[i], classes), figures)
+
+
+def _chosen(
+    card: Card, features: Sequence[Feature], scores: np.ndarray, counts: np.ndarray | None
+) -> tuple[np.ndarray, str]:
+    """Return the entries to list, and words on those that are left out."""
+    rows = np.zeros(len(scores)) if counts is None else counts.sum(axis=1)
+    feature, is_pair = features[0], len(features) > 1
+    listed = (rows > 0) | scores.any(axis=1)
+    if not is_pair:
+        listed[:-1] = True
+    entries, most = np.flatnonzero(listed), MOST_CELLS if is_pair else MOST_VALUES
+    if len(entries) <= most + 1:
+        return entries, ""
+    if feature.cuts and not is_pair:
+        # Bins at even steps show the curve's shape, where the strongest would show only its ends.
+        bins = np.linspace(0, feature.size - 1, most).round().astype(int)
+        return np.r_[bins, entries[feature.size :]], f"; {most} of {feature.size} bins"
+    known = scores[:, known_classes(card)]
+    sizes = (np.ptp(known, axis=1) + 1e-12) * (1 if counts is None else rows)
+    strongest = entries[np.argsort(-sizes[entries], kind="stable")[:most]]
+    total = counted(len(entries), "cell" if is_pair else "value")
+    return np.sort(strongest), f"; the strongest {most} of {total}"
+
+
+def _rows(counts: np.ndarray | None, classes: Sequence[int]) -> list[str]:
+    return [] if counts is None else [rows_text(counts[i]) for i in classes]
+
+
+def _effects(card: Card, scores: np.ndarray, classes: Sequence[int]) -> list[str]:
+    effects = (float(card.effects(scores, i)) for i in classes)
+    return [f"{effect:+z.3f}" if abs(effect) < 99 else f"{effect:+.0e}" for effect in effects]
+
+
+def _laid_out(heads: Sequence[str], lines: Sequence[Line]) -> tuple[list[str], bool]:
+    """Align the lines under the classes' names; also tell whether there was room for the rows."""
+    for_figures = max(len(text) for line in lines for text in line.figures)
+    for_rows = max((len(text) for line in lines for text in line.rows), default=0)
+    longest = max(width(printable(line.label)) for line in lines if line.figures)
+    most = (WIDTH - min(longest, LEAST_LABEL)) // len(heads) - GAP
+    with_rows = 0 < for_rows <= most - for_figures - GAP
+    for_cell = for_figures + with_rows * (for_rows + GAP)
+    # The classes' names may have what the longest label leaves, or else share with it.
+    for_head = max((WIDTH - longest) // len(heads) - GAP, min(most, LEAST_LABEL))
+    for_cell = max(for_cell, min(max(width(printable(head)) for head in heads), for_head))
+    for_label = min(longest, WIDTH - len(heads) * (for_cell + GAP))
+
+    def aligned(label: str, cells: Sequence[str]) -> str:
+        texts = [padded(label, for_label), *(padded(cell, for_cell, True) for cell in cells)]
+        return (" " * GAP).join(texts)
+
+    texts = [aligned("", heads)]
+    for label, rows, figures in lines:
+        cells = [figure.rjust(for_figures) for figure in figures]
+        if with_rows and rows:
+            cells = [n + " " * GAP + cell for n, cell in zip(rows, cells, strict=True)]
+        if cells and " - " in label and width(label) > for_label:
+            # A range of times would lose a digit of each end.
+            low, _, high = label.partition(" - ")
+            texts.append(shortened(f"{low} -", WIDTH))
+            label = f"  {high}"
+        texts.append(aligned(label, cells) if cells else shortened(label, WIDTH))
+    return texts, with_rows
+
+
+def _texts(card: Card, classes: Sequence[int]) -> Iterator[str]:
+    """Yield each text column's weight, and for the heaviest the words that speak for each class."""
+    texts = sorted(text_columns_of(card).values(), key=lambda text: -text.weight)
+    for number, text in enumerate(texts):
+        after = f": weight {weight_text(text.weight)}; {counted(text.n_words, 'word')}"
+        yield from [""] * (0 < number <= MOST_TEXTS)
+        yield shortened(text.name, WIDTH - len(after)) + after
+        for target in classes if number < MOST_TEXTS else ():
+            words = strongest_words(card, text, [target], MOST_WORDS, only_for=True)
+            effects = zip(words.names, card.effects(words.scores, target), strict=True)
+            listed = ", ".join(f"{shortened(word, 24)} {size:+.2f}" for word, size in effects)
+            line = f"For {shortened(card.classes[target], 30)}: {listed or 'none'}"
+            first, *others = wrapped(line, WIDTH - 4)
+            yield from (f"  {first}", *(f"    {other}" for other in others))
+    yield f"These are the strongest words. {ONE_OCCURRENCE}"
+
+
+def _counted(card: Card, words: Sequence[Term], classes: Sequence[int]) -> Iterator[str]:
+    """Yield for each class the heaviest words that speak for it, in a table of its own."""
+    words = sorted((word for word in words if len(word.scores) > 2), key=lambda w: -w.weight)
+    if not words:
+        return
+    yield f"The heaviest of {counted(len(words), 'word')}, with the effect of one occurrence."
+    once = np.array([word.scores[1] - word.scores[0] for word in words])
+    for target in classes:
+        effects = card.effects(once, target)
+        chosen = np.flatnonzero(effects > 0)[:MOST_WORDS]
+        room = min(max((width(printable(words[i].name)) for i in chosen), default=0), WIDTH // 2)
+        yield ""
+        yield f"For {shortened(card.classes[target], WIDTH // 2)}:" + " none" * (not len(chosen))
+        for i in chosen:
+            name, weight = padded(words[i].name, room), weight_text(words[i].weight)
+            yield f"  {name}  weight {weight}  {effects[i]:+.3f}"
+
+
+def _notes(
+    card: Card, unlisted: Sequence[Term], uncut: Sequence[Term], classes: Sequence[int]
+) -> Iterator[str]:
+    about = card.about
+    if unlisted:
+        named = [f"{shortened(t.name, 30)} {weight_text(t.weight)}" for t in unlisted[:MOST_NAMED]]
+        rest = ", ..." if len(unlisted) > MOST_NAMED else "."
+        yield f"{counted(len(unlisted), 'more term')}, by weight: {', '.join(named)}{rest}"
+    if uncut:
+        names = listing([shortened(term.name, 30) for term in uncut], MOST_NAMED)
+        yield f"Weight 0, as binning found no cut: {names}."
+    if len(classes) < (n_known := len(known_classes(card))):
+        yield f"These are the {len(classes)} commonest of {n_known:,} classes."
+    if about.weight_meaning:
+        yield f"Weights: {about.weight_meaning}"
+    if about.factor is not None:
+        yield f"The fitted factor is {weight_text(about.factor)}."
+    yield from _cautions(card)
+
+
+def _cautions(card: Card) -> Iterator[str]:
+    about = card.about
+    if about.left_out:
+        yield f"Left out: {listing([shortened(name, 30) for name in about.left_out])}."
+    if card.preprocessed:
+        yield "The attributes are columns that preprocessors made."
+    yield from (f"Warning: {shortened(text, 5 * WIDTH)}" for text in about.warnings[:MOST_WARNINGS])
+    if len(about.warnings) > MOST_WARNINGS:
+        yield f"And {counted(len(about.warnings) - MOST_WARNINGS, 'more warning')}."

@@ -1,0 +1,276 @@
+"""Takes rows a block at a time, and keeps only sums of them."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...common.blocks import Progress, cut_into_blocks, no_progress
+from ...common.matrices import Matrix, cells_per_row
+from ...common.messages import collecting_cautions, counted, listing
+from ...common.names import find
+from ...features import Feature, cells, is_unseen
+from ...features.frames import as_frame, as_series
+from ...features.matching import examples_of
+from ...model.bands import count_in_bands
+from ...model.card import Card
+from ...model.new_rows import idle_features, match_rows
+from ..effects import known_classes
+from .counting import Counter
+from .drift import banded, stability
+from .findings import Findings
+from .measures import Measures
+from .overlap import Overlap
+from .report import as_text
+
+#: The cells that are matched at a time, and those that are counted at a time.
+MATCHED_CELLS, COUNTED_CELLS = 1 << 21, 1 << 18
+
+
+class Validation(Findings):
+    """What `Scorecard.validate` returns. Print it to read it; its fields are `Findings`'."""
+
+    def __repr__(self) -> str:
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        return f'<pre class="tex2jax_ignore mathjax_ignore">{escape(as_text(self))}</pre>'
+
+
+class Validator:
+    """Call `add` with any number of matched rows, any number of times, and then `result`."""
+
+    def __init__(self, card: Card) -> None:
+        self._card, self._known = card, np.array(known_classes(card))
+        self._counter, self._measures, self._overlap = Counter(card), Measures(card), Overlap(card)
+        self._totals = np.zeros(len(card.classes) + 1)
+        self._n_rows = self._n_labelled = self._n_strange = 0
+        self._squared_weights = 0.0
+        self._strange: list[str] = []
+        bands = card.about.score_bands
+        self._in_bands = np.zeros(len(bands.counts) if bands else 0)
+
+    def add(
+        self,
+        X: Matrix,
+        labels: pd.Series | None = None,
+        weights: np.ndarray | None = None,
+        progress: Progress = no_progress,
+    ) -> None:
+        """Take matched rows, with their classes as the data writes them."""
+        n_rows = X.shape[0]
+        weights = _checked_weights(weights, n_rows)
+        y = self._indices(labels, n_rows)
+        row_cells = cells_per_row(X) + len(self._card.classes) + len(self._card.pairs)
+        for block in cut_into_blocks(n_rows, row_cells, COUNTED_CELLS):
+            counts = weights[block] > 0
+            rows = block if counts.all() else block.start + np.flatnonzero(counts)
+            self._add_block(X[rows], y[rows], weights[rows])
+            progress(block.stop / n_rows)
+
+    def _indices(self, labels: pd.Series | None, n_rows: int) -> np.ndarray:
+        """Return each row's class, or the index after the last class's."""
+        card = self._card
+        if labels is None:
+            return np.full(n_rows, len(card.classes))
+        codes = cells.read(labels, Feature(card.target, "category", card.classes))
+        if (strange := is_unseen(codes)).any():
+            self._n_strange += int(strange.sum())
+            self._strange = self._strange or examples_of(labels[strange])
+        return np.nan_to_num(codes, nan=len(card.classes)).astype(np.intp)
+
+    def _add_block(self, X: Matrix, y: np.ndarray, weights: np.ndarray) -> None:
+        if not len(y):
+            return
+        card, probabilities = self._card, self._card.scoring.probabilities(X)
+        labelled = y < len(card.classes)
+        self._n_rows += len(y)
+        self._n_labelled += int(labelled.sum())
+        self._totals += np.bincount(y, weights, len(self._totals))
+        self._squared_weights += float(np.square(weights).sum())
+        self._counter.add(X, y, weights)
+        self._overlap.add(X, y)
+        if labelled.any():
+            self._measures.add(probabilities[labelled], y[labelled], weights[labelled])
+        if bands := card.about.score_bands:
+            self._in_bands += count_in_bands(probabilities, weights, self._known, bands.cuts)
+
+    def result(
+        self,
+        name: str = "",
+        columns: Collection[str] | None = None,
+        notes: Iterable[str] = (),
+        in_training: bool | None = None,
+    ) -> Validation:
+        """Finish.
+
+        `columns` are those of the data, which may lack the attributes that have no effect.
+        `in_training` is for a caller that knows that these are training rows.
+        """
+        card, measures, has_classes = self._card, self._measures, self._n_labelled > 0
+        if not self._n_rows:
+            raise ValueError("There are no rows to check the model on.")
+        if self._n_strange and not has_classes:
+            raise ValueError(
+                f"The data's classes, such as {listing(self._strange)}, are not the model's: "
+                f"{listing(card.classes)}."
+            )
+        idle = idle_features(card)
+        unread = set() if columns is None else idle - _spelt_like(idle, columns)
+        counts, outside = self._counter.finished()
+        drift, pair_drift = self._drift(counts, outside, idle, unread)
+        score_psi, score_chance = self._score_drift()
+        return Validation(
+            card=card,
+            name=name,
+            n_rows=self._n_rows,
+            n_labelled=self._n_labelled,
+            in_training=in_training or self._overlap.found(counts, self._totals, unread),
+            measures=measures.of_model() if has_classes else None,
+            baseline=measures.of_guessing() if has_classes else None,
+            target=None if measures.target is None else card.classes[measures.target],
+            bands=measures.ranking.bands() if has_classes else None,
+            confusion=measures.confusion() if has_classes else None,
+            roc={name: ranking.roc() for name, ranking in measures.curves.items()},
+            drift=drift,
+            pair_drift=pair_drift,
+            score_psi=score_psi,
+            score_chance=score_chance,
+            counts={term.features: own for term, own in zip(card.terms, counts, strict=True)},
+            notes=tuple(dict.fromkeys([*notes, *self._notes()])),
+        )
+
+    @property
+    def _effective_rows(self) -> float:
+        """Kish's number of rows, which is their number where they weigh the same."""
+        return float(self._totals.sum() ** 2 / self._squared_weights)
+
+    def _drift(
+        self, counts: list[np.ndarray], outside: np.ndarray, idle: set[str], unread: set[str]
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        card, total, n = self._card, self._totals.sum(), len(self._card.features)
+        rows = [own.sum(axis=-1) for own in counts]
+        bands = [banded(card, term, own, total) for term, own in zip(card.terms, rows, strict=True)]
+        then, now = [side for side, _ in bands], [side for _, side in bands]
+        psi, chance = stability(then, now, self._effective_rows)
+        # A category that is pooled as "(other)" may be rare or new: the model cannot tell.
+        can_be_unseen = [f.kind != "word" and not f.other for f in card.features]
+        has_span = [f.kind != "word" and f.span is not None for f in card.features]
+        columns = {
+            "psi": psi[:n],
+            "chance": chance[:n],
+            "blank": np.array([own[-1] for own in rows[:n]]) / total,
+            "blank in training": [_blank_share(term.counts) for term in card.terms[:n]],
+            "unseen": np.where(can_be_unseen, self._counter.unseen / total, np.nan),
+            "outside": np.where(has_span, outside / total, np.nan),
+        }
+        drift = pd.DataFrame(columns, pd.Index(card.positions, dtype=object, name="feature"))
+        drift[drift.index.isin(unread)] = np.nan
+        drift["used"] = ~drift.index.isin(idle)
+        pairs = pd.Index([pair.name for pair in card.pairs], dtype=object, name="pair")
+        return drift, pd.DataFrame({"psi": psi[n:], "chance": chance[n:]}, pairs)
+
+    def _score_drift(self) -> tuple[float, float]:
+        if (bands := self._card.about.score_bands) is None:
+            return math.nan, math.nan
+        psi, chance = stability([np.array(bands.counts)], [self._in_bands], self._effective_rows)
+        return float(psi[0]), float(chance[0])
+
+    def _notes(self) -> Iterable[str]:
+        if self._n_strange:
+            yield (
+                f"The measures leave out {counted(self._n_strange, 'row')} with a class that the "
+                f"model does not know, such as {listing(self._strange)}."
+            )
+        if self._n_labelled and self._card.class_shift is not None:
+            yield "Class weights shift the probabilities, so predicted and observed rates differ."
+
+
+def _blank_share(counts: np.ndarray | None) -> float:
+    total = 0 if counts is None else counts.sum()
+    return float(counts[-1].sum() / total) if counts is not None and total else math.nan
+
+
+def _spelt_like(names: set[str], columns: Collection[str]) -> set[str]:
+    plain = {column.strip().casefold() for column in columns}
+    return {name for name in names if name.strip().casefold() in plain}
+
+
+def _checked_weights(weights: Any, n_rows: int) -> np.ndarray:
+    if weights is None:
+        return np.ones(n_rows)
+    weights = np.asarray(weights, dtype=float)
+    if weights.shape != (n_rows,):
+        raise ValueError(f"There are {counted(n_rows, 'row')}, and {weights.size:,} row weights.")
+    if not ((weights >= 0) & (weights < math.inf)).all():
+        raise ValueError("Row weights must be numbers that are finite and not negative.")
+    return weights
+
+
+def classes_in(frame: pd.DataFrame, target: str) -> pd.Series | None:
+    """Return the column of this name, or of one that differs only in letter case."""
+    names = [str(name) for name in frame.columns]
+    found = find(target, names)
+    return None if found is None else frame.iloc[:, names.index(found)]
+
+
+def validate(card: Card, rows: Any, labels: Any, weights: Any, name: str) -> Validation:
+    """Do as `Scorecard.validate` says."""
+    validator, columns, notes = Validator(card), [], None
+    with collecting_cautions() as cautions:
+        for frame in _frames(card, rows, labels, weights):
+            columns = list(map(str, frame.columns))
+            own_labels = _labels(frame, labels, card.target)
+            own_weights = _column(frame, weights) if isinstance(weights, str) else weights
+            own_weights = _checked_weights(own_weights, len(frame))
+            for block in _matched_together(card, frame):
+                validator.add(
+                    match_rows(card, frame.iloc[block]),
+                    None if own_labels is None else own_labels.iloc[block],
+                    own_weights[block],
+                )
+                if notes is None:
+                    notes = list(cautions)  # later blocks would only say the same of other cells
+    return validator.result(name, columns, notes or ())
+
+
+def _frames(card: Card, rows: Any, labels: Any, weights: Any) -> Iterator[pd.DataFrame]:
+    """Yield the table, or a Dask DataFrame's partitions one at a time."""
+    if hasattr(rows, "npartitions") and hasattr(rows, "columns"):
+        if not all(given is None or isinstance(given, str) for given in (labels, weights)):
+            raise ValueError("With a Dask DataFrame, name the columns of y and sample_weight.")
+        yield from (part.compute() for part in rows.to_delayed())
+    elif (frame := as_frame(rows)) is not None:
+        yield frame
+    else:
+        match_rows(card, rows)  # which says what it takes
+
+
+def _labels(frame: pd.DataFrame, given: Any, target: str) -> pd.Series | None:
+    if given is None:
+        return classes_in(frame, target)
+    labels = _column(frame, given) if isinstance(given, str) else pd.Series(as_series(given))
+    if len(labels) != len(frame):
+        raise ValueError(f"There are {counted(len(frame), 'row')}, and {len(labels):,} labels.")
+    return labels
+
+
+def _column(frame: pd.DataFrame, name: str) -> pd.Series:
+    if (column := classes_in(frame, name)) is None:
+        raise ValueError(f"There is no column '{name}'.")
+    return column
+
+
+def _matched_together(card: Card, frame: pd.DataFrame) -> list[slice]:
+    """Cut a frame into blocks, unless it is sparse or has numbers or dates that are text.
+
+    How those are spelt is told from the whole column, as it is for a prediction.
+    """
+    numeric = {feature.name for feature in card.features if feature.categories is None}
+    for name, dtype in frame.dtypes.items():
+        if isinstance(dtype, pd.SparseDtype) or (dtype.kind == "O" and str(name) in numeric):
+            return [slice(0, len(frame))] if len(frame) else []
+    return cut_into_blocks(len(frame), min(len(card.features), frame.shape[1]), MATCHED_CELLS)
