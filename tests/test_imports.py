@@ -48,7 +48,7 @@ def test_arff_opens_in_the_other_orders(tmp_path):
         f"import {PACKAGE}; import Orange; Orange.data.Table('t.arff')",
         f"import {PACKAGE}, importlib.util; importlib.util.find_spec('Orange.data'); {OPEN}",
         f"import Orange; Orange.data.Table('iris'); import {PACKAGE}; {OPEN}",
-        f"import Orange.data.io; from {PACKAGE}.features import features; {OPEN}",
+        f"import Orange.data.io; from {PACKAGE}.features import cells; {OPEN}",
     )
 
 

@@ -88,7 +88,7 @@ def as_text_metas(X, y):
 
 def assert_same(card, wanted, route):
     def plain(features):
-        return [feature._replace(spelling=None) for feature in features]
+        return [{k: v for k, v in feature.state().items() if k != "format"} for feature in features]
 
     assert (card.classes, plain(card.features)) == (wanted.classes, plain(wanted.features)), route
     for ours, theirs in zip(card.terms, wanted.terms, strict=True):

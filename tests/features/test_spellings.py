@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from orangecontrib.weightedbayes.features.deciding import read_columns, schema_of
-from orangecontrib.weightedbayes.features.numbers import as_shown
+from orangecontrib.weightedbayes.features.cells import as_shown
+from orangecontrib.weightedbayes.features.inference import read_columns, schema_of
 
 RANDOM = np.random.default_rng(0)
 CENTS = RANDOM.integers(-(10**9), 10**9, 200)

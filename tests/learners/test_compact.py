@@ -13,12 +13,13 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from orangecontrib.weightedbayes import CompactNaiveBayesLearner, Scorecard
 from orangecontrib.weightedbayes.estimators import CompactNB, PairwiseNB
+from orangecontrib.weightedbayes.features import Numeric
 from orangecontrib.weightedbayes.fit.compact import curve, logistic, rows
 from orangecontrib.weightedbayes.fit.compact.cuts import candidate_cuts, roundest
 from orangecontrib.weightedbayes.fit.summary import Column
 from orangecontrib.weightedbayes.report.points import probabilities_of
 from orangecontrib.weightedbayes.report.rules import condition_text
-from orangecontrib.weightedbayes.scorecard import Condition, Feature
+from orangecontrib.weightedbayes.scorecard import Condition
 from tests.tables import noisy_copies
 
 pytestmark = pytest.mark.filterwarnings(
@@ -231,7 +232,7 @@ def test_a_line_names_every_value_of_a_users_group():
     ],
 )
 def test_the_words_say_which_special_codes_are_meant(entries, words):
-    late = Feature("late", "number", cuts=(2.0,), special=(98.0, 99.0))
+    late = Numeric("late", cuts=(2.0,), special=(98.0, 99.0))
     assert condition_text(late, Condition("late", entries)) == words
 
 

@@ -27,7 +27,7 @@ from orangecontrib.weightedbayes import (
 )
 from orangecontrib.weightedbayes.cli import main
 from orangecontrib.weightedbayes.estimators import PairwiseNB, RefinedNB, TextNB, WeightedNB
-from orangecontrib.weightedbayes.features.text import folded, places_of, words_of
+from orangecontrib.weightedbayes.features.tokens import folded, places_of, words_of
 from tests.sql_tables import with_target
 from tests.tables import probs
 from tests.texts import NEW, NEW_Y, TEXT, X, Y, as_table

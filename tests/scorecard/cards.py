@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Categorical, Datetime, Numeric, Word
 from orangecontrib.weightedbayes.model.terms import Term
 from orangecontrib.weightedbayes.scorecard import Scorecard
 
@@ -52,15 +52,15 @@ def card_of(features, classes=("no", "yes"), pairs=(), scale=1.0, **fields):
 def every_kind(classes=("no", "yes"), **fields):
     """A scorecard with each kind of feature and two pairs, and rows on and beside all its edges."""
     features = [
-        Feature("amount", "number", cuts=CUTS),
-        Feature("colour", "category", ("red", "Red", "green", "Blue")),
-        Feature("grade", "category", ("1", "2", "3.0")),
-        Feature("owner", "category", ("False", "True")),
-        Feature("day", "time", cuts=(-86_400.0, NEW_YEAR), form="date"),
-        Feature("moment", "time", cuts=(NEW_YEAR + 0.5, NEW_YEAR + 3601), form="date and time"),
-        Feature("hour", "time", cuts=(3600.0, 43_201.0), form="time of day"),
-        Feature("free", "word", cuts=(0.5,)),
-        Feature("flat", "number", cuts=()),
+        Numeric("amount", cuts=CUTS),
+        Categorical("colour", ("red", "Red", "green", "Blue")),
+        Categorical("grade", ("1", "2", "3.0")),
+        Categorical("owner", ("False", "True")),
+        Datetime("day", cuts=(-86_400.0, NEW_YEAR), form="date"),
+        Datetime("moment", cuts=(NEW_YEAR + 0.5, NEW_YEAR + 3601), form="date and time"),
+        Datetime("hour", cuts=(3600.0, 43_201.0), form="time of day"),
+        Word("free", cuts=(0.5,)),
+        Numeric("flat", cuts=()),
     ]
     card = card_of(features, classes, [("amount", "colour"), ("grade", "day")], **fields)
     beside = [math.nextafter(cut, side) for cut in CUTS for side in (-np.inf, np.inf)]
@@ -85,8 +85,8 @@ def every_kind(classes=("no", "yes"), **fields):
 def with_equal_bins():
     """A scorecard whose x changes its own score at 11 and 15, and its pair's at 13; and rows."""
     features = [
-        Feature("x", "number", cuts=(11.0, 12.0, 13.0, 14.0, 15.0)),
-        Feature("c", "category", ("a", "b")),
+        Numeric("x", cuts=(11.0, 12.0, 13.0, 14.0, 15.0)),
+        Categorical("c", ("a", "b")),
     ]
     card = card_of(features, pairs=[("x", "c")])
     x, c, pair = card.terms
@@ -100,8 +100,8 @@ def with_codes_and_groups():
     """A scorecard with special codes, grouped categories and their pair; and rows."""
     groups = (("Sales", "Self"), ("Office", "7"))
     features = [
-        Feature("x", "number", cuts=(0.0, 10.0), special=(-9.0, 5.5)),
-        Feature("job", "category", ("Sales, Self", "Office, 7"), groups=groups),
+        Numeric("x", cuts=(0.0, 10.0), special=(-9.0, 5.5)),
+        Categorical("job", ("Sales, Self", "Office, 7"), groups=groups),
     ]
     card = card_of(features, pairs=[("x", "job")])
     pair = card.terms[2]._replace(scores=card.terms[2].scores[[0, 1, 1, 3, 4, 5]])
@@ -112,7 +112,7 @@ def with_codes_and_groups():
 
 def awkward():
     """A scorecard whose names, categories and classes look like SQL, formulas and markup."""
-    features = [Feature(name, "category", AWKWARD) for name in AWKWARD]
+    features = [Categorical(name, AWKWARD) for name in AWKWARD]
     card = card_of(features, AWKWARD, [AWKWARD[:2]], target=AWKWARD[2] + " target")
     cells = [*AWKWARD, "ab", None]
     return card, cycled({name: cells[i:] + cells[:i] for i, name in enumerate(AWKWARD)})

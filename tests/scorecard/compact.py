@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from orangecontrib.weightedbayes.features import Categorical, Numeric
 from orangecontrib.weightedbayes.model.points import Trial, point_tables
 from orangecontrib.weightedbayes.scorecard import (
     About,
     Condition,
-    Feature,
     Line,
     Points,
     Scorecard,
@@ -15,11 +15,11 @@ from orangecontrib.weightedbayes.scorecard import (
 )
 
 FEATURES = (
-    Feature("debt ratio", "number", cuts=(0.45,), span=(0, 2)),
-    Feature("age", "number", cuts=(30.0, 50.0), span=(18, 90)),
-    Feature("job", "category", ("Office", "Sales", "Self")),
-    Feature("town", "category", ("Ayr", "Bath", "(other)"), other=True),
-    Feature("unused", "number", cuts=(), span=(0, 1)),
+    Numeric("debt ratio", cuts=(0.45,), span=(0, 2)),
+    Numeric("age", cuts=(30.0, 50.0), span=(18, 90)),
+    Categorical("job", ("Office", "Sales", "Self")),
+    Categorical("town", ("Ayr", "Bath", "(other)"), other=True),
+    Numeric("unused", cuts=(), span=(0, 1)),
 )
 #: The words of each line, its conditions and its points.
 LINES = {

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Categorical, Numeric, Word
 from orangecontrib.weightedbayes.model.terms import Term
 from orangecontrib.weightedbayes.scorecard import Scorecard
 
@@ -20,8 +20,8 @@ def loans():
         return Term(names, scores, counts, np.full(scores.shape, 0.05), 1.0)
 
     features = (
-        Feature("amount", "number", cuts=(100.0, 300.0), span=(0.0, 1000.0)),
-        Feature("job", "category", ("clerk", "cook")),
+        Numeric("amount", cuts=(100.0, 300.0), span=(0.0, 1000.0)),
+        Categorical("job", ("clerk", "cook")),
     )
     terms = (
         term(("amount",), [-1, 0, 2, 0.5], [40, 20, 20, 20]),
@@ -51,11 +51,11 @@ def random_card(features, n_classes=2, pairs=(), classes=None, known=True):
 
 def hostile(n_classes=2):
     features = [
-        Feature(HOSTILE[0], "category", tuple(HOSTILE)),
-        Feature(HOSTILE[1], "number", cuts=(1.0,)),
+        Categorical(HOSTILE[0], tuple(HOSTILE)),
+        Numeric(HOSTILE[1], cuts=(1.0,)),
     ]
     return random_card(features, n_classes, [(0, 1)], [*HOSTILE, "e", "f"][:n_classes][::-1])
 
 
 def words(n_words):
-    return random_card([Feature(f"w{i}", "word", cuts=(1e-30, 2.0)) for i in range(n_words)])
+    return random_card([Word(f"w{i}", cuts=(1e-30, 2.0)) for i in range(n_words)])

@@ -13,7 +13,7 @@ from Orange.data import Table
 
 from orangecontrib.weightedbayes import Scorecard, ScorecardModel, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.estimators import WeightedNB
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Numeric
 from orangecontrib.weightedbayes.learners.calibration import unwrap
 from tests.scorecard.cards import card_of, cycled, with_equal_bins
 from tests.scorecard.compact import ROWS, TOTALS, compact_card
@@ -105,7 +105,7 @@ def test_the_query_decides_alike_on_the_cutoff_itself(database):  # noqa: F811
     [({"points": True}, 1, 600, 50, 20), ({"odds": 10, "good": "no", "points": 0}, 0, 0, 10, 20)],
 )
 def test_the_querys_credit_points(database, scale, good, points, odds, to_double):  # noqa: F811
-    card = card_of([Feature("x", "number", cuts=(1.0,))], class_counts=np.array([1, 9]))
+    card = card_of([Numeric("x", cuts=(1.0,))], class_counts=np.array([1, 9]))
     card, frame = card.with_cutoff("no", 0.3), cycled({"x": ["0", "2", None, "many"]})
     database.load(card, frame, {"x": "TEXT"}, "t")
     names, rows = database.run(card.to_sql("t", database.dialect, **scale))

@@ -12,17 +12,17 @@ from Orange.preprocess import Impute, Normalize
 from Orange.projection import PCA
 
 from orangecontrib.weightedbayes import DataWarning, Scorecard, WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Categorical, Datetime, Numeric
 from orangecontrib.weightedbayes.model.terms import Term
 from tests.tables import mixed, probs
 
 pytestmark = pytest.mark.filterwarnings("error::orangecontrib.weightedbayes.DataWarning")
 
 NOON = datetime.datetime(2024, 3, 1, 12, tzinfo=datetime.UTC).timestamp()
-FLAG = Feature("x", "category", ("0", "1"))
-WORD = Feature("x", "category", ("no", "yes"))
-NUMBER = Feature("x", "number", cuts=(1.5,))
-TIME = Feature("x", "time", cuts=(NOON,), span=(NOON - 1e6, NOON + 1e6))
+FLAG = Categorical("x", ("0", "1"))
+WORD = Categorical("x", ("no", "yes"))
+NUMBER = Numeric("x", cuts=(1.5,))
+TIME = Datetime("x", cuts=(NOON,), span=(NOON - 1e6, NOON + 1e6))
 
 
 def card_of(feature, blank=0.0):
@@ -42,7 +42,7 @@ def scored(feature, column):
         (FLAG, ["0.0", "1.0", "?"]),
         (FLAG, pd.array([False, True, None], dtype="boolean")),
         (FLAG, pd.Categorical([0, 1, None], categories=[1, 0, 7])),
-        (FLAG._replace(categories=("0.1", "0.2")), np.array([0.1, 0.2, np.nan], np.float32)),
+        (FLAG.replace(categories=("0.1", "0.2")), np.array([0.1, 0.2, np.nan], np.float32)),
         (FLAG._replace(categories=("FALSE", "TRUE")), [False, True, None]),
         (FLAG._replace(categories=("EU", "NA")), ["EU", "NA", ""]),
         (FLAG._replace(categories=("a", "A")), ["a", "A", None]),

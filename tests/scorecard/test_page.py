@@ -15,7 +15,7 @@ from orangecontrib.weightedbayes import (
     RefinedNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Categorical
 from orangecontrib.weightedbayes.model.terms import About
 from tests.scorecard.compact import compact_card
 from tests.scorecard.known_effects import HOSTILE, hostile, loans, random_card, words
@@ -122,9 +122,9 @@ def test_names_stay_text():
     "make, cause",
     [
         (lambda: words(301), "301 attributes and pairs"),
-        (lambda: random_card([Feature("a", "category", ("x",))], 201), "201 classes"),
+        (lambda: random_card([Categorical("a", ("x",))], 201), "201 classes"),
         (
-            lambda: random_card([Feature("a", "category", tuple(map(str, range(2000))))], 100),
+            lambda: random_card([Categorical("a", tuple(map(str, range(2000))))], 100),
             "200,100 effects",
         ),
     ],

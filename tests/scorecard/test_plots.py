@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from io import BytesIO
 
 import numpy as np
@@ -13,7 +14,7 @@ from matplotlib.dates import date2num
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Categorical, Datetime, Numeric
 from orangecontrib.weightedbayes.report.plotting.ticks import RealAxis
 from tests.scorecard.known_effects import DAY, HOSTILE, hostile, loans, random_card, words
 
@@ -30,7 +31,7 @@ def labels(ticks):
 
 
 def test_a_curve_is_the_change_in_the_predicted_log_odds():
-    card = random_card([Feature("x", "number", cuts=(1.0, 5.0, 6.0), span=(-3.0, 9.0))])
+    card = random_card([Numeric("x", cuts=(1.0, 5.0, 6.0), span=(-3.0, 9.0))])
     (axes,) = card.plot("x").axes
     x, y = (part.reshape(-1, 2) for part in axes.lines[0].get_data())
     assert x.tolist() == [[-3, 1], [1, 5], [5, 6], [6, 9]]
@@ -71,7 +72,7 @@ def test_a_pair_is_a_map(name):
     ],
 )
 def test_a_time_has_dates_on_its_axis(form, span, tick, moment):
-    feature = Feature("t", "time", cuts=(sum(span) / 2,), span=span, form=form)
+    feature = Datetime("t", cuts=(sum(span) / 2,), span=span, form=form)
     (axes,) = random_card([feature]).plot("t").axes
     ticks = dict(zip(labels(axes.get_xticklabels()), axes.get_xticks(), strict=True))
     assert ticks[tick] == pytest.approx(date2num(datetime(*moment, tzinfo=UTC)))
@@ -85,8 +86,8 @@ def shares_of_width(axes, values):
 def fitted_on(values):
     """A card whose ten bins hold a tenth of the values each."""
     cuts = tuple(np.unique(np.quantile(values, np.arange(1, 10) / 10)))
-    kind = {"kind": "time", "form": "date"} if values.max() > 1e11 else {"kind": "number"}
-    card = random_card([Feature("x", cuts=cuts, span=(values.min(), values.max()), **kind)])
+    make = partial(Datetime, form="date") if values.max() > 1e11 else Numeric
+    card = random_card([make("x", cuts=cuts, span=(values.min(), values.max()))])
     rows = np.bincount(np.searchsorted(cuts, values, "right"), minlength=len(cuts) + 2)
     return replace(card, terms=[card.terms[0]._replace(counts=np.c_[rows, rows])])
 
@@ -117,9 +118,9 @@ def test_the_rows_of_a_skewed_number_can_be_seen(values):
 
 
 def test_a_stretched_axis_labels_its_cut_and_no_long_ends():
-    axis = RealAxis([Feature("x", "number", cuts=(5e-5,), span=(1e-9 / 3, 2 / 3))])
+    axis = RealAxis([Numeric("x", cuts=(5e-5,), span=(1e-9 / 3, 2 / 3))])
     assert axis.ticks(7)[0] == axis.ticks(4)[0] == [5e-5]
-    axis = RealAxis([Feature("x", "number", cuts=(-12.5,), span=(-3902300.0, 177648.0))])
+    axis = RealAxis([Numeric("x", cuts=(-12.5,), span=(-3902300.0, 177648.0))])
     assert len(axis.ticks(7)[0]) == 3
     assert -12.5 in axis.ticks(4)[0]
 
@@ -127,7 +128,7 @@ def test_a_stretched_axis_labels_its_cut_and_no_long_ends():
 def test_no_tick_lies_deep_inside_a_bin_of_zeros():
     cuts = tuple(np.geomspace(2, 5000, 30).round().tolist())
     rows = np.r_[2550, np.full(30, 15)]
-    places, _ = RealAxis([Feature("x", "number", cuts=cuts, span=(0.0, 3e4))], rows).ticks(7)
+    places, _ = RealAxis([Numeric("x", cuts=cuts, span=(0.0, 3e4))], rows).ticks(7)
     assert places[0] == 0 and places[1] >= 2 and len(places) > 3
 
 
@@ -140,29 +141,29 @@ def test_other_numbers_keep_a_linear_axis(values):
 def test_korean_is_drawn_with_an_installed_font(caplog):
     if not shutil.which("fc-list") or not subprocess.check_output(["fc-list", ":lang=ko"]):
         pytest.skip("fontconfig knows no Korean font")
-    features = [Feature("날씨", "category", ("맑음", "비")), Feature("기온", "number", cuts=(1.0,))]
+    features = [Categorical("날씨", ("맑음", "비")), Numeric("기온", cuts=(1.0,))]
     card = replace(random_card(features, 3, [(0, 1)]), classes=("예", "아니오", "모름"))
     assert "맑음" in texts(card.plot("날씨", "기온", "날씨 × 기온")) + texts(card.plot())
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
 
 
 ODD = [
-    Feature("no cut", "number", cuts=()),
-    Feature("constant", "number", cuts=(), span=(5.0, 5.0)),
-    Feature("no span", "number", cuts=(0.0,)),
-    Feature("huge", "number", cuts=(0.0, 1e308), span=(-1.7e308, 1.7e308)),
-    Feature("tiny", "number", cuts=(2e-300,), span=(1e-300, 3e-300)),
-    Feature("close", "number", cuts=(1e15 + 0.5,), span=(1e15, 1e15 + 1)),
-    Feature("far", "time", cuts=(1e13,), span=(0.0, 1e14), form="date"),
-    Feature("old", "time", cuts=(-6e10,), span=(-6.1e10, 0.0), form="date"),
-    Feature("instant", "time", cuts=(0.5,), span=(0.0, 1.0), form="date and time"),
-    Feature("empty", "category", ()),
+    Numeric("no cut", cuts=()),
+    Numeric("constant", cuts=(), span=(5.0, 5.0)),
+    Numeric("no span", cuts=(0.0,)),
+    Numeric("huge", cuts=(0.0, 1e308), span=(-1.7e308, 1.7e308)),
+    Numeric("tiny", cuts=(2e-300,), span=(1e-300, 3e-300)),
+    Numeric("close", cuts=(1e15 + 0.5,), span=(1e15, 1e15 + 1)),
+    Datetime("far", cuts=(1e13,), span=(0.0, 1e14), form="date"),
+    Datetime("old", cuts=(-6e10,), span=(-6.1e10, 0.0), form="date"),
+    Datetime("instant", cuts=(0.5,), span=(0.0, 1.0), form="date and time"),
+    Categorical("empty", ()),
 ]
 
 
 @pytest.mark.parametrize("feature", ODD, ids=lambda feature: feature.name)
 def test_odd_attributes_are_drawn_with_distinct_ticks(feature):
-    card = random_card([feature, ODD[2]._replace(name="b")], pairs=[(0, 1)], known=False)
+    card = random_card([feature, ODD[2].replace(name="b")], pairs=[(0, 1)], known=False)
     figure = card.plot(feature.name, (feature.name, "b"))
     assert feature.name in texts(figure)
     ticks = labels(figure.axes[0].get_xticklabels())
@@ -170,7 +171,7 @@ def test_odd_attributes_are_drawn_with_distinct_ticks(feature):
 
 
 def test_of_very_many_values_the_strongest_are_drawn_and_the_rest_counted():
-    card = random_card([Feature("id", "category", tuple(map(str, range(5000))))])
+    card = random_card([Categorical("id", tuple(map(str, range(5000))))])
     scores, counts = card.terms[0].scores.copy(), card.terms[0].counts.copy()
     scores[4321], counts[4321] = (0, 50), 9
     card = replace(card, terms=[card.terms[0]._replace(scores=scores, counts=counts)])
@@ -178,7 +179,7 @@ def test_of_very_many_values_the_strongest_are_drawn_and_the_rest_counted():
 
 
 def test_many_classes_are_a_map_and_a_pair_has_a_tile_for_each():
-    card = random_card([Feature(name, "category", ("x", "y")) for name in "ab"], 26, [(0, 1)])
+    card = random_card([Categorical(name, ("x", "y")) for name in "ab"], 26, [(0, 1)])
     single, pair = card.plot("a", "a × b").axes
     scores = card.terms[0].scores[0]
     assert single.collections[0].get_array().reshape(26, 3)[0, 0] == pytest.approx(
@@ -225,7 +226,7 @@ def test_wrong_names():
         loans().plot(*["job"] * 49)
 
 
-CODED = Feature("x", "number", cuts=(1.0, 5.0), span=(0.0, 9.0), special=(-9.0, 3.0))
+CODED = Numeric("x", cuts=(1.0, 5.0), span=(0.0, 9.0), special=(-9.0, 3.0))
 
 
 def test_special_codes_are_points_beside_the_curve():
@@ -240,7 +241,7 @@ def test_special_codes_are_points_beside_the_curve():
 
 
 def test_a_long_list_of_categories_is_not_filled_up_with_idle_ones():
-    card = random_card([Feature("shop", "category", tuple(f"s{i}" for i in range(60)))])
+    card = random_card([Categorical("shop", tuple(f"s{i}" for i in range(60)))])
     scores = np.zeros((61, 2))
     scores[[7, 50], 1] = 1
     card = replace(card, terms=(card.terms[0]._replace(scores=scores),))
@@ -250,6 +251,6 @@ def test_a_long_list_of_categories_is_not_filled_up_with_idle_ones():
 
 
 def test_the_names_along_a_classes_tile_are_evenly_spaced():
-    features = [Feature("x", "category", ("a", "b")), Feature("y", "category", (*"ABCDEFGHIJKLM",))]
+    features = [Categorical("x", ("a", "b")), Categorical("y", (*"ABCDEFGHIJKLM",))]
     places = random_card(features, 4, [(0, 1)]).plot("x × y").axes[0].get_yticks()
     assert np.ptp(np.diff(places[: len(places) // 2])) < 1e-9

@@ -7,10 +7,11 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.special import expit
 
+from orangecontrib.weightedbayes.features import Categorical, Datetime, Numeric
 from orangecontrib.weightedbayes.report.plain_text import width
 from orangecontrib.weightedbayes.report.points import points_html, points_text, probabilities_of
 from orangecontrib.weightedbayes.report.rules import condition_text
-from orangecontrib.weightedbayes.scorecard import Condition, Feature, Scorecard
+from orangecontrib.weightedbayes.scorecard import Condition, Scorecard
 from tests.scorecard.compact import LINES, ROWS, TOTALS, compact_card
 
 pytestmark = pytest.mark.filterwarnings("ignore::orangecontrib.weightedbayes.DataWarning")
@@ -53,13 +54,13 @@ def test_what_the_base_leaves_over_is_in_the_table(n_classes):
 @pytest.mark.parametrize(
     "feature, entries, words",
     [
-        (Feature("x", "number", cuts=(0.1234567891,)), (0,), "x < 0.1234567891"),
-        (Feature("x", "number", cuts=(2.5e6,)), (1, 2), "x ≥ 2500000 or blank"),
-        (Feature("x", "number", cuts=(1.0,)), (0, 1), "x is not blank"),
-        (Feature("x", "time", cuts=(86400.0,), form="date"), (1,), "x ≥ 1970-01-02"),
-        (Feature("x", "category", ("a", "b", "c", "d")), (0, 1, 3), "x is a, b or d"),
-        (Feature("x", "category", ("blank", "a or b")), (0, 1), 'x is "blank" or "a or b"'),
-        (Feature("x", "category", ("a", "(other)"), other=True), (1, 2), "x is not a"),
+        (Numeric("x", cuts=(0.1234567891,)), (0,), "x < 0.1234567891"),
+        (Numeric("x", cuts=(2.5e6,)), (1, 2), "x ≥ 2500000 or blank"),
+        (Numeric("x", cuts=(1.0,)), (0, 1), "x is not blank"),
+        (Datetime("x", cuts=(86400.0,), form="date"), (1,), "x ≥ 1970-01-02"),
+        (Categorical("x", ("a", "b", "c", "d")), (0, 1, 3), "x is a, b or d"),
+        (Categorical("x", ("blank", "a or b")), (0, 1), 'x is "blank" or "a or b"'),
+        (Categorical("x", ("a", "(other)"), other=True), (1, 2), "x is not a"),
     ],
 )
 def test_the_words_are_exact(feature, entries, words):

@@ -10,7 +10,7 @@ from Orange.data.pandas_compat import table_to_frame
 
 from orangecontrib.weightedbayes import PairwiseNaiveBayesLearner, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.estimators import PairwiseNB, WeightedNB
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Numeric
 from tests.scorecard.cards import card_of
 from tests.tables import each_learner, mixed, probs
 
@@ -66,7 +66,7 @@ def test_wrong_arguments_and_no_rows():
 
 
 def test_by_attribute_each_pair_is_shared_between_its_two():
-    features = [Feature(name, "number", cuts=(0.5,)) for name in "abcdefgh"]
+    features = [Numeric(name, cuts=(0.5,)) for name in "abcdefgh"]
     card = card_of(features, pairs=[("a", "b"), ("h", "a")])
     X = (np.random.default_rng(0).random((40, 8)) < 0.2) * [1.0, 0, 0, 0, 1, 1, 0, 0]
     frame = pd.DataFrame(X, columns=list("abcdefgh"))

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from orangecontrib.weightedbayes.export.marks import PLOT_METADATA
 from orangecontrib.weightedbayes.export.saving import FORMATS, check_replaceable
 from orangecontrib.weightedbayes.export.sql import DIALECTS
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Categorical, Numeric
 from orangecontrib.weightedbayes.scorecard import Scorecard
 from tests.scorecard.cards import awkward, card_of
 
@@ -38,7 +38,7 @@ def test_a_saved_query_keeps_the_line_breaks_in_its_texts(tmp_path):
 def test_a_refusal_leaves_the_old_file(tmp_path, name, dialect, message):
     (tmp_path / name).write_text("old")
     with pytest.raises(ValueError, match=message):
-        card_of([Feature("x", "number", cuts=())]).save(tmp_path / name, dialect=dialect)
+        card_of([Numeric("x", cuts=())]).save(tmp_path / name, dialect=dialect)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
@@ -63,7 +63,7 @@ def test_an_absent_file_an_empty_one_and_our_own_may_be_replaced(tmp_path, exten
     assert is_replaceable(path)
     path.touch()
     assert is_replaceable(path)
-    card_of([Feature("x", "category", ("a;\nb", "c"))]).save(path)
+    card_of([Categorical("x", ("a;\nb", "c"))]).save(path)
     assert is_replaceable(path)
 
 

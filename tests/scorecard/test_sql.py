@@ -15,7 +15,7 @@ from sqlglot import exp
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.common.messages import DataWarning
 from orangecontrib.weightedbayes.export.sql import DIALECTS
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Categorical, Numeric, Word
 from orangecontrib.weightedbayes.model.points import Condition, Line, Points, point_tables
 from orangecontrib.weightedbayes.model.terms import Term
 from tests.scorecard.cards import (
@@ -64,32 +64,32 @@ def test_cuts_are_exact_to_the_last_bit(database):
     short = random.integers(1, 10**6, 100) / 10.0 ** random.integers(1, 7, 100)
     long = random.normal(size=100) * 10.0 ** random.integers(-20, 20, 100)
     cuts = np.unique([*short, *long])
-    card = card_of([Feature("x", "number", cuts=tuple(cuts))])
+    card = card_of([Numeric("x", cuts=tuple(cuts))])
     database.check(card, pd.DataFrame({"x": [*cuts, *np.nextafter(cuts, -np.inf)]}))
 
 
 @only("sqlite", "duckdb", "postgres", *SPARK)
 def test_nan_is_missing_and_infinity_is_a_number(database):
-    card = card_of([Feature("x", "number", cuts=(0.0, np.inf))])
+    card = card_of([Numeric("x", cuts=(0.0, np.inf))])
     database.check(card, pd.DataFrame({"x": [np.nan, -np.inf, 1e308, np.inf]}))
 
 
 @pytest.mark.parametrize("kind", ["INTEGER", DOUBLE, "NUMERIC(5, 2)", "TEXT"])
 def test_numbers_and_numeric_categories_in_columns_of_any_type(database, kind):
-    categories = Feature("c", "category", ("0", "1.0", "007", "other"))
-    card = card_of([categories, Feature("x", "number", cuts=(1.0, 6.5))])
+    categories = Categorical("c", ("0", "1.0", "007", "other"))
+    card = card_of([categories, Numeric("x", cuts=(1.0, 6.5))])
     frame = cycled({"c": [0, 1, 7, 8, None], "x": [0, 1, 6, 7, None]})
     database.check(card, frame, {"c": kind, "x": kind})
 
 
 def test_codes_too_long_for_a_double_stay_apart(database):
     codes = [2**60 + i for i in range(3)]
-    card = card_of([Feature("c", "category", tuple(map(str, codes[:2])))])
+    card = card_of([Categorical("c", tuple(map(str, codes[:2])))])
     database.check(card, cycled({"c": codes}), {"c": "BIGINT"})
 
 
 def test_an_imported_csv_files_blank_texts_are_no_zeros(database):
-    card = card_of([Feature("x", "number", cuts=(1.0,))])
+    card = card_of([Numeric("x", cuts=(1.0,))])
     database.check(card, pd.DataFrame({"x": ["0", "1.0", "1e1", "", "?", "NA"]}), {"x": "TEXT"})
 
 
@@ -101,12 +101,12 @@ def test_a_collation_that_ignores_case_does_not_merge_categories(database):
             "(provider = icu, locale = 'und-u-ks-level2', deterministic = false)"
         )
     collation = "utf8mb4_general_ci" if database.dialect == "mysql" else "nocase"
-    card = card_of([Feature("c", "category", ("a", "A"))])
+    card = card_of([Categorical("c", ("a", "A"))])
     database.check(card, pd.DataFrame({"c": ["a", "A"]}), {"c": f"TEXT COLLATE {collation}"})
 
 
 def test_hundreds_of_terms_and_more_than_sqlites_sums_can_be_deep(database):
-    features = [Feature(f"x{i}", "number", cuts=(0.0,)) for i in range(150)]
+    features = [Numeric(f"x{i}", cuts=(0.0,)) for i in range(150)]
     pairs = [(f"x{i}", f"x{i + step}") for i in range(125) for step in range(1, 8)]
     card = card_of(
         features, pairs=pairs if database.dialect == "sqlite" else pairs[:150], scale=0.05
@@ -116,18 +116,18 @@ def test_hundreds_of_terms_and_more_than_sqlites_sums_can_be_deep(database):
 
 
 def test_many_classes(database):
-    card = card_of([Feature("x", "number", cuts=(0.0,))], [str(k) for k in range(201)])
+    card = card_of([Numeric("x", cuts=(0.0,))], [str(k) for k in range(201)])
     database.check(card, pd.DataFrame({"x": [-1.0, 1.0]}))
 
 
 @pytest.mark.parametrize("intercept", [[0, 0, 0], [-1, 2, 2], [-np.inf, 0, 0], [0, -np.inf, 1]])
 def test_ties_go_to_the_first_class_and_one_without_rows_gets_nothing(database, intercept):
-    card = card_of([Feature("x", "number", cuts=())], "abc", scale=0, intercept=np.array(intercept))
+    card = card_of([Numeric("x", cuts=())], "abc", scale=0, intercept=np.array(intercept))
     database.check(card, pd.DataFrame({"x": [1.0, 2.0]}))
 
 
 def test_the_table_needs_only_the_attributes_that_count(database):
-    card = card_of([Feature(name, "number", cuts=(0.0,)) for name in "xy"])
+    card = card_of([Numeric(name, cuts=(0.0,)) for name in "xy"])
     card = replace(card, terms=(card.terms[0], Term(("y",), np.zeros((3, 2)))))
     database.check(card, pd.DataFrame({"x": [-1.0, 1.0]}))
 
@@ -137,7 +137,7 @@ def test_text_stays_text(database):
 
 
 def test_added_columns_get_names_of_their_own(database):
-    features = [Feature(name, "number", cuts=(0.0,)) for name in ("Prediction", "top score")]
+    features = [Numeric(name, cuts=(0.0,)) for name in ("Prediction", "top score")]
     card = card_of(features, ["a", "A", "é" * 70 + "1", "é" * 70 + "2"])
     frame = pd.DataFrame({"Prediction": [1.0], "top score": [-1.0], "value": ["kept"]})
     names = database.check(card, frame, table="results")
@@ -175,7 +175,7 @@ def test_a_model_with_preprocessors_says_which_columns_it_expects():
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_comments_are_the_same_whatever_the_names_and_categories(dialect):
     def comments(word):
-        features = [Feature(word, "category", (word, "b")), Feature("x", "number", cuts=(0.0,))]
+        features = [Categorical(word, (word, "b")), Numeric("x", cuts=(0.0,))]
         card = card_of(features, [word, "b"], preprocessed=True, class_shift=np.array([0, 1.0]))
         tokens = sqlglot.tokenize(card.to_sql(word, dialect), dialect)
         return [" ".join(comment.split()) for token in tokens for comment in token.comments]
@@ -188,7 +188,7 @@ def test_comments_are_the_same_whatever_the_names_and_categories(dialect):
 
 @only("sqlite", "duckdb", "postgres", "mysql")
 def test_a_view_never_gives_a_tables_old_results_back(database):
-    card = card_of([Feature("x", "number", cuts=(0.0,))])
+    card = card_of([Numeric("x", cuts=(0.0,))])
     frame = pd.DataFrame({"Prediction": ["old"] * 2, "x": [-1.0, 1.0], "P(yes)": ["old"] * 2})
     database.load(card, frame, {}, "loaded")
     database.cursor.execute("CREATE TABLE scored_before AS SELECT * FROM loaded")
@@ -253,28 +253,28 @@ def test_special_codes_and_groups_in_a_compact_models_lines(database):
 
 @only("sqlite", "duckdb", "postgres", "mysql")
 def test_a_query_after_preprocessors_runs_only_on_columns_that_say_so(database):
-    card = card_of([Feature("x", "number", cuts=(0.0,))], preprocessed=True)
+    card = card_of([Numeric("x", cuts=(0.0,))], preprocessed=True)
     frame = pd.DataFrame({"x": [-1.0, 1.0]})
     made = frame.add_suffix(" (preprocessed)")
     assert_as_the_model(database.results(card, made, table="made")[1], card, frame)
     with pytest.raises(Exception, match=r"x \(preprocessed\)"):
         database.results(card, frame)
     with pytest.raises(ValueError, match="read the raw column"):
-        card_of([Feature("x" * 63, "number", cuts=(0.0,))], preprocessed=True).to_sql("t")
+        card_of([Numeric("x" * 63, cuts=(0.0,))], preprocessed=True).to_sql("t")
 
 
 def test_what_looks_like_a_variable_stays_text(database):
-    card = card_of([Feature("${a}", "category", ("${b}", "", "$${c}"))], ["${d}", "e"])
+    card = card_of([Categorical("${a}", ("${b}", "", "$${c}"))], ["${d}", "e"])
     database.check(card, pd.DataFrame({"${a}": ["${b}", "", "$${c}", "$"]}), table="t")
 
 
 def test_spark_is_given_nothing_that_it_would_take_for_a_variable():
-    card = card_of([Feature("${a}", "category", ("${b}", "$${c}"))], ["${d}", "e"])
+    card = card_of([Categorical("${a}", ("${b}", "$${c}"))], ["${d}", "e"])
     assert "${" not in card.to_sql("${f}", "spark")
 
 
 def test_sql_server_is_not_given_more_constants_than_it_takes():
-    features = [Feature(name, "number", cuts=tuple(map(float, range(160)))) for name in "xy"]
+    features = [Numeric(name, cuts=tuple(map(float, range(160)))) for name in "xy"]
     with pytest.raises(ValueError, match="too large for SQL Server.*65,535"):
         card_of(features, pairs=[("x", "y")]).to_sql("t", "tsql")
 
@@ -292,6 +292,6 @@ def test_sql_server_is_not_given_more_constants_than_it_takes():
     ],
 )
 def test_refusals(names, table, dialect, message):
-    card = card_of([Feature(str(name), "word", cuts=(0.5,)) for name in names])
+    card = card_of([Word(str(name), cuts=(0.5,)) for name in names])
     with pytest.raises(ValueError, match=message):
         card.to_sql(table, dialect)

@@ -9,9 +9,15 @@ import pandas as pd
 import pytest
 
 from orangecontrib.weightedbayes.export.parts import NO_VALUE_WORDS
-from orangecontrib.weightedbayes.features import Feature, Spelling, is_unseen
-from orangecontrib.weightedbayes.features.cells import read
-from orangecontrib.weightedbayes.features.words import NO_VALUE
+from orangecontrib.weightedbayes.features import (
+    Categorical,
+    Datetime,
+    Numeric,
+    Spelling,
+    Word,
+    is_unseen,
+)
+from orangecontrib.weightedbayes.features.cells import NO_VALUE, read
 from tests.scorecard.cards import card_of, cycled
 from tests.scorecard.databases import DOUBLE, SPARK, assert_as_the_model, database, only  # noqa: F401
 
@@ -68,7 +74,7 @@ def check(database, feature, readable, unreadable=(), doubtful=()):
     if feature.kind == "time" or database.dialect == "sqlite":  # whose parser may be a bit off
         margin = 1e-4 if feature.kind == "time" else 1e-15 * np.abs(known)
         edges = [known - margin, known + margin]
-    card = card_of([feature._replace(cuts=tuple(np.unique(edges).tolist()))])
+    card = card_of([feature.replace(cuts=tuple(np.unique(edges).tolist()))])
     _, results = database.results(card, frame, {"x": "TEXT"})
     scored = np.array([row[0] is not None for row in results])
     assert frame["x"][scored & is_unseen(values)].tolist() == []
@@ -94,7 +100,7 @@ def test_numbers_in_either_spelling(database, decimal):
     marks = str.maketrans(".,", ",." if decimal == "comma" else ".,")
     good, bad = (cells.translate(marks).split("|") for cells in (POINT, NO_NUMBERS))
     good = [cell for cell in good if not cell.startswith(("12.34.", "1.23."))]  # lakhs have commas
-    feature = Feature("x", "number", cuts=(), spelling=Spelling(decimal))
+    feature = Numeric("x", cuts=(), spelling=Spelling(decimal))
     doubtful = [*damaged(good, "019.,' -+()%e$"), "1e999", "9" * 400, "1e-999", "１２"]
     check(database, feature, [*good, *BLANKS, "inf", "-Infinity"], bad, doubtful)
 
@@ -110,7 +116,7 @@ def test_numbers_in_either_spelling(database, decimal):
     ],
 )
 def test_units_and_whole_percents(database, spelling, good, bad):
-    feature = Feature("x", "number", cuts=(), spelling=spelling)
+    feature = Numeric("x", cuts=(), spelling=spelling)
     check(database, feature, good.split("|") + BLANKS, bad.split("|"))
 
 
@@ -125,9 +131,7 @@ def test_dates_and_times_in_either_order(database, order):
         bad += ["05.03.2024"]
     chance = random.Random(0)
     moments = [datetime(1600, 1, 1) + timedelta(seconds=chance.randrange(2**35)) for _ in range(50)]
-    feature = Feature(
-        "x", "time", cuts=(), spelling=Spelling(dates=order, last_year=order and 2030)
-    )
+    feature = Datetime("x", cuts=(), spelling=Spelling(dates=order, last_year=order and 2030))
     doubtful = [*damaged(good, "0139.,/ -+:Tz"), "Mon, 25 Mar 2024", "25th March 2024"]
     check(database, feature, [*good, *map(str, moments), *BLANKS, "0000-00-00"], bad, doubtful)
 
@@ -139,14 +143,14 @@ def test_the_written_out_blank_words_are_the_models():
 
 
 def test_a_typed_column_is_not_read_by_the_spelling(database):
-    amount = Feature("x", "number", cuts=(1.0, 2.0), spelling=Spelling("comma"))
-    card = card_of([amount, amount._replace(name="y"), amount._replace(name="flag")])
+    amount = Numeric("x", cuts=(1.0, 2.0), spelling=Spelling("comma"))
+    card = card_of([amount, amount.replace(name="y"), amount.replace(name="flag")])
     frame = cycled({"x": [1.234, 0.5, None], "y": [1.234, 1234, None], "flag": [True, False]})
     database.check(card, frame, {"x": DOUBLE, "y": "NUMERIC(8, 3)", "flag": "BOOLEAN"})
 
 
 def test_one_unreadable_cell_leaves_only_its_own_row_without_results(database):
-    features = [Feature("x", "number", cuts=(1.0,)), Feature("w", "word", cuts=(0.5,))]
+    features = [Numeric("x", cuts=(1.0,)), Word("w", cuts=(0.5,))]
     card = card_of(features, "abc", [("x", "w")], intercept=np.array([-np.inf, 0, 1]))
     frame = pd.DataFrame({"x": ["2", "many", "0", "NA"], "w": ["1", "0", "twice", ""]})
     _, results = database.results(card, frame, {"x": "TEXT", "w": "TEXT"})
@@ -156,8 +160,8 @@ def test_one_unreadable_cell_leaves_only_its_own_row_without_results(database):
 
 @pytest.mark.parametrize("other", [False, True])
 def test_categories_that_are_padded_respelt_blank_or_unseen(database, other):
-    feature = Feature("c", "category", (*KNOWN.split("|"), "(unknown)", "(other)"), other=other)
-    card = card_of([feature, Feature("x", "number", cuts=(0.0,))], pairs=[("x", "c")])
+    feature = Categorical("c", (*KNOWN.split("|"), "(unknown)", "(other)"), other=other)
+    card = card_of([feature, Numeric("x", cuts=(0.0,))], pairs=[("x", "c")])
     cells = RESPELT.split("|")
     cells += [] if database.dialect == "postgres" else ["red\0\0", "\0r\0e\0d", "\0"]
     database.check(card, cycled({"c": [*cells, None], "x": [-1.0, 1.0, None]}))
@@ -166,7 +170,7 @@ def test_categories_that_are_padded_respelt_blank_or_unseen(database, other):
 @only("duckdb", "postgres", "mysql", *SPARK)
 def test_a_float32_falls_where_the_number_that_it_shows_would(database):
     cuts = (0.1, 0.3, 0.7, 2.45, 20.675)
-    card = card_of([Feature("x", "number", cuts=cuts), Feature("c", "category", ("0.7", "0.1"))])
+    card = card_of([Numeric("x", cuts=cuts), Categorical("c", ("0.7", "0.1"))])
     database.check(card, cycled({"x": [*cuts, 0.69999], "c": cuts}), {"x": "REAL", "c": "REAL"})
 
 
@@ -179,7 +183,7 @@ def test_times_do_not_move_with_the_sessions_zone(database):
     }[database.dialect]
     noon = datetime(2024, 2, 1, 12)
     cuts = tuple((noon - datetime(1970, 1, 1)).total_seconds() + s for s in (0, 1))
-    card = card_of([Feature(name, "time", cuts=cuts) for name in ("zoned", "plain")])
+    card = card_of([Datetime(name, cuts=cuts) for name in ("zoned", "plain")])
     moments = [str(noon + timedelta(seconds=s)) for s in (-1, 0, 1)] + [None]
     frame = cycled({"zoned": moments, "plain": moments})
     database.cursor.execute(set_zone.format(0))
@@ -193,9 +197,9 @@ def test_times_do_not_move_with_the_sessions_zone(database):
 @only("mysql")
 @pytest.mark.parametrize("mode", ["TRADITIONAL", "ANSI,NO_BACKSLASH_ESCAPES"])
 def test_mysqls_bits_enums_and_modes(database, mode):
-    flag = Feature("flag", "category", ("False", "True"))
-    features = [flag, Feature("bit", "number", cuts=(0.5,)), Feature("x", "number", cuts=(0.5,))]
-    features += [Feature(name, "category", ("2", "a\\b", "é")) for name in ("enum", "old")]
+    flag = Categorical("flag", ("False", "True"))
+    features = [flag, Numeric("bit", cuts=(0.5,)), Numeric("x", cuts=(0.5,))]
+    features += [Categorical(name, ("2", "a\\b", "é")) for name in ("enum", "old")]
     texts = ["2", "a\\b", "é", None]
     cells = {"flag": [1, 0, None], "bit": [0, 1, None], "x": ["", "0", "\t1"]}
     frame = cycled(cells | {"enum": texts, "old": texts})

@@ -16,7 +16,7 @@ from orangecontrib.weightedbayes import (
     TextNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Categorical, Datetime, Numeric
 from orangecontrib.weightedbayes.model.terms import Term
 from orangecontrib.weightedbayes.report.conditionals import conditionals
 from tests.scorecard.cards import AWKWARD, card_of
@@ -90,7 +90,7 @@ def test_every_attribute_of_a_small_model_is_there(learner):
 
 def test_neighbouring_bins_with_equal_scores_are_listed_as_one():
     scores = np.array([[0, 1], [0, 2], [0, 2], [0, 2], [0, 0.0]])
-    feature = Feature("x", "number", cuts=(1.0, 2.0, 3.0))
+    feature = Numeric("x", cuts=(1.0, 2.0, 3.0))
     term = Term(("x",), scores, counts=np.ones((5, 2)), weight=1.0)
     card = Scorecard(("no", "yes"), np.zeros(2), (feature,), (term,))
     listed = card.effects_frame()[["value", "effect", "rows"]].to_numpy().tolist()
@@ -107,10 +107,8 @@ def test_pairs_and_words():
 @pytest.mark.parametrize("n_classes", [1, 2, 5, 300])
 def test_it_fits_a_terminal_and_stays_short(n_classes):
     names = [*AWKWARD, "\x1b[2J\x07", "\u202eabc", "\ud800", "아주 긴 이름" * 30, "가" * 7]
-    features = [
-        Feature(f"{name} {i}", "category", tuple(names)) for i in range(9) for name in names
-    ]
-    features.append(Feature("curve", "number", cuts=tuple(map(float, range(300)))))
+    features = [Categorical(f"{name} {i}", tuple(names)) for i in range(9) for name in names]
+    features.append(Numeric("curve", cuts=tuple(map(float, range(300)))))
     classes = [f"{names[-1 - i % len(names)]}{i}" for i in range(n_classes)]
     lines = card_of(features, classes, target=names[-2]).summary().splitlines()
     assert len(lines) < 170 and max(map(cells, lines)) < 80
@@ -121,6 +119,6 @@ def test_it_fits_a_terminal_and_stays_short(n_classes):
 
 def test_a_long_range_keeps_both_its_ends():
     cuts = 1424463750.0, 1424543820.0
-    when = Feature("when", "time", cuts=cuts, form="date and time")
+    when = Datetime("when", cuts=cuts, form="date and time")
     text = card_of([when], [f"class no. {i}" for i in range(4)]).summary()
     assert "  2015-02-20 20:22:30 -\n  2015-02-21 18:37:00 " in text

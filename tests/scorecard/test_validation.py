@@ -22,7 +22,7 @@ from sklearn.datasets import load_iris
 from sklearn.model_selection import train_test_split
 
 from orangecontrib.weightedbayes.estimators import PairwiseNB, RefinedNB, TextNB, WeightedNB
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Categorical, Numeric, Word
 from orangecontrib.weightedbayes.model.terms import Term
 from orangecontrib.weightedbayes.report.plotting import Theme
 from orangecontrib.weightedbayes.report.plotting.validation import draw_validation
@@ -64,9 +64,9 @@ def psi(then, now):
 
 def by_hand():
     features = (
-        Feature("x", "number", cuts=(10.0,), span=(0.0, 20.0), special=(-9.0,)),
-        Feature("job", "category", ("clerk", "cook")),
-        Feature("idle", "number", cuts=(), span=(0.0, 1.0)),
+        Numeric("x", cuts=(10.0,), span=(0.0, 20.0), special=(-9.0,)),
+        Categorical("job", ("clerk", "cook")),
+        Numeric("idle", cuts=(), span=(0.0, 1.0)),
     )
     x = [[30, 10], [10, 30], [5, 5], [5, 5]]
     job = [[40, 20], [10, 30], [0, 0]]
@@ -281,7 +281,7 @@ def test_the_ranking_stays_small_and_close():
 
 def test_sparse_words_count_as_dense_ones_and_stay_short():
     random, n = np.random.default_rng(0), 5000
-    features = [Feature(f"word {i}", "word", cuts=(0.5,)) for i in range(n)]
+    features = [Word(f"word {i}", cuts=(0.5,)) for i in range(n)]
     scores, counts = random.normal(size=(n, 3, 2)), np.array([[90, 80], [10, 20], [0, 0]])
     terms = [Term((f.name,), own, counts) for f, own in zip(features, scores, strict=True)]
     card = Scorecard(("a", "b"), np.zeros(2), features, terms, class_counts=np.array([100, 100]))

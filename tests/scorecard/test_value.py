@@ -10,9 +10,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
+from orangecontrib.weightedbayes.features import Numeric
 from orangecontrib.weightedbayes.model.card import Card
 from orangecontrib.weightedbayes.model.merging import with_bins_merged
-from orangecontrib.weightedbayes.scorecard import Condition, Feature, Scorecard, Term
+from orangecontrib.weightedbayes.scorecard import Condition, Scorecard, Term
 from tests.scorecard.compact import compact_card
 
 CARD = compact_card()
@@ -90,7 +91,7 @@ def test_what_a_card_was_made_from_can_change_without_it():
     cuts, scores = [1.0], np.zeros((3, 2))
     view = scores[:]
     view.flags.writeable = False
-    card = Scorecard(("a", "b"), [0, 0], [Feature("x", "number", cuts=cuts)], [Term(["x"], view)])
+    card = Scorecard(("a", "b"), [0, 0], [Numeric("x", cuts=cuts)], [Term(["x"], view)])
     cuts[0], scores[0, 0] = 5.0, 5.0
     assert card.features[0].cuts == (1.0,) and not card.terms[0].scores.any()
 
@@ -110,7 +111,7 @@ def test_an_unknown_key_is_refused_unless_it_is_about_the_fit(path):
 
 
 def test_bins_are_merged_where_all_their_terms_agree():
-    x, z = Feature("x", "number", cuts=(1, 2, 3, 4)), Feature("z", "number", cuts=(0,))
+    x, z = Numeric("x", cuts=(1, 2, 3, 4)), Numeric("z", cuts=(0,))
     own = np.outer([1, 1, 1, 2, 2, 2], [0, 1])
     pair = np.zeros((3, 6, 2))
     pair[0, 2:5, 1] = 3

@@ -16,7 +16,7 @@ from Orange.preprocess import Normalize
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.common.messages import DataWarning
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Categorical, Numeric, Word
 from orangecontrib.weightedbayes.model.terms import About
 from tests.scorecard.cards import (
     AWKWARD,
@@ -52,23 +52,21 @@ def tie():
 
 def numbered():
     features = [
-        Feature("c", "category", ("01", "2.0", "1-2")),
-        Feature("x", "number", cuts=(np.inf,)),
+        Categorical("c", ("01", "2.0", "1-2")),
+        Numeric("x", cuts=(np.inf,)),
     ]
     return card_of(features), cycled({"c": ["01", 1, "2.00", "1-2"], "x": [1e300, " NA", None]})
 
 
 def respelt():
     known = ("red", "Red", "New York", "(other)")
-    features = [
-        Feature(name, "category", known, other=name == "pooled") for name in ("c", "pooled")
-    ]
+    features = [Categorical(name, known, other=name == "pooled") for name in ("c", "pooled")]
     cells = ["\tRed\xa0", "RED", "new york ", "New  York", "n/a"]
     return card_of(features, pairs=[("c", "pooled")]), cycled({"c": cells, "pooled": cells[::-1]})
 
 
 def unreadable():
-    return card_of([Feature("x", "number", cuts=(1.0,))]), cycled({"x": ["many"]})
+    return card_of([Numeric("x", cuts=(1.0,))]), cycled({"x": ["many"]})
 
 
 def compact(n_classes):
@@ -187,7 +185,7 @@ def test_a_compact_models_calculator_adds_its_whole_points(recalculated, tmp_pat
 
 @pytest.mark.parametrize("classes", ["ab", "abc"])
 def test_the_tables_hold_the_effects_that_are_shown_elsewhere(tmp_path, classes):
-    card = card_of([Feature("c", "category", ("x", "y"))], classes)
+    card = card_of([Categorical("c", ("x", "y"))], classes)
     card.to_excel(tmp_path / "a.xlsx")
     table = pd.read_excel(tmp_path / "a.xlsx", "Scores")
     for k, name in enumerate(classes):
@@ -206,7 +204,7 @@ def test_neighbouring_bins_with_equal_scores_are_listed_as_one(tmp_path):
 
 @pytest.mark.parametrize("odd", ["\0", "\x01", "\x0b", "\x1b", "\uffff", "\ud800", "<r>\x02</r>"])
 def test_a_control_character_in_any_name_leaves_the_file_sound(tmp_path, odd):
-    features = [Feature(f"{odd}{i}", "category", (odd, "b")) for i in range(2)]
+    features = [Categorical(f"{odd}{i}", (odd, "b")) for i in range(2)]
     pairs, about = [(f"{odd}0", f"{odd}1")], About(data=odd, warnings=(odd,))
     card = card_of(features, [odd, f"{odd}b"], pairs, target=odd, about=about)
     card.to_excel(path := tmp_path / "a.xlsx")
@@ -248,9 +246,9 @@ def test_a_model_with_preprocessors_says_which_columns_it_expects(tmp_path):
 @pytest.mark.parametrize(
     "features, message",
     [
-        ([Feature(f"w{i}", "word", cuts=(0.5,)) for i in range(2000)], "2,000 attributes"),
-        ([Feature("id", "category", tuple(map(str, range(200_000))))], "400,002 scores"),
-        ([Feature("c", "category", ("x" * 40_000,))], "A cell holds 32,767 letters"),
+        ([Word(f"w{i}", cuts=(0.5,)) for i in range(2000)], "2,000 attributes"),
+        ([Categorical("id", tuple(map(str, range(200_000))))], "400,002 scores"),
+        ([Categorical("c", ("x" * 40_000,))], "A cell holds 32,767 letters"),
     ],
 )
 def test_a_refusal_leaves_the_old_file(tmp_path, features, message):

@@ -18,7 +18,7 @@ from sklearn.metrics import roc_auc_score
 
 from orangecontrib.weightedbayes import Scorecard, ScorecardModel, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.export.saving import contents
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Word
 from orangecontrib.weightedbayes.widgets.exporting import orders
 from orangecontrib.weightedbayes.widgets.owexportmodel import OWExportModel
 from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel
@@ -192,7 +192,7 @@ def test_a_model_that_no_file_would_equal_is_refused(orange, tmp_path, learner, 
 
 
 def test_failures_are_shown_until_a_save_works(orange, tmp_path):
-    card = card_of([Feature(f"w{i}", "word", cuts=(0.5,)) for i in range(1601)])
+    card = card_of([Word(f"w{i}", cuts=(0.5,)) for i in range(1601)])
     widget = exporter(orange, ScorecardModel.from_scorecard(card))
     for name, cause in ("a.sql", "too large for SQL"), ("absent/a.json", "No such file"):
         save_as(widget, tmp_path / name)

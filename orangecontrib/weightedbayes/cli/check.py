@@ -7,12 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from ..common.messages import listing
-from ..common.names import find, require
+from ..common.names import require
 from ..export.saving import check_replaceable
-from ..features import Feature, Spelling, cells
+from ..features import Numeric
 from ..io.files import Files
 from ..io.roles import Choices
 from ..io.scoring import Chunk, chunks_to_score
@@ -77,9 +76,7 @@ def _validated(card: Scorecard, options: Namespace) -> Validation:
             for (chunk, X, progress), weights in _chunks(card, options):
                 columns = list(chunk.columns)
                 target = require(options.target, columns) if options.target else card.target
-                if isinstance(X, np.ndarray):
-                    _read_idle(card, idle, chunk, X)
-                else:
+                if not isinstance(X, np.ndarray):
                     columns = [name for name in columns if name not in idle]
                 validator.add(X, classes_in(chunk, target), weights)
                 terminal.show_progress(progress, "checking")
@@ -94,7 +91,7 @@ def _chunks(card: Scorecard, options: Namespace) -> Iterator[tuple[Chunk, np.nda
     source = loading.opened(options.file, Choices.of(options), card.positions)
     weight, own, start = options.weight, None, 0
     if isinstance(source, Files):
-        chunks = chunks_to_score(card, source, Spelling(options.decimal, options.dates))
+        chunks = chunks_to_score(card, source, options.decimal, options.dates)
         marked = (name for name, heading in source.headings.items() if heading.role == "weight")
         weight = weight or next(marked, None)
     else:
@@ -106,18 +103,9 @@ def _chunks(card: Scorecard, options: Namespace) -> Iterator[tuple[Chunk, np.nda
         rows, start = slice(start, start + len(chunk.cells)), start + len(chunk.cells)
         if weight:
             column = chunk.cells[require(weight, list(chunk.cells))]
-            spelling = Spelling(options.decimal)
-            yield chunk, cells.read(column, Feature(weight, "number", spelling=spelling))
+            yield chunk, Numeric(weight).with_options(options.decimal, None).read(column)
         else:
             yield chunk, None if own is None else own[rows]
-
-
-def _read_idle(card: Scorecard, idle: set[str], chunk: pd.DataFrame, X: np.ndarray) -> None:
-    """Fill in the attributes without effect, which scoring leaves blank."""
-    columns = list(chunk.columns)
-    for name in idle:
-        if column := find(name, columns):
-            X[:, card.positions[name]] = cells.read(chunk[column], card.feature(name))
 
 
 def _judged(found: Validation, limit: float) -> int:

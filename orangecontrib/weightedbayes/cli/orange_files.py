@@ -13,8 +13,8 @@ from Orange.data.io_base import DataTableMixin
 
 from ..arff import ArffReader
 from ..common.messages import listing, warn
+from ..features.cells import name_of
 from ..features.screening import left_out_note
-from ..features.words import name_of
 from ..fit.recipes import Dataset, Weighted
 from ..io.files import Files
 from ..io.layout import Heading

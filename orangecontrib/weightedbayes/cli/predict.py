@@ -18,10 +18,8 @@ from ..common.matrices import Matrix
 from ..common.messages import warn
 from ..common.names import require
 from ..common.writing import replacing
-from ..features import Spelling
-from ..features.cells import Cells
+from ..features.cells import Cells, name_of
 from ..features.profiles import Profile
-from ..features.words import name_of
 from ..io.files import Files
 from ..io.roles import Choices
 from ..io.scoring import chunks_to_score
@@ -86,7 +84,7 @@ def run(options: Namespace) -> int:
 def _write(card: Scorecard, options: Namespace, towards: int | None, file: TextIO) -> None:
     source = loading.opened(options.file, Choices.of(options), card.positions)
     if isinstance(source, Files):
-        chunks = chunks_to_score(card, source, Spelling(options.decimal, options.dates))
+        chunks = chunks_to_score(card, source, options.decimal, options.dates)
     else:
         from . import orange_files
 

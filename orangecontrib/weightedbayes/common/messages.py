@@ -46,6 +46,12 @@ def collecting_cautions() -> Iterator[list[str]]:
         _collected.reset(token)
 
 
+def require(holds: object, otherwise: str) -> None:
+    """Raise a ValueError unless something holds."""
+    if not holds:
+        raise ValueError(otherwise)
+
+
 def listing(names: Collection[object], most: int = 5) -> str:
     """Quote names for a message, cutting a long list short."""
     shown = ", ".join(f"'{name}'" for name in list(names)[:most])

@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..common.matrices import Matrix
 from ..common.messages import caution, warn
-from ..features.deciding import read_columns, texts_of
-from ..features.words import name_of
+from ..features.cells import name_of
+from ..features.inference import read_columns, texts_of
 from ..fit.recipes import Dataset, Recipe
 from ..fit.recipes.declaring import declare, parameters_of
 from ..fit.sources import Source, fit_source

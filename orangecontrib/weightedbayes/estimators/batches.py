@@ -9,7 +9,6 @@ import pandas as pd
 import scipy.sparse as sp
 
 from ..features import Feature
-from ..features.cells import read_training
 from ..fit.recipes.dataset import check_weights
 from ..fit.sources import Batch
 from . import inputs
@@ -59,4 +58,4 @@ def read_column(column: pd.Series, feature: Feature) -> tuple[Feature, np.ndarra
     # Floats are counted as they are, since widening a float32 would take longer than counting it.
     if feature.kind == "number" and column.dtype in (np.float32, np.float64):
         return feature, column.to_numpy()
-    return read_training(column, feature)
+    return feature.learn(column)

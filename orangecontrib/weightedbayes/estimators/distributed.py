@@ -12,8 +12,8 @@ import pandas as pd
 
 from ..common.blocks import Progress, no_progress
 from ..common.messages import warn
-from ..features import Feature
-from ..features.deciding import checked_types, decide
+from ..features import Feature, Numeric
+from ..features.inference import checked_types, infer
 from ..features.profiles import Profile
 from . import inputs
 from .batches import Part
@@ -93,7 +93,7 @@ def source_of(
     )
     parts = [dask.delayed(_part)(frame, list(empty.columns)) for frame in joined.to_delayed()]
     names = list(map(str, empty.columns))
-    target = inputs.target_of(others[0], [Feature(name, "number") for name in names])
+    target = inputs.target_of(others[0], [Numeric(name) for name in names])
     types = checked_types({k: v for k, v in (types or {}).items() if k != target}, names)
     profiles = {name: Profile.of(empty.iloc[:, i]) for i, name in enumerate(names)}
     # Text shows its kind only in its cells, which takes a pass of its own.
@@ -107,7 +107,7 @@ def source_of(
         probe = DaskPartitions(parts, [], target)
         found = probe.reduce(partial(_profiles, untold), _merged, [], no_progress)
         profiles |= {names[i]: profile for i, profile in zip(untold, found, strict=True)}
-    features, notes = decide(profiles, types)
+    features, notes = infer(profiles, types)
     for text in notes:
         warn(text)
     return DaskPartitions(parts, features, target)

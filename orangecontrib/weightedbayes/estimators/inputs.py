@@ -11,11 +11,11 @@ from sklearn.utils import check_array, column_or_1d
 
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import warn
-from ..features import Feature
-from ..features.deciding import checked_types, schema_of
+from ..features import Feature, Numeric
+from ..features.categorical import caseless
+from ..features.cells import as_shown, name_of
 from ..features.frames import as_frame, as_series
-from ..features.numbers import as_shown
-from ..features.words import caseless, name_of
+from ..features.inference import checked_types, schema_of
 
 #: scikit-learn 1.6 renamed the argument.
 FINITE = next(name for name in inspect.signature(check_array).parameters if "all_finite" in name)
@@ -79,7 +79,7 @@ def features_of(
     if not isinstance(X := framed(X, types), pd.DataFrame):
         names = default_names(X.shape[1])
         checked_types(types, names)
-        return tuple(Feature(name, "number") for name in names)
+        return tuple(Numeric(name) for name in names)
     features, notes = schema_of(X, types, finds_text=finds_text)
     for text in notes:
         warn(text)

@@ -11,8 +11,7 @@ import pandas as pd
 
 from ..common.blocks import Progress, stage
 from ..features import Feature
-from ..features.numbers import as_shown
-from ..features.words import name_of
+from ..features.cells import as_shown, name_of
 from ..fit.drawing import stratified
 from ..fit.recipes import Dataset, Recipe
 from ..fit.sources import Batch, Grid, Tally

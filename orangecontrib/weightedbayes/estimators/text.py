@@ -48,7 +48,7 @@ class TextNB(ScorecardClassifier):
                 f"but got {len(set(words)):,} in a list of {len(words):,}."
             )
         names = dict(zip(self._column_names, words, strict=True))
-        features = tuple(feature._replace(name=names[feature.name]) for feature in card.features)
+        features = tuple(feature.replace(name=names[feature.name]) for feature in card.features)
         self.scorecard_ = replace(
             card,
             features=features,

@@ -195,7 +195,7 @@ def _set_by_hand(card: Card) -> Iterator[str]:
             if feature.categories is None:
                 cuts = ", ".join(map(feature.text, feature.cuts or ()))
                 yield f"{name} is cut only at {cuts}." if cuts else f"{name} is not cut."
-        for code in map(feature.text, feature.special):
+        for code in map(feature.text, feature.codes):
             yield f"In {name}, {code} is a special code, with a score of its own."
     if (pairs := settings.get("pairs")) is not None:
         named = "; ".join(f"“{first}” with “{second}”" for first, second in pairs)

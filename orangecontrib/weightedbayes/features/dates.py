@@ -1,57 +1,93 @@
-"""Dates and times of day as people write them. Without a zone, a time is in UTC."""
+"""The format of a column of dates, and times of day. Without a zone, a time is in UTC."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime
 from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .features import DAY, EPOCH, UNSEEN, Spelling
-from .words import NO_VALUE, tidy
+from .cells import UNSEEN, tidy
 
-_MONTHS = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
-_PART = r"(\d\d?|\d{4}|[a-z]{3,9})"
-#: 1.2.10 is a version.
-_DATE = re.compile(
-    r"(?i)(?!\d\.\d+\.\d\d$)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-    rf"{_PART}(?:st|nd|rd|th)?[./ 년年-]+{_PART}(?:st|nd|rd|th)?[./, 월月-]+(\d{{4}}|\d\d?)[.일日]?"
-    r"(?:[ T,]+(.+))?"
+DAY = 24 * 60 * 60
+EPOCH = datetime(1970, 1, 1)
+#: The seconds from 1970 that the years 1 to 9998 span.
+FIRST_SECOND, LAST_SECOND = -62_135_596_800, 253_370_764_800
+#: The values of `--dates`.
+ORDERS = ("day-first", "month-first")
+ISO, DIGITS = "%Y-%m-%d", "%Y%m%d"
+#: The middle of a column's two-digit years lies at most this far in the future.
+YEARS_AHEAD = 15
+
+_MONTHS = "january february march april may june july august september october november december"
+#: `strptime` knows the names of the user's locale only, so names reach it as these marks.
+_MARKS = {
+    month[:length]: f"<{number}>"
+    for number, month in enumerate(_MONTHS.split(), 1)
+    for length in (3, 4, 9)
+}
+_NAME = re.compile(
+    r"(?i)(?P<A>\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)|(?P<o>(?<=\d)(?:st|nd|rd|th)\b)|[a-z]{3,}"
 )
-_MONTH_OR_DIGITS = re.compile(r"(\d{4})-(\d\d)()|(\d{4})(\d\d)(\d\d)")
+#: A date as its parts and what stands between them. 1.2.10 is a version.
+_SHAPE = re.compile(
+    r"(?!\d\.\d+\.\d\d$)((?:<A>,? )?)(\d+|<\d+>)((?:<o>)?[./ 년年-]*)(\d+|<\d+>)"
+    r"(?:((?:<o>)?[./, 월月-]*)(\d+))?([.일日월月]?)"
+)
+_WITH_CLOCK = re.compile(r"(?s)(?:(.*?)[ T,:]+)??(\d\d?:\d\d.*)")
 _CLOCK = re.compile(
     r"(?i)(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?\s?(?:([ap])\.?m\.?)?"
     r" ?(?:z|utc|gmt)? ?(?:([+-])(\d\d):?(\d\d)?)?"
 )
-_ISO = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d:\d\d)?\n|\n)*+")
-#: Years of two digits may run this far into the future, if that many empty ones then follow.
-YEARS_AHEAD, EMPTY_YEARS = 15, 20
+_ALL_ISO = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d:\d\d)?\n)*+")
 
 
-def read_times(cells: np.ndarray, spelling: Spelling) -> np.ndarray:
-    """Return seconds since 1970: NaN for no value, and `UNSEEN` where a cell cannot be read."""
-    texts = [cell if isinstance(cell, str) else str(cell) for cell in cells]
-    if _ISO.fullmatch("\n".join([*texts, ""])):
-        with suppress(ValueError):  # 0000-00-00 only looks like a date
-            return seconds_of(np.array(texts, dtype="datetime64[s]"))
-    last_year = spelling.last_year or date.today().year
-    return np.array([_seconds(tidy(text), spelling.dates, last_year) for text in texts], float)
+class DateFormat(NamedTuple):
+    """How a column writes its dates. The default is the plain format, as in 2024-01-31.
+
+    Any date may be followed by a time such as 9:05, 2:30 PM or 14:30:00+01:00.
+
+    Attributes
+    ----------
+    pattern : str or None
+        As for `strptime`, but %Y may have two digits, %b is an English month in full or short, %A
+        is a weekday, and %o is the "st" of "1st". The empty pattern is for times without dates.
+        None accepts any, as models of format versions 1 and 2 do, and as `--dates` does.
+    order : {"day-first", "month-first"} or None
+        Chooses among the patterns, where any is accepted.
+    last_year : int or None
+        The latest year that two digits stand for. With None, that is the current one.
+    """
+
+    pattern: str | None = ISO
+    order: str | None = None
+    last_year: int | None = None
+
+    def parse(self, cells: np.ndarray) -> np.ndarray:
+        """Return each cell as seconds since 1970, or `UNSEEN` if it is not in this format."""
+        texts = [cell if isinstance(cell, str) else str(cell) for cell in cells]
+        if self.pattern == ISO and _ALL_ISO.fullmatch("\n".join([*texts, ""])):
+            with suppress(ValueError):  # 0000-00-00 only looks like a date
+                return seconds_of(np.array(texts, dtype="datetime64[s]"))
+        return np.array([self._seconds(tidy(text)) for text in texts], dtype=float)
+
+    def _seconds(self, text: str) -> float:
+        day, clock = _split(text)
+        last_year = self.last_year or date.today().year
+        patterns = patterns_of(day, self.order) if self.pattern is None else [self.pattern]
+        days = {_days(day, pattern, last_year) for pattern in patterns}
+        seconds = _clock(clock) if clock or not day else 0
+        if len(days) != 1 or seconds is None or (found := days.pop()) is None:
+            return UNSEEN
+        return found * DAY + seconds
+
+    @property
+    def is_valid(self) -> bool:
+        """Whether the fields, which may come from a file, make sense."""
+        typed = isinstance(self.pattern, str | None) and isinstance(self.last_year, int | None)
+        return typed and self.order in (None, *ORDERS)
 
 
 def seconds_of(times: np.ndarray | pd.Series) -> np.ndarray:
@@ -63,41 +99,76 @@ def seconds_of(times: np.ndarray | pd.Series) -> np.ndarray:
     return (times - np.datetime64(0, "s")) / np.timedelta64(1, "s")
 
 
-def is_time_of_day(cell: Any) -> bool:
-    """Tell a time that has no date."""
-    return _clock(tidy(str(cell))) is not None
+def date_formats(cells: np.ndarray, order: str | None) -> list[DateFormat]:
+    """List the formats that these cells might have, the plainest first. `order` is `--dates`."""
+    days = {_split(tidy(str(cell)))[0] for cell in cells}
+    patterns = {pattern for day in days for pattern in patterns_of(day, order)}
+    last_year = _last_year({int(day[-2:]) for day in days if _has_short_year(day)})
+    return [DateFormat(pattern, None, last_year) for pattern in sorted(patterns, key=_plainness)]
 
 
-def _seconds(text: str, order: str | None, last_year: int) -> float:
-    if found := _DATE.fullmatch(text):
-        day, clock = _day(*found.group(1, 2, 3), order, last_year), _clock(found[4] or "0:00")
-    elif found := _MONTH_OR_DIGITS.fullmatch(text):
-        year, month, number = found.groups()[:3] if found[1] else found.groups()[3:]
-        day, clock = _day(year, month, number or "1", order, last_year), 0
-    else:
-        day, clock = 0, _clock(text)
-    if day is None or clock is None:
-        return np.nan if NO_VALUE.fullmatch(text) or text.startswith("0000-00-00") else UNSEEN
-    return day * DAY + clock
+def patterns_of(day: str, order: str | None) -> list[str]:
+    """Return the patterns that have the shape of a date; two if it does not show its order."""
+    if not day:
+        return [""]
+    if re.fullmatch(r"\d{8}", day):
+        return [DIGITS]
+    if not (found := _SHAPE.fullmatch(_marked(day))):
+        return []
+    before, first, gap, second, other_gap, third, after = found.groups("")
+    shape = "".join(_part(part) for part in (first, second, third) if part)
+    fields = {"Ynn": ["Ymd"], "Ybn": ["Ybd"], "Yn": ["Ym"], "Yb": ["Yb"], "bY": ["bY"]}
+    fields |= {"nbY": ["dbY"], "nbn": ["dbY"], "bnY": ["bdY"], "bnn": ["bdY"], "nY": ["mY"]}
+    numeric = {"day-first": ["dmY"], "month-first": ["mdY"], None: ["dmY", "mdY"]}[order]
+    patterns = []
+    for own in numeric if shape in ("nnY", "nnn") else fields.get(shape, []):
+        parts = [f"%{field}" for field in own] + [""]
+        pattern = f"{before}{parts[0]}{gap}{parts[1]}{other_gap}{parts[2]}{after}"
+        patterns.append(pattern.replace("<A>", "%A").replace("<o>", "%o"))
+    # Digits with nothing between them are one number.
+    return [pattern for pattern in patterns if not re.search("%[Ymd]%[Ymd]", pattern)]
+
+
+def _part(part: str) -> str:
+    return "b" if part.startswith("<") else {1: "n", 2: "n", 4: "Y"}.get(len(part), "?")
+
+
+def _plainness(pattern: str) -> tuple[bool, str]:
+    return pattern != ISO, pattern
+
+
+def _split(text: str) -> tuple[str, str]:
+    """Return a cell's date and its time of day. Either may be empty."""
+    found = _WITH_CLOCK.fullmatch(text) if ":" in text else None
+    return (found[1] or "", found[2]) if found else (text, "")
+
+
+def _marked(day: str) -> str:
+    def mark(name: re.Match[str]) -> str:
+        return f"<{name.lastgroup}>" if name.lastgroup else _MARKS.get(name[0].lower(), "?")
+
+    return _NAME.sub(mark, day.replace("<", "?"))
 
 
 @lru_cache(2**16)
-def _day(first: str, second: str, third: str, order: str | None, last_year: int) -> int | None:
-    """Return the days since 1970. With no order, only a date that needs none is read."""
-    if len(first) == 4 and first.isdecimal():
-        year, month, day = first, second, third
-    elif first.isdecimal() and second.isdecimal() and order is None and int(first) != int(second):
-        return None
-    elif not first.isdecimal() or (second.isdecimal() and order == "month-first"):
-        month, day, year = first, second, third
-    else:
-        day, month, year = first, second, third
-    named = [i for i, name in enumerate(_MONTHS, 1) if name.startswith(month.lower())]
-    with suppress(ValueError):
-        full = int(year) if len(year) == 4 else last_year - (last_year - int(year)) % 100
-        if len(year) > 1:
-            return (date(full, named[0] if named else int(month), int(day)) - EPOCH.date()).days
+def _days(day: str, pattern: str, last_year: int) -> int | None:
+    """Return the days since 1970."""
+    if not day or not pattern or (pattern == DIGITS and len(day) != 8):
+        return 0 if day == pattern else None
+    pattern = pattern.replace("%b", "<%m>").replace("%A", "<A>").replace("%o", "<o>")
+    is_short = _has_short_year(day) and not pattern.startswith("%Y") and "%d" in pattern
+    with suppress(ValueError, re.error):
+        found = datetime.strptime(
+            _marked(day), pattern.replace("%Y", "%y") if is_short else pattern
+        )
+        if is_short:
+            found = found.replace(year=last_year - (last_year - found.year) % 100)
+        return (found - EPOCH).days
     return None
+
+
+def _has_short_year(day: str) -> bool:
+    return bool(re.search(r"\D\d\d$", day)) and not re.search(r"\d{4}", day)
 
 
 def _clock(text: str) -> float | None:
@@ -114,18 +185,17 @@ def _clock(text: str) -> float | None:
     return (hour * 60 + int(minutes) - ahead) * 60 + float(seconds.replace(",", "."))
 
 
-def last_year_of(cells: Iterable[Any]) -> int | None:
-    """Choose the century of two-digit years, or return None if there are none.
+def _last_year(years: set[int]) -> int | None:
+    """Place two-digit years as one run, as late as `YEARS_AHEAD` allows.
 
-    They lie in the past, as births do, unless they run on into the near future and then stop, as
-    dates of expiry do. Where there is room, the next ten years are left open for later rows.
+    The run ends at the widest gap between them. Half of that gap is left open for later rows.
     """
-    dates = (_DATE.fullmatch(tidy(str(cell))) for cell in cells)
-    years = {int(d[3]) for d in dates if d and len(d[3]) == 2 and not re.match(r"\d{4}", d[1])}
     if not years:
         return None
     now = date.today().year
-    for last in range(now, now + YEARS_AHEAD + 1):
-        if not any((last + ahead) % 100 in years for ahead in range(1, EMPTY_YEARS + 1)):
-            return last + EMPTY_YEARS // 2
-    return now
+    gaps = {year: min((later - year - 1) % 100 for later in years) for year in years}
+    last = max(years, key=lambda year: (gaps[year], -((now - year) % 100)))
+    latest = now + YEARS_AHEAD + (99 - gaps[last]) // 2
+    if gaps[last] < 2:  # the years fill a century, so only the present can end them
+        return now
+    return latest - (latest - last) % 100 + gaps[last] // 2

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from .cells import is_declared, read_training
-from .deciding import categorical
-from .features import Feature
+from .base import Feature
+from .categorical import Categorical
+from .cells import EMPTY, MISSING, is_declared, name_of
+from .inference import categorical
 from .numbers import is_number
 from .profiles import Profile
-from .words import MISSING, name_of
 
 #: With this share of the rows, NA is more likely a class than a gap.
 COMMON_NA = 0.1
@@ -19,14 +19,16 @@ _ANSWER = re.compile(r"(?i)y(es)?|no?|t(rue)?|f(alse)?|good|bad|pos(itive)?|neg(
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}")
 
 
-def target_feature(name: str, profile: Profile, declared: bool = False) -> Feature:
+def target_feature(name: str, profile: Profile, declared: bool = False) -> Categorical:
     """Decide which words are classes. NA is one unless it is rare or beside a yes and a no."""
     feature = categorical(name, profile, declared or profile.declared)
     words = np.array(list(map(name_of, profile.cells)), dtype=object)
+    if feature.as_written:
+        return feature.replace(categories=tuple(sorted(set(words) & (MISSING - EMPTY))))
     others, n_na = set(words) - MISSING, profile.rows[words == "NA"].sum()
     answers = all(_ANSWER.fullmatch(word) or is_number(word) for word in others)
     if n_na and (len(others) == 1 or (n_na >= COMMON_NA * profile.rows.sum() and not answers)):
-        return feature._replace(categories=tuple(sorted({*feature.labels, "NA"})))
+        return feature.replace(categories=tuple(sorted({*feature.labels, "NA"})))
     return feature
 
 
@@ -37,7 +39,7 @@ def are_integers(labels: Iterable[str]) -> bool:
 
 def read_labels(column: pd.Series, target: Feature) -> pd.Series:
     """Return a column's classes as a categorical Series. Whole numbers keep their own order."""
-    found, codes = read_training(column, target)
+    found, codes = target.learn(column)
     labels = pd.Categorical.from_codes(codes, pd.Index(found.labels, dtype=object))
     if not is_declared(column) and are_integers(found.labels):
         labels = labels.reorder_categories(sorted(found.labels, key=int))

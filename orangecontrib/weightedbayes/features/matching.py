@@ -1,4 +1,4 @@
-"""Finds a model's features among the columns of new rows, and says what does not fit."""
+"""Finds a model's features among the columns of new rows."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -10,11 +10,8 @@ import pandas as pd
 import scipy.sparse as sp
 
 from ..common.matrices import Matrix, as_matrix
-from ..common.messages import caution, counted, listing
-from . import cells
-from .features import Feature, is_unseen
-from .profiles import Profile
-from .respelling import respelt
+from ..common.messages import caution, listing
+from .base import Feature
 
 MOST_NAMED = 20
 
@@ -59,52 +56,13 @@ def _needs_no_conversion(dtype: np.dtype, kind: str) -> bool:
     return dtype.kind in "fiub" and (kind == "word" or not short)
 
 
-def match(features: Sequence[Feature], columns: Columns, idle: Collection[str] = ()) -> Matrix:
-    """Return a matrix of shape (rows, features); sparse if the `ready` columns are.
-
-    What cannot be read is `UNSEEN`, with a DataWarning. The `idle` features change no prediction,
-    so their columns may be absent or hold anything.
-    """
-    found = find(features, columns.names, idle)
-    taken = {i: columns.places[f.name] for i, f in enumerate(features) if f.name in columns.places}
-    given = {
-        f.name: columns.series(found[f.name])
-        for f in features
-        if f.name in found and f.name not in columns.places
-    }
-    spelt = _respelt({f.name: f for f in features if f.name in given}, given, idle)
-    converted, doubts = {}, []
-    for i, feature in enumerate(features):
-        if feature.name in given:
-            converted[i] = cells.read(given[feature.name], spelt[feature.name])
-            if feature.name not in idle:
-                doubts += _doubts(feature, given[feature.name], converted[i])
-        elif i not in taken and feature.kind != "word":
-            converted[i] = np.full(columns.ready.shape[0], np.nan)
-    if doubts:
-        caution(" ".join(doubts[:MOST_NAMED]))
-    return _assembled(columns.ready, taken, converted, len(features))
-
-
-def _respelt(
-    features: Mapping[str, Feature], columns: Mapping[str, pd.Series], idle: Collection[str]
-) -> dict[str, Feature]:
-    written = [
-        n for n, f in features.items() if f.categories is None and columns[n].dtype.kind == "O"
-    ]
-    spelt = respelt(features, {n: Profile.of(columns[n]) for n in written if n not in idle})
-    if spelt.doubts:
-        raise MismatchError(spelt.doubts[0])
-    return spelt.features
-
-
 def find(
     features: Sequence[Feature], names: Sequence[str], idle: Collection[str]
 ) -> dict[str, str]:
     """Return the name of each feature's column. Only words and `idle` features may lack one."""
     given = set(names)
     found = {feature.name: feature.name for feature in features if feature.name in given}
-    absent = [f.name for f in features if f.name not in found and f.kind != "word"]
+    absent = [f.name for f in features if f.name not in found and f.is_required]
     if features and not found and not absent and given:
         caution("The data has none of the model's words, so every row gets the prior.")
     if not absent:
@@ -118,7 +76,8 @@ def find(
     }
     if absent := [name for name in absent if name not in alike and name not in idle]:
         named = ", ".join(_with_near_match(name, spare) for name in absent[:MOST_NAMED])
-        named += f" and {len(absent) - MOST_NAMED} more" * (len(absent) > MOST_NAMED)
+        if len(absent) > MOST_NAMED:
+            named += f" and {len(absent) - MOST_NAMED} more"
         if not found and not alike:
             raise MismatchError(f"The data has none of the model's attributes: {named}.")
         raise MismatchError(
@@ -128,7 +87,7 @@ def find(
     if alike:
         pairs = [f"'{theirs}' for '{ours}'" for ours, theirs in alike.items()][:MOST_NAMED]
         caution(
-            f"Columns are spelt otherwise than in training: took {', '.join(pairs)}.", mild=True
+            f"Columns are named otherwise than in training: took {', '.join(pairs)}.", mild=True
         )
     return found | alike
 
@@ -139,45 +98,7 @@ def _with_near_match(name: str, spare: Mapping[str, list[str]]) -> str:
     return f"'{name}' (is it '{spare[near[0]][0]}'?)" if near else f"'{name}'"
 
 
-def _doubts(feature: Feature, column: pd.Series, values: np.ndarray) -> list[str]:
-    """Say what is doubtful in a column, or raise a MismatchError if it is of another type."""
-    name, numeric = feature.name, cells.has_numeric_type(column)
-    if feature.kind == "time" and numeric and outside_span(feature, values):
-        return [f"'{name}' holds numbers and not dates. They were read as seconds since 1970."]
-    unseen, n_known = is_unseen(values), int(np.count_nonzero(~np.isnan(values)))
-    misfit = numeric and (unseen.any() or (feature.other and n_known))
-    if feature.categories and misfit and not cells.has_numbers(list(feature.members)):
-        known = listing(feature.categories, 3)
-        raise MismatchError(f"'{name}' holds numbers, but in training it held {known}.")
-    if not unseen.any():
-        return []
-    examples = listing(examples_of(column[unseen]))
-    such = f"They give no evidence: {counted(int(unseen.sum()), 'cell')}, such as {examples}."
-    if feature.categories is None:
-        wanted = "dates" if feature.kind == "time" else "numbers"
-        if not n_known:
-            raise MismatchError(f"'{name}' must hold {wanted}, not {examples}.")
-        return [f"'{name}' must hold {wanted}, and some cells do not. {such}"]
-    return [f"'{name}' has values that the model does not know. {such}"] * int(
-        unseen.sum() > n_known
-    )
-
-
-def examples_of(column: pd.Series) -> list[str]:
-    """Return the first few distinct cells, short enough for a message."""
-    return [str(cell)[:40] for cell in column.iloc[:1000].unique()[:3]]
-
-
-def outside_span(feature: Feature, values: np.ndarray) -> bool:
-    """Tell whether most values lie outside those of training."""
-    if feature.span is None:
-        return False
-    low, high = feature.span
-    outside = ((values < low) | (values > high)) & ~np.isin(values, feature.special)
-    return bool(2 * outside.sum() > (~np.isnan(values)).sum())
-
-
-def _assembled(
+def assembled(
     ready: Matrix, taken: Mapping[int, int], converted: Mapping[int, np.ndarray], width: int
 ) -> Matrix:
     """Put the columns in the features' order; the rest are zeros."""

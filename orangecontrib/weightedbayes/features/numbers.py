@@ -1,86 +1,133 @@
-"""Numbers as people write them: with either decimal mark, thousands, currencies and units."""
+"""The format of a column of numbers: a decimal mark, a thousands separator and a unit."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
 from decimal import Decimal
 from functools import cache
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from pandas.api.types import infer_dtype
 
-from .features import MARKS, UNSEEN, Spelling
-from .words import NO_VALUE, tidy
+from .cells import UNSEEN, tidy
 
+#: The values of `--decimal`.
+MARKS = {"point": ".", "comma": ","}
+SEPARATORS = ",. '"
 CURRENCY_SIGNS = "$€£¥₩₹₽₺₫₪₴₱฿"
 #: Any other word before a number makes a name of it, as in "shop 17" or "c204".
-CURRENCY_WORDS = re.compile(
+_CURRENCY = re.compile(
     r"(?i)(rp|rs|rm|kr|fr|ksh|zł|kč|ft|lei|usd|eur|gbp|jpy|cny|rmb|krw|inr|idr|chf|cad|aud|nzd"
-    r"|sek|nok|dkk|pln|czk|huf|brl|mxn|zar|sgd|hkd|aed|rub|try|thb|vnd|php|myr|ngn|kes)\.?"
-    rf"|[a-z]{{1,2}}[{CURRENCY_SIGNS}]"
+    r"|sek|nok|dkk|pln|czk|huf|brl|mxn|zar|sgd|hkd|aed|rub|try|thb|vnd|php|myr|ngn|kes|원|円|元)\.?"
+    rf"|[a-z]{{0,2}}[{CURRENCY_SIGNS}]"
 )
-_WITH_UNIT = re.compile(r"[-+(]?([^\d\s()+-]{0,12}) ?[-+]?\d[\d., ']*?(?: ?([^\d.,)]{1,16}))?\)?")
-_SPACES = str.maketrans("\u202f\u2009\u2019\u2212", "  '-")
-_DECORATION = str.maketrans("\u2212\u2019", "-'", CURRENCY_SIGNS)
-#: The other mark, a space or an apostrophe may group thousands; in India, also lakhs.
-_NUMBER = (
-    r"([+-]?) ?((?:[1-9]\d{0,2}(?:,\d\d(?=,))*(?:[%s ']\d{3})+|\d+)(?:[%s]\d*)?|[%s]\d+)"
-    r"(?:[eE]([+-]?\d{1,4}))? ?(%%?)"
+_WITH_UNIT = re.compile(
+    r"[-+(]?([^\d\s()+.,-][^\d\s()+-]{0,11})? *[-+(]?\d[\d., ']*?"
+    r"(?: ?([^\d\s.,)+-][^\d.,)]{0,15}))?\)?"
 )
-_GRAMMARS = {
-    name: (re.compile(_NUMBER % (group, mark, mark), re.A), str.maketrans(mark, ".", f"{group} '"))
-    for name, mark, group in zip(MARKS, ".,", ",.", strict=True)
-}
+_SIGNS = str.maketrans("\u202f\u2009\u2019\u2212", "  '-")
 _INFINITY = re.compile(r"(?i)[+-]?inf(inity)?")
 
 
-def read_numbers(cells: np.ndarray, spelling: Spelling) -> np.ndarray:
-    """Return the cells' numbers: NaN for no value, and `UNSEEN` where a cell cannot be read."""
-    if infer_dtype(cells, skipna=False) == "string":
-        plain = _plain_numbers(cells, spelling.decimal)
-        if plain is not None:
-            return plain
-    return np.array([read_number(cell, spelling) for cell in cells], dtype=float)
+class NumberFormat(NamedTuple):
+    """How a column writes its numbers. The default is the plain format, as in -1234.5 or 1e-3.
+
+    In every format 5% is 0.05, since a workbook holds that number in a cell that shows 5%.
+
+    Attributes
+    ----------
+    decimal : {".", ","}
+    thousands : str
+        The separator between groups of digits, if there is one.
+    units : tuple of str
+        The sign or word that may stand beside a number, such as "$", "kg" or "%".
+    accounting : bool
+        Whether (3) and 3- are negative, and a dash beside the unit is 0.
+    whole_percent : bool
+        Whether 5% is 5, as in models of format version 1.
+
+    Notes
+    -----
+    A fitted format has at most one separator and one unit. It has several where it is not known
+    which to expect: in models of format versions 1 and 2, and under `--decimal`.
+    """
+
+    decimal: str = "."
+    thousands: str = ""
+    units: tuple[str, ...] = ()
+    accounting: bool = False
+    whole_percent: bool = False
+
+    def parse(self, cells: np.ndarray) -> np.ndarray:
+        """Return the number in each cell, or `UNSEEN` if it is not in this format."""
+        if infer_dtype(cells, skipna=False) == "string":
+            with suppress(ValueError):
+                return self._parse_digits(cells)
+        return np.array([self.parse_cell(cell) for cell in cells], dtype=float)
+
+    def _parse_digits(self, cells: np.ndarray) -> np.ndarray:
+        """Read all cells at once if they have only digits, signs and decimal marks, as most do."""
+        whole = "\n".join(cells)
+        texts = np.array(whole.replace(",", ".").split("\n"), dtype=object)
+        if re.search(rf"[^0-9\n+{self.decimal}-]", whole) or len(texts) != len(cells):
+            raise ValueError("not only digits")
+        values = np.where(texts == "", "0", texts).astype(float)
+        return np.where(texts == "", UNSEEN, values)
+
+    def parse_cell(self, cell: Any) -> float:
+        """Do as `parse` does, for one cell."""
+        if not isinstance(cell, str):
+            return _typed_number(cell)
+        word = tidy(cell)
+        bare = _unit_pattern(self.units).sub("", word) if self.units else word
+        has_unit, bare = bare != word, unicodedata.normalize("NFKC", bare).translate(_SIGNS).strip()
+        if self.accounting and bare == "-" and has_unit:
+            return 0.0
+        if self.accounting and bare.endswith((")", "-")):
+            bare = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", bare)
+        grammar, to_plain = _grammar(self.decimal, self.thousands)
+        if found := grammar.fullmatch(bare):
+            sign, number, exponent, percent = found.groups()
+            # Dividing by 100 would round a second time, and 28.7% would not be 0.287.
+            power = int(exponent or 0) - (2 if percent and not self.whole_percent else 0)
+            return float(f"{sign}{number.translate(to_plain)}e{power}")
+        if _INFINITY.fullmatch(bare):
+            return np.nan if self.whole_percent else float(bare)  # version 1 left it out
+        return UNSEEN
+
+    def with_mark(self, mark: str) -> "NumberFormat":
+        """Return the format with the decimal mark that `--decimal` names, and any separator."""
+        return self._replace(decimal=MARKS[mark], thousands=SEPARATORS.replace(MARKS[mark], ""))
+
+    @property
+    def is_valid(self) -> bool:
+        """Whether the fields, which may come from a file, make sense."""
+        separators = set(SEPARATORS) - {self.decimal}
+        marks = self.decimal in MARKS.values() and separators.issuperset(self.thousands)
+        return marks and all(isinstance(unit, str) and unit for unit in self.units)
 
 
-def _plain_numbers(cells: np.ndarray, mark: str | None) -> np.ndarray | None:
-    """Read all at once if they are digits, signs and decimal marks alone, as most are."""
-    whole = "\n".join(cells)
-    if re.search(r"[^\d\n+,-]" if mark == "comma" else r"[^\d\n+.eE-]", whole):
-        return None
-    texts = np.array(whole.replace(",", ".").split("\n"), object) if mark == "comma" else cells
-    with suppress(ValueError):
-        values = np.where(texts == "", "nan", texts).astype(float)
-        return values if len(values) == len(cells) else None
-    return None
+@cache
+def _grammar(decimal: str, thousands: str) -> tuple[re.Pattern[str], dict[int, Any]]:
+    # In India the groups before the last have two digits.
+    grouped = rf"[1-9]\d{{0,2}}(?:,\d\d(?=,))*(?:[{thousands}]\d{{3}})+|" if thousands else ""
+    if "," not in thousands:
+        grouped = grouped.replace(r"(?:,\d\d(?=,))*", "")
+    number = rf"(?:{grouped}\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+"
+    pattern = rf"([+-]?) ?({number})(?:[eE]([+-]?\d{{1,4}}))? ?(%?)"
+    return re.compile(pattern, re.ASCII), str.maketrans(decimal, ".", thousands)
 
 
-def read_number(cell: Any, spelling: Spelling) -> float:
-    """Do as `read_numbers` does, for one cell."""
-    if not isinstance(cell, str):
-        return _typed_number(cell)
-    word = bare = tidy(cell)
-    if spelling.unit:
-        bare = _unit_pattern(spelling.unit).sub("", bare, count=1)
-    signed, bare = bare, unicodedata.normalize("NFKC", bare).translate(_DECORATION).strip()
-    if bare == "-" and len(signed.strip()) > 1:  # "$ -" is 0 in a spreadsheet's accounting format
-        return 0.0
-    if bare.endswith((")", "-")):  # as accountants write a minus
-        bare = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", bare)
-    grammar, digits = _GRAMMARS[spelling.decimal or "point"]
-    if found := grammar.fullmatch(bare):
-        sign, number, exponent, percent = found.groups()
-        # Dividing by 100 would round a second time, and 28.7% would not be 0.287.
-        power = int(exponent or 0) - 2 * (bool(percent) and not spelling.whole_percent)
-        with suppress(ValueError):
-            return float(f"{sign}{number.translate(digits)}e{power}")
-    if _INFINITY.fullmatch(bare):
-        return np.nan if spelling.whole_percent else float(bare)  # version 1 left it out
-    return np.nan if NO_VALUE.fullmatch(word) else UNSEEN
+@cache
+def _unit_pattern(units: tuple[str, ...]) -> re.Pattern[str]:
+    """Match a unit or its plural, unless it stands between digits. % is part of the number."""
+    words = [re.escape(unit) for unit in sorted(units, key=len, reverse=True) if unit != "%"]
+    unit = f" *(?:{'|'.join(words) or '(?!)'})s? *"
+    return re.compile(rf"(?i)(?<![\d ]){unit}|{unit}(?![\d ])")
 
 
 def _typed_number(cell: Any) -> float:
@@ -91,66 +138,41 @@ def _typed_number(cell: Any) -> float:
     return float(cell) if isinstance(cell, Real | Decimal | np.bool_) else UNSEEN
 
 
-@cache
-def _unit_pattern(unit: str) -> re.Pattern[str]:
-    return re.compile(rf"(?i) ?{re.escape(unit)}s? ?")
-
-
 def is_number(cell: str) -> bool:
-    """Tell whether a cell is a number, with either decimal mark."""
-    return any(np.isfinite(read_number(cell, Spelling(mark))) for mark in MARKS)
+    """Tell whether a cell is a number or an amount of money, with either decimal mark."""
+    money = NumberFormat(units=tuple(CURRENCY_SIGNS), accounting=True)
+    return any(np.isfinite(money.with_mark(mark).parse_cell(cell)) for mark in MARKS)
 
 
-def unit_of(cells: Sequence[Any]) -> str | None:
-    """Return the word or sign that all of these cells have beside their number, if there is one."""
-    units = set()
-    for cell in cells:
-        if isinstance(cell, str) and tidy(cell) == "0":  # people leave the unit off a zero
-            continue
-        found = isinstance(cell, str) and _WITH_UNIT.fullmatch(tidy(cell).translate(_SPACES))
-        if not found:
-            return None
-        before, after = (part.strip(CURRENCY_SIGNS + " ") for part in found.groups(""))
-        if bool(before) == bool(after) or (before and not _is_currency(found[1], cell)):
-            return None
-        units.add(found[1] if before else after)
-    # "1 year" stands beside "2 years".
-    singular = {unit.removesuffix("s") if len(unit) > 3 else unit for unit in units}
-    if len({unit.casefold() for unit in singular}) != 1:
-        return None
-    return min(singular) if min(singular) not in ("%", "+", "-") else None
+def is_currency(unit: str) -> bool:
+    """Know the sign or the usual name of a currency."""
+    return bool(_CURRENCY.fullmatch(unit))
 
 
-def _is_currency(word: str, cell: str) -> bool:
-    """Know a currency by its name, or by the cents or thousands that stand apart from it."""
-    return bool(CURRENCY_WORDS.fullmatch(word) or re.search(r" -?\d+[.,]\d\d", cell))
+def number_formats(cells: np.ndarray, rows: np.ndarray, mark: str | None) -> list[NumberFormat]:
+    """List the formats that these cells might have, the plainest first. `mark` is `--decimal`."""
+    texts = {
+        tidy(c).translate(_SIGNS): n for c, n in zip(cells, rows, strict=True) if type(c) is str
+    }
+    written, units = "".join(texts), Counter[str]()
+    if re.search(r"[^\d.,+-]", written):
+        for text, n_rows in sorted(texts.items()):
+            units[_unit_of(text)] += n_rows
+    unit = tuple(unit for unit, _ in units.most_common(2) if unit)[:1]
+    accounting = any(re.search(r"\d.*\)$|(\d|[^\w\s-] *)-$", text) for text in texts)
+    return [
+        NumberFormat(decimal, thousands, unit, accounting)
+        for thousands in ("", *(separator for separator in SEPARATORS if separator in written))
+        for decimal in ([MARKS[mark]] if mark else MARKS.values())
+        if decimal != thousands and (decimal in written or decimal == "." or thousands or mark)
+    ]
 
 
-def as_shown(values: np.ndarray) -> np.ndarray:
-    """Return floats of 64 bits. A shorter one becomes the number that it shows, as 0.3 for 0.3."""
-    if values.dtype.kind != "f" or values.dtype.itemsize >= 8:
-        return values.astype(float, copy=False)
-    flat, shown = values.ravel(), np.empty(values.size)
-    for start in range(0, len(flat), 1 << 14):  # stays in the processor's cache
-        shown[start : start + (1 << 14)] = _shortest(flat[start : start + (1 << 14)])
-    return shown.reshape(values.shape)
-
-
-def _shortest(short: np.ndarray) -> np.ndarray:
-    """Round to the fewest digits that give the same short float back."""
-    shown = short.astype(float)
-    left = np.flatnonzero(np.isfinite(shown) & (shown != 0))
-    leading = np.floor(np.log10(np.abs(shown[left]))).astype(int)
-    for digits in range(np.finfo(short.dtype).precision, 10):
-        places = digits - 1 - leading
-        # Whole powers of ten are exact, and their inverses are not.
-        up, down = _POWERS[np.maximum(places, 0)], _POWERS[np.maximum(-places, 0)]
-        rounded = np.rint(shown[left] * up / down) / up * down
-        with np.errstate(over="ignore"):
-            same = rounded.astype(short.dtype) == short[left]
-        shown[left[same]] = rounded[same]
-        left, leading = left[~same], leading[~same]
-    return shown
-
-
-_POWERS = np.array([float(10**power) for power in range(60)])
+def _unit_of(text: str) -> str:
+    """Return the sign or word beside a number, in the singular."""
+    before, after = found.groups("") if (found := _WITH_UNIT.fullmatch(text)) else ("", "")
+    if before:
+        # A currency that is not listed is known by the cents that stand apart from it.
+        is_money = is_currency(before) or re.search(r" -?\d+[.,]\d\d", text)
+        return before if is_money and not after else ""
+    return after.lower().removesuffix("s") if len(after) > 3 else after

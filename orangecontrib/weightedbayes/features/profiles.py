@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from .cells import Cells, is_declared
-from .words import EMPTY, MISSING, name_of
+from .cells import EMPTY, MISSING, Cells, is_declared, name_of
 
-#: A column's kind and spelling are told from this many of its distinct cells.
+#: A column's kind and format are told from this many of its distinct cells.
 CELLS_LOOKED_AT = 2000
 _DIGIT = re.compile(r"\d")
 _NO_CELLS = np.empty(0, dtype=object)
@@ -43,8 +42,9 @@ class Profile(NamedTuple):
             raise ValueError(f"Complex data not supported: '{column.name}'.")
         dated = types.is_datetime64_any_dtype(column.dtype) and not coded
         if dated or (column.dtype.kind in "fium" and not coded):
-            example = np.array([date(1970, 1, 1) if dated else 0.0], dtype=object)
-            return cls(example, np.array([column.count()]))
+            example = date(1970, 1, 1) if dated else column.min()
+            example = 0.0 if pd.isna(example) or example in (np.inf, -np.inf) else example
+            return cls(np.array([example], dtype=object), np.array([column.count()]))
         if column.dtype.kind in "OV" and not coded and _is_nested(column):
             return cls(nested=True)
         return cls.of_cells(column)

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.messages import listing
-from .features import BLANK, MARKS, OTHER, Feature, Spelling
-from .numbers import read_number, unit_of
-from .words import name_of
+from .base import BLANK, OTHER, Feature
+from .categorical import Categorical
+from .cells import name_of
+from .numbers import number_formats
 
 #: Fewer distinct values than this are too few to call a column an identifier...
 FEWEST_IDENTIFIERS = 10
@@ -70,7 +71,7 @@ def pooled(feature: Feature, rows: np.ndarray, declared: bool = False) -> Pooled
     # With no rare row there is nothing for an unseen category to join.
     other = bool(rows[~common].any())
     codes = np.where(common, np.cumsum(common) - 1, len(names) if other else -1)
-    return Pooled(feature._replace(categories=(*names, *[OTHER] * other), other=other), codes)
+    return Pooled(feature.replace(categories=(*names, *[OTHER] * other), other=other), codes)
 
 
 def ticked(feature: Feature, value: float) -> Feature:
@@ -80,7 +81,7 @@ def ticked(feature: Feature, value: float) -> Feature:
     moves the second to its entry for blanks.
     """
     name = name_of(value) if feature.categories is None else feature.categories[int(value)]
-    return Feature(feature.name, "category", (name, BLANK), source=feature.source)
+    return Categorical(feature.name, (name, BLANK), source=feature.source)
 
 
 def left_out_note(names: Sequence[str]) -> list[str]:
@@ -114,8 +115,8 @@ def check_target(name: str, classes: Sequence[str], n_rows: float, declared: boo
 
 
 def _numbers(classes: Sequence[str]) -> np.ndarray | None:
-    unit = unit_of(classes)
-    for spelling in (Spelling(mark, unit=unit) for mark in MARKS):
-        if all(np.isfinite(read_number(label, spelling)) for label in classes):
-            return np.array([read_number(label, spelling) for label in classes])
+    cells = np.array(classes, dtype=object)
+    for own in number_formats(cells, np.ones(len(cells)), None):
+        if np.isfinite(numbers := own.parse(cells)).all():
+            return numbers
     return None

@@ -10,8 +10,7 @@ from pandas.api.types import union_categoricals
 
 from ..common.messages import counted, listing, warn
 from ..common.names import find
-from ..features.cells import coded_text, is_declared
-from ..features.numbers import as_shown
+from ..features.cells import as_shown, coded_text, is_declared
 from .folders import PARQUET, files_in, format_of, partition_of
 from .layout import Heading
 from .parquet import Parquet

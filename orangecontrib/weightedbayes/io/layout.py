@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..common.messages import listing, warn
-from ..features import Spelling
-from ..features.numbers import is_number, read_number
-from ..features.words import tidy
+from ..features import NumberFormat
+from ..features.cells import tidy
+from ..features.numbers import is_number
 
 Row = list[str]
 #: With their credit: decimal commas, spaces and the rest also split the cells of other files.
@@ -168,7 +168,7 @@ def _header_row(rows: list[Row]) -> int:
 def _is_data(row: Row, below: list[Row]) -> bool:
     """Tell whether a row looks like those below it. Numbers in order may be names: years."""
     numbers, words, cells = sum(map(is_number, row)), _recurring(row, below), sum(map(bool, row))
-    values = np.array([read_number(cell, Spelling()) for cell in row])
+    values = np.array([NumberFormat(thousands=",").parse_cell(cell) for cell in row])
     steps = np.diff(values[~np.isnan(values)])
     if numbers == cells or (numbers > cells / 2 and not ((steps > 0).all() or (steps < 0).all())):
         return True

@@ -13,8 +13,7 @@ import pandas as pd
 
 from ..common.messages import listing, warn
 from ..common.names import require
-from ..features.cells import coded_text
-from ..features.words import name_of
+from ..features.cells import coded_text, name_of
 from .layout import dialect_of, layout_of
 from .text import encoding_of, opened
 

@@ -9,14 +9,14 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from ..common.messages import listing, warn
-from ..features import Feature, Spelling
-from ..features.cells import StrayCellError, read_training
-from ..features.deciding import decide, lookalikes, read_columns, texts_of
+from ..features import Categorical, Feature
+from ..features.cells import MISSING, name_of
+from ..features.inference import category_notes, infer, read_columns, texts_of
 from ..features.labels import are_integers, read_labels, target_feature
 from ..features.profiles import Profile
 from ..features.screening import check_target
-from ..features.words import MISSING, name_of
 from ..fit.recipes import Dataset
+from ..model.new_rows import unreadable
 from .files import Files, Member
 from .roles import Choices, check_labelled, roles_of
 
@@ -49,7 +49,7 @@ class Training:
             files,
             roles_of(files.headings, choices, partial(_is_empty, files), strict, finds_text),
         )
-        self._given = Spelling(choices.decimal, choices.dates)
+        self._given = {"decimal": choices.decimal, "dates": choices.dates}
         target, weight, attributes, types = self.roles
         declared = {name: heading.kind for name, heading in files.headings.items() if heading.kind}
         self._types = declared | types | ({weight: "number"} if weight else {})
@@ -87,12 +87,7 @@ class Training:
             again = self.files.whole(parsed)[known]
             labelled = labelled.assign(**{name: again[name].array for name in parsed})
         cells, labels, weights = self._rows(labelled, attributes)
-        try:
-            features, X = read_columns(cells, self.features)
-        except StrayCellError as error:
-            declares = any(self.files.headings[name].kind for name in attributes)
-            hint = " A header may set types: Orange takes the letters before a # as one."
-            raise ValueError(f"{error}{hint * declares}") from None
+        features, X = read_columns(cells, self.features)
         classes, codes = tuple(labels.cat.categories), labels.cat.codes.to_numpy(float)
         data = Dataset(X, codes, weights, features, classes, target, name)
         return data._replace(
@@ -135,9 +130,7 @@ class Training:
         missing = MISSING.difference(self._target.labels)
         blank = np.array([name_of(cell) in missing for cell in classes.cells], dtype=bool)
         self._n_blank = classes.rows[blank].sum()
-        if "NA" in missing and "NA" in classes.cells:
-            warn(f"'NA' in '{name}' is read as no class. If it is one, set the type to category.")
-        if note := lookalikes(name, classes):
+        for note in [] if self._target.as_written else category_notes(self._target, classes):
             warn(note)
         check_labelled(classes.rows[~blank].sum(), classes.rows.sum(), name)
 
@@ -153,7 +146,7 @@ class Training:
             raise ValueError(f"{error} --target names another column.") from None
 
     def _decide(self, profiles: Mapping[str, Profile], read: Sequence[str]) -> None:
-        features, notes = decide(profiles, self._types, self._given, self._finds_text)
+        features, notes = infer(profiles, self._types, self._finds_text, **self._given)
         empty = [name for name in read if name not in self._extra and profiles[name].is_empty]
         for text in (*notes, *[f"Empty: {listing(empty, 50)}."] * bool(empty)):
             warn(text)
@@ -168,18 +161,25 @@ class Training:
         labels = self._labels(frame)
         if (blank := labels.isna().to_numpy()).any():  # notes and totals are no stray cells
             frame, labels = frame[~blank], labels[~blank]
-        weights = self._weight and read_training(frame[self._weight.name], self._weight)[1]
+        weights = None if self._weight is None else self._weights(frame, self._weight)
         cells = pd.DataFrame(
             {name: self._as_listed(frame[name]) for name in names}, frame.index, copy=False
         )
         return Rows(cells, labels, weights)
+
+    @staticmethod
+    def _weights(frame: pd.DataFrame, feature: Feature) -> np.ndarray:
+        weights = feature.read(column := frame[feature.name])
+        if (words := feature.is_unreadable(weights)).any():
+            raise ValueError(unreadable(column[words], feature))
+        return weights
 
     def _as_listed(self, column: pd.Series) -> pd.Series:
         """Give a column the categories that its header lists, in that order."""
         listed = self.files.headings[column.name].categories
         if not listed or self._types[column.name] != "category":
             return column
-        found, codes = read_training(column, Feature(column.name, "category", listed))
+        found, codes = Categorical(column.name, listed, as_written=True).learn(column)
         values = pd.Categorical.from_codes(codes, pd.Index(found.labels, dtype=object))
         order = list(dict.fromkeys([*listed, *found.labels]))
         return pd.Series(values.set_categories(order), column.index, name=column.name)

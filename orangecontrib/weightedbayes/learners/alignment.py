@@ -13,7 +13,7 @@ from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing
 from ..features import UNSEEN, Feature, is_unseen, matching
 from ..model.card import Card
-from ..model.new_rows import idle_features
+from ..model.new_rows import idle_features, match
 from .converting import is_dated, series_of
 from .variables import feature_of, holds, is_bag_word, is_converted, is_transformed
 
@@ -96,7 +96,7 @@ def table_of_frame(frame: pd.DataFrame, original: Domain, card: Card) -> Table:
     inputs = _inputs([_needed(v, Domain([])) for v in original.attributes])
     features = list(map(feature_of, inputs))
     return table_with(
-        inputs, matching.match(features, matching.columns_of(frame, features), _idle(inputs, card))
+        inputs, match(features, matching.columns_of(frame, features), _idle(inputs, card))
     )
 
 
@@ -182,6 +182,6 @@ def _match(variables: Sequence[Variable], data: Table, card: Card) -> Matrix:
     names = [v.name for v in domain.variables + domain.metas]
     columns = matching.Columns(names, partial(series_of, data), as_matrix(data.X), places)
     try:
-        return matching.match(features, columns, _idle(variables, card))
+        return match(features, columns, _idle(variables, card))
     except matching.MismatchError as error:
         raise TableMismatchError(str(error)) from None

@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
 from Orange.data.util import SharedComputeValue
 
-from ..features import FIRST_SECOND, LAST_SECOND, Feature, cells, is_unseen
+from ..features import FIRST_SECOND, LAST_SECOND, Feature, is_unseen
 from ..features.text import all_words
 
 
@@ -28,7 +28,7 @@ class Converted:
             data = data.transform(Domain([], metas=[self.variable]))
         if self.feature.name not in data.domain:
             return np.full(len(data), np.nan)
-        values = cells.read(series_of(data, self.feature.name), self.feature)
+        values = self.feature.read(series_of(data, self.feature.name))
         if self.variable is not None and self.variable.is_discrete:
             unseen = is_unseen(before := data.get_column(self.variable))
             values[unseen] = self.feature.size - 1 if self.feature.other else before[unseen]
@@ -58,7 +58,7 @@ class WordCount(Converted, SharedComputeValue):
     @property
     def compute_shared(self) -> SplitText:
         """The work that Orange does once for all words of the column."""
-        return SplitText(str(self.feature.source), str(self.feature.spelling.words))
+        return SplitText(str(self.feature.source), str(getattr(self.feature, "rule", None)))
 
     def compute(self, data: Table, split: tuple[dict[str, int], sp.csc_array | None]) -> np.ndarray:
         """Return the word's count in each row; unknown if there is no text."""

@@ -96,7 +96,7 @@ def _groups(variable: Variable, feature: Feature, raw: Variable) -> Reading | No
     if feature.other:
         groups[-1] = (OTHER,)
     same = groups == [(category,) for category in feature.labels]
-    feature = feature._replace(groups=() if same else tuple(groups), source=None)
+    feature = feature.replace(groups=() if same else tuple(groups), source=None)
     return Reading(feature, np.arange(feature.size + 1))
 
 
@@ -110,7 +110,5 @@ def _bins(variable: Variable, feature: Feature, raw: Variable, cuts: list[float]
     starts = np.flatnonzero(np.diff(codes, prepend=-1))
     if len(starts) != feature.size or len(set(codes)) != feature.size:
         return None  # bins that are no neighbours were merged
-    number = feature_of(raw)._replace(
-        name=feature.name, cuts=tuple(points[starts[1:] - 1].tolist())
-    )
+    number = feature_of(raw).replace(name=feature.name, cuts=tuple(points[starts[1:] - 1].tolist()))
     return Reading(number, np.r_[codes[starts], feature.size].astype(np.intp))

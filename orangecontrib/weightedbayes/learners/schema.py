@@ -10,8 +10,7 @@ from Orange.data.io_util import MISSING_VALUES, guess_data_type
 from ..common.messages import listing
 from ..common.names import find
 from ..features import Feature
-from ..features.cells import read_training
-from ..features.deciding import checked_types, schema_of
+from ..features.inference import checked_types, schema_of
 from ..features.numbers import is_number
 from ..features.profiles import Profile
 from ..features.screening import MANY_CATEGORIES, is_identifier, pooled
@@ -104,7 +103,7 @@ def _declared(data: Table, wanted: Mapping[str, str]) -> tuple[dict[str, Feature
         return {}, []
     frame = pd.DataFrame({name: _labelled(data, name) for name in types})
     features, notes = schema_of(frame, types)
-    return {f.name: read_training(frame[f.name], f)[0] for f in features}, list(notes)
+    return {f.name: f.learn(frame[f.name])[0] for f in features}, list(notes)
 
 
 def _unread_by_orange(data: Table, name: str) -> Feature | None:
@@ -116,7 +115,7 @@ def _unread_by_orange(data: Table, name: str) -> Feature | None:
     column = _labelled(data, name)
     try:
         (feature,), _ = schema_of(column.to_frame())
-        feature, values = read_training(column, feature)
+        feature, values = feature.learn(column)
     except (ValueError, TypeError):
         return None
     if feature.categories is not None:

@@ -9,7 +9,7 @@ from Orange.data import Domain, Table
 
 from ..common.matrices import as_matrix
 from ..common.messages import listing
-from ..features import Feature
+from ..features import Text
 from ..fit.recipes.dataset import Dataset, check_rows, with_columns
 from .converting import series_of
 from .variables import Sources, feature_of, is_bag_word, is_transformed
@@ -45,7 +45,7 @@ def described(prepared: Domain, original: Domain) -> Dataset:
         sources = Sources(columns, original.attributes)
         names = (sources.attributes[i].name for i in sources.index)
         features = tuple(
-            feature if name == feature.name else feature._replace(source=name)
+            feature if name == feature.name else feature.replace(source=name)
             for feature, name in zip(features, names, strict=True)
         )
     X, classes = np.empty((0, len(columns))), tuple(target.values)
@@ -69,7 +69,7 @@ def with_texts(data: Dataset, rows: Table, names: Sequence[str]) -> Dataset:
         return data
     kept = [i for i, feature in enumerate(data.features) if feature.name not in names]
     blank = dict.fromkeys(range(len(kept), len(kept) + len(names)), np.full(len(rows), np.nan))
-    features = (*(data.features[i] for i in kept), *(Feature(name, "text") for name in names))
+    features = (*(data.features[i] for i in kept), *(Text(name) for name in names))
     texts = {name: series_of(rows, name) for name in names}
     return data._replace(
         X=with_columns(as_matrix(data.X)[:, kept], blank), features=features, texts=texts

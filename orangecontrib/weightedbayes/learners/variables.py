@@ -9,7 +9,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, TimeVariable, Vari
 from Orange.preprocess.discretize import Discretizer
 from Orange.preprocess.transformation import Identity
 
-from ..features import Feature
+from ..features import Categorical, Datetime, Feature, Numeric
 from .converting import Converted, WordCount, is_dated
 
 
@@ -50,11 +50,11 @@ def feature_of(variable: Variable) -> Feature:
     if isinstance(variable.compute_value, Converted):
         return variable.compute_value.feature
     if not variable.is_continuous:
-        return Feature(variable.name, "category", tuple(getattr(variable, "values", ())))
+        return Categorical(variable.name, tuple(getattr(variable, "values", ())))
     if not is_dated(variable):
-        return Feature(variable.name, "number")
+        return Numeric(variable.name)
     form = "date and time" if variable.have_date else "time of day"
-    return Feature(variable.name, "time", form=form if variable.have_time else "date")
+    return Datetime(variable.name, form=form if variable.have_time else "date")
 
 
 def variable_of(feature: Feature, compute_value: Any = None) -> Variable:
@@ -69,7 +69,7 @@ def variable_of(feature: Feature, compute_value: Any = None) -> Variable:
 
 def word_variable(word: Feature) -> Variable:
     """Return a variable that counts a word in its text column."""
-    return variable_of(word, WordCount(word._replace(cuts=None)))
+    return variable_of(word, WordCount(word.replace(cuts=None)))
 
 
 def holds(variable: Variable, feature: Feature) -> bool:
@@ -83,7 +83,7 @@ def converted(variable: Variable, feature: Feature) -> Variable:
     """Return a variable that reads another as this feature."""
     source = variable.compute_value.variable if is_converted(variable) else variable
     derived = source is not None and source.compute_value is not None
-    plain = feature._replace(cuts=None, span=None, source=None, special=())
+    plain = feature.unbinned().replace(source=None)
     return variable_of(plain, Converted(plain, source if derived else None))
 
 
@@ -95,8 +95,8 @@ def is_converted(variable: Variable) -> bool:
 def binned(variable: ContinuousVariable, feature: Feature) -> DiscreteVariable:
     """Return the variable cut into bins. Orange's own way rounds the cuts to fit their labels."""
     bins = Bins(variable, list(feature.cuts or ()))
-    if feature.special:
-        bins = BinsAndCodes(variable, bins.points, feature.special)
+    if feature.codes:
+        bins = BinsAndCodes(variable, bins.points, feature.codes)
     return DiscreteVariable(variable.name, feature.labels, compute_value=bins)
 
 

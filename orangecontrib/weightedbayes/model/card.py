@@ -65,7 +65,7 @@ class Card:
         for name in "intercept", "class_counts", "class_shift":
             object.__setattr__(self, name, checks.read_only(getattr(self, name), f"the {name}"))
         object.__setattr__(self, "classes", tuple(self.classes))
-        object.__setattr__(self, "features", tuple(map(checks.read_only_feature, self.features)))
+        object.__setattr__(self, "features", tuple(self.features))
         object.__setattr__(self, "terms", tuple(map(checks.read_only_term, self.terms)))
         checks.check_classes(self.classes, self.intercept, self.class_counts, self.class_shift)
         checks.check_features(self.features)

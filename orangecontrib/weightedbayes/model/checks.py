@@ -2,23 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from operator import lt
 from typing import Any
 
 import numpy as np
 
-from ..features import FORMS, KINDS, MARKS, ORDERS, Feature
-from ..features.text import RULES
+from ..common.messages import require
+from ..features import Feature
+from ..features.base import check_distinct
 from .terms import Term
 
 #: Sums of a million such scores stay finite.
 LARGEST_SCORE = 1e300
-
-
-def require(holds: Any, otherwise: str) -> None:
-    """Raise a ValueError unless something holds."""
-    if not holds:
-        raise ValueError(otherwise)
 
 
 def read_only(value: Any, what: str) -> Any:
@@ -40,19 +34,6 @@ def _is_read_only(value: Any) -> bool:
     return value.base is None or (type(value.base) is np.ndarray and _is_read_only(value.base))
 
 
-def read_only_feature(feature: Feature) -> Feature:
-    """Return a feature that holds tuples where it was given lists or arrays."""
-    if {list, np.ndarray}.isdisjoint(map(type, feature)):
-        return feature
-    fields: dict[str, Any] = feature._asdict()
-    loose: dict[str, Any] = {
-        name: tuple(value.tolist() if isinstance(value, np.ndarray) else value)
-        for name, value in fields.items()
-        if isinstance(value, list | np.ndarray)
-    }
-    return feature._replace(**loose)
-
-
 def read_only_term(term: Term) -> Term:
     """Return a term whose arrays are read-only."""
     names, scores, counts, errors, weight = term
@@ -71,7 +52,7 @@ def check_classes(
     classes: Sequence[str], intercept: np.ndarray, counts: Any, shift: np.ndarray | None
 ) -> None:
     """Check what a scorecard holds for each class."""
-    _check_distinct(classes, "the classes")
+    check_distinct(classes, "the classes")
     for what, array, least in (
         ("the intercept's scores", intercept, -math.inf),
         ("the class_counts", counts, 0),
@@ -84,34 +65,14 @@ def check_classes(
 
 
 def check_features(features: Sequence[Feature]) -> None:
-    """Check that names differ, that cuts increase, and that kinds and spellings are known."""
-    _check_distinct([feature.name for feature in features], "the features")
-    of_text = [feature.spelling.words is not None for feature in features]
+    """Check that names differ, that words come last, and each feature."""
+    check_distinct([feature.name for feature in features], "the features")
+    of_text = [feature.word is not None for feature in features]
     require(of_text == sorted(of_text), "the words of a text are not the last features")
-    # Words share a few sets of cuts, so a vocabulary is checked in a moment.
-    for feature in {f[1:]: f for f in features}.values():
-        name, kind, spelling = feature.name, feature.kind, feature.spelling
-        require(kind in KINDS, f"'{name}' is of the unknown kind {kind!r}")
-        require(feature.form in (None, *FORMS), f"'{name}' has the unknown form {feature.form!r}")
-        if kind == "category":
-            require(feature.categories is not None, f"'{name}' has no categories")
-            _check_distinct(feature.labels, f"the categories of '{name}'")
-        else:
-            cuts = feature.cuts
-            require(cuts is not None and feature.categories is None, f"'{name}' has no cuts")
-            rising = all(map(lt, (-math.inf, *(cuts or ())), cuts or ()))
-            require(rising, f"the cuts of '{name}' do not increase")
-        _check_distinct([v for group in feature.groups for v in group], f"the groups of '{name}'")
-        require(len(feature.groups) in (0, feature.size), f"'{name}' has not a group per category")
-        codes = set(filter(math.isfinite, feature.special)) if kind != "category" else ()
-        require(len(codes) == len(feature.special), f"the codes of '{name}' are impossible")
-        require(not feature.other or feature.categories, f"'{name}' has no category for others")
-        if feature.span is not None:
-            low, high = feature.span
-            require(-math.inf < low <= high < math.inf, f"the span of '{name}' is impossible")
-        known = spelling.decimal in (None, *MARKS) and spelling.dates in (None, *ORDERS)
-        known = known and spelling.words in (None, *RULES)
-        require(known, f"'{name}' has an unknown spelling")
+    # Words share a few sets of cut points, so a vocabulary is checked in a moment.
+    alike = {(type(f), *list(vars(f).values())[1:]): f for f in features}
+    for feature in alike.values():
+        feature.check()
 
 
 def check_terms(terms: Sequence[Term], features: Sequence[Feature], n_classes: int) -> None:
@@ -142,11 +103,6 @@ def check_terms(terms: Sequence[Term], features: Sequence[Feature], n_classes: i
             each = zip(terms, arrays, strict=True)
             wrong = next(t for t, a in each if a is not None and not _within(a, least))
             raise ValueError(f"the {field} of {list(wrong.features)} hold an impossible number")
-
-
-def _check_distinct(names: Sequence[str], what: str) -> None:
-    require(all(isinstance(name, str) for name in names), f"{what} have the wrong type")
-    require(len(set(names)) == len(names), f"{what} repeat a name")
 
 
 def _check_shape(array: np.ndarray, shape: tuple[int, ...], what: str) -> None:

@@ -43,7 +43,7 @@ def without_idle_cuts(
         if not kept.all():
             starts[name] = np.flatnonzero([True, *kept, *[True] * (feature.size - len(kept))])
             cuts = tuple(np.compress(kept, feature.cuts or ()).tolist())
-            named[name] = feature._replace(cuts=cuts)
+            named[name] = feature.replace(cuts=cuts)
     return tuple(named.values()), tuple(_merged_term(term, starts) for term in terms)
 
 

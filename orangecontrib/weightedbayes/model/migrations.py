@@ -2,13 +2,42 @@
 
 from typing import Any
 
+from ..features import DateFormat, NumberFormat
+from ..features.numbers import CURRENCY_SIGNS
+
 #: Version 1 read a year of two digits as the one nearest to the day of reading, in 2026.
 LAST_YEAR_OF_VERSION_1 = 2075
 
 
 def migrated(state: dict[str, Any]) -> dict[str, Any]:
     """Return a state in the current version, which scores its training rows as it did."""
-    return _from_version_1(state) if state["version"] == 1 else state
+    if state["version"] == 1:
+        state = _from_version_1(state)
+    if state["version"] == 2:
+        state = state | {
+            "version": 3,
+            "features": list(map(feature_of_version_2, state["features"])),
+        }
+    return state
+
+
+def feature_of_version_2(feature: dict[str, Any]) -> dict[str, Any]:
+    """Version 2 stored only part of a column's format, and accepted anything for the rest."""
+    feature = {key: value for key, value in feature.items() if value not in ((), False)} | {
+        key: feature[key] for key in ("cuts", "categories") if key in feature
+    }
+    spelling = feature.pop("spelling", {})
+    if feature["kind"] == "number":
+        units = [spelling["unit"]] if spelling.get("unit") else []
+        lenient = NumberFormat(units=(*units, *CURRENCY_SIGNS), accounting=True)
+        lenient = lenient._replace(whole_percent=spelling.get("whole_percent", False))
+        feature["format"] = lenient.with_mark(spelling.get("decimal", "point"))._asdict()
+    elif feature["kind"] == "time":
+        lenient_dates = DateFormat(None, spelling.get("dates"), spelling.get("last_year"))
+        feature["format"] = lenient_dates._asdict()
+    elif "words" in spelling:
+        feature["rule"] = spelling["words"]
+    return feature
 
 
 def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:

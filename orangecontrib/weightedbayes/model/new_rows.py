@@ -1,6 +1,7 @@
-"""New rows as a scorecard reads them, and a watch on how unlike the training rows they are."""
+"""The one reader of new rows, which also tells how unlike the training rows they are."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,20 +9,21 @@ import pandas as pd
 import scipy.sparse as sp
 
 from ..common.matrices import Matrix, as_matrix
-from ..common.messages import caution, listing
-from ..features import Feature, is_unseen
+from ..common.messages import caution, counted, listing
+from ..features import Feature, Text, is_unseen
+from ..features.cells import has_numeric_type, plain_form
 from ..features.frames import as_frame
-from ..features.matching import columns_of, find, match, outside_span
+from ..features.matching import MOST_NAMED, Columns, MismatchError, assembled, columns_of, find
 from ..features.text import count_words
 from .card import Card
 from .words import text_columns_of, without_text
 
-#: Fewer rows say nothing of a column: a single case may well be blank, or extreme.
+#: Fewer rows say nothing of a column: a single case may well be missing, or extreme.
 FEWEST_WATCHED = 5
 #: Shares are taken from about this many rows of each table or chunk, evenly spread.
 MOST_WATCHED = 2000
-#: A column has gone blank if most cells are, and that is this much more of them than in training.
-MORE_BLANK = 0.3
+#: A column has gone missing if most cells are, and that is this much more of them than in training.
+MORE_MISSING = 0.3
 
 
 def match_rows(card: Card, rows: Any) -> Matrix:
@@ -39,6 +41,132 @@ def match_rows(card: Card, rows: Any) -> Matrix:
     return with_words(card, X, columns.names, columns.series)
 
 
+def match(features: Sequence[Feature], columns: Columns, idle: Collection[str] = ()) -> Matrix:
+    """Read one whole table, and warn of the cells that are not known."""
+    reader = RowReader(features, columns.names, idle)
+    X = reader.read(columns)
+    reader.caution()
+    return X
+
+
+class RowReader:
+    """Reads a table, whole or a chunk at a time, as these features.
+
+    Parameters
+    ----------
+    features : sequence of Feature
+    names : sequence of str
+        The table's columns.
+    idle : collection of str
+        The features that change no prediction, whose columns may be absent or hold anything.
+    strict : bool
+        Whether an unreadable cell is an error, and any new category is told of, as at the command.
+    """
+
+    def __init__(
+        self,
+        features: Sequence[Feature],
+        names: Sequence[str],
+        idle: Collection[str] = (),
+        strict: bool = False,
+    ) -> None:
+        self._features, self._idle, self._strict = features, idle, strict
+        self._found = find(features, names, idle)
+        self._known, self._unseen = Counter[Feature](), Counter[Feature]()
+        self._examples: dict[Feature, list[str]] = {}
+        self._told: set[Feature] = set()
+        self._doubts: dict[Feature, str] = {}
+
+    def read(self, columns: Columns) -> Matrix:
+        """Return a matrix of shape (rows, features); sparse if the `ready` columns are."""
+        taken, converted = {}, {}
+        for i, feature in enumerate(self._features):
+            if feature.name in columns.places:
+                taken[i] = columns.places[feature.name]
+            elif feature.name in self._found:
+                column = columns.series(self._found[feature.name])
+                converted[i] = feature.read(column)
+                if feature.name not in self._idle:
+                    self._note(feature, column, converted[i])
+            elif feature.is_required:
+                converted[i] = np.full(columns.ready.shape[0], np.nan)
+        return assembled(columns.ready, taken, converted, len(self._features))
+
+    def _note(self, feature: Feature, column: pd.Series, values: np.ndarray) -> None:
+        """Count the cells that are not known, or stop if the column is of another type."""
+        name, are_numbers = feature.name, has_numeric_type(column)
+        unseen, n_known = is_unseen(values), int(np.count_nonzero(~np.isnan(values)))
+        self._known[feature] += n_known
+        if feature.holds == "dates" and are_numbers and outside_span(feature, values):
+            as_seconds = "holds numbers and not dates. They were read as seconds since 1970"
+            self._doubts[feature] = f"'{name}' {as_seconds}."
+        misfit = are_numbers and (unseen.any() or (feature.other and n_known))
+        if feature.categories and misfit and _are_words(feature.members):
+            known = listing(feature.categories, 3)
+            raise MismatchError(f"'{name}' holds numbers, but in training it held {known}.")
+        if not unseen.any():
+            return
+        examples = self._examples.setdefault(feature, examples_of(column[unseen]))
+        self._unseen[feature] += int(unseen.sum())
+        are_mistakes = feature.is_unreadable(values).any()
+        if are_mistakes and self._strict:
+            raise MismatchError(f"{unreadable(column[unseen], feature)} Correct it, or empty it.")
+        if are_mistakes and not n_known and len(column) >= FEWEST_WATCHED:
+            raise MismatchError(f"'{name}' must hold {feature.holds}, not {listing(examples)}.")
+        # A new number among categories such as 0 and 1 is more likely a count than a new category.
+        if are_mistakes or self._strict or not _are_words(examples):
+            self._told.add(feature)
+
+    def caution(self) -> None:
+        """Warn, once for all chunks, of the cells that gave no evidence."""
+        doubts = list(self._doubts.values())
+        for feature, n_unseen in self._unseen.items():
+            if feature in self._told or n_unseen > self._known[feature]:
+                finding = "has values that the model does not know"
+                if feature.categories is None and not feature.levels:
+                    finding = f"must hold {feature.holds}, and some cells do not"
+                doubts.append(
+                    f"'{feature.name}' {finding}. They give no evidence: "
+                    f"{counted(n_unseen, 'cell')}, such as {listing(self._examples[feature])}."
+                )
+        if doubts:
+            caution(" ".join(doubts[:MOST_NAMED]))
+
+
+def unreadable(cells: pd.Series, feature: Feature) -> str:
+    """Name the first of these cells, which could not be read. A file's rows count from 1."""
+    place = cells.index[0]
+    if cells.index.names == ["file", "data row"]:
+        place = f"{place[1]} of {place[0]}"
+    row = f"{'data row' if 'data row' in cells.index.names else 'row'} {place}"
+    cell = str(cells.iloc[0])[:40]
+    text = f"Column '{feature.name}' holds {feature.holds}, but {row} has '{cell}'."
+    if any(map(str.isdigit, cell)):
+        option = "--dates" if feature.holds == "dates" else "--decimal"
+        text += (
+            f" That is not the format of training; if the whole file has another, give {option}."
+        )
+    return text
+
+
+def examples_of(column: pd.Series) -> list[str]:
+    """Return the first few distinct cells, short enough for a message."""
+    return [str(cell)[:40] for cell in column.iloc[:1000].unique()[:3]]
+
+
+def _are_words(cells: Collection[str]) -> bool:
+    return all(isinstance(plain_form(cell), str) for cell in cells)
+
+
+def outside_span(feature: Feature, values: np.ndarray) -> bool:
+    """Tell whether most values lie outside those of training."""
+    if feature.span is None:
+        return False
+    low, high = feature.span
+    outside = ((values < low) | (values > high)) & ~np.isin(values, feature.codes)
+    return bool(2 * outside.sum() > (~np.isnan(values)).sum())
+
+
 def with_words(
     card: Card, X: Matrix, names: Sequence[str], series: Callable[[str], pd.Series]
 ) -> Matrix:
@@ -46,7 +174,7 @@ def with_words(
     if not (texts := text_columns_of(card)):
         return X
     others = without_text(card).features
-    wanted = [*others, *(Feature(name, "text") for name in texts)]
+    wanted = [*others, *(Text(name) for name in texts)]
     found = find(wanted, names, {feature.name for feature in others})
     first, *rest = (
         count_words(series(found[text.name]), text.rule, text.words, len(card.features))
@@ -63,7 +191,7 @@ def idle_features(card: Card) -> set[str]:
     return {
         feature.name
         for feature, term in zip(card.features, card.terms, strict=False)
-        if feature.kind != "word" and feature.name not in paired and not term.scores.any()
+        if feature.is_required and feature.name not in paired and not term.scores.any()
     }
 
 
@@ -120,7 +248,7 @@ class Watch:
         for text, places in {
             "Most cells of {} are blank, unlike in training.": filter(self._was_filled, blank),
             "Most values of {} lie outside those of training, and get the score of the nearest "
-            "end. Check the unit and the spelling.": moved,
+            "end. Check the unit and the format.": moved,
         }.items():
             if names := [features[i].name for i in places if features[i].name not in idle]:
                 caution(text.format(listing(names, 20)))
@@ -128,4 +256,4 @@ class Watch:
     def _was_filled(self, i: int) -> bool:
         counts = self._card.terms[i].counts
         then = 0 if counts is None or not counts.any() else counts[-1].sum() / counts.sum()
-        return bool(self._blank[i] / self._n_rows > then + MORE_BLANK)
+        return bool(self._blank[i] / self._n_rows > then + MORE_MISSING)

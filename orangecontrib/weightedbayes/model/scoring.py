@@ -17,7 +17,7 @@ from .terms import Term
 def coding_of(features: Sequence[Feature]) -> Coding:
     """Number the features' values and bins."""
     cuts = {i: np.array(f.cuts) for i, f in enumerate(features) if f.cuts is not None}
-    special = {i: f.special for i, f in enumerate(features) if f.special}
+    special = {i: f.codes for i, f in enumerate(features) if f.codes}
     return Coding(np.array([len(f.categories or ()) for f in features]), cuts, special)
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..features import Feature, Spelling
+from ..features import feature_from_state
 from .card import Card
 from .checks import require
 from .cutoff import Cutoff
@@ -17,7 +17,7 @@ from .points import Condition, Line, Points, Trial
 from .terms import About, ScoreBands, Term
 
 FORMAT = "weightedbayes-scorecard"
-VERSION = 2
+VERSION = 3
 
 Made = TypeVar("Made", bound=Card)
 
@@ -36,7 +36,7 @@ def to_state(card: Card) -> dict[str, Any]:
         class_shift=card.class_shift,
         intercept=card.intercept,
         points=card.points and _points_state(card.points),
-        features=list(map(_feature_state, card.features)),
+        features=[feature.state() for feature in card.features],
         terms=[
             _known(
                 features=t.features,
@@ -55,23 +55,12 @@ def _about_state(about: About) -> dict[str, Any]:
     return _known(**about._asdict() | {"settings": dict(about.settings), "score_bands": bands})
 
 
-def _feature_state(feature: Feature) -> dict[str, Any]:
-    state = _changed(feature)
-    return state | {"spelling": _changed(feature.spelling)} if "spelling" in state else state
-
-
 def _points_state(points: Points) -> dict[str, Any]:
     lines = [
         line._asdict() | {"conditions": [condition._asdict() for condition in line.conditions]}
         for line in points.lines
     ]
     return points._asdict() | {"lines": lines, "curve": [t._asdict() for t in points.curve]}
-
-
-def _changed(record: Any) -> dict[str, Any]:
-    """Return the fields of a named tuple that differ from their defaults."""
-    defaults = record._field_defaults
-    return {k: v for k, v in record._asdict().items() if k not in defaults or v != defaults[k]}
 
 
 def _known(**given: Any) -> dict[str, Any]:
@@ -150,7 +139,7 @@ def _card(state: dict, kind: type[Made]) -> Made:
     return kind(
         _list(state["classes"], "the classes"),
         _typed(state["intercept"], list | np.ndarray, "the intercept"),
-        tuple(_feature(_typed(f, dict, "a feature")) for f in state["features"]),
+        tuple(feature_from_state(_typed(f, dict, "a feature")) for f in state["features"]),
         tuple(_term(_typed(t, dict, "a term")) for t in state["terms"]),
         _typed(state["target"], str, "the target"),
         state.get("class_counts"),
@@ -175,35 +164,6 @@ def _points(state: dict) -> Points:
     curve = tuple(Trial(**trial) for trial in state.get("curve", ()))
     read: dict[str, Any] = {"lines": lines, "curve": curve}
     return Points(**state | read)
-
-
-def _feature(state: dict) -> Feature:
-    name, kind = _typed(state["name"], str, "a feature's name"), state["kind"]
-    _refuse_unknown(state, Feature._fields, f"'{name}'")
-    feature = Feature(
-        name,
-        kind,
-        source=_typed(state.get("source"), str | None, f"the source of '{name}'"),
-        form=state.get("form"),
-        spelling=_spelling(_typed(state.get("spelling", {}), dict, f"the spelling of '{name}'")),
-        other=_typed(state.get("other", False), bool, f"other of '{name}'"),
-    )
-    if kind == "category":
-        groups = tuple(_list(g, "a group") for g in _list(state.get("groups", ()), "the groups"))
-        categories = _list(state["categories"], f"'{name}'s categories")
-        return feature._replace(categories=categories, groups=groups)
-    cuts = tuple(map(float, _list(state["cuts"], f"the cuts of '{name}'")))
-    span = state.get("span")
-    span = None if span is None else (float(span[0]), float(span[-1]))
-    special = tuple(map(float, _list(state.get("special", ()), f"the codes of '{name}'")))
-    return feature._replace(cuts=cuts, span=span, special=special)
-
-
-def _spelling(state: dict) -> Spelling:
-    kinds = {"last_year": int, "whole_percent": bool}
-    return Spelling(
-        **{key: _typed(value, kinds.get(key, str), key) for key, value in state.items()}
-    )
 
 
 def _term(state: dict) -> Term:

@@ -9,10 +9,19 @@ PACKAGE = __name__.rsplit(".", 2)[0]
 #: From a module that is gone to today's module for each of its names.
 MOVED = {
     "core.coding": {"Coding": "common.coding"},
+    "core.counts": {"Counts": "fit.counts"},
+    "core.summary": {"WeightSums": "fit.summary"},
+    "core.sources.draw": {"Draw": "fit.sources.draw"},
+    "core.sources.grid": {"Grid": "fit.sources.grid"},
+    "core.sources.histogram": {"Histogram": "fit.sources.histogram"},
+    "core.sources.running": {"Running": "fit.sources.running"},
+    "core.sources.tally": {"Tally": "fit.sources.tally"},
+    "columns.features": {"Feature": "released.features", "Spelling": "released.features"},
+    "views.explanation": {"Explanation": "report.explanation"},
     "core.scores": {"Scores": "released.fits"},
     "learners.released": {"Fit": "released.fits"},
-    "scorecard.explanation": {"Explanation": "views.explanation"},
-    "scorecard.features": {"Feature": "columns.features"},
+    "scorecard.explanation": {"Explanation": "report.explanation"},
+    "scorecard.features": {"Feature": "released.features"},
     "scorecard.serialization": {"from_state": "scorecard.card"},
     "scorecard.terms": {"About": "model.terms", "Term": "model.terms"},
 }

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ..common.matrices import Matrix
-from ..features import BLANK, Feature, is_unseen
+from ..features import BLANK, Categorical, Feature, is_unseen
 from ..model.card import Card
 from ..model.terms import TIMES, Term
 
@@ -17,6 +17,12 @@ Z = 1.959964
 TermName: TypeAlias = str | Sequence[str]
 #: A value or bin of each of a term's features, by index.
 Cell: TypeAlias = tuple[int, ...]
+
+
+class WordList(Categorical):
+    """Some words of a text, shown as if they were the values of one attribute."""
+
+    kind = "word"
 
 
 class Effect(NamedTuple):
@@ -155,7 +161,7 @@ def word_effects(card: Card, words: Sequence[str], target: int) -> Effect:
         if (term := term_of(card, word)) and len(term.scores) > 2:
             scores[i] = term.scores[1] - term.scores[0]
             counts[i] = 0 if term.counts is None else term.counts[1:-1].sum(axis=0)
-    feature, name = Feature("Strongest words", "word", tuple(words)), card.classes[target]
+    feature, name = WordList("Strongest words", tuple(words)), card.classes[target]
     rows = counts.sum(axis=1)
     return Effect((feature,), name, card.effects(scores, target), None, rows, name)
 

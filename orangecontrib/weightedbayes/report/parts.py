@@ -78,14 +78,14 @@ def _entry(feature: Feature, value: float, cell: str | None, binned: Container[s
         return Entry(cell or text, text)
     if feature.name in binned:
         return Entry(_bin_label(feature, value))
-    if (feature.cuts or feature.special) and feature.kind != "word":
+    if (feature.cuts or feature.codes) and feature.kind != "word":
         return Entry(text, _bin_label(feature, value))
     return Entry(text)
 
 
 def _bin_label(feature: Feature, value: float) -> str:
-    if value in feature.special:
-        return feature.labels[feature.n_bins + feature.special.index(value)]
+    if value in feature.codes:
+        return feature.labels[feature.n_bins + feature.codes.index(value)]
     return feature.labels[np.searchsorted(feature.cuts or (), value, side="right")]
 
 

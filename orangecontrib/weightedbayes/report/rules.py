@@ -30,7 +30,7 @@ def condition_text(feature: Feature, condition: Condition) -> str:
         return f"{feature.name} is blank"
     if feature.categories is not None:
         return f"{feature.name} is {_categories_text(feature, entries, blank)}"
-    if feature.special and len(entries) < feature.size:
+    if feature.codes and len(entries) < feature.size:
         return _text_with_codes(feature, entries) + (" or blank" if blank else "")
     if len(entries) == feature.size:
         return f"{feature.name} is {'anything' if blank else 'not blank'}"
@@ -41,7 +41,7 @@ def condition_text(feature: Feature, condition: Condition) -> str:
 def _text_with_codes(feature: Feature, entries: list[int]) -> str:
     """Name the ranges without the special codes that lie in them, and the codes that are meant."""
     bins, parts = [entry for entry in entries if entry < feature.n_bins], []
-    codes = {code: feature.n_bins + k in entries for k, code in enumerate(feature.special)}
+    codes = {code: feature.n_bins + k in entries for k, code in enumerate(feature.codes)}
     for low, high in runs(bins):
         inside = [c for c in codes if low <= bisect_right(feature.cuts or (), c) <= high]
         whole = high - low + 1 == feature.n_bins

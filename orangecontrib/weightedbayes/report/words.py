@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..features import BLANK, Feature
+from ..features import BLANK
 from ..model.card import Card
 from ..model.terms import Term
 from ..model.words import TextColumn, text_columns_of, without_text
-from .effects import Effect, importances, ranked, shown_classes
+from .effects import Effect, WordList, importances, ranked, shown_classes
 
 ONE_OCCURRENCE = "A word's effect is that of one occurrence."
 
@@ -47,7 +47,7 @@ def strongest_words(
 def text_effects(card: Card, text: TextColumn, targets: Sequence[int], most: int) -> list[Effect]:
     """Return a text's strongest words as the values of one attribute, with an effect per class."""
     words = strongest_words(card, text, targets, most)
-    feature = Feature(text.name, "word", words.names or (BLANK,))
+    feature = WordList(text.name, words.names or (BLANK,))
     padding = (0, feature.size + 1 - len(words.names))  # the entry for a blank
     rows = np.pad(words.rows.sum(axis=1), padding) if words.rows.any() else None
     return [

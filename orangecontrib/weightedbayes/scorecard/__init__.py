@@ -1,6 +1,6 @@
 """The public class of a fitted model: a thin front over the value, its views and its exports."""
 
-from ..features import Feature
+from ..features import Categorical, Datetime, Feature, Numeric, Word
 from ..model.cutoff import Cutoff
 from ..model.points import Condition, Line, Points
 from ..model.terms import About, Term
@@ -10,12 +10,16 @@ from .card import Scorecard
 __all__ = [
     "CLASS_WEIGHTS",
     "About",
+    "Categorical",
     "Condition",
     "Cutoff",
+    "Datetime",
     "Explanation",
     "Feature",
     "Line",
+    "Numeric",
     "Points",
     "Scorecard",
     "Term",
+    "Word",
 ]

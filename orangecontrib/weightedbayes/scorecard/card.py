@@ -31,7 +31,8 @@ class Scorecard(Card):
 
     Examples
     --------
-    >>> sex = Feature("sex", "category", ("female", "male"))
+    >>> from orangecontrib.weightedbayes.scorecard import Categorical, Term
+    >>> sex = Categorical("sex", ("female", "male"))
     >>> term = Term(("sex",), np.log([[1, 3], [4, 1], [1, 1]]))
     >>> card = Scorecard(("died", "survived"), np.zeros(2), (sex,), (term,))
     >>> card.predict_proba(pd.DataFrame({"sex": ["female", None]})).round(2).tolist()

@@ -8,7 +8,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from scipy.sparse import csr_matrix
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Datetime, Numeric
 from orangecontrib.weightedbayes.widgets.bins.attributes import Attributes
 from orangecontrib.weightedbayes.widgets.bins.edits import Bins, Edit
 from orangecontrib.weightedbayes.widgets.bins.spelling import read, written
@@ -101,7 +101,7 @@ def test_a_split_finds_the_step_and_passes_over_codes_and_infinities():
     assert number.split(Edit("number", (3.0, 4.0)), [1]) is None
 
 
-NUMBER, DATE = Feature("", "number"), Feature("", "time", form="date")
+NUMBER, DATE = Numeric(""), Datetime("", form="date")
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ NUMBER, DATE = Feature("", "number"), Feature("", "time", form="date")
         (NUMBER, "100, 200;-9 1e3,5", (-9, 5, 100, 200, 1000)),
         (NUMBER, " ", ()),
         (DATE, "1970-01-03, 1970-01-02 12:00", (1.5 * DAY, 2 * DAY)),
-        (Feature("", "time", form="time of day"), "8:30, 17:00:01", (30_600, 61_201)),
+        (Datetime("", form="time of day"), "8:30, 17:00:01", (30_600, 61_201)),
     ],
 )
 def test_typed_values_are_read_and_written_back(feature, text, values):

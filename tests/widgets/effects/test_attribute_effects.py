@@ -14,7 +14,7 @@ from Orange.classification import MajorityLearner, ThresholdClassifier
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.features import Feature
+from orangecontrib.weightedbayes.features import Categorical
 from orangecontrib.weightedbayes.learners import ScorecardModel
 from orangecontrib.weightedbayes.report.plotting.theme import NEW_ROWS
 from orangecontrib.weightedbayes.widgets.effects import data_rows
@@ -104,7 +104,7 @@ def test_a_cell_is_kept_in_the_workflow_until_the_bins_change(orange, open_with)
     orange.send_signal(widget.Inputs.model, model_of(loans()), 0, widget=widget)
     assert selected(orange, widget) == [5]
     amount, job = loans().features
-    other = replace(loans(), features=(amount._replace(cuts=(100.0, 200.0)), job))
+    other = replace(loans(), features=(amount.replace(cuts=(100.0, 200.0)), job))
     orange.send_signal(widget.Inputs.model, model_of(other), 0, widget=widget)
     assert selected(orange, widget) == []
 
@@ -117,7 +117,7 @@ def test_data_without_the_attribute_is_pointed_out(orange, open_with):
 
 def test_models_are_matched_by_the_names_of_classes_and_values(orange, open_with):
     card = loans()
-    job = Feature("job", "category", ("cook", "pilot", "clerk"))
+    job = Categorical("job", ("cook", "pilot", "clerk"))
     other = replace(random_card([job], classes=["bad", "good"]), target="loan")
     models = model_of(card), model_of(other), model_of(hostile())
     widget = open_with(*models, term_names=["job"])
@@ -222,7 +222,7 @@ def test_the_list_has_weights_beside_mean_effects(open_with):
 
 def test_rows_are_selected_on_a_stretched_axis(orange, open_with):
     card = loans()
-    features = [f._replace(span=(0.0, 1e6)) if f.name == "amount" else f for f in card.features]
+    features = [f.replace(span=(0.0, 1e6)) if f.name == "amount" else f for f in card.features]
     model = model_of(replace(card, features=features))
     widget = open_with(model, data=applicants(), term_names=["amount"])
     assert widget.view.panels[0].axes.get_xscale() == "function"

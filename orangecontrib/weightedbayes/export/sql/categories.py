@@ -4,8 +4,7 @@ import re
 import unicodedata
 
 from ...features import UNKNOWN, Feature
-from ...features.cells import TRUTHS, spellings
-from ...features.words import BLANKS, name_of
+from ...features.cells import BLANKS, TRUTHS, by_plain_form, name_of
 from ..parts import is_short_number
 from .cells import folded, tidied
 from .numbers import plain_number
@@ -56,7 +55,7 @@ def _for_unseen(feature: Feature) -> str:
 def _branches(write: Writer, feature: Feature) -> tuple[Branches, ...]:
     """Return what to compare with the cell: as it is, tidied, in lower case, and as a number."""
     members = feature.members
-    keys = {place: key for key, place in spellings(list(members)).items()}
+    keys = {place: key for key, place in by_plain_form(list(members)).items()}
     exact, tidy, loose, numbers = ways = tuple[Branches, ...]([] for _ in range(4))
     for place, (category, entry) in enumerate(members.items()):
         key, found = keys.get(place), token(write, feature.labels[entry])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ...features import Feature
-from ...features.words import NO_VALUE
+from ...features.cells import NO_VALUE
 from ..parts import NO_VALUE_WORDS
 from .writer import Writer
 

@@ -5,6 +5,7 @@ import math
 from ...features import Feature
 from ...features.numbers import CURRENCY_SIGNS
 from .cells import folded, tidied
+from .spelling import spelling_of
 from .steps import Steps
 from .writer import Writer, case
 
@@ -17,7 +18,7 @@ _EXPONENT = "e[+-]?[0-9][0-9]?"
 
 def read_number(steps: Steps, feature: Feature) -> str:
     """Return a column as a double, whether it is typed or holds text."""
-    write, name, spelling = steps.write, feature.name, feature.spelling
+    write, name, spelling = steps.write, feature.name, spelling_of(feature)
     column = write.column(name)
     units = [spelling.unit] if spelling.unit else []
     word = folded(write, tidied(write, column), units)
@@ -81,7 +82,7 @@ def _signed(write: Writer, text: str, decorated: str) -> str:
 
 
 def _spelt_number(write: Writer, text: str, feature: Feature) -> str:
-    spelling = feature.spelling
+    spelling = spelling_of(feature)
     mark, group = ",." if spelling.decimal == "comma" else ".,"
     digits = write.swapped(text, f"{group} '", "")
     digits = write.swapped(digits, mark, ".") if mark != "." else digits

@@ -54,7 +54,7 @@ class Scores:
         if feature.categories is None:
             bins = zip(feature.cuts or (), known, known[1:], strict=False)
             below = [(self._below(value, cut), own) for cut, own, above in bins if own != above]
-            codes = zip(feature.special, known[feature.n_bins :], strict=True)
+            codes = zip(feature.codes, known[feature.n_bins :], strict=True)
             special = [(f"{value} = {self.write.number(code)}", own) for code, own in codes]
             return case([(f"{value} IS NULL", blank), *special, *below], known[feature.n_bins - 1])
         alike: dict[str, list[int]] = {}
@@ -77,7 +77,7 @@ class Scores:
 
     def _numbers_among(self, feature: Feature, entries: Sequence[int]) -> list[str]:
         """Test for each run of bins, without the special codes, and for each code that is meant."""
-        value, codes = self.values[feature.name], list(map(self.write.number, feature.special))
+        value, codes = self.values[feature.name], list(map(self.write.number, feature.codes))
         but = f" AND {value} NOT IN ({', '.join(codes)})" if codes else ""
         bins = [entry for entry in entries if entry < feature.n_bins]
         tests = [self._within(value, feature.cuts or (), *run) + but for run in runs(bins)]

@@ -5,6 +5,7 @@ It counts the days itself: databases differ in which dates they take, and most f
 
 from ...features import DAY, Feature
 from .cells import folded, tidied
+from .spelling import spelling_of
 from .steps import Steps
 from .writer import case
 
@@ -85,7 +86,7 @@ class _TimeReader:
         return self._add("days", case([(exists + case(lengths, "28"), days)]))
 
     def _year_month_day(self, date: str) -> tuple[str, str, str]:
-        write, order = self.write, self.feature.spelling.dates
+        write, order = self.write, spelling_of(self.feature).dates
         first, second, third = self._three_parts(date)
         year_first = write.like(first, D * 4)
         month_first = write.like(first, "[a-z]*")
@@ -100,7 +101,7 @@ class _TimeReader:
         day = self._add("day", case(days, first))
         year = self._add("year", case([(year_first, first)], third))
 
-        last_year = self.feature.spelling.last_year or write.dialect.this_year
+        last_year = spelling_of(self.feature).last_year or write.dialect.this_year
         short = self._number(year)
         years = [
             (write.like(year, D * 4), self._number(year)),

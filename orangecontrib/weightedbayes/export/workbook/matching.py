@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterable
 
 from ...features import DAY, Feature
-from ...features.cells import spellings
-from ...features.words import BLANKS
+from ...features.cells import BLANKS, by_plain_form
 from ..parts import NO_VALUE_WORDS, is_short_number
 from .tables import SPACES, Table
 
@@ -40,15 +39,15 @@ def bin_of(table: Table, axis: int, value: str) -> str:
         cuts = table.sheet.span(table.row + 1, table.cuts[axis], n_cuts)
         # This counts the cuts up to the value. Comparisons would overlook the last digits.
         line = f"1+INDEX(FREQUENCY({cuts},{value}),1)"
-    if not feature.special:
+    if not feature.codes:
         return line
-    codes = ",".join(repr(float(code)).upper() for code in feature.special)
+    codes = ",".join(repr(float(code)).upper() for code in feature.codes)
     return f"IFERROR({feature.n_bins}+MATCH({value},{{{codes}}},0),{line})"
 
 
 def has_number_keys(feature: Feature) -> bool:
     """Tell whether a category may be typed as a number, in any of its spellings."""
-    return any(map(is_short_number, spellings(list(feature.members))))
+    return any(map(is_short_number, by_plain_form(list(feature.members))))
 
 
 def as_number(text: str) -> str:

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...features import BLANK, Feature
-from ...features.cells import spellings
-from ...features.words import name_of
+from ...features.cells import by_plain_form, name_of
 from ...model.card import Card
 from ...model.terms import Term
 from ...report.effects import importances, shown_classes
@@ -147,14 +146,14 @@ def _keys(feature: Feature) -> list[float | str | None]:
     """Return what a value is compared with: where each bin starts, or a category's plain form."""
     if feature.categories is None:
         cuts = (cut if cut < math.inf else None for cut in feature.cuts or ())
-        return [None, *cuts, *feature.special, None]
+        return [None, *cuts, *feature.codes, None]
     return [*_plain_forms(feature.categories), None]
 
 
 def _plain_forms(names: Sequence[str]) -> list[float | str | None]:
     forms: list[float | str | None] = [None] * len(names)
     spaces = str.maketrans(dict.fromkeys(SPACES, " "))
-    for key, i in spellings(names).items():
+    for key, i in by_plain_form(names).items():
         forms[i] = key if is_short_number(key) else name_of(names[i]).lower().translate(spaces)
     return forms
 

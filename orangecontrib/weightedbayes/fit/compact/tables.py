@@ -45,7 +45,10 @@ def tables(
 
     terms: list[tuple[int, ...]] = [(attribute,) for attribute in entries]
     terms += sorted({tuple(test.attribute for test in rule) for rule in given if len(rule) == 2})
-    binned = [features[a]._replace(cuts=tuple(coding.cuts.get(a, ()))) for a in entries]
+    binned = [
+        features[a].replace(cuts=tuple(coding.cuts[a])) if a in coding.cuts else features[a]
+        for a in entries
+    ]
     wholes = point_tables(points, binned, [tuple(names[a] for a in term) for term in terms])
     table, sizes, pairs = np.zeros(counts.table.shape), np.zeros(len(names)), list[Pair]()
     for term, whole in zip(terms, wholes, strict=True):

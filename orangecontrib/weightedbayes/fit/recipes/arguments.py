@@ -8,7 +8,7 @@ from typing import Any
 from pandas.api.types import is_list_like
 
 from ...features import TYPES
-from ...features.words import name_of
+from ...features.cells import name_of
 from ..binning import BINNINGS
 
 DISCRETIZATIONS = tuple(BINNINGS)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from ...common.messages import listing
-from ...features import Feature
+from ...features import Feature, Numeric
 from ...features.cells import codes_of
 from ...model.terms import About, Term
 from ...scorecard import Scorecard
@@ -38,8 +38,8 @@ def spans_of(sample: Summary, features: Sequence[Feature]) -> tuple[Feature, ...
         return tuple(features)
     low, high = sample.spans()
     return tuple(
-        feature._replace(span=span)
-        if feature.categories is None and span[0] <= span[1]
+        feature.replace(span=span)
+        if isinstance(feature, Numeric) and span[0] <= span[1]
         else feature
         for feature, span in zip(
             features, zip(low.tolist(), high.tolist(), strict=True), strict=True
@@ -81,7 +81,7 @@ def assemble(
     ]
     features = list(data.features)
     for i, cuts in coding.cuts.items():
-        features[i] = features[i]._replace(cuts=tuple(cuts.tolist()))
+        features[i] = features[i].replace(cuts=tuple(cuts.tolist()))
 
     intercept, shift = widened(fitted.log_prior, -np.inf), None
     if costs is not None:

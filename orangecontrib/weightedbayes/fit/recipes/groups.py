@@ -23,7 +23,7 @@ def grouped(data: Dataset, bins: Mapping[str, Sequence[Any]]) -> tuple[Dataset, 
     for i, feature in enumerate(data.features):
         if feature.categories is not None and bins.get(feature.name):
             found[feature.name] = merged = merged_feature(feature, bins[feature.name])
-            features[i] = merged._replace(groups=())
+            features[i] = merged.replace(groups=())
             codes = np.array([*map(merged.members.__getitem__, feature.categories), np.nan])
             old = column_of(X, i)
             columns[i] = codes[np.where((old >= 0) & (old < feature.size), old, -1).astype(np.intp)]
@@ -37,7 +37,7 @@ def with_groups(card: Scorecard, merged: Mapping[str, Feature]) -> Scorecard:
         if feature.name not in merged:
             return feature
         groups = dict(zip(merged[feature.name].labels, merged[feature.name].groups, strict=True))
-        return feature._replace(groups=tuple(groups.get(c, (OTHER,)) for c in feature.labels))
+        return feature.replace(groups=tuple(groups.get(c, (OTHER,)) for c in feature.labels))
 
     return replace(card, features=tuple(map(told, card.features))) if merged else card
 
@@ -67,4 +67,4 @@ def merged_feature(feature: Feature, groups: Sequence[Any]) -> Feature:
         while len(values) > 1 and (label in categories or label in labels):
             label += " (group)"
         labels.append(label)
-    return feature._replace(categories=tuple(labels), groups=tuple(map(tuple, members.values())))
+    return feature.replace(categories=tuple(labels), groups=tuple(map(tuple, members.values())))

@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...common.matrices import as_matrix
-from ...features import Feature, Spelling
-from ...features.cells import values_of
+from ...features import Categorical, Feature, Numeric, is_level
 from ...model.mapping import NOTHING, Reading, mapped
 from ...model.scoring import coding_of
 from ...scorecard import Scorecard
@@ -51,15 +51,17 @@ class OwnBins:
         self._own: dict[str, Feature] = {}
         columns: dict[int, np.ndarray] = {}
         for i, feature in enumerate(data.features):
-            if feature.categories is None and (feature.name in bins or special.get(feature.name)):
+            if feature.categories is None and (
+                feature.name in bins or special.get(feature.name) or feature.levels
+            ):
                 values = column_of(X, i)
                 own = self._feature(feature, values, bins.get(feature.name), special, binning)
                 self._own[own.name] = own
                 features[i], columns[i] = self._recoded(own, values)
-                if own.special and codes_apart:
+                if own.codes and codes_apart:
                     columns[len(features)] = self._codes(own, values)
-                    names = ("number", *map(str, own.special), "blank")
-                    features.append(Feature(_codes_name(own), "category", names))
+                    names = ("number", *map(str, own.codes), "blank")
+                    features.append(Categorical(_codes_name(own), names))
         self.data = data._replace(X=with_columns(X, columns), features=tuple(features))
 
     def _feature(
@@ -72,36 +74,36 @@ class OwnBins:
     ) -> Feature:
         codes = _numbers(special.get(feature.name, ()), feature, "special code")
         values = values[self._usable]
-        ordinary = ~np.isnan(values) & ~np.isin(values, codes)
+        ordinary = ~np.isnan(values) & ~np.isin(values, codes) & ~is_level(values)
         finite = values[ordinary & np.isfinite(values)]
         span = (float(finite.min()), float(finite.max())) if len(finite) else None
-        feature = feature._replace(special=codes, span=span)
+        feature = feature.replace(special=codes, span=span)
         if cuts is not None:
-            return feature._replace(cuts=_numbers(cuts, feature, "cut"))
+            return feature.replace(cuts=_numbers(cuts, feature, "cut"))
         if binning is None:
             return feature
         weights = None if self._counts is None else self._counts[ordinary]
         column = Column(values[ordinary], self._y[ordinary], weights, feature.kind == "time")
-        return feature._replace(cuts=tuple(binning(column).tolist()))
+        return feature.replace(cuts=tuple(binning(column).tolist()))
 
     def _recoded(self, own: Feature, values: np.ndarray) -> tuple[Feature, np.ndarray]:
-        plain = Feature(own.name, own.kind, source=own.source, form=own.form)
+        plain = own.unbinned().replace(levels=())
         if own.cuts is None and self._codes_apart:
-            return plain, np.where(np.isin(values, own.special), np.nan, values)
+            return plain, np.where(np.isin(values, own.codes), np.nan, values)
         if own.cuts is None:
-            return plain._replace(special=own.special), values
+            return plain.replace(special=own.codes), values
         entries = _entries(own, values)
         if self._as_categories:
             names = tuple(map(str, range(own.size)))
-            categorical = plain._replace(kind="category", categories=names, form=None)
+            categorical = Categorical(own.name, names, source=own.source)
             return categorical, np.where(entries < own.size, entries, np.nan)
         end = own.n_bins if self._codes_apart else own.size
         codes = tuple(map(float, range(own.n_bins, end)))
-        numbered = plain._replace(kind="number", form=None, special=codes)
+        numbered = Numeric(own.name, special=codes, source=own.source)
         return numbered, np.where(entries < end, entries, np.nan)
 
     def _codes(self, own: Feature, values: np.ndarray) -> np.ndarray:
-        entries = _entries(own._replace(cuts=()), values).astype(float)
+        entries = _entries(own.replace(cuts=()), values).astype(float)
         return entries if self._learns_blanks else np.where(np.isnan(values), np.nan, entries)
 
     def read_back(self, card: Scorecard) -> Scorecard:
@@ -113,15 +115,15 @@ class OwnBins:
                 readings[name] = Reading(own, np.arange(own.size + 1))
                 continue
             if own.cuts is None:
-                own, bins = own._replace(cuts=fitted.cuts), np.arange(fitted.n_bins)
+                own, bins = own.replace(cuts=fitted.cuts), np.arange(fitted.n_bins)
             else:
-                bins = _entries(fitted._replace(special=()), np.arange(own.n_bins, dtype=float))
-            if not (own.special and self._codes_apart):
+                bins = _entries(fitted.replace(special=()), np.arange(own.n_bins, dtype=float))
+            if not (own.codes and self._codes_apart):
                 readings[name] = Reading(own, np.r_[bins, fitted.n_bins : fitted.size + 1])
                 continue
             # What the fit learnt of "blank" from the codes' rows alone says nothing of real blanks.
             blanks = self._learns_blanks and np.isnan(self._values(name)).any()
-            codes = np.arange(len(own.special))
+            codes = np.arange(len(own.codes))
             entries = np.r_[
                 bins, np.full_like(codes, fitted.size), fitted.size if blanks else NOTHING
             ]
@@ -160,7 +162,7 @@ def _numbers(given: Sequence[Any], feature: Feature, what: str) -> tuple[float, 
             raise ValueError(f"'{feature.name}' is not categorical, so it has cuts and no groups.")
         number = value
         if isinstance(value, str):
-            (number,) = values_of(np.array([value], dtype=object), feature.kind, Spelling())
+            (number,) = feature.read(pd.Series([value]))
         if not np.isfinite(number):
             wanted = "date like 2024-12-31" if feature.kind == "time" else "finite number"
             raise ValueError(f"The {what} {value!r} of '{feature.name}' is no {wanted}.")

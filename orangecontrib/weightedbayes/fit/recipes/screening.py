@@ -127,9 +127,7 @@ def with_ticks_folded(card: Scorecard) -> Scorecard:
     ticks = {f.name for f in card.features if f.categories and f.categories[1:] == (BLANK,)}
     if not ticks:
         return card
-    features = [
-        f._replace(categories=f.labels[:1]) if f.name in ticks else f for f in card.features
-    ]
+    features = [f.replace(categories=f.labels[:1]) if f.name in ticks else f for f in card.features]
     terms = []
     for term in card.terms:
         kept = tuple(slice(2 if name in ticks else None) for name in term.features)

@@ -7,7 +7,7 @@ import scipy.sparse as sp
 
 from ...common.matrices import Matrix, as_matrix
 from ...common.messages import listing
-from ...features import BLANK, Feature
+from ...features import BLANK, Feature, Word
 from ...features.text import are_blank, learn_words, vocabularies
 from ...scorecard import Scorecard
 from ..text import PRESENT
@@ -46,7 +46,7 @@ def blanks_in(data: Dataset, words: Dataset) -> Dataset:
     assert data.texts is not None
     last = {str(word.source): word for word in words.features}
     X = np.column_stack([are_blank(data.texts[name]) for name in last]).astype(float)
-    features = (w._replace(name=f"{name}: {BLANK}", cuts=(PRESENT,)) for name, w in last.items())
+    features = (w.replace(name=f"{name}: {BLANK}", cuts=(PRESENT,)) for name, w in last.items())
     return words._replace(X=X, features=tuple(features))
 
 
@@ -93,6 +93,4 @@ def column_sizes(card: Scorecard, words: Dataset) -> dict[str, float]:
 
 def as_word(feature: Feature) -> Feature:
     """Return a column of counts as a word."""
-    return (
-        feature if feature.kind == "word" else Feature(feature.name, "word", source=feature.source)
-    )
+    return feature if feature.kind == "word" else Word(feature.name, source=feature.source)

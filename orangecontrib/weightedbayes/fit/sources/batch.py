@@ -8,8 +8,8 @@ import pandas as pd
 
 from ...common import limits
 from ...common.blocks import cut_into_blocks, map_blocks
-from ...features import Feature
-from ...features.numbers import as_shown
+from ...features import Feature, Ignored
+from ...features.cells import as_shown
 from ..binning import ROWS_WORTH_THREADS
 from ..summary import WeightSums
 from .draw import Draw
@@ -67,7 +67,7 @@ class Batch:
             for feature, column, histogram in part:
                 if feature.size > MOST_CATEGORIES:
                     overflowed.add(feature.name)
-                    feature, column = Feature(feature.name, "ignore"), np.full(n_rows, np.nan)
+                    feature, column = Ignored(feature.name), np.full(n_rows, np.nan)
                 columns.append(column)
                 features.append(feature)
                 histograms.append(histogram)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...common.matrices import as_matrix
 from ...features import Feature
-from ...features.numbers import as_shown
+from ...features.cells import as_shown
 from ..drawing import CELLS, draw_size, hashes_of, highest, uniform
 from ..recipes import Dataset
 

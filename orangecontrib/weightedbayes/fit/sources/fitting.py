@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...common.blocks import Progress, no_progress, stage
-from ...features.words import name_of
+from ...features.cells import name_of
 from ...scorecard import Scorecard
 from ..copies import HARMLESS, without_copies
 from ..likelihoods import Likelihoods

@@ -6,7 +6,10 @@ from decimal import Decimal, InvalidOperation
 
 import numpy as np
 
-from ...features.words import TRUTH_DIGITS, caseless, name_of
+from ...features.categorical import caseless
+from ...features.cells import name_of
+
+TRUTH_DIGITS = {"false": "0", "true": "1"}
 
 
 def united_labels(*parts: Collection[Hashable]) -> tuple[Hashable, ...]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...features.numbers import as_shown
+from ...features.cells import as_shown
 from .batch import Batch
 from .grid import Grid
 from .tally import Tally

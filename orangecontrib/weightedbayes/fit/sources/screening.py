@@ -94,7 +94,7 @@ def _pooled(column: _Column, unit: float, declared: bool) -> _Column | None:
         )
         names = [name for name, kept in zip(feature.labels, common, strict=True) if kept]
         places = np.where(common, common.cumsum() - 1, len(names))
-        found = screening.Pooled(feature._replace(categories=(*names, OTHER)), places)
+        found = screening.Pooled(feature.replace(categories=(*names, OTHER)), places)
     elif (pooled := screening.pooled(feature, rows, declared)) is not None:
         found = pooled
     else:

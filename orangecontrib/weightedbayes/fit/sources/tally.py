@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...common import limits
-from ...features import Feature
+from ...features import Feature, Ignored
 from ...scorecard import Scorecard
 from ..summary import WeightSums
 from .draw import Draw
@@ -45,7 +45,7 @@ class Tally(NamedTuple):
             cuts, counts = feature.cuts, term.counts[:-1] * unit
             values = np.arange(len(counts)) if cuts is None else np.r_[-np.inf, cuts]
             histograms.append(Histogram(values, counts, feature.span or NO_SPAN, cuts is not None))
-        features = tuple(f._replace(cuts=None, span=None) for f in card.features)
+        features = tuple(f.unbinned() for f in card.features)
         totals = card.class_counts * unit
         tally = cls(features, tuple(histograms), tuple(classes), totals, weights, draw)
         return tally._replace(declared_classes=True)  # the fit has accepted them
@@ -55,7 +55,7 @@ class Tally(NamedTuple):
         places = {feature.name: i for i, feature in enumerate(self.features)}
         own = [places.get(name) for name in names]
         features = [
-            Feature(name, "ignore") if i is None else self.features[i]
+            Ignored(name) if i is None else self.features[i]
             for name, i in zip(names, own, strict=True)
         ]
         histograms = [
@@ -89,11 +89,11 @@ class Tally(NamedTuple):
                 names = _united(feature.categories, given.categories or ())
                 counts = _spread(first.counts, feature.categories, names)
                 counts = counts + _spread(second.counts, given.categories or (), names)
-                feature = feature._replace(categories=names)
+                feature = feature.replace(categories=names)
                 histogram = Histogram(np.arange(len(names)), counts)
             if feature.name in overflowed or feature.size > MOST_CATEGORIES:
                 overflowed |= {feature.name}
-                feature, histogram = Feature(feature.name, "ignore"), uncounted(len(classes))
+                feature, histogram = Ignored(feature.name), uncounted(len(classes))
             features.append(feature)
             histograms.append(histogram)
         totals, weights = ours.class_counts + theirs.class_counts, self.weights.plus(other.weights)

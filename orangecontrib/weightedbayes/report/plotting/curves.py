@@ -36,14 +36,14 @@ class _Aside(NamedTuple):
         """Return the entry that scores it. To another model a code may be an ordinary number."""
         if np.isnan(self.value):
             return feature.size
-        if self.value in feature.special:
-            return feature.n_bins + feature.special.index(self.value)
+        if self.value in feature.codes:
+            return feature.n_bins + feature.codes.index(self.value)
         return bisect_right(feature.cuts or (), self.value)
 
 
 def _asides(effects: Sequence[Effect], axis: RealAxis, small: bool) -> list[_Aside]:
     features = [effect.features[0] for effect in effects]
-    named = {c: n for f in features for c, n in zip(f.special, f.labels[f.n_bins :], strict=False)}
+    named = {c: n for f in features for c, n in zip(f.codes, f.labels[f.n_bins :], strict=False)}
     named = dict(sorted(named.items()))
     if not small or any(effect.uses_blank() for effect in effects):
         named[np.nan] = BLANK

@@ -31,7 +31,7 @@ def _scale(effects: Sequence[Effect], axis: int, horizontal: bool) -> Scale:
     sizes = sum(np.abs(effect.values) for effect in effects)
     entries = effects[0]._replace(values=np.asarray(sizes)).strongest(axis, most)
     wide = max(1, len(entries) / 10)  # what stands outside the order needs room for its label
-    widths = np.where(entries < feature.size - len(feature.special), 1.0, wide)
+    widths = np.where(entries < feature.size - len(feature.codes), 1.0, wide)
     if not len(entries) or any(effect.uses_blank(axis) for effect in effects):
         entries, widths = np.append(entries, feature.size), np.r_[widths, wide]
     ends = np.cumsum(widths)
@@ -42,7 +42,7 @@ def _label(axis: Axis, effect: Effect, index: int, scale: Scale, theme: Theme, s
     """Name categories at their middles, and cuts at their borders."""
     feature, axes = effect.features[index], axis.axes
     labels, known = entry_labels(feature), scale.entries < feature.size
-    ordered = scale.entries < feature.size - len(feature.special)
+    ordered = scale.entries < feature.size - len(feature.codes)
     middles = (scale.starts + scale.ends) / 2
     if feature.kind in ("number", "time") and feature.cuts:
         between = labels[1 : feature.n_bins - 1]

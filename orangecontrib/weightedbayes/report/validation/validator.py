@@ -12,12 +12,11 @@ from ...common.blocks import Progress, cut_into_blocks, no_progress
 from ...common.matrices import Matrix, cells_per_row
 from ...common.messages import collecting_cautions, counted, listing
 from ...common.names import find
-from ...features import Feature, cells, is_unseen
+from ...features import Categorical, is_unseen
 from ...features.frames import as_frame, as_series
-from ...features.matching import examples_of
 from ...model.bands import count_in_bands
 from ...model.card import Card
-from ...model.new_rows import idle_features, match_rows
+from ...model.new_rows import examples_of, idle_features, match_rows
 from ..effects import known_classes
 from .counting import Counter
 from .drift import banded, stability
@@ -76,7 +75,7 @@ class Validator:
         card = self._card
         if labels is None:
             return np.full(n_rows, len(card.classes))
-        codes = cells.read(labels, Feature(card.target, "category", card.classes))
+        codes = Categorical(card.target, card.classes).read(labels)
         if (strange := is_unseen(codes)).any():
             self._n_strange += int(strange.sum())
             self._strange = self._strange or examples_of(labels[strange])

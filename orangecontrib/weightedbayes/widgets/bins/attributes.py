@@ -116,7 +116,7 @@ class Numbers:
     def binned(self, edit: Edit | None) -> Binned:
         """Count the rows under an edit, or under none."""
         cuts, special = self._cuts(edit), (edit or self.start).special
-        feature = self.feature._replace(
+        feature = self.feature.replace(
             cuts=cuts, special=special, span=self._ordinary(special).span
         )
         rows, counted = self._counts.count(cuts, special)

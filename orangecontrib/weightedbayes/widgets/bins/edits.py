@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from orangewidget.utils.signals import PartialSummary, summarize
 
-from ...features import Feature
+from ...features import Datetime, Feature, Numeric
 from ...features.cells import codes_of
 from .spelling import written
 
@@ -44,7 +44,7 @@ class Edit(NamedTuple):
         return self._replace(groups=tuple(group for group in groups if len(group) > 1))
 
     def __str__(self) -> str:
-        feature = Feature("", self.kind, form=self.form)
+        feature = Datetime("", form=self.form) if self.kind == "time" else Numeric("")
         parts = [" + ".join(group) for group in self.groups]
         if self.cuts is not None:
             parts.append(f"cuts at {written(self.cuts, feature)}" if self.cuts else "one bin")

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...features import Feature, Spelling, number_texts
-from ...features.cells import values_of
+from ...features import Datetime, Feature, number_texts
 from ...fit.recipes.arguments import MAX_BINS
 
 EXAMPLES = {
@@ -52,4 +51,4 @@ def _time(text: str, feature: Feature) -> float:
         text = "1970-01-01 " + re.sub(r"^(\d:)", r"0\1", text)
     if not re.match(r"\d{4}-\d\d?-\d", text):  # 03/04/2024 could be either of two days
         return np.nan
-    return float(values_of(np.array([text], dtype=object), "time", Spelling())[0])
+    return float(Datetime("").parse(np.array([text], dtype=object))[0])

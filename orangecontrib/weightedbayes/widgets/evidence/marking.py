@@ -10,7 +10,7 @@ from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QSizePolicy, QTextEdit
 
 from ...features import BLANK
-from ...features.text import places_of
+from ...features.tokens import places_of
 from ...model.words import TextColumn
 
 #: More of a text than this is not shown, though it counts.

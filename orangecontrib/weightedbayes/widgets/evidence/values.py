@@ -9,7 +9,7 @@ from Orange.data import Domain, Table, Variable
 from Orange.preprocess import ReplaceUnknowns
 
 from ...common.names import find
-from ...features.words import name_of
+from ...features.cells import name_of
 from ...learners.converting import Converted, series_of
 from ...learners.folding import only_binned
 from ...learners.model import ScorecardModel

@@ -6,7 +6,7 @@ from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Input
 
 from ...common.messages import listing
-from ...features import Feature
+from ...features import KINDS
 from ...learners.variables import feature_of
 from ..bins.edits import Bins
 from .options import Note
@@ -40,9 +40,11 @@ class TableLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-ar
         domain, features = self.data.domain, []
         for name in (name for name in self.column_names() if name in self.bins.edits):
             feature, edit = feature_of(domain[name]), self.bins.edits[name]
-            if domain[name].is_string:  # only the fit reads it, as Edit Bins did
-                feature = Feature(name, edit.kind)
-            features.append(feature._replace(kind=self.column_types.get(name, feature.kind)))
+            # Only the fit reads a text meta, as Edit Bins did.
+            kind = self.column_types.get(
+                name, edit.kind if domain[name].is_string else feature.kind
+            )
+            features.append(feature if kind == feature.kind else KINDS[kind](name))
         return self.bins.suited(features)
 
     def show_names(self, *_: object) -> None:

@@ -1,0 +1,334 @@
+"""Features whose values are numbers, which are cut into bins: amounts, dates and word counts."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from datetime import timedelta
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_datetime64_any_dtype
+
+from ..common.messages import require
+from .base import BLANK, OTHER, UNKNOWN, Feature, check_distinct
+from .cells import (
+    NO_VALUE,
+    NOTHING,
+    Cells,
+    codes_of,
+    has_numeric_type,
+    is_unseen,
+    name_of,
+    typed_numbers,
+)
+from .dates import DAY, DIGITS, EPOCH, FIRST_SECOND, LAST_SECOND, DateFormat, seconds_of
+from .numbers import NumberFormat
+from .tokens import RULES
+
+FORMS = ("date", "date and time", "time of day")
+#: Levels have values between this and its double, where no measurement lies.
+_LEVELS = -(2.0**1000)
+
+
+@lru_cache(2**14)
+def level_code(level: str) -> float:
+    """Return the value of a word among numbers. It is the same in every table and batch."""
+    digest = blake2b(level.encode(errors="surrogatepass"), digest_size=6).digest()
+    return _LEVELS * (1 + int.from_bytes(digest) / 2**48)
+
+
+def is_level(values: np.ndarray) -> np.ndarray:
+    """Tell the values that stand for words from real numbers."""
+    return (values <= _LEVELS) & (values > 2 * _LEVELS)
+
+
+@dataclass(frozen=True)
+class Numeric(Feature):
+    """A column of numbers. Its entries are the bins, then the special codes, then the levels.
+
+    Attributes
+    ----------
+    cuts : tuple of float, or None before the fit
+        Increasing. A value equal to a cut point belongs to the bin above it.
+    span : (float, float), or None
+        The range of the finite values in training, where known.
+    special : tuple of float
+        Codes among the numbers, such as -9 for "no record".
+    levels : tuple of str
+        Cells that are no numbers, such as "<0.5". A level's value is its `level_code`. If the
+        last is "(other)", it pools the rare ones, and those that training never saw join it.
+    format : NumberFormat
+    """
+
+    kind = "number"
+    holds = "numbers"
+
+    name: str
+    _: KW_ONLY
+    cuts: tuple[float, ...] | None = None
+    span: tuple[float, float] | None = None
+    special: tuple[float, ...] = ()
+    levels: tuple[str, ...] = ()
+    format: Any = NumberFormat()
+    source: str | None = None
+
+    @property
+    def size(self) -> int:
+        """The number of bins, special codes and levels."""
+        return self.n_bins + len(self.special) + len(self.levels)
+
+    @property
+    def codes(self) -> tuple[float, ...]:
+        """The special codes, and then the values of the levels."""
+        return (*self.special, *map(level_code, self.levels)) if self.levels else self.special
+
+    @property
+    def members(self) -> dict[str, int]:
+        """The entry of each level."""
+        return {level: i for i, level in enumerate(self.levels, self.size - len(self.levels))}
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The names of the bins, the special codes and the levels."""
+        bins = bin_labels(self.exact_texts(self.cuts or ()))
+        if not self.cuts and self.codes:
+            bins = ("any other value",)
+        codes = (f"= {text}" for text in self.exact_texts(self.special))
+        # Orange needs distinct names, and a level such as "< 5" may read like a bin.
+        return (*bins, *codes, *(f'"{v}"' if v in bins or v[:1] == "=" else v for v in self.levels))
+
+    def exact_texts(self, values: Sequence[float]) -> list[str]:
+        """Write cut points or codes so that each is the value that its text shows."""
+        return number_texts(values)
+
+    def text(self, value: float) -> str:
+        """Write a number, or name a level."""
+        if math.isnan(value):
+            return UNKNOWN if is_unseen(value) else BLANK
+        if value <= _LEVELS and value in (codes := self.codes[len(self.special) :]):
+            return self.levels[codes.index(value)]
+        return self._text(value)
+
+    def _text(self, value: float) -> str:
+        return f"{value:.12g}"
+
+    def read(self, column: pd.Series) -> np.ndarray:
+        """Return each cell's number, in the column's format or the plain one, or its level."""
+        if (typed := self._typed(column)) is not None:
+            return typed
+        cells = Cells.of(column)
+        values = self.parse(cells.distinct)
+        if len(words := np.flatnonzero(is_unseen(values))):
+            found = codes_of(cells.distinct[words], self.levels)
+            for i, level in zip(words, found, strict=True):
+                if not np.isnan(level):
+                    values[i] = level_code(self.levels[int(level)])
+                elif name_of(cells.distinct[i]).casefold() in NOTHING:
+                    values[i] = np.nan
+                elif OTHER in self.levels[-1:]:
+                    values[i] = level_code(OTHER)
+        return cells.spread(values)
+
+    def learn(self, column: pd.Series) -> tuple[Self, np.ndarray]:
+        """Return the feature with a level for each cell that is no number, and the values."""
+        if (typed := self._typed(column)) is not None:
+            return self, typed
+        cells = Cells.of(column)
+        values = self.parse(cells.distinct)
+        words = np.flatnonzero(is_unseen(values) & (cells.rows > 0))
+        names = list(map(name_of, cells.distinct[words]))
+        values[words] = list(map(level_code, names))
+        return self.replace(levels=tuple(sorted(set(names)))), cells.spread(values)
+
+    def parse(self, cells: np.ndarray) -> np.ndarray:
+        """Read distinct cells as numbers: NaN for no value, and `UNSEEN` for any other word."""
+        values = self.fitting(cells)
+        left = np.flatnonzero(is_unseen(values))
+        if len(left):
+            plain = type(self.format)()
+            values[left] = plain.parse(cells[left])
+        for i in np.flatnonzero(is_unseen(values)):
+            if NO_VALUE.fullmatch(name_of(cells[i])):
+                values[i] = np.nan
+        return values
+
+    def fitting(self, cells: np.ndarray) -> np.ndarray:
+        """Read distinct cells in the column's own format alone; `UNSEEN` where they do not fit."""
+        return self.format.parse(cells)
+
+    def _typed(self, column: pd.Series) -> np.ndarray | None:
+        """Return the values if the column's type holds them, and None if text must be read."""
+        if column.dtype.kind == "m":
+            return column.dt.total_seconds().to_numpy(dtype=float, na_value=np.nan)
+        return typed_numbers(column) if has_numeric_type(column) else None
+
+    def is_unreadable(self, values: np.ndarray) -> np.ndarray:
+        """Tell the words, unless training had words too: then they are only new levels."""
+        return super().is_unreadable(values) if self.levels else is_unseen(values)
+
+    def with_options(self, decimal: str | None, dates: str | None) -> Self:
+        """Return the feature with another decimal mark."""
+        return self.replace(format=self.format.with_mark(decimal)) if decimal else self
+
+    def unbinned(self) -> Self:
+        """Return the feature without cut points, span and special codes."""
+        return self.replace(cuts=None, span=None, special=())
+
+    def state(self) -> dict[str, Any]:
+        """Return the fields, and of the format those that differ from the plain one's."""
+        state, plain = super().state(), self.format._field_defaults
+        if "format" in state:
+            state["format"] = {k: v for k, v in self.format._asdict().items() if v != plain[k]}
+        return state
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> Self:
+        """Make the feature of a `state`. JSON holds infinities as text."""
+        fields = {**state, "cuts": state["cuts"]}
+        for key in ("cuts", "span", "special"):
+            if fields.get(key) is not None:
+                require(isinstance(fields[key], list | tuple), f"the {key} have the wrong type")
+                fields[key] = tuple(map(float, fields[key]))
+        if "format" in state:
+            given = {k: tuple(v) if isinstance(v, list) else v for k, v in state["format"].items()}
+            fields["format"] = type(cls.format)(**given)
+        return super().from_state(fields)
+
+    def check(self) -> None:
+        """Check that the cut points increase, and that the codes and the format are possible."""
+        super().check()
+        name, cuts = self.name, self.cuts
+        require(cuts is not None, f"'{name}' has no cuts")
+        rising = all(low < high for low, high in pairwise((-math.inf, *(cuts or ()))))
+        require(rising, f"the cuts of '{name}' do not increase")
+        codes = set(filter(math.isfinite, self.special))
+        require(len(codes) == len(self.special), f"the codes of '{name}' are impossible")
+        check_distinct(self.levels, f"the levels of '{name}'")
+        if self.span is not None:
+            low, high = self.span
+            require(-math.inf < low <= high < math.inf, f"the span of '{name}' is impossible")
+        require(self.format.is_valid, f"'{name}' has an unknown format")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Datetime(Numeric):
+    """A column of dates or times. A value is in seconds since 1970, in UTC.
+
+    Attributes
+    ----------
+    form : {"date", "date and time", "time of day"} or None
+        How a value is shown.
+    format : DateFormat
+    """
+
+    kind = "time"
+    holds = "dates"
+
+    form: str | None = None
+    format: Any = DateFormat()
+
+    def exact_texts(self, values: Sequence[float]) -> list[str]:
+        """Write cut points or codes as dates."""
+        if all(FIRST_SECOND <= value < LAST_SECOND for value in values):
+            # A whole day or second is below a cut point exactly if it is below that rounded up.
+            unit = DAY if self.form == "date" else 1
+            for shown in [math.ceil(value / unit) * unit for value in values], values:
+                texts = [self.text(value) for value in shown]
+                if len(set(texts)) == len(texts):
+                    return texts
+        return super().exact_texts(values)
+
+    def _text(self, value: float) -> str:
+        if not FIRST_SECOND <= value < LAST_SECOND:
+            return super()._text(value)
+        moment = EPOCH + timedelta(seconds=value)
+        if self.form == "date" and value % DAY == 0:
+            return str(moment.date())
+        # Orange keeps a time of day as one on the first day of 1970.
+        return str(moment.time() if self.form == "time of day" and 0 <= value < DAY else moment)
+
+    def learn(self, column: pd.Series) -> tuple[Self, np.ndarray]:
+        """Also find whether the dates have times."""
+        feature, values = super().learn(column)
+        if self.form == "date" and (values[~is_level(values)] % DAY > 0).any():
+            feature = feature.replace(form="date and time")
+        return feature, values
+
+    def fitting(self, cells: np.ndarray) -> np.ndarray:
+        """Read distinct cells in the column's own pattern, or as times of day."""
+        if self.format.pattern == DIGITS:  # a reader of files has taken some for numbers
+            cells = np.array(list(map(name_of, cells)), dtype=object)
+        return (DateFormat("") if self.form == "time of day" else self.format).parse(cells)
+
+    def _typed(self, column: pd.Series) -> np.ndarray | None:
+        if is_datetime64_any_dtype(column.dtype):
+            return seconds_of(column)
+        numbers = super()._typed(column)
+        if numbers is None or self.format.pattern not in (DIGITS, None):
+            return numbers
+        # A reader of files has taken 20240131 for a number. Any other number is in seconds.
+        distinct, places = np.unique(numbers, return_inverse=True)
+        days = DateFormat(DIGITS).parse(np.array(list(map(name_of, distinct)), dtype=object))
+        is_date = ~is_unseen(days) | (self.format.pattern == DIGITS) & ~np.isnan(distinct)
+        return np.where(is_date, days, distinct)[places]
+
+    def with_options(self, decimal: str | None, dates: str | None) -> Self:
+        """Return the feature that reads any pattern with that order of days and months."""
+        any_pattern = self.format._replace(pattern=None, order=dates)
+        return self.replace(format=any_pattern) if dates else self
+
+    def check(self) -> None:
+        """Also check the form."""
+        super().check()
+        require(self.form in (None, *FORMS), f"'{self.name}' has the unknown form {self.form!r}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Word(Numeric):
+    """The count of a word: a column of a bag of words, or counted in the text column `source`.
+
+    Attributes
+    ----------
+    rule : str or None
+        For a word of a text column: which of `tokens.RULES` splits the text. The feature's name is
+        then "column: word".
+    """
+
+    kind = "word"
+    is_required = False
+
+    rule: str | None = None
+
+    @property
+    def word(self) -> str | None:
+        """The word itself, if it is counted in a text column."""
+        return self.name[len(self.source or "") + 2 :] if self.rule else None
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The names of the bins. The first cut point lies just above 0, and is not shown."""
+        if not self.cuts:
+            return super().labels
+        first, *others = bin_labels(number_texts(self.cuts[1:]))
+        return ("absent", f"present, {first}" if others else "present", *others)
+
+    def check(self) -> None:
+        """Also check the rule."""
+        super().check()
+        require(self.rule in (None, *RULES), f"'{self.name}' has an unknown rule for words")
+
+
+def number_texts(cuts: Sequence[float]) -> list[str]:
+    """Write cut points with all their digits, so that each is the number that its label shows."""
+    return [repr(float(cut) + 0.0).removesuffix(".0") for cut in cuts]
+
+
+def bin_labels(cuts: Sequence[str]) -> tuple[str, ...]:
+    """Name the bins around cut points that are written out."""
+    if not cuts:
+        return ("any value",)
+    return (f"< {cuts[0]}", *(f"{low} - {high}" for low, high in pairwise(cuts)), f"≥ {cuts[-1]}")
