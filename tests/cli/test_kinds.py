@@ -90,8 +90,23 @@ def test_a_value_on_a_cut_is_above_it_in_any_width(run, fit):
         assert card.predict(pd.DataFrame({"ratio": [0.3]}, dtype=kind)).tolist() == ["bad"]
 
 
-def test_postcodes_keep_their_zeros_and_match_without_them(fit):
-    card = fit(alternating(postcode=["02134", "90210", "01002", "10001"] * 50))
+@pytest.mark.parametrize("name", ["month-and-year", "run-together-dates"])
+def test_later_dates_score_as_the_latest(run, fit, name):
+    assert fit(f"{name}.csv").feature("opened").kind == "time"
+    assert set(scored(run, INPUTS / f"{name}-later.csv")["prediction"]) == {"new"}
+
+
+def test_a_word_among_numbers_is_a_level(run, fit):
+    for options in [], ["--type", "cost_ratio=number"]:
+        card = fit("word-among-numbers.csv", *options)
+        assert card.features[0].cuts and card.features[0].levels == ("no sales yet",)
+        assert card.terms[0].counts[-2].tolist() == [14, 26]
+    assert len(scored(run, INPUTS / "word-among-numbers.csv")) == card.about.rows
+
+
+def test_declared_postcodes_keep_their_zeros_and_match_without_them(fit):
+    rows = alternating(postcode=["02134", "90210", "01002", "10001"] * 50)
+    card = fit(rows, "--type", "postcode=category")
     assert card.feature("postcode").categories == ("01002", "02134", "10001", "90210")
     assert card.predict(pd.DataFrame({"postcode": [2134, 90210]})).tolist() == ["good", "bad"]
 
@@ -110,7 +125,8 @@ def test_the_date_that_stands_for_never(run, fit):
     card = fit(rows := alternating(ends=["9999-12-31", "2024-03-25"] * 100))
     assert card.feature("ends").span[1] == datetime(9999, 12, 31, tzinfo=UTC).timestamp()
     assert scored(run, "t.csv")["prediction"].equals(rows["status"])
-    new = pd.DataFrame({"ends": ["31.12.9999", "25.03.2024"]})
+    card = fit(alternating(ends=["31.12.9999", "25.03.2024"] * 100))
+    new = pd.DataFrame({"ends": ["31.12.9999", "2024-03-25"]})
     assert card.predict(new).tolist() == ["good", "bad"]
 
 

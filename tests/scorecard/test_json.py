@@ -87,8 +87,8 @@ def test_counts_hold_the_blanks_too():
         ("[" * 100_000, "not JSON"),
         (b"\x80\x04\x95", "not JSON"),
         ("[1]", "not a saved scorecard"),
-        ('{"format": "weightedbayes-scorecard", "version": 3}', "newer release"),
-        ('{"format": "weightedbayes-scorecard", "version": 2}', "'classes' is missing"),
+        ('{"format": "weightedbayes-scorecard", "version": 4}', "newer release"),
+        ('{"format": "weightedbayes-scorecard", "version": 3}', "'classes' is missing"),
     ],
     ids=range(6),
 )

@@ -74,12 +74,15 @@ class Coding:
         n_cuts = np.fromiter(map(len, cuts.values()), np.intp, len(cuts))
         self.sizes[numeric], self.is_numeric[numeric] = n_cuts + 1, True
         self._n_bins = self.sizes.copy()
-        self._codes = np.full(
-            (max(map(len, self.special.values()), default=0), len(self.sizes)), np.nan
-        )
-        for i, codes in self.special.items():
+        self._codes = np.unique(np.concatenate([[], *self.special.values()]))
+        # The entry of each code in each attribute that has codes, or 0. Line 0 is for the others.
+        self._code_entries = np.zeros((len(self.special) + 1, len(self._codes)), dtype=np.intp)
+        self._code_lines = np.zeros(len(self.sizes), dtype=np.intp)
+        for line, (i, codes) in enumerate(self.special.items(), 1):
+            entries = np.arange(len(codes)) + self.sizes[i]
+            self._code_entries[line, self._codes.searchsorted(codes)] = entries
+            self._code_lines[i] = line
             self.sizes[i] += len(codes)
-            self._codes[: len(codes), i] = codes
         self.missing = np.cumsum(self.sizes + 1) - 1
         self.starts = self.missing - self.sizes
         #: The attribute of each slot.
@@ -133,8 +136,11 @@ class Coding:
         """Return each value's slot, counted from the first of its attribute."""
         if self.cuts:
             bins = self._bins(values, self.starts[attributes], self.missing[attributes])
-            for k, codes in enumerate(self._codes):
-                bins = np.where(values == codes[attributes], self._n_bins[attributes] + k, bins)
+            if self.special and (hit := np.isin(values, self._codes)).any():
+                lines = np.broadcast_to(self._code_lines[attributes], values.shape)[hit]
+                entries = self._code_entries[lines, self._codes.searchsorted(values[hit])]
+                bins = bins.astype(np.intp)
+                bins[hit] = np.where(entries > 0, entries, bins[hit])
             values = np.where(self.is_numeric[attributes] & ~np.isnan(values), bins, values)
         # fmin ignores NaN, so missing values get the code after the last value's.
         found = np.fmin(values, self._missing_codes[attributes]).astype(np.int32, order="C")

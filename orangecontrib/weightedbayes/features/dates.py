@@ -120,6 +120,8 @@ def patterns_of(day: str, order: str | None) -> list[str]:
     fields = {"Ynn": ["Ymd"], "Ybn": ["Ybd"], "Yn": ["Ym"], "Yb": ["Yb"], "bY": ["bY"]}
     fields |= {"nbY": ["dbY"], "nbn": ["dbY"], "bnY": ["bdY"], "bnn": ["bdY"], "nY": ["mY"]}
     numeric = {"day-first": ["dmY"], "month-first": ["mdY"], None: ["dmY", "mdY"]}[order]
+    if len(third) == 1 and not shape.startswith("Y"):  # no year has one digit
+        return []
     patterns = []
     for own in numeric if shape in ("nnY", "nnn") else fields.get(shape, []):
         parts = [f"%{field}" for field in own] + [""]

@@ -174,7 +174,7 @@ def _feature(
     if not wanted and any(isinstance(cell, bool | np.bool_) for cell in filled.cells):
         return categorical(name, profile)
     rows = np.maximum(filled.rows, 1)
-    has_digit = np.array([bool(re.search(r"\d", str(c))) for c in filled.cells], dtype=bool)
+    has_digit = np.array([bool(re.search(r"\d|-\s*$", str(c))) for c in filled.cells], dtype=bool)
     if wanted or 2 * rows[has_digit].sum() > rows.sum():
         for kind in [wanted] if wanted else ["number", "time"]:
             if kind == "number":
@@ -183,7 +183,7 @@ def _feature(
                 candidates = _datetimes(name, filled, dates, bool(wanted))
             best, values = _best(candidates, filled.cells, rows)
             fits = ~is_unseen(values[0])
-            if wanted and len(fits) and not fits.any():
+            if wanted and len(fits) and not fits.any() and isinstance(filled.cells[0], str):
                 raise ValueError(
                     f"The type of '{name}' is set to {wanted}, but it holds no {best[0].holds}: "
                     f"its cells are like '{str(filled.cells[0])[:40]}'."
@@ -245,7 +245,8 @@ def _chosen(
         # which several numbers of the hundreds have none.
         bare = values[0][~differ]
         is_money = any(map(is_currency, best[0].format.units))
-        if is_money or np.count_nonzero((bare >= 100) & (bare < 999)) >= 3:
+        n_hundreds = np.count_nonzero((bare >= 100) & (bare < 999))
+        if is_money or n_hundreds >= min(3, len(cells) / 5):
             return next(feature for feature in best if feature.format.thousands)
         if best[0].format.decimal == "." and not (bare > 0).any():
             return best[0]  # the plain format; thousands would only change the unit

@@ -111,7 +111,9 @@ class RowReader:
         are_mistakes = feature.is_unreadable(values).any()
         if are_mistakes and self._strict:
             raise MismatchError(f"{unreadable(column[unseen], feature)} Correct it, or empty it.")
-        if are_mistakes and not n_known and len(column) >= FEWEST_WATCHED:
+        # A mistyped number or date is no evidence alone, just as it is among other rows.
+        is_slip = len(column) < FEWEST_WATCHED and any(map(str.isdigit, examples[0]))
+        if are_mistakes and not n_known and (not is_slip or column.dtype.kind == "M"):
             raise MismatchError(f"'{name}' must hold {feature.holds}, not {listing(examples)}.")
         # A new number among categories such as 0 and 1 is more likely a count than a new category.
         if are_mistakes or self._strict or not _are_words(examples):
