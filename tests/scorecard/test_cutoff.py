@@ -118,7 +118,30 @@ def test_the_querys_credit_points(database, scale, good, points, odds, to_double
 def test_credit_points_need_two_classes_and_a_compact_model_keeps_its_own():
     with pytest.raises(ValueError, match="need two classes"):
         card_of([], "abc").to_sql("t", points=True)
-    assert compact_card().to_sql("t", points=True) == compact_card().to_sql("t")
+    for option in {"points": True}, {"odds": 10}, {"good": "bad"}:
+        with pytest.raises(ValueError, match="compact model has its own points"):
+            compact_card().to_sql("t", **option)
+
+
+@pytest.mark.parametrize(
+    "rows, cutoff, good",
+    [
+        ([70, 30], None, "no"),
+        ([30, 70], ("no", 0.6), "yes"),
+        ([48, 52], ("yes", 0.4), "no"),
+        ([48, 52], None, None),
+        ([48, 52], ("no", 0.8), None),
+        ([20, 80], ("yes", 0.4), None),
+    ],
+)
+def test_a_query_needs_the_good_class_unless_the_model_settles_it(rows, cutoff, good):
+    card = card_of([], class_counts=np.array(rows))
+    card = card.with_cutoff(*cutoff) if cutoff else card
+    if good is None:
+        with pytest.raises(ValueError, match="may be 'no' or 'yes'. Name it with --good"):
+            card.to_sql("t", points=True)
+    else:
+        assert card.to_sql("t", points=True) == card.to_sql("t", good=good)
 
 
 def test_a_threshold_becomes_a_cutoff_and_a_calibration_does_not():

@@ -40,7 +40,7 @@ def first_rows(make, n_rows):
 
 
 def edges():
-    card, frame = every_kind()
+    card, frame = every_kind(class_counts=np.array([9, 1]))
     on_and_beside_cuts = frame["amount"].to_numpy()[[0, 3, 4, 5, 7, 13, 15, 16, 17, 22]]
     return card, frame[:10].assign(amount=on_and_beside_cuts)
 
@@ -157,7 +157,7 @@ def test_stored_results_are_what_the_formulas_give(recalculated, name):
 
 def test_points_are_600_at_fifty_to_one_and_20_more_for_double(recalculated):
     card, frame = edges()
-    probabilities, good = card.predict_proba(frame), card.prior.argmax()
+    probabilities, good = card.predict_proba(frame), 0
     odds = probabilities[:, good] / probabilities[:, 1 - good]
     for sheet, expected in zip(recalculated["every kind"][2:], odds, strict=True):
         assert sheet["B6"].value == pytest.approx(600 + 20 * math.log2(expected / 50))
@@ -219,6 +219,14 @@ def test_the_scale_of_the_points_can_be_chosen(tmp_path):
     assert [shown(tmp_path / f"{n}.xlsx")["B6"].value for n in "ab"] == pytest.approx([560, 600])
     with pytest.raises(ValueError, match="odds and points_to_double above 0"):
         card.to_excel(tmp_path / "c.xlsx", odds=0)
+
+
+def test_there_are_no_points_until_an_unsettled_good_class_is_chosen(recalculated, tmp_path):
+    sheet = recalculated["tie"][2]
+    assert not sheet["B6"].value and sheet["C6"].value.startswith("Choose the good class")
+    assert recalculated["every kind"][2]["C6"].value == "More points favour no"
+    with pytest.raises(ValueError, match="compact model has its own points"):
+        compact_card().to_excel(tmp_path / "a.xlsx", odds=10)
 
 
 def test_text_stays_text_and_the_weights_are_drawn(tmp_path):

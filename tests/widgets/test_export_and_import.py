@@ -1,5 +1,8 @@
 """Export Model saves what a script would, and Import Model brings a JSON model back."""
 
+import inspect
+import runpy
+import sys
 from threading import Event, current_thread, main_thread
 from unittest.mock import patch
 
@@ -84,6 +87,32 @@ def test_an_added_extension_overwrites_nothing_unasked(orange, tmp_path):
     with patch.object(QMessageBox, "question", return_value=QMessageBox.No):
         save_as(exporter(orange), tmp_path / "model")
     assert old.read_text() == "old"
+
+
+@pytest.mark.parametrize("confirmed, written", [("report.html", 1), ("report", 0)])
+def test_on_macos_consent_for_one_name_replaces_no_other(orange, tmp_path, confirmed, written):
+    (other := tmp_path / "report.json").write_text("old")
+    widget, name = exporter(orange), str(tmp_path / confirmed)
+    with patch.object(sys, "platform", "darwin"):
+        on_macos = runpy.run_path(inspect.getfile(OWSaveBase))["OWSaveBase"]
+        with (
+            patch.object(OWSaveBase, "get_save_filename", on_macos.get_save_filename),
+            patch.object(QFileDialog, "exec", return_value=QFileDialog.Accepted),
+            patch.object(QFileDialog, "selectedFiles", return_value=[name]),
+            patch.object(QMessageBox, "question", return_value=QMessageBox.No),
+        ):
+            widget.save_file_as()
+    finish(widget)
+    assert other.read_text() == "old" and len(list(tmp_path.glob("*.html"))) == written
+
+
+def test_the_good_class_is_shown_or_asked_for(orange, tmp_path):
+    widget = exporter(orange, query_points=True)
+    save_as(widget, tmp_path / "a.sql", SQL)
+    assert widget.good_combo.currentText() == "(Choose)" and not list(tmp_path.iterdir())
+    assert "under Good class" in str(widget.Error.not_saved)
+    orange.send_signal(widget.Inputs.model, LEARNER(Table("titanic")))
+    assert widget.good_combo.currentText() == "no (automatic)"
 
 
 def test_autosave_follows_the_model(orange, tmp_path):

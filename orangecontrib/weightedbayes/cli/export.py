@@ -38,7 +38,11 @@ def add_options(command: ArgumentParser) -> None:
     add("--points", type=float, metavar="X", help="the points at --odds (default: 600)")
     add("--odds", type=float, metavar="X", help="to 1, for the good class (default: 50)")
     add("--points-to-double", type=float, metavar="X", help="the odds (default: 20)")
-    add("--good", metavar="CLASS", help="the class that earns points (default: the commoner)")
+    add(
+        "--good",
+        metavar="CLASS",
+        help="the class that earns points; needed unless a cut-off or a clear imbalance settles it",
+    )
 
 
 def run(options: Namespace) -> int:

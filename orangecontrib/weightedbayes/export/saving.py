@@ -55,7 +55,7 @@ def contents(card: Card, extension: str, options: Options) -> bytes:
     if extension == ".xlsx":
         from .workbook import workbook_bytes
 
-        return workbook_bytes(card, options.credit or CreditPoints())
+        return workbook_bytes(card, options.credit)
     if extension == ".sql":
         from .sql import to_sql
 

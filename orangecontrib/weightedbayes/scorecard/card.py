@@ -261,8 +261,9 @@ class Scorecard(Card):
     ) -> None:
         """Write a workbook whose first sheet scores a case with formulas.
 
-        With two classes it gives `points` at `odds` to 1 for the class `good`, by default the
-        commoner one, and `points_to_double` more for twice those odds.
+        With two classes it gives `points` at `odds` to 1 for the class `good`, and
+        `points_to_double` more for twice those odds. Without `good`, a cut-off or a clear
+        imbalance settles that class, or else the workbook asks for it.
         """
         from ..export.workbook import to_excel
         from ..report.credit import CreditPoints

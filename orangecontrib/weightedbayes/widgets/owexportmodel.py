@@ -1,5 +1,6 @@
 """The Export Model widget."""
 
+import sys
 from html import escape
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from ..export.saving import FORMATS, Options, check_replaceable
 from ..export.sql import DIALECTS
 from ..learners.calibration import Unwrapped, unwrap
 from ..learners.validation import training_rows
-from ..report.credit import CreditPoints
+from ..report.credit import CreditPoints, evident_good_class
 from ..report.effects import known_classes
 from ..scorecard import Scorecard
 from .exporting.controls import credit_box, decision_box, list_classes
@@ -79,7 +80,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
     has_cutoff: bool = Setting(False, schema_only=True)
     cutoff_class: str = Setting("", schema_only=True)
     cutoff_percent: float = Setting(50.0, schema_only=True)
-    #: "" stands for the commoner class.
+    #: "" stands for the class that the model settles, if it does.
     good_class: str = Setting("", schema_only=True)
     points: int = Setting(600)
     odds: int = Setting(50)
@@ -162,7 +163,6 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         if card and two and (not self.has_cutoff or not self.cutoff_class):
             self.cutoff_class = self.cutoff_class if self.cutoff_class in classes else _rarer(card)
         list_classes(self.cutoff_combo, classes, self.cutoff_class)
-        list_classes(self.good_combo, classes, self.good_class, "(The commoner)")
         self.cutoff_row.setEnabled(self.has_cutoff and two)
         self.controls.has_cutoff.setEnabled(self.has_cutoff or two or card is None)
         self.credit_box.setEnabled(card is None or (two and card.points is None))
@@ -174,6 +174,9 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
             except ValueError as error:
                 card, refusal = None, str(error)
         self.data = card
+        good = evident_good_class(card) if card and two else None
+        default = f"{card.classes[good]} (automatic)" if card and good is not None else "(Choose)"
+        list_classes(self.good_combo, classes, self.good_class, default)
         rule = card.cutoff.rule if card and card.cutoff else "The likeliest class is predicted."
         self.rule_label.setText(rule if card else "")
         self.on_new_input()
@@ -203,6 +206,13 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         scale = self.points, self.odds, self.points_to_double, self.good_class or None
         credit = CreditPoints(*scale) if wanted and self.credit_box.isEnabled() else None
         return Options(self.table.strip() or DEFAULT_TABLE, self.dialect, credit)
+
+    @classmethod
+    def _replace_extension(cls, filename: str, extension: str) -> str:
+        # On macOS this is called after the dialog has asked about the name, and nobody asks again.
+        if sys.platform == "darwin":
+            return filename
+        return super()._replace_extension(filename, extension)
 
     def get_save_filename(self) -> tuple[str, str]:
         """Ask for a file, and give a name without a format's extension the chosen format's."""

@@ -54,9 +54,8 @@ def to_sql(card: Card, table: str, dialect: str, credit: CreditPoints | None = N
     # Each result is multiplied by this: 1, or NULL.
     readable = steps.add("readable", "", case(unreadable, "1"))
     scores, points = _scores(steps, card, parts, values)
-    # A compact model has whole points of its own, here as in the workbook.
-    has_credit = credit is not None and card.points is None
-    if credit is not None and has_credit:
+    has_credit = credit is not None
+    if credit is not None:
         points = [_credit_points(write, card, scores, credit)]
     results = _softmax(steps, card, scores, readable) + [f"{p} * {readable}" for p in points]
     names = output_names(card, dialect, has_credit)
@@ -87,7 +86,13 @@ def _scores(
 
 
 def _credit_points(write: Writer, card: Card, scores: dict[int, str], asked: CreditPoints) -> str:
-    _, factor, offset = credit_scale(card, asked)
+    good, factor, offset = credit_scale(card, asked)
+    if good is None:
+        one, other = (card.classes[k] for k in scores)
+        raise ValueError(
+            f"Credit points rise for the good class, which may be '{one}' or '{other}'. Name it "
+            "with --good, with good= in Python, or under Good class in Export Model."
+        )
     first, second = scores.values()
     return f"({write.number(offset)} + {write.number(factor)} * ({second} - {first}))"
 

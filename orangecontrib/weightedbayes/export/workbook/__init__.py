@@ -19,12 +19,12 @@ __all__ = ["to_excel", "workbook_bytes"]
 
 def to_excel(card: Card, path: str | os.PathLike[str], points: CreditPoints) -> None:
     """Write the workbook that `Scorecard.to_excel` describes."""
-    contents = workbook_bytes(card, points)
+    contents = workbook_bytes(card, None if points == CreditPoints() else points)
     with replacing(path) as temporary:
         temporary.write_bytes(contents)
 
 
-def workbook_bytes(card: Card, points: CreditPoints) -> bytes:
+def workbook_bytes(card: Card, points: CreditPoints | None) -> bytes:
     """Return the contents of that workbook's file."""
     features, parts = parts_that_count(card, "a workbook")
     contents = BytesIO()
@@ -32,10 +32,10 @@ def workbook_bytes(card: Card, points: CreditPoints) -> bytes:
     first, scores = Sheet(book, "Calculator"), Sheet(book, "Scores")
     pairs = Sheet(book, "Pairs") if any(part.features[1:] for part in parts) else scores
     scale: Scale | WholePoints | None = None
-    if card.points is not None:
+    if points is None and card.points is not None:
         scale = write_card(Sheet(book, "Points"), card)
-    elif len(possible_classes(card)) == 2:
-        scale = write_points(Sheet(book, "Points"), card, points)
+    elif points is not None or len(possible_classes(card)) == 2:
+        scale = write_points(Sheet(book, "Points"), card, points or CreditPoints())
     tables = write_tables(scores, pairs, card, features, parts, scale)
     Calculator(first, card, scale).write(tables)
     write_weights(Sheet(book, "Weights"), card)

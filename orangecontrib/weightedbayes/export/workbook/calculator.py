@@ -18,6 +18,7 @@ NAME, VALUE, READ_AS, LINE, EFFECTS = range(5)
 DECISION, HEAD, PROBABILITY, ODDS, TOTAL, START = 3, 7, 8, 9, 10, 11
 NOT_READ, NOT_SEEN = "Not understood", "Not seen in training: no evidence"
 NO_DECISION = "None: mend the red value"
+NO_GOOD_CLASS = "Choose the good class on the Points sheet"
 
 
 class Calculator:
@@ -231,7 +232,10 @@ class Calculator:
             sheet.put(TOTAL, self.points, self._if_readable(points), "points")
             put(2, "Credit points", points, "result whole")
             good = card.classes[scale.classes[scale.factor > 0]]
-            sense = Formula('"More points favour "&Points!B4', f"More points favour {good}")
+            sense = Formula(
+                f'IF(PointsFactor=0,"{NO_GOOD_CLASS}","More points favour "&Points!B4)',
+                f"More points favour {good}" if scale.factor else NO_GOOD_CLASS,
+            )
             sheet.put(DECISION + 2, READ_AS, sense, "note")
         elif scale and len(scale.classes) == 1:
             points = Formula(cell(TOTAL, self.points), int(self.total_points[0]))

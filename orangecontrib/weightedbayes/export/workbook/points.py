@@ -15,7 +15,7 @@ class Scale(NamedTuple):
     """Turns the effects on the second of two classes into credit points."""
 
     classes: list[int]
-    factor: float  # points for each unit of the second class's log odds
+    factor: float  # points for each unit of the second class's log odds; 0 with no good class
     offset: float
 
     def of(self, effects: np.ndarray, row: int, column: int, start: bool = False) -> Formula:
@@ -23,9 +23,9 @@ class Scale(NamedTuple):
         second = self.classes[1]
         text = f"PointsFactor*{cell(row, column + second)}"
         value = self.factor * float(effects[second])
-        return (
-            Formula(f"PointsOffset+{text}", self.offset + value) if start else Formula(text, value)
-        )
+        if start:
+            text, value = f"PointsOffset+{text}", self.offset + value
+        return Formula(f'IF(PointsFactor=0,"",{text})', value if self.factor else "")
 
 
 class WholePoints(NamedTuple):
@@ -73,14 +73,15 @@ def write_points(sheet: Sheet, card: Card, asked: CreditPoints) -> Scale:
 
     sheet.put(0, 0, "Credit points", "title")
     sheet.put(1, 0, "Change the yellow cells, and all points follow.", "note")
-    sign = "IF(EXACT(B4,C12),1,IF(EXACT(B4,B12),-1,NA()))"
+    sign = "IF(EXACT(B4,C12),1,IF(EXACT(B4,B12),-1,0))"
+    chosen = None if good is None else card.classes[good]
     lines = {
-        3: ("Good class, for which points count", card.classes[good], "category"),
+        3: ("Good class, for which points count", chosen, "category"),
         4: ("Points", points, "number"),
         5: ("at odds of this many to 1", odds, "number"),
         6: ("More points to double the odds", to_double, "number"),
         8: ("Factor", Formula(f"{sign}*B7/LN(2)", scale.factor), "score"),
-        9: ("Offset", Formula("B5-ABS(B9)*LN(B6)", scale.offset), "score"),
+        9: ("Offset", Formula("B5-B7/LN(2)*LN(B6)", scale.offset), "score"),
     }
     for row, (label, value, style) in lines.items():
         sheet.put(row, 0, label)
