@@ -59,7 +59,6 @@ setup(
         "matplotlib>=3.7",
         "numpy>=1.26.1",  # the first that opens what NumPy 2 has pickled
         "pandas>=2.2",
-        "python-dateutil>=2.8.2",
         "scikit-learn>=1.5.1",
         "scipy>=1.12",
         "sqlglot>=30.0.2",

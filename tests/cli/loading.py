@@ -1,5 +1,5 @@
 from orangecontrib.weightedbayes.cli import loading, orange_files
-from orangecontrib.weightedbayes.io.roles import Choices
+from orangecontrib.weightedbayes.cli.roles import Choices
 
 
 def load(file, **choices):

@@ -10,8 +10,8 @@ import pytest
 from Orange.data import table_from_frame
 
 from orangecontrib.weightedbayes import Scorecard
+from orangecontrib.weightedbayes.cli import scoring
 from orangecontrib.weightedbayes.estimators import PairwiseNB
-from orangecontrib.weightedbayes.io import scoring
 from tests.scorecard.test_validation import TEST, TRAIN, by_hand, model
 
 

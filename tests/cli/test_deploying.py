@@ -13,8 +13,8 @@ from Orange.data import Table
 
 from orangecontrib import weightedbayes as wb
 from orangecontrib.weightedbayes import Scorecard
+from orangecontrib.weightedbayes.cli import scoring as new_rows
 from orangecontrib.weightedbayes.estimators import WeightedNB
-from orangecontrib.weightedbayes.io import scoring as new_rows
 
 INPUTS = Path(__file__).parent / "inputs"
 

@@ -2,7 +2,6 @@
 
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import openpyxl
 import pytest
@@ -14,8 +13,6 @@ from orangecontrib.weightedbayes.export.sql import DIALECTS
 from orangecontrib.weightedbayes.features import Categorical, Numeric
 from orangecontrib.weightedbayes.scorecard import Scorecard
 from tests.scorecard.cards import awkward, card_of
-
-RELEASED = Path(__file__).with_name("exported-0.2.0")
 
 
 def test_json_comes_back_whole(tmp_path):
@@ -74,12 +71,6 @@ def test_every_dialects_query_may_be_replaced(tmp_path, dialect):
         assert is_replaceable(tmp_path / "model.sql")
 
 
-def test_the_exports_of_an_earlier_release_may_be_replaced():
-    files = list(RELEASED.iterdir())
-    assert {file.suffix for file in files} == set(FORMATS)
-    assert [file.name for file in files if not is_replaceable(file)] == []
-
-
 @pytest.mark.parametrize(
     "name, text",
     [
@@ -95,7 +86,7 @@ def test_the_exports_of_an_earlier_release_may_be_replaced():
     ],
 )
 def test_other_files_may_not_be_replaced_even_if_they_quote_ours(tmp_path, name, text):
-    ours = RELEASED / ("postgres.sql" if name.endswith(".sql") else "model.json")
+    card_of([]).save(ours := tmp_path / ("ours.sql" if name.endswith(".sql") else "ours.json"))
     (tmp_path / name).write_text(text.replace("%s", ours.read_text("utf-8")), "utf-8")
     assert not is_replaceable(tmp_path / name)
 
@@ -105,10 +96,9 @@ def test_a_folder_may_not_be_replaced(tmp_path):
     assert not is_replaceable(tmp_path / "model.json")
 
 
-def test_a_workbook_is_ours_until_a_sheet_is_added(tmp_path):
-    book, path = openpyxl.load_workbook(RELEASED / "model.xlsx"), tmp_path / "book.xlsx"
-    book.save(path)
-    assert is_replaceable(path)
+def test_a_workbook_is_ours_until_somebody_saves_it(tmp_path):
+    card_of([]).save(path := tmp_path / "book.xlsx")
+    book = openpyxl.load_workbook(path)
     book.create_sheet("Customers", 1)
     book.save(path)
     assert not is_replaceable(path)

@@ -1,5 +1,6 @@
 """The `weightedbayes` command."""
 
+import errno
 import io
 import os
 import sys
@@ -14,24 +15,35 @@ __all__ = ["main"]
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return 0 on success, 2 for wrong arguments and 1 for other errors."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # A name that the terminal cannot show must not cost the results.
-        sys.stdout.reconfigure(errors="replace")
+        # A file or a pipe gets UTF-8. A name that a terminal cannot show must not cost the results.
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="replace")
     try:
         argv = sys.argv[1:] if argv is None else argv
         options = parser(argv[:1]).parse_args(argv)
+        if "force" in options:
+            from . import outputs, paths  # which --help should not wait for
+
+            outputs.check(options, paths.inputs(options))
         status = options.run(options)
         sys.stdout.flush()
         return status
     except UsageError as error:
         terminal.error(str(error))
         return 2
-    except BrokenPipeError:
-        # The reader, such as `head`, has left. Python would complain as it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except (ValueError, OSError, MemoryError) as error:
-        terminal.error(terminal.cause(error))
+        if _is_closed_pipe(error):
+            # Python would complain as it flushes on exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        else:
+            terminal.error(terminal.cause(error))
         return 1
     except KeyboardInterrupt:
         terminal.error("Interrupted.")
         return 130
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Tell whether the reader, such as `head`, has left. Windows calls that an invalid argument."""
+    codes = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+    return isinstance(error, OSError) and error.errno in codes and error.filename is None

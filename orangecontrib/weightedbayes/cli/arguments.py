@@ -1,6 +1,5 @@
 """The arguments that several commands share, and the types that check their values."""
 
-import os
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -103,26 +102,12 @@ def _encoding(text: str) -> str:
     return text
 
 
-def output(text: str) -> Path:
-    """Check a file's place now, and not after a long run."""
-    path = Path(text)
-    if path.is_dir():
-        raise ArgumentTypeError(f"'{text}' is a folder")
-    if not path.parent.is_dir():
-        raise ArgumentTypeError(f"there is no folder '{path.parent}'")
-    if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
-        raise ArgumentTypeError(f"there is no permission to write '{text}'")
-    if path.exists() and not path.is_file():
-        raise ArgumentTypeError(f"'{text}' is not a regular file")
-    return path
-
-
 def output_in(extensions: Sequence[str]) -> Callable[[str], Path]:
     """Make the type of a file to write, whose extension gives its format."""
 
     def parse(text: str) -> Path:
         if Path(text).suffix.lower() not in extensions:
             raise ArgumentTypeError(f"'{text}' must end in {' or '.join(extensions)}")
-        return output(text)
+        return Path(text)
 
     return parse

@@ -10,17 +10,16 @@ import numpy as np
 
 from ..common.messages import listing
 from ..common.names import require
-from ..export.saving import check_replaceable
 from ..features import Numeric
 from ..io.files import Files
-from ..io.roles import Choices
-from ..io.scoring import Chunk, chunks_to_score
 from ..model.new_rows import idle_features
 from ..report.validation import Validation, Validator, classes_in
 from ..report.validation.report import SCORE
 from ..scorecard import Scorecard
 from . import arguments, cutoff, loading, terminal
-from .paths import check_output, saved_model
+from .paths import saved_model
+from .roles import Choices
+from .scoring import Chunk, chunks_to_score
 
 #: The exit status past --max-psi. 1 and 2 are errors, after which nothing is known of the drift.
 DRIFTED = 3
@@ -55,9 +54,6 @@ def _limit(text: str) -> float:
 
 def run(options: Namespace) -> int:
     """Print a saved model's measures on later rows, and their drift."""
-    check_output(options.out, [options.model, options.file])
-    if options.out:
-        check_replaceable(options.out)
     card = cutoff.applied(saved_model(options.model), options)
     found = _validated(card, options)
     terminal.clear_progress()

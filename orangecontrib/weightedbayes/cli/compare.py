@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from ..common.names import find
-from ..export.saving import check_replaceable
-from ..io.roles import Choices
 from . import arguments, contenders, loading, orange_files, paper, plots, terminal
 from .comparison import Comparison, Row
 from .evaluation import MEASURES, cross_validate, fold_warning
-from .paths import check_output, data_files, distinct_names, is_comparison, stem
+from .paths import data_files, distinct_names, stem
+from .roles import Choices
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -62,7 +61,7 @@ def add_options(command: ArgumentParser) -> None:
         action="store_true",
         help="add the accuracies of Lee (2011), and run its learners unless others are named",
     )
-    add("--csv", type=arguments.output, metavar="OUT", help="write the scores to a CSV file")
+    add("--csv", type=Path, metavar="OUT", help="write the scores to a CSV file")
     arguments.add_plot(command, "the scores")
     arguments.add_training(command)
 
@@ -71,10 +70,6 @@ def run(options: Namespace) -> int:
     """Cross-validate learners on files or folders, and test their differences."""
     comparison = _empty_comparison(options)
     files = data_files(options.paths)
-    check_output(options.csv, files, is_comparison)
-    if options.plot:
-        check_output(options.plot, files)
-        check_replaceable(options.plot)
     runner = _Runner(options, comparison, len(files))
     try:
         for index, (file, name) in enumerate(zip(files, distinct_names(files), strict=True)):

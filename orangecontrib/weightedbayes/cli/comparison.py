@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.messages import counted
-from ..common.writing import replacing
-from . import paper, significance, terminal
+from . import outputs, paper, significance, terminal
 from .evaluation import MEASURES
 
 
@@ -71,7 +70,7 @@ class Comparison:
     def write_csv(self, path: Path) -> None:
         """Write a line per measure and data set, with a column per learner."""
         published = self.published()
-        with replacing(path) as new, new.open("w", newline="", encoding="utf-8") as file:
+        with outputs.table_file(path) as file:
             # Quotes keep a name in one cell where a spreadsheet splits at semicolons.
             writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
             writer.writerow(["data", "measure", *self.learners, *paper.COLUMNS[: len(published.T)]])
@@ -80,7 +79,7 @@ class Comparison:
                 figures = np.hstack([self.scores(measure), beside]).round(6).tolist()
                 for row, line in zip(self.rows, figures, strict=True):
                     cells = ["" if np.isnan(figure) else figure for figure in line]
-                    writer.writerow([terminal.as_text(row.name), measure, *cells])
+                    writer.writerow([outputs.as_text(row.name), measure, *cells])
 
     def _tests(self, measure: str, rows: np.ndarray) -> tuple[list[list[str]], str]:
         """Return the rows that set each learner against the baseline, and what they mean."""

@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..export.saving import FORMATS, Options, check_replaceable, save
+from ..export.saving import FORMATS, Options, save
 from ..report.credit import CreditPoints
 from . import arguments, cutoff
-from .paths import check_output, saved_model
+from .paths import saved_model
 
 #: The formats that each option applies to.
 _FORMATS_OF = {"table": [".sql"], "dialect": [".sql"]} | {
@@ -47,8 +47,6 @@ def add_options(command: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     """Write a model as SQL, a workbook or an HTML page, by the extension of --out."""
-    check_output(options.out, [options.model])
-    check_replaceable(options.out)
     given = {name: value for name in _FORMATS_OF if (value := getattr(options, name)) is not None}
     for name in given:
         if options.out.suffix.lower() not in _FORMATS_OF[name]:

@@ -5,16 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..common.messages import counted
-from ..export.saving import check_replaceable
 from ..fit.recipes import Recipe
 from ..io.files import Files
-from ..io.roles import Choices
-from ..io.training import Training
 from ..report.display import sizes_of
 from ..report.points import points_text
 from ..scorecard import Scorecard
 from . import arguments, contenders, cutoff, learning, loading, terminal
-from .paths import check_output, stem
+from .paths import stem
+from .roles import Choices
+from .training import Training
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -38,8 +37,6 @@ def run(options: Namespace) -> int:
     """Fit a model on a data file, and save it as JSON."""
     file = Path(options.file)
     learning.recipe(options)  # a wrong option is refused before the file is read
-    check_output(options.out, [file])
-    check_replaceable(options.out)
     with loading.telling(file):
         card = cutoff.applied(_fitted(file, options), options)
     terminal.clear_progress()

@@ -9,8 +9,8 @@ from typing import Any
 from ..common.messages import warn
 from ..io.files import Files
 from ..io.folders import TABLES, format_of
-from ..io.roles import Choices
 from . import terminal
+from .roles import Choices
 from .terminal import cause
 
 _OURS = (*TABLES, ".txt", ".dat", ".data")
@@ -26,7 +26,7 @@ def reading() -> Iterator[list[str]]:
         warnings.filterwarnings("ignore", module="openpyxl")
         try:
             yield notes
-        except (MemoryError, BrokenPipeError):
+        except MemoryError:
             raise
         except Exception as error:  # Each format's library fails in its own way.
             known = isinstance(error, ValueError | OSError)

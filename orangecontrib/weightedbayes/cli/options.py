@@ -50,5 +50,8 @@ def parser(wanted: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
             module = import_module(f"{__package__}.{name}")
             command.set_defaults(run=module.run)
             if hasattr(module, "add_options"):
+                from .outputs import add_force
+
                 module.add_options(command)
+                add_force(command)
     return main

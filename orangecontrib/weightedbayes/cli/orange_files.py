@@ -18,14 +18,14 @@ from ..features.screening import left_out_note
 from ..fit.recipes import Dataset, Weighted
 from ..io.files import Files
 from ..io.layout import Heading
-from ..io.roles import Choices, check_labelled, roles_of
-from ..io.scoring import CHUNK_CELLS, Chunk
-from ..io.training import Training
 from ..learners import ScorecardModel, tables
 from ..learners.alignment import table_with
 from ..learners.schema import typed
 from ..learners.variables import variable_of
 from ..scorecard import Scorecard
+from .roles import Choices, check_labelled, roles_of
+from .scoring import CHUNK_CELLS, Chunk
+from .training import Training
 
 #: How MEKA says, in a relation's name, that the first or the last attributes are labels.
 _LABELS = re.compile(r":.*-C (-?\d+)")

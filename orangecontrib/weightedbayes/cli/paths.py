@@ -1,15 +1,14 @@
-"""Which files the command reads, what it calls them, and which it may replace."""
+"""Which files the command reads, and what it calls them."""
 
-import csv
 import re
+from argparse import Namespace
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
+from ..io.folders import matches
 from ..io.layout import are_scores
-from ..io.text import opened
 from ..scorecard import Scorecard
+from .outputs import header_of, is_comparison
 
 #: What is taken from a folder. Pickles run code when opened, so they must be named one by one.
 _DATA_EXTENSION = re.compile(
@@ -17,40 +16,20 @@ _DATA_EXTENSION = re.compile(
 )
 
 
+def inputs(options: Namespace) -> list[Path]:
+    """List the files that the arguments name."""
+    named = (vars(options).get(name) for name in ("model", "file"))
+    return data_files([*map(str, filter(None, named)), *vars(options).get("paths", ())])
+
+
 def data_files(paths: list[str]) -> list[Path]:
     """List the files, and those in and below the folders, each once."""
     files: dict[Path, Path] = {}
-    for path in map(Path, paths):
+    for path in (path for text in paths for path in matches(text)):
         # A folder with nothing to read stays in the list, to be reported in its turn.
         for file in _in_folder(path) or [path]:
             files.setdefault(file.resolve(), file)
     return list(files.values())
-
-
-def check_output(
-    output: Path | None, inputs: list[Path], is_result: Callable[[bytes], object] | None = None
-) -> None:
-    """Refuse to replace an input, or a file whose start `is_result` does not recognise."""
-    if not output or not output.exists():
-        return
-    if any(file.exists() and file.samefile(output) for file in inputs):
-        raise ValueError(f"{output} is to be read, so the results cannot be written to it.")
-    if is_result and (start := _start(output)) and not is_result(start):
-        raise ValueError(f"{output} is not an earlier result. Choose another name, or delete it.")
-
-
-def is_comparison(start: bytes) -> bool:
-    """Tell whether `compare --csv` wrote the file that starts so."""
-    return start.startswith(b'"data","measure",')
-
-
-def is_scores(start: bytes) -> bool:
-    """Tell whether `predict` wrote the file that starts so. One with more columns is the user's."""
-    lines = start.decode(errors="replace").splitlines(keepends=True)
-    with suppress(csv.Error):
-        headers = (next(csv.reader(lines, delimiter=mark), []) for mark in ",\t")
-        return any(names and are_scores(names)[-1] for names in headers)
-    return False
 
 
 def saved_model(file: Path) -> Scorecard:
@@ -78,14 +57,12 @@ def _in_folder(folder: Path) -> list[Path]:
         for file in sorted(folder.rglob("*"))
         if _DATA_EXTENSION.search(file.name)
         and not file.is_dir()
-        and not is_comparison(start := _start(file))
-        and not is_scores(start)
+        and not _is_result(header_of(file))
         # Hidden files and folders, and the locks that Excel leaves beside a workbook.
         and not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
     ]
 
 
-def _start(file: Path) -> bytes:
-    with suppress(Exception), opened(file, "rb") as content:  # Archives fail in many ways.
-        return content.read(2**20)
-    return b"unreadable"
+def _is_result(header: list[str]) -> bool:
+    """Know the tables of `compare` and of `predict`. One with more columns is the user's."""
+    return is_comparison(header) or any(are_scores(header)[-1:])

@@ -1,14 +1,14 @@
 """`weightedbayes predict`: a file's rows, with a model's predictions beside them."""
 
-import io
+import csv
 import re
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Generator, Iterator
+from contextlib import closing, nullcontext
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import TextIO
 
 import numpy as np
 import pandas as pd
@@ -17,17 +17,15 @@ from pandas.api.types import infer_dtype
 from ..common.matrices import Matrix
 from ..common.messages import warn
 from ..common.names import require
-from ..common.writing import replacing
 from ..features.cells import Cells, name_of
 from ..features.profiles import Profile
 from ..io.files import Files
-from ..io.roles import Choices
-from ..io.scoring import chunks_to_score
-from ..io.text import opened
 from ..report.reasons import reasons
 from ..scorecard import Scorecard
-from . import arguments, cutoff, loading, terminal
-from .paths import check_output, is_scores, saved_model
+from . import arguments, cutoff, loading, outputs, terminal
+from .paths import saved_model
+from .roles import Choices
+from .scoring import chunks_to_score
 
 #: The start of a cell that a spreadsheet would run. -1e5 and +44 20 7946 are no more than numbers.
 _FORMULA = re.compile(r"\n[ \t\r]*(?:[=@][^\n]|[+-][^\n]*[A-DF-Za-df-z(|!])")
@@ -68,38 +66,50 @@ def add_options(command: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     """Score a file's rows with a saved model, and write them as CSV."""
-    check_output(options.out, [options.model, options.file], is_scores)
     card = cutoff.applied(saved_model(options.model), options)
     if options.by_attribute and not options.reasons:
         raise ValueError("--by-attribute chooses the kind of the reasons. Give --reasons too.")
     if options.towards is not None and not options.reasons:
         raise ValueError("--towards chooses the class of the reasons. Give --reasons too.")
     towards = None if options.towards is None else card.class_index(options.towards)
-    with loading.telling(options.file), _output(options.out) as file:
-        _write(card, options, towards, file)
+    output = outputs.table_file(options.out) if options.out else nullcontext(sys.stdout)
+    # Reading and writing take turns, and an error of each names its own file.
+    with output as file, closing(_lines(card, options, towards)) as texts:
+        header = next(texts)
+        if options.out:
+            names = next(csv.reader([header], delimiter=outputs.separator_of(options.out)))
+            outputs.check_columns(options.out, names, options.force)
+        for text in chain([header], texts):
+            file.write(text)
     terminal.clear_progress()
     return 0
 
 
-def _write(card: Scorecard, options: Namespace, towards: int | None, file: TextIO) -> None:
+def _lines(card: Scorecard, options: Namespace, towards: int | None) -> Generator[str, None, None]:
+    """Yield the header, and then the text of each chunk of rows."""
+    with loading.telling(options.file):
+        yield from _scored(card, options, towards)
+
+
+def _scored(card: Scorecard, options: Namespace, towards: int | None) -> Iterator[str]:
     source = loading.opened(options.file, Choices.of(options), card.positions)
     if isinstance(source, Files):
         chunks = chunks_to_score(card, source, options.decimal, options.dates)
     else:
-        from . import orange_files
+        from . import orange_files, outputs
 
         chunks = orange_files.chunks_to_score(card, source)
-    separator = "\t" if options.out and ".tsv" in options.out.name.lower() else ","
+    separator = outputs.separator_of(options.out)
     for number, (cells, X, progress) in enumerate(chunks):
         scores = _scores(card, X, options.reasons, towards, options.by_attribute)
         if not number:
             kept = [require(name, list(cells)) for name in options.keep or cells]
             # A file that was scored before has such columns already.
             names = [*map(partial(_apart, taken={*cells, *scores}, added=scores), kept), *scores]
-            file.write(separator.join(_fields(np.array(names, object), separator)) + "\n")
+            yield separator.join(_fields(np.array(names, object), separator)) + "\n"
         columns = [*(_texts(cells[name]) for name in kept), *scores.values()]
         rows = zip(*(_fields(column, separator) for column in columns), strict=True)
-        file.write("\n".join([*map(separator.join, rows), ""]))
+        yield "\n".join([*map(separator.join, rows), ""])
         if options.out or not sys.stdout.isatty():
             terminal.show_progress(progress, "scoring")
 
@@ -154,7 +164,7 @@ def _fields(column: np.ndarray, separator: str) -> list[str]:
     cells = column.tolist()
     whole = "\n" + "\n".join(cells)
     if _FORMULA.search(whole):
-        texts = [terminal.as_text(cell) if _FORMULA.match(f"\n{cell}") else cell for cell in cells]
+        texts = [outputs.as_text(cell) if _FORMULA.match(f"\n{cell}") else cell for cell in cells]
         if texts != cells:
             warn("Put a ' before the cells that a spreadsheet would run as formulas.")
         cells = texts
@@ -163,14 +173,3 @@ def _fields(column: np.ndarray, separator: str) -> list[str]:
     if whole.count("\n") > len(cells) or any(mark in whole for mark in marks):
         return ['"' + cell.replace('"', '""') + '"' for cell in cells]
     return cells
-
-
-@contextmanager
-def _output(path: Path | None) -> Iterator[TextIO]:
-    if path:
-        with replacing(path) as new, opened(new, "wt", encoding="utf-8", newline="") as file:
-            yield file
-        return
-    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8")  # Identifiers must not turn into question marks.
-    yield sys.stdout

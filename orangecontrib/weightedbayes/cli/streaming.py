@@ -14,8 +14,8 @@ from ..estimators.partitions import Partitions, Result
 from ..fit.recipes import Recipe
 from ..fit.sources import fit_source
 from ..io.files import Member
-from ..io.training import Rows, Training
 from ..scorecard import Scorecard
+from .training import Rows, Training
 
 
 def fit(

@@ -15,11 +15,6 @@ def shortened(text: str) -> str:
     return plain_text.shortened(text, LONGEST_CELL)
 
 
-def as_text(cell: str) -> str:
-    """Keep a spreadsheet from running a CSV file's cell as a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
-
-
 def cause(problem: BaseException) -> str:
     """Say what went wrong, without Python's error numbers."""
     if isinstance(problem, OSError) and problem.strerror:

@@ -9,13 +9,12 @@ from Orange.base import Learner
 from Orange.evaluation import Results
 
 from ..common.messages import counted
-from ..export.saving import check_replaceable
 from ..features import BLANK
-from ..io.roles import Choices
 from . import arguments, contenders, learning, loading, orange_files, plots, terminal
 from .evaluation import MEASURES, cross_validate, fold_warning
 from .orange_files import Loaded
-from .paths import check_output, stem
+from .paths import stem
+from .roles import Choices
 
 FOLDS = 10
 BAR_LENGTH, MOST_WORDS = 30, 15
@@ -50,9 +49,6 @@ def run(options: Namespace) -> int:
     """Print a data set's attribute weights, three learners' accuracy and a confusion matrix."""
     file, choices = Path(options.file), Choices.of(options)
     learning.recipe(options)  # a wrong option is refused before the file is read
-    if options.plot:
-        check_output(options.plot, [file])
-        check_replaceable(options.plot)
     with loading.telling(file):
         loaded = orange_files.loaded(
             loading.opened(file, choices),

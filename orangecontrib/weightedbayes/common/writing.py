@@ -3,7 +3,6 @@
 The build runs this file by its path, so it imports only the standard library.
 """
 
-import errno
 import os
 import signal
 import stat
@@ -30,11 +29,11 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         yield Path(path)  # a pipe or a device is written to, and must stay what it is
         return
     target = Path(path).resolve()  # a link stays a link
-    if target.exists() and not os.access(target, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
     temporary = target.with_name(f".{token_hex(4)}-{target.name[-40:]}")
     try:
         with _removed_at_any_end(temporary):
+            if target.exists():
+                target.open("r+b").close()  # a rename would get past a read-only file
             mode = target.stat().st_mode & 0o400 | 0o200 if target.exists() else 0o666
             temporary.touch(mode, exist_ok=False)
             yield temporary
@@ -42,9 +41,28 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
                 _copy_access(target, temporary)
             temporary.replace(target)
     except OSError as error:
-        if error.filename == str(temporary):
-            error.filename = os.fspath(path)
+        # A full disk names no file.
+        if error.errno and error.filename in (None, str(temporary), str(target)):
+            error.filename, error.filename2 = os.fspath(path), None
         raise
+
+
+def check_writable(path: Path) -> None:
+    """Raise a ValueError now, and not after a long run, if `replacing` would fail."""
+    if not path.parent.is_dir():
+        raise ValueError(f"{path} cannot be written: there is no folder '{path.parent}'.")
+    if path.exists() and not path.is_file():
+        raise ValueError(f"{path} is a folder or a device. Choose another name.")
+    try:
+        # Only trying tells: on Windows, `os.access` knows of neither locks nor most rights.
+        if path.exists():
+            path.open("r+b").close()
+        probe = path.resolve().with_name(f".{token_hex(4)}")
+        probe.touch(exist_ok=False)
+        probe.unlink()
+    except OSError as error:
+        advice = " If another program such as Excel has it open, close it." if path.exists() else ""
+        raise ValueError(f"{path} cannot be written: {error.strerror}.{advice}") from error
 
 
 def _copy_access(old: Path, new: Path) -> None:

@@ -1,6 +1,7 @@
 """Which files of a folder are its table, and what the folders' names add to their rows."""
 
 import json
+from glob import glob
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -20,6 +21,12 @@ _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 def format_of(path: Path) -> str:
     """Return a file's extension, without that of its compression."""
     return (path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path).suffix.lower()
+
+
+def matches(pattern: str | Path) -> list[Path]:
+    """Expand a pattern such as data/*.csv, which Windows's shells leave to the program."""
+    found = [] if Path(pattern).exists() else sorted(glob(str(pattern), recursive=True))
+    return [Path(name) for name in found if not _is_hidden(Path(name).name)] or [Path(pattern)]
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -4,14 +4,12 @@ import bz2
 import codecs
 import gzip
 import lzma
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from . import code_pages
-
 COMPRESSIONS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-SAMPLE_BYTES = 2**20
+#: How much must be valid UTF-8; and how much the detector sees, which is slow.
+SAMPLE_BYTES, DETECTED_BYTES = 2**20, 2**15
 
 
 def opened(path: str | Path, mode: str, **options: Any) -> Any:
@@ -23,23 +21,17 @@ def encoding_of(path: str | Path) -> tuple[str, str | None]:
     """Return a file's encoding, and a warning for the user unless that is Unicode."""
     with opened(path, "rb") as file:
         sample = file.read(SAMPLE_BYTES)
-    if sample.startswith(codecs.BOM_UTF8):
-        return "utf-8-sig", None
-    if b"\0" in sample:  # as in every comma and line break of UTF-16 and UTF-32
-        found = next(iter(code_pages.confidences(sample)))
-        if found.startswith(("utf-16", "utf-32")):
-            return found, None
-    if _decodes(sample, "utf-8"):
-        return "utf-8", None
-    encoding = code_pages.likeliest(sample, partial(_decodes, sample))
-    note = f"Read as {encoding}. If names look wrong, save it as UTF-8, or give --encoding."
-    return encoding, note
-
-
-def _decodes(sample: bytes, encoding: str) -> bool:
     try:
         # A full sample may end inside a letter.
-        codecs.getincrementaldecoder(encoding)().decode(sample, len(sample) < SAMPLE_BYTES)
-    except UnicodeError:
-        return False
-    return True
+        codecs.utf_8_decode(sample, "strict", len(sample) < SAMPLE_BYTES)
+        if b"\0" not in sample[:2]:  # as in UTF-16
+            return "utf-8-sig", None
+    except UnicodeDecodeError as error:
+        sample = sample[error.start - error.start % 256 :]  # The ASCII before it tells nothing.
+    import chardet  # takes a while, and most files are UTF-8
+
+    encoding = chardet.detect(sample[:DETECTED_BYTES])["encoding"] or "Windows-1252"
+    if encoding.lower().startswith("utf"):
+        return encoding, None
+    note = f"Read as {encoding}. If names look wrong, save it as UTF-8, or give --encoding."
+    return encoding, note

@@ -8,6 +8,7 @@ import xlsxwriter
 from ...common.writing import replacing
 from ...model.card import Card
 from ...report.credit import CreditPoints
+from ..marks import MAKER
 from ..parts import parts_that_count, possible_classes
 from .calculator import Calculator
 from .points import Scale, WholePoints, write_card, write_points
@@ -29,6 +30,7 @@ def workbook_bytes(card: Card, points: CreditPoints | None) -> bytes:
     features, parts = parts_that_count(card, "a workbook")
     contents = BytesIO()
     book = xlsxwriter.Workbook(contents, {"in_memory": True})
+    book.set_properties({"author": MAKER})
     first, scores = Sheet(book, "Calculator"), Sheet(book, "Scores")
     pairs = Sheet(book, "Pairs") if any(part.features[1:] for part in parts) else scores
     scale: Scale | WholePoints | None = None

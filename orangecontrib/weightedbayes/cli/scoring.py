@@ -8,10 +8,10 @@ import pandas as pd
 
 from ..common.matrices import Matrix
 from ..features.matching import Columns
+from ..io.files import Files
 from ..model.card import Card
 from ..model.new_rows import RowReader, Watch, idle_features, with_words
 from ..model.words import without_text
-from .files import Files
 
 CHUNK_CELLS = 200_000
 

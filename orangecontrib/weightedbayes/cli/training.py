@@ -16,8 +16,8 @@ from ..features.labels import are_integers, read_labels, target_feature
 from ..features.profiles import Profile
 from ..features.screening import check_target
 from ..fit.recipes import Dataset
+from ..io.files import Files, Member
 from ..model.new_rows import unreadable
-from .files import Files, Member
 from .roles import Choices, check_labelled, roles_of
 
 

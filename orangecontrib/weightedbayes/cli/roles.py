@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..common.messages import counted, listing, warn
 from ..common.names import find, require
-from .layout import Heading
+from ..io.layout import Heading
 
 _TARGET_NAME = re.compile(r"class|target|label|outcome|survived|churn|diagnosis|species|y", re.I)
 

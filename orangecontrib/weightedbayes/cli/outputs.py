@@ -1,0 +1,77 @@
+"""The files that the command writes. They are checked before the work, and replace only ours."""
+
+import csv
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TextIO
+
+from ..common.writing import check_writable, replacing
+from ..export.marks import is_ours
+from ..io.text import COMPRESSIONS, opened
+
+#: The options that name a file to write.
+OUTPUTS = ("out", "plot", "csv")
+_ADVICE = "Choose another name, or give --force to replace it."
+
+
+def add_force(command: ArgumentParser) -> None:
+    """Declare --force, if the command writes a file."""
+    if any(f"--{name} " in command.format_usage() for name in OUTPUTS):
+        text = "replace an output file even if it is not an earlier result"
+        command.add_argument("--force", action="store_true", help=text)
+
+
+def check(options: Namespace, inputs: Sequence[Path]) -> None:
+    """Refuse an output that cannot be written, that is an input, or that is somebody's work."""
+    for path in filter(None, map(vars(options).get, OUTPUTS)):
+        if path.exists() and any(file.exists() and file.samefile(path) for file in inputs):
+            raise ValueError(f"{path} is to be read, so the results cannot be written to it.")
+        check_writable(path)
+        # `predict` goes by its columns, once it knows them.
+        if options.COMMAND == "predict" or not _is_at_stake(path, options.force):
+            continue
+        if not is_ours(path) and not is_comparison(header_of(path)):
+            raise ValueError(f"{path} is not an earlier result. {_ADVICE}")
+
+
+def check_columns(path: Path, columns: Sequence[str], force: bool) -> None:
+    """Refuse to replace a table unless it has the very columns that are about to be written."""
+    if _is_at_stake(path, force) and header_of(path) != list(columns):
+        raise ValueError(f"{path} has other columns than those to be written. {_ADVICE}")
+
+
+def is_comparison(header: list[str]) -> bool:
+    """Know the table of `compare`."""
+    return header[:2] == ["data", "measure"]
+
+
+def _is_at_stake(path: Path, force: bool) -> bool:
+    return not force and path.exists() and path.stat().st_size > 0
+
+
+def separator_of(path: Path | None) -> str:
+    """Return what stands between the cells of a table that we write."""
+    return "\t" if path and ".tsv" in map(str.lower, path.suffixes[-2:]) else ","
+
+
+def header_of(path: Path) -> list[str]:
+    """Return the names of a table that is written as ours are, and none for any other file."""
+    # Archives fail in many ways.
+    with suppress(Exception), opened(path, "rt", encoding="utf-8-sig", newline="") as file:
+        return next(csv.reader(file, delimiter=separator_of(path)), [])
+    return []
+
+
+@contextmanager
+def table_file(path: Path) -> Iterator[TextIO]:
+    """Open a CSV file to write. Only by a byte-order mark does Excel know that it is UTF-8."""
+    encoding = "utf-8" if path.suffix.lower() in COMPRESSIONS else "utf-8-sig"
+    with replacing(path) as new, opened(new, "wt", encoding=encoding, newline="") as file:
+        yield file
+
+
+def as_text(cell: str) -> str:
+    """Keep a spreadsheet from running a CSV file's cell as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
