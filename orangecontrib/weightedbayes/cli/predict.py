@@ -96,7 +96,7 @@ def _scored(card: Scorecard, options: Namespace, towards: int | None) -> Iterato
     if isinstance(source, Files):
         chunks = chunks_to_score(card, source, options.decimal, options.dates)
     else:
-        from . import orange_files, outputs
+        from . import orange_files
 
         chunks = orange_files.chunks_to_score(card, source)
     separator = outputs.separator_of(options.out)
