@@ -102,3 +102,11 @@ def test_a_cutoff_goes_from_the_file_to_predictions_and_the_query(run, card):
     # Odds of 4 to 1 are 527.1 points.
     assert rows["prediction"].tolist() == scored["prediction"].tolist()
     assert ((rows["points"] <= 600 + 20 * np.log2(4 / 50)) == (rows["prediction"] == "bad")).all()
+
+
+def test_a_shift_within_chance_fails_no_job(run, card):
+    TEST[:40].to_csv("few.csv", index=False)
+    done = run("check", "m.json", "few.csv", "--max-psi", 0.1)
+    assert done.status == 0 and "within chance" in done.out
+    TEST[:40].assign(age=TEST["age"] + 2).to_csv("few.csv", index=False)
+    assert run("check", "m.json", "few.csv", "--max-psi", 0.1).status == 3

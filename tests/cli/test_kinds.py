@@ -62,13 +62,13 @@ def test_nul_is_padding(run, fit):
 
 
 def test_what_the_columns_become(fit):
-    assert fit("thousands-points.csv").feature("income").span == (239, 3161)
+    assert fit("thousands-points.csv").feature("income").span == (200, 3200)
     assert fit("nul-padding.csv").feature("region").categories == ("north", "south")
     assert list(fit("r-row-names.csv").positions) == ["x", "region"]
     assert fit("no-header.csv").about.rows == 60
     card = fit("amounts-with-units.csv")
     assert [f.kind for f in card.features] == ["number", "number", "time", "category"]
-    assert card.feature("salary").span == (239_000, 3_161_000)
+    assert card.feature("salary").span == (200_000, 3_200_000)
 
 
 def test_a_blank_is_a_ticks_other_value(run):
@@ -123,7 +123,7 @@ def test_a_class_named_na(fit, labels, n_classes):
 
 def test_the_date_that_stands_for_never(run, fit):
     card = fit(rows := alternating(ends=["9999-12-31", "2024-03-25"] * 100))
-    assert card.feature("ends").span[1] == datetime(9999, 12, 31, tzinfo=UTC).timestamp()
+    assert card.feature("ends").span[1] >= datetime(9999, 12, 31, tzinfo=UTC).timestamp()
     assert scored(run, "t.csv")["prediction"].equals(rows["status"])
     card = fit(alternating(ends=["31.12.9999", "25.03.2024"] * 100))
     new = pd.DataFrame({"ends": ["31.12.9999", "2024-03-25"]})

@@ -102,7 +102,7 @@ def test_a_preprocessed_model_names_its_columns_and_an_idle_attribute_is_only_li
     weights = {"sepal length": 0, "sepal width": 0, "petal length": 0, "petal width": 1}
     model = WeightedNaiveBayesLearner(weights, preprocessors=[Normalize()])(Table("iris"))
     page = Page(model.scorecard)
-    assert "fitted on preprocessed columns" in page.text and "petal width|number|-1.4" in page.text
+    assert "fitted on preprocessed columns" in page.text and "petal width|number|-1.5" in page.text
     assert "Without effect:|sepal length, sepal width, petal length." in page.text
     assert len(page.images) == 1
 

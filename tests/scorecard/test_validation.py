@@ -198,11 +198,12 @@ def test_many_categories_show_no_drift_until_they_move():
     assert card.validate(rows(1000, 1.6)).drift.loc["shop", "psi"] > 0.25
 
 
-def test_training_rows_are_told_from_new_ones():
-    card, more = model(PairwiseNB), applicants(600, 2)
-    for rows in TRAIN, TRAIN[::-1].drop(columns="loan"), TRAIN[:1600], pd.concat([TRAIN, more]):
+def test_rows_are_called_training_rows_only_where_that_is_certain():
+    card = model(PairwiseNB)
+    for rows in TRAIN, TRAIN[::-1].drop(columns="loan"):
         found = card.validate(rows)
         assert found.in_training and "These are training rows" in str(found)
+    assert not card.validate(TRAIN[:1600]).in_training
     assert model().validate(TRAIN).in_training
     page = Page(small := by_hand(), replace(small.validate(ROWS), in_training=True)).text
     assert "Fit on training rows" in page and "alidation" not in page and "Test rate" not in page

@@ -64,7 +64,9 @@ def assert_same(card, expected):
         expected.classes,
         expected.target,
     )
-    ours, theirs = (c.about._replace(data="", score_bands=None) for c in (card, expected))
+    ours, theirs = (
+        c.about._replace(data="", score_bands=None, deciles=None) for c in (card, expected)
+    )
     assert ours == theirs
     np.testing.assert_allclose(card.intercept, expected.intercept, atol=1e-9)
     np.testing.assert_allclose(card.class_counts, expected.class_counts)
@@ -91,4 +93,4 @@ def assert_counts_are_those_of_its_bins(card, X, y):
         np.add.at(expected, (bins, y), 1)
         np.testing.assert_array_equal(term.counts, expected)
         finite = values[np.isfinite(values)]
-        assert feature.span == (finite.min(), finite.max())
+        assert feature.span == feature.with_span(finite.min(), finite.max()).span

@@ -121,4 +121,4 @@ def test_a_float32_on_a_grid_falls_where_the_number_that_it_shows_would():
     card = WeightedNB(discretization="equal-width", n_bins=200).partial_fit(X, y).scorecard_
     expected = np.bincount(np.digitize(shown, card.features[0].cuts))
     np.testing.assert_array_equal(card.terms[0].counts[:-1].sum(axis=1), expected)
-    assert card.features[0].span == (0, 99.99)
+    assert card.features[0].span == (0, 100)

@@ -35,7 +35,8 @@ def add_options(command: ArgumentParser) -> None:
         "--max-psi",
         type=_limit,
         metavar="X",
-        help=f"exit with {DRIFTED} if the PSI of the score or of an attribute in use is above X",
+        help=f"exit with {DRIFTED} if the PSI of the score or of an attribute in use is above X, "
+        "and above what chance gives",
     )
     add("--target", metavar="NAME", help="the column of classes (default: the model's target)")
     add("--weight", metavar="NAME", help="a column of row weights (default: the file's own)")
@@ -105,11 +106,13 @@ def _chunks(card: Scorecard, options: Namespace) -> Iterator[tuple[Chunk, np.nda
 
 
 def _judged(found: Validation, limit: float) -> int:
-    drift = found.drift["psi"][found.drift["used"]]
-    if math.isnan(found.score_psi) and drift.isna().all() and len(drift):
+    drift = found.drift[found.drift["used"]]
+    if math.isnan(found.score_psi) and drift["psi"].isna().all() and len(drift):
         raise ValueError("The model holds no training counts, so --max-psi has nothing to go by.")
-    past = [SCORE] * (found.score_psi > limit)
-    past += list(drift[drift > limit].sort_values(ascending=False).index)
+    is_past = (drift["psi"] > limit) & (drift["psi"] > drift["chance"])
+    past = list(drift["psi"][is_past].sort_values(ascending=False).index)
+    if found.score_psi > max(limit, found.score_chance):
+        past.insert(0, SCORE)
     if past:
         terminal.error(f"The PSI is above {limit:g} for {listing(past, 10)}.")
     return DRIFTED if past else 0

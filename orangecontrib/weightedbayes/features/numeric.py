@@ -27,6 +27,7 @@ from .cells import (
 )
 from .dates import DAY, DIGITS, EPOCH, FIRST_SECOND, LAST_SECOND, DateFormat, seconds_of
 from .numbers import NumberFormat
+from .rounding import round_number, round_time
 from .tokens import RULES
 
 FORMS = ("date", "date and time", "time of day")
@@ -55,7 +56,7 @@ class Numeric(Feature):
     cuts : tuple of float, or None before the fit
         Increasing. A value equal to a cut point belongs to the bin above it.
     span : (float, float), or None
-        The range of the finite values in training, where known.
+        Round numbers between which the finite values of training lay, where known.
     special : tuple of float
         Codes among the numbers, such as -9 for "no record".
     levels : tuple of str
@@ -174,6 +175,17 @@ class Numeric(Feature):
         """Return the feature with another decimal mark."""
         return self.replace(format=self.format.with_mark(decimal)) if decimal else self
 
+    def rounded(self, value: float, width: float, up: bool = False) -> float:
+        """Round an end of a range that is so wide, so that it is not the value of one row."""
+        return round_number(value, width, up)
+
+    def with_span(self, low: float, high: float) -> Self:
+        """Return the feature with a span that holds these values, if they are finite."""
+        if not -math.inf < low <= high < math.inf:
+            return self
+        width = high - low
+        return self.replace(span=(self.rounded(low, width), self.rounded(high, width, up=True)))
+
     def unbinned(self) -> Self:
         """Return the feature without cut points, span and special codes."""
         return self.replace(cuts=None, span=None, special=())
@@ -275,6 +287,10 @@ class Datetime(Numeric):
         days = DateFormat(DIGITS).parse(np.array(list(map(name_of, distinct)), dtype=object))
         is_date = ~is_unseen(days) | (self.format.pattern == DIGITS) & ~np.isnan(distinct)
         return np.where(is_date, days, distinct)[places]
+
+    def rounded(self, value: float, width: float, up: bool = False) -> float:
+        """Round to a unit of the calendar or the clock."""
+        return round_time(value, width, up, self.form == "date")
 
     def with_options(self, decimal: str | None, dates: str | None) -> Self:
         """Return the feature that reads any pattern with that order of days and months."""

@@ -1,13 +1,15 @@
-"""Bands of a model's score, and how its training rows fell in them."""
+"""Bands of a model's score and of its numbers, and how its training rows fell in them."""
 
 import math
 
 import numpy as np
 
 from .checks import require
-from .terms import ScoreBands
+from .terms import About, ScoreBands
 
 N_BANDS = 10
+#: Bands are recorded from so many rows at most, which adds about 0.002 to a stability index.
+MOST_ROWS = 5000
 #: Probabilities that are closer than this, relatively, are sums of equal scores.
 TIE = 1e-9
 
@@ -48,11 +50,19 @@ def count_in_bands(
     return np.bincount(probabilities.argmax(axis=1), weights, probabilities.shape[1])
 
 
-def check_bands(bands: ScoreBands, intercept: np.ndarray) -> None:
-    """Check that the bands suit a model with this intercept."""
-    cuts, counts = bands
-    two = np.isfinite(intercept).sum() == 2
-    fits = len(counts) == (len(cuts) + 1 if two else len(intercept))
-    rising = list(cuts) == sorted(cuts) and all(0 <= cut <= 1 for cut in cuts)
-    counted = all(0 <= count < math.inf for count in counts) and sum(counts) > 0
-    require(fits and rising and counted, "the bands of the score are impossible")
+def check_bands(about: About, intercept: np.ndarray) -> None:
+    """Check the deciles, and that the bands of the score suit a model with this intercept."""
+    for name, (cuts, counts) in (about.deciles or {}).items():
+        fits = len(counts) == len(cuts) + 1
+        require(fits and _are_possible(cuts, counts), f"the deciles of '{name}' are impossible")
+    if about.score_bands is not None:
+        cuts, counts = about.score_bands
+        two = np.isfinite(intercept).sum() == 2
+        fits = len(counts) == (len(cuts) + 1 if two else len(intercept))
+        fits &= all(0 <= cut <= 1 for cut in cuts)
+        require(fits and _are_possible(cuts, counts), "the bands of the score are impossible")
+
+
+def _are_possible(cuts: tuple[float, ...], counts: tuple[float, ...]) -> bool:
+    rising = list(cuts) == sorted(cuts) and all(map(math.isfinite, cuts))
+    return rising and min(counts) >= 0 and 0 < sum(counts) < math.inf

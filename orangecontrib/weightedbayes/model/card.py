@@ -76,8 +76,7 @@ class Card:
         if self.cutoff is not None:
             cutoff = checked_cutoff(self.cutoff, self.classes, self.intercept)
             object.__setattr__(self, "cutoff", cutoff)
-        if self.about.score_bands is not None:
-            check_bands(self.about.score_bands, self.intercept)
+        check_bands(self.about, self.intercept)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Card) and all(

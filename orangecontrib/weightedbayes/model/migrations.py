@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..features import DateFormat, NumberFormat
+from ..features import DateFormat, Datetime, NumberFormat, Numeric
 from ..features.numbers import CURRENCY_SIGNS
 
 #: Version 1 read a year of two digits as the one nearest to the day of reading, in 2026.
@@ -37,6 +37,9 @@ def feature_of_version_2(feature: dict[str, Any]) -> dict[str, Any]:
         feature["format"] = lenient_dates._asdict()
     elif "words" in spelling:
         feature["rule"] = spelling["words"]
+    if isinstance(feature.get("span"), list | tuple):  # it was the exact least and greatest value
+        own = Datetime("", form=feature.get("form")) if feature["kind"] == "time" else Numeric("")
+        feature["span"] = own.with_span(*map(float, feature["span"])).span or feature["span"]
     return feature
 
 

@@ -52,7 +52,9 @@ def to_state(card: Card) -> dict[str, Any]:
 
 def _about_state(about: About) -> dict[str, Any]:
     bands = about.score_bands and about.score_bands._asdict()
-    return _known(**about._asdict() | {"settings": dict(about.settings), "score_bands": bands})
+    deciles = about.deciles and {name: own._asdict() for name, own in about.deciles.items()}
+    plain = {"settings": dict(about.settings), "score_bands": bands, "deciles": deciles}
+    return _known(**about._asdict() | plain)
 
 
 def _points_state(points: Points) -> dict[str, Any]:
@@ -175,16 +177,20 @@ def _term(state: dict) -> Term:
     return Term(names, state["scores"], state.get("counts"), state.get("errors"), weight)
 
 
+def _bands(state: dict) -> ScoreBands:
+    return ScoreBands(*(tuple(map(float, _list(state[key], key))) for key in ScoreBands._fields))
+
+
 def _about(state: dict) -> About:
     kinds: dict[str, Any] = {"rows": int, "factor": float | int}
     kinds |= dict.fromkeys(["settings", "search", "text_weights", "score_bands"], dict)
+    kinds |= dict.fromkeys(["deciles", "cross_validation"], dict)
     kinds |= dict.fromkeys(["warnings", "left_out"], list | tuple)
     given = {key: state[key] for key in About._fields if state.get(key) is not None}
     about = About(**{key: _typed(value, kinds.get(key, str), key) for key, value in given.items()})
-    if bands := given.get("score_bands"):
-        cuts, counts = (tuple(map(float, _list(bands[k], k))) for k in ScoreBands._fields)
-        bands = ScoreBands(cuts, counts)
-    about, search = about._replace(score_bands=bands or None), about.search
+    bands = _bands(given["score_bands"]) if given.get("score_bands") else None
+    deciles = {name: _bands(own) for name, own in given.get("deciles", {}).items()}
+    about, search = about._replace(score_bands=bands, deciles=deciles or None), about.search
     if search is not None:
         rejected = search["rejected"]
         search = {

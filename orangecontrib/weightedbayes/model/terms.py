@@ -40,10 +40,10 @@ class Term(NamedTuple):
 
 
 class ScoreBands(NamedTuple):
-    """The weight of the training rows in bands of the score, against which drift is measured.
+    """The weight of the training rows in bands of a number or the score, to measure drift against.
 
-    With two classes `cuts` are probabilities of the second. With more there are none, and the
-    bands are the classes: a row is in that of its likeliest one.
+    For the score of two classes `cuts` are probabilities of the second. With more there are
+    none, and the bands are the classes: a row is in that of its likeliest one.
     """
 
     cuts: tuple[float, ...]
@@ -66,3 +66,5 @@ class About(NamedTuple):
     factor: float | None = None  # what the scaling "fitted" multiplied the weights by
     text_weights: Mapping[str, float] | None = None  # of each text column's words together
     score_bands: ScoreBands | None = None
+    deciles: Mapping[str, ScoreBands] | None = None  # of each number, without its codes
+    cross_validation: Mapping[str, Any] | None = None  # the figures, and no rows

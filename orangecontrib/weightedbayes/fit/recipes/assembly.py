@@ -33,14 +33,12 @@ def costs_of(
 
 
 def spans_of(sample: Summary, features: Sequence[Feature]) -> tuple[Feature, ...]:
-    """Give the numeric features their least and greatest finite value."""
+    """Give the numeric features a span that holds their finite values."""
     if all(feature.categories is not None for feature in features):
         return tuple(features)
     low, high = sample.spans()
     return tuple(
-        feature.replace(span=span)
-        if isinstance(feature, Numeric) and span[0] <= span[1]
-        else feature
+        feature.with_span(*span) if isinstance(feature, Numeric) else feature
         for feature, span in zip(
             features, zip(low.tolist(), high.tolist(), strict=True), strict=True
         )

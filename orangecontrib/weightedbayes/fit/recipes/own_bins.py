@@ -76,8 +76,9 @@ class OwnBins:
         values = values[self._usable]
         ordinary = ~np.isnan(values) & ~np.isin(values, codes) & ~is_level(values)
         finite = values[ordinary & np.isfinite(values)]
-        span = (float(finite.min()), float(finite.max())) if len(finite) else None
-        feature = feature.replace(special=codes, span=span)
+        feature = feature.replace(special=codes, span=None)
+        if len(finite) and isinstance(feature, Numeric):
+            feature = feature.with_span(float(finite.min()), float(finite.max()))
         if cuts is not None:
             return feature.replace(cuts=_numbers(cuts, feature, "cut"))
         if binning is None:

@@ -1,19 +1,17 @@
 """Records how the training rows score, which cannot be worked out from the counts later."""
 
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
 
-from ...model.bands import score_bands
+from ...model.bands import MOST_ROWS, score_bands
 from ...model.terms import ScoreBands
 from ...scorecard import Scorecard
 from ..drawing import draw_size
 from ..sample import Sample
 from ..summary import Summary
 
-#: A sample of this size adds about 0.001 to a stability index.
-MOST_ROWS = 10_000
 #: The weights of a draw of n rows add up to all the rows', give or take 1 / sqrt(n) of that.
 MOST_ERRORS = 4
 
@@ -21,7 +19,7 @@ MOST_ERRORS = 4
 def with_score_bands(card: Scorecard, sample: Summary) -> Scorecard:
     """Add the bands of the training rows' scores, unless a tally's rows do not stand for all."""
     if isinstance(sample, Sample):
-        rows = _chosen(sample.n_rows, min(MOST_ROWS, draw_size(len(card.features))))
+        rows = chosen_rows(sample.n_rows, len(card.features))
         X = sample.rows(rows)
         weights = np.ones(len(rows)) if sample.weights is None else sample.weights[rows]
     else:
@@ -50,10 +48,19 @@ def _with_bands(card: Scorecard, probabilities: np.ndarray, weights: np.ndarray)
     cuts, counts = score_bands(probabilities, weights, known)
     scale = card.class_counts.sum() / weights.sum()
     bands = ScoreBands(cuts, tuple(float(count * scale) for count in counts))
-    return replace(card, about=card.about._replace(score_bands=bands))
+    return with_about(card, score_bands=bands)
 
 
-def _chosen(n_rows: int, size: int) -> np.ndarray:
+def with_about(card: Scorecard, **changes: Any) -> Scorecard:
+    """Change the record of a fit. `replace` would check all tables again, and slow a small fit."""
+    changed = object.__new__(type(card))
+    vars(changed).update(vars(card), about=card.about._replace(**changes))
+    return changed
+
+
+def chosen_rows(n_rows: int, n_columns: int) -> np.ndarray:
+    """Return the indices of the rows from which bands are recorded: all, or a seeded sample."""
+    size = min(MOST_ROWS, draw_size(n_columns))
     if n_rows <= size:
         return np.arange(n_rows)
     return np.sort(np.random.default_rng(0).choice(n_rows, size, replace=False))

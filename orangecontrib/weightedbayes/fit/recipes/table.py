@@ -18,6 +18,7 @@ from . import arguments, cautions, screening
 from .base import Recipe
 from .beside_text import beside_text
 from .dataset import Dataset
+from .deciles import with_deciles
 from .declaring import keyword
 from .groups import grouped, with_groups
 from .own_bins import Binning, OwnBins
@@ -64,6 +65,7 @@ class TableRecipe(Recipe):
         )
         card = self._fit_screened(own.data, counts, stage(progress, 0, 0.4) if texts else progress)
         card = self._finished(with_groups(own.read_back(card), groups))
+        card = with_deciles(card, data, counts)
         if not texts:
             return card
         refit, rest = self._fit_screened, stage(progress, 0.4, 1)

@@ -14,6 +14,7 @@ from ...scorecard import Scorecard
 from ..copies import HARMLESS, without_copies
 from ..likelihoods import Likelihoods
 from ..recipes import Dataset, Recipe, Weighted
+from ..recipes.deciles import with_counted_deciles
 from ..row_keys import row_keys
 from ..sample import Sample
 from ..weighting import SCHEMES
@@ -117,7 +118,9 @@ def fit_tally(
     counts = totals.counts(recipe.discretization, recipe.n_bins, progress)
     unread = cast(Sample, totals)
     fitted, about = recipe.weigh(unread, Likelihoods(counts, recipe.alpha), data, no_progress)
-    return recipe.scorecard(totals, data, fitted, about)
+    card = recipe.scorecard(totals, data, fitted, about)
+    rows = ((h.values, h.counts.sum(axis=1) * unit / copies, h.on_grid) for h in tally.histograms)
+    return with_counted_deciles(card, tally.features, rows)
 
 
 def _n_rows(tally: Tally, recipe: Recipe) -> float:

@@ -1,13 +1,18 @@
 """The population stability index: the sum of (now - then) × ln(now / then) over bands' shares."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Collection, Sequence
 
 import numpy as np
+import pandas as pd
 from scipy.special import chdtri
 
+from ...common.matrices import Matrix
 from ...features import Feature
+from ...model.bands import MOST_ROWS, count_in_bands
 from ...model.card import Card
-from ...model.terms import Term
+from ...model.new_rows import idle_features
+from .counting import Counter
 
 #: The customary limits of a slight and of a large shift. They presume about ten bands.
 SLIGHT, LARGE = 0.1, 0.25
@@ -22,6 +27,116 @@ EMPTY_BAND = 0.5
 #: Rows from the same source pass `chance` this often.
 BY_CHANCE = 0.01
 WITHIN_CHANCE = "within chance"
+#: With fewer filled cells, other rows could have just the training rows' counts.
+FEWEST_CELLS = 10
+
+
+class Drift:
+    """Counts matched rows a block at a time, and compares them with the training rows."""
+
+    def __init__(self, card: Card) -> None:
+        self._card, self._totals, self._squares = card, np.zeros(len(card.classes) + 1), 0.0
+        pairs = [[card.positions[name] for name in pair.features] for pair in card.pairs]
+        self._counter = Counter(card.features, len(self._totals), pairs)
+        self._deciles = card.about.deciles or {}
+        # A word's count is open-ended.
+        self._numbers = [i for i, f in enumerate(card.features) if f.span and f.is_required]
+        self._finer = Counter([self._recut(card.features[i]) for i in self._numbers], 1)
+        bands = card.about.score_bands
+        self._in_bands = np.zeros(len(bands.counts) if bands else 0)
+
+    def _recut(self, number: Feature) -> Feature:
+        """Cut a number at its deciles and at both ends of its span."""
+        assert number.span is not None
+        inner = self._deciles[number.name].cuts if number.name in self._deciles else ()
+        low, high = number.span
+        return number.replace(cuts=(low, *inner, math.nextafter(high, math.inf)))
+
+    def add(self, X: Matrix, y: np.ndarray, weights: np.ndarray, probabilities: np.ndarray) -> None:
+        """Take more rows. In `y`, the index after the last class's stands for none."""
+        self._totals += np.bincount(y, weights, len(self._totals))
+        self._squares += float(weights @ weights)
+        self._counter.add(X, y, weights)
+        if self._numbers:
+            self._finer.add(X[:, self._numbers], np.zeros_like(y), weights)
+        if bands := self._card.about.score_bands:
+            known = np.flatnonzero(np.isfinite(self._card.intercept))
+            self._in_bands += count_in_bands(probabilities, weights, known, bands.cuts)
+
+    def counts(self) -> dict[tuple[str, ...], np.ndarray]:
+        """Return the rows in each term's entries, by class and then without one."""
+        names = (term.features for term in self._card.terms)
+        return dict(zip(names, self._counter.counts(), strict=True))
+
+    @property
+    def _n_rows(self) -> float:
+        """Kish's effective number of rows, which is their number where they weigh the same."""
+        return float(self._totals.sum() ** 2 / self._squares)
+
+    def of_score(self) -> tuple[float, float]:
+        """Return the index of the score, and the index that chance seldom passes."""
+        if (bands := self._card.about.score_bands) is None:
+            return math.nan, math.nan
+        psi, chance = stability([np.array(bands.counts)], [self._in_bands], self._n_rows)
+        return float(psi[0]), float(chance[0])
+
+    def of_terms(self, unread: Collection[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Return the tables of the features and of the pairs. The `unread` columns were absent."""
+        card, total, n = self._card, self._totals.sum(), len(self._card.features)
+        now = [own.sum(axis=-1) for own in self._counter.counts()]
+        then = [
+            np.zeros(own.shape) if term.counts is None else term.counts.sum(axis=-1)
+            for term, own in zip(card.terms, now, strict=True)
+        ]
+        # A category that is pooled as "(other)" may be rare or new: the model cannot tell.
+        can_be_unseen = [f.is_required and not f.other for f in card.features]
+        shares = {
+            "blank": [own[-1] / total for own in now[:n]],
+            "blank in training": [own[-1] / (own.sum() or math.nan) for own in then[:n]],
+            "unseen": np.where(can_be_unseen, self._counter.unseen / total, np.nan),
+            "outside": (outside := np.full(n, np.nan)),
+        }
+        by_deciles = set()
+        for i, finer in zip(self._numbers, self._finer.counts(), strict=True):
+            feature = card.features[i]
+            below, *inner, above = finer[: -len(feature.codes) - 1, 0]
+            outside[i] = (below + above) / total
+            if feature.name in self._deciles:
+                inner[0] += below
+                inner[-1] += above
+                # The deciles may be those of a sample, while the model has counted every row.
+                tenths, n_bins = np.array(self._deciles[feature.name].counts), feature.n_bins
+                then[i] = np.r_[tenths / tenths.sum() * then[i][:n_bins].sum(), then[i][n_bins:]]
+                now[i] = np.r_[inner, now[i][n_bins:]]
+                by_deciles.add(i)
+        for i, term in enumerate(card.terms):
+            unseen = total - now[i].sum()
+            then[i], now[i] = (
+                np.append(then[i], 0),
+                np.append(now[i], unseen * (unseen > 1e-9 * total)),
+            )
+            if i not in by_deciles and (i >= n or len(then[i]) > MOST_BANDS + 2):
+                bands = _pooled(card, term.features, term.counts)
+                then[i], now[i] = np.bincount(bands, then[i]), np.bincount(bands, now[i])
+        psi, chance = stability(then, now, self._n_rows)
+        names = pd.Index(card.positions, dtype=object, name="feature")
+        drift = pd.DataFrame({"psi": psi[:n], "chance": chance[:n]} | shares, names)
+        drift[names.isin(unread)] = np.nan
+        drift["used"] = ~names.isin(idle_features(card))
+        pairs = pd.Index([pair.name for pair in card.pairs], dtype=object, name="pair")
+        return drift, pd.DataFrame({"psi": psi[n:], "chance": chance[n:]}, pairs)
+
+    def is_training(self, unread: Collection[str]) -> bool:
+        """Tell whether every count is that of training. A part of those rows cannot be told."""
+        has_classes, n_filled = self._totals[:-1].any(), 0
+        for term, now in zip(self._card.terms, self._counter.counts(), strict=True):
+            if (then := term.counts) is None or term.features[0] in unread:
+                continue
+            then, now = (then, now[..., :-1]) if has_classes else (then.sum(-1), now[..., -1])
+            if not np.allclose(then, now, rtol=1e-9, atol=0):
+                return False
+            n_filled += np.count_nonzero(then)
+        return bool(n_filled >= FEWEST_CELLS)
 
 
 def stability(
@@ -45,7 +160,7 @@ def stability(
         # Without drift, the index over (1 / n + 1 / m) is about chi-squared.
         degrees, places = np.unique(np.bincount(owners, None, len(then)) - 1, return_inverse=True)
         quantiles = np.where(degrees > 0, chdtri(degrees, BY_CHANCE), 0)[places]
-        chance = quantiles * (1 / n_before + 1 / n_rows)
+        chance = quantiles * (1 / np.minimum(n_before, MOST_ROWS) + 1 / n_rows)
     unknown = (n_before == 0) | (n_after == 0)
     psi[unknown] = chance[unknown] = np.nan
     return psi, chance
@@ -58,40 +173,34 @@ def verdict(psi: float, chance: float) -> str:
     return WITHIN_CHANCE if psi <= chance else "large" if psi >= LARGE else "slight"
 
 
-def banded(card: Card, term: Term, now: np.ndarray, total: float) -> tuple[np.ndarray, np.ndarray]:
-    """Return a term's training rows and new rows by band. The last band is for unseen values."""
-    then = np.zeros(now.shape) if term.counts is None else term.counts.sum(axis=-1)
-    unseen = total - now.sum()
-    unseen = unseen if unseen > 1e-9 * total else 0.0
-    if then.ndim == 1 and len(then) <= MOST_BANDS + 1:
-        return np.append(then, 0), np.append(now, unseen)
-    most, wanted = (MOST_BANDS, POOLED_BANDS) if then.ndim == 1 else (PAIR_BANDS, PAIR_BANDS)
+def _pooled(card: Card, names: Sequence[str], counts: np.ndarray | None) -> np.ndarray:
+    """Return the band of each of a term's cells, and last that of the unseen values."""
+    features = list(map(card.feature, names))
+    if counts is None:
+        return np.zeros(math.prod(feature.size + 1 for feature in features) + 1, dtype=int)
+    most, wanted = (MOST_BANDS, POOLED_BANDS) if len(names) == 1 else (PAIR_BANDS, PAIR_BANDS)
     bands: np.ndarray = np.zeros((), dtype=int)
     rare: np.ndarray = np.zeros((), dtype=bool)
-    for axis, name in enumerate(term.features):
-        rows = np.moveaxis(then, axis, 0).reshape(then.shape[axis], -1).sum(axis=1)
-        own = _bands(card, card.feature(name), rows, most, wanted)
+    for axis, feature in enumerate(features):
+        others = tuple(other for other in range(len(names)) if other != axis)
+        own = _bands(feature, counts.sum(axis=others), most, wanted)
         bands = bands[..., None] * (own.max() + 1) + own
         rare = rare[..., None] | (own < 0)
-    last = bands.max() + 1
-    bands = np.where(rare, last, bands).ravel()
-    before, after = (np.bincount(bands, side.ravel(), last + 1) for side in (then, now))
-    after[last] += unseen
-    return before, after
+    last = max(bands.max(), 0) + 1
+    return np.append(np.where(rare, last, bands), last)
 
 
-def _bands(card: Card, feature: Feature, rows: np.ndarray, most: int, wanted: int) -> np.ndarray:
-    """Give each entry a band, or -1 if it is rare. Blanks and special codes keep their own."""
-    n_plain = feature.size if feature.categories is not None else feature.n_bins
+def _bands(feature: Feature, counts: np.ndarray, most: int, wanted: int) -> np.ndarray:
+    """Give each entry a band, or -1 if it is rare. Missing values and codes keep their own."""
+    n_plain, rows = feature.size - len(feature.codes), counts.sum(axis=1)
     if n_plain <= most or not rows[:n_plain].any():
         return np.arange(len(rows))
     order = np.arange(n_plain)
     if feature.categories is not None:
-        # Categories that the model treats alike are neighbours.
-        scores = card.terms[card.positions[feature.name]].scores[:n_plain]
-        effects = card.effects(scores, int(card.prior.argmax()))
-        order = np.argsort(effects, kind="stable")
+        # Categories with about the same share of the commonest class are neighbours.
         order = order[rows[order] >= FEWEST_ROWS]
+        shares = counts[order, counts.sum(axis=0).argmax()] / rows[order]
+        order = order[np.argsort(shares, kind="stable")]
     bands = np.full(len(rows), -1)
     if len(order):
         middles = (np.cumsum(rows[order]) - rows[order] / 2) / rows[order].sum()

@@ -23,8 +23,8 @@ class Findings:
     n_rows, n_labelled : int
         All rows, and those with one of the model's classes, on which the measures are taken.
     in_training : bool
-        Whether the rows are the training rows, or plainly hold many of them. The measures then
-        say how well the model fits, and not how well it predicts.
+        Whether the rows are certainly the training rows. The measures then say how well the model
+        fits, and not how well it predicts. A model holds no rows, so False proves nothing.
     measures, baseline : dict
         `accuracy`, `log_loss` and `auc`, and for two classes `gini` and `ks`; of the model, and of
         always guessing the classes' shares in training. With more classes `auc` is the mean of

@@ -26,7 +26,7 @@ MEASURES = {
     "ks": "KS",
 }
 IN_TRAINING = (
-    "These are training rows, all or many of them. The figures show how well the model fits what "
+    "These are training rows. The figures show how well the model fits what "
     "it has seen, and flatter it. Use other rows to learn how well it predicts."
 )
 
@@ -59,7 +59,7 @@ def source(found: Findings) -> str:
 
 def cautions(found: Findings) -> list[str]:
     """Return what must be read before the figures."""
-    return [IN_TRAINING] * found.in_training + list(found.notes)
+    return [IN_TRAINING, *found.notes] if found.in_training else list(found.notes)
 
 
 def measures_section(found: Findings) -> Section:
@@ -163,9 +163,11 @@ def _unrecorded(found: Findings) -> Iterator[str]:
         yield "The model has no record of its training rows' scores, so the score has no PSI."
     if any(term.counts is None for term in card.terms[: len(card.features)]):
         yield "Attributes whose training counts it does not hold have no PSI."
-    numbers = [f.name for f in card.features if f.kind in ("number", "time") and f.span is None]
+    numbers = [f.name for f in card.features if f.cuts and f.is_required and not f.span]
     if found.drift.loc[numbers, "used"].any():
         yield "It has no record of the numbers' spans, so values outside them are not counted."
+    if not card.about.deciles and any(f.span and f.is_required for f in card.features):
+        yield "The model has no deciles, so a number's PSI uses its few bins and may miss a shift."
 
 
 def sections(found: Findings, most: int = MOST_LISTED) -> list[Section]:

@@ -14,15 +14,13 @@ from ...common.messages import collecting_cautions, counted, listing
 from ...common.names import find
 from ...features import Categorical, is_unseen
 from ...features.frames import as_frame, as_series
-from ...model.bands import count_in_bands
+from ...features.matching import columns_of
 from ...model.card import Card
-from ...model.new_rows import examples_of, idle_features, match_rows
-from ..effects import known_classes
-from .counting import Counter
-from .drift import banded, stability
+from ...model.new_rows import RowReader, Watch, examples_of, idle_features, match_rows, with_words
+from ...model.words import without_text
+from .drift import Drift
 from .findings import Findings
 from .measures import Measures
-from .overlap import Overlap
 from .report import as_text
 
 #: The cells that are matched at a time, and those that are counted at a time.
@@ -43,14 +41,9 @@ class Validator:
     """Call `add` with any number of matched rows, any number of times, and then `result`."""
 
     def __init__(self, card: Card) -> None:
-        self._card, self._known = card, np.array(known_classes(card))
-        self._counter, self._measures, self._overlap = Counter(card), Measures(card), Overlap(card)
-        self._totals = np.zeros(len(card.classes) + 1)
+        self._card, self._drift, self._measures = card, Drift(card), Measures(card)
         self._n_rows = self._n_labelled = self._n_strange = 0
-        self._squared_weights = 0.0
         self._strange: list[str] = []
-        bands = card.about.score_bands
-        self._in_bands = np.zeros(len(bands.counts) if bands else 0)
 
     def add(
         self,
@@ -88,14 +81,9 @@ class Validator:
         labelled = y < len(card.classes)
         self._n_rows += len(y)
         self._n_labelled += int(labelled.sum())
-        self._totals += np.bincount(y, weights, len(self._totals))
-        self._squared_weights += float(np.square(weights).sum())
-        self._counter.add(X, y, weights)
-        self._overlap.add(X, y)
+        self._drift.add(X, y, weights, probabilities)
         if labelled.any():
             self._measures.add(probabilities[labelled], y[labelled], weights[labelled])
-        if bands := card.about.score_bands:
-            self._in_bands += count_in_bands(probabilities, weights, self._known, bands.cuts)
 
     def result(
         self,
@@ -119,15 +107,14 @@ class Validator:
             )
         idle = idle_features(card)
         unread = set() if columns is None else idle - _spelt_like(idle, columns)
-        counts, outside = self._counter.finished()
-        drift, pair_drift = self._drift(counts, outside, idle, unread)
-        score_psi, score_chance = self._score_drift()
+        drift, pair_drift = self._drift.of_terms(unread)
+        score_psi, score_chance = self._drift.of_score()
         return Validation(
             card=card,
             name=name,
             n_rows=self._n_rows,
             n_labelled=self._n_labelled,
-            in_training=in_training or self._overlap.found(counts, self._totals, unread),
+            in_training=in_training or self._drift.is_training(unread),
             measures=measures.of_model() if has_classes else None,
             baseline=measures.of_guessing() if has_classes else None,
             target=None if measures.target is None else card.classes[measures.target],
@@ -138,45 +125,9 @@ class Validator:
             pair_drift=pair_drift,
             score_psi=score_psi,
             score_chance=score_chance,
-            counts={term.features: own for term, own in zip(card.terms, counts, strict=True)},
+            counts=self._drift.counts(),
             notes=tuple(dict.fromkeys([*notes, *self._notes()])),
         )
-
-    @property
-    def _effective_rows(self) -> float:
-        """Kish's number of rows, which is their number where they weigh the same."""
-        return float(self._totals.sum() ** 2 / self._squared_weights)
-
-    def _drift(
-        self, counts: list[np.ndarray], outside: np.ndarray, idle: set[str], unread: set[str]
-    ) -> tuple[pd.DataFrame, pd.DataFrame]:
-        card, total, n = self._card, self._totals.sum(), len(self._card.features)
-        rows = [own.sum(axis=-1) for own in counts]
-        bands = [banded(card, term, own, total) for term, own in zip(card.terms, rows, strict=True)]
-        then, now = [side for side, _ in bands], [side for _, side in bands]
-        psi, chance = stability(then, now, self._effective_rows)
-        # A category that is pooled as "(other)" may be rare or new: the model cannot tell.
-        can_be_unseen = [f.kind != "word" and not f.other for f in card.features]
-        has_span = [f.kind != "word" and f.span is not None for f in card.features]
-        columns = {
-            "psi": psi[:n],
-            "chance": chance[:n],
-            "blank": np.array([own[-1] for own in rows[:n]]) / total,
-            "blank in training": [_blank_share(term.counts) for term in card.terms[:n]],
-            "unseen": np.where(can_be_unseen, self._counter.unseen / total, np.nan),
-            "outside": np.where(has_span, outside / total, np.nan),
-        }
-        drift = pd.DataFrame(columns, pd.Index(card.positions, dtype=object, name="feature"))
-        drift[drift.index.isin(unread)] = np.nan
-        drift["used"] = ~drift.index.isin(idle)
-        pairs = pd.Index([pair.name for pair in card.pairs], dtype=object, name="pair")
-        return drift, pd.DataFrame({"psi": psi[n:], "chance": chance[n:]}, pairs)
-
-    def _score_drift(self) -> tuple[float, float]:
-        if (bands := self._card.about.score_bands) is None:
-            return math.nan, math.nan
-        psi, chance = stability([np.array(bands.counts)], [self._in_bands], self._effective_rows)
-        return float(psi[0]), float(chance[0])
 
     def _notes(self) -> Iterable[str]:
         if self._n_strange:
@@ -186,11 +137,6 @@ class Validator:
             )
         if self._n_labelled and self._card.class_shift is not None:
             yield "Class weights shift the probabilities, so predicted and observed rates differ."
-
-
-def _blank_share(counts: np.ndarray | None) -> float:
-    total = 0 if counts is None else counts.sum()
-    return float(counts[-1].sum() / total) if counts is not None and total else math.nan
 
 
 def _spelt_like(names: set[str], columns: Collection[str]) -> set[str]:
@@ -218,22 +164,29 @@ def classes_in(frame: pd.DataFrame, target: str) -> pd.Series | None:
 
 def validate(card: Card, rows: Any, labels: Any, weights: Any, name: str) -> Validation:
     """Do as `Scorecard.validate` says."""
-    validator, columns, notes = Validator(card), [], None
+    validator, table, reader, names = Validator(card), without_text(card), None, []
+    watch = Watch(table)
+    for frame in _frames(card, rows, labels, weights):
+        names = list(map(str, frame.columns))
+        reader = reader or RowReader(table.features, names, idle_features(table))
+        own_labels = _labels(frame, labels, card.target)
+        own_weights = _column(frame, weights) if isinstance(weights, str) else weights
+        own_weights = _checked_weights(own_weights, len(frame))
+        is_sparse = any(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes)
+        width = 1 if is_sparse else min(len(card.features), len(names))
+        for block in cut_into_blocks(len(frame), width, MATCHED_CELLS):
+            columns = columns_of(frame.iloc[block], table.features)
+            watch.add(X := reader.read(columns))
+            validator.add(
+                with_words(card, X, names, columns.series),
+                None if own_labels is None else own_labels.iloc[block],
+                own_weights[block],
+            )
     with collecting_cautions() as cautions:
-        for frame in _frames(card, rows, labels, weights):
-            columns = list(map(str, frame.columns))
-            own_labels = _labels(frame, labels, card.target)
-            own_weights = _column(frame, weights) if isinstance(weights, str) else weights
-            own_weights = _checked_weights(own_weights, len(frame))
-            for block in _matched_together(card, frame):
-                validator.add(
-                    match_rows(card, frame.iloc[block]),
-                    None if own_labels is None else own_labels.iloc[block],
-                    own_weights[block],
-                )
-                if notes is None:
-                    notes = list(cautions)  # later blocks would only say the same of other cells
-    return validator.result(name, columns, notes or ())
+        if reader is not None:
+            reader.caution()
+        watch.caution()
+    return validator.result(name, names, cautions)
 
 
 def _frames(card: Card, rows: Any, labels: Any, weights: Any) -> Iterator[pd.DataFrame]:
@@ -261,15 +214,3 @@ def _column(frame: pd.DataFrame, name: str) -> pd.Series:
     if (column := classes_in(frame, name)) is None:
         raise ValueError(f"There is no column '{name}'.")
     return column
-
-
-def _matched_together(card: Card, frame: pd.DataFrame) -> list[slice]:
-    """Cut a frame into blocks, unless it is sparse or has numbers or dates that are text.
-
-    How those are spelt is told from the whole column, as it is for a prediction.
-    """
-    numeric = {feature.name for feature in card.features if feature.categories is None}
-    for name, dtype in frame.dtypes.items():
-        if isinstance(dtype, pd.SparseDtype) or (dtype.kind == "O" and str(name) in numeric):
-            return [slice(0, len(frame))] if len(frame) else []
-    return cut_into_blocks(len(frame), min(len(card.features), frame.shape[1]), MATCHED_CELLS)
