@@ -61,9 +61,10 @@ def test_the_search():
 
 def test_a_notebook_shows_a_model_and_what_decides_a_row():
     model = WeightedNaiveBayesLearner(scaling="none")(weather())
-    assert "<td>outlook</td><td>0.156</td>" in model._repr_html_()
+    assert '>outlook</td><td align="right">0.156</td>' in model._repr_html_()
     html = loans().explain(pd.DataFrame({"amount": [500], "job": ["clerk"]}))._repr_html_()
-    assert "Row 0: bad, probability 0.901" in html and "<td>amount</td><td>+2.000</td>" in html
+    assert "Row 0: bad, probability 0.901" in html
+    assert '>amount</td><td align="right">+2.000</td>' in html
     assert loans().plot("job")._repr_png_().startswith(b"\x89PNG")
 
 

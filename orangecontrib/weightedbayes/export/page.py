@@ -27,7 +27,8 @@ from ..report.plotting import Theme, draw_term
 from ..report.plotting.figure import WIDTH, drawn_effects, height_of
 from ..report.plotting.theme import using
 from ..report.plotting.validation import HEIGHT, draw_validation
-from ..report.points import TextTable, instructions, lines_table, points_html
+from ..report.points import instructions, lines_table, points_html
+from ..report.text_table import TextTable
 from ..report.validation import Validation, report
 from ..report.vocabulary import (
     EFFECT,

@@ -9,7 +9,7 @@ from ..model.terms import TIMES, Term
 from ..model.words import TextColumn
 from ..report.effects import effect_of, entry_labels, rows_text
 from ..report.merging import merged
-from ..report.points import TextTable
+from ..report.text_table import TextTable
 from ..report.validation import Validation
 from ..report.words import strongest_words
 

@@ -1,7 +1,7 @@
 """How a notebook shows a scorecard: as a small table, whatever its size."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import islice
 
@@ -10,6 +10,7 @@ from ..model.card import Card
 from ..model.words import TextColumn, text_columns_of, without_text
 from .effects import known_classes, shown_classes
 from .points import points_html
+from .text_table import TextTable
 from .vocabulary import MEAN_EFFECT, weight_and_mean_effect, weight_text
 from .words import mean_effect_text, ranked_columns, strongest_words
 
@@ -18,20 +19,13 @@ MOST_WORDS, MOST_WORD_LISTS = 8, 6
 FOR, AGAINST, PLAIN = "#d9534a", "#3a8fd1", "#7b68dd"
 
 
-def line_html(texts: Iterable[str], tag: str = "td", markup: str = "") -> str:
-    cells = "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
-    return f"<tr>{cells}{markup}</tr>"
-
-
-def bar_html(share: float, color: str) -> str:
-    return f'<td><div style="width:{120 * share:.0f}px;height:.8em;background:{color}"></div></td>'
-
-
-def box_html(title: str, head: Sequence[str], lines: Sequence[str], notes: Sequence[str]) -> str:
-    table = f"<table><thead>{line_html(head, 'th')}</thead><tbody>{''.join(lines)}</tbody></table>"
-    below = "".join(f"<div>{escape(note)}</div>" for note in notes if note)
+def box_html(
+    title: str, table: TextTable, bars: Sequence[tuple[float, str]], notes: Sequence[str] = ()
+) -> str:
+    """Return a titled table with a bar in each row, and notes below it."""
+    body = table.html(bars=bars) + "".join(f"<div>{escape(note)}</div>" for note in notes if note)
     # The classes keep notebooks from reading dollar signs in names as formulas.
-    return f'<div class="tex2jax_ignore mathjax_ignore"><b>{escape(title)}</b>{table}{below}</div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore"><b>{escape(title)}</b>{body}</div>'
 
 
 def more(count: int, noun: str) -> str:
@@ -60,15 +54,11 @@ def scorecard_html(card: Card) -> str:
     if card.points is not None:
         return points_html(card)
     about, ranking = card.about, ranked_columns(card, shown_classes(card))
+    shown = ranking[:MOST_TERMS]
+    rows = [(term.name, weight_text(term.weight), mean_effect_text(size)) for term, size in shown]
     # A text alone has no mean effect to draw, only a weight.
-    bars = [t.weight if math.isnan(size) else size for t, size in ranking[:MOST_TERMS]]
-    lines = [
-        line_html(
-            [t.name, weight_text(t.weight), mean_effect_text(size)],
-            markup=bar_html(bar / (bars[0] or 1), PLAIN),
-        )
-        for (t, size), bar in zip(ranking, bars, strict=False)
-    ]
+    lengths = [term.weight if math.isnan(size) else size for term, size in shown]
+    bars = [(length / (lengths[0] or 1), PLAIN) for length in lengths]
     word_lists = (note for t, _ in ranking if isinstance(t, TextColumn) for note in _words(card, t))
     notes = [
         more(len(ranking) - MOST_TERMS, "term"),
@@ -80,7 +70,7 @@ def scorecard_html(card: Card) -> str:
         *(f"Warning: {text}" for text in about.warnings[:MOST_WARNINGS]),
         more(len(about.warnings) - MOST_WARNINGS, "warning"),
     ]
-    return box_html(headline(card), ["Term", "Weight", MEAN_EFFECT, ""], lines, notes)
+    return box_html(headline(card), TextTable(("Term", "Weight", MEAN_EFFECT), rows), bars, notes)
 
 
 def _words(card: Card, text: TextColumn) -> Iterator[str]:

@@ -11,8 +11,9 @@ from ..common.matrices import Matrix
 from ..common.softmax import softmax
 from ..model.card import Card
 from ..model.words import text_columns_of, without_text
-from .display import AGAINST, FOR, bar_html, box_html, line_html, more
+from .display import AGAINST, FOR, box_html, more
 from .parts import CLASS_WEIGHTS, PRIOR, rest_name, signed, strongest_first
+from .text_table import TextTable
 
 #: What a notebook shows.
 MOST_ROWS, MOST_PARTS = 5, 6
@@ -110,11 +111,7 @@ def _row_html(explanation: Explanation, row: int) -> str:
     if len(rest := strongest[MOST_PARTS:]):
         shown.append((rest_name(len(rest), "part"), pushes[rest].sum()))
     end = max(abs(push) for _, push in shown) or 1
-    lines = [
-        line_html(
-            [name, signed(push)], markup=bar_html(abs(push) / end, FOR if push > 0 else AGAINST)
-        )
-        for name, push in shown
-    ]
+    rows = [(name, signed(push)) for name, push in shown]
+    bars = [(abs(push) / end, FOR if push > 0 else AGAINST) for _, push in shown]
     title = f"Row {row}: {classes[best]}, probability {softmax(scores[None])[0][0, best]:.3f}"
-    return box_html(title, ["Part", f"Log odds against {classes[rival]}", ""], lines, [])
+    return box_html(title, TextTable(("Part", f"Log odds against {classes[rival]}"), rows), bars)

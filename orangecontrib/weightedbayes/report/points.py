@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from html import escape
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,22 +12,14 @@ from ..common.messages import counted
 from ..common.softmax import softmax
 from ..model.card import Card
 from ..model.points import Points, intercept_in_points, point_tables
-from .plain_text import padded, printable, width, wrapped
+from .plain_text import wrapped
 from .rules import rule_text
+from .text_table import WIDTH, TextTable
 
 BASE = "base"
 #: The table runs over the totals whose probabilities lie within this of neither 0 nor 1.
 NEARLY_SURE = 0.005
 MOST_STEPS = 21
-#: In a terminal's cells: the whole text, the least for the rules, and the most for another column.
-WIDTH, LEAST_ROOM, WIDEST_CELL = 79, 36, 24
-
-
-class TextTable(NamedTuple):
-    """Cells that are written out. The first column holds words, and the others numbers."""
-
-    head: tuple[str, ...]
-    rows: list[tuple[str, ...]]
 
 
 def points_of(card: Card) -> Points:
@@ -204,69 +195,21 @@ def _scoring(card: Card) -> str:
 
 def points_text(card: Card) -> str:
     """Return the card and its table of probabilities as plain text that fits a terminal."""
+    (totals,) = probability_table(card).sideways(MOST_STEPS)
     blocks = [
         wrapped(title(card), WIDTH),
-        *_aligned(lines_table(card)),
+        lines_table(card).lines(),
         wrapped(instructions(card), WIDTH),
-        *_aligned(sideways(probability_table(card), MOST_STEPS)[0]),
+        totals.lines(),
     ]
     return "\n\n".join(map("\n".join, blocks))
 
 
-def sideways(table: TextTable, most: int) -> list[TextTable]:
-    """Turn a long table of two columns into a few of two lines."""
-    parts = [table.rows[i : i + most] for i in range(0, len(table.rows), most)]
-    turned = [list(zip(table.head, *part, strict=True)) for part in parts]
-    return [TextTable(first, [second]) for first, second in turned]
-
-
-def _aligned(table: TextTable) -> list[list[str]]:
-    """Return blocks of lines. Columns that do not fit follow in another, with the words again."""
-    words, *columns = zip(table.head, *table.rows, strict=True)
-    longest = max(width(printable(text)) for text in words)
-    blocks: list[list[list[str]]] = [[]]
-    for column in columns:
-        room = min(max(width(printable(cell)) for cell in column), WIDEST_CELL)
-        used = sum(width(cells[0]) for cells in blocks[-1])
-        if min(longest, LEAST_ROOM) + used + 2 + room > WIDTH:
-            blocks.append([])
-        blocks[-1].append(["  " + padded(cell, room, right=True) for cell in column])
-    return [_block(words, block, longest) for block in blocks]
-
-
-def _block(words: Sequence[str], columns: list[list[str]], longest: int) -> list[str]:
-    room = min(longest, WIDTH - sum(width(cells[0]) for cells in columns))
-    lines = []
-    for text, *cells in zip(words, *columns, strict=True):
-        # A rule goes on in further lines, since it says who gets the points.
-        start, *rest = [text] if width(printable(text)) <= room else wrapped(text, room - 2)
-        lines += [(padded(start, room) + "".join(cells)).rstrip(), *(f"  {r}" for r in rest)]
-    return lines
-
-
-def table_html(table: TextTable, kind: str = "") -> str:
-    """Write a table in the HTML that browsers, notebooks and Qt all show. `kind` is its class."""
-
-    def row(cells: Sequence[str], tag: str) -> str:
-        sides = ["left", *["right"] * (len(cells) - 1)]
-        marked = (
-            f'<{tag} align="{side}" style="text-align:{side}">{escape(cell)}</{tag}>'
-            for cell, side in zip(cells, sides, strict=True)
-        )
-        return f"<tr>{''.join(marked)}</tr>"
-
-    body = "".join(row(cells, "td") for cells in table.rows)
-    head = row(table.head, "th")
-    return (
-        f'<table class="{kind}" cellpadding="3"><thead>{head}</thead><tbody>{body}</tbody></table>'
-    )
-
-
 def points_html(card: Card) -> str:
     """Return the card and its table of probabilities as a fragment of HTML."""
-    steps = "".join(table_html(part, "totals") for part in sideways(probability_table(card), 11))
+    steps = "".join(part.html("totals") for part in probability_table(card).sideways(11))
     # The classes keep notebooks from reading dollar signs in names as formulas.
     return (
         f'<div class="points tex2jax_ignore mathjax_ignore"><b>{escape(title(card))}</b>'
-        f"{table_html(lines_table(card), 'lines')}<p>{escape(instructions(card))}</p>{steps}</div>"
+        f"{lines_table(card).html('lines')}<p>{escape(instructions(card))}</p>{steps}</div>"
     )

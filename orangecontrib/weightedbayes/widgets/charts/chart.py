@@ -10,6 +10,7 @@ from html import escape
 
 from AnyQt.QtGui import QColor
 
+from ...report.text_table import TextTable
 from .pen import Pen, paragraph_height
 from .style import Font, Style
 
@@ -38,10 +39,9 @@ def fitted(widths: Sequence[int], room: float) -> list[int]:
 
 def tooltip(title: str, lines: Iterable[tuple[str, str]]) -> str:
     """Make a tooltip of labelled values, all of them plain text."""
-    rows = "".join(
-        f"<tr><td>{escape(label)}:&nbsp;</td><td>{escape(text)}</td></tr>" for label, text in lines
-    )
-    return f"<qt><b>{escape(title)}</b><table style='white-space: pre'>{rows}</table></qt>"
+    rows = [(f"{label}: ", text) for label, text in lines]
+    table = TextTable((), rows).html(style=lambda *cell: "white-space:pre;padding:0", words=2)
+    return f"<qt><b>{escape(title)}</b>{table}</qt>"
 
 
 class Chart:

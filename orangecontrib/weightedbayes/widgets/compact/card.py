@@ -8,13 +8,13 @@ from AnyQt.QtWidgets import QTextBrowser
 
 from ...model.card import Card
 from ...report.points import (
-    TextTable,
     instructions,
     lines_table,
     points_of,
     probability_table,
     title,
 )
+from ...report.text_table import TextTable
 from ..charts.style import blend
 from ..learning.search import ADDED, REJECTED
 
@@ -52,21 +52,15 @@ def _table(
     bold: range = range(0),
     tints: dict[tuple[int, int], QColor] | None = None,
 ) -> str:
-    def cell(text: str, place: int, column: int) -> str:
-        tag, tint = "td" if place >= 0 else "th", (tints or {}).get((place, column))
-        words = column == 0 and bool(bold)
-        style = "padding-right: 8px;" if words else "white-space: nowrap; padding-left: 12px;"
-        style += "font-weight: bold;" * (column in bold)
-        style += f"background-color: {tint.name()};" if tint else ""
-        side = "left" if words else "right"
-        return f'<{tag} align="{side}" style="{style}">{escape(text)}</{tag}>'
+    def style(row: int, column: int) -> str:
+        is_rule = column == 0 and bool(bold)
+        css = "padding-right: 8px;" if is_rule else "white-space: nowrap; padding-left: 12px;"
+        if column in bold:
+            css += "font-weight: bold;"
+        color = (tints or {}).get((row, column), band if row >= 0 and banded[row] else None)
+        return css if color is None else f"{css}background-color: {color.name()};"
 
-    def row(texts: tuple[str, ...], place: int, shaded: bool) -> str:
-        cells = "".join(cell(text, place, column) for column, text in enumerate(texts))
-        return f'<tr bgcolor="{band.name()}">{cells}</tr>' if shaded else f"<tr>{cells}</tr>"
-
-    body = "".join(row(texts, place, banded[place]) for place, texts in enumerate(table.rows))
-    return f'<table cellspacing="0" cellpadding="2">{row(table.head, -1, False)}{body}</table>'
+    return table.html(style=style, words=1 if bold else 0)
 
 
 class CardView(QTextBrowser):

@@ -1,0 +1,117 @@
+"""The one writer of tables: as text for a terminal, and as HTML for pages, notebooks and Qt."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import NamedTuple
+
+from .plain_text import padded, printable, shortened, width, wrapped
+
+#: In a terminal's cells: a line, the least for the first column, and the most for any other.
+WIDTH, LEAST_ROOM, WIDEST_CELL = 79, 36, 24
+GAP = "  "
+BAR_PIXELS = 120
+
+
+class TextTable(NamedTuple):
+    """Cells that are written out. The first column holds words, and the others numbers.
+
+    `head` may be empty. A row of one cell is a title, which spans the table.
+    """
+
+    head: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+    def lines(self, room: int | None = WIDTH, least: int = LEAST_ROOM) -> list[str]:
+        """Align the cells in lines that are at most `room` wide, or with None of any width.
+
+        The first column wraps, down to a width of `least`. The columns that still do not fit
+        follow below, with the first one again.
+        """
+        rows = [list(map(printable, row)) for row in (self.head, *self.rows) if row]
+        columns = zip(*(row for row in rows if len(row) > 1), strict=True)
+        first, *others = [max(map(width, column)) for column in columns] or [0]
+        if room is None:
+            return _aligned(rows, first, dict(enumerate(others, 1)), None)
+        blocks: list[dict[int, int]] = [{}]
+        for column, size in enumerate((min(size, WIDEST_CELL) for size in others), 1):
+            if blocks[-1] and min(first, least) + _taken(blocks[-1]) + len(GAP) + size > room:
+                blocks.append({})
+            blocks[-1][column] = size
+        lines: list[str] = []
+        for block in blocks:
+            lines += ["", *_aligned(rows, min(first, room - _taken(block)), block, room)]
+        return lines[1:]
+
+    def html(
+        self,
+        kind: str = "",
+        style: Callable[[int, int], str] | None = None,
+        bars: Sequence[tuple[float, str]] = (),
+        words: int = 1,
+    ) -> str:
+        """Return the table in the HTML that browsers, notebooks and Qt all show.
+
+        Parameters
+        ----------
+        kind : str
+            The table's class.
+        style : callable, optional
+            Gives a cell's CSS from its row and column. The head is row -1.
+        bars : sequence of (float, str)
+            For each row, the length from 0 to 1 and the colour of a bar after its cells.
+        words : int
+            The number of columns that are aligned to the left.
+        """
+
+        def cell(text: str, row: int, column: int) -> str:
+            tag, css = "td" if row >= 0 else "th", style(row, column) if style else ""
+            side = "left" if column < words else "right"
+            if side == "left":  # a notebook's style sheet would overrule `align`
+                css = f"text-align:left;{css}"
+            styled = f' style="{css}"' if css else ""
+            return f'<{tag} align="{side}"{styled}>{escape(text)}</{tag}>'
+
+        def line(row: int, texts: Sequence[str]) -> str:
+            cells = [cell(text, row, column) for column, text in enumerate(texts)]
+            if bars:
+                cells.append(_bar(*bars[row]) if row >= 0 else "<th></th>")
+            return f"<tr>{''.join(cells)}</tr>"
+
+        head = f"<thead>{line(-1, self.head)}</thead>" if self.head else ""
+        body = "\n".join(line(row, texts) for row, texts in enumerate(self.rows))
+        opening = f'<table class="{kind}" cellspacing="0" cellpadding="2">'
+        return f"{opening}{head}<tbody>{body}</tbody></table>"
+
+    def sideways(self, most: int) -> list["TextTable"]:
+        """Turn a long table of two columns into a few of two lines, with `most` rows in each."""
+        parts = [self.rows[i : i + most] for i in range(0, len(self.rows), most)]
+        turned = [list(zip(self.head, *part, strict=True)) for part in parts]
+        return [TextTable(first, [second]) for first, second in turned]
+
+
+def _taken(block: dict[int, int]) -> int:
+    return sum(size + len(GAP) for size in block.values())
+
+
+def _aligned(
+    rows: list[list[str]], first: int, block: dict[int, int], room: int | None
+) -> list[str]:
+    """Write the first column, `first` cells wide, and the columns whose widths `block` gives."""
+    lines = []
+    for row in rows:
+        label = row[0]
+        if len(row) == 1:
+            lines.append(shortened(label, room or width(label)))
+            continue
+        start, *rest = [label] if width(label) <= first else wrapped(label, first - 2) or [""]
+        if rest and label.startswith(GAP):
+            start = GAP + start
+        cells = (padded(row[column], size, right=True) for column, size in block.items())
+        lines.append(GAP.join([padded(start, first), *cells]).rstrip())
+        lines += [GAP + text for text in rest]
+    return lines
+
+
+def _bar(share: float, color: str) -> str:
+    css = f"width:{BAR_PIXELS * share:.0f}px;height:.8em;background:{color}"
+    return f'<td><div style="{css}"></div></td>'
