@@ -72,7 +72,7 @@ def _fitted(file: Path, options: Namespace) -> Scorecard:
 
         return streaming.fit(training, recipe, options.scheduler, progress)
     data = training.dataset()
-    return recipe().fit(data, progress)
+    return Scorecard.of(recipe().fit(data, progress))
 
 
 def save(card: Scorecard, path: Path) -> None:

@@ -29,7 +29,7 @@ def fit(
         for done in training.survey():
             progress(0.25 * done)
         source = _on_cluster(training) if scheduler else Streamed(training)
-        return fit_source(recipe(), source, stage(progress, 0.25, 1))
+        return Scorecard.of(fit_source(recipe(), source, stage(progress, 0.25, 1)))
 
 
 class Streamed(Partitions):

@@ -11,10 +11,16 @@ from pandas.api.types import infer_dtype
 from ..common.messages import listing, warn
 from ..features import Categorical, Feature
 from ..features.cells import MISSING, name_of
-from ..features.inference import category_notes, infer, read_columns, texts_of
-from ..features.labels import are_integers, read_labels, target_feature
+from ..features.inference import infer, read_columns, texts_of
+from ..features.labels import (
+    NO_LABEL,
+    are_integers,
+    check_target,
+    read_labels,
+    target_feature,
+    target_notes,
+)
 from ..features.profiles import Profile
-from ..features.screening import check_target
 from ..fit.recipes import Dataset
 from ..io.files import Files, Member
 from ..model.new_rows import unreadable
@@ -108,7 +114,7 @@ class Training:
             profiles[target] = profiles[target].plus(classes)
             if not number and len(chunk) >= 1000:
                 self._check_target(classes)  # an amount is refused before the rest is read
-            blank = [cell for cell in classes.cells if name_of(cell) in MISSING - {"NA"}]
+            blank = [cell for cell in classes.cells if name_of(cell) in NO_LABEL]
             labelled = chunk
             if classes.rows[pd.Index(classes.cells).isin(blank)].any():
                 labelled = chunk[chunk[target].notna() & ~chunk[target].isin(blank)]
@@ -130,7 +136,7 @@ class Training:
         missing = MISSING.difference(self._target.labels)
         blank = np.array([name_of(cell) in missing for cell in classes.cells], dtype=bool)
         self._n_blank = classes.rows[blank].sum()
-        for note in [] if self._target.as_written else category_notes(self._target, classes):
+        for note in target_notes(self._target, classes):
             warn(note)
         check_labelled(classes.rows[~blank].sum(), classes.rows.sum(), name)
 

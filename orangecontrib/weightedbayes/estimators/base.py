@@ -11,11 +11,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..common.matrices import Matrix
 from ..common.messages import caution, warn
-from ..features.cells import name_of
 from ..features.inference import read_columns, texts_of
+from ..features.labels import class_name
 from ..fit.recipes import Dataset, Recipe
 from ..fit.recipes.declaring import declare, parameters_of
 from ..fit.sources import Source, fit_source
+from ..model.card import Card
 from ..model.new_rows import caution_if_unlike
 from ..model.words import column_weights, without_text
 from ..scorecard import Scorecard
@@ -65,15 +66,15 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         data, classes = self._dataset(X, y, sample_weight)
         return self._keep(self._fit_rows(recipe, data), classes, X)
 
-    def _fit_rows(self, recipe: Recipe, data: Dataset) -> Scorecard:
+    def _fit_rows(self, recipe: Recipe, data: Dataset) -> Card:
         return recipe.fit(data)
 
-    def _fit_source(self, recipe: Recipe, source: Source) -> Scorecard:
+    def _fit_source(self, recipe: Recipe, source: Source) -> Card:
         return fit_source(recipe, source)
 
     def _dataset(self, X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, np.ndarray]:
         rows = inputs.rows_of(X)
-        labels, classes = inputs.labels_of(y)
+        labels, classes, declared = inputs.labels_of(y)
         inputs.check_lengths(rows.shape[0], len(labels))
         weights = inputs.weights_of(sample_weight, len(labels))
         rows = inputs.framed(rows, self.types)
@@ -87,12 +88,12 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         if isinstance(rows, pd.DataFrame):
             features, rows = read_columns(rows, features)
         target = inputs.target_of(y, features)
-        data = Dataset(rows, labels, weights, features, tuple(map(name_of, classes)), target)
-        return data._replace(declared_classes=inputs.is_declared(y), texts=texts), classes
+        data = Dataset(rows, labels, weights, features, tuple(map(class_name, classes)), target)
+        return data._replace(declared_classes=declared, texts=texts), classes
 
-    def _keep(self, card: Scorecard, classes: np.ndarray, X: Any, said: Sequence[str] = ()) -> Self:
+    def _keep(self, card: Card, classes: np.ndarray, X: Any, said: Sequence[str] = ()) -> Self:
         """Store a fit and raise its new warnings. Without X the columns' names stay as they are."""
-        self.scorecard_, self.classes_ = card, classes
+        self.scorecard_, self.classes_ = Scorecard.of(card), classes
         self.n_features_in_ = len(without_text(card).features) + len(card.about.left_out)
         self.n_features_in_ += len(card.about.text_weights or ())
         if X is not None:

@@ -1,6 +1,6 @@
 """A part of X and y as a batch, whose columns are read as the same kinds as in the other parts."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -25,7 +25,7 @@ class Part(NamedTuple):
 def batch_of(part: Part, features: Sequence[Feature]) -> Batch:
     """Read a DataFrame's columns by name, and a matrix's by position."""
     X, n_rows = part.X, part.X.shape[0]
-    labels, classes = inputs.labels_of(part.y)
+    labels, classes, _ = inputs.labels_of(part.y)
     inputs.check_lengths(n_rows, len(labels))
     weights = inputs.weights_of(part.weights, n_rows)
     check_weights(weights)
@@ -39,11 +39,6 @@ def batch_of(part: Part, features: Sequence[Feature]) -> Batch:
         columns = sp.csc_array(X) if sp.issparse(X) else X
     codes = np.nan_to_num(labels, nan=-1).astype(np.intp)
     return Batch(partial(_read, columns, features), len(features), codes, list(classes), weights)
-
-
-def sorted_classes(labels: Sequence[Hashable]) -> np.ndarray:
-    """Return labels that are united already as `classes_` has them."""
-    return inputs.labels_of(pd.Series(list(labels), dtype=object).astype("category"))[1]
 
 
 def _read(columns: Any, features: Sequence[Feature], i: int) -> tuple[Feature, np.ndarray]:

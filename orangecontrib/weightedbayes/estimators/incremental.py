@@ -11,17 +11,17 @@ from ..common.matrices import Matrix
 from ..common.messages import listing, warn
 from ..common.names import find
 from ..features import Feature
+from ..features.labels import places_of_labels, united_labels
 from ..fit.recipes import Dataset, Recipe
 from ..fit.sources import Tally, fit_tally, needs_only_counts
 from ..fit.sources.draw import Draw
-from ..fit.sources.labels import places_of_labels, united_labels
 from ..fit.sources.running import Running
 from ..fit.summary import WeightSums
 from ..fit.weighting import SCHEMES
-from ..scorecard import Scorecard
+from ..model.card import Card
 from . import inputs
 from .base import ScorecardClassifier
-from .batches import Part, batch_of, sorted_classes
+from .batches import Part, batch_of
 from .partitions import check_classes
 
 
@@ -45,7 +45,7 @@ class IncrementalClassifier(ScorecardClassifier):
     _counted_at_once = False
     _weight_sums: WeightSums
 
-    def _fit_rows(self, recipe: Recipe, data: Dataset) -> Scorecard:
+    def _fit_rows(self, recipe: Recipe, data: Dataset) -> Card:
         card = super()._fit_rows(recipe, data)
         usable = ~np.isnan(data.labels) & (True if data.weights is None else data.weights > 0)
         weights = None if data.weights is None else data.weights[usable]
@@ -55,7 +55,7 @@ class IncrementalClassifier(ScorecardClassifier):
         self._weight_sums = WeightSums.of(weights, int(np.count_nonzero(usable)))
         return card
 
-    def _fit_source(self, recipe: Recipe, source: Any) -> Scorecard:
+    def _fit_source(self, recipe: Recipe, source: Any) -> Card:
         card = super()._fit_source(recipe, source)
         self._running, self._declared = source.counted and Running(source.counted), False
         self._draw, self._counted_at_once = None, True
@@ -150,7 +150,7 @@ class IncrementalClassifier(ScorecardClassifier):
 
     def _labels(self, tally: Tally, classes: Any) -> np.ndarray:
         if classes is None and not self._declared:
-            return sorted_classes(united_labels(tally.classes))
+            return united_labels(tally.classes)
         declared = self.classes_ if classes is None else inputs.labels_of(classes)[1]
         if self._declared and not np.array_equal(declared, self.classes_):
             raise ValueError(f"classes is not the same as before, {listing(self.classes_, 20)}.")

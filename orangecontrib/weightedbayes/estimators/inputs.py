@@ -12,15 +12,13 @@ from sklearn.utils import check_array, column_or_1d
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import warn
 from ..features import Feature, Numeric
-from ..features.categorical import caseless
-from ..features.cells import as_shown, name_of
+from ..features.cells import as_shown
 from ..features.frames import as_frame, as_series
 from ..features.inference import checked_types, schema_of
+from ..features.labels import Labels
 
 #: scikit-learn 1.6 renamed the argument.
 FINITE = next(name for name in inspect.signature(check_array).parameters if "all_finite" in name)
-#: Labels that are blank. Any other, such as "NA", is a class.
-BLANK_LABELS = ("", "?")
 
 
 def is_dask(value: Any) -> bool:
@@ -86,39 +84,22 @@ def features_of(
     return features
 
 
-def labels_of(y: Any) -> tuple[np.ndarray, np.ndarray]:
-    """Return each row's index among the sorted classes (NaN if blank), and the classes."""
+def labels_of(y: Any) -> Labels:
+    """Read labels from any kind of sequence."""
     if y is None:
         raise ValueError("fit requires y to be passed, but the target y is None.")
     if isinstance(y, list | tuple):
         y = np.array(y, dtype=object)  # else a NaN among texts would become the label "nan"
     y = as_series(y)
-    column = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(y, warn=True))
-    codes, found = pd.factorize(column)
-    found = np.asarray(found, dtype=object)
-    if any(isinstance(label, complex) or label in (np.inf, -np.inf) for label in found):
-        raise ValueError("Unknown label type: y holds an infinity or a complex number.")
-    # 0, 0.0 and "0 " are one class, as are "yes" and "YES". It goes by its commonest label.
-    key = name_of if is_declared(column) else lambda label: caseless(name_of(label))
-    rows, chosen = np.bincount(codes + 1, minlength=len(found) + 1)[1:], dict[str, Any]()
-    for i in sorted(
-        range(len(found)),
-        key=lambda i: (not name_of(found[i]).isdecimal(), -rows[i], str(found[i])),
-    ):
-        chosen.setdefault(key(found[i]), found[i])
-    kept = [label for name, label in chosen.items() if name not in BLANK_LABELS]
-    classes = np.asarray(pd.Series(kept, dtype=object).infer_objects())
+    labels = Labels.of(y if isinstance(y, pd.Series) else pd.Series(column_or_1d(y, warn=True)))
     if isinstance(y, np.ndarray) and y.dtype != object:
-        classes = classes.astype(y.dtype)
-    ranks, _ = pd.factorize(classes, sort=True)
-    places = dict(zip(map(key, kept), ranks.tolist(), strict=True))
-    indices = np.array([*(places.get(key(label), np.nan) for label in found), np.nan])
-    return indices[codes], classes[np.argsort(ranks)]
+        return labels._replace(classes=labels.classes.astype(y.dtype))
+    return labels
 
 
 def is_declared(y: Any) -> bool:
     """Tell whether the labels' own type says that they are categories."""
-    return isinstance(getattr(as_series(y), "dtype", None), pd.CategoricalDtype)
+    return labels_of(y).declared
 
 
 def target_of(y: Any, features: Sequence[Feature]) -> str:

@@ -11,15 +11,15 @@ import pandas as pd
 
 from ..common.blocks import Progress, stage
 from ..features import Feature
-from ..features.cells import as_shown, name_of
+from ..features.cells import as_shown
+from ..features.labels import class_name, places_of_labels, united_labels
 from ..fit.drawing import stratified
 from ..fit.recipes import Dataset, Recipe
 from ..fit.sources import Batch, Grid, Tally
 from ..fit.sources.draw import Draw
 from ..fit.sources.grid import Survey
-from ..fit.sources.labels import places_of_labels, united_labels
 from . import inputs
-from .batches import Part, batch_of, read_column, sorted_classes
+from .batches import Part, batch_of, read_column
 
 Result = TypeVar("Result")
 #: Checks a part's classes. A part says nothing sure of the whole, unless it has very many.
@@ -83,7 +83,7 @@ class Partitions(ABC):
             [f.name for f in self.features],
         )
         tally = self.reduce(work, partial(Tally.plus, grids=grids), names, progress)
-        self.classes = sorted_classes(united_labels(tally.classes))
+        self.classes = united_labels(tally.classes)
         self.counted = tally.with_classes(list(self.classes))
         return self.counted
 
@@ -94,7 +94,7 @@ class Partitions(ABC):
     def sample(self, size: int, progress: Progress) -> tuple[Dataset, int]:
         """Draw rows by their positions in their class, whatever the sizes of the parts."""
         found = self.reduce(partial(_sizes, self._check), or_, [], stage(progress, 0, 0.3))
-        self.classes = sorted_classes(united_labels(*found.values()))
+        self.classes = united_labels(*found.values())
         sizes = np.zeros((len(found) + 1, len(self.classes)), dtype=np.int64)
         for number, own in found.items():
             np.add.at(sizes[number + 1], places_of_labels(own, self.classes), list(own.values()))
@@ -119,7 +119,7 @@ class Partitions(ABC):
         weights = None if parts[0].weights is None else np.concatenate([p.weights for p in parts])
         if class_weights is not None:
             weights = class_weights[labels] * (1 if weights is None else weights)
-        classes = tuple(map(name_of, self.classes))
+        classes = tuple(map(class_name, self.classes))
         data = Dataset(X, labels.astype(float), weights, tuple(features), classes, self.target)
         declared = any(inputs.is_declared(part.y) for part in parts)
         return data._replace(name=self.name, declared_classes=declared), n_rows
@@ -128,7 +128,7 @@ class Partitions(ABC):
 def check_classes(recipe: Recipe, target: str, part: Part, batch: Batch) -> None:
     """Refuse a target of which one part alone shows that it is an amount or an identifier."""
     if len(batch.classes) > SUSPECT_CLASSES:
-        classes = tuple(map(name_of, batch.classes))
+        classes = tuple(map(class_name, batch.classes))
         data = Dataset(np.empty((0, 0)), np.empty(0), None, (), classes, target)
         declared = inputs.is_declared(part.y)
         recipe.check_target(data._replace(declared_classes=declared), len(batch.usable))
@@ -148,7 +148,7 @@ def _tally(
 
 def _labels(part: Part) -> tuple[np.ndarray, np.ndarray]:
     """Return each row's index among the part's classes, or -1 if it teaches nothing; and those."""
-    codes, classes = inputs.labels_of(part.y)
+    codes, classes, _ = inputs.labels_of(part.y)
     return np.where(batch_of(part, ()).usable, codes, -1).astype(np.intp), classes
 
 

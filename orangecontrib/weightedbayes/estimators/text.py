@@ -13,7 +13,7 @@ from ..common.matrices import Matrix
 from ..common.messages import listing, warn
 from ..fit.recipes import Dataset, Text
 from ..fit.recipes.text import NOT_NEGATIVE, negative_columns
-from ..scorecard import Scorecard
+from ..model.card import Card
 from . import inputs
 from .base import ScorecardClassifier
 
@@ -83,7 +83,7 @@ class TextNB(ScorecardClassifier):
             data = data._replace(X=rows)
         return data, classes
 
-    def _keep(self, card: Scorecard, classes: np.ndarray, X: Any, said: Sequence[str] = ()) -> Self:
+    def _keep(self, card: Card, classes: np.ndarray, X: Any, said: Sequence[str] = ()) -> Self:
         # Laying out a vocabulary's tables takes longer than scoring thousands of documents.
         card.scoring.probabilities(sp.csr_array((1, len(card.features))))
         return super()._keep(card, classes, X, said)

@@ -141,7 +141,7 @@ def category_notes(feature: Categorical, profile: Profile) -> list[str]:
         shown = []  # a long list may hold people's names
     else:
         shown = case_variants(words)[:1]
-    if set(feature.categories) - {"NA"}:
+    if set(feature.categories) - MISSING:
         such = f", such as {listing(shown[0])}," if shown else ""
         notes.append(
             f"In '{name}', words that differ only in letter case{such} count as one category. "

@@ -14,7 +14,6 @@ from ..common.messages import listing
 from .base import BLANK, OTHER, Feature
 from .categorical import Categorical
 from .cells import name_of
-from .numbers import number_formats
 
 #: Fewer distinct values than this are too few to call a column an identifier...
 FEWEST_IDENTIFIERS = 10
@@ -30,10 +29,6 @@ COUNTER_SPREAD = 3
 MANY_CATEGORIES, FEWEST_ROWS = 100, 5
 #: ...and if the others hold less than this share of the rows, it is an identifier.
 LEAST_KEPT_SHARE = 0.1
-#: More numbers than this are classes only if they count up from 0 or 1.
-MOST_NUMBERED_CLASSES = 30
-#: Many classes are an identifier if there are this many for each row.
-TARGET_SHARE = 0.7
 
 
 def is_identifier(n_categories: int, n_filled: float) -> bool:
@@ -92,31 +87,3 @@ def left_out_note(names: Sequence[str]) -> list[str]:
         "whose words the text, refined and pairwise learners use."
     )
     return [text] if names else []
-
-
-def check_target(name: str, classes: Sequence[str], n_rows: float, declared: bool = False) -> None:
-    """Refuse a target that is plainly an amount or an identifier, before any work is done.
-
-    `classes` are those that occur. Numbers that were `declared` categorical are classes.
-    """
-    advice = "Choose a categorical target, or cut this one into a few classes."
-    most = MANY_CATEGORIES if declared else MOST_NUMBERED_CLASSES
-    numbers = None if declared else _numbers(classes)
-    if numbers is not None and len(numbers):
-        counting = numbers.min() in (0, 1) and numbers.max() <= 1.1 * len(numbers)
-        if (numbers % 1).any() or (len(numbers) > MOST_NUMBERED_CLASSES and not counting):
-            raise ValueError(
-                f"The target '{name}' is numeric, and must be categorical. {advice} If its values "
-                # The words by which scikit-learn and its users know this error.
-                "are codes, set its type to category. (Unknown label type: continuous.)"
-            )
-    if len(classes) > max(most, TARGET_SHARE * n_rows):
-        raise ValueError(f"Most rows have their own value of the target '{name}'. {advice}")
-
-
-def _numbers(classes: Sequence[str]) -> np.ndarray | None:
-    cells = np.array(classes, dtype=object)
-    for own in number_formats(cells, np.ones(len(cells)), None):
-        if np.isfinite(numbers := own.parse(cells)).all():
-            return numbers
-    return None

@@ -1,16 +1,12 @@
 """A 64-bit key for each row, the same for equal rows whether they are stored dense or sparse."""
 
 import numpy as np
-import pandas as pd
-import scipy.sparse as sp
 
 from ..common.blocks import cut_into_blocks
 from ..common.matrices import Matrix
 
 #: The multipliers of the SplitMix64 generator, which spread each bit over all the others.
 _SPREAD = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
-#: Ages and percentages have fewer values than this, and repeat by chance even as the only column.
-FEWEST_FINE_VALUES = 120
 
 
 def cell_keys(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -40,26 +36,3 @@ def row_keys(X: Matrix, columns: slice = slice(None)) -> np.ndarray:
         np.cumsum(cell_keys(X.data[cells], indices[X.indices[cells]]), out=sums[1:])
         keys[rows] = np.diff(sums[ends - ends[0]])
     return keys
-
-
-def have_neighbours(X: Matrix) -> np.ndarray:
-    """Tell for each of some distinct rows whether another differs from it in just one column.
-
-    A column in which most rows have a value of their own does not count: to differ only there is
-    no sign that chance could as well have made the rows equal.
-    """
-    X = sp.csr_array(X, copy=True)
-    X.eliminate_zeros()
-    keys, owners = row_keys(X), np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))
-    cells = cell_keys(X.data, X.indices)
-    n_values = np.bincount(X.indices[~pd.Index(cells).duplicated()], minlength=X.shape[1])
-    coarse = (n_values < max(FEWEST_FINE_VALUES, len(keys) / 2))[X.indices]
-    owners, columns = owners[coarse], X.indices[coarse]
-    without_cell = keys[owners] - cells[coarse]
-    # The other row has another value there, or a zero and so the shortened key as its own.
-    with_column = without_cell + cell_keys(np.ones(len(columns)), columns + X.shape[1])
-    found = np.zeros(len(keys), dtype=bool)
-    found[owners[pd.Index(with_column).duplicated(keep=False)]] = True
-    with_zero = pd.Index(keys).get_indexer(without_cell)
-    found[owners[with_zero >= 0]] = found[with_zero[with_zero >= 0]] = True
-    return found

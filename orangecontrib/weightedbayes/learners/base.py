@@ -20,6 +20,7 @@ from ..fit.recipes import Recipe
 from ..fit.recipes.declaring import declare, parameters_of
 from ..fit.recipes.table import TableRecipe
 from ..fit.sources import needs_only_counts
+from ..model.card import Card
 from ..scorecard import Scorecard
 from . import tables
 from .folding import folded
@@ -143,7 +144,7 @@ class BayesLearner(Learner, LearnerScorer):
         return self._model_of(card, fitted._prepared, fitted.original_domain, drawn.table)
 
     def _model_of(
-        self, card: Scorecard, prepared: Domain, original: Domain, data: Table
+        self, card: Card, prepared: Domain, original: Domain, data: Table
     ) -> ScorecardModel:
         """Make the model, with a column for each feature: the fit may drop or recode some."""
         columns = prepared.attributes
@@ -151,7 +152,7 @@ class BayesLearner(Learner, LearnerScorer):
         if names != list(card.positions) or not all(map(holds, columns, card.features)):
             columns = [_column_for(feature, prepared) for feature in card.features]
             prepared = Domain(columns, prepared.class_vars)
-        model = model_of(*folded(card, prepared), original)
+        model = model_of(*folded(Scorecard.of(card), prepared), original)
         model.name, model.original_data, model.learner = self.name, data, self._copy()
         return model
 

@@ -12,7 +12,7 @@ from ..common.blocks import Progress, no_progress, stage
 from ..common.messages import listing, warn
 from ..fit.recipes import Recipe
 from ..fit.sources.fitting import SAMPLE_CELLS, fit_counts, noting_sample, sample_size
-from ..scorecard import Scorecard
+from ..model.card import Card
 
 if TYPE_CHECKING:
     from .postgres import Postgres
@@ -48,7 +48,7 @@ def in_memory(data: Table | Instance) -> Table:
     return table
 
 
-def counted_in_database(recipe: Recipe, data: SqlTable, progress: Progress) -> Scorecard:
+def counted_in_database(recipe: Recipe, data: SqlTable, progress: Progress) -> Card:
     """Fit a recipe that needs only counts, without downloading a row."""
     with _source(data, progress) as source:
         return _with_doubts(fit_counts(recipe, source, progress), _doubts(source))
@@ -63,7 +63,7 @@ class Drawn:
             self.table, self._n_rows = source.drawn(size, stage(progress, 0, 1))
         self._doubts = _doubts(source)
 
-    def noted(self, card: Scorecard) -> Scorecard:
+    def noted(self, card: Card) -> Card:
         """Add the sample's warnings to a scorecard that was fitted on it."""
         return noting_sample(_with_doubts(card, self._doubts), len(self.table), self._n_rows)
 
@@ -86,5 +86,5 @@ def _doubts(source: "Postgres") -> list[str]:
     return [text] if source.undeclared else []
 
 
-def _with_doubts(card: Scorecard, doubts: list[str]) -> Scorecard:
+def _with_doubts(card: Card, doubts: list[str]) -> Card:
     return replace(card, about=card.about._replace(warnings=(*doubts, *card.about.warnings)))

@@ -10,6 +10,7 @@ from ..fit.fitted import Fitted
 from ..fit.recipes import Dataset
 from ..fit.recipes.assembly import assemble
 from ..model.terms import About
+from ..scorecard import Scorecard
 
 
 class Scores:
@@ -48,4 +49,4 @@ def upgraded(state: dict[str, Any], data: Dataset) -> dict[str, Any]:
         warnings=state["warnings"],
     )
     fitted = Fitted(fit.counts, fit.scores.log_prior, fit.scores.table, fit.weights)
-    return {**state, "scorecard": assemble(fitted, data, present, None, about)}
+    return {**state, "scorecard": Scorecard.of(assemble(fitted, data, present, None, about))}

@@ -39,6 +39,13 @@ class Scorecard(Card):
     [[0.25, 0.75], [0.5, 0.5]]
     """
 
+    @classmethod
+    def of(cls, card: Card) -> "Scorecard":
+        """Give the plain card that a fit returns these methods. It is not checked again."""
+        scorecard = object.__new__(cls)
+        vars(scorecard).update(vars(card))
+        return scorecard
+
     def __repr__(self) -> str:
         parts = counted(len(self.features), "feature"), counted(len(self.pairs), "pair")
         over = ", over preprocessed columns" if self.preprocessed else ""

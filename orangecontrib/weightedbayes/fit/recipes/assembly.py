@@ -8,8 +8,8 @@ from scipy.special import logsumexp
 from ...common.messages import listing
 from ...features import Feature, Numeric
 from ...features.cells import codes_of
+from ...model.card import Card
 from ...model.terms import About, Term
-from ...scorecard import Scorecard
 from ..fitted import Fitted
 from ..sample import remainder
 from ..summary import Summary
@@ -47,7 +47,7 @@ def spans_of(sample: Summary, features: Sequence[Feature]) -> tuple[Feature, ...
 
 def assemble(
     fitted: Fitted, data: Dataset, present: np.ndarray, costs: str | np.ndarray | None, about: About
-) -> Scorecard:
+) -> Card:
     """Name a fit's parts after `data`, whose rows are not read. `present` are the fit's classes."""
     coding, per_class = fitted.counts.coding, fitted.counts.classes
 
@@ -87,7 +87,7 @@ def assemble(
         # Centred so that the intercept stays the logarithm of a distribution.
         shift = widened(logs - logsumexp(fitted.log_prior + logs))
         intercept = intercept + shift
-    return Scorecard(
+    return Card(
         data.classes,
         intercept,
         tuple(features),

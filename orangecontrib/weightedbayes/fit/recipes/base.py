@@ -9,9 +9,10 @@ import numpy as np
 from ...common.blocks import Progress, no_progress
 from ...common.names import find
 from ...features import Feature
-from ...features.screening import MOST_NUMBERED_CLASSES, check_target, left_out_note
+from ...features.labels import MOST_NUMBERED_CLASSES, check_target
+from ...features.screening import left_out_note
+from ...model.card import Card
 from ...model.terms import About
-from ...scorecard import Scorecard
 from ..fitted import Fitted
 from ..sample import Sample
 from ..summary import Summary
@@ -19,7 +20,6 @@ from . import arguments, cautions, screening
 from .assembly import assemble, costs_of, spans_of
 from .dataset import Dataset, check_rows
 from .declaring import keyword
-from .row_weights import as_counts
 
 
 @dataclass(kw_only=True)
@@ -54,7 +54,7 @@ class Recipe:
         """Whether a blank is a value of its own."""
         return False
 
-    def fit(self, data: Dataset, progress: Progress = no_progress) -> Scorecard:
+    def fit(self, data: Dataset, progress: Progress = no_progress) -> Card:
         """Fit a scorecard. Its warnings are left in `about.warnings`, for the caller to raise."""
         check_rows(data.labels, data.weights, len(data.classes), data.target)
         self.check_target(data)
@@ -62,12 +62,10 @@ class Recipe:
         progress(1)
         return card
 
-    def _fit_checked(self, data: Dataset, progress: Progress) -> Scorecard:
+    def _fit_checked(self, data: Dataset, progress: Progress) -> Card:
         return self._fit_screened(*self.screened(data), progress)
 
-    def _fit_screened(
-        self, data: Dataset, weights: np.ndarray | None, progress: Progress
-    ) -> Scorecard:
+    def _fit_screened(self, data: Dataset, weights: np.ndarray | None, progress: Progress) -> Card:
         times = {i for i, feature in enumerate(data.features) if feature.kind == "time"}
         special = {i: f.special for i, f in enumerate(data.features) if f.special}
         blanks = self.learns_blanks
@@ -103,9 +101,9 @@ class Recipe:
     def screened(self, data: Dataset) -> tuple[Dataset, np.ndarray | None]:
         """Return the columns to fit on, and how many rows each row stands for."""
         data = screening.without_ignored(data, self.ignores)
-        return data, as_counts(data, self.row_weights, find_copies=False)  # text merges its own
+        return data, data.row_counts(self.row_weights)
 
-    def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Scorecard:
+    def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Card:
         """Finish a fit, whether on rows or on counts: names, class weights and warnings."""
         about = about._replace(
             learner=self.name,

@@ -9,8 +9,8 @@ import scipy.sparse as sp
 from ...common.blocks import Progress, cut_into_blocks, no_progress, stage
 from ...common.coding import Coding
 from ...common.matrices import Matrix, as_matrix
+from ...model.card import Card
 from ...model.terms import Term
-from ...scorecard import Scorecard
 from ..information import ratio
 from ..row_keys import row_keys
 from ..sample import Sample
@@ -28,24 +28,24 @@ N_FOLDS, FEW_FOLDS, MANY_ROWS = 5, 3, 7500
 ENOUGH_HELD_OUT = 500
 
 #: Fits the table's other columns on the rows that have a weight.
-TableFit = Callable[[Dataset, np.ndarray | None, Progress], Scorecard]
+TableFit = Callable[[Dataset, np.ndarray | None, Progress], Card]
 
 
 def beside_text(
-    card: Scorecard,
+    card: Card,
     refit: TableFit,
     table: Dataset,
     given: Dataset,
     counts: np.ndarray | None,
     row_weights: str,
     progress: Progress,
-) -> Scorecard:
+) -> Card:
     """Add the words of the `given` data to the `card` of its other columns, which `table` has.
 
     `refit` makes such a card of fewer rows, and `counts` says how many rows each stands for.
     """
     counts = np.ones(len(table.labels)) if counts is None else counts
-    words = words_in(given, row_weights, counts)._replace(weights=counts)
+    words = words_in(given, row_weights)._replace(weights=counts)
     weights = dict.fromkeys(text_columns(given), 0.0)
     warnings = (*card.about.warnings, *wordless(given, words))
     card = replace(card, about=card.about._replace(text_weights=weights, warnings=warnings))
@@ -64,7 +64,7 @@ def beside_text(
     return with_held_out_bands(card, _like_new_rows(held, text, blend), held.weights)
 
 
-def _like_new_rows(held: HeldOut, text: Scorecard, blend: Blend) -> np.ndarray:
+def _like_new_rows(held: HeldOut, text: Card, blend: Blend) -> np.ndarray:
     """Return the scores of the rows held out, as bold as the words of all rows make them."""
     known = np.isfinite(text.intercept)
     counts = np.concatenate([np.asarray(term.counts) for term in text.terms])
@@ -124,7 +124,7 @@ def _held_out(
             return
 
 
-def _table_scores(card: Scorecard, X: Matrix) -> np.ndarray:
+def _table_scores(card: Card, X: Matrix) -> np.ndarray:
     """Return what a card's terms add to rows; shape (rows, classes)."""
     scores = np.zeros((X.shape[0], len(card.classes)))
     for rows in cut_into_blocks(len(scores), len(card.terms) * len(card.classes) + 1):
@@ -139,7 +139,7 @@ def _strengths(coding: Coding) -> np.ndarray:
     return STRENGTHS[levels]
 
 
-def _with_blanks(text: Scorecard, blanks: Dataset) -> Scorecard:
+def _with_blanks(text: Card, blanks: Dataset) -> Card:
     """Add the features of `blanks`, with their counts but as yet no scores."""
     rows, terms = blanks.usable, []
     y, weights = blanks.labels[rows].astype(np.intp), np.asarray(blanks.weights)[rows]
@@ -150,7 +150,7 @@ def _with_blanks(text: Scorecard, blanks: Dataset) -> Scorecard:
     return replace(text, features=text.features + blanks.features, terms=(*text.terms, *terms))
 
 
-def _blended_words(text: Scorecard, blanks: Dataset, blend: Blend) -> Scorecard:
+def _blended_words(text: Card, blanks: Dataset, blend: Blend) -> Card:
     """Give the words their final scores, and as weights how far they move the rows."""
     text = _with_blanks(text, blanks)
     coding = text.scoring.coding
@@ -169,7 +169,7 @@ def _blended_words(text: Scorecard, blanks: Dataset, blend: Blend) -> Scorecard:
     )
 
 
-def _joined(card: Scorecard, text: Scorecard, blend: Blend, columns: dict[str, float]) -> Scorecard:
+def _joined(card: Card, text: Card, blend: Blend, columns: dict[str, float]) -> Card:
     """Put the words after the other features. A text column weighs as one attribute among those."""
     factor = blend.table_factor
     sizes = [factor * mean_size(t.scores, np.asarray(t.counts).sum(-1), card) for t in card.terms]

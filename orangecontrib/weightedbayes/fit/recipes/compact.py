@@ -6,9 +6,9 @@ from typing import ClassVar
 import numpy as np
 
 from ...common.blocks import Progress, stage
+from ...model.card import Card
 from ...model.points import intercept_in_points, scored_classes
 from ...model.terms import About
-from ...scorecard import Scorecard
 from ..compact import FittedLines, Limits, compact
 from ..fitted import Fitted
 from ..refinement import refine
@@ -54,7 +54,7 @@ class Compact(Refined):
         warnings = self._doubts(sample, data, teacher._replace(converged=True))
         return fitted, About(weight_meaning=meaning, scaling="max", warnings=tuple(warnings))
 
-    def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Scorecard:
+    def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Card:
         """Finish the fit with its lines. The base takes in the class weights."""
         assert isinstance(fitted, FittedLines)
         card, points = super().scorecard(sample, data, fitted, about), fitted.points

@@ -9,6 +9,7 @@ import scipy.sparse as sp
 from ...common.matrices import Matrix, as_matrix
 from ...features import Feature
 from ..sample import NUMERIC
+from ..summary import WeightSums
 from .arguments import LARGEST
 
 
@@ -35,6 +36,18 @@ class Dataset(NamedTuple):
     def usable(self) -> np.ndarray:
         """Which rows teach something: those with a class and a weight."""
         return ~np.isnan(self.labels) & (True if self.weights is None else self.weights > 0)
+
+    def weight_sums(self) -> WeightSums:
+        """Sum the weights of the rows that teach something."""
+        usable = self.usable
+        weights = None if self.weights is None else self.weights[usable]
+        return WeightSums.of(weights, int(np.count_nonzero(usable)))
+
+    def row_counts(self, row_weights: str) -> np.ndarray | None:
+        """Return how many rows each row stands for, or None if each stands for one."""
+        if self.weights is None:
+            return None
+        return self.weights * self.usable * self.weight_sums().rows_per_unit(row_weights)
 
     @property
     def n_values(self) -> np.ndarray:

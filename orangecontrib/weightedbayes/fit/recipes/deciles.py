@@ -7,8 +7,8 @@ import numpy as np
 from ...common.matrices import as_matrix
 from ...features import Feature, Numeric
 from ...model.bands import N_BANDS
+from ...model.card import Card
 from ...model.terms import ScoreBands
-from ...scorecard import Scorecard
 from .dataset import Dataset
 from .score_bands import chosen_rows, with_about
 
@@ -16,7 +16,7 @@ from .score_bands import chosen_rows, with_about
 TENTHS = np.arange(1, N_BANDS) / N_BANDS * (1 + 1e-9)
 
 
-def with_deciles(card: Scorecard, data: Dataset, weights: np.ndarray | None) -> Scorecard:
+def with_deciles(card: Card, data: Dataset, weights: np.ndarray | None) -> Card:
     """Add the deciles of rows in memory. Those of sparse columns would nearly all be 0."""
     numbers = [f for f in card.features if isinstance(f, Numeric) and f.span]
     if not numbers or not isinstance(X := as_matrix(data.X), np.ndarray):
@@ -43,10 +43,10 @@ def with_deciles(card: Scorecard, data: Dataset, weights: np.ndarray | None) -> 
 
 
 def with_counted_deciles(
-    card: Scorecard,
+    card: Card,
     features: Sequence[Feature],
     histograms: Iterable[tuple[np.ndarray, np.ndarray, bool]],
-) -> Scorecard:
+) -> Card:
     """Add the deciles of rows that were counted.
 
     Each feature comes with its rising values, their rows, and whether the values are the lower
@@ -83,5 +83,5 @@ def _deciles(
     return ScoreBands(tuple(cuts), tuple((below[1:] - below[:-1]).tolist()))
 
 
-def _recorded(card: Scorecard, found: dict[str, ScoreBands]) -> Scorecard:
+def _recorded(card: Card, found: dict[str, ScoreBands]) -> Card:
     return with_about(card, deciles={name: own for name, own in found.items() if own.cuts} or None)

@@ -11,9 +11,9 @@ from ...common.blocks import Progress
 from ...common.messages import listing
 from ...features import Feature
 from ...features.cells import codes_of
+from ...model.card import Card
 from ...model.merging import with_bins_merged
 from ...model.terms import About
-from ...scorecard import Scorecard
 from ..fitted import Fitted
 from ..refinement import refine
 from ..refinement.given_pairs import PairTooLarge
@@ -51,7 +51,7 @@ class Refined(TableRecipe):
         self.monotone = arguments.monotone(self.monotone)
         self.monotone_class = None if self.monotone_class is None else str(self.monotone_class)
 
-    def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Scorecard:
+    def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Card:
         """Finish the fit, and record by name the class that any directions speak of."""
         card = super().scorecard(sample, data, fitted, about)
         if not self.monotone:
@@ -59,7 +59,7 @@ class Refined(TableRecipe):
         named = {"monotone_class": data.classes[self._steered_class(sample, data)]}
         return replace(card, about=card.about._replace(settings={**card.about.settings, **named}))
 
-    def _finished(self, card: Scorecard) -> Scorecard:
+    def _finished(self, card: Card) -> Card:
         """Drop the cuts that change no score, unless they are the user's or a line's."""
         return card if self.bins or card.points else with_bins_merged(card)
 

@@ -10,7 +10,7 @@ from ...common.matrices import as_matrix
 from ...common.messages import listing
 from ...features import OTHER, Feature
 from ...features.cells import codes_of
-from ...scorecard import Scorecard
+from ...model.card import Card
 from .dataset import Dataset, column_of, with_columns
 
 #: A group is named after this many of its values.
@@ -30,7 +30,7 @@ def grouped(data: Dataset, bins: Mapping[str, Sequence[Any]]) -> tuple[Dataset, 
     return data._replace(X=with_columns(X, columns), features=tuple(features)), found
 
 
-def with_groups(card: Scorecard, merged: Mapping[str, Feature]) -> Scorecard:
+def with_groups(card: Card, merged: Mapping[str, Feature]) -> Card:
     """Tell the fitted features which values their categories stand for."""
 
     def told(feature: Feature) -> Feature:

@@ -12,9 +12,9 @@ import pandas as pd
 
 from ...common.matrices import as_matrix
 from ...features import Categorical, Feature, Numeric, is_level
+from ...model.card import Card
 from ...model.mapping import NOTHING, Reading, mapped
 from ...model.scoring import coding_of
-from ...scorecard import Scorecard
 from ..summary import Column
 from .dataset import Dataset, column_of, with_columns
 
@@ -107,7 +107,7 @@ class OwnBins:
         entries = _entries(own.replace(cuts=()), values).astype(float)
         return entries if self._learns_blanks else np.where(np.isnan(values), np.nan, entries)
 
-    def read_back(self, card: Scorecard) -> Scorecard:
+    def read_back(self, card: Card) -> Card:
         """Return the scorecard of the columns as the user has them."""
         readings: dict[str, Reading] = {}
         for name, own in self._own.items():
@@ -171,7 +171,7 @@ def _numbers(given: Sequence[Any], feature: Feature, what: str) -> tuple[float, 
     return tuple(sorted(set(found)))
 
 
-def _reweighed(card: Scorecard) -> Scorecard:
+def _reweighed(card: Card) -> Card:
     """Weigh the terms by the mean size of their scores again, now that some are sums."""
     known, sizes = np.isfinite(card.intercept), []
     for term in card.terms:

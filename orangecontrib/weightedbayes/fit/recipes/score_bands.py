@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import softmax
 
 from ...model.bands import MOST_ROWS, score_bands
+from ...model.card import Card
 from ...model.terms import ScoreBands
-from ...scorecard import Scorecard
 from ..drawing import draw_size
 from ..sample import Sample
 from ..summary import Summary
@@ -16,7 +16,7 @@ from ..summary import Summary
 MOST_ERRORS = 4
 
 
-def with_score_bands(card: Scorecard, sample: Summary) -> Scorecard:
+def with_score_bands(card: Card, sample: Summary) -> Card:
     """Add the bands of the training rows' scores, unless a tally's rows do not stand for all."""
     if isinstance(sample, Sample):
         rows = chosen_rows(sample.n_rows, len(card.features))
@@ -31,7 +31,7 @@ def with_score_bands(card: Scorecard, sample: Summary) -> Scorecard:
     return _with_bands(card, card.scoring.probabilities(X), weights) if card.features else card
 
 
-def with_held_out_bands(card: Scorecard, scores: np.ndarray, weights: np.ndarray) -> Scorecard:
+def with_held_out_bands(card: Card, scores: np.ndarray, weights: np.ndarray) -> Card:
     """Add the bands from what the terms add to rows (rows, classes) that they were not fitted on.
 
     This is for words, which score the texts that they come from far more boldly than any other.
@@ -40,7 +40,7 @@ def with_held_out_bands(card: Scorecard, scores: np.ndarray, weights: np.ndarray
     return _with_bands(card, softmax(scores + card.intercept, axis=1), weights)
 
 
-def _with_bands(card: Scorecard, probabilities: np.ndarray, weights: np.ndarray) -> Scorecard:
+def _with_bands(card: Card, probabilities: np.ndarray, weights: np.ndarray) -> Card:
     assert card.class_counts is not None
     known = np.flatnonzero(np.isfinite(card.intercept))
     order = np.argsort(weights)  # so that the sums do not depend on the order of the rows
@@ -51,7 +51,7 @@ def _with_bands(card: Scorecard, probabilities: np.ndarray, weights: np.ndarray)
     return with_about(card, score_bands=bands)
 
 
-def with_about(card: Scorecard, **changes: Any) -> Scorecard:
+def with_about(card: Card, **changes: Any) -> Card:
     """Change the record of a fit. `replace` would check all tables again, and slow a small fit."""
     changed = object.__new__(type(card))
     vars(changed).update(vars(card), about=card.about._replace(**changes))

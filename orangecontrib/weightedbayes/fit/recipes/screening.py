@@ -9,7 +9,7 @@ import pandas as pd
 from ...common.matrices import Matrix, as_matrix
 from ...features import BLANK, Feature, screening
 from ...features.screening import FEWEST_IDENTIFIERS, MANY_CATEGORIES
-from ...scorecard import Scorecard
+from ...model.card import Card
 from .dataset import Dataset, column_of, with_columns
 
 #: The first rows rule out nearly every column, so that few are read whole.
@@ -122,7 +122,7 @@ def recoded(
     return _without(data, identifiers, True)
 
 
-def with_ticks_folded(card: Scorecard) -> Scorecard:
+def with_ticks_folded(card: Card) -> Card:
     """Move what the fit found for a tick's second category to its entry for blanks."""
     ticks = {f.name for f in card.features if f.categories and f.categories[1:] == (BLANK,)}
     if not ticks:

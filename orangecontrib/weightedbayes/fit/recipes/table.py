@@ -10,8 +10,8 @@ import numpy as np
 from ...common.blocks import Progress, stage
 from ...common.messages import listing
 from ...features import Feature
+from ...model.card import Card
 from ...model.terms import About
-from ...scorecard import Scorecard
 from ..fitted import Fitted
 from ..summary import Summary
 from . import arguments, cautions, screening
@@ -22,7 +22,6 @@ from .deciles import with_deciles
 from .declaring import keyword
 from .groups import grouped, with_groups
 from .own_bins import Binning, OwnBins
-from .row_weights import as_counts, discounted_copies
 from .score_bands import with_score_bands
 from .words import text_columns
 
@@ -54,7 +53,7 @@ class TableRecipe(Recipe):
         named = getattr(self, "monotone", None), self.bins, self.special
         return super().declares(feature) or any(feature.name in (names or ()) for names in named)
 
-    def _fit_checked(self, data: Dataset, progress: Progress) -> Scorecard:
+    def _fit_checked(self, data: Dataset, progress: Progress) -> Card:
         bins, special, texts = self.bins or {}, self.special or {}, self._texts(data)
         self._check_names(data)
         given = data
@@ -71,11 +70,11 @@ class TableRecipe(Recipe):
         refit, rest = self._fit_screened, stage(progress, 0.4, 1)
         return beside_text(card, refit, own.data, given, counts, self.row_weights, rest)
 
-    def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Scorecard:
+    def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Card:
         """Finish a fit, with a record of how its rows score."""
         return with_score_bands(super().scorecard(sample, data, fitted, about), sample)
 
-    def _finished(self, card: Scorecard) -> Scorecard:
+    def _finished(self, card: Card) -> Card:
         return card
 
     def _texts(self, data: Dataset) -> list[str]:
@@ -119,26 +118,15 @@ class TableRecipe(Recipe):
 
     def screened(self, data: Dataset) -> tuple[Dataset, np.ndarray | None]:
         """Return the columns to fit on, and how many rows each row stands for."""
-        # First, since a row number would hide that the other columns' rows are copies.
-        data = self.without_identifiers(screening.with_texts_numbered(data))
-        counts = as_counts(data, self.row_weights)
-        data = screening.without_texts(data)
-        if counts is None or counts.all():
-            return screening.recoded(data, counts, self.declares), counts
-        if all(feature.categories is not None for feature in data.features):
-            # With no measurement to show it, a shop whose rows all agree is no copied person.
-            return screening.recoded(data, data.weights, self.declares), counts
-        distinct = self.without_identifiers(data._replace(weights=counts))
-        return screening.recoded(
-            distinct._replace(weights=data.weights), counts, self.declares
-        ), counts
+        data = self.without_identifiers(screening.without_texts(data))
+        counts = data.row_counts(self.row_weights)
+        return screening.recoded(data, counts, self.declares), counts
 
     def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
         names = [feature.name for feature in data.features]
         apart = (self.special or ()) if self.codes_apart else ()
         return [
             *super()._cautions(sample, data, fitted),
-            *discounted_copies(sample, data, self.row_weights),
             *cautions.heavy_rows(sample, self.row_weights),
             *cautions.telling_blanks(fitted.counts, names, sample.n_rows, apart),
         ]

@@ -9,8 +9,8 @@ from ...common.blocks import Progress
 from ...common.matrices import Matrix, as_matrix
 from ...common.messages import listing
 from ...features import Feature
+from ...model.card import Card
 from ...model.terms import About
-from ...scorecard import Scorecard
 from ..fitted import Fitted
 from ..sample import Sample
 from ..summary import Summary
@@ -59,7 +59,7 @@ class Text(Recipe):
         super().__post_init__()
         arguments.one_of("weighting", self.weighting, MEANINGS)
 
-    def _fit_checked(self, data: Dataset, progress: Progress) -> Scorecard:
+    def _fit_checked(self, data: Dataset, progress: Progress) -> Card:
         data = screening.without_ignored(data, self.ignores)
         texts = text_columns(data)
         if not texts:
@@ -74,7 +74,7 @@ class Text(Recipe):
         )
         return replace(card, about=card.about._replace(warnings=(note, *card.about.warnings)))
 
-    def _fit_texts(self, data: Dataset, progress: Progress) -> Scorecard:
+    def _fit_texts(self, data: Dataset, progress: Progress) -> Card:
         texts = text_columns(data)
         names = tuple(feature.name for feature in data.features if feature.kind != "text")
         words = words_in(data, self.row_weights)._replace(left_out=data.left_out + names)
@@ -90,7 +90,7 @@ class Text(Recipe):
         notes += wordless(data, words) + [text for text in card.about.warnings if text != NO_WORDS]
         return replace(card, about=card.about._replace(text_weights=weights, warnings=tuple(notes)))
 
-    def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Scorecard:
+    def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Card:
         """Finish a fit, with a record of how the documents that it held out score."""
         card = super().scorecard(sample, data, fitted, about)
         if fitted.held_out is None:

@@ -9,10 +9,9 @@ from ...common.matrices import Matrix, as_matrix
 from ...common.messages import listing
 from ...features import BLANK, Feature, Word
 from ...features.text import are_blank, learn_words, vocabularies
-from ...scorecard import Scorecard
+from ...model.card import Card
 from ..text import PRESENT
 from .dataset import Dataset
-from .row_weights import as_counts
 
 
 def text_columns(data: Dataset) -> list[str]:
@@ -20,21 +19,14 @@ def text_columns(data: Dataset) -> list[str]:
     return [feature.name for feature in data.features if feature.kind == "text"]
 
 
-def words_in(data: Dataset, row_weights: str, counts: np.ndarray | None = None) -> Dataset:
-    """Return the same rows as counts of the words of their text columns.
-
-    With the `counts` that discount copied rows, one person's words stay those of one row.
-    """
+def words_in(data: Dataset, row_weights: str) -> Dataset:
+    """Return the same rows as counts of the words of their text columns."""
     if data.texts is None:
         raise ValueError(
             f"The words of {listing(text_columns(data))} need their rows in memory. Fit on the "
             "rows, or a sample of them, without Dask or streaming."
         )
     rows, taken = _rows_behind(data, row_weights), {data.target, *(f.name for f in data.features)}
-    if counts is not None:
-        declared = as_counts(data, row_weights, find_copies=False)
-        if (counts != (1 if declared is None else declared))[data.usable].any():
-            rows = (counts > 0) * data.usable * 1.0
     learnt = [learn_words(data.texts[name], name, rows, taken) for name in text_columns(data)]
     features = tuple(feature for vocabulary, _ in learnt for feature in vocabulary)
     X = as_matrix(sp.hstack([counts for _, counts in learnt], format="csr"))
@@ -64,9 +56,7 @@ def wordless(data: Dataset, words: Dataset) -> list[str]:
     return [f"No word of {listing(names)} is in two rows, so the text adds nothing."] * bool(names)
 
 
-def word_scores(
-    card: Scorecard, X: Matrix, columns: Sequence[int] | slice = slice(None)
-) -> np.ndarray:
+def word_scores(card: Card, X: Matrix, columns: Sequence[int] | slice = slice(None)) -> np.ndarray:
     """Return what some words of a scorecard of words add to each row; shape (rows, classes)."""
     coding, table = card.scoring.coding, card.scoring.table
     chosen = np.zeros(len(card.features), dtype=bool)
@@ -74,14 +64,14 @@ def word_scores(
     return coding.one_hot(X).add_up(table[: coding.n_slots] * chosen[coding.owner, None])
 
 
-def mean_size(scores: np.ndarray, rows: np.ndarray, card: Scorecard) -> float:
+def mean_size(scores: np.ndarray, rows: np.ndarray, card: Card) -> float:
     """Return how far scores (..., classes) are from their mean over the classes, on average."""
     known = scores[..., np.isfinite(card.intercept)]
     sizes = np.abs(known - known.mean(axis=-1, keepdims=True)).mean(axis=-1)
     return float(np.sum(sizes * rows) / max(rows.sum(), 1e-300))
 
 
-def column_sizes(card: Scorecard, words: Dataset) -> dict[str, float]:
+def column_sizes(card: Card, words: Dataset) -> dict[str, float]:
     """Return how far all the words of each text column move a training row from the average one."""
     rows = ~np.isnan(words.labels) * (1.0 if words.weights is None else words.weights)
     sizes = {}

@@ -6,16 +6,13 @@ from itertools import compress
 from typing import Protocol, cast
 
 import numpy as np
-import pandas as pd
 
 from ...common.blocks import Progress, no_progress, stage
-from ...features.cells import name_of
-from ...scorecard import Scorecard
-from ..copies import HARMLESS, without_copies
+from ...features.labels import class_name
+from ...model.card import Card
 from ..likelihoods import Likelihoods
 from ..recipes import Dataset, Recipe, Weighted
 from ..recipes.deciles import with_counted_deciles
-from ..row_keys import row_keys
 from ..sample import Sample
 from ..weighting import SCHEMES
 from .draw import Draw
@@ -68,7 +65,7 @@ def needs_only_counts(recipe: Recipe) -> bool:
     return isinstance(recipe.weighting, Mapping)
 
 
-def fit_source(recipe: Recipe, source: Source, progress: Progress = no_progress) -> Scorecard:
+def fit_source(recipe: Recipe, source: Source, progress: Progress = no_progress) -> Card:
     """Fit a scorecard. As in `Recipe.fit`, its warnings are left in `about.warnings`."""
     if needs_only_counts(recipe):
         return fit_counts(recipe, source, progress)
@@ -77,7 +74,7 @@ def fit_source(recipe: Recipe, source: Source, progress: Progress = no_progress)
     return noting_sample(recipe.fit(data, stage(progress, 0.5, 1)), len(data.labels), n_rows)
 
 
-def fit_counts(recipe: Recipe, source: Countable, progress: Progress) -> Scorecard:
+def fit_counts(recipe: Recipe, source: Countable, progress: Progress) -> Card:
     """Make the two passes, for a recipe that needs only counts."""
     source.prepare(recipe)
     grids = source.grids(stage(progress, 0, 0.35))
@@ -90,7 +87,7 @@ def fit_counts(recipe: Recipe, source: Countable, progress: Progress) -> Scoreca
 
 def fit_tally(
     recipe: Recipe, tally: Tally, target: str, name: str = "", progress: Progress = no_progress
-) -> Scorecard:
+) -> Card:
     """Fit a recipe that needs only counts."""
     assert isinstance(recipe, Weighted)
     if not tally.weights.n_rows:
@@ -98,7 +95,7 @@ def fit_tally(
             f"No row has a known class and a weight above zero. Fill in '{target}', "
             "or choose another target."
         )
-    classes, draw = tuple(map(name_of, tally.classes)), tally.draw
+    classes, draw = tuple(map(class_name, tally.classes)), tally.draw
     data = Dataset(np.empty((0, 0)), np.empty(0), None, tally.features, classes, target, name)
     data = data._replace(declared_classes=tally.declared_classes)
     if draw and len(draw.y) == tally.weights.n_rows and not draw.binned:
@@ -109,17 +106,15 @@ def fit_tally(
 
     present = tuple(compress(classes, tally.class_counts))
     recipe.check_target(data._replace(classes=present), _n_rows(tally, recipe))
-    unit, copies = tally.weights.rows_per_unit(recipe.row_weights), _copies(tally, recipe)
-    if copies > 1:  # as one heavy row, from which the recipe words its warning
-        data = data._replace(labels=np.zeros(1), weights=np.array([tally.weights.total]))
-    tally, left_out, identifiers = screened(tally, recipe, unit / copies)
+    unit = tally.weights.rows_per_unit(recipe.row_weights)
+    tally, left_out, identifiers = screened(tally, recipe, unit)
     data = data._replace(features=tally.features, left_out=left_out, identifiers=identifiers)
-    totals = Totals(tally, data, unit / copies, recipe.learns_blanks)
+    totals = Totals(tally, data, unit, recipe.learns_blanks)
     counts = totals.counts(recipe.discretization, recipe.n_bins, progress)
     unread = cast(Sample, totals)
     fitted, about = recipe.weigh(unread, Likelihoods(counts, recipe.alpha), data, no_progress)
     card = recipe.scorecard(totals, data, fitted, about)
-    rows = ((h.values, h.counts.sum(axis=1) * unit / copies, h.on_grid) for h in tally.histograms)
+    rows = ((h.values, h.counts.sum(axis=1) * unit, h.on_grid) for h in tally.histograms)
     return with_counted_deciles(card, tally.features, rows)
 
 
@@ -127,30 +122,12 @@ def _n_rows(tally: Tally, recipe: Recipe) -> float:
     return tally.weights.total if recipe.row_weights == "counts" else tally.weights.n_rows
 
 
-def _copies(tally: Tally, recipe: Recipe) -> float:
-    """Return by how much whole weights or repeated rows overstate the evidence, by the draw."""
-    draw = tally.draw
-    # Rows that only stand for their bins would be equal without being copies.
-    if not draw or not draw.columns or (draw.binned and tally.weights.typical < HARMLESS):
-        return 1.0
-    if recipe.row_weights != "auto" or not tally.weights.whole:
-        return 1.0
-    X = draw.matrix()
-    if without_copies(X, draw.y.astype(float), draw.own_weights) is None:
-        return 1.0
-    # Each drawn twin of a row stands for others that were not drawn. The tally knows the rows' own
-    # weights better than the draw does, which favours heavy rows.
-    alike = pd.factorize(row_keys(X) + draw.y.astype(np.uint64))[0]
-    twins = np.bincount(alike, draw.weights)[alike] - draw.weights
-    return tally.weights.typical + (0 if draw.binned else np.average(twins, weights=draw.weights))
-
-
 def sample_size(n_columns: int) -> int:
     """Return how many rows a learner gets that cannot do with counts."""
     return max(1, min(SAMPLE_ROWS, SAMPLE_CELLS // max(n_columns, 1)))
 
 
-def noting_sample(card: Scorecard, n_drawn: int, n_rows: int) -> Scorecard:
+def noting_sample(card: Card, n_drawn: int, n_rows: int) -> Card:
     """Add the warning that a scorecard was fitted on a sample, unless that was every row."""
     if n_drawn >= n_rows:
         return card

@@ -8,12 +8,12 @@ import numpy as np
 
 from ...common import limits
 from ...features import Feature, Ignored
-from ...scorecard import Scorecard
+from ...features.labels import places_of_labels, united_labels
+from ...model.card import Card
 from ..summary import WeightSums
 from .draw import Draw
 from .grid import Grid
 from .histogram import NO_SPAN, Histogram, summed
-from .labels import places_of_labels, united_labels
 
 #: Every category's name is kept, so an identifier would fill the memory. Past this it is dropped.
 MOST_CATEGORIES = 1_000_000
@@ -34,7 +34,7 @@ class Tally(NamedTuple):
 
     @classmethod
     def of_scorecard(
-        cls, card: Scorecard, classes: Sequence[Hashable], weights: WeightSums, draw: Draw | None
+        cls, card: Card, classes: Sequence[Hashable], weights: WeightSums, draw: Draw | None
     ) -> "Tally":
         """Recover the counts of a fit in memory. Its bins are the only cells that are left."""
         assert card.class_counts is not None
@@ -73,7 +73,7 @@ class Tally(NamedTuple):
         """Add the tally of other rows, which may have other categories and classes."""
         classes = self.classes
         if other.classes != classes:
-            classes = united_labels(classes, other.classes)
+            classes = tuple(united_labels(classes, other.classes))
         ours, theirs = self.with_classes(classes), other.with_classes(classes)
         features, histograms, overflowed = [], [], self.overflowed | other.overflowed
         for i, (feature, given) in enumerate(zip(self.features, other.features, strict=True)):
