@@ -77,7 +77,7 @@ def test_the_counts_are_those_of_the_bins():
 def test_the_solver_reaches_liblinears_optimum():
     X, y = collection(600)
     X = sp.csr_matrix(normalize(X))
-    weights = np.resize([0.5, 1.5], len(y))
+    weights = np.resize([1.0, 3.0], len(y))  # a repeat counts in full
     documents = Documents(sp.csr_array(X), y, weights, np.arange(len(y)), 3)
     peer = LinearSVC(fit_intercept=False, dual=False, tol=1e-10).fit(X, y, sample_weight=weights)
     ours = squared_hinge(documents, lambda _: None, n_passes=500)

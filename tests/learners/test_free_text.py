@@ -171,10 +171,6 @@ def test_measurements_beside_a_text_are_no_bag_of_words():
     ratings = X[["note"]].join(pd.DataFrame(random.integers(1, 6, (len(X), 10)), columns=names))
     with pytest.warns(DataWarning, match="not text: 'a'"):
         assert TextNB().fit(ratings, Y).feature_importances_.tolist() == [1] + [0] * 10
-    counts = ratings.assign(**(ratings[names] // 5))
-    with pytest.warns(DataWarning, match="counts of words, and left out 'note'"):
-        found = TextNB().fit(counts, Y).predict_proba(counts)
-    assert_allclose(found, TextNB().fit(counts[names], Y).predict_proba(counts[names]))
 
 
 def test_only_prose_among_the_metas_is_said_to_be_left_out():

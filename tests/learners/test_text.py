@@ -90,8 +90,9 @@ def test_a_corpus_is_counted_once_and_only_if_it_has_no_bag_of_words():
 
 
 def test_what_is_not_counts_is_named():
+    names = [variable.name for variable in weather().domain.attributes]
     with pytest.raises(ValueError, match="not categories or dates as in 'outlook'"):
-        TextNaiveBayesLearner()(weather())
+        TextNaiveBayesLearner(types=dict.fromkeys(names, "category"))(weather())
     data = bag(TEXTS, LABELS).to_dense().copy()
     with data.unlocked():
         data.X[0, 1] = -1

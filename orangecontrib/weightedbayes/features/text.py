@@ -10,30 +10,33 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from ..common.coding import ones_at
 from .base import BLANK, Feature
 from .cells import MISSING, Cells, name_of
 from .numeric import Word
 from .profiles import Profile
-from .tokens import RULE, UNSPACED, words_of
+from .tokens import RULE, folded, words_of
 
-#: A word of one row says nothing of others, and may be that person's name.
-FEWEST_ROWS = 2
+#: A word of one text says nothing of others, and may be its writer's name.
+FEWEST_TEXTS = 2
+#: A short answer that many rows give, such as "very good", is no one's own message.
+ANSWER_WORDS, ANSWER_ROWS = 3, 5
 PROSE_WORDS = 6
 
 
 def text_columns(
     features: Sequence[Feature], profiles: Mapping[str, Profile], types: Mapping[str, str]
 ) -> list[str]:
-    """Name the columns of sentences, or the only column if it holds words."""
+    """Name the columns of words, or the only column if it holds neither numbers nor dates."""
     names = [f.name for f in features if f.categories is not None and f.name not in types]
     return [name for name in names if len(features) == 1 or is_free_text(profiles[name])]
 
 
 def is_free_text(profile: Profile) -> bool:
-    """Tell sentences from categories, codes and addresses: most cells have a space in them."""
+    """Tell words from codes and addresses, which have a digit or an @, and no space."""
     cells = [cell for cell in map(name_of, profile.cells) if cell not in MISSING]
-    spaced = sum(bool(re.search(rf"\w\W*\s+\W*\w|[{UNSPACED}]{{5}}", cell)) for cell in cells)
-    return 2 * spaced >= len(cells) > 0
+    n_codes = sum(bool(re.fullmatch(r"(?=.*[\d@])[!-~]+", cell)) for cell in cells)
+    return 2 * n_codes <= len(cells) > 0
 
 
 def is_prose(profile: Profile) -> bool:
@@ -43,18 +46,33 @@ def is_prose(profile: Profile) -> bool:
 
 
 def learn_words(
-    column: pd.Series, name: str, rows: np.ndarray, taken: Collection[str] = ()
+    column: pd.Series, name: str, usable: np.ndarray, taken: Collection[str] = ()
 ) -> tuple[list[Feature], sp.csr_array]:
-    """Return a column's vocabulary, sorted, and its counts. Each cell stands for so many `rows`.
+    """Return the sorted vocabulary of a column's `usable` rows, and its counts in every row.
 
     A word is dropped if its name is `taken`, as by a survey's column "Q1: other" beside "Q1".
     """
     numbers, counts = all_words(column, RULE)
-    having = np.bincount(counts.indices, np.repeat(rows, np.diff(counts.indptr)), len(numbers))
-    kept = sorted(word for word, i in numbers.items() if having[i] >= FEWEST_ROWS)
+    is_shared = _are_shared(counts[np.flatnonzero(usable)], column[usable])
+    kept = sorted(word for word, i in numbers.items() if is_shared[i])
     kept = [word for word in kept if word != BLANK and f"{name}: {word}" not in taken]
     features: list[Feature] = [Word(f"{name}: {word}", source=name, rule=RULE) for word in kept]
     return features, counts[:, np.array([numbers[word] for word in kept], dtype=np.intp)]
+
+
+def _are_shared(counts: sp.csr_array, column: pd.Series) -> np.ndarray:
+    """Tell which words are in several distinct texts, or in a short answer that many rows give.
+
+    Texts that differ only in letter case, spacing or punctuation are copies of one.
+    """
+    cells = Cells.of(column)
+    keys = [re.sub(r"[\W_]+", "", folded(name_of(cell))) for cell in cells.distinct]
+    text_of_row = pd.factorize(np.array([*keys, ""], dtype=object))[0][cells.places]
+    rows_of_texts = ones_at(text_of_row[:, None], len(keys) + 1).T
+    n_texts = ((rows_of_texts @ counts) > 0).sum(axis=0)
+    is_short = counts.sum(axis=1) <= ANSWER_WORDS
+    n_answers = is_short.astype(float) @ (counts > 0)
+    return (n_texts >= FEWEST_TEXTS) | (n_answers >= ANSWER_ROWS)
 
 
 def all_words(column: pd.Series, rule: str) -> tuple[dict[str, int], sp.csr_array]:

@@ -9,18 +9,19 @@ import scipy.sparse as sp
 from ...common.blocks import Progress, cut_into_blocks, no_progress, stage
 from ...common.coding import Coding
 from ...common.matrices import Matrix, as_matrix
+from ...features import BLANK
+from ...features.text import are_blank
 from ...model.card import Card
 from ...model.terms import Term
 from ..information import ratio
 from ..row_keys import row_keys
 from ..sample import Sample
 from ..text import fit_words
-from ..text.beside import Blend, HeldOut, blend_of
-from ..text.documents import STRENGTHS
+from ..text.blending import Blend, HeldOutRows, blend_with_table
+from ..text.documents import PRESENT, STRENGTHS
 from .dataset import Dataset
 from .score_bands import with_held_out_bands
-from .text import Text
-from .words import blanks_in, column_sizes, mean_size, text_columns, wordless, words_in
+from .text import Text, column_sizes, mean_size, text_columns, wordless, words_in
 
 #: A fifth of many rows is held out, and a third of fewer.
 N_FOLDS, FEW_FOLDS, MANY_ROWS = 5, 3, 7500
@@ -37,7 +38,6 @@ def beside_text(
     table: Dataset,
     given: Dataset,
     counts: np.ndarray | None,
-    row_weights: str,
     progress: Progress,
 ) -> Card:
     """Add the words of the `given` data to the `card` of its other columns, which `table` has.
@@ -45,17 +45,17 @@ def beside_text(
     `refit` makes such a card of fewer rows, and `counts` says how many rows each stands for.
     """
     counts = np.ones(len(table.labels)) if counts is None else counts
-    words = words_in(given, row_weights)._replace(weights=counts)
+    words = words_in(given)._replace(weights=counts)
     weights = dict.fromkeys(text_columns(given), 0.0)
     warnings = (*card.about.warnings, *wordless(given, words))
     card = replace(card, about=card.about._replace(text_weights=weights, warnings=warnings))
     if not words.features:
         return card
     text = Text(row_weights="counts")._fit_checked(words, stage(progress, 0, 0.3))
-    blanks = blanks_in(given, words)
+    blanks = _blanks_in(given, words)
     folds = list(_held_out(refit, table, words, np.asarray(blanks.X), stage(progress, 0.3, 1)))
-    held = HeldOut(*map(np.concatenate, zip(*folds, strict=True))) if folds else None
-    blend = blend_of(held, card.prior, len(blanks.features))
+    held = HeldOutRows(*map(np.concatenate, zip(*folds, strict=True))) if folds else None
+    blend = blend_with_table(held, card.prior, len(blanks.features))
     blended = _blended_words(text, blanks, blend)
     both = words._replace(X=sp.hstack([words.X, sp.csr_array(blanks.X)], format="csr"))
     card = _joined(card, blended, blend, weights | column_sizes(blended, both))
@@ -64,7 +64,16 @@ def beside_text(
     return with_held_out_bands(card, _like_new_rows(held, text, blend), held.weights)
 
 
-def _like_new_rows(held: HeldOut, text: Card, blend: Blend) -> np.ndarray:
+def _blanks_in(data: Dataset, words: Dataset) -> Dataset:
+    """Return whether each text of `data` that has given `words` is blank, as one word more."""
+    assert data.texts is not None
+    last = {str(word.source): word for word in words.features}
+    X = np.column_stack([are_blank(data.texts[name]) for name in last]).astype(float)
+    features = (w.replace(name=f"{name}: {BLANK}", cuts=(PRESENT,)) for name, w in last.items())
+    return words._replace(X=X, features=tuple(features))
+
+
+def _like_new_rows(held: HeldOutRows, text: Card, blend: Blend) -> np.ndarray:
     """Return the scores of the rows held out, as bold as the words of all rows make them."""
     known = np.isfinite(text.intercept)
     counts = np.concatenate([np.asarray(term.counts) for term in text.terms])
@@ -99,7 +108,7 @@ def _folds(table: Dataset, words: Dataset, counts: np.ndarray) -> Iterator[np.nd
 
 def _held_out(
     refit: TableFit, table: Dataset, words: Dataset, blanks: np.ndarray, progress: Progress
-) -> Iterator[HeldOut]:
+) -> Iterator[HeldOutRows]:
     counts = np.where(np.isnan(table.labels), 0, np.asarray(words.weights))
     X, n_held = as_matrix(words.X), 0.0
     for done, held in enumerate(_folds(table, words, counts)):
@@ -119,7 +128,7 @@ def _held_out(
         lengths = present.add_up(_strengths(fitted.counts.coding)[:, None])[:, 0]
         boldness = np.full(len(rows), _boldness(fitted.table, fitted.counts.table))
         y = table.labels[rows].astype(np.intp)
-        yield HeldOut(scores, lengths, blanks[rows], y, held[rows], boldness)
+        yield HeldOutRows(scores, lengths, blanks[rows], y, held[rows], boldness)
         if (n_held := n_held + held[rows].sum()) >= ENOUGH_HELD_OUT:
             return
 

@@ -23,7 +23,7 @@ from .declaring import keyword
 from .groups import grouped, with_groups
 from .own_bins import Binning, OwnBins
 from .score_bands import with_score_bands
-from .words import text_columns
+from .text import text_columns
 
 
 @dataclass(kw_only=True)
@@ -68,7 +68,7 @@ class TableRecipe(Recipe):
         if not texts:
             return card
         refit, rest = self._fit_screened, stage(progress, 0.4, 1)
-        return beside_text(card, refit, own.data, given, counts, self.row_weights, rest)
+        return beside_text(card, refit, own.data, given, counts, rest)
 
     def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Card:
         """Finish a fit, with a record of how its rows score."""

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import scipy.sparse as sp
 
 from ...common.blocks import Progress
 from ...common.matrices import Matrix, as_matrix
 from ...common.messages import listing
-from ...features import Feature
+from ...features import Feature, Numeric, Word
+from ...features.base import Text as TextFeature
+from ...features.text import learn_words, vocabularies
 from ...model.card import Card
 from ...model.terms import About
 from ..fitted import Fitted
@@ -19,12 +22,13 @@ from . import arguments, screening
 from .base import Recipe
 from .dataset import Dataset
 from .score_bands import with_held_out_bands
-from .words import as_word, column_sizes, text_columns, wordless, words_in
 
 NOT_NEGATIVE = "The text learner takes word counts or TF-IDF values, which are 0 or more."
 NO_WORDS = "The data has no words to count. Give it a column of text, or a Bag of Words."
-#: Beside a text, fewer numeric columns than this are no bag of words.
-FEWEST_COUNTS = 10
+NOT_TEXT = (
+    "Left out, as they are not text: {}. The refined and pairwise learners use such columns "
+    "beside one whose type is set to text."
+)
 MEANINGS = {
     "auto": "How far the word moves the documents' scores. Scaled so that the largest is 1.",
     "kl": "The paper's weight of 'present or absent'. Scaled so that the largest is 1.",
@@ -36,14 +40,6 @@ def negative_columns(X: Matrix, features: Sequence[Feature]) -> list[str]:
     """Name the columns that hold a value below 0."""
     found = np.nonzero(X < 0)[1] if isinstance(X, np.ndarray) else X.indices[X.data < 0]
     return [features[i].name for i in np.unique(found)]
-
-
-def holds_counts(X: Matrix, features: Sequence[Feature]) -> bool:
-    """Tell a bag of words, beside which a text is spare, from measurements: it is mostly zeros."""
-    if len(features) < FEWEST_COUNTS or any(feature.kind != "number" for feature in features):
-        return False
-    cells = X if isinstance(X, np.ndarray) else X.data
-    return not (cells < 0).any() and 2 * np.count_nonzero(cells > 0) <= X.shape[0] * X.shape[1]
 
 
 @dataclass(kw_only=True)
@@ -64,30 +60,16 @@ class Text(Recipe):
         texts = text_columns(data)
         if not texts:
             return super()._fit_checked(data, progress)
-        others = screening.without_ignored(data, lambda feature: feature.kind == "text")
-        if self._names_text() or not holds_counts(as_matrix(others.X), others.features):
-            return self._fit_texts(data, progress)
-        card = super()._fit_checked(others, progress)
-        note = (
-            f"Took the numeric columns for counts of words, and left out {listing(texts)}. "
-            "To count a column's own words, set its type to text."
-        )
-        return replace(card, about=card.about._replace(warnings=(note, *card.about.warnings)))
-
-    def _fit_texts(self, data: Dataset, progress: Progress) -> Card:
-        texts = text_columns(data)
-        names = tuple(feature.name for feature in data.features if feature.kind != "text")
-        words = words_in(data, self.row_weights)._replace(left_out=data.left_out + names)
+        names = tuple(feature.name for feature in data.features if feature.name not in texts)
+        words = words_in(data)._replace(left_out=data.left_out + names)
         card = super()._fit_checked(words, progress)
         sizes = column_sizes(card, words)
         weights = {
             name: sizes.get(name, 0) / (max(sizes.values(), default=0) or 1) for name in texts
         }
-        notes = [
-            f"Left out, as they are not text: {listing(names, 20)}. The refined and pairwise "
-            "learners use such columns beside one whose type is set to text."
-        ] * bool(names)
-        notes += wordless(data, words) + [text for text in card.about.warnings if text != NO_WORDS]
+        notes = wordless(data, words) + [text for text in card.about.warnings if text != NO_WORDS]
+        if names:
+            notes.insert(0, NOT_TEXT.format(listing(names, 20)))
         return replace(card, about=card.about._replace(text_weights=weights, warnings=tuple(notes)))
 
     def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Card:
@@ -100,11 +82,8 @@ class Text(Recipe):
         scores[:, sample.classes] = present
         return with_held_out_bands(card, scores, weights)
 
-    def _names_text(self) -> bool:
-        return "text" in (self.types or {}).values()
-
     def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
-        if others := [f.name for f in data.features if f.kind not in ("number", "word")]:
+        if others := [f.name for f in data.features if type(f) not in (Numeric, Word)]:
             raise ValueError(
                 "The text learner takes texts or word counts, not categories or dates as in "
                 f"{listing(others)}. Set a column's type to text if it holds words, or to number "
@@ -117,4 +96,52 @@ class Text(Recipe):
         return fit_words(sample, self.weighting, progress), about
 
     def _features(self, sample: Summary, data: Dataset) -> tuple[Feature, ...]:
-        return tuple(map(as_word, data.features))
+        return tuple(
+            f if isinstance(f, Word) else Word(f.name, source=f.source) for f in data.features
+        )
+
+
+def text_columns(data: Dataset) -> list[str]:
+    """Name the columns of free text."""
+    return [feature.name for feature in data.features if isinstance(feature, TextFeature)]
+
+
+def words_in(data: Dataset) -> Dataset:
+    """Return the same rows as counts of the words of their text columns."""
+    if data.texts is None:
+        raise ValueError(
+            f"The words of {listing(text_columns(data))} need their rows in memory. Fit on the "
+            "rows, or a sample of them, without Dask or streaming."
+        )
+    usable, taken = data.usable, {data.target, *(f.name for f in data.features)}
+    learnt = [learn_words(data.texts[name], name, usable, taken) for name in text_columns(data)]
+    features = tuple(feature for vocabulary, _ in learnt for feature in vocabulary)
+    X = as_matrix(sp.hstack([counts for _, counts in learnt], format="csr"))
+    return data._replace(X=X, features=features, texts=None)
+
+
+def wordless(data: Dataset, words: Dataset) -> list[str]:
+    """Warn of the text columns of `data` that have given none of the `words`."""
+    used = {feature.source for feature in words.features}
+    names = [name for name in text_columns(data) if name not in used]
+    if not names:
+        return []
+    return [f"No word of {listing(names)} is in two different texts, so the text adds nothing."]
+
+
+def mean_size(scores: np.ndarray, rows: np.ndarray, card: Card) -> float:
+    """Return how far scores (..., classes) are from their mean over the classes, on average."""
+    known = scores[..., np.isfinite(card.intercept)]
+    sizes = np.abs(known - known.mean(axis=-1, keepdims=True)).mean(axis=-1)
+    return float(np.sum(sizes * rows) / max(rows.sum(), 1e-300))
+
+
+def column_sizes(card: Card, words: Dataset) -> dict[str, float]:
+    """Return how far all the words of each text column move a training row from the average one."""
+    rows = ~np.isnan(words.labels) * (1.0 if words.weights is None else words.weights)
+    coding, sizes = card.scoring.coding, {}
+    present, table = coding.one_hot(as_matrix(words.X)), card.scoring.table[: coding.n_slots]
+    for (name, _), numbers in vocabularies(card.features).items():
+        scores = present.add_up(table * np.isin(coding.owner, list(numbers.values()))[:, None])
+        sizes[name] = mean_size(scores - np.average(scores, axis=0, weights=rows), rows, card)
+    return {name: size if size > 1e-12 else 0.0 for name, size in sizes.items()}

@@ -98,9 +98,7 @@ def _fit_scores(
             training, weighting, stage(progress, 1 - 0.5 ** (done + 1), 1 - 0.5 ** (done + 2))
         )
         scores = np.stack([held.words @ table for table in inner.tables], axis=-1) * units
-        # Repeats of a document are no new evidence of how well the tables predict.
-        weights = held.weights / documents.weights.mean()
-        tried.append(HeldOut(scores, held.words @ inner.shares * unit_length, held.y, weights))
+        tried.append(HeldOut(scores, held.words @ inner.shares * unit_length, held.y, held.weights))
     factors, offsets, held_out = np.ones(len(tables)), np.zeros(documents.n_classes), None
     if tried:
         every = HeldOut(*map(np.concatenate, zip(*tried, strict=True)))

@@ -57,8 +57,7 @@ def squared_hinge(documents: Documents, progress: Progress, n_passes: int = N_PA
     """
     n_rows, n_words = documents.words.shape
     dtype, classes = documents.words.dtype, np.arange(documents.n_classes)
-    shares = np.maximum(documents.weights / documents.weights.mean(), 1e-12)
-    ridges = (1 / (2 * COST * shares[:, None])).astype(dtype)
+    ridges = (1 / (2 * COST * documents.weights[:, None].clip(1e-12, 1e12))).astype(dtype)
     batches = _batches(documents)
     narrowed = [_narrow(documents.words[batch]) for batch in batches]
     duals = np.zeros((n_rows, len(classes)), dtype)
