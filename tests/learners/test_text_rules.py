@@ -41,3 +41,11 @@ def test_one_word_comments_are_found(beside):
 def test_addresses_are_no_text():
     frame = X.assign(mail=[f"user{i}.kowalski@example.org" for i in range(len(X))])
     assert list(TextNB().fit(frame, Y).scorecard_.about.text_weights) == ["note"]
+
+
+def test_the_unit_of_survey_weights_changes_nothing():
+    weights = np.random.default_rng(0).uniform(0.5, 2, len(Y))
+    small, large = (
+        TextNB(row_weights="relative").fit(X["note"], Y, weights * unit) for unit in (1, 1e90)
+    )
+    np.testing.assert_allclose(small.predict_proba(X["note"]), large.predict_proba(X["note"]), 1e-5)
