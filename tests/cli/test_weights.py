@@ -29,7 +29,7 @@ def test_the_default_is_heart_disease_as_a_script_gives_it(run):
     data, done = Table("heart_disease"), run("weights")
     assert (done.status, done.err) == (0, "")
     for name, weight in WeightedNaiveBayesLearner()(data).attribute_weights.items():
-        assert done.row(name)[0] == f"{weight:.3f}"
+        assert done.row(name)[1] == f"{weight:.3f}"
     learners = {
         "Plain": WeightedNaiveBayesLearner("uniform"),
         "Selective": SelectiveNaiveBayesLearner(),
@@ -48,9 +48,12 @@ def test_bars_are_sorted_gain_ratios_for_the_chosen_target(run):
     data = titanic.transform(Domain(["status", "survived"], "sex", source=titanic.domain))
     status, survived = GainRatio()(data)
     done = run("weights", "titanic", "--target", "SEX", "--ignore", "age")
-    assert done.row("survived") == ["1.000", "█" * 30]
-    assert done.row("status")[0] == f"{status / survived:.3f}"
-    assert done.row("status")[1].count("█") == int(30 * status / survived)
+    about = WeightedNaiveBayesLearner()(data).scorecard.about
+    share = (status / survived) ** about.power
+    assert done.row("survived") == [f"{survived:.3f}", f"{about.factor:.3f}", "█" * 30]
+    assert done.row("status")[:2] == [f"{status:.3f}", f"{about.factor * share:.3f}"]
+    assert done.row("status")[2].count("█") == pytest.approx(30 * share, abs=1)
+    assert f"x (gain ratio / largest gain ratio)^{about.power:g}" in done.out
     assert done.out.index("survived") < done.out.index("status") and not done.rows("age")
 
 
@@ -66,7 +69,8 @@ def test_bars_are_sorted_gain_ratios_for_the_chosen_target(run):
 def test_another_learner(run, two_folds, options, title, learner):
     data, done = Table("iris"), run("weights", "iris", *options.split())
     for name, weight in learner(data).attribute_weights.items():
-        assert done.row(name)[0] == f"{weight:.3f}"
+        numbers = [cell for cell in done.row(name) if cell[0].isdigit()]
+        assert numbers[-1] == f"{weight:.3f}"
     results = CrossValidation(k=2)(data, [learner])
     assert done.row(title) == [f"{CA(results)[0]:.1%}"]
     matrix = np.loadtxt(done.out.splitlines()[-3:], usecols=(1, 2, 3))

@@ -49,7 +49,8 @@ def weights(workflow, title, prefix=""):
     return {name: weight for name, weight in found.items() if name.startswith(prefix)}
 
 
-def choose_scheme(workflow, label):
+def choose_scheme(workflow, label, scaling="Automatic"):
+    simulate.combobox_activate_item(workflow[WEIGHTED].controls.scaling, scaling)
     simulate.combobox_activate_item(workflow[WEIGHTED].controls.weighting, label)
     workflow.settle()
 
@@ -117,7 +118,11 @@ def test_log_loss_tells_apart_learners_of_similar_accuracy(example):
     spread = max(accuracy.values()) - min(accuracy.values())
     assert spread < 0.04 and loss[REFINED] < loss[WEIGHTED] < loss[PLAIN] - 0.04
     table = [measure[name] for name in LEARNERS for measure in (accuracy, loss)]
-    check(6, table, f"are {round(303 * spread)} patients apart")
+    choose_scheme(workflow, "Equal weights (plain naive Bayes)", "Fitted")
+    control = [scores(workflow, measure)[WEIGHTED] for measure in (CA, LogLoss)]
+    assert control[1] < loss[WEIGHTED], "the answer says that the control does better"
+    choose_scheme(workflow, "Kullback-Leibler")
+    check(6, table + control, f"are {round(303 * spread)} patients apart")
     unused = [name for name, weight in weights(workflow, WEIGHTED).items() if not weight]
     check(7, [], f"They are {' and '.join(unused)}.")
     steps = workflow[SELECTIVE].model.search_trace.steps
@@ -139,7 +144,7 @@ def test_log_loss_tells_apart_learners_of_similar_accuracy(example):
 
 def test_kl_handles_noise_and_only_the_selective_and_refined_learners_handle_copies(example):
     workflow = example(3)
-    clean, clean_factor = scores(workflow, CA), workflow[WEIGHTED].model.scorecard.about.factor
+    clean, before = scores(workflow, CA), workflow[WEIGHTED].model.scorecard.about
     workflow["File"].select_file(1)
     noise = scores(workflow, CA)
     assert noise[WEIGHTED] > clean[WEIGHTED] - 0.02 and noise[PLAIN] < clean[PLAIN] - 0.05
@@ -162,14 +167,13 @@ def test_kl_handles_noise_and_only_the_selective_and_refined_learners_handle_cop
     assert len(looks[WEIGHTED]) == 41 and not any(looks[SELECTIVE])
     check(12, [each, together, others, sum(looks[REFINED])])
 
-    factor, loss = workflow[WEIGHTED].model.scorecard.about.factor, scores(workflow, LogLoss)
+    about, loss = workflow[WEIGHTED].model.scorecard.about, scores(workflow, LogLoss)
     simulate.combobox_activate_item(workflow[WEIGHTED].controls.scaling, "Largest is 1")
     losses = loss[WEIGHTED], scores(workflow, LogLoss)[WEIGHTED]
     accuracies = copies[WEIGHTED], scores(workflow, CA)[WEIGHTED]
-    assert factor < clean_factor / 2 and losses[0] < losses[1] - 0.1
+    assert about.factor < before.factor / 2 and losses[0] < losses[1] - 0.1
     assert accuracies[0] == accuracies[1]
-    check(13, [factor, clean_factor, *losses, accuracies[0]])
-    simulate.combobox_activate_item(workflow[WEIGHTED].controls.scaling, "Automatic")
+    check(13, [about.factor, about.power, before.factor, before.power, *losses, accuracies[0]])
 
     choose_scheme(workflow, "Likelihood")
     assert sum(weights(workflow, WEIGHTED, "looks").values()) < 1.5
@@ -195,7 +199,7 @@ def test_a_cell_of_the_confusion_matrix_leads_to_the_evidence(example):
     assert probability == pytest.approx(probs(model, missed)[0, 0])
     check(17, [pushes.sum(), probability])
 
-    choose_scheme(workflow, "Uniform")
+    choose_scheme(workflow, "Equal weights (plain naive Bayes)")
     assert widget.data[widget.row_index] == missed[0]
     check(18, [widget.evidence.table().get_column("Probability")[-1]])
     uncut = [f.name for f in workflow[WEIGHTED].model.scorecard.features if f.cuts == ()]

@@ -1,10 +1,13 @@
 """`scaling="fitted"` against refits without each row, and chance against real shuffles."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse as sp
 from numpy.testing import assert_allclose
+from Orange.data import Table
 from scipy.special import log_softmax
 from sklearn.metrics import log_loss, mutual_info_score
 
@@ -16,6 +19,7 @@ from orangecontrib.weightedbayes.fit.chance import chance, chance_weights
 from orangecontrib.weightedbayes.fit.counts import count
 from orangecontrib.weightedbayes.fit.information import measure
 from orangecontrib.weightedbayes.fit.sample import Sample
+from tests.shared_data import SHARED, needs_shared
 from tests.tables import noisy_copies, probs, table_of, weather, weights_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -32,23 +36,82 @@ def factor_of(X, y, weights=None):
     return WeightedNB(row_weights="counts").fit(X, y, weights).scorecard_.about.factor
 
 
-def test_the_factor_is_the_best_for_rows_left_out_of_their_counts():
-    X, y = echoes(60)
-    data = table_of(X, y, 3)
-    model, ratios = (WeightedNaiveBayesLearner(scaling=s)(data) for s in ("auto", "max"))
-    evidence = np.zeros((60, 2))
-    for row, c in np.ndindex(60, 2):
+def best_on_a_grid(X, y, n_values, ratios, powers):
+    """Count again without each row, and try every factor with each of the powers."""
+    rows, classes = np.arange(len(y)), np.unique(y)
+    logs = np.zeros((len(y), len(classes), X.shape[1]))
+    for row, c in np.ndindex(logs.shape[:2]):
         others = np.delete(X, row, axis=0)[np.delete(y, row) == c]
-        given = ((others == X[row]).sum(axis=0) + 1) / (len(others) + 3)
-        evidence[row, c] = weights_of(ratios) @ np.log(given)
-    prior, factors = np.log(np.bincount(y) + 1), np.arange(1, 1001) / 1000
-    losses = [-log_softmax(prior + s * evidence, axis=1)[np.arange(60), y].sum() for s in factors]
-    best = factors[np.argmin(losses + np.log(factors) ** 2 / 2)]
-    about = model.scorecard.about
-    assert (about.scaling, about.factor) == ("fitted", pytest.approx(best, abs=0.001))
-    assert best < 0.7
-    assert_allclose(weights_of(model), about.factor * weights_of(ratios))
-    assert ratios.scorecard.about.factor is None
+        logs[row, c] = np.log(((others == X[row]).sum(axis=0) + 1) / (len(others) + n_values))
+    factors, prior = np.arange(5, 201) / 200, np.log(np.bincount(y) + 1)
+    losses = np.zeros((len(powers), len(factors)))
+    for i, power in enumerate(powers):
+        scores = prior + factors[:, None, None] * (logs @ ratios**power)
+        losses[i] = -log_softmax(scores, axis=2)[:, rows, y].sum(axis=1)
+        losses[i] += (np.log(factors) ** 2 + np.log(power) ** 2) / 2
+    i, j = np.unravel_index(losses.argmin(), losses.shape)
+    return factors[j], powers[i]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_factor_and_power_are_the_best_for_rows_left_out_of_their_counts(seed):
+    random, n_classes = np.random.RandomState(seed), 2 + seed % 2
+    X = random.randint(3, size=(120, 4))
+    hidden = X @ [3, 1, 1, 1] + random.randn(120) * (0.3 + seed // 2)
+    y = np.digitize(hidden, np.quantile(hidden, np.arange(1, n_classes) / n_classes))
+    X = np.column_stack([X, noisy_copies(X[:, seed % 3], seed, 3, 0.8, random)])
+    model, largest = (
+        WeightedNaiveBayesLearner(scaling=s)(table_of(X, y, 3)) for s in ("auto", "max")
+    )
+    about, ratios = model.scorecard.about, weights_of(largest)
+    factor, power = best_on_a_grid(X, y, 3, ratios, np.arange(20, 201) / 200)
+    assert (about.factor, about.power) == pytest.approx((factor, power), abs=0.008)
+    assert_allclose(weights_of(model), about.factor * ratios**about.power)
+    assert about.largest == pytest.approx(model.weights_frame()["Gain ratio"].max())
+    assert (largest.scorecard.about.factor, largest.scorecard.about.power) == (None, None)
+
+
+@pytest.mark.parametrize("own", [False, True])
+def test_equal_weights_and_the_users_own_get_only_a_factor(own):
+    X, y = echoes(60)
+    data, ratios = table_of(X, y, 3), np.linspace(0.1, 1, 12) if own else np.ones(12)
+    given = {v.name: 3 * w for v, w in zip(data.domain.attributes, ratios, strict=True)}
+    model = WeightedNaiveBayesLearner(given if own else "uniform", "fitted")(data)
+    about, (factor, _) = model.scorecard.about, best_on_a_grid(X, y, 3, ratios, [1.0])
+    assert about.power is None and about.factor == pytest.approx(factor, abs=0.005) and factor < 0.7
+    assert_allclose(weights_of(model), about.factor * ratios)
+
+
+def predictions(name, weighting):
+    frame = pd.read_csv(Path(__file__).parent / "inputs" / name)
+    X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
+    return WeightedNB(weighting).fit(X, y).predict(X), y
+
+
+def test_a_rare_class_is_found_as_by_plain_naive_bayes():
+    (ours, y), (plain, _) = (predictions("rare-class.csv", name) for name in ("kl", "uniform"))
+    rare = y == y.value_counts().idxmin()
+    assert (ours == y)[rare].sum() >= 0.95 * (plain == y)[rare].sum() > 100
+    assert (ours == y).mean() > 0.935
+
+
+def test_one_decisive_column_does_not_silence_the_others():
+    predicted, y = predictions("one-decisive-column.csv", "kl")
+    assert (predicted == y).mean() > 0.957 - 0.02
+
+
+@needs_shared
+def test_nursery():
+    data = Table(str(SHARED / "tables" / "nursery.arff.gz"))
+    train, test = data[::2], data[1::2]
+    assert np.mean(WeightedNaiveBayesLearner()(train)(test) == test.Y) >= 0.88
+
+
+def test_the_summary_has_the_gain_ratio_and_the_step_to_the_weight():
+    card = WeightedNaiveBayesLearner()(weather()).scorecard
+    about, text = card.about, card.summary()
+    assert f"windy: weight {card.terms[3].weight:.3f}, gain ratio 0.049" in text
+    assert f"Weight = {about.factor:g} x (gain ratio / largest gain ratio)^{about.power:g}" in text
 
 
 def test_classes_of_one_row_do_not_pull_the_factor_down():
@@ -118,4 +181,5 @@ def test_chance_is_exact_on_four_rows_and_on_the_scale_of_the_weights():
     # Two of the six arrangements tell the class, and the others say nothing.
     assert chance(counts).average[0] == pytest.approx(mutual_info_score(y, y) / np.log(2) / 3)
     assert chance_weights(counts, "kl", np.array([0.6]))[0] == pytest.approx(0.2)
+    assert chance_weights(counts, "kl", np.array([0.6]), 0.5)[0] == pytest.approx(0.6 / 3**0.5)
     assert np.isnan(chance_weights(counts, "tree", np.ones(1))).all()

@@ -107,7 +107,12 @@ def test_the_estimators_of_0_3_0_predict_as_they_did_and_one_goes_on():
     for name, estimator in estimators.items():
         np.testing.assert_allclose(estimator.predict_proba(X[::50]), then[name], atol=1e-12)
     whole = estimators["partial_fit"].partial_fit(X[200:], y[200:])
-    np.testing.assert_allclose(whole.predict_proba(X[::50]), then["WeightedNB"], atol=1e-6)
+    # It has the counts of all rows. The scaling of the weights is fitted anew.
+    for term, old in zip(
+        whole.scorecard_.terms, estimators["WeightedNB"].scorecard_.terms, strict=True
+    ):
+        np.testing.assert_allclose(term.scores * old.weight, old.scores * term.weight, atol=1e-6)
+        np.testing.assert_array_equal(term.counts, old.counts)
 
 
 def test_a_file_holds_the_categories_names_but_no_table():

@@ -42,7 +42,7 @@ def test_copies_go_unnoticed(weighting):
 def test_only_the_split_holds_many_values_against_an_attribute():
     rows = np.arange(40)
     data = table_of(np.c_[rows % 2, rows % 8], rows % 2, [2, 8])
-    assert_allclose(weigh("kl", data), [1, 1 / 3])
+    assert_allclose(weigh("kl", data, scaling="max"), [1, 1 / 3])
     assert_allclose(weigh("kl-unsplit", data), [1, 1])
 
 
@@ -145,8 +145,10 @@ def test_a_scorers_negative_scores_are_0():
     data = mixed(seed=1, missing=0)
     scores = score.ReliefF(random_state=0)(data)
     assert scores.min() < 0
-    weights = weigh(score.ReliefF(random_state=0), data, discretization="equal-width")
-    assert_allclose(weights / weights.max(), np.maximum(scores, 0) / scores.max())
+    weights = weigh(
+        score.ReliefF(random_state=0), data, scaling="max", discretization="equal-width"
+    )
+    assert_allclose(weights, np.maximum(scores, 0) / scores.max())
 
 
 @pytest.mark.parametrize(

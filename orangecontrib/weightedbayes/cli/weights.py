@@ -10,6 +10,9 @@ from Orange.evaluation import Results
 
 from ..common.messages import counted
 from ..features import BLANK
+from ..learners.figures import PAPER_COLUMNS
+from ..learners.model import ScorecardModel
+from ..report.scaling import measure_name, scaling_step
 from . import arguments, contenders, learning, loading, orange_files, plots, terminal
 from .evaluation import MEASURES, cross_validate, fold_warning
 from .orange_files import Loaded
@@ -82,8 +85,7 @@ def run(options: Namespace) -> int:
     accuracies.insert(0, ["Always the commonest class", f"{accuracy.text(commonest)}%"])
 
     print(terminal.printable(f"{stem(file)}: {_summary(loaded)}"))
-    scale = "; the largest is 1" * (max(weights.values()) == 1)
-    _section(f"Attribute weights ({meaning}{scale})", _bars(weights))
+    _section(f"Attribute weights ({meaning})", _weights(model, weights))
     if words := [
         (term.weight, term.name)
         for feature, term in zip(card.features, card.terms, strict=False)
@@ -122,8 +124,19 @@ def _summary(loaded: Loaded) -> str:
     )
 
 
-def _bars(weights: dict[str, float]) -> list[str]:
-    labels = terminal.table([[name, f"{weight:.3f}"] for name, weight in weights.items()])
+def _weights(model: ScorecardModel, weights: dict[str, float]) -> list[str]:
+    """Draw the weights; where they are scaled from the paper's values, beside those."""
+    name, step = measure_name(model.scorecard), scaling_step(model.scorecard)
+    if name is None:
+        return [*_bars(weights), step] if step else _bars(weights)
+    values = model.weights_frame()[PAPER_COLUMNS[name]].fillna(0)
+    rows = [[key, f"{values[key]:.3f}", f"{weight:.3f}"] for key, weight in weights.items()]
+    heads, *labels = terminal.table([["", name, "weight"], *rows])
+    return [heads, *_bars(weights, labels), step]
+
+
+def _bars(weights: dict[str, float], labels: list[str] | None = None) -> list[str]:
+    labels = labels or terminal.table([[name, f"{w:.3f}"] for name, w in weights.items()])
     largest = max(weights.values(), default=0) or 1
     bars = (terminal.bar(weight / largest, BAR_LENGTH) for weight in weights.values())
     return [f"{label}  {bar}".rstrip() for label, bar in zip(labels, bars, strict=True)]

@@ -37,7 +37,9 @@ def chance(counts: Counts) -> Chance:
     return Chance(average, ratio(average, measure(counts).split))
 
 
-def chance_weights(counts: Counts, scheme: str | None, weights: np.ndarray) -> np.ndarray:
+def chance_weights(
+    counts: Counts, scheme: str | None, weights: np.ndarray, power: float = 1
+) -> np.ndarray:
     """Return the weight that each attribute's shuffled column would get, on the scale of `weights`.
 
     Only the two KL schemes have a formula for it. With any other, all are NaN.
@@ -47,7 +49,9 @@ def chance_weights(counts: Counts, scheme: str | None, weights: np.ndarray) -> n
         return np.full(len(weights), np.nan)
     real, shuffled = getattr(measure(counts), figure), getattr(chance(counts), figure)
     top = int(np.argmax(weights))
-    return shuffled * (weights[top] / real[top] if weights[top] > 0 and real[top] > 0 else 1.0)
+    if weights[top] > 0 and real[top] > 0:
+        return weights[top] * (shuffled.clip(0) / real[top]) ** power
+    return shuffled
 
 
 def empty_codes(counts: Counts, features: Sequence[Feature]) -> np.ndarray:

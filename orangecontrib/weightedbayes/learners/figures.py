@@ -16,6 +16,8 @@ from .results import Breakdown, Information, make_table
 
 #: The weight that a column would get with its cells shuffled; NaN where no formula gives it.
 CHANCE = "Chance weight"
+#: The columns of `weights_table` that hold the paper's equations (7) and (6).
+PAPER_COLUMNS = {"gain ratio": "Gain ratio", "information gain": "Average KL"}
 
 
 class Figures:
@@ -59,13 +61,13 @@ class Figures:
 
     def weights_table(self, weights: Mapping[str, float], sources: np.ndarray) -> Table:
         """Return a row per weight; an attribute's has the figures of its heaviest column."""
-        measures = self._measures
+        measures, about = self._measures, self._card.about
         per_column = {
             "Average KL": measures.average,
             "Split information": measures.split,
             "Gain ratio": measures.gain_ratio,
             "Values": self._counts.coding.sizes,
-            CHANCE: chance_weights(self._counts, self._card.about.scheme, self._weights),
+            CHANCE: chance_weights(self._counts, about.scheme, self._weights, about.power or 1),
         }
         heaviest = {sources[i]: i for i in np.argsort(self._weights, kind="stable")}
         numbers = {"Weight": np.array(list(weights.values()))}

@@ -26,9 +26,10 @@ class WeightedNaiveBayesLearner(CountingLearner):
         "kl", "kl-unsplit", "uniform", "tree", "svm", "correlation" or "likelihood"; a weight for
         every attribute's name; or a scorer, whose negative scores are taken as 0.
     scaling : {"auto", "fitted", "max", "mean", "none"}
-        "max" makes the largest weight 1, and "mean" the average. "fitted" is "max" times the one
-        factor that gives the best probabilities. "auto" is "fitted" for the two KL schemes and for
-        scorers, and "none" otherwise.
+        "max" makes the largest weight 1, and "mean" the average. "fitted" raises those of "max" to
+        the power, and multiplies them by the factor, that give the best probabilities; a mapping
+        gets only the factor. "auto" is "fitted" for the two KL schemes and for scorers, and "none"
+        otherwise.
     alpha : float
         Added to every count; above 0.
     discretization : {"mdl", "equal-frequency", "equal-width"}
@@ -56,7 +57,7 @@ class WeightedNaiveBayesLearner(CountingLearner):
     --------
     >>> model = WeightedNaiveBayesLearner()(Table("titanic"))
     >>> {name: round(weight, 2) for name, weight in model.attribute_weights.items()}
-    {'status': 0.17, 'age': 0.12, 'sex': 1.0}
+    {'status': 0.65, 'age': 0.6, 'sex': 0.91}
     """
 
     name = "weighted naive bayes"

@@ -182,7 +182,8 @@ def _bands(state: dict) -> ScoreBands:
 
 
 def _about(state: dict) -> About:
-    kinds: dict[str, Any] = {"rows": int, "factor": float | int}
+    kinds: dict[str, Any] = {"rows": int}
+    kinds |= dict.fromkeys(["factor", "power", "largest"], float | int)
     kinds |= dict.fromkeys(["settings", "search", "text_weights", "score_bands"], dict)
     kinds |= dict.fromkeys(["deciles", "cross_validation"], dict)
     kinds |= dict.fromkeys(["warnings", "left_out"], list | tuple)

@@ -68,3 +68,5 @@ class About(NamedTuple):
     score_bands: ScoreBands | None = None
     deciles: Mapping[str, ScoreBands] | None = None  # of each number, without its codes
     cross_validation: Mapping[str, Any] | None = None  # the figures, and no rows
+    power: float | None = None  # "fitted" gives factor * (the scheme's value / largest) ** power
+    largest: float | None = None

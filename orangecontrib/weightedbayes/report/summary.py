@@ -18,6 +18,7 @@ from .effects import entry_labels, known_classes, rows_text
 from .merging import merged
 from .plain_text import padded, printable, shortened, width, wrapped
 from .points import points_text
+from .scaling import measure_name, scaling_step, unscaled
 from .vocabulary import EFFECT, is_counting, starts_at_prior, weight_text
 from .words import ONE_OCCURRENCE, strongest_words
 
@@ -121,7 +122,10 @@ def _table(
     scores = term.scores.reshape(-1, len(card.classes))
     counts = None if term.counts is None else term.counts.reshape(scores.shape)
     entries, left_out = _chosen(card, features, scores, counts)
-    after = f": weight {weight_text(term.weight)}{left_out}"
+    weight = weight_text(term.weight)
+    if (name := measure_name(card)) and (value := unscaled(card, term.weight)):
+        weight += f", {name} {weight_text(value)}"
+    after = f": weight {weight}{left_out}"
     yield Line("")
     yield Line(shortened(term.name, WIDTH - len(after)) + after)
     labels = [TIMES.join(pair) for pair in product(*map(entry_labels, features))]
@@ -248,7 +252,7 @@ def _notes(
     if about.weight_meaning:
         yield f"Weights: {about.weight_meaning}"
     if about.factor is not None:
-        yield f"The fitted factor is {weight_text(about.factor)}."
+        yield scaling_step(card)
     yield from _cautions(card)
 
 

@@ -20,8 +20,8 @@ SCALINGS = {
     "auto": Choice("Automatic", "Fitted for Kullback-Leibler and scorers. Others are not scaled."),
     "fitted": Choice(
         "Fitted",
-        "One factor for all weights, at most 1, that gives the best probabilities. "
-        "It takes back what related attributes count twice.",
+        "The power and the factor that give the best probabilities. The power evens the weights "
+        "out, and the factor takes back what related attributes count twice.",
     ),
     "max": Choice("Largest is 1", "No attribute counts more than in plain naive Bayes."),
     "mean": Choice("Average is 1", "The weights sum to the same as in plain naive Bayes."),
@@ -81,8 +81,8 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
             "scaling",
             "Scaling:",
             SCALINGS,
-            "Multiplies all weights by one number. Larger weights make the attributes count more "
-            "against the prior, and the probabilities more extreme.",
+            "Sizes the weights, and keeps their order. Larger weights make the attributes count "
+            "more against the prior, and the probabilities more extreme.",
         )
         super().add_main_layout()
 

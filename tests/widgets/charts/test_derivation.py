@@ -40,9 +40,9 @@ def test_outlook_by_hand(derived):
     assert [chart.given(row) for row in (1, 2)] == [["0.250", "0.500"], ["0.417", "0.125"]]
     assert chart.notes[:4] == [
         "P(a | c) = (N(a, c) + α) / (N(c) + α × 3 values), where N counts rows and α = 1",
-        "Average KL = Σ P(a) × KL = 0.2467 bits",
+        "Average KL, or information gain = Σ P(a) × KL = 0.2467 bits",
         "Split information = −Σ P(a) × log₂ P(a) = 1.5774 bits",
-        "Gain ratio = 0.2467 / 1.5774 = 0.1564",
+        "Gain ratio, the paper's equation (7) = 0.2467 / 1.5774 = 0.1564",
     ]
 
 
@@ -58,7 +58,7 @@ def test_class_shares_stand_beside_the_prior(weights_widget):
         ("kl", "max", "Weight = 0.1518 / 0.1564 (the largest gain ratio) = 0.9706"),
         ("kl", "mean", "Weight = 0.1518 / 0.0940 (the mean gain ratio) = 1.6158"),
         ("kl", "none", "Weight = gain ratio = 0.1518"),
-        ("kl-unsplit", "max", "Weight = 0.1518 / 0.2467 (the largest average KL) = 0.6153"),
+        ("kl-unsplit", "max", "Weight = 0.1518 / 0.2467 (the largest information gain) = 0.6153"),
     ],
 )
 def test_the_last_step_follows_the_scaling(derived, weighting, scaling, conclusion):
@@ -105,7 +105,7 @@ def test_attributes_with_nothing_to_derive(derived):
     data = table_of([[0, 5], [1, 5], [0, 5], [1, 5]], [0, 1, 0, 1], [2, None])
     model = WeightedNaiveBayesLearner()(data)
     assert derived("a1", model).conclusion == "Weight = 0.0000"
-    assert derived("a1", model).notes[1].startswith("Binning found no cut")
+    assert derived("a1", model).notes[1].startswith("It was discretized to one interval")
     assert derived("a0", WeightedNaiveBayesLearner()(data[::2])).notes[1].startswith("It does not")
     removed = WeightedNaiveBayesLearner(preprocessors=[RemoveConstant()])(data)
     assert "a preprocessor removed it" in derived("a1", removed).notes[0]

@@ -38,7 +38,7 @@ def test_small_weights_fill_the_axis_and_end_with_the_factor(weights_widget, cop
     texts = drawn_texts(widget)
     assert factor < 0.15 and "plain naive Bayes has 1 →" in texts and "1" not in texts
     chart = widget.derivation_view.chart
-    assert chart.conclusion == f"Weight = 1.0000 × {factor:.4f} (the factor) = {factor:.4f}"
+    assert chart.conclusion == f"Weight = {factor:g} (the factor) × 1.0000 = {factor:.4f}"
     assert "repeat each other" in chart.notes[-1]
 
 

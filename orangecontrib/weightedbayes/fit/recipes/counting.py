@@ -18,8 +18,8 @@ from ..likelihoods import Likelihoods
 from ..sample import Sample
 from ..selection import select
 from ..summary import Summary
-from ..weighting import SCALINGS, SCHEMES, scale
-from ..weighting.factor import fit_factor
+from ..weighting import SCALINGS, SCHEMES
+from ..weighting.scaling import best_scaling, left_out_blocks, scale
 from . import arguments, cautions
 from .dataset import Dataset
 from .own_bins import Binning
@@ -28,7 +28,7 @@ from .table import TableRecipe
 SCALED = {
     "max": " Scaled so that the largest is 1.",
     "mean": " Scaled so that the average is 1.",
-    "fitted": " Scaled by the one factor that gives the best probabilities.",
+    "fitted": " Scaled to give the best probabilities.",
 }
 
 
@@ -117,7 +117,7 @@ class Weighted(Counting):
         self, sample: Sample, likelihoods: Likelihoods, data: Dataset, progress: Progress
     ) -> tuple[Fitted, About]:
         """Weigh the counted attributes. Only some schemes read the sample."""
-        counts, scaling, factor = likelihoods.counts, self.chosen_scaling, None
+        counts, scaling = likelihoods.counts, self.chosen_scaling
         informative = counts.informative
         if self.weighting != "uniform" and not isinstance(self.weighting, Mapping):
             informative = informative & ~empty_codes(counts, data.features)
@@ -135,16 +135,21 @@ class Weighted(Counting):
             names = [feature.source or feature.name for feature in data.features]
             unused = set(data.left_out).difference(names)
             weights = by_name({k: w for k, w in self.weighting.items() if k not in unused}, names)
-        weights = scale(np.where(informative, weights, 0.0), scaling)
-        if scaling == "fitted":
-            factor = fit_factor(sample.drawn(counts.hashes), likelihoods, weights)
-            weights = weights * factor
+        values = np.where(informative, weights, 0.0)
+        weights = scale(values, scaling)
         about = About(
             weight_meaning=meaning + SCALED.get(scaling, ""),
             scheme=self.weighting if isinstance(self.weighting, str) else None,
             scaling=scaling,
-            factor=factor,
         )
+        if scaling == "fitted":
+            # Weights that the user chose keep their proportions.
+            with_power = not isinstance(self.weighting, Mapping)
+            blocks = left_out_blocks(sample.drawn(counts.hashes), likelihoods)
+            factor, power = best_scaling(blocks, likelihoods.log_prior, weights, with_power)
+            weights = factor * weights ** (power or 1)
+            largest = float(f"{values.max(initial=0):.10g}")  # the same in any order of rows
+            about = about._replace(factor=factor, power=power, largest=largest)
         return weighted(likelihoods, weights), about
 
 

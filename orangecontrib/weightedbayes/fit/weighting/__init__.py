@@ -1,4 +1,4 @@
-"""The weighting schemes, and the scaling of their weights.
+"""The weighting schemes.
 
 A scheme is a function `(sample, likelihoods, progress)` that returns a weight of 0 or more for
 each attribute. It is called only if some attribute is informative; the others get 0 afterwards.
@@ -10,10 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.blocks import Progress
-from ..information import ratio
+from ..information import measure
 from ..likelihoods import Likelihoods
 from ..sample import Sample
-from . import correlation, kl, likelihood, svm, tree, uniform
+from . import correlation, likelihood, svm, tree
+from .scaling import SCALINGS
+
+__all__ = ["SCALINGS", "SCHEMES", "Scheme"]
 
 
 class Scheme(NamedTuple):
@@ -31,26 +34,27 @@ class Scheme(NamedTuple):
         return (self.weigh.__doc__ or self.label).splitlines()[0]
 
 
+def gain_ratio(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.ndarray:
+    """The paper's weight: the values' average KL divergence over the split information."""
+    return measure(likelihoods.counts).gain_ratio
+
+
+def information_gain(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.ndarray:
+    """The values' average KL divergence alone, which favours attributes with many values."""
+    return measure(likelihoods.counts).average
+
+
+def equal(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.ndarray:
+    """A weight of 1 for each attribute: plain naive Bayes."""
+    return np.ones(len(sample.n_values))
+
+
 SCHEMES = {
-    "kl": Scheme(kl.weigh, "Kullback-Leibler", "fitted", reads_rows=False),
-    "kl-unsplit": Scheme(
-        kl.weigh_unsplit, "Kullback-Leibler, no split", "fitted", reads_rows=False
-    ),
-    "uniform": Scheme(uniform.weigh, "Uniform", reads_rows=False),
+    "kl": Scheme(gain_ratio, "Kullback-Leibler", "fitted", reads_rows=False),
+    "kl-unsplit": Scheme(information_gain, "Information gain", "fitted", reads_rows=False),
+    "uniform": Scheme(equal, "Equal weights (plain naive Bayes)", reads_rows=False),
     "tree": Scheme(tree.weigh, "Tree depth"),
     "svm": Scheme(svm.weigh, "Linear SVM"),
     "correlation": Scheme(correlation.weigh, "Correlation"),
     "likelihood": Scheme(likelihood.weigh, "Likelihood"),
 }
-
-SCALINGS = ("auto", "fitted", "max", "mean", "none")
-
-
-def scale(weights: np.ndarray, scaling: str) -> np.ndarray:
-    """Make the average weight 1 ("mean") or the largest 1, or change nothing ("none").
-
-    "fitted" starts as "max" does; `factor.fit_factor` gives the rest.
-    """
-    if scaling == "none" or not len(weights):
-        return weights
-    return ratio(weights, weights.mean() if scaling == "mean" else weights.max())

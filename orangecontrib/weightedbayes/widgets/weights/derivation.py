@@ -3,17 +3,18 @@
 from ...common.messages import counted
 from ...learners.model import ScorecardModel
 from ...learners.results import Breakdown, SearchTrace
+from ...model.card import Card
 from ...report.conditionals import conditionals, smoothing
+from ...report.scaling import MEASURES, unscaled
 from ..charts.chart import Chart
 from ..charts.unused import BY_CHANCE, OTHER_BINS, can_be_cut, why_unused
 from .class_table import ClassTable
 from .derivation_chart import DerivationChart
 
-DIVISORS = {"max": "the largest", "mean": "the mean", "fitted": "the largest"}
 FACTOR = (
-    "The factor, {}, is the same for all attributes: it is fitted from 0 to 1 to give the best "
-    "probabilities, and is small where attributes repeat each other or say little."
+    "The factor is fitted for all attributes at once. It is small where they repeat each other."
 )
+POWER = "The power is fitted with it. It evens the weights out, and keeps their order."
 
 
 def derivation(model: ScorecardModel, name: str, title: str, by_class: bool = False) -> Chart:
@@ -50,47 +51,51 @@ def _reasoning(model: ScorecardModel, column: Breakdown) -> tuple[list[str], str
     average, split, ratio = map(_number, (figures.average, figures.split, figures.gain_ratio))
     if not figures.split:
         uncut = model.scorecard.feature(column.name).cuts == ()
-        reason = "Binning found no cut" if uncut else "It does not vary in the training rows"
+        reason = (
+            "It was discretized to one interval"
+            if uncut
+            else "It does not vary in the training rows"
+        )
         advice = [OTHER_BINS] if uncut and can_be_cut(model.scorecard, column.name) else []
         return [f"{reason}, so it says nothing about the class.", *advice], f"Weight = {weight}"
     steps = [
-        f"Average KL = Σ P(a) × KL = {average} bits",
+        f"Average KL, or information gain = Σ P(a) × KL = {average} bits",
         f"Split information = −Σ P(a) × log₂ P(a) = {split} bits",
-        f"Gain ratio = {average} / {split} = {ratio}",
+        f"Gain ratio, the paper's equation (7) = {average} / {split} = {ratio}",
     ]
     if not column.weight and why_unused(model).get(column.name) == BY_CHANCE:
         reason = "It has very many values, and says no more than it would with its cells shuffled."
         return [*steps, reason], f"Weight = {weight}"
     if model.scheme == "kl":
-        return _scaled(model, steps, figures.gain_ratio, "gain ratio", column.weight)
+        return _scaled(model.scorecard, steps, figures.gain_ratio, column.weight)
     if model.scheme == "kl-unsplit":
-        return _scaled(model, steps[:1], figures.average, "average KL", column.weight)
+        return _scaled(model.scorecard, steps[:1], figures.average, column.weight)
     if model.search_trace is not None:
         meaning = _search_outcome(model.search_trace, column.name)
     steps = [
         f"For comparison: average KL {average} / split information {split} = gain ratio {ratio}",
         f"This model's weight is not computed from these figures. {meaning}",
     ]
-    if factor := model.scorecard.about.factor:
-        product = f"{_number(column.weight / factor)} × {_number(factor)} (the factor)"
-        return [*steps, FACTOR.format(_number(factor))], f"Weight = {product} = {weight}"
+    if value := unscaled(model.scorecard, column.weight):
+        return _scaled(model.scorecard, steps, value, column.weight)
     return steps, f"Weight = {weight}"
 
 
-def _scaled(
-    model: ScorecardModel, steps: list[str], measure: float, what: str, weight: float
-) -> tuple[list[str], str]:
-    """Go on from the measure to the weight."""
-    if not weight or model.scaling not in DIVISORS:
-        return steps, f"Weight = {what} = {_number(weight)}"
-    factor = model.scorecard.about.factor
-    share = weight / (factor or 1)
-    divisor = f"{_number(measure / share)} ({DIVISORS[model.scaling]} {what})"
-    quotient = f"{_number(measure)} / {divisor} = {_number(share)}"
-    if not factor:
-        return steps, f"Weight = {quotient}"
-    steps = [*steps, f"Relative weight = {quotient}", FACTOR.format(_number(factor))]
-    return steps, f"Weight = {_number(share)} × {_number(factor)} (the factor) = {_number(weight)}"
+def _scaled(card: Card, steps: list[str], value: float, weight: float) -> tuple[list[str], str]:
+    """Go on from the scheme's own value to the weight."""
+    about, name = card.about, MEASURES.get(card.about.scheme or "", "value")
+    if not weight or about.scaling == "none":
+        return steps, f"Weight = {name} = {_number(weight)}"
+    share = (weight / (about.factor or 1)) ** (1 / (about.power or 1))
+    divisor = "mean" if about.scaling == "mean" else "largest"
+    quotient = f"{_number(value)} / {_number(value / share)} (the {divisor} {name})"
+    if not about.factor:
+        return steps, f"Weight = {quotient} = {_number(weight)}"
+    steps, raised = [*steps, f"Relative weight = {quotient} = {_number(share)}", FACTOR], ""
+    if about.power:
+        steps, raised = [*steps, POWER], f" ^ {about.power:g} (the power)"
+    product = f"{about.factor:g} (the factor) × {_number(share)}{raised}"
+    return steps, f"Weight = {product} = {_number(weight)}"
 
 
 def _search_outcome(trace: SearchTrace, name: str) -> str:

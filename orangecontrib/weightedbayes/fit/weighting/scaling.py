@@ -1,0 +1,153 @@
+"""From a scheme's values g to the weights. `scaling="fitted"` gives w = s (g / max g)^p.
+
+Related attributes count many times over in naive Bayes, which makes it too sure. The factor s takes
+that back. Gain ratios often differ so much that one attribute silences the others, and the power p
+evens them out. Both minimise the log loss of rows that are each left out of their own counts.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ...common.blocks import cut_into_blocks
+from ...common.coding import OneHot
+from ...common.softmax import softmax
+from ..information import ratio
+from ..likelihoods import Likelihoods
+from ..sample import remainder
+from ..summary import Rows
+
+SCALINGS = ("auto", "fitted", "max", "mean", "none")
+#: The least ln s and ln p. With a smaller power, the weights would hardly show their order.
+LOWEST = np.log([1e-6, 0.1])
+#: More digits would be noise, and a sum by hand should be able to use both as they are shown.
+DIGITS = 3
+#: The weight that a row takes off its counts is rounded up to this, so that few tables serve all.
+STEP = 1 / 16
+#: Newton's steps in ln s and ln p. After the last, the error is about the square of its length.
+LAST_STEP, LONGEST_STEP, MOST_STEPS = 0.02, 1.5, 50
+
+
+class Block(NamedTuple):
+    """Rows by which a scaling is judged.
+
+    `evidence` takes several sets of weights, (sets, attributes). It returns the rows' weighted sums
+    for each class, less those for their own class, (sets, classes, rows).
+    """
+
+    evidence: Callable[[np.ndarray], np.ndarray]
+    row_weights: np.ndarray
+
+
+def scale(weights: np.ndarray, scaling: str) -> np.ndarray:
+    """Make the average weight 1 ("mean") or the largest 1, or change nothing ("none").
+
+    "fitted" starts as "max" does; `best_scaling` gives the rest.
+    """
+    if scaling == "none" or not len(weights):
+        return weights
+    return ratio(weights, weights.mean() if scaling == "mean" else weights.max())
+
+
+def left_out_blocks(rows: Rows, likelihoods: Likelihoods) -> list[Block]:
+    """Return the rows with their sums of w log P(a | c), were each of them not counted.
+
+    Weights act as counts, so of a row of weight 3 one is left out; a lighter row than 1 goes whole.
+    """
+    coding, n_classes = likelihoods.counts.coding, len(likelihoods.log_prior)
+    slots, removed = np.arange(coding.n_slots)[:, None], np.minimum(rows.own_weights, 1)
+    # Without a class's only row the model has no such class, and is wrong whatever the weights.
+    judged = rows.weights * (remainder(likelihoods.counts.classes[rows.y], removed) > 0)
+    removed = np.ceil(removed / STEP - 1e-6) * STEP
+    blocks = []
+    for amount in np.unique(removed):
+        own, seen = likelihoods.left_out(slots, np.arange(n_classes), amount)
+        # A value that only this row has is no evidence.
+        tables = np.hstack([likelihoods.table, own]) * seen
+        chosen = np.flatnonzero(removed == amount)
+        for block in cut_into_blocks(len(chosen), n_classes):
+            some = chosen[block]
+            values = coding.one_hot(rows.X[some])
+            evidence = partial(_evidence, values, rows.y[some], tables, coding.owner)
+            blocks.append(Block(evidence, judged[some]))
+    return blocks
+
+
+def _evidence(
+    values: OneHot, y: np.ndarray, tables: np.ndarray, owner: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """`tables` has each class's scores for the rows of other classes, and then for its own."""
+    rows, n_classes = np.arange(len(y)), tables.shape[1] // 2
+    weighted = weights.T[owner, :, None] * tables[:, None]
+    sums = values.add_up(weighted.reshape(len(owner), -1)).T.reshape(len(weights), -1, len(y))
+    evidence = np.subtract(sums[:, :n_classes], sums[:, None, n_classes + y, rows], order="C")
+    evidence[:, y, rows] = 0
+    return evidence
+
+
+def best_scaling(
+    blocks: Sequence[Block], log_prior: np.ndarray, ratios: np.ndarray, with_power: bool
+) -> tuple[float, float | None]:
+    """Return the s and p, each at most 1, with the least summed log loss + (ln² s + ln² p) / 2.
+
+    The second term keeps a few rows from moving them far from 1. `ratios` are g / max g.
+    The power is None if it is not wanted, or if the ratios are equal and it would change nothing.
+    """
+    if not blocks or not ratios.any():
+        return 1.0, None
+    with_power = with_power and bool(((ratios > 0) & (ratios < 1 - 1e-9)).any())
+    lowest = LOWEST if with_power else np.array([LOWEST[0], 0])
+    # The start only saves steps: the more attributes there are, the more they repeat each other.
+    power = 0.3 if with_power else 1.0
+    point = best = np.log([min(1, 2 / np.sqrt(np.sum(ratios**power))), power])
+    least = np.inf
+    for _ in range(MOST_STEPS):
+        loss, gradient, curvature = _objective(point, blocks, log_prior, ratios)
+        if loss > least:  # the step was too long
+            point = (best + point) / 2
+        else:
+            best, least = point, loss
+            low, high = np.clip([lowest - best, -best], -LONGEST_STEP, LONGEST_STEP)
+            point = best + _newton_step(gradient, curvature, low, high)
+        if np.abs(point - best).max() < LAST_STEP:
+            break
+    factor, power = (float(f"{number:.{DIGITS}g}") for number in np.exp(point))
+    return factor, power if with_power else None
+
+
+def _objective(
+    point: np.ndarray, blocks: Sequence[Block], log_prior: np.ndarray, ratios: np.ndarray
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """Return the penalised loss at (ln s, ln p), its gradient, and a positive definite Hessian."""
+    factor, power = np.exp(point)
+    weights, slopes = factor * ratios**power, power * np.log(np.where(ratios > 0, ratios, 1))
+    # The weights are their own derivative by ln s. The others are the first two by ln p.
+    derivatives = np.array([weights, weights * slopes, weights * slopes * (1 + slopes)])
+    loss, sums, covariance = point @ point / 2, np.zeros(3), np.eye(2)
+    for evidence, row_weights in blocks:
+        scores = evidence(derivatives)
+        probabilities, log_divisors = softmax(scores[0].T + log_prior)
+        parts = scores * probabilities.T
+        means = parts.sum(axis=1)
+        loss += log_divisors @ row_weights  # short of the own classes' priors, which are constant
+        sums += means @ row_weights
+        covariance += (parts[:2] * row_weights).reshape(2, -1) @ scores[:2].reshape(2, -1).T
+        covariance -= (means[:2] * row_weights) @ means[:2].T
+    hessian = covariance + np.array([sums[:2], sums[1:]])
+    # Far from the minimum the loss may not be convex. Gauss and Newton's matrix always is.
+    is_convex = hessian[0, 0] > 0 and hessian[0, 0] * hessian[1, 1] > hessian[0, 1] ** 2
+    return loss, point + sums[:2], hessian if is_convex else covariance
+
+
+def _newton_step(
+    gradient: np.ndarray, hessian: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> np.ndarray:
+    """Return the minimum of a quadratic in two unknowns, between their bounds."""
+    first, second = np.linalg.lstsq(hessian, -gradient, rcond=None)[0].clip(low, high)
+    # If a bound stops one unknown, the other moves to where it is then best.
+    slopes = gradient + hessian[0, 1] * np.array([second, first])
+    moved = (-slopes / hessian.diagonal()).clip(low, high)
+    steps = np.array([[first, moved[1]], [moved[0], second]])
+    return steps[np.argmin(((gradient + steps @ hessian / 2) * steps).sum(axis=1))]
