@@ -81,9 +81,9 @@ def test_the_text_widget_fits_counts_and_names_other_columns(orange):
         orange.create_widget(OWTextNaiveBayes),
         table_of([[2, 0], [0, 1]] * 9, [0, 1] * 9),
     )
-    simulate.combobox_activate_item(widget.controls.weighting, "Equal weights (plain naive Bayes)")
+    simulate.combobox_activate_item(widget.controls.weighting, "Uniform")
     model = orange.fit(widget, data)
-    assert (model(data) == data.Y).all() and "Equal weights" in orange.report(widget)
+    assert (model(data) == data.Y).all() and "Uniform" in orange.report(widget)
     assert model.scorecard.about.settings["weighting"] == "uniform"
     assert orange.fit(widget, Table("titanic")) is None
     assert "'status'" in orange.messages(widget)[0]
