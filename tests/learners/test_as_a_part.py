@@ -1,15 +1,16 @@
 """Our learners and models inside Orange's ensembles and explainers, and given arrays."""
 
+import pickle
 import warnings
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from Orange.classification import KNNLearner, LogisticRegressionLearner, TreeLearner
-from Orange.data import Table
+from Orange.data import Domain, Table
 from Orange.ensembles import SklAdaBoostClassificationLearner
 from Orange.ensembles.stack import StackedClassificationLearner
-from Orange.preprocess import Impute
+from Orange.preprocess import Discretize, Impute, Normalize
 
 from orangecontrib.weightedbayes import DataWarning, WeightedNaiveBayesLearner
 from tests.tables import each_learner, mixed, probs, table_of
@@ -31,6 +32,31 @@ def test_stacking_gives_the_aggregate_raw_probabilities(learner, members):
         raw = Table.from_numpy(stack.aggregate.original_domain, X, rows.Y)
         assert_allclose(probs(stack, rows), probs(stack.aggregate, raw))
         assert (stack(rows) == rows.Y).mean() > 0.85
+
+
+@pytest.mark.parametrize("step", [Normalize(), Discretize()])
+def test_stacking_runs_the_preprocessors_of_a_saved_aggregate(step):
+    data, ours = Table("iris"), WeightedNaiveBayesLearner(preprocessors=[step])
+    members = [WeightedNaiveBayesLearner(), LogisticRegressionLearner()]
+    stack, rows = StackedClassificationLearner(members, aggregate=ours)(data[::2]), data[1::2]
+    X = np.hstack([probs(member, rows) for member in stack.models])
+    expected = probs(stack.aggregate, Table.from_numpy(stack.aggregate.original_domain, X, rows.Y))
+    assert_allclose(probs(pickle.loads(pickle.dumps(stack)), rows), expected)
+    assert (stack(rows) == rows.Y).mean() > 0.85
+
+
+@pytest.mark.parametrize("are_shares", [False, True])
+def test_columns_named_as_stackings_are_read_as_any_others(are_shares):
+    X = np.random.default_rng(0).random((150, 3))
+    plain = table_of(X / X.sum(axis=1, keepdims=True) if are_shares else X, X.argmax(axis=1))
+    columns = [v.renamed(f"f{i}") for i, v in enumerate(plain.domain.attributes, 1)]
+    data = Table.from_numpy(Domain(columns, plain.domain.class_var), plain.X, plain.Y)
+    model, expected = WeightedNaiveBayesLearner()(data), WeightedNaiveBayesLearner()(plain)
+    assert type(model) is type(expected)
+    assert [v.values for v in model.domain] == [v.values for v in expected.domain]
+    binned = data.transform(model.domain)
+    for rows in data, binned, binned.X:
+        assert_allclose(probs(model, rows), probs(expected, plain))
 
 
 @each_learner

@@ -175,7 +175,7 @@ def test_measurements_beside_a_text_are_no_bag_of_words():
 
 def test_only_prose_among_the_metas_is_said_to_be_left_out():
     prose = as_table(X.assign(note="I say that " + X["note"]), Y)
-    with pytest.warns(DataWarning, match="free text in 'note'.*type to text"):
+    with pytest.warns(DataWarning, match="text metas: 'note'.*category or text"):
         assert list(RefinedNaiveBayesLearner()(prose).attribute_weights) == ["km"]
     with warnings.catch_warnings(action="error"):
         RefinedNaiveBayesLearner(types={"note": "ignore"})(prose)

@@ -19,9 +19,8 @@ from ..fit.recipes import Dataset, Weighted
 from ..io.files import Files
 from ..io.layout import Heading
 from ..learners import ScorecardModel, tables
-from ..learners.alignment import table_with
 from ..learners.schema import typed
-from ..learners.variables import variable_of
+from ..learners.variables import table_with, variable_of
 from ..scorecard import Scorecard
 from .roles import Choices, check_labelled, roles_of
 from .scoring import CHUNK_CELLS, Chunk
@@ -149,7 +148,7 @@ def _chosen(
     known = np.flatnonzero(~np.isnan(kept.Y))
     check_labelled(len(known), len(kept), name)
     own = {column: kind for column, kind in types.items() if column in kept.domain}
-    return typed(kept[known], own, reads_metas=False)[0], types
+    return typed(kept[known], own)[0], types
 
 
 def chunks_to_score(card: Scorecard, table: Table) -> Iterator[Chunk]:

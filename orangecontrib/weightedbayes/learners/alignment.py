@@ -1,4 +1,4 @@
-"""Offers an Orange table to the scorecard's matching, and then runs any preprocessors on it."""
+"""Gives an Orange table to the reader of new rows, and then runs any preprocessors on it."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,15 +7,24 @@ import numpy as np
 import pandas as pd
 from Orange.data import Domain, Table, Variable
 from Orange.data.table import DomainTransformationError
-from scipy.sparse import csr_matrix
 
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing
-from ..features import UNSEEN, Feature, is_unseen, matching
+from ..features import UNSEEN, Feature, Word, is_unseen, matching
 from ..model.card import Card
 from ..model.new_rows import idle_features, match
-from .converting import is_dated, series_of
-from .variables import feature_of, holds, is_bag_word, is_converted, is_transformed
+from .arrays import has_words
+from .converting import feature_with_levels, is_dated, series_of
+from .variables import (
+    feature_of,
+    holds,
+    is_bag_word,
+    is_converted,
+    is_transformed,
+    matrix_of,
+    table_with,
+    variable_of,
+)
 
 
 class TableMismatchError(matching.MismatchError, DomainTransformationError):
@@ -36,49 +45,43 @@ def same_columns(ours: Sequence[Variable], theirs: Sequence[Variable]) -> bool:
 
 def aligned(data: Table, card: Card, original: Domain, prepared: Domain) -> Matrix:
     """Convert to the `original` attributes, and on to those that preprocessors `prepared`."""
-    if same_columns(prepared.attributes, data.domain.attributes):
-        return as_matrix(data.X)
+    if (X := _picked(prepared.attributes, data)) is not None:
+        return X
     if not card.preprocessed:
         original = prepared  # the columns that the fit left out are not needed
-        if (X := _picked(prepared.attributes, data)) is not None:
-            return X
-    if same_columns(prepared.attributes, original.attributes) and _are_words(card, original):
-        return _match(original.attributes, _with_words(data, original), card)
-    needed = list(dict.fromkeys(_needed(v, data.domain) for v in original.attributes))
+    words = has_words(card)
+    as_counted = all(v.compute_value is None or is_bag_word(v) for v in original.attributes)
+    if words and as_counted and same_columns(prepared.attributes, original.attributes):
+        return _read(original.attributes, _with_words(data, original), card)
+    needed = _needed(original.attributes, data.domain)
     # A scorecard from JSON has no preprocessors to run, so it takes their output by name.
     takes_output = card.preprocessed and not any(map(is_transformed, prepared.attributes))
-    words = any(feature.kind == "word" for feature in card.features)
     if not (takes_output or words):
         _refuse_other_preprocessing(needed, data.domain)
     computed = [v for v in needed if v not in data.domain and not _is_raw(v)]
     if computed and (not words or hasattr(data, "text_features")):
         # Columns made of several, or of a corpus's texts, know for themselves what they need.
         if not words:
-            _match(_inputs(needed), data, card)
-        return _prepared(data.transform(Domain(original.attributes)), prepared)
-    X = _match(needed, data, card)
+            _read(_inputs([v for v in needed if v not in data.domain or _is_raw(v)]), data, card)
+        return _prepared(data, original, prepared)
+    X = _read(needed, data, card)
     if same_columns(needed, prepared.attributes):
         return X
-    made = _prepared(table_with(needed, X).transform(Domain(original.attributes)), prepared)
+    made = _prepared(table_with(needed, X), original, prepared)
     if card.preprocessed or not isinstance(X, np.ndarray) or made.shape != X.shape:
         return made
-    # Each column came from one, and Orange's steps have turned what is unseen into blanks.
+    # Each column came from one, and Orange's steps have turned what is unseen into missing values.
     return np.where(is_unseen(X), [f.size - 1 if f.other else UNSEEN for f in card.features], made)
 
 
 def _picked(variables: Sequence[Variable], data: Table) -> Matrix | None:
     """Return these very columns if they are among the attributes, as in cross-validation."""
+    if same_columns(variables, data.domain.attributes):
+        return matrix_of(data)
     places = {id(variable): i for i, variable in enumerate(data.domain.attributes)}
     if not all(id(variable) in places for variable in variables):
         return None
-    return as_matrix(data.X)[:, [places[id(variable)] for variable in variables]]
-
-
-def _are_words(card: Card, original: Domain) -> bool:
-    """Tell whether the attributes are words as they came, or as Orange3-Text counted them."""
-    return all(feature.kind == "word" for feature in card.features) and all(
-        v.compute_value is None or is_bag_word(v) for v in original.attributes
-    )
+    return matrix_of(data)[:, [places[id(variable)] for variable in variables]]
 
 
 def _with_words(data: Table, original: Domain) -> Table:
@@ -93,38 +96,48 @@ def _with_words(data: Table, original: Domain) -> Table:
 
 def table_of_frame(frame: pd.DataFrame, original: Domain, card: Card) -> Table:
     """Return the columns from which the `original` attributes are computed."""
-    inputs = _inputs([_needed(v, Domain([])) for v in original.attributes])
+    inputs = _inputs(original.attributes)
     features = list(map(feature_of, inputs))
-    return table_with(
-        inputs, match(features, matching.columns_of(frame, features), _idle(inputs, card))
-    )
+    X = match(features, matching.columns_of(frame, features), _idle(inputs, card))
+    return table_with(inputs, X)
 
 
-def table_with(attributes: Sequence[Variable], X: Matrix) -> Table:
-    """Return a table without a class. Unlike `from_numpy`, this keeps infinities."""
-    table = Table.from_numpy(Domain([]), np.empty((X.shape[0], 0)))
-    with table.unlocked_reference():
-        table.domain, table.X = (
-            Domain(attributes),
-            X if isinstance(X, np.ndarray) else csr_matrix(X),
-        )
-    return table
+def frame_of_values(features: Sequence[Feature], X: Matrix, index: pd.Index) -> pd.DataFrame:
+    """Write the values of features as cells from which they read the same values again."""
+    variables = list(map(variable_of, features))
+    table = table_with(variables, X)
+    columns = {variable.name: series_of(table, variable.name).array for variable in variables}
+    return pd.DataFrame(columns, index=index)
 
 
-def _prepared(data: Table, prepared: Domain) -> Matrix:
-    if not same_columns(prepared.attributes, data.domain.attributes):
+def _prepared(data: Table, original: Domain, prepared: Domain) -> Matrix:
+    data = data.transform(Domain(original.attributes))
+    if not same_columns(prepared.attributes, original.attributes):
         data = data.transform(Domain(prepared.attributes))
-    return as_matrix(data.X)
+    return matrix_of(data)
+
+
+def _needed(variables: Sequence[Variable], available: Domain) -> list[Variable]:
+    """Follow each derived variable back to one that is available, or as far as it goes."""
+    found = []
+    for variable in variables:
+        while variable not in available:
+            source = getattr(variable.compute_value, "variable", None)
+            if not isinstance(source, Variable):
+                break
+            variable = source
+        found.append(variable)
+    return list(dict.fromkeys(found))
 
 
 def _inputs(variables: Sequence[Variable]) -> list[Variable]:
     """Return the raw columns behind variables, as far as they tell: a projection does."""
     found = []
-    for variable in variables:
+    for variable in _needed(variables, Domain([])):
         shared = getattr(variable.compute_value, "compute_shared", None)
         before = getattr(getattr(shared, "projection", None), "pre_domain", None)
         if before is not None:
-            found += _inputs([_needed(v, Domain([])) for v in before.attributes])
+            found += _inputs(before.attributes)
         elif _is_raw(variable):
             found.append(variable)
     return list(dict.fromkeys(found))
@@ -139,20 +152,10 @@ def _is_raw(variable: Variable) -> bool:
 def _idle(variables: Sequence[Variable], card: Card) -> set[str]:
     """Name the variables that no prediction depends on, as far as the features tell."""
     idle, names = idle_features(card), {variable.name for variable in variables}
-    used = {f.source or f.name for f in card.features if f.name not in idle and f.kind != "word"}
+    used = {f.source or f.name for f in card.features if f.name not in idle and f.is_required}
     if card.preprocessed and used <= names:
         return names - used
     return idle if names <= card.positions.keys() else set()
-
-
-def _needed(variable: Variable, available: Domain) -> Variable:
-    """Follow a derived variable back to one that is available, or as far as it goes."""
-    while variable not in available:
-        source = getattr(variable.compute_value, "variable", None)
-        if not isinstance(source, Variable):
-            break
-        variable = source
-    return variable
 
 
 def _refuse_other_preprocessing(needed: Sequence[Variable], given: Domain) -> None:
@@ -163,21 +166,17 @@ def _refuse_other_preprocessing(needed: Sequence[Variable], given: Domain) -> No
         )
 
 
-def _match(variables: Sequence[Variable], data: Table, card: Card) -> Matrix:
-    def feature(variable: Variable) -> Feature:
-        if variable.name in card.positions:
-            own = card.feature(variable.name)
-            if own.kind == "word" or (not card.preprocessed and holds(variable, own)):
-                return own
-        return feature_of(variable)
-
-    features, domain = list(map(feature, variables)), data.domain
-    kinds = {f.name: f.kind for f in features}
+def _read(variables: Sequence[Variable], data: Table, card: Card) -> Matrix:
+    """Read the columns of these variables' names, whatever types and roles the table gives them."""
+    features, domain = [_feature(variable, card) for variable in variables], data.domain
+    # Numbers and dates that the table holds as such need no reading.
+    wanted = {f.name: f.holds for f in features}
     places = {
         v.name: i
         for i, v in enumerate(domain.attributes)
         if v.is_continuous
-        and kinds.get(v.name) in (("time",) if is_dated(v) else ("number", "word"))
+        and wanted.get(v.name) == ("dates" if is_dated(v) else "numbers")
+        and not feature_with_levels(v)
     }
     names = [v.name for v in domain.variables + domain.metas]
     columns = matching.Columns(names, partial(series_of, data), as_matrix(data.X), places)
@@ -185,3 +184,12 @@ def _match(variables: Sequence[Variable], data: Table, card: Card) -> Matrix:
         return match(features, columns, _idle(variables, card))
     except matching.MismatchError as error:
         raise TableMismatchError(str(error)) from None
+
+
+def _feature(variable: Variable, card: Card) -> Feature:
+    """Return the scorecard's own feature if the variable holds it, as that knows its format."""
+    if variable.name in card.positions:
+        own = card.feature(variable.name)
+        if isinstance(own, Word) or (not card.preprocessed and holds(variable, own)):
+            return own
+    return feature_of(variable)

@@ -22,10 +22,10 @@ from ..fit.recipes.table import TableRecipe
 from ..fit.sources import needs_only_counts
 from ..model.card import Card
 from ..scorecard import Scorecard
-from . import tables
+from . import stacking, tables
 from .folding import folded
 from .model import ScorecardModel, model_of
-from .schema import text_variables, typed, unused_prose, wanted_types
+from .schema import text_variables, typed, unused_metas, wanted_types
 from .sql import Drawn, counted_in_database, in_memory, in_postgres
 from .variables import converted, holds, word_variable
 
@@ -111,9 +111,9 @@ class BayesLearner(Learner, LearnerScorer):
             raise ValueError(problem)
         for_tables = issubclass(self._recipe_type, TableRecipe)
         texts = [v.name for v in text_variables(data, self.types, finds_text=not for_tables)]
-        original, notes = typed(data, self.types, reads_metas=for_tables)
-        if for_tables and self._recipe_type.takes_text:
-            notes += unused_prose(original, self.types)
+        original, notes = typed(data, self.types, texts)
+        if for_tables:
+            notes += unused_metas(data, self.types, self._recipe_type.takes_text)
         prepared, identifiers = original, tuple[str, ...]()
         if preprocesses:
             # Rows that do not count must not move an imputed mean or a preprocessor's cuts.
@@ -127,7 +127,9 @@ class BayesLearner(Learner, LearnerScorer):
         card = self._recipe(prepared, original.domain).fit(dataset, progress)
         if notes:
             card = replace(card, about=card.about._replace(warnings=(*notes, *card.about.warnings)))
-        return self._model_of(card, prepared.domain, original.domain, data)
+        model = self._model_of(card, prepared.domain, original.domain, data)
+        model._is_aggregate = stacking.is_training_table(data)
+        return model
 
     def _fit_in_database(self, data: Table, progress: Progress) -> ScorecardModel:
         if problem := tables.target_problem(data.domain):
@@ -186,7 +188,10 @@ class CountingLearner(BayesLearner):
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
         """What Parameter Fitter may vary."""
-        smoothing, bins = varied("alpha", "Smoothing"), varied("n_bins", "Number of bins", least=2)
+        smoothing, bins = (
+            varied("alpha", "Laplace smoothing"),
+            varied("n_bins", "Number of bins", least=2),
+        )
         return [smoothing] if self.discretization == "mdl" else [bins, smoothing]
 
 

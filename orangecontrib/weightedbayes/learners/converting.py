@@ -1,4 +1,4 @@
-"""An Orange column that is read as a feature of another kind, or with other categories."""
+"""The columns of an Orange table as cells, and variables that read them as a feature does."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,10 @@ from Orange.data.util import SharedComputeValue
 
 from ..features import FIRST_SECOND, LAST_SECOND, Feature, is_unseen
 from ..features.text import all_words
+
+#: A numeric variable cannot hold a level, such as "<0.5". Its cell is therefore a NaN whose last
+#: bits are the level's index: Orange's preprocessors and views see a missing value.
+_FIRST_LEVEL = 0x7FFA_0000_0000_0000
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,32 @@ class Converted:
         if self.variable is not None and self.variable.is_discrete:
             unseen = is_unseen(before := data.get_column(self.variable))
             values[unseen] = self.feature.size - 1 if self.feature.other else before[unseen]
-        return values
+        return hide_levels(values, self.feature)
+
+
+def feature_with_levels(variable: Variable) -> Feature | None:
+    """Return the feature that a numeric variable is read as, if that has levels."""
+    step = variable.compute_value
+    return step.feature if isinstance(step, Converted) and step.feature.levels else None
+
+
+def hide_levels(values: np.ndarray, feature: Feature) -> np.ndarray:
+    """Turn a feature's values into the cells of its variable."""
+    for index, code in enumerate(feature.codes[len(feature.special) :]):
+        values = np.where(values == code, np.int64(_FIRST_LEVEL + index).view(float), values)
+    return values
+
+
+def level_indices(cells: np.ndarray, feature: Feature) -> np.ndarray:
+    """Return the index of each cell's level, or -1 if it holds none."""
+    indices = np.ascontiguousarray(cells, dtype=float).view(np.int64) - _FIRST_LEVEL
+    return np.where((indices >= 0) & (indices < len(feature.levels)), indices, -1)
+
+
+def show_levels(cells: np.ndarray, feature: Feature) -> np.ndarray:
+    """Undo `hide_levels`."""
+    indices, codes = level_indices(cells, feature), feature.codes[len(feature.special) :]
+    return np.where(indices < 0, cells, np.take(codes, indices))
 
 
 @dataclass(frozen=True)
@@ -49,11 +78,12 @@ class SplitText:
         return numbers, counts.tocsc()
 
 
-class WordCount(Converted, SharedComputeValue):
+@dataclass(frozen=True)
+class WordColumn(SharedComputeValue):
     """Computes how often a text column has the feature's word."""
 
-    InheritEq = True  # the feature says all
-    __call__ = SharedComputeValue.__call__
+    feature: Feature
+    variable: None = None
 
     @property
     def compute_shared(self) -> SplitText:
@@ -70,6 +100,12 @@ class WordCount(Converted, SharedComputeValue):
         return column
 
 
+class WordCount(WordColumn, Converted):
+    """The count of a word that is a model's own feature."""
+
+    InheritEq = True  # the feature says all
+
+
 def is_dated(variable: Variable) -> bool:
     """Tell a date or a time of day from a time variable that holds plain numbers."""
     return bool(variable.is_time and (variable.have_date or variable.have_time))
@@ -81,7 +117,11 @@ def series_of(data: Table, name: str) -> pd.Series:
     if variable.is_discrete:
         codes = np.where((column >= 0) & (column < len(variable.values)), column, -1)
         return pd.Series(pd.Categorical.from_codes(codes.astype(int), variable.values), name=name)
+    series = pd.Series(column, name=name)
     if is_dated(variable):
         seconds = np.clip(column, FIRST_SECOND, LAST_SECOND + 366 * 86400)
-        return pd.Series(np.round(seconds * 1e6).astype("datetime64[us]"), name=name)
-    return pd.Series(column, name=name)
+        series = pd.Series(np.round(seconds * 1e6).astype("datetime64[us]"), name=name)
+    if feature := feature_with_levels(variable):
+        indices = level_indices(column, feature)
+        return series.astype(object).where(indices < 0, np.take(feature.levels, indices))
+    return series

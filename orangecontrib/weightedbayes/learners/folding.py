@@ -7,13 +7,12 @@ from Orange.data import Domain, Table, Variable
 from Orange.preprocess.discretize import Discretizer
 from Orange.preprocess.transformation import Identity, Lookup
 
-from ..features import OTHER, Feature
+from ..features import OTHER, Feature, Word
 from ..model.mapping import Reading, mapped
 from ..scorecard import Scorecard
-from .alignment import table_with
 from .arrays import least_values
 from .converting import Converted
-from .variables import Bins, feature_of, is_transformed, variable_of
+from .variables import Bins, feature_of, is_transformed, table_with, variable_of
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def folded(card: Scorecard, prepared: Domain) -> tuple[Scorecard, Domain]:
     """Return the scorecard over the raw columns and its domain, if every step can be folded."""
     readings, columns = {}, list(prepared.attributes)
     for i, (variable, feature) in enumerate(zip(columns, card.features, strict=True)):
-        if variable.compute_value is None or feature.kind == "word":
+        if variable.compute_value is None or isinstance(feature, Word):
             continue
         raw, cuts, recodes = _traced(variable)
         if is_transformed(raw):
@@ -82,7 +81,7 @@ def _traced(variable: Variable) -> tuple[Variable, list[float] | None, bool]:
 
 
 def _entries(variable: Variable, raw: Variable, values: np.ndarray) -> np.ndarray | None:
-    """Let Orange compute the variable of some raw values. None if it fills in a blank."""
+    """Let Orange compute the variable of some raw values. None if it fills in a missing value."""
     table = table_with([raw], np.r_[values, np.nan][:, None])
     codes = table.transform(Domain([variable])).get_column(variable)
     return codes[:-1] if np.isnan(codes[-1]) else None
@@ -105,7 +104,7 @@ def _bins(variable: Variable, feature: Feature, raw: Variable, cuts: list[float]
     codes = _entries(
         variable, raw, np.r_[points[:1] - 1 - abs(points[:1]), points] if cuts else np.zeros(1)
     )
-    if codes is None or np.isnan(codes).any():
+    if codes is None or np.isnan(codes).any() or feature_of(raw).levels:
         return None
     starts = np.flatnonzero(np.diff(codes, prepend=-1))
     if len(starts) != feature.size or len(set(codes)) != feature.size:

@@ -12,26 +12,36 @@ from Orange.data import DiscreteVariable, Domain, Instance, StringVariable, Tabl
 from Orange.util import dummy_callback
 from scipy.special import logsumexp, softmax
 
-from ..common.matrices import Matrix, as_matrix
+from ..common.matrices import Matrix
 from ..common.messages import caution, listing
 from ..features.cells import codes_of
 from ..features.frames import as_frame
 from ..model.new_rows import caution_if_unlike, with_words
 from ..model.words import column_weights, without_text
 from ..released.fits import Fit as Fit  # pickles of 0.1.0 name it here
-from ..released.fits import upgraded
+from ..released.fits import may_be_aggregate, upgraded
 from ..report.explanation import Explanation
 from ..report.reasons import reasons
 from ..scorecard import Scorecard
-from .alignment import aligned, same_columns, table_of_frame, table_with
-from .arrays import is_binned, values_of_array
-from .converting import series_of
+from . import stacking
+from .alignment import aligned, frame_of_values, same_columns, table_of_frame
+from .arrays import has_words, values_of_array
+from .converting import feature_with_levels, series_of
 from .figures import Figures
 from .folding import only_binned
 from .results import Breakdown, SearchTrace, frame_of
 from .sql import in_memory
 from .tables import described
-from .variables import Sources, binned, is_transformed, variable_of, word_variable
+from .variables import (
+    Sources,
+    binned,
+    is_converted,
+    is_transformed,
+    matrix_of,
+    table_with,
+    variable_of,
+    word_variable,
+)
 
 if TYPE_CHECKING:
     from ..report.validation import Validation
@@ -69,9 +79,9 @@ class ScorecardModel(Model):
     )
 
     def __init__(self, scorecard: Scorecard, prepared: Domain, original: Domain) -> None:
-        kinds = ("number", "time") if is_binned(scorecard) else ()
+        has_bins = not has_words(scorecard)
         columns = [
-            binned(variable, feature) if feature.kind in kinds else variable
+            binned(variable, feature) if has_bins and variable.is_continuous else variable
             for variable, feature in zip(prepared.attributes, scorecard.features, strict=True)
         ]
         # NaiveBayesModel's constructor would store what is derived here.
@@ -80,6 +90,7 @@ class ScorecardModel(Model):
         self.used_vals = [np.flatnonzero(np.isfinite(scorecard.intercept))]
         self.original_data: Table | None = None
         self.learner: Any = None
+        self._is_aggregate = False
         about = scorecard.about
         self.name = f"{about.learner} naive bayes".strip()
         self.weight_meaning, self.warnings = about.weight_meaning, about.warnings
@@ -108,13 +119,15 @@ class ScorecardModel(Model):
         return {key: value for key, value in state.items() if key not in self._DERIVED}
 
     def _without_hidden_names(self) -> Domain:
-        """Return the original domain without the categories that are left out, pooled or text."""
+        """Return the original domain without the words that are left out, pooled or text."""
         card, domain = self.scorecard, self.original_domain
-        pooled = [] if card.preprocessed else [f.name for f in card.features if f.other]
         texts = card.about.text_weights or {}
-        hidden = {n: DiscreteVariable(n) for n in (*card.about.left_out, *texts) if n in domain}
-        hidden = {name: empty for name, empty in hidden.items() if domain[name].is_discrete}
-        hidden |= {name: self._prepared[name] for name in pooled}
+        unused = [domain[name] for name in (*card.about.left_out, *texts) if name in domain]
+        hidden = {v.name: type(v)(v.name) for v in unused if v.is_discrete or is_converted(v)}
+        for feature in () if card.preprocessed else card.features:
+            had_levels = feature.name in domain and feature_with_levels(domain[feature.name])
+            if feature.other or had_levels:
+                hidden[feature.name] = self._prepared[feature.name]
         if not hidden:
             return domain
         return Domain(
@@ -129,6 +142,7 @@ class ScorecardModel(Model):
         ScorecardModel.__init__(
             self, state["scorecard"], state["_prepared"], state["original_domain"]
         )
+        self._is_aggregate = may_be_aggregate(self.scorecard)  # unless the state says
         self.__dict__.update(state)
 
     @property
@@ -201,52 +215,52 @@ class ScorecardModel(Model):
         """Return the rows as the scorecard reads them: a column per feature, not binned."""
         card = self.scorecard
         if isinstance(data := _framed(data), pd.DataFrame):
-            renamed = any(self._is_renamed(v, data) for v in self._prepared.attributes)
-            if not card.preprocessed and not renamed:
+            if self._reads_as_is(data):
                 return card.match(data)
-            X = self._matched(table_of_frame(data, self.original_domain, without_text(card)))
-            return with_words(card, X, list(data.columns), data.__getitem__)
+            return with_words(card, self._matched(data), list(data.columns), data.__getitem__)
         table = in_memory(data)
+        if self._is_aggregate and same_columns(self.domain.variables, table.domain.variables):
+            table = stacking.as_in_training(table)
         columns = table.domain.attributes
-        if same_columns(self.domain.attributes, columns) and not same_columns(
-            self._prepared.attributes, columns
-        ):
+        is_prepared = same_columns(self._prepared.attributes, columns)
+        if is_prepared and without_text(card) is not card:  # the words are counted already
+            return matrix_of(table)
+        if not is_prepared and same_columns(self.domain.attributes, columns):
             return values_of_array(card, table.X)
-        if without_text(card) is card:
-            return self._matched(table)
-        if same_columns(self._prepared.attributes, columns):
-            return as_matrix(table.X)
         names = [variable.name for variable in (*columns, *table.domain.metas)]
         return with_words(card, self._matched(table), names, partial(series_of, table))
 
-    def _matched(self, table: Table) -> Matrix:
+    def _reads_as_is(self, frame: pd.DataFrame) -> bool:
+        """Tell whether no column must be preprocessed, or come from one of another name."""
+        return not self.scorecard.preprocessed and all(
+            v.name in frame or getattr(v.compute_value, "variable", None) is None
+            for v in self._prepared.attributes
+        )
+
+    def _matched(self, rows: Table | pd.DataFrame) -> Matrix:
         """Return the columns of all features but the words of a text."""
         card, prepared = without_text(self.scorecard), self._prepared
         if card is not self.scorecard:
             prepared = Domain(prepared.attributes[: len(card.features)])
-        X = aligned(table, card, self.original_domain, prepared)
+        if isinstance(rows, pd.DataFrame):
+            rows = table_of_frame(rows, self.original_domain, card)
+        X = aligned(rows, card, self.original_domain, prepared)
         # Preprocessors that have just run need no check that they have.
         caution_if_unlike(card, X, may_be_raw=not any(map(is_transformed, prepared.attributes)))
         return X
 
-    @staticmethod
-    def _is_renamed(variable: Variable, frame: pd.DataFrame) -> bool:
-        """Tell whether an attribute must come from a column of another name."""
-        source = getattr(variable.compute_value, "variable", None)
-        return source is not None and variable.name not in frame
-
     def data_to_model_domain(
-        self, data: Table, progress_callback: Callable[..., object] = dummy_callback
+        self, data: Rows, progress_callback: Callable[..., object] = dummy_callback
     ) -> Table:
         """Return the data binned, in `domain`."""
-        data = in_memory(data)
+        data = in_memory(data) if isinstance(data, Table | Instance) else data
         columns = table_with(self._prepared.attributes, self.match(data))
-        X = columns.transform(Domain(self.domain.attributes)).X
-        labels = data.transform(Domain([], self.domain.class_var))
-        table = Table.from_numpy(
-            self.domain, X, labels.Y, W=data.W, attributes=data.attributes, ids=data.ids
-        )
-        table.name = data.name
+        table = columns.transform(self.domain)
+        if isinstance(data, Table):
+            labels = data.transform(Domain([], self.domain.class_var))
+            kept = {"W": data.W, "attributes": data.attributes, "ids": data.ids}
+            table = Table.from_numpy(self.domain, table.X, labels.Y, **kept)
+            table.name = data.name
         return table
 
     def predict_storage(self, data: Rows) -> tuple[np.ndarray, np.ndarray]:
@@ -286,22 +300,47 @@ class ScorecardModel(Model):
         model.scorecard = self.scorecard.with_cutoff(target, probability)
         return model
 
-    def validate(self, data: Table | pd.DataFrame) -> "Validation":
-        """Do as `Scorecard.validate` does. A table's rows that the fit has seen are left out."""
+    def validate(self, data: Rows, y: Any = None, **options: Any) -> "Validation":
+        """Measure the model on other rows, which go through its preprocessors.
+
+        Parameters
+        ----------
+        data : Table or DataFrame
+            A Table's rows that the model was fitted on are left out.
+        y, **options
+            As in `Scorecard.validate`, such as `sample_weight` and `by`.
+
+        Examples
+        --------
+        >>> model = WeightedNaiveBayesLearner()(Table("iris")[::2])
+        >>> bool(model.validate(Table("iris")).measures["accuracy"] > 0.9)
+        True
+        """
         from .validation import validate_table
 
-        if isinstance(data := _framed(data), pd.DataFrame):
-            return self.scorecard.validate(data)
-        return validate_table(self, self.scorecard, in_memory(data))
+        card, data, options = self.scorecard, _framed(data), {"y": y, **options}
+        if isinstance(data, Table | Instance):
+            given = {key: value for key, value in options.items() if value is not None}
+            return validate_table(self, card, in_memory(data), **given)
+        if hasattr(data, "npartitions") and card.preprocessed:
+            raise ValueError("Preprocessors need the rows in memory. Call compute() first.")
+        if not isinstance(data, pd.DataFrame) or self._reads_as_is(data):
+            return card.validate(data, **options)
+        # A name means the column as it was given, which a preprocessed one may replace.
+        for key, value in options.items():
+            if key != "name" and isinstance(value, str) and value in data:
+                options[key] = data[value]
+        prepared = frame_of_values(without_text(card).features, self._matched(data), data.index)
+        others = data.loc[:, ~data.columns.isin(prepared.columns)]
+        return card.validate(pd.concat([prepared, others], axis=1), **options)
 
     def reasons(
         self, data: Rows, target: Any, n: int = 4, *, by_attribute: bool = False
     ) -> pd.DataFrame:
-        """Return for each row the `n` terms that push hardest towards the class `target`."""
+        """Return for each row the `n` terms that contribute most to the class `target`."""
         card, X = self.scorecard, self.match(data)
-        as_bins = (
-            only_binned(self.domain, data.domain) if isinstance(data, Table | Instance) else ()
-        )
+        is_table = isinstance(data, Table | Instance)
+        as_bins = only_binned(self.domain, data.domain) if is_table else ()
         index = card.class_index(target)
         found = reasons(card, X, index, n, by_attribute=by_attribute, binned=as_bins)
         return found.set_axis(data.index) if isinstance(data, pd.DataFrame) else found
@@ -373,7 +412,7 @@ def _framed(rows: Any) -> Any:
 
 def model_of(scorecard: Scorecard, prepared: Domain, original: Domain) -> ScorecardModel:
     """Return a model that Nomogram takes only if it would show all of it."""
-    plain = not scorecard.pairs and all(f.kind != "word" for f in scorecard.features)
     scoring = scorecard.scoring
-    plain = plain and is_binned(scorecard) and not scoring.table[scoring.coding.missing].any()
+    plain = not scorecard.pairs and not has_words(scorecard)
+    plain = plain and not scoring.table[scoring.coding.missing].any()
     return (WeightedNaiveBayesModel if plain else ScorecardModel)(scorecard, prepared, original)

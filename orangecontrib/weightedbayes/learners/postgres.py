@@ -17,9 +17,8 @@ from ..fit.sources import MOST_VALUES, Grid, Histogram, Tally
 from ..fit.sources.draw import Draw
 from ..fit.sources.grid import QUANTILES, SURVEY_ROWS
 from ..fit.summary import WeightSums
-from .alignment import table_with
 from .connection import Connection
-from .variables import feature_of
+from .variables import feature_of, table_with
 
 #: GROUPING takes at most 31 columns.
 COLUMNS_PER_QUERY = 30

@@ -12,7 +12,7 @@ from ..common.messages import listing
 from ..features import Text
 from ..fit.recipes.dataset import Dataset, check_rows, with_columns
 from .converting import series_of
-from .variables import Sources, feature_of, is_bag_word, is_transformed
+from .variables import Sources, feature_of, is_bag_word, is_transformed, matrix_of
 
 
 def target_problem(domain: Domain) -> str | None:
@@ -59,7 +59,7 @@ def dataset_of(prepared: Table, original: Table) -> Dataset:
     name = "" if original.name == "untitled" else str(original.name)
     data = described(prepared.domain, original.domain)
     return data._replace(
-        X=prepared.X, labels=labels, weights=weights, name=name, declared_classes=True
+        X=matrix_of(prepared), labels=labels, weights=weights, name=name, declared_classes=True
     )
 
 
@@ -68,11 +68,11 @@ def with_texts(data: Dataset, rows: Table, names: Sequence[str]) -> Dataset:
     if not names:
         return data
     kept = [i for i, feature in enumerate(data.features) if feature.name not in names]
-    blank = dict.fromkeys(range(len(kept), len(kept) + len(names)), np.full(len(rows), np.nan))
+    missing = dict.fromkeys(range(len(kept), len(kept) + len(names)), np.full(len(rows), np.nan))
     features = (*(data.features[i] for i in kept), *(Text(name) for name in names))
     texts = {name: series_of(rows, name) for name in names}
     return data._replace(
-        X=with_columns(as_matrix(data.X)[:, kept], blank), features=features, texts=texts
+        X=with_columns(as_matrix(data.X)[:, kept], missing), features=features, texts=texts
     )
 
 

@@ -1,16 +1,27 @@
-"""Orange variables for bins, and the way back from a preprocessor's columns to the user's."""
+"""Orange variables for features, and the way back from a preprocessor's columns to the user's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from Orange.data import ContinuousVariable, DiscreteVariable, TimeVariable, Variable
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, TimeVariable, Variable
 from Orange.preprocess.discretize import Discretizer
 from Orange.preprocess.transformation import Identity
 
+from ..common.matrices import Matrix, as_matrix
 from ..features import Categorical, Datetime, Feature, Numeric
-from .converting import Converted, WordCount, is_dated
+from ..fit.recipes.dataset import column_of, with_columns
+from .converting import (
+    Converted,
+    WordColumn,
+    WordCount,
+    feature_with_levels,
+    hide_levels,
+    is_dated,
+    level_indices,
+    show_levels,
+)
 
 
 class Bins(Discretizer):
@@ -24,18 +35,21 @@ class Bins(Discretizer):
 
 
 class BinsAndCodes(Bins):
-    """Bins, and after them a value for each special code."""
+    """Bins, and after them a value for each special code and each of the variable's levels."""
 
     def __init__(self, variable: Variable, points: list[float], codes: tuple[float, ...]) -> None:
         super().__init__(variable, points)
         self.codes = codes
 
     def transform(self, c: np.ndarray) -> np.ndarray:
-        """Return the bin or the code of each value."""
+        """Return the bin, the code or the level of each value."""
         values = sp.coo_array(c).toarray().ravel() if sp.issparse(c) else c
-        found = super().transform(values)
-        for k, code in enumerate(self.codes, len(self.points) + 1):
+        found, n_bins = super().transform(values), len(self.points) + 1
+        for k, code in enumerate(self.codes, n_bins):
             found = np.where(values == code, k, found)
+        if feature := feature_with_levels(self.variable):
+            levels = level_indices(values, feature)
+            found = np.where(levels < 0, found, n_bins + len(self.codes) + levels)
         return found
 
     def __eq__(self, other: object) -> bool:
@@ -61,7 +75,9 @@ def variable_of(feature: Feature, compute_value: Any = None) -> Variable:
     """Return a variable for the raw values of a feature."""
     if feature.categories is not None:
         return DiscreteVariable(feature.name, feature.categories, compute_value=compute_value)
-    if feature.kind == "time":
+    if compute_value is None and feature.levels:  # only its own conversion can read those
+        compute_value = Converted(feature.unbinned().replace(source=None))
+    if isinstance(feature, Datetime):
         parts = {"have_date": feature.form != "time of day", "have_time": feature.form != "date"}
         return TimeVariable(feature.name, compute_value=compute_value, **parts)
     return ContinuousVariable(feature.name, compute_value=compute_value)
@@ -75,7 +91,7 @@ def word_variable(word: Feature) -> Variable:
 def holds(variable: Variable, feature: Feature) -> bool:
     """Tell whether a variable's values are the feature's, with no conversion."""
     if feature.categories is None:
-        return bool(variable.is_continuous)
+        return bool(variable.is_continuous) and feature_of(variable).levels == feature.levels
     return bool(variable.is_discrete and tuple(variable.values) == feature.categories)
 
 
@@ -96,8 +112,34 @@ def binned(variable: ContinuousVariable, feature: Feature) -> DiscreteVariable:
     """Return the variable cut into bins. Orange's own way rounds the cuts to fit their labels."""
     bins = Bins(variable, list(feature.cuts or ()))
     if feature.codes:
-        bins = BinsAndCodes(variable, bins.points, feature.codes)
+        bins = BinsAndCodes(variable, bins.points, feature.special)
     return DiscreteVariable(variable.name, feature.labels, compute_value=bins)
+
+
+def matrix_of(data: Table) -> Matrix:
+    """Return a table's attributes as the values of their features."""
+    return _with_levels(show_levels, data.domain.attributes, as_matrix(data.X))
+
+
+def table_with(attributes: Sequence[Variable], X: Matrix) -> Table:
+    """Return the values of features as a table without a class."""
+    X = _with_levels(hide_levels, attributes, X)
+    table = Table.from_numpy(Domain([]), np.empty((X.shape[0], 0)))
+    with table.unlocked_reference():  # `from_numpy` would turn infinities into missing values
+        table.domain = Domain(attributes)
+        table.X = X if isinstance(X, np.ndarray) else sp.csr_matrix(X)
+    return table
+
+
+def _with_levels(change: Callable, attributes: Sequence[Variable], X: Matrix) -> Matrix:
+    features = enumerate(map(feature_with_levels, attributes))
+    return with_columns(X, {i: change(column_of(X, i), f) for i, f in features if f})
+
+
+def counted_text(variable: Variable) -> str | None:
+    """Name the text column whose word a variable counts, if it does."""
+    step = variable.compute_value
+    return step.feature.source if isinstance(step, WordColumn) else None
 
 
 def is_bag_word(variable: Variable) -> bool:

@@ -3,18 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from Orange.data import Domain, Table
 from Orange.preprocess.score import Scorer
-from scipy.sparse import csr_matrix
 
+from ..common.matrices import as_matrix
 from ..estimators import WeightedNB
 from ..fit.recipes import Recipe, Scored, Weighted
 from ..fit.recipes.arguments import attribute_weights
 from .base import CountingLearner
 from .given_weights import weights_by_scorer, without_removed
 from .tables import dataset_of, teaching_rows
-from .variables import variable_of
+from .variables import table_with, variable_of
 
 
 class WeightedNaiveBayesLearner(CountingLearner):
@@ -87,6 +86,6 @@ class WeightedNaiveBayesLearner(CountingLearner):
         data, _ = Weighted.of(self, weighting="kl").screened(whole)
         if data.features == whole.features:
             return rows
-        domain = Domain(list(map(variable_of, data.features)), rows.domain.class_var)
-        X = data.X if isinstance(data.X, np.ndarray) else csr_matrix(data.X)
-        return Table.from_numpy(domain, X, rows.Y, W=rows.W)
+        kept = table_with(list(map(variable_of, data.features)), as_matrix(data.X))
+        domain = Domain(kept.domain.attributes, rows.domain.class_var)
+        return Table.from_numpy(domain, kept.X, rows.Y, W=rows.W)

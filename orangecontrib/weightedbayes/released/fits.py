@@ -1,5 +1,6 @@
-"""Turns the state of a model that 0.1.0 saved into today's. Nothing else uses these names."""
+"""Turns the state of an Orange model that an earlier release saved into today's."""
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from ..fit.counts import Counts
 from ..fit.fitted import Fitted
 from ..fit.recipes import Dataset
 from ..fit.recipes.assembly import assemble
+from ..model.card import Card
 from ..model.terms import About
 from ..scorecard import Scorecard
 
@@ -33,8 +35,17 @@ class Fit(NamedTuple):
     scaling: str = "none"
 
 
+def may_be_aggregate(card: Card) -> bool:
+    """Tell a model that Stacking may have fitted. Up to 0.3.0 no model recorded that."""
+    return all(
+        re.fullmatch(r"f\d+", feature.source or feature.name)
+        and (card.preprocessed or feature.span is None or feature.span[1] < 1.001)
+        for feature in card.features
+    )
+
+
 def upgraded(state: dict[str, Any], data: Dataset) -> dict[str, Any]:
-    """Return the state with a scorecard in place of the fit. `data` describes the columns."""
+    """Give a state of 0.1.0 a scorecard in place of its fit. `data` describes the columns."""
     state = dict(state)
     fit, present = state.pop("_fit"), state.pop("_classes")
     learner = "selective" if fit.search_trace else "weighted"

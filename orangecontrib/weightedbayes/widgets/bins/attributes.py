@@ -15,7 +15,6 @@ from ...fit.recipes.counting import Weighted
 from ...fit.recipes.dataset import check_rows, column_of
 from ...fit.recipes.groups import merged_feature as merged_feature
 from ...fit.rounding import rounded
-from ...learners.schema import typed
 from ...learners.tables import dataset_of, target_problem
 from ...model.card import Card
 from ...report.merging import merged
@@ -203,7 +202,6 @@ class Attributes:
     def __init__(self, table: Table, card: Card | None, edited: Collection[str] = ()) -> None:
         if problem := target_problem(table.domain):
             raise ValueError(problem)
-        table, _ = typed(table, None, reads_metas=True)
         data = dataset_of(table, table)
         check_rows(data.labels, data.weights, len(data.classes), data.target)
         screened, counts = Weighted().screened(data)
