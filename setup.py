@@ -12,9 +12,11 @@ HELP = f"{PACKAGE}.widgets.help"
 # Orange's installers already hold a Qt binding, so ours is optional.
 QT = ["PyQt6", "PyQt6-WebEngine"]
 PARQUET = ["pyarrow>=14.0.1"]
+DELTA = ["deltalake>=1.8", *PARQUET]
 DASK = ["dask[dataframe,distributed]>=2025.1", *PARQUET]
 TESTING = [
     *DASK,
+    *DELTA,
     "duckdb>=1.1",
     "hypothesis",
     "markdown-it-py",
@@ -68,6 +70,7 @@ setup(
     extras_require={
         "gui": QT,
         "dask": DASK,
+        "delta": DELTA,
         "parquet": PARQUET,
         "test": QT + TESTING,
         "test-without-qt": TESTING,

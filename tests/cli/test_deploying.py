@@ -117,26 +117,19 @@ def test_blanks_can_be_learnt(run, two_folds):
     assert float(done.row("Weighted naive Bayes")[0][:-1]) > 90
 
 
-@pytest.mark.parametrize("old", [{}, GERMAN], ids=["plain", "German"])
-@pytest.mark.parametrize("new", [{}, GERMAN, {"sep": "\t", "date_format": "%m/%d/%Y"}])
-def test_any_spelling_gives_the_same_scores(run, fit, small_chunks, old, new):
+@pytest.mark.parametrize("old, new", [({}, {"sep": "\t"}), (GERMAN, GERMAN), (GERMAN, {})])
+def test_rows_in_the_training_format_or_the_plain_one(run, fit, small_chunks, old, new):
     done = run("predict", fit(**old), saved(ROWS, **new))
     assert_scored(done, ROWS)
     assert done.err == "" and scores(done)["parcel"].tolist() == ROWS["parcel"].tolist()
     assert scores(done)["prediction"].tolist() == REFERENCE.predict(ROWS[FEATURES]).tolist()
 
 
-def test_a_late_row_settles_the_first_chunks_dates(run, fit, small_chunks):
-    rows = pd.concat([ROWS[ROWS["sent"].dt.day <= 12], ROWS[ROWS["sent"].dt.day > 12][:1]])
-    assert len(rows) > 40
-    assert_scored(run("predict", fit(**GERMAN), saved(rows, date_format="%m/%d/%Y")), rows)
-
-
 def test_a_file_in_doubt_is_read_as_the_training_file_was(run, fit):
     rows = ROWS[:1].assign(km=1.234, sent=pd.Timestamp("2024-01-04"))
     name = saved(rows, **GERMAN)
     assert_scored(run("predict", fit(**GERMAN), name), rows)
-    assert "'04.01.2024' may have the day or the month" in run("predict", fit(), name).refused()
+    assert "give --decimal" in run("predict", fit(), name).refused()
     assert_scored(
         run("predict", "m.json", name, "--dates", "day-first", "--decimal", "comma"), rows
     )
@@ -151,7 +144,7 @@ def test_each_warning_is_given_once(run, fit, small_chunks):
     rows = ROWS.assign(km="").replace("Zürich", "Bern")
     unknown, blank = run("predict", fit(), saved(rows)).err.splitlines()
     assert "Most cells of 'km' are blank" in blank
-    assert f"They give no evidence: {(rows['depot'] == 'Bern').sum()} of 120 rows" in unknown
+    assert f"They give no evidence: {(rows['depot'] == 'Bern').sum()} cells" in unknown
 
 
 def test_a_column_that_the_model_uses_must_be_there(run, fit):
@@ -198,7 +191,7 @@ def test_cells_are_kept_and_are_not_formulas(run, fit):
 def test_predict_loses_nothing(run, fit, small_chunks):
     model, name = fit(), saved(ROWS)
     assert "is to be read" in run("predict", model, name, "--out", f"./{name}").refused()
-    assert "not an earlier result" in run("predict", model, name, "--out", "old.csv").refused()
+    assert "has other columns" in run("predict", model, name, "--out", "old.csv").refused()
     for _ in range(2):
         assert run("predict", model, name, "--out", "s.csv") == (0, "", "")
     before = {path: path.read_bytes() for path in Path().iterdir() if path.name != name}

@@ -2,6 +2,7 @@
 
 import io
 import json
+import uuid
 from pathlib import Path
 
 import numpy as np
@@ -86,25 +87,50 @@ def test_our_own_scores_are_no_training_rows(run, fits_as):
 
 
 def test_a_delta_folders_replaced_files_do_not_count(fits_as):
-    for name, part in {"old": FIRST, "new": FIRST, "rest 1": SECOND}.items():
-        part.to_parquet(f"d/{name}.parquet", index=False)
-    commits = [
-        [{"add": {"path": "old.parquet"}}, {"add": {"path": "rest%201.parquet"}}],
-        [{"remove": {"path": "old.parquet"}}, {"add": {"path": "new.parquet"}}],
-    ]
+    deltalake = pytest.importorskip("deltalake")
+    rows = ROWS.replace("east", "far/east 100%").assign(depot=lambda r: r.depot.mask(r.index < 9))
+    for part, mode in (SECOND, "error"), (rows[:50], "overwrite"), (rows[50:], "append"):
+        deltalake.write_deltalake("d", part.reset_index(drop=True), mode=mode, partition_by="depot")
+    fits_as(rows)
+
+
+def test_a_delta_table_with_a_v2_checkpoint_and_partitions_only_in_its_log(fits_as):
+    pytest.importorskip("deltalake")
+    adds = []
+    for i, (depot, part) in enumerate(ROWS.groupby("depot")):
+        part.drop(columns="depot").to_parquet(path := Path(f"d/{i}.parquet"), index=False)
+        file = {"path": path.name, "size": path.stat().st_size, "modificationTime": 0}
+        adds.append({"add": file | {"partitionValues": {"depot": depot}, "dataChange": True}})
+    kinds = {"km": "double", "depot": "string", "y": "long"}
+    fields = [{"name": n, "type": t, "nullable": True, "metadata": {}} for n, t in kinds.items()]
+    features = {"readerFeatures": ["v2Checkpoint"], "writerFeatures": ["v2Checkpoint"]}
+    about = {
+        "id": str(uuid.UUID(int=1)),
+        "format": {"provider": "parquet", "options": {}},
+        "schemaString": json.dumps({"type": "struct", "fields": fields}),
+        "partitionColumns": ["depot"],
+        "configuration": {},
+    }
+    log = {
+        f"{9:020}.checkpoint.{uuid.UUID(int=2)}": [
+            {"checkpointMetadata": {"version": 9}},
+            {"protocol": {"minReaderVersion": 3, "minWriterVersion": 7} | features},
+            {"metaData": about},
+            *adds[:2],
+        ],
+        f"{10:020}": adds[2:],
+    }
     Path("d/_delta_log").mkdir()
-    for i, actions in enumerate(commits):
-        Path(f"d/_delta_log/{i:020}.json").write_text("\n".join(map(json.dumps, actions)))
+    for name, actions in log.items():
+        Path(f"d/_delta_log/{name}.json").write_text("\n".join(map(json.dumps, actions)))
     fits_as(ROWS)
 
 
-def test_a_stray_cell_is_named_with_its_file(run):
+def test_a_wrong_row_is_named_with_its_file(run):
     Path("d").mkdir()
     FIRST.to_csv("d/a.csv", index=False)
-    SECOND.astype(object).replace({"km": {SECOND["km"].iloc[0]: "far"}})[:2].to_csv(
-        "d/b.csv", index=False
-    )
-    assert "data row 1 of b.csv has 'far'" in run("fit", "d", "--out", "m.json").refused()
+    Path("d/b.csv").write_text(SECOND.to_csv(index=False) + "1,5,north,0\n")
+    assert "b.csv: Line 72 has 4 cells" in run("fit", "d", "--out", "m.json").refused()
 
 
 def test_scores_with_outcomes_added_are_the_users_data(run, fits_as):
@@ -115,7 +141,7 @@ def test_scores_with_outcomes_added_are_the_users_data(run, fits_as):
     pd.read_csv("d/a.csv").join(ROWS[["depot", "y"]]).to_csv("d/a.csv", index=False)
     assert "'reason 1', 'value 1', 'effect 1'." in fits_as(ROWS)
     assert "predicts 'y'" in run("fit", "d/a.csv", "--out", "m.json").out
-    assert "not an earlier result" in run(*scoring).refused()
+    assert "has other columns" in run(*scoring).refused()
 
 
 @pytest.mark.parametrize(

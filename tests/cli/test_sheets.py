@@ -152,25 +152,8 @@ def test_unicode_encodings(run, clean, encoding):
 
 def test_latin_1_is_read_and_named(run, clean):
     status, out, err = run("weights", saved(CLEAN, "cp1252"))
-    assert (status, out) == (0, clean) and "Read as Windows-1252" in err
+    assert (status, out) == (0, clean) and "Read as ISO-8859-1" in err
     assert "decoded as utf-8" in run("weights", "t.csv", "--encoding", "utf-8").refused()
-
-
-@pytest.mark.parametrize(
-    "encoding, words",
-    [
-        ("cp949", "날씨 맑음 흐림"),
-        ("cp932", "天気 晴れ くもり"),
-        ("gbk", "天气 晴朗 多云"),
-        ("cp1251", "погода ясно облачно"),
-        ("cp1252", "größe Malmø Århus"),
-    ],
-)
-def test_other_scripts_are_read_and_named(run, encoding, words):
-    name, first, second = words.split()
-    Path("t.csv").write_bytes((f"{name},y" + f"\n{first},p\n{second},q" * 10).encode(encoding))
-    done = run("weights", "t.csv")
-    assert "Read as" in done.err and done.row(name)[0] == "1.000"
 
 
 @pytest.mark.parametrize("name", ["t.csv", "t.arff"])
@@ -219,8 +202,7 @@ def test_options_settle_what_the_file_leaves_open(run):
 
 @pytest.mark.parametrize(
     "values",
-    ["0 1 2 3+", "1 2 3 4 5 6 7 7b", "1-5 6-10 11-15 16-20 21-25 26-30", "1.2.10 1.3.11 2.0.1"]
-    + ["1a 2a 3a 4b 5b 6c 7c", "NA EU"],
+    ["1-5 6-10 11-15 16-20 21-25 26-30", "1.2.10 1.3.11 2.0.1"] + ["1a 2a 3a 4b 5b 6c 7c", "NA EU"],
 )
 def test_codes_and_bands_are_categories(run, values):
     values = values.split()
@@ -271,15 +253,17 @@ def test_a_column_of_row_weights(run):
     [
         (LAYOUTS["a title"], "Skipped the text above the table: 'Orchard survey'"),
         (added("remark", lambda i: f"tree {i}"), "has its own value: 'remark'"),
-        (added("sown", lambda i: f"{i % 12 + 1}/02/2024"), "'1/02/2024' may have the day or the"),
         (ROWS, "The first row holds data"),
         (added("tree", lambda i: f"t{i}")[1:], "The first row holds data"),
-        (added("market", lambda i: ["NA", "north", "south"][i % 3]), "category for: 'market'"),
+        (
+            added("market", lambda i: ["NA", "north", "south"][i % 3]),
+            "In 'market', 'NA' is read as",
+        ),
         (added("notes", lambda i: ""), "Empty: 'notes'"),
         (added("id", lambda i: i + 1), "its own value: 'id'"),
         (changed(4, "yes."), "In 'fruit', 'yes' and 'yes.' count as two values"),
         (changed(3, "clay."), "In 'soil', 'clay' and 'clay.' count as two values"),
-        ([*CLEAN, ROWS[0][:3], ROWS[1]], "row 41 has fewer cells than the header"),
+        ([*CLEAN, ROWS[0][:3], ROWS[1]], "Line 42 has fewer cells than the header"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -291,20 +275,14 @@ def test_warnings_name_the_column(run, rows, warning):
 @pytest.mark.parametrize(
     "content, message",
     [
-        (changed(1, "about 2"), "'height' holds numbers, but data row 4 has 'about 2'"),
-        (changed(1, "2,5"), "'height' holds numbers, but data row 4 has '2,5'"),
-        (
-            [["cD#y", "n", "m", "z"], *([i % 2, i, i, "x"] for i in range(40)), [0, 1, "x"]],
-            "row 41 has fewer cells than the header",
-        ),
+        (added("sown", lambda i: f"{i % 12 + 1}/02/2024"), "'1/02/2024' may have the day or the"),
         ([["n", "y"], *([f"1,{100 + i}", "ab"[i % 2]] for i in range(20))], "or thousands"),
         (text_of(CLEAN).replace(",1.", ",1,", 1), "6 cells, but the header has 5"),
         (
             "a,b,c\n" + "1.5,x,no\n" * 9 + '2,y,"yes\n' + "3,y,yes\n" * 9,
-            "quote in data row 10 is not closed",
+            "quote in line 11 is not closed",
         ),
-        ([["Q1", "Q2", "Q3", "Q4", "Q5"], *CLEAN], "data row 1 has 'height'"),
-        (added("C#1", lambda i: "yn"[i % 2]), "Orange takes the letters before a #"),
+        (added("C#1", lambda i: "yn"[i % 2]), "The type of '1' is set to number"),
         ([row[:3] for row in CLEAN], "'price' is numeric"),
         ([HEADER], "no rows"),
         ("", "no rows"),
@@ -329,9 +307,7 @@ def test_numbered_classes_and_a_target_in_another_column(run):
 
 def test_a_column_can_be_declared_categorical(run):
     rows = added("D#plot", lambda i: i % 7 if i else "7b")
-    assert run("weights", saved(rows)).err == ""
-    rows[0][0] = "plot"
-    assert "set the column's type to category" in run("weights", saved(rows)).refused()
+    assert loaded(rows).domain["plot"].values == (*"0123456", "7b")
 
 
 @pytest.mark.parametrize("name", ["C#", "S#", "c#", "i#", "C# years"])

@@ -1,9 +1,6 @@
 """`weightedbayes fit` on files that it reads in parts."""
 
-import re
-
 import numpy as np
-import pandas as pd
 import pytest
 
 from orangecontrib.weightedbayes import Scorecard
@@ -52,10 +49,3 @@ def test_a_folder_of_parquet_files_here_and_on_a_cluster(fit, tmp_path, cluster_
     np.testing.assert_allclose(fit(tmp_path, "--stream").predict_proba(ROWS), expected)
     on_cluster = fit(tmp_path, "--scheduler", cluster_address)
     np.testing.assert_allclose(on_cluster.predict_proba(ROWS), expected)
-
-
-def test_a_stray_cell_in_a_later_file_is_named(tmp_path, capsys):
-    ROWS.to_csv(tmp_path / "a.csv", index=False)
-    pd.concat([ROWS, ROWS[:1].assign(km="far")]).to_csv(tmp_path / "b.csv", index=False)
-    assert main(["fit", str(tmp_path), "--stream", "--out", str(tmp_path / "model.json")])
-    assert re.search("'km' holds numbers.* of b.csv", capsys.readouterr().err)

@@ -2,9 +2,11 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ..features import MARKS, ORDERS, TYPES
+from ..io.layout import Area
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 
@@ -19,6 +21,8 @@ def add_reading(command: ArgumentParser) -> None:
         metavar="NAME",
         help="of a text or ARFF file, such as cp1250 or cp949 (default: told from the file)",
     )
+    add("--header", type=whole(0), metavar="ROW", help="the row of the names, or 0 for none")
+    add("--range", type=_area, metavar="A1:F151", help="the table's cells, with its header")
     add("--decimal", choices=MARKS, help="the decimal mark, where 1,234 leaves it in doubt")
     add("--dates", choices=ORDERS, help="the order, where 01/02/2024 leaves it in doubt")
 
@@ -92,6 +96,16 @@ def _typed_column(text: str) -> tuple[str, str]:
     if not name or kind.lower() not in TYPES:
         raise ArgumentTypeError(f"'{text}' is not NAME=KIND, with a kind of {', '.join(TYPES)}")
     return name, kind.lower()
+
+
+def _area(text: str) -> Area:
+    from openpyxl.utils import range_boundaries
+
+    with suppress(ValueError):
+        left, top, right, bottom = range_boundaries(text.upper())
+        if left and right and left <= right and (not bottom or 0 < top < bottom):
+            return Area((top or 1) - 1, bottom, left - 1, right)
+    raise ArgumentTypeError(f"'{text}' is not a range such as A1:F151, or A:F")
 
 
 def _encoding(text: str) -> str:

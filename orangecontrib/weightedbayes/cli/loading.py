@@ -8,7 +8,8 @@ from typing import Any
 
 from ..common.messages import warn
 from ..io.files import Files
-from ..io.folders import TABLES, format_of
+from ..io.folders import TABLES, format_of, matches
+from ..io.layout import Reading
 from . import terminal
 from .roles import Choices
 from .terminal import cause
@@ -53,7 +54,9 @@ def telling(file: Path) -> Iterator[None]:
 
 def opened(file: Path, choices: Choices, known: Collection[str] = ()) -> Files | Any:
     """Return the files, or an Orange table if only Orange reads the format."""
-    if not file.is_dir() and not (file.is_file() and format_of(file) in _OURS):
+    if len(found := matches(file)) == 1:
+        (file,) = found
+    if len(found) == 1 and not file.is_dir() and not (file.is_file() and format_of(file) in _OURS):
         from . import orange_files  # which takes seconds to import
 
         file = orange_files.located(file)
@@ -61,4 +64,6 @@ def opened(file: Path, choices: Choices, known: Collection[str] = ()) -> Files |
             return table
         if format_of(file) not in _OURS:
             warn("The extension is not a usual one: read as delimited text.")
-    return Files(file, choices.sheet, choices.encoding, known)
+    return Files(
+        file, Reading(choices.sheet, choices.encoding, choices.header, choices.range, known)
+    )

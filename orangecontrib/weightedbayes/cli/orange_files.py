@@ -17,7 +17,7 @@ from ..features.cells import name_of
 from ..features.screening import left_out_note
 from ..fit.recipes import Dataset, Weighted
 from ..io.files import Files
-from ..io.layout import Heading
+from ..io.headings import Heading
 from ..learners import ScorecardModel, tables
 from ..learners.schema import typed
 from ..learners.variables import table_with, variable_of

@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from ..io.folders import matches
-from ..io.layout import are_scores
+from ..io.headings import are_scores
 from ..scorecard import Scorecard
 from .outputs import header_of, is_comparison
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ..common.messages import counted, listing, warn
 from ..common.names import find, require
-from ..io.layout import Heading
+from ..io.headings import Heading
+from ..io.layout import Area
 
 _TARGET_NAME = re.compile(r"class|target|label|outcome|survived|churn|diagnosis|species|y", re.I)
 
@@ -21,6 +22,8 @@ class Choices(NamedTuple):
     weight: str | None = None
     sheet: str | None = None
     encoding: str | None = None
+    header: int | None = None
+    range: Area | None = None
     decimal: str | None = None
     dates: str | None = None
     types: Sequence[tuple[str, str]] = ()

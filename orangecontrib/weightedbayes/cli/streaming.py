@@ -15,7 +15,7 @@ from ..fit.recipes import Recipe
 from ..fit.sources import fit_source
 from ..io.files import Member
 from ..scorecard import Scorecard
-from .training import Rows, Training
+from .training import Training
 
 
 def fit(
@@ -54,15 +54,8 @@ class Streamed(Partitions):
         members = self._training.files.members
         for number, member in enumerate(members):
             for rows in self._training.parts(member, columns):
-                yield _part(self._training, rows)
+                yield Part(*rows)
                 progress((number + member.reader.progress) / len(members))
-
-
-def _part(training: Training, rows: Rows) -> Part:
-    labels = rows.labels
-    if training.has_numbered_classes:  # so that 2 comes before 10, as it does in memory
-        labels = labels.cat.rename_categories(int)
-    return Part(rows.cells, labels, rows.weights)
 
 
 def _on_cluster(training: Training) -> Partitions:
@@ -80,7 +73,7 @@ def _piece(shared: list[Training], number: int, piece: Any) -> Part:
     (training,) = shared
     member: Member = training.files.members[number]
     names = [feature.name for feature in training.features]
-    parts = [_part(training, rows) for rows in training.parts(member, names, piece)]
+    parts = list(training.parts(member, names, piece))
     if not parts:
         return Part(pd.DataFrame(columns=names), pd.Series([], dtype=object))
     X, y, weights = zip(*parts, strict=True)

@@ -1,5 +1,4 @@
-"""Files and folders as people save them, read without Orange.
+"""Files and folders as DataFrames, read without Orange. Start at `files.Files`.
 
-`Files` finds the table and gives its cells in chunks, and the schema says what they mean. What is
-in doubt raises a ValueError, and what is left out is a warning.
+What is in doubt raises a ValueError, and what is left out is a warning.
 """

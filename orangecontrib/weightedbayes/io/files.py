@@ -1,6 +1,6 @@
 """A file, or a folder's files, as one table."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,8 +11,9 @@ from pandas.api.types import union_categoricals
 from ..common.messages import counted, listing, warn
 from ..common.names import find
 from ..features.cells import as_shown, coded_text, is_declared
-from .folders import PARQUET, files_in, format_of, partition_of
-from .layout import Heading
+from .folders import PARQUET, files_in, format_of
+from .headings import Heading
+from .layout import Reading
 from .parquet import Parquet
 from .sheet import Sheet
 from .text import COMPRESSIONS
@@ -30,9 +31,13 @@ class Member(NamedTuple):
     names: dict[str, str]
     partition: dict[str, str]
 
+    def has(self, name: str) -> bool:
+        """Tell whether the file or its folder has a column."""
+        return name in self.names or name in self.partition
+
 
 class Files:
-    """The columns of all files, by name. One that a file lacks is blank in that file's rows.
+    """The columns of all files, by name. One that a file lacks is missing in that file's rows.
 
     Attributes
     ----------
@@ -45,41 +50,29 @@ class Files:
         The share that `chunks` has read.
     """
 
-    def __init__(
-        self,
-        path: Path,
-        sheet: str | None = None,
-        encoding: str | None = None,
-        known: Collection[str] = (),
-    ) -> None:
+    def __init__(self, path: Path, reading: Reading) -> None:
         self.members: list[Member] = []
         self.headings: dict[str, Heading] = {}
         self.words: set[str] = set()
-        self.progress, self._is_folder, scores = 0.0, path.is_dir(), []
-        for file in files_in(path) if self._is_folder else [path]:
+        self.progress, self._is_folder, scores = 0.0, not path.is_file(), []
+        for file, partition in (files_in(path) if self._is_folder else {path: {}}).items():
             if self._is_folder and not file.stat().st_size:  # as Spark leaves for an empty part
                 continue
             with self._naming(file):
-                parquet = format_of(file) in PARQUET
-                reader = (
-                    Parquet(file.resolve())
-                    if parquet
-                    else Sheet(file.resolve(), sheet, encoding, known)
-                )
+                file = file.absolute()  # a cluster's workers are in other folders
+                reader = Parquet(file) if format_of(file) in PARQUET else Sheet(file, reading)
             if self._is_folder and [*reader.headings.values()][-1].role == "score":
                 scores.append(file.name)
             else:
-                self._add(reader, partition_of(file, path) if self._is_folder else {})
+                self._add(reader, partition)
         if scores:
             warn(f"Skipped the scores that predict wrote: {listing(scores)}.")
         if not self.members:
             raise ValueError("The folder holds no CSV file, workbook or Parquet file.")
         for name, heading in self.headings.items():
-            lacking = [
-                m.reader.path.name for m in self.members if name not in m.names | m.partition
-            ]
+            lacking = [m.reader.path.name for m in self.members if not m.has(name)]
             if lacking and heading.role != "index":
-                files = f"{counted(len(lacking), 'file')}, and blank there: {listing(lacking, 3)}"
+                files = f"{counted(len(lacking), 'file')}, and missing there: {listing(lacking, 3)}"
                 warn(f"'{name}' is absent from {files}.")
 
     def _add(self, reader: Sheet | Parquet, partition: dict[str, str]) -> None:
@@ -91,9 +84,7 @@ class Files:
             self.headings.setdefault(name, reader.headings[own]._replace(inserted=i < last_known))
         for name in partition:
             self.headings.setdefault(name, Heading(role="partition"))
-        self.members.append(
-            Member(reader, names, {k: v for k, v in partition.items() if k not in names})
-        )
+        self.members.append(Member(reader, names, partition))
 
     @property
     def is_large(self) -> bool:
@@ -107,10 +98,8 @@ class Files:
         before, total, empty = 0, sum(map(_size, self.members)), True
         for member in self.members:
             for frame in self.chunks_of(member, names, as_written, n_rows):
-                self.progress, empty = (
-                    (before + member.reader.progress * _size(member)) / total,
-                    False,
-                )
+                self.progress = (before + member.reader.progress * _size(member)) / total
+                empty = False
                 yield frame
             before += _size(member)
         if empty:
@@ -126,16 +115,11 @@ class Files:
     ) -> Iterator[pd.DataFrame]:
         """Yield these columns of one file, or of one of its reader's `pieces`."""
         reader, own = member.reader, [name for name in names if name in member.names]
-        n_rows = (
-            n_rows
-            or (PARQUET_CELLS if isinstance(reader, Parquet) else TEXT_CELLS) // len(self.headings)
-            + 100
-        )
-        words = {member.names[name] for name in own if name in self.words}
+        n_cells = PARQUET_CELLS if isinstance(reader, Parquet) else TEXT_CELLS
+        n_rows = n_rows or n_cells // len(self.headings) + 100
+        words = None if as_written else {member.names[name] for name in own if name in self.words}
         with self._naming(reader.path):
-            for frame in reader.chunks(
-                [member.names[name] for name in own], n_rows, as_written, piece, words
-            ):
+            for frame in reader.chunks([member.names[name] for name in own], n_rows, words, piece):
                 frame.columns = own
                 if len(own) < len(names):
                     absent = {name: member.partition.get(name) for name in names if name not in own}
@@ -149,9 +133,13 @@ class Files:
     def whole(self, names: Sequence[str]) -> pd.DataFrame:
         """Return these columns of all rows."""
         first, *others = chunks = list(self.chunks(names))
-        columns = {name: _joined([chunk[name] for chunk in chunks]) for name in names}
-        index = first.index.append([chunk.index for chunk in others])
-        return pd.DataFrame(columns, copy=False).set_axis(index, copy=False)
+        if not others:
+            return first
+        frame = pd.DataFrame(
+            {name: _joined([c[name] for c in chunks]) for name in names}, copy=False
+        )
+        frame.index = first.index.append([chunk.index for chunk in others])
+        return frame
 
     @contextmanager
     def _naming(self, file: Path) -> Iterator[None]:
@@ -171,24 +159,21 @@ def _size(member: Member) -> int:
 
 
 def _joined(parts: list[pd.Series]) -> pd.Series:
-    """Join a column's parts, of which those that are all blank have no say in its type."""
+    """Join a column's parts, of which those that are all missing have no say in its type."""
     if all(part.dtype == "category" and not is_declared(part) for part in parts):
         coded = [part.cat.rename_categories(part.cat.categories.astype(object)) for part in parts]
         return coded_text(pd.Series(union_categoricals(coded)))
-    filled = [part for part in parts if part.iloc[:9].notna().any() or part.notna().any()] or parts[
-        :1
-    ]
+    if len({str(part.dtype) for part in parts}) == 1 and parts[0].dtype != "category":
+        return pd.concat(parts, ignore_index=True)
+    filled = [part for part in parts if part.notna().any()] or parts
+    kinds = {str(part.dtype) for part in filled}
+    kind: Any = object
     if all(map(is_declared, filled)):
         categories = dict.fromkeys(value for part in filled for value in part.cat.categories)
-        kind: Any = pd.CategoricalDtype(list(categories))
-    elif all(part.dtype.kind in "fiu" and part.dtype != "category" for part in filled):
-        whole = len(filled) == len(parts) and all(part.dtype.kind != "f" for part in filled)
-        kind = filled[0].dtype if whole and len({part.dtype for part in parts}) == 1 else float
-    else:
-        kind = (
-            filled[0].dtype
-            if len({str(p.dtype) for p in filled}) == 1 and filled[0].dtype.kind in "mM"
-            else object
-        )
+        kind = pd.CategoricalDtype(list(categories))
+    elif all(part.dtype.kind in "fiu" for part in filled):
+        kind = float
+    elif len(kinds) == 1 and filled[0].dtype.kind in "mM":
+        kind = filled[0].dtype
     shown = (pd.Series(as_shown(p.to_numpy())) if p.dtype == "float32" else p for p in parts)
     return pd.concat([part.astype(kind) for part in shown], ignore_index=True)

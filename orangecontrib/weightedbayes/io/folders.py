@@ -1,14 +1,11 @@
 """Which files of a folder are its table, and what the folders' names add to their rows."""
 
-import json
 from glob import glob
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
 
-import pandas as pd
-
 from ..common.messages import listing, warn
+from ..features.cells import name_of
 from .text import COMPRESSIONS
 
 PARQUET = (".parquet", ".pq")
@@ -29,64 +26,60 @@ def matches(pattern: str | Path) -> list[Path]:
     return [Path(name) for name in found if not _is_hidden(Path(name).name)] or [Path(pattern)]
 
 
-def files_in(folder: Path) -> list[Path]:
-    """List the tables in and below a folder, but not hidden ones or Excel's locks."""
+def files_in(folder: Path) -> dict[Path, dict[str, str]]:
+    """List a folder's or a pattern's tables, each with the cells that its partition adds."""
     if (folder / "_delta_log").is_dir():
         return _delta_files(folder)
     if (folder / ".hoodie").is_dir() or any(folder.glob("metadata/*.metadata.json")):
         raise ValueError(
             "Which files of a Hudi or Iceberg table count cannot be told. Export it first."
         )
-    found = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and not any(_is_hidden(part) for part in path.relative_to(folder).parts)
-    ]
+    if not folder.is_dir():
+        return {path: {} for path in matches(folder)}
+    found = visible_files(folder)
     if others := [path.name for path in found if format_of(path) not in TABLES]:
         warn(f"Skipped what is no CSV file, workbook or Parquet file: {listing(others)}.")
-    return [path for path in found if format_of(path) in TABLES]
+    tables = (path for path in found if format_of(path) in TABLES)
+    return {path: _partition(path.relative_to(folder)) for path in tables}
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """List the files in and below a folder, but not hidden ones or Excel's locks."""
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return [path for path in files if not any(map(_is_hidden, path.relative_to(folder).parts))]
 
 
 def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or (name.startswith("_") and "=" not in name)
 
 
-def partition_of(path: Path, folder: Path) -> dict[str, str]:
+def _partition(path: Path) -> dict[str, str]:
     """Return the cells that folders such as `year=2024` give to a file's rows."""
-    parts = (part.partition("=") for part in path.relative_to(folder).parts[:-1])
+    parts = (part.partition("=") for part in path.parts[:-1])
     return {
-        unquote(k): "" if v == _NO_PARTITION else unquote(v)
-        for k, equals, v in parts
-        if k and equals
+        unquote(name): "" if value == _NO_PARTITION else unquote(value)
+        for name, equals, value in parts
+        if name and equals
     }
 
 
-def _delta_files(folder: Path) -> list[Path]:
-    """Replay a Delta table's log from its last checkpoint: replaced files stay in the folder."""
-    log, live = folder / "_delta_log", dict[str, Any]()
-    checkpoints = sorted(log.glob("*.checkpoint*.parquet"))
-    commits = sorted(path for path in log.glob("*.json") if path.stem.isdecimal())
-    last = int(checkpoints[-1].name[:20]) if checkpoints else -1
-    actions = [
-        action
-        for path in checkpoints
-        if int(path.name[:20]) == last
-        for action in pd.read_parquet(path).to_dict("records")
-    ]
-    for path in (path for path in commits if int(path.stem) > last):
-        actions += [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
-    for action in actions:
-        if isinstance(added := action.get("add"), dict):
-            live[added["path"]] = added.get("deletionVector")
-        elif isinstance(removed := action.get("remove"), dict):
-            if live.get(removed["path"]) == removed.get("deletionVector"):
-                live.pop(removed["path"], None)
-        elif isinstance(action.get("sidecar"), dict) or "columnMapping.physicalName" in str(
-            action.get("metaData")
-        ):
-            raise ValueError(
-                "The Delta table renames its columns or splits its log. Export it first."
-            )
-    if any(live.values()):
+def _delta_files(folder: Path) -> dict[Path, dict[str, str]]:
+    """Ask a Delta table's log: replaced files stay in the folder, and paths may say nothing."""
+    try:
+        import pyarrow
+        from deltalake import DeltaTable
+    except ImportError:
+        raise ValueError(
+            'A Delta table needs: pip install "Orange3-WeightedBayes[delta]"'
+        ) from None
+    table = DeltaTable(folder)
+    if table.metadata().configuration.get("delta.columnMapping.mode", "none") != "none":
+        raise ValueError("The Delta table maps its columns to other names. Export it first.")
+    if any(batch.num_rows for batch in table.deletion_vectors()):
         raise ValueError("The Delta table marks single rows as deleted. Export it first.")
-    return [folder / unquote(name) for name in sorted(live)]
+    files = {}
+    for added in pyarrow.table(table.get_add_actions()).to_pylist():
+        values = (added.get("partition") or {}).items()
+        partition = {name: "" if value is None else name_of(value) for name, value in values}
+        files[folder / unquote(added["path"])] = partition
+    return dict(sorted(files.items()))

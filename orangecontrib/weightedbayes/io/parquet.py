@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..features.cells import coded_text
 from ..features.frames import index_columns, of_arrow
-from .layout import Heading
+from .headings import Heading
 
 
 class Parquet:
@@ -16,12 +16,9 @@ class Parquet:
 
     def __init__(self, path: Path) -> None:
         self.path, self.progress = path, 0.0
-        file = _library().ParquetFile(path)
-        schema, self.n_rows, self._n_groups = (
-            file.schema_arrow,
-            file.metadata.num_rows,
-            file.num_row_groups,
-        )
+        file = _opened(path)
+        schema, self.n_rows = file.schema_arrow, file.metadata.num_rows
+        self._n_groups = file.num_row_groups
         index = index_columns(schema)
         self.headings = {
             name: Heading(role="index" if name in index else None) for name in schema.names
@@ -38,22 +35,15 @@ class Parquet:
         return [[group] for group in range(self._n_groups)]
 
     def chunks(
-        self,
-        names: Sequence[str],
-        n_rows: int,
-        as_written: bool = False,
-        piece: Any = None,
-        words: Collection[str] = (),
+        self, names: Sequence[str], n_rows: int, words: Collection[str] | None, piece: Any = None
     ) -> Iterator[pd.DataFrame]:
         """Yield these columns, indexed by the number of the data row from 1 on."""
         # Text is read as codes, and a large row group in parts.
-        file = _library().ParquetFile(
-            self.path, read_dictionary=self._texts, buffer_size=1 << 20, pre_buffer=False
-        )
+        file = _opened(self.path, read_dictionary=self._texts, buffer_size=1 << 20)
         end = 1
         for batch in file.iter_batches(n_rows, piece, list(names)):
             # Long identifiers with a blank among them would become floats, and lose digits.
-            frame = of_arrow(batch.replace_schema_metadata(), integer_object_nulls=as_written)
+            frame = of_arrow(batch.replace_schema_metadata(), integer_object_nulls=words is None)
             for name in frame.columns.intersection(self._texts):
                 frame[name] = coded_text(frame[name])
             frame.index = pd.RangeIndex(end, end := end + batch.num_rows, name="data row")
@@ -61,9 +51,12 @@ class Parquet:
             yield frame
 
 
-def _library() -> Any:
+def _opened(path: Path, **options: Any) -> Any:
     try:
         import pyarrow.parquet
     except ImportError:
         raise ValueError('Parquet needs: pip install "Orange3-WeightedBayes[parquet]"') from None
-    return pyarrow.parquet
+    # Spark's INT96 timestamps would overflow as nanoseconds, and 9999-12-31 become 1816.
+    return pyarrow.parquet.ParquetFile(
+        path, coerce_int96_timestamp_unit="us", pre_buffer=False, **options
+    )

@@ -1,241 +1,192 @@
-"""The rows of a text file or a workbook, a chunk at a time."""
+"""The table of a text file or a workbook, a chunk at a time."""
 
-import csv
-import os
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..common.messages import listing, warn
+from ..common.messages import counted, listing, warn
 from ..common.names import require
+from ..features import MARKS, NumberFormat, Numeric
 from ..features.cells import coded_text, name_of
-from .layout import dialect_of, layout_of
-from .text import encoding_of, opened
+from ..features.numbers import CURRENCY_SIGNS
+from .delimited import Delimited
+from .headings import Row
+from .layout import HEAD_ROWS, Layout, Reading, layout_of
 
-SAMPLED_ROWS = 200
-#: A number that means one thing in every country: no leading zeros, and no thousands in doubt.
-_PLAIN = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?|")
-_DECIMALS = re.compile(r".*\.(\d\d?|\d{4,})([eE].*)?|-?0\..*")
 #: What `predict` puts a quote before, so that no spreadsheet runs it.
 _GUARDED = re.compile(r"^'(?=\s*[=+@-])")
+#: A row of totals is among this many last rows, and is known by this many columns at most.
+_LAST_ROWS, _SUMMED_COLUMNS = 4, 10
+_AMOUNTS = NumberFormat(units=tuple(CURRENCY_SIGNS), accounting=True)
+
+
+class Workbook:
+    """A workbook's sheet, with the members of a `Delimited`. Its cells keep their own types."""
+
+    def __init__(self, path: Path, reading: Reading, n_rows: int) -> None:
+        with pd.ExcelFile(path, "xlrd" if path.suffix.lower() == ".xls" else "openpyxl") as book:
+            names = book.sheet_names
+            active = book.book.active.title if book.engine == "openpyxl" else names[0]
+            if not reading.sheet and (others := [name for name in names if name != active]):
+                warn(f"Read the sheet '{active}'. For {listing(others)}, use --sheet.")
+            name = require(reading.sheet, names, "sheet") if reading.sheet else active
+            cells = book.parse(name, header=None, dtype=object, keep_default_na=False)
+        cells = cells.iloc[: reading.range.bottom if reading.range else None]
+        self._cells, self.progress = cells.where(cells.notna(), ""), 0.0
+        self.head = [list(map(name_of, row)) for row in self._cells[:n_rows].to_numpy()]
+
+    def rows(self, layout: Layout, n_rows: int, words: Collection[int]) -> Iterator[pd.DataFrame]:
+        """Yield the rows from the layout's start on."""
+        for start in range(layout.start, len(self._cells), n_rows):
+            self.progress = min((start + n_rows) / len(self._cells), 1)
+            yield self._cells[start : start + n_rows]
 
 
 class Sheet:
     """A file's table, among its titles, notes and empty rows.
 
-    If its first line is one of the `known` names, it has a single column.
-
     Attributes
     ----------
     headings : dict
         What the file says of each column, by name.
-    progress : float
-        The share that `chunks` has read.
+    typed : DataFrame
+        With no rows, the columns whose type the file declares: none.
     """
 
-    def __init__(
-        self,
-        path: Path,
-        sheet: str | None = None,
-        encoding: str | None = None,
-        known: Collection[str] = (),
-    ) -> None:
-        self.path, self.progress, self._dialect, self._audited = path, 0.0, {}, False
-        self.typed = pd.DataFrame()
-        if path.suffix.lower().startswith(".xls"):
-            self._cells = _workbook(path, sheet)
-            head = [list(map(name_of, row)) for row in self._cells[:SAMPLED_ROWS]]
-        else:
-            self._encoding, note = (encoding, None) if encoding else encoding_of(path)
-            if note:
-                warn(note)
-            with self._opened() as file:
-                self._dialect = dialect_of(list(islice(_lines(file), SAMPLED_ROWS)) or [""], known)
-            with self._opened() as file:
-                head = list(islice(csv.reader(_lines(file), **self._dialect), SAMPLED_ROWS))
-        self._layout = layout_of(head, known)
-        self.headings, self._head = self._layout.headings, head[self._layout.start :]
+    def __init__(self, path: Path, reading: Reading) -> None:
+        self.path, self.typed, self._has_range = path, pd.DataFrame(), bool(reading.range)
+        kind = Workbook if path.suffix.lower().startswith(".xls") else Delimited
+        n_above = max(reading.header or 0, reading.range.top if reading.range else 0)
+        n_rows = min(n_above + HEAD_ROWS, reading.range and reading.range.bottom or 2**31)
+        self._file = kind(path, reading, n_rows)
+        self._layout = layout_of(self._file.head, reading)
+        self.headings = self._layout.headings
+
+    @property
+    def progress(self) -> float:
+        """The share that `chunks` has read."""
+        return self._file.progress
 
     def pieces(self) -> Sequence[Any]:
         """Return what one worker can read by itself: all of it."""
         return [None]
 
     def chunks(
-        self,
-        names: Sequence[str],
-        n_rows: int,
-        as_written: bool = False,
-        piece: Any = None,
-        words: Collection[str] = (),
+        self, names: Sequence[str], n_rows: int, words: Collection[str] | None, piece: Any = None
     ) -> Iterator[pd.DataFrame]:
         """Yield these columns, indexed by the number of the data row from 1 on.
 
-        A column of plain numbers comes as numbers, unless the cells are wanted `as_written`, or
-        it is among the `words`.
+        The `words` are not parsed as numbers. With None, every cell stays as it is written.
         """
-        width, end = len(self.headings), 1
-        scored = any(heading.role == "score" for heading in self.headings.values())
-        kinds = [
-            object if as_written or scored else self._parser_type(i, name in words)
-            for i, name in enumerate(self.headings)
-        ]
-        for rows in self._parsed(n_rows, kinds) if self._dialect else self._of_workbook(n_rows):
-            rows = self._data_rows(rows)
-            if self._dialect and self._may_be_ragged(rows):
-                self._audit()
-            frame = rows.iloc[:, :width].set_axis(list(self.headings), axis=1, copy=False)[names]
+        places, end = dict(zip(self.headings, self._layout.columns, strict=True)), 1
+        is_scored = any(heading.role == "score" for heading in self.headings.values())
+        as_text = {places[name] for name in places if words is None or name in words}
+        for rows, following in pairwise(chain(self._block(n_rows, as_text), [None])):
+            assert rows is not None
+            rows = self._without_totals(rows, n_rows) if following is None else rows
+            columns = {name: rows[places[name]] for name in names}
+            for name, column in columns.items():
+                if is_scored and column.dtype.kind == "O":
+                    columns[name] = column = column.replace(_GUARDED, "", regex=True)
+                if words is not None and column.dtype.kind == "O":
+                    columns[name] = _coded(column)
+            frame = pd.DataFrame(columns, rows.index, copy=False)
             frame.index = pd.RangeIndex(end, end := end + len(frame), name="data row")
             if len(frame):
-                yield frame.replace(_GUARDED, "", regex=True) if scored else frame
+                yield frame
 
-    def _opened(self) -> TextIO:
-        return opened(self.path, "rt", encoding=self._encoding, newline="")
+    def _block(self, n_rows: int, words: Collection[int]) -> Iterator[pd.DataFrame]:
+        """Yield the rows without empty ones and repeated headers, down to the table's end."""
+        layout, n_taken, empty = self._layout, 0, pd.Index([], dtype=int)
+        chunks = self._file.rows(layout, n_rows, words)
+        for rows in chunks:
+            empty = empty[-1:].append(self._equal_to(rows, [""] * len(layout.columns)))
+            if len(skipped := empty.append(self._repeated_headers(rows))):
+                rows = rows.drop(index=skipped, errors="ignore")
+            if (end := self._end(rows.loc[rows.index.intersection(empty + 1)])) is not None:
+                below = chain([rows.loc[end:]], chunks)
+                rows = rows.loc[: end - 1]
+                _leave_out(end, sum(map(len, below)), n_taken + len(rows))
+            n_taken += len(rows)
+            if len(rows):
+                yield rows
 
-    def _parser_type(self, i: int, holds_words: bool) -> Any:
-        """Return None for plain numbers, and "category" for cells that the parser can code."""
-        cells = [row[i] for row in self._head if len(row) > i]
-        repeat = len(set(cells)) < 0.9 * len(cells)
-        # Whole numbers that repeat may be codes, and are coded as quickly as they are parsed.
-        codes = repeat and not any("." in cell for cell in cells)
-        if not holds_words and not codes and self._are_plain(cells):
-            return None
-        return "category" if repeat else object
-
-    @staticmethod
-    def _are_plain(cells: list[str]) -> bool:
-        """Tell by the first rows whether the parser may read a column as numbers.
-
-        Whole numbers of one length stay text, as later ones may be postcodes with leading zeros.
-        """
-        if not all(map(_PLAIN.fullmatch, cells)):
-            return False
-        lengths = set(map(len, filter(None, cells)))
-        whole = not any("." in cell for cell in cells) and len(lengths) > 1 and max(lengths) < 16
-        return (whole and max(lengths) != 3) or any(map(_DECIMALS.fullmatch, cells))
-
-    def _parsed(self, n_rows: int, kinds: Sequence[Any]) -> Iterator[pd.DataFrame]:
-        # A cell in a spare column shows that a row is too long.
-        columns = range(max(len(self.headings), *map(len, self._head), 0) + 1)
-        kinds = [*kinds, *["category"] * (len(columns) - len(kinds))]
-        plain = [i for i in columns if kinds[i] is None]
-        # The quick parser is exact up to 15 digits.
-        long = any(
-            len(row[i]) > 15 or "e" in row[i].lower()
-            for row in self._head
-            for i in plain
-            if i < len(row)
-        )
-        with self._opened() as file:
-            for _ in islice(csv.reader(_lines(file), **self._dialect), self._layout.start):
-                pass
-            try:
-                for rows in pd.read_csv(
-                    _WithoutPadding(file),
-                    **self._dialect,
-                    header=None,
-                    names=columns,
-                    index_col=False,
-                    dtype={i: kind for i, kind in enumerate(kinds) if kind},
-                    keep_default_na=False,
-                    na_values=dict.fromkeys(plain, ["", "NA", "?"]),
-                    float_precision="round_trip" if long else None,
-                    chunksize=n_rows,
-                    low_memory=False,
-                ):
-                    position = os.lseek(file.fileno(), 0, os.SEEK_CUR)
-                    self.progress = position / self.path.stat().st_size
-                    for i in (i for i in columns if kinds[i] == "category"):
-                        rows[i] = coded_text(rows[i])
-                    yield rows
-            except pd.errors.ParserError as error:
-                self._audit()
-                raise ValueError(f"The rows cannot be split into cells: {error}") from error
-
-    def _of_workbook(self, n_rows: int) -> Iterator[pd.DataFrame]:
-        for start in range(self._layout.start, len(self._cells), n_rows):
-            self.progress = min((start + n_rows) / len(self._cells), 1)
-            yield pd.DataFrame(self._cells[start : start + n_rows], dtype=object)
-
-    def _data_rows(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Drop empty rows, and the header that files repeat where they were joined."""
-        header, first = self._layout.header, rows.iloc[:, 0]
-        doubtful = rows[first.isna() | first.isin(["", *header[:1]])].astype(object)
-        empty = (doubtful.isna() | (doubtful == "")).all(axis=1)
-        repeated = header and (doubtful.iloc[:, : len(header)] == header).all(axis=1)
-        dropped = doubtful.index[empty | (repeated if header else False)]
-        return rows.drop(index=dropped) if len(dropped) else rows
-
-    def _may_be_ragged(self, rows: pd.DataFrame) -> bool:
-        """The parser pads a short row without a trace, so a blank last cell calls for a look."""
-        last = rows.iloc[:, max(self._layout.n_named, 1) - 1]
-        broken = last.dtype.kind == "O" and any("\n" in str(cell) for cell in last.unique())
-        spare = rows.iloc[:, len(self.headings) :]
-        return bool(
-            broken or last.isna().any() or (last == "").any() or (spare != "").any(axis=None)
-        )
-
-    def _audit(self) -> None:
-        """Go through the file once with the slower csv module, and name any row that is wrong."""
-        if self._audited:
-            return
-        self._audited, width, n_named = True, len(self.headings), self._layout.n_named
-        with self._opened() as file:
-            rows = islice(csv.reader(_lines(file), **self._dialect), self._layout.start, None)
-            for number, row in enumerate(filter(self._layout.header.__ne__, filter(any, rows)), 1):
-                if len(row) > width and any(row[width:]):
-                    raise ValueError(
-                        f"Data row {number} has {len(row)} cells, but the header has {width}. "
-                        "A value that holds the separator, such as a decimal comma, needs quotes."
-                    )
-                if "\n" in row[-1] and self._swallows_rows(row[-1]):
-                    raise ValueError(f"A quote in data row {number} is not closed.")
-                if len(row) < n_named:
-                    warn(
-                        f"Data row {number} has fewer cells than the header: its last are missing."
-                    )
-                    n_named = 0
-
-    def _swallows_rows(self, cell: str) -> bool:
-        width, separator = len(self.headings), self._dialect["delimiter"]
-        counts = [line.count(separator) for line in cell.splitlines()[1:] if line]
-        return (
-            (width > 2 or cell.endswith("\n")) and len(counts) > 1 and min(counts[:-1]) >= width - 1
-        )
-
-
-class _WithoutPadding:
-    """A text file without NUL, which old databases pad with, and where the parser ends a cell."""
-
-    def __init__(self, file: TextIO) -> None:
-        self._file = file
-
-    def read(self, size: int = -1) -> str:
-        while text := self._file.read(size):
-            if text := text.replace("\0", ""):
+    def _equal_to(self, rows: pd.DataFrame, line: Row) -> pd.Index:
+        """Find the rows that read as this line does."""
+        for place, cell in zip(self._layout.columns, line, strict=True):
+            rows = rows[rows[place].isin([cell] if cell else ["", np.nan])]
+            if not len(rows):
                 break
-        return text
+        return rows.index
 
-    def __iter__(self) -> Iterator[str]:  # by which pandas knows a file
-        return _lines(self._file)
+    def _repeated_headers(self, rows: pd.DataFrame) -> pd.Index:
+        """Find the headers of files that were joined, unless such a line could be data."""
+        found = rows.index[:0]
+        for line in self._layout.header:
+            same = self._equal_to(rows, line)
+            if self._layout.sample.has_words_for_numbers(list(map(name_of, line))):
+                found = found.append(same)
+            elif len(same) and len(line) > 1:
+                warn("Some rows read as the header does. They could be data, and are kept.")
+        return found
+
+    def _end(self, after_gaps: pd.DataFrame) -> int | None:
+        """Find the first of these rows, each below an empty one, that starts something else."""
+        sample = self._layout.sample
+        for place, line in () if self._has_range else self._lines(after_gaps):
+            if sample.is_title(line) or sample.cannot_be_data(line):
+                return place
+        return None
+
+    def _lines(self, rows: pd.DataFrame) -> Iterator[tuple[int, Row]]:
+        cells = rows[list(self._layout.columns)].to_numpy(dtype=object, na_value="")
+        return zip(rows.index, (list(map(name_of, row)) for row in cells), strict=True)
+
+    def _without_totals(self, rows: pd.DataFrame, n_rows: int) -> pd.DataFrame:
+        """Drop one of the last rows if it has no usual value, and holds the columns' sums."""
+        layout = self._layout
+        summed = [layout.columns[i] for i in layout.sample.numeric[:_SUMMED_COLUMNS]]
+        last = self._lines(rows[-_LAST_ROWS:]) if summed else ()
+        places = [place for place, line in last if not layout.sample.recurring(line)]
+        for mark in MARKS if places else ():
+            near = _numbers(rows[summed][-50:], mark)
+            for place in places:
+                own, above = near.loc[place].dropna(), near.loc[: place - 1].abs().max().fillna(0)
+                # Only a row that outdoes those above it is worth another pass over the file.
+                if not len(own) or (own.abs() > above[own.index]).mean() < 0.5:
+                    continue
+                parts = (part.loc[: place - 1, own.index] for part in self._block(n_rows, ()))
+                sums = sum(_numbers(part, mark).sum() for part in parts)
+                is_long = place > layout.start + _LAST_ROWS  # in a few rows, sums come by chance
+                if is_long and (np.isclose(own, sums, rtol=1e-3) & (own != 0)).mean() >= 0.5:
+                    warn(f"Skipped row {place + 1}, which holds the columns' sums.")
+                    return rows.drop(index=place)
+        return rows
 
 
-def _lines(file: TextIO) -> Iterator[str]:
-    """Read no further than is asked, so that the parser can go on from there."""
-    return (line.replace("\0", "").removeprefix("\ufeff") for line in iter(file.readline, ""))
+def _numbers(rows: pd.DataFrame, mark: str) -> pd.DataFrame:
+    feature = Numeric("", format=_AMOUNTS.with_mark(mark))
+    return pd.DataFrame({place: feature.read(cells) for place, cells in rows.items()}, rows.index)
 
 
-def _workbook(path: Path, sheet: str | None) -> np.ndarray:
-    """Return a sheet's cells with their own types; an empty one is ""."""
-    with pd.ExcelFile(path, "xlrd" if path.suffix.lower() == ".xls" else "openpyxl") as book:
-        names = book.sheet_names
-        active = book.book.active.title if book.engine == "openpyxl" else names[0]
-        if not sheet and (others := [name for name in names if name != active]):
-            warn(f"Read the sheet '{active}'. For {listing(others)}, use --sheet.")
-        name = require(sheet, names, "sheet") if sheet else active
-        cells = book.parse(name, header=None, dtype=object, keep_default_na=False).to_numpy()
-    return np.where(pd.isna(cells), "", cells)
+def _leave_out(place: int, n_below: int, n_above: int) -> None:
+    """Tell of what lies below a table, or stop if there is too much for a note."""
+    found = f"Row {place + 1} follows an empty row, and is no data."
+    if n_below > max(n_above / 2, _LAST_ROWS):
+        raise ValueError(f"{found} Many rows follow it. Give --range to say where the table ends.")
+    warn(f"{found} Skipped {counted(n_below, 'row')} from there on; --range says otherwise.")
+
+
+def _coded(column: pd.Series) -> pd.Series:
+    """Code text that repeats, so that later steps need not hash each cell again."""
+    first = column.to_numpy()[:HEAD_ROWS]
+    if len(set(first)) > 0.9 * len(first):
+        return column
+    codes, cells = pd.factorize(column.to_numpy())
+    coded = pd.Categorical.from_codes(codes, pd.Index(cells, dtype=object), validate=False)
+    return coded_text(pd.Series(coded, column.index))
