@@ -24,6 +24,8 @@ def test_importance_is_the_mean_over_the_explained_training_rows(learner):
     model = learner(data)
     parts = model.explain(data)
     effects = parts.contributions[..., 1] - parts.contributions[..., [0, 2]].mean(axis=-1)
+    if model.scorecard.points:
+        effects -= effects.mean(axis=0)
     importance = model.scorecard.terms_frame("v1")["importance"][parts.attributes]
     np.testing.assert_allclose(importance, np.abs(effects).mean(axis=0), atol=1e-12)
 

@@ -4,6 +4,7 @@ import json
 import pickle
 import pickletools
 from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,7 @@ from orangecontrib.weightedbayes import (
     SelectiveNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
+from orangecontrib.weightedbayes.scorecard import Numeric, Term
 from tests.tables import each_learner, mixed, probs, table_of
 
 
@@ -69,6 +71,15 @@ def test_infinite_cuts_and_absent_classes_are_strict_json():
     assert (state["features"][0]["cuts"], state["intercept"][1]) == (["inf"], "-inf")
     found = Scorecard.from_json(card.to_json()).predict_proba(pd.DataFrame({"a0": [5, np.inf]}))
     assert_allclose(found, np.array([[10, 0, 1], [1, 0, 10]]) / 11)
+
+
+def test_json_holds_whole_counts_and_three_digits_of_an_error():
+    term = Term(("x",), [[1 / 3, 0], [0, 0]], [[3, 4], [0, 0]], [[0.123456, 0], [0, 0]])
+    card = Scorecard(("a", "b"), [0, 0], [Numeric("x", cuts=())], [term])
+    assert '"counts":[[3,4],[0,0]],"errors":[[0.123,0.0]' in card.to_json()
+    assert pickle.loads(pickle.dumps(card)).terms[0].errors[0, 0] == 0.123456
+    weighted = replace(card, terms=[term._replace(counts=term.counts / 3)])
+    assert Scorecard.from_json(weighted.to_json()).terms[0].counts[0, 1] == 4 / 3
 
 
 def test_counts_hold_the_blanks_too():

@@ -1,4 +1,4 @@
-"""Reasons are the largest parts of the explanation."""
+"""Reasons are the parts of the explanation that most exceed their training average."""
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from Orange.data.pandas_compat import table_to_frame
 
 from orangecontrib.weightedbayes import PairwiseNaiveBayesLearner, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.estimators import PairwiseNB, WeightedNB
-from orangecontrib.weightedbayes.features import Numeric
+from orangecontrib.weightedbayes.scorecard import Categorical, Numeric, Scorecard, Term
 from tests.scorecard.cards import card_of
 from tests.tables import each_learner, mixed, probs
 
@@ -21,6 +21,7 @@ def test_reasons_are_the_strongest_parts_for_the_class(learner):
     model, frame = learner(data), table_to_frame(data)
     found, parts = model.scorecard.reasons(frame, "v1", n=3), model.explain(data)
     effects = parts.contributions[..., 1] - parts.contributions[..., [0, 2]].mean(axis=2)
+    effects -= effects.mean(axis=0)
     strongest = -np.sort(-effects)[:, :3]
     expected = np.where(strongest > 1e-12, strongest, np.nan)
     assert_allclose(found[["effect 1", "effect 2", "effect 3"]], expected)
@@ -29,6 +30,26 @@ def test_reasons_are_the_strongest_parts_for_the_class(learner):
     assert_allclose(found["probability"], probs(model, data)[:, 1])
     assert_array_equal(found["prediction"], [f"v{i}" for i in model(data)])
     assert found.index.equals(frame.index)
+
+
+def test_a_reason_does_not_depend_on_where_a_term_has_its_zero():
+    awake, age = Categorical("awake", ("no", "yes")), Numeric("age", cuts=(70.0,))
+    counts = [[5, 5], [85, 5], [0, 0]]
+    bonus = Term(("awake",), [[0, 0], [0, -3], [0, 0]], counts)
+    penalty = Term(("awake",), [[0, 3], [0, 0], [0, 3]], counts)
+    old = Term(("age",), [[0, 0], [0, 1], [0, 0]], [[48, 2], [42, 8], [0, 0]])
+    rows = pd.DataFrame({"awake": ["no", "yes"], "age": [80, 30]})
+    for term in bonus, penalty:
+        card = Scorecard(("lives", "dies"), [0, 0], (awake, age), (term, old))
+        found = card.reasons(rows, "dies", 2)
+        assert found[["reason 1", "reason 2"]].to_numpy().tolist() == [["awake", "age"], ["", ""]]
+        assert_allclose(found.loc[0, ["effect 1", "effect 2"]].tolist(), [2.7, 0.5])
+
+
+def test_without_counts_reasons_are_measured_from_zero():
+    term = Term(("x",), [[0, 1], [0, 3], [0, 0]])
+    card = Scorecard(("a", "b"), [0, 0], [Numeric("x", cuts=(0.0,))], [term])
+    assert card.reasons(pd.DataFrame({"x": [-1, 1]}), "b")["effect 1"].tolist() == [1, 3]
 
 
 def test_values_are_the_rows_own():

@@ -50,7 +50,7 @@ def test_conditionals_are_scikit_learns(alpha):
 @pytest.mark.parametrize("missing", ["ignore", "learn"])
 def test_conditionals_give_the_scores_also_without_a_record_of_the_smoothing(missing):
     card = WeightedNaiveBayesLearner(alpha=0.3, missing=missing)(mixed()).scorecard
-    weights = card.feature_weights()[card.scoring.coding.owner, None]
+    weights = np.array([term.weight for term in card.terms])[card.scoring.coding.owner, None]
     forgetful = replace(card, about=card.about._replace(settings={"missing": missing}))
     for each in card, forgetful:
         scores = np.nan_to_num(weights * np.log(conditionals(each)))

@@ -19,6 +19,8 @@ from ..model.words import TextColumn, text_columns_of, without_text
 from ..report.effects import (
     Effect,
     known_classes,
+    mean_effect_text,
+    ranked_columns,
     rows_text,
     shown_classes,
 )
@@ -37,7 +39,6 @@ from ..report.vocabulary import (
     weight_and_mean_effect,
     weight_text,
 )
-from ..report.words import mean_effect_text, ranked_columns
 from .term_table import term_table, word_table
 
 #: Each term takes a plot, which takes a tenth of a second or more.

@@ -8,7 +8,7 @@ import numpy as np
 from ..common.messages import listing, warn
 from ..features import Feature
 from ..model.card import Card
-from ..report.merging import Part, merged
+from ..model.merging import Part, merged
 from .marks import MAKER
 
 #: The first line of every query, by which a file is known to be ours.

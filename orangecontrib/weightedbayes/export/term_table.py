@@ -5,13 +5,12 @@ from itertools import product
 import numpy as np
 
 from ..model.card import Card
+from ..model.merging import merged
 from ..model.terms import TIMES, Term
 from ..model.words import TextColumn
-from ..report.effects import effect_of, entry_labels, rows_text
-from ..report.merging import merged
+from ..report.effects import effect_of, entry_labels, rows_text, strongest_words
 from ..report.text_table import TextTable
 from ..report.validation import Validation
-from ..report.words import strongest_words
 
 
 def term_table(card: Card, term: Term, targets: list[int], found: Validation | None) -> TextTable:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
@@ -39,6 +40,10 @@ class Feature:
     holds: ClassVar[str] = "values"
     #: Whether new rows must have the column. If they need not, every row has the value 0.
     is_required: ClassVar[bool] = True
+    #: Whether the values are measured along an axis, as numbers and dates are.
+    has_axis: ClassVar[bool] = False
+    #: Whether a value counts a word's occurrences. It is then never missing.
+    is_count: ClassVar[bool] = False
 
     name: str
     source: str | None = None
@@ -80,6 +85,16 @@ class Feature:
     def word(self) -> str | None:
         """The word itself, if the feature counts one in a text column."""
         return None
+
+    def entry(self, value: float) -> int:
+        """Return the entry that a value falls in."""
+        if math.isnan(value):
+            return self.size
+        if self.cuts is None:
+            return int(value)
+        if value in (codes := self.codes):
+            return self.n_bins + codes.index(value)
+        return bisect_right(self.cuts, value)
 
     def text(self, value: float) -> str:
         """Write a value as a user would."""

@@ -67,6 +67,7 @@ class Numeric(Feature):
 
     kind = "number"
     holds = "numbers"
+    has_axis = True
 
     name: str
     _: KW_ONLY
@@ -316,6 +317,8 @@ class Word(Numeric):
 
     kind = "word"
     is_required = False
+    has_axis = False
+    is_count = True
 
     rule: str | None = None
 

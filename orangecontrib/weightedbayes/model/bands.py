@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .checks import require
+from ..common.messages import require
 from .terms import About, ScoreBands
 
 N_BANDS = 10

@@ -8,20 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from ..common.messages import listing
+from ..common.messages import listing, require
 from ..features import Feature
+from ..features.base import check_distinct
 from ..features.cells import codes_of
-from . import checks
 from .bands import check_bands
 from .cutoff import Cutoff, checked_cutoff
 from .points import Points, check_points, frozen
-from .scoring import Scoring
-from .terms import About, Term
+from .scoring import Scoring, TrainingScores
+from .terms import LARGEST_SCORE, About, Term, check_shape, check_terms, is_within, read_only, same
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Card:
-    """Tables of scores that add up; the softmax of a row's sum is its prediction.
+    """Terms whose scores add up; the softmax of a row's sum is its prediction.
 
     It checks itself when it is made, and its arrays are read-only. To change one, make another
     with `dataclasses.replace`.
@@ -63,13 +63,12 @@ class Card:
 
     def __post_init__(self) -> None:
         for name in "intercept", "class_counts", "class_shift":
-            object.__setattr__(self, name, checks.read_only(getattr(self, name), f"the {name}"))
-        object.__setattr__(self, "classes", tuple(self.classes))
-        object.__setattr__(self, "features", tuple(self.features))
-        object.__setattr__(self, "terms", tuple(map(checks.read_only_term, self.terms)))
-        checks.check_classes(self.classes, self.intercept, self.class_counts, self.class_shift)
-        checks.check_features(self.features)
-        checks.check_terms(self.terms, self.features, len(self.classes))
+            object.__setattr__(self, name, read_only(getattr(self, name), f"the {name}"))
+        for name in "classes", "features", "terms":
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+        self._check_classes()
+        self._check_features()
+        check_terms(self.terms, self.features, len(self.classes))
         if self.points is not None:
             object.__setattr__(self, "points", points := frozen(self.points))
             check_points(points, self.intercept, self.features, self.terms)
@@ -78,9 +77,30 @@ class Card:
             object.__setattr__(self, "cutoff", cutoff)
         check_bands(self.about, self.intercept)
 
+    def _check_classes(self) -> None:
+        check_distinct(self.classes, "the classes")
+        for what, array, least in (
+            ("the intercept's scores", self.intercept, -np.inf),
+            ("the class_counts", self.class_counts, 0),
+            ("the class_shift", self.class_shift, -LARGEST_SCORE),
+        ):
+            if array is not None:
+                check_shape(array, (len(self.classes),), what)
+                require(is_within(array, least), f"{what} hold an impossible number")
+        require(np.isfinite(self.intercept).any(), "no class is possible")
+
+    def _check_features(self) -> None:
+        check_distinct([feature.name for feature in self.features], "the features")
+        of_text = [feature.word is not None for feature in self.features]
+        require(of_text == sorted(of_text), "the words of a text are not the last features")
+        # Words share a few sets of cut points, so a vocabulary is checked in a moment.
+        alike = {(type(f), *list(vars(f).values())[1:]): f for f in self.features}
+        for feature in alike.values():
+            feature.check()
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Card) and all(
-            _same(getattr(self, field.name), getattr(other, field.name)) for field in fields(Card)
+            same(getattr(self, field.name), getattr(other, field.name)) for field in fields(Card)
         )
 
     def __reduce__(self) -> tuple:
@@ -94,7 +114,7 @@ class Card:
 
     @property
     def pairs(self) -> tuple[Term, ...]:
-        """The terms over two features."""
+        """The pairwise interactions: the terms over two features."""
         return self.terms[len(self.features) :]
 
     @property
@@ -104,8 +124,14 @@ class Card:
 
     @cached_property
     def scoring(self) -> Scoring:
-        """The tables, laid out for rows that are matched already."""
+        """The terms, laid out to score rows that are matched already."""
         return Scoring(self.intercept, self.features, self.terms)
+
+    @cached_property
+    def training(self) -> TrainingScores:
+        """What the terms gave the training rows."""
+        n_rows = 0 if self.class_counts is None else self.class_counts.sum()
+        return TrainingScores(self.terms, len(self.classes), n_rows)
 
     @cached_property
     def positions(self) -> Mapping[str, int]:
@@ -117,13 +143,6 @@ class Card:
         if name not in self.positions:
             raise ValueError(f"The model has no attribute '{name}'.")
         return self.features[self.positions[name]]
-
-    def feature_weights(self) -> np.ndarray:
-        """Return each feature's weight. Half of a pair's goes to each; the largest is then 1."""
-        weights = np.array([term.weight for term in self.terms[: len(self.features)]])
-        for pair in self.pairs:
-            weights[[self.positions[name] for name in pair.features]] += pair.weight / 2
-        return weights / (weights.max() or 1) if self.pairs else weights
 
     def class_index(self, target: Any) -> int:
         """Return the position of a class, given by its name or by the label that it was."""
@@ -163,14 +182,3 @@ class Card:
         """Turn a term's `errors` into the standard errors of its `effects`."""
         n_classes = np.isfinite(self.intercept).sum()
         return errors[..., target] * n_classes / max(n_classes - 1, 1)
-
-
-def _same(ours: Any, theirs: Any) -> bool:
-    """Compare by value, and take a list for the tuple that it was before it went through JSON."""
-    if isinstance(ours, np.ndarray) or isinstance(theirs, np.ndarray):
-        return np.array_equal(ours, theirs)
-    if isinstance(ours, tuple | list) and isinstance(theirs, tuple | list):
-        return len(ours) == len(theirs) and all(map(_same, ours, theirs))
-    if hasattr(ours, "keys") and hasattr(theirs, "keys"):
-        return ours.keys() == theirs.keys() and all(_same(ours[k], theirs[k]) for k in ours)
-    return bool(ours == theirs)

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.messages import counted, listing
-from .checks import require
+from ..common.messages import counted, listing, require
 
 #: In log odds. Sums of the same scores in another order differ by far less.
 ROUNDING = 1e-11

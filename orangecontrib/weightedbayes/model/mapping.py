@@ -17,7 +17,7 @@ NOTHING = -1
 
 
 class Reading(NamedTuple):
-    """How an old feature is read off a new one: its entry for each of the new one's, blank last."""
+    """How an old feature is read off a new one: its entry for each of the new one's."""
 
     feature: Feature
     entries: np.ndarray

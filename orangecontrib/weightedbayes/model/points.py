@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..common.messages import require
 from ..features import Feature
-from .checks import require
 from .terms import Term
 
 #: Totals of such points are exact in a float, and fit any database's integers.
@@ -16,7 +16,7 @@ MOST_POINTS = 10**6
 
 
 class Condition(NamedTuple):
-    """Holds for the rows that fall in some entries of a feature's axis; the last is for blanks.
+    """Holds for the rows that fall in some entries of a feature's axis; missing is last.
 
     It never holds for a value that the model does not know, unless the feature has "(other)".
     """

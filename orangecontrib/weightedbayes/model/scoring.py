@@ -1,6 +1,6 @@
-"""A scorecard's tables, laid out to score many rows at once."""
+"""A scorecard's terms, laid out to score many rows at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -33,6 +33,8 @@ class Scoring:
         `no_evidence`: the zeros that a value gets which the model does not know.
     pairs : array of shape (pairs, 2)
         The indices of each pair's features.
+    curves : dict
+        From the index of each term that is no table to its `Term.curve`.
     """
 
     def __init__(
@@ -44,12 +46,17 @@ class Scoring:
         self.table = np.concatenate([*lines, np.zeros((1, n_classes))])
         self.table.flags.writeable = False
         self.no_evidence = len(self.table) - 1
-        #: The features in which an unseen value differs from a blank.
+        #: The features in which an unseen value differs from a missing one.
         self._telling = np.flatnonzero(self.table[self.coding.missing].any(axis=1))
         index = {feature.name: i for i, feature in enumerate(features)} if pairs else {}
         self.pairs = np.array([[index[n] for n in t.features] for t in pairs], int).reshape(-1, 2)
         sizes = (self.coding.sizes + 1)[self.pairs].prod(axis=1)
         self._pair_starts = self.coding.n_slots + np.cumsum(sizes) - sizes
+        self.curves = {i: curve for i, term in enumerate(terms) if (curve := term.curve)}
+        #: What is looked up: the table, without the bins that a curve stands in for.
+        self._summed = self.table.copy() if self.curves else self.table
+        for i in self.curves:
+            self._summed[self.coding.bin_slots(i)] = 0
 
     def probabilities(self, X: Matrix) -> np.ndarray:
         """Predict rows of shape (rows, features); gives (rows, classes)."""
@@ -63,6 +70,29 @@ class Scoring:
             pass
         return probabilities
 
+    def contributions(self, X: Matrix) -> np.ndarray:
+        """Return what each term adds to each class; shape (rows, terms, classes)."""
+        contributions = self.table[self.lines(X)]
+        for i, rows, scores in self.on_curves(X):
+            contributions[rows, i] = scores
+        return contributions
+
+    def on_curves(self, X: Matrix) -> Iterator[tuple[int, np.ndarray | slice, np.ndarray]]:
+        """Yield each curve's term, the rows that have a number on it, and their scores."""
+        if not self.curves:
+            return
+        for i, values in zip(self.curves, _columns(X, list(self.curves)).T.copy(), strict=True):
+            is_off = np.isnan(values)
+            for code in self.coding.special.get(i, ()):
+                is_off |= values == code
+            rows = np.flatnonzero(~is_off) if is_off.any() else slice(None)
+            yield i, rows, self.curves[i](values[rows])
+
+    def entries(self, X: Matrix, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the rows' entries in some features, and which of their values are not known."""
+        values = _columns(X, features)
+        return self.coding.slots(values, features) - self.coding.starts[features], is_unseen(values)
+
     def lines(self, X: Matrix) -> np.ndarray:
         """Return each row's line of `table` for each term; shape (rows, terms)."""
         values = X if isinstance(X, np.ndarray) else X.toarray()
@@ -74,33 +104,73 @@ class Scoring:
     def pair_lines(self, X: Matrix) -> np.ndarray:
         """Return each row's line of `table` for each pair; shape (rows, pairs)."""
         used, places = np.unique(self.pairs, return_inverse=True)
-        values = X[:, used] if isinstance(X, np.ndarray) else X[:, used].toarray()
-        entries = self.coding.slots(values, used) - self.coding.starts[used]
+        entries, unseen = self.entries(X, used)
         first, second = places.reshape(-1, 2).T
         widths = self.coding.sizes[self.pairs[:, 1]] + 1
         lines = self._pair_starts + entries[:, first] * widths + entries[:, second]
-        if (unseen := is_unseen(values)).any():
+        if unseen.any():
             lines[unseen[:, first] | unseen[:, second]] = self.no_evidence
         return lines
 
     def _scores(self, X: Matrix) -> np.ndarray:
+        scores = self._looked_up(X)
+        for _, rows, own in self.on_curves(X):
+            scores[rows] += own
+        return scores
+
+    def _looked_up(self, X: Matrix) -> np.ndarray:
+        table = self._summed
         if isinstance(X, np.ndarray):
-            return ones_at(self.lines(X), len(self.table)) @ self.table
+            return ones_at(self.lines(X), len(table)) @ table
         of_zeros, changes = self._from_zeros
         stored = np.ones(X.nnz), self.coding.slots(X.data, X.indices), X.indptr
         scores = sp.csr_array(stored, shape=(X.shape[0], len(changes))) @ changes + of_zeros
         if len(self._telling) and (unseen := is_unseen(X.data)).any():
-            # They were scored as blanks.
-            blanks = sp.csr_array((unseen * 1.0, *stored[1:]), shape=(X.shape[0], len(changes)))
-            scores -= blanks @ self.table[: len(changes)]
+            # They were scored as missing.
+            missing = sp.csr_array((unseen * 1.0, *stored[1:]), shape=(X.shape[0], len(changes)))
+            scores -= missing @ table[: len(changes)]
         if len(self.pairs):
-            scores += ones_at(self.pair_lines(X), len(self.table)) @ self.table
+            scores += ones_at(self.pair_lines(X), len(table)) @ table
         return scores
 
     @cached_property
     def _from_zeros(self) -> tuple[np.ndarray, np.ndarray]:
         """The scores of a row of zeros, and what each slot changes: sparse rows stay sparse."""
-        zeros = self.table[self.coding.zero_slots]
-        if not zeros.any():
-            return zeros.sum(axis=0), self.table[: self.coding.n_slots]
-        return zeros.sum(axis=0), self.table[: self.coding.n_slots] - zeros[self.coding.owner]
+        zeros, singles = self._summed[self.coding.zero_slots], self._summed[: self.coding.n_slots]
+        return zeros.sum(axis=0), singles - zeros[self.coding.owner] if zeros.any() else singles
+
+
+def _columns(X: Matrix, columns: np.ndarray | list[int]) -> np.ndarray:
+    return X[:, columns] if isinstance(X, np.ndarray) else X[:, columns].toarray()
+
+
+class TrainingScores:
+    """The `Term.training_scores` of all terms in one array, as words come by the thousand.
+
+    Attributes
+    ----------
+    scores : array of shape (lines, classes)
+    owners : array of shape (lines,)
+        The term of each line.
+    averages : array of shape (terms, classes)
+        What each term adds to the average training row; 0 for a term without counts.
+    """
+
+    def __init__(self, terms: Sequence[Term], n_classes: int, n_rows: float) -> None:
+        parts, every = [term.training_scores() for term in terms], np.arange(len(terms))
+        is_counted = np.array([counts is not None for _, counts in parts], dtype=bool)
+        owners = np.repeat(every, [scores.size // n_classes for scores, _ in parts])
+        counts = [np.ones_like(scores) if own is None else own for scores, own in parts]
+        rows = np.concatenate([[], *counts], axis=None).reshape(-1, n_classes).sum(axis=1)
+        # Rows that a term did not count, as a pair may not those with missing values, got 0.
+        uncounted = np.maximum(n_rows - np.bincount(owners, rows, len(terms)), 0) * is_counted
+        lines = [*(scores for scores, _ in parts), np.zeros((len(terms), n_classes))]
+        self.scores = np.concatenate(lines, axis=None).reshape(-1, n_classes)
+        self.owners, self._rows = np.r_[owners, every], np.r_[rows, uncounted]
+        self._totals = np.bincount(self.owners, self._rows)
+        self.averages = np.column_stack(list(map(self.means, self.scores.T))) * is_counted[:, None]
+
+    def means(self, figures: np.ndarray) -> np.ndarray:
+        """Return each term's mean, over the training rows, of a figure for each line."""
+        sums = np.bincount(self.owners, self._rows * figures)
+        return sums / np.where(self._totals > 0, self._totals, 1)

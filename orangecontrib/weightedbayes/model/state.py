@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ..common.messages import require
 from ..features import feature_from_state
 from .card import Card
-from .checks import require
 from .cutoff import Cutoff
 from .migrations import migrated
 from .points import Condition, Line, Points, Trial
@@ -22,7 +22,7 @@ VERSION = 3
 Made = TypeVar("Made", bound=Card)
 
 
-def to_state(card: Card) -> dict[str, Any]:
+def to_state(card: Card, for_json: bool = False) -> dict[str, Any]:
     """Return the scorecard as dicts, lists, texts, numbers and arrays."""
     return _known(
         format=FORMAT,
@@ -37,22 +37,13 @@ def to_state(card: Card) -> dict[str, Any]:
         intercept=card.intercept,
         points=card.points and _points_state(card.points),
         features=[feature.state() for feature in card.features],
-        terms=[
-            _known(
-                features=t.features,
-                weight=t.weight,
-                scores=t.scores,
-                counts=t.counts,
-                errors=t.errors,
-            )
-            for t in card.terms
-        ],
+        terms=[term.json_state() if for_json else term.state() for term in card.terms],
     )
 
 
 def _about_state(about: About) -> dict[str, Any]:
     bands = about.score_bands and about.score_bands._asdict()
-    deciles = about.deciles and {name: own._asdict() for name, own in about.deciles.items()}
+    deciles = {name: own._asdict() for name, own in (about.deciles or {}).items()} or None
     plain = {"settings": dict(about.settings), "score_bands": bands, "deciles": deciles}
     return _known(**about._asdict() | plain)
 
@@ -70,26 +61,32 @@ def _known(**given: Any) -> dict[str, Any]:
 
 
 def to_json(card: Card) -> str:
-    """Write a line for each list of numbers or names, and floats with all their digits."""
-    return _written(to_state(card), "\n") + "\n"
+    """Write a line for each feature and term, and the scores with all their digits."""
+    return _written(to_state(card, for_json=True), "\n") + "\n"
 
 
 def _written(value: Any, newline: str) -> str:
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
     inner = newline + "  "
     if isinstance(value, Mapping) and value:
         items = (f"{_dumps(key)}: {_written(item, inner)}" for key, item in value.items())
         return "{" + inner + f",{inner}".join(items) + newline + "}"
-    if not isinstance(value, list | tuple):
-        return _dumps(value)
-    if value and isinstance(value[0], list | tuple | Mapping):
-        return "[" + inner + f",{inner}".join(_written(v, inner) for v in value) + newline + "]"
-    # JSON has no infinity.
-    return _dumps([str(v) if isinstance(v, float) and math.isinf(v) else v for v in value])
+    if isinstance(value, list | tuple) and value and isinstance(value[0], Mapping):
+        return "[" + inner + f",{inner}".join(_dumps(_plain(v)) for v in value) + newline + "]"
+    return _dumps(_plain(value))
 
 
-_dumps = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+def _plain(value: Any) -> Any:
+    """Turn arrays into lists, and infinities, which JSON does not have, into texts."""
+    if isinstance(value, np.ndarray):
+        return value.tolist() if np.isfinite(value).all() else _plain(value.tolist())
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return str(value) if isinstance(value, float) and math.isinf(value) else value
+
+
+_dumps = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 
 
 def from_json(text: str | bytes, kind: type[Made]) -> Made:
@@ -169,12 +166,10 @@ def _points(state: dict) -> Points:
 
 
 def _term(state: dict) -> Term:
-    names = tuple(
-        _typed(name, str, "a term's feature") for name in _list(state["features"], "a term")
-    )
-    _refuse_unknown(state, Term._fields, f"the term {list(names)}")
-    weight = float(state.get("weight", 0))
-    return Term(names, state["scores"], state.get("counts"), state.get("errors"), weight)
+    names = [_typed(name, str, "a term's feature") for name in _list(state["features"], "a term")]
+    _refuse_unknown(state, Term.__dataclass_fields__, f"the term {names}")
+    given: dict[str, Any] = {"scores": state["scores"], "weight": float(state.get("weight", 0))}
+    return Term(**state | given)
 
 
 def _bands(state: dict) -> ScoreBands:

@@ -20,7 +20,7 @@ class TextColumn(NamedTuple):
 
     @property
     def n_words(self) -> int:
-        """The size of its vocabulary. Beside other columns, `words` also has one for a blank."""
+        """The size of its vocabulary. `words` may also have one for a missing text."""
         return len(self.words) - (BLANK in self.words)
 
     @property
@@ -44,8 +44,6 @@ def column_weights(card: Card, shares_pairs: bool = True) -> np.ndarray:
 
     Half of a pair's weight goes to each of its attributes; the largest is then 1.
     """
-    if shares_pairs and not _has_text(card):
-        return card.feature_weights()
     weights = np.array([term.weight for term in card.terms[: len(card.features)]])
     for column in text_columns_of(card).values():
         weights[column.places] = column.weight

@@ -3,6 +3,7 @@
 from typing import Any
 
 from .. import features
+from ..model import terms
 from ..model.migrations import feature_of_version_2
 
 _FIELDS = ("name", "kind", "categories", "cuts", "span", "source", "form", "spelling")
@@ -27,3 +28,10 @@ class Feature:
             return (features.Text if state["kind"] == "text" else features.Ignored)(state["name"])
         unbinned = {} if state["kind"] == "category" else {"cuts": None}
         return features.feature_from_state(feature_of_version_2(unbinned | state))
+
+
+class Term:
+    """Unpickles as a term of today's class. It was a named tuple too."""
+
+    def __new__(cls, *values: Any) -> Any:
+        return terms.Term(*values)

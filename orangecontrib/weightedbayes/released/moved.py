@@ -23,7 +23,7 @@ MOVED = {
     "scorecard.explanation": {"Explanation": "report.explanation"},
     "scorecard.features": {"Feature": "released.features"},
     "scorecard.serialization": {"from_state": "scorecard.card"},
-    "scorecard.terms": {"About": "model.terms", "Term": "model.terms"},
+    "scorecard.terms": {"About": "model.terms", "Term": "released.features"},
 }
 
 

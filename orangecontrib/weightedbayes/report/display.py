@@ -8,11 +8,10 @@ from itertools import islice
 from ..common.messages import counted, listing
 from ..model.card import Card
 from ..model.words import TextColumn, text_columns_of, without_text
-from .effects import known_classes, shown_classes
+from .effects import known_classes, mean_effect_text, ranked_columns, shown_classes, strongest_words
 from .points import points_html
 from .text_table import TextTable
 from .vocabulary import MEAN_EFFECT, weight_and_mean_effect, weight_text
-from .words import mean_effect_text, ranked_columns, strongest_words
 
 MOST_TERMS, MOST_WARNINGS = 10, 3
 MOST_WORDS, MOST_WORD_LISTS = 8, 6

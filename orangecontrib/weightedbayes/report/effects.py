@@ -7,26 +7,22 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ..common.matrices import Matrix
-from ..features import BLANK, Categorical, Feature, is_unseen
+from ..features import BLANK, Categorical, Feature
 from ..model.card import Card
-from ..model.terms import TIMES, Term
+from ..model.terms import TIMES, Curve, Term
+from ..model.words import TextColumn, text_columns_of, without_text
 
 #: A 95% interval is this many standard errors to each side.
 Z = 1.959964
+ONE_OCCURRENCE = "A word's effect is that of one occurrence."
 #: An attribute's name, a pair's ("a × b"), or the names of a term's attributes.
 TermName: TypeAlias = str | Sequence[str]
 #: A value or bin of each of a term's features, by index.
 Cell: TypeAlias = tuple[int, ...]
 
 
-class WordList(Categorical):
-    """Some words of a text, shown as if they were the values of one attribute."""
-
-    kind = "word"
-
-
 class Effect(NamedTuple):
-    """One term's effect on one class. Arrays have an axis per feature, with blanks last.
+    """One term's effect on one class. Arrays have an axis per feature, with missing values last.
 
     Attributes
     ----------
@@ -44,6 +40,10 @@ class Effect(NamedTuple):
         Its place among the colours, where that is not its place in the plot.
     new_rows : array or None
         Other rows to draw over `rows`, scaled to be as many in all.
+    curve : callable or None
+        The effects of numbers, if the term is no table.
+    lists_words : bool
+        Whether the categories are some words of a text, shown as the values of one attribute.
     """
 
     features: tuple[Feature, ...]
@@ -54,6 +54,8 @@ class Effect(NamedTuple):
     label: str = ""
     series: int | None = None
     new_rows: np.ndarray | None = None
+    curve: Curve | None = None
+    lists_words: bool = False
 
     @property
     def name(self) -> str:
@@ -66,8 +68,8 @@ class Effect(NamedTuple):
         features = self.features[::-1]
         return self._replace(features=features, values=self.values.T, margins=margins, rows=rows)
 
-    def uses_blank(self, axis: int = 0) -> bool:
-        """Tell whether a feature had blanks in training or in new rows, or scores them."""
+    def uses_missing(self, axis: int = 0) -> bool:
+        """Tell whether a feature had missing values in training or in new rows, or scores them."""
         if any(r is not None and r.take(-1, axis).any() for r in (self.rows, self.new_rows)):
             return True
         return bool(np.abs(self.values.take(-1, axis)).max() > 1e-12)
@@ -90,7 +92,7 @@ def rows_text(rows: float) -> str:
 
 
 def entry_labels(feature: Feature) -> tuple[str, ...]:
-    """Name a feature's values or bins, and last the entry for blanks."""
+    """Name a feature's values or bins, and last the entry for missing values."""
     return (*feature.labels, BLANK)
 
 
@@ -139,6 +141,7 @@ def terms_named(card: Card, names: Sequence[TermName]) -> list[Term]:
 
 def effect_of(card: Card, term: Term, target: int) -> Effect:
     """Return a term's effect on the class at index `target`."""
+    curve = term.curve
     return Effect(
         tuple(map(card.feature, term.features)),
         card.classes[target],
@@ -146,24 +149,13 @@ def effect_of(card: Card, term: Term, target: int) -> Effect:
         None if term.errors is None else Z * card.effect_errors(term.errors, target),
         None if term.counts is None else term.counts.sum(axis=-1),
         card.classes[target],
+        curve=None if curve is None else lambda values: card.effects(curve(values), target),
     )
 
 
 def has_words(card: Card) -> bool:
     """Tell whether the model is one of word counts."""
-    return bool(card.features) and card.features[0].kind == "word"
-
-
-def word_effects(card: Card, words: Sequence[str], target: int) -> Effect:
-    """Line up what some words do when they occur once. One that the model lacks does nothing."""
-    scores, counts = np.zeros((2, len(words) + 1, len(card.classes)))
-    for i, word in enumerate(words):
-        if (term := term_of(card, word)) and len(term.scores) > 2:
-            scores[i] = term.scores[1] - term.scores[0]
-            counts[i] = 0 if term.counts is None else term.counts[1:-1].sum(axis=0)
-    feature, name = WordList("Strongest words", tuple(words)), card.classes[target]
-    rows = counts.sum(axis=1)
-    return Effect((feature,), name, card.effects(scores, target), None, rows, name)
+    return bool(card.features) and card.features[0].is_count
 
 
 def importances(card: Card, targets: Sequence[int]) -> np.ndarray:
@@ -171,19 +163,16 @@ def importances(card: Card, targets: Sequence[int]) -> np.ndarray:
 
     Unlike weights, these are on one scale for all learners. Without counts, entries count alike.
     """
-    if not card.terms:
-        return np.zeros(0)
-    table, known, n_classes = card.scoring.table[:-1], known_classes(card), len(card.classes)
-    mean = table @ np.isfinite(card.intercept) / len(known)
-    sizes = np.zeros(len(table))
+    training, known = card.training, known_classes(card)
+    scores = training.scores
+    if card.points is not None:
+        # A compact card's zero is where no line holds, which may be far from the average row.
+        scores = scores - training.averages[training.owners]
+    mean = scores @ np.isfinite(card.intercept) / len(known)
+    sizes = np.zeros(len(scores))
     for target in set(targets) & set(known):
-        sizes += np.abs(table[:, target] - mean)
-    sizes *= len(known) / max(len(known) - 1, 1) / len(targets)
-    counts = [np.ones_like(t.scores) if t.counts is None else t.counts for t in card.terms]
-    rows = np.concatenate(counts, axis=None).reshape(-1, n_classes).sum(axis=1)
-    owners = np.repeat(np.arange(len(counts)), [part.size // n_classes for part in counts])
-    totals = np.bincount(owners, rows)
-    means = np.bincount(owners, rows * sizes) / np.where(totals > 0, totals, 1)
+        sizes += np.abs(scores[:, target] - mean)
+    means = training.means(sizes) * len(known) / max(len(known) - 1, 1) / len(targets)
     return np.where(means > 1e-12, means, 0)
 
 
@@ -198,10 +187,86 @@ def ranked(card: Card, targets: Sequence[int]) -> list[tuple[Term, float]]:
 
 def rows_in(card: Card, term: Term, cells: Sequence[Cell], X: Matrix) -> np.ndarray:
     """Return the indices of the matched rows that the model puts in these cells of a term."""
-    coding, used = card.scoring.coding, np.array([card.positions[n] for n in term.features])
-    values = X[:, used] if isinstance(X, np.ndarray) else X[:, used].toarray()
-    entries = coding.slots(values, used) - coding.starts[used]
+    entries, unseen = card.scoring.entries(X, np.array([card.positions[n] for n in term.features]))
     chosen = np.zeros(term.scores.shape[:-1], dtype=bool)
     for cell in cells:
         chosen[cell] = True
-    return np.flatnonzero(chosen[tuple(entries.T)] & ~is_unseen(values).any(axis=1))
+    return np.flatnonzero(chosen[tuple(entries.T)] & ~unseen.any(axis=1))
+
+
+class Words(NamedTuple):
+    """Some words of a text column, the strongest first."""
+
+    names: tuple[str, ...]
+    places: np.ndarray  # (words,): among the features
+    scores: np.ndarray  # (words, classes): what one occurrence adds
+    rows: np.ndarray  # (words, classes): the training rows that have the word; 0 if unknown
+
+
+def words_at(card: Card, places: np.ndarray, names: Sequence[str]) -> Words:
+    """Line up the words at some places. One at -1, or of a single bin, does nothing."""
+    coding, table = card.scoring.coding, card.scoring.table
+    scores, rows = np.zeros((2, len(places), len(card.classes)))
+    told = np.flatnonzero((places >= 0) & (coding.sizes[places] > 1))
+    starts = coding.starts[places[told]]
+    scores[told] = table[starts + 1] - table[starts]
+    for row in told.tolist():
+        if (counts := card.terms[places[row]].counts) is not None:
+            rows[row] = counts[1:-1].sum(axis=0)
+    return Words(tuple(names), places, scores, rows)
+
+
+def strongest_words(
+    card: Card, text: TextColumn, targets: Sequence[int], most: int, only_for: bool = False
+) -> Words:
+    """Return the words that move the rows most on some classes, or `only_for` those classes.
+
+    That is the effect times the root of the word's rows. By its effect alone a word of two rows
+    would lead, and by its mean effect "the" would.
+    """
+    names, places, scores, rows = words_at(card, text.places, list(text.words))
+    effects = np.array([card.effects(scores, target) for target in targets])
+    sizes = (effects if only_for else np.abs(effects)).max(axis=0)
+    sizes = np.where(sizes > 1e-12, sizes * np.sqrt(np.maximum(rows.sum(axis=1), 1e-12)), 0)
+    order = np.argsort(-sizes, kind="stable")[: min(most, np.count_nonzero(sizes))]
+    return Words(tuple(names[i] for i in order), places[order], scores[order], rows[order])
+
+
+def word_effects(card: Card, names: Sequence[str], target: int) -> Effect:
+    """Return what some words do when they occur once, as the values of one attribute."""
+    places = np.array([card.positions.get(name, -1) for name in names], dtype=np.intp)
+    return _listed(card, "Strongest words", words_at(card, places, names), target)
+
+
+def text_effects(card: Card, text: TextColumn, targets: Sequence[int], most: int) -> list[Effect]:
+    """Return a text's strongest words as the values of one attribute, with an effect per class."""
+    words = strongest_words(card, text, targets, most)
+    return [_listed(card, text.name, words, target) for target in targets]
+
+
+def _listed(card: Card, title: str, words: Words, target: int) -> Effect:
+    feature, name = Categorical(title, words.names), card.classes[target]
+    values = np.append(card.effects(words.scores, target), 0)  # the last entry is for missing
+    rows = np.append(words.rows.sum(axis=1), 0) if words.rows.any() else None
+    return Effect((feature,), name, values, None, rows, name, lists_words=True)
+
+
+def text_mean_effects(card: Card) -> dict[str, float]:
+    """Return the text columns' mean effects, which only a table beside them gives a scale to."""
+    table, texts = without_text(card), text_columns_of(card)
+    weights = sum(term.weight for term in table.terms) if texts else 0
+    scale = importances(table, shown_classes(card)).sum() / weights if weights else np.nan
+    return {name: float(text.weight * scale) for name, text in texts.items()}
+
+
+def ranked_columns(card: Card, targets: Sequence[int]) -> list[tuple[Term | TextColumn, float]]:
+    """Do as `ranked` does, with each text column in the place of its words."""
+    texts = text_columns_of(card)
+    ranking: list[tuple[Term | TextColumn, float]] = [*ranked(without_text(card), targets)]
+    ranking += [(texts[name], size) for name, size in text_mean_effects(card).items()]
+    return sorted(ranking, key=lambda e: -(e[0].weight if np.isnan(e[1]) else e[1]))
+
+
+def mean_effect_text(size: float) -> str:
+    """Write a mean effect, if it is known."""
+    return "" if np.isnan(size) else f"{size:.3f}"

@@ -27,7 +27,7 @@ class Explanation(NamedTuple):
     """The parts of predictions: `softmax(prior + contributions.sum(axis=1))` gives them back.
 
     `attributes` names the parts: attributes, then the words that the rows' texts have, then any
-    pairs, then any class weights.
+    pairwise interactions, then any class weights.
     """
 
     prior: np.ndarray  # (classes,): natural logarithms; -inf for a class with no rows
@@ -53,12 +53,11 @@ def explain(card: Card, X: Matrix) -> Explanation:
     if text_columns_of(card):
         return _with_words(card, sp.csr_array(X))
     limits.EXPLAINED_CELLS.check(X.shape[0], len(card.terms), len(card.classes))
-    table, lines = card.scoring.table, card.scoring.lines(X)
-    names = [term.name for term in card.terms]
+    contributions, names = card.scoring.contributions(X), [term.name for term in card.terms]
     if card.class_shift is not None:
-        lines = np.column_stack([lines, np.full(len(lines), len(table))])
-        table, names = np.vstack([table, card.class_shift]), [*names, CLASS_WEIGHTS]
-    return Explanation(card.prior, table[lines], names, list(card.classes))
+        shift = np.broadcast_to(card.class_shift, (X.shape[0], 1, len(card.classes)))
+        contributions, names = np.hstack([contributions, shift]), [*names, CLASS_WEIGHTS]
+    return Explanation(card.prior, contributions, names, list(card.classes))
 
 
 def _with_words(card: Card, X: sp.csr_array) -> Explanation:
@@ -104,14 +103,14 @@ def _row_html(explanation: Explanation, row: int) -> str:
     scores = prior + parts.sum(axis=0)
     order = np.argsort(-scores, kind="stable")
     best, rival = order[0], order[min(1, np.isfinite(scores).sum() - 1)]
-    pushes = parts[:, best] - parts[:, rival]
-    strongest = strongest_first(pushes)
+    sizes = parts[:, best] - parts[:, rival]
+    strongest = strongest_first(sizes)
     shown = [(PRIOR, prior[best] - prior[rival])]
-    shown += [(explanation.attributes[i], pushes[i]) for i in strongest[:MOST_PARTS]]
+    shown += [(explanation.attributes[i], sizes[i]) for i in strongest[:MOST_PARTS]]
     if len(rest := strongest[MOST_PARTS:]):
-        shown.append((rest_name(len(rest), "part"), pushes[rest].sum()))
-    end = max(abs(push) for _, push in shown) or 1
-    rows = [(name, signed(push)) for name, push in shown]
-    bars = [(abs(push) / end, FOR if push > 0 else AGAINST) for _, push in shown]
+        shown.append((rest_name(len(rest), "part"), sizes[rest].sum()))
+    end = max(abs(size) for _, size in shown) or 1
+    rows = [(name, signed(size)) for name, size in shown]
+    bars = [(abs(size) / end, FOR if size > 0 else AGAINST) for _, size in shown]
     title = f"Row {row}: {classes[best]}, probability {softmax(scores[None])[0][0, best]:.3f}"
     return box_html(title, TextTable(("Part", f"Log odds against {classes[rival]}"), rows), bars)

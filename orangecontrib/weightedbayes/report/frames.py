@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..model.card import Card
+from ..model.merging import merged
 from ..model.terms import Term
 from .effects import TermName, effect_of, entry_labels, importances, shown_classes, terms_named
-from .merging import merged
 
 
 def terms_frame(card: Card, target: Any) -> pd.DataFrame:

@@ -49,6 +49,8 @@ def entry_of(
         _entry(card.feature(name), float(row[card.positions[name]]), cells.get(name), binned)
         for name in term.features
     ]
+    if term.curve is not None:  # it scores the number itself, and not its bin
+        return Entry(entries[0].value)
     values = TIMES.join(entry.value for entry in entries)
     bins = TIMES.join(entry.bin or entry.value for entry in entries)
     return Entry(values, bins if bins != values else "")
@@ -77,21 +79,15 @@ def _entry(feature: Feature, value: float, cell: str | None, binned: Container[s
     if is_pooled or (feature.groups and len(feature.groups[int(value)]) > 1):
         return Entry(cell or text, text)
     if feature.name in binned:
-        return Entry(_bin_label(feature, value))
-    if (feature.cuts or feature.codes) and feature.kind != "word":
-        return Entry(text, _bin_label(feature, value))
+        return Entry(feature.labels[feature.entry(value)])
+    if feature.has_axis and feature.size > 1:
+        return Entry(text, feature.labels[feature.entry(value)])
     return Entry(text)
-
-
-def _bin_label(feature: Feature, value: float) -> str:
-    if value in feature.codes:
-        return feature.labels[feature.n_bins + feature.codes.index(value)]
-    return feature.labels[np.searchsorted(feature.cuts or (), value, side="right")]
 
 
 def _texts(feature: Feature, values: np.ndarray, binned: Container[str]) -> np.ndarray:
     values = np.asarray(values, dtype=float).ravel()
-    # By their bits, as a blank and an unseen value are both NaN.
+    # By their bits, as a missing and an unseen value are both NaN.
     distinct, places = np.unique(values.view(np.uint64), return_inverse=True)
     numbers = distinct.view(float).tolist()
     if feature.name in binned:

@@ -1,4 +1,8 @@
-"""The strongest reasons for a class in each row, found a block of rows at a time."""
+"""The strongest reasons for a class in each row, found a block of rows at a time.
+
+A reason is a term that speaks more for the class in this row than in the average training row.
+So it does not matter where a learner has put a term's zero.
+"""
 
 from collections.abc import Container
 from numbers import Integral
@@ -53,7 +57,8 @@ def _strongest(
     by_line = card.effects(scoring.table, target)
     terms, effects = np.empty((n_rows, n), dtype=np.intp), np.empty((n_rows, n))
     every = np.arange(len(card.terms))
-    by_zero = np.argsort(-by_line[scoring.coding.zero_slots], kind="stable")
+    usual, zero_slots = card.effects(card.training.averages, target), scoring.coding.zero_slots
+    by_zero = np.argsort(usual[: len(zero_slots)] - by_line[zero_slots], kind="stable")
     dense = isinstance(X, np.ndarray)
     blocks = (
         cut_into_blocks(n_rows, len(every)) if dense else cut_into_blocks(n_rows, 1, SPARSE_ROWS)
@@ -64,7 +69,7 @@ def _strongest(
             candidates, lines = every, scoring.lines(rows)
         else:
             # Of the columns that are 0 in the whole block, only the strongest can be reasons.
-            stored = np.unique(rows.indices)
+            stored = np.union1d(rows.indices, np.array(list(scoring.curves), dtype=np.intp))
             if by_attribute:
                 stored = np.union1d(stored, scoring.pairs)
             used = np.union1d(stored, by_zero[: len(stored) + n])
@@ -74,6 +79,9 @@ def _strongest(
             singles[is_unseen(values)] = scoring.no_evidence
             lines = np.hstack([singles, scoring.pair_lines(rows)])
         found, each = by_line[lines], np.arange(len(lines))
+        for term, on_curve, scores in scoring.on_curves(rows):
+            found[on_curve, candidates.searchsorted(term)] = card.effects(scores, target)
+        found -= usual[candidates]
         if by_attribute:
             found = _with_pairs_shared(found, candidates, scoring.pairs)
         for k in range(n):

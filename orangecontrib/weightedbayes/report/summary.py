@@ -10,17 +10,16 @@ from ..common.messages import counted, listing
 from ..common.softmax import softmax
 from ..features import Feature
 from ..model.card import Card
+from ..model.merging import merged
 from ..model.terms import TIMES, Term
 from ..model.words import text_columns_of
 from .conditionals import conditionals, probability_text, smoothing
 from .display import headline
-from .effects import entry_labels, known_classes, rows_text
-from .merging import merged
+from .effects import ONE_OCCURRENCE, entry_labels, known_classes, rows_text, strongest_words
 from .plain_text import padded, printable, shortened, width, wrapped
 from .points import points_text
 from .scaling import measure_name, scaling_step, unscaled
 from .vocabulary import EFFECT, is_counting, starts_at_prior, weight_text
-from .words import ONE_OCCURRENCE, strongest_words
 
 WIDTH = 79
 #: The lines of all tables together. The terms that do not fit are only named.

@@ -8,8 +8,8 @@ from sqlglot import exp
 
 from ...features import Feature
 from ...model.card import Card
+from ...model.merging import Part
 from ...report.credit import CreditPoints, credit_scale
-from ...report.merging import Part
 from ...report.points import offsets
 from ..parts import MARK, PREPROCESSED_END, parts_that_count, possible_classes
 from .categories import read_category

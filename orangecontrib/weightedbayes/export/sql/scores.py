@@ -8,8 +8,8 @@ import numpy as np
 
 from ...features import Feature
 from ...model.card import Card
+from ...model.merging import Part
 from ...model.points import Condition, Points
-from ...report.merging import Part
 from ...report.rules import runs
 from ..parts import possible_classes
 from .categories import token

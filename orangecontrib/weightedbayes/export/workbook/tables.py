@@ -10,9 +10,9 @@ import numpy as np
 from ...features import BLANK, Feature
 from ...features.cells import by_plain_form, name_of
 from ...model.card import Card
+from ...model.merging import Part, merged
 from ...model.terms import Term
 from ...report.effects import importances, shown_classes
-from ...report.merging import Part, merged
 from ...report.vocabulary import EFFECT, MEAN_EFFECT, weight_and_mean_effect
 from ..parts import expected_columns, is_short_number
 from .points import Scale, WholePoints

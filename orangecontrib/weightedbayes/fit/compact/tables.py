@@ -56,7 +56,7 @@ def tables(
         scores[..., classes] = worth * whole
         cells = np.ravel_multi_index([*(entries[a] for a in term), sample.y], scores.shape)
         rows = np.bincount(cells, sample.row_weights, scores.size).reshape(scores.shape)
-        size = float(_mean_sizes(scores).ravel() @ rows.sum(axis=-1).ravel())
+        size = _importance(scores.reshape(-1, sample.n_classes), rows.sum(axis=-1).ravel())
         if len(term) == 1:
             table[coding.starts[term[0]] : coding.missing[term[0]] + 1] = scores
             sizes[term] = size
@@ -93,8 +93,10 @@ def _rows_of(rule: Rule, entries: dict[int, np.ndarray], sample: Sample) -> np.n
     return np.bincount(sample.y, sample.row_weights * holds, sample.n_classes)
 
 
-def _mean_sizes(scores: np.ndarray) -> np.ndarray:
-    return np.abs(scores - scores.mean(axis=-1, keepdims=True)).mean(axis=-1)
+def _importance(scores: np.ndarray, rows: np.ndarray) -> float:
+    """Sum up how far the rows' scores lie from the average row's, wherever the lines put 0."""
+    scores = scores - np.average(scores, axis=0, weights=rows)
+    return float(np.abs(scores - scores.mean(axis=1, keepdims=True)).mean(axis=1) @ rows)
 
 
 def _weighted(

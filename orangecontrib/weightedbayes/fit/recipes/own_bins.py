@@ -174,8 +174,8 @@ def _numbers(given: Sequence[Any], feature: Feature, what: str) -> tuple[float, 
 def _reweighed(card: Card) -> Card:
     """Weigh the terms by the mean size of their scores again, now that some are sums."""
     known, sizes = np.isfinite(card.intercept), []
-    for term in card.terms:
-        scores = term.scores[..., known]
+    for term, average in zip(card.terms, card.training.averages, strict=True):
+        scores = (term.scores - average)[..., known]
         spread = np.abs(scores - scores.mean(axis=-1, keepdims=True)).mean(axis=-1)
         sizes.append(float(np.sum(spread * np.sum(term.counts, axis=-1))))  # type: ignore[arg-type]
     largest = max(sizes) or 1

@@ -18,19 +18,20 @@ STRIP = 0.2
 
 
 def shown_entries(effects: Sequence[Effect], small: bool) -> np.ndarray:
-    """Return the values that get a bar: all or else the strongest, and then the blank."""
+    """Return the values that get a bar: all or else the strongest, and then missing."""
     lead, feature = effects[0], effects[0].features[0]
     entries = lead.strongest(0, MOST_SMALL_BARS if small else MOST_BARS)
     if len(entries) < feature.size:  # values without effect, as a compact card has, would be filler
         telling = np.any([_aligned(effect, lead, entries).values for effect in effects], axis=0)
         entries = entries[telling] if telling.any() else entries
-    if feature.kind == "word" or (small and not any(effect.uses_blank() for effect in effects)):
+    is_shown = not small or any(effect.uses_missing() for effect in effects)
+    if lead.lists_words or feature.is_count or not is_shown:
         return entries if len(entries) else np.array([feature.size])
     return np.append(entries, feature.size)
 
 
 def _aligned(effect: Effect, lead: Effect, entries: np.ndarray) -> Effect:
-    """Take an effect at the lead's entries. A category that its model lacks counts as blank."""
+    """Take an effect at the lead's entries. A category that its model lacks counts as missing."""
     own, theirs = effect.features[0], lead.features[0]
     if own.categories is not None and (own.labels, own.groups) != (theirs.labels, theirs.groups):
         return _regrouped(effect, theirs, entries)
@@ -60,7 +61,7 @@ def draw_bars(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) 
     lead, entries = effects[0], shown_entries(effects, small)
     places, height = np.arange(len(entries)), 0.72 / len(effects)
     drawn = [_aligned(effect, lead, entries) for effect in effects]
-    blank, colors = entries == lead.features[0].size, theme.colors(effects)
+    missing, colors = entries == lead.features[0].size, theme.colors(effects)
     for i, effect in enumerate(drawn):
         y = places + (i - (len(drawn) - 1) / 2) * height
         color = colors[i] if len(drawn) > 1 else np.where(effect.values > 0, FOR, AGAINST)
@@ -69,8 +70,8 @@ def draw_bars(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) 
             ends = effect.values - effect.margins, effect.values + effect.margins
             axes.hlines(y, *ends, color=theme.ink, linewidth=1)
         mark = colors[i] if len(drawn) > 1 else theme.ink
-        axes.plot(effect.values[blank], y[blank], "D", color=mark, markersize=4)
-    if blank.any():
+        axes.plot(effect.values[missing], y[missing], "D", color=mark, markersize=4)
+    if missing.any():
         axes.axhline(places[-1] - 0.5, color=theme.tint(0.4), linewidth=0.8, linestyle=":")
 
     labels = entry_labels(lead.features[0])
@@ -86,8 +87,8 @@ def draw_bars(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) 
     if lead.rows is not None and lead.rows[entries].any():
         new_rows = None if lead.new_rows is None else lead.new_rows[entries]
         _draw_rows(axes, lead.rows[entries], new_rows, theme, small)
-    n_values, n_shown = lead.features[0].size, (~blank).sum()
-    if n_values > n_shown and lead.features[0].kind != "word":  # words come as a choice already
+    n_values, n_shown = lead.features[0].size, (~missing).sum()
+    if n_values > n_shown and not lead.lists_words:
         axes.set_ylabel(f"{n_shown} of {n_values:,} values", color=theme.tint(0.7))
     return Panel(axes, effects, (Scale(entries, places - 0.5, places + 0.5, horizontal=False),))
 

@@ -1,6 +1,5 @@
 """The effect of a number or a time: steps over its real axis, above the rows."""
 
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -8,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ...features import BLANK, Feature
+from ...features import BLANK
 from ..effects import Effect, rows_text
 from .panel import Panel, Scale, reach
-from .theme import NEW_ROWS, Theme
+from .theme import NEW_ROWS, Theme, shortened
 from .ticks import RealAxis
 
 #: The share of the plot's height that the rows take.
@@ -19,33 +18,28 @@ STRIP = 0.17
 #: With more bins than this, the rows are drawn as a histogram of even steps.
 FEW_BINS = 10
 HISTOGRAM_STEPS = 40
-#: Codes and blanks together take at most this share of the real axis's length.
+#: Codes and missing values together take at most this share of the real axis's length.
 WIDEST_ASIDE = 0.6
 STRETCHED = "Not to scale: the axis is stretched where the rows lie"
 
 
 class _Aside(NamedTuple):
-    """A place beside the curve for what stands outside the order: a special code, or a blank."""
+    """A place beside the curve for a special code, a level or the missing values."""
 
     value: float
     label: str
     start: float
     end: float
 
-    def entry(self, feature: Feature) -> int:
-        """Return the entry that scores it. To another model a code may be an ordinary number."""
-        if np.isnan(self.value):
-            return feature.size
-        if self.value in feature.codes:
-            return feature.n_bins + feature.codes.index(self.value)
-        return bisect_right(feature.cuts or (), self.value)
-
 
 def _asides(effects: Sequence[Effect], axis: RealAxis, small: bool) -> list[_Aside]:
     features = [effect.features[0] for effect in effects]
-    named = {c: n for f in features for c, n in zip(f.codes, f.labels[f.n_bins :], strict=False)}
-    named = dict(sorted(named.items()))
-    if not small or any(effect.uses_blank() for effect in effects):
+    named = {
+        code: shortened(label, 8 if small else 14)
+        for feature in features
+        for code, label in zip(feature.codes, feature.labels[feature.n_bins :], strict=True)
+    }
+    if not small or any(effect.uses_missing() for effect in effects):
         named[np.nan] = BLANK
     gap, width = (0.08, 0.2) if small else (0.06, 0.1)
     width = min(width, WIDEST_ASIDE / max(len(named), 1))
@@ -75,7 +69,7 @@ def draw_curves(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool
                 steps, values - margins, values + margins, color=color, alpha=0.2, linewidth=0
             )
         for aside in asides:
-            entry = aside.entry(feature)
+            entry = feature.entry(aside.value)
             x = aside.start + (aside.end - aside.start) * (i + 1) / (len(effects) + 1)
             margin = None if effect.margins is None else effect.margins[entry]
             shape = "D" if entry == feature.size else "o"
@@ -99,7 +93,7 @@ def draw_curves(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool
     axes.axhline(0, color=theme.tint(0.5), linewidth=0.8)
 
     edges = axis.edges(features[0])
-    own = {entry: aside for aside in asides if (entry := aside.entry(features[0])) >= n_bins}
+    own = {entry: aside for aside in asides if (entry := features[0].entry(aside.value)) >= n_bins}
     scale = Scale(
         np.array([*range(n_bins), *own]),
         np.r_[edges[:-1], [aside.start for aside in own.values()]],

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.patches import Patch
 
 from ...model.card import Card
+from ...model.merging import merged
 from ...model.terms import Term
 from ...model.words import TextColumn, text_columns_of
 from ..effects import (
@@ -18,12 +19,12 @@ from ..effects import (
     effect_of,
     has_words,
     ranked,
+    ranked_columns,
     shown_classes,
     terms_named,
+    text_effects,
     word_effects,
 )
-from ..merging import merged
-from ..words import ranked_columns, text_effects
 from .bars import draw_bars, shown_entries
 from .curves import draw_curves
 from .maps import draw_classes, draw_pair, draw_tiles, largest
@@ -53,19 +54,9 @@ def _is_map(effects: Sequence[Effect]) -> bool:
     return len(effects[0].features) == 2 or (_by_class(effects) and len(effects) > MOST_SERIES)
 
 
-def _is_curve(effect: Effect) -> bool:
-    return effect.features[0].kind in ("number", "time")
-
-
 def _caption(effects: Sequence[Effect]) -> str:
     target = "the class" if _by_class(effects) else f"'{shortened(effects[0].target, 24)}'"
     return f"Effect on {target}"
-
-
-def merged_effects(card: Card, term: Term, targets: Sequence[int]) -> list[Effect]:
-    """Return a term's effects, with neighbouring bins of equal scores as one."""
-    part = merged(card, term)
-    return [effect_of(card, part.term, i)._replace(features=part.features) for i in targets]
 
 
 def drawn_effects(card: Card, term: Term | TextColumn, targets: Sequence[int]) -> list[Effect]:
@@ -73,7 +64,8 @@ def drawn_effects(card: Card, term: Term | TextColumn, targets: Sequence[int]) -
     if isinstance(term, TextColumn):
         return text_effects(card, term, targets, WORDS_IN_OVERVIEW)
     if len(term.features) == 2:
-        return merged_effects(card, term, targets)
+        own, features = merged(card, term)
+        return [effect_of(card, own, i)._replace(features=features) for i in targets]
     return [effect_of(card, term, i) for i in targets]
 
 
@@ -83,7 +75,7 @@ def height_of(effects: Sequence[Effect]) -> float:
         return 3.2 if len(effects) == 3 else 4.4 if len(effects) < 10 else 6.4
     if _is_map(effects):
         return 1.6 + 0.17 * min(len(effects), 40)
-    if _is_curve(effects[0]):
+    if effects[0].features[0].has_axis:
         return 3.0
     return 1.1 + len(shown_entries(effects, False)) * (0.17 + 0.06 * len(effects))
 
@@ -97,7 +89,7 @@ def _draw(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) -> P
         return draw_pair(axes, lead, largest(effects), _caption(effects), theme, small)
     if _is_map(effects):
         return draw_classes(axes, effects, theme, small)
-    curve = _is_curve(lead)
+    curve = lead.features[0].has_axis
     panel = (draw_curves if curve else draw_bars)(axes, effects, theme, small)
     if not small:
         (axes.set_ylabel if curve else axes.set_xlabel)(_caption(effects))

@@ -32,7 +32,7 @@ def _scale(effects: Sequence[Effect], axis: int, horizontal: bool) -> Scale:
     entries = effects[0]._replace(values=np.asarray(sizes)).strongest(axis, most)
     wide = max(1, len(entries) / 10)  # what stands outside the order needs room for its label
     widths = np.where(entries < feature.size - len(feature.codes), 1.0, wide)
-    if not len(entries) or any(effect.uses_blank(axis) for effect in effects):
+    if not len(entries) or any(effect.uses_missing(axis) for effect in effects):
         entries, widths = np.append(entries, feature.size), np.r_[widths, wide]
     ends = np.cumsum(widths)
     return Scale(entries, ends - widths, ends, horizontal)
@@ -44,7 +44,7 @@ def _label(axis: Axis, effect: Effect, index: int, scale: Scale, theme: Theme, s
     labels, known = entry_labels(feature), scale.entries < feature.size
     ordered = scale.entries < feature.size - len(feature.codes)
     middles = (scale.starts + scale.ends) / 2
-    if feature.kind in ("number", "time") and feature.cuts:
+    if feature.has_axis and feature.cuts:
         between = labels[1 : feature.n_bins - 1]
         cuts = [labels[0][2:], *(label.rpartition(" - ")[2] for label in between)]
         step = math.ceil(len(cuts) / (4 if small else 10))
@@ -54,7 +54,7 @@ def _label(axis: Axis, effect: Effect, index: int, scale: Scale, theme: Theme, s
         names = [shortened(labels[i], 12 if small else 22) for i in scale.entries[ordered]]
         ticks = list(zip(middles[ordered], names, strict=True))[::step]
     for i in np.flatnonzero(~ordered):
-        ticks.append((middles[i], labels[scale.entries[i]]))
+        ticks.append((middles[i], shortened(labels[scale.entries[i]], 12 if small else 22)))
         rule = axes.axvline if scale.horizontal else axes.axhline
         rule(scale.starts[i], color=theme.background, linewidth=3)
     axis.set_ticks([place for place, _ in ticks], [text for _, text in ticks])

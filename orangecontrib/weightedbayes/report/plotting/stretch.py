@@ -67,7 +67,7 @@ class Stretch(NamedTuple):
 
 
 def _through(x: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
-    """Interpolate, and past the ends go on at the mean slope: the blanks are drawn there."""
+    """Interpolate, and past the ends go on at the mean slope: missing values lie there."""
     x = np.asarray(x, dtype=float)
     inside = np.clip(x, xs[0], xs[-1])
     return np.interp(inside, xs, ys) + (x - inside) / (xs[-1] - xs[0]) * (ys[-1] - ys[0])

@@ -25,7 +25,7 @@ def extent(features: Sequence[Feature]) -> tuple[float, float]:
     if not len(known):
         return 0, 1
     low, high = known.min(), known.max()
-    room = (high - low) / 8 or (DAY if features[0].kind == "time" else abs(low) / 4 or 1)
+    room = (high - low) / 8 or (DAY if features[0].holds == "dates" else abs(low) / 4 or 1)
     room = max(room, abs(low) * 1e-12, SMALLEST)
     if high - low < room:
         return low - room, high + room
@@ -43,7 +43,7 @@ class RealAxis:
         self._feature, self._extent = features[0], extent(features)
         low, high = self._extent
         # The date locator looks past both ends, and knows only the years 1 to 9999.
-        self._dated = self._feature.kind == "time" and (
+        self._dated = self._feature.holds == "dates" and (
             2 * low - high > FIRST_SECOND and 2 * high - low < LAST_SECOND and high - low >= 5
         )
         self.low, self.high = self.placed(np.array(self._extent))
@@ -105,7 +105,7 @@ class RealAxis:
         return inside[::step], [text.replace(" ", "\n") for text in texts[::step]]
 
     def _stretched_ticks(self, stretch: Stretch, most: int) -> tuple[list[float], list[str]]:
-        is_time = self._feature.kind == "time"
+        is_time = self._feature.holds == "dates"
         places = stretch.ticks(most - is_time, at_knots=is_time)
         texts = self._time_texts(places) if is_time else number_texts(places)
         ticks = dict(zip(places, texts, strict=True))

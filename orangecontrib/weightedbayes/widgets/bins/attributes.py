@@ -17,7 +17,7 @@ from ...fit.recipes.groups import merged_feature as merged_feature
 from ...fit.rounding import rounded
 from ...learners.tables import dataset_of, target_problem
 from ...model.card import Card
-from ...report.merging import merged
+from ...model.merging import merged
 from .counting import CumulativeCounts, Labels
 from .edits import Edit
 from .measures import Binned, information_of_splits

@@ -57,9 +57,9 @@ class DataRows:
         first, *second = effect.features
         if second or effect.rows is None:
             return effect
-        if first.kind == "word" and first.categories is not None:  # the strongest words as one
+        if effect.lists_words:
             start = f"{first.name}: " * (first.name in self._texts)
-            words = (self._counts[(start + word,)][1:-1].sum() for word in first.categories)
+            words = (self._counts[(start + word,)][1:-1].sum() for word in first.labels)
             rows, total = np.array([*words, 0]), self._training_total
         elif np.isnan(self.drift[(first.name,)][0]):
             return effect

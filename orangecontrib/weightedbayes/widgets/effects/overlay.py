@@ -13,12 +13,14 @@ from ...report.effects import (
     has_words,
     known_classes,
     ranked,
+    ranked_columns,
     shown_classes,
+    strongest_words,
     term_of,
+    text_effects,
     word_effects,
 )
 from ...report.plotting.figure import IN_OVERVIEW, WORDS_IN_OVERVIEW
-from ...report.words import ranked_columns, strongest_words, text_effects
 from ...scorecard import Scorecard
 
 

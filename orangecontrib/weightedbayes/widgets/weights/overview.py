@@ -9,9 +9,8 @@ from ...learners.calibration import Unwrapped
 from ...learners.figures import CHANCE
 from ...learners.model import ScorecardModel
 from ...model.card import Card
-from ...report.effects import has_words, importances, shown_classes
+from ...report.effects import has_words, importances, shown_classes, text_mean_effects
 from ...report.vocabulary import RELATIVE, is_counting, weight_and_mean_effect
-from ...report.words import text_mean_effects
 from ..charts.chart import Chart
 from ..charts.unused import OTHER_BINS, can_be_cut, why_unused
 from .bars import BELOW_CHANCE, Series, WeightsChart

@@ -7,10 +7,9 @@ from Orange.data import DiscreteVariable
 
 from ...common.messages import counted
 from ...model.words import TextColumn, text_columns_of
-from ...report.effects import has_words, known_classes, rows_text
+from ...report.effects import ONE_OCCURRENCE, has_words, known_classes, rows_text, strongest_words
 from ...report.parts import signed
 from ...report.vocabulary import EFFECT
-from ...report.words import ONE_OCCURRENCE, strongest_words
 from ...scorecard import Scorecard
 from ..charts.axis import Axis
 from ..charts.chart import GAP, MARGIN, Chart, fitted, tooltip, widest
