@@ -47,7 +47,9 @@ def test_the_first_days_reasons_by_hand(orange, evidence_widget):
         "temperature",
     ]
     assert (table[0]["Prediction"], table[0]["Value 1"]) == ("no", "sunny")
-    assert table[0]["Effect 1"] == pytest.approx(np.log(2))
+    sunny, overcast, rainy = np.log([(4 / 8) / (3 / 12), (1 / 8) / (5 / 12), (3 / 8) / (4 / 12)])
+    average = (5 * sunny + 4 * overcast + 5 * rainy) / 14
+    assert table[0]["Effect 1"] == pytest.approx(sunny - average)
     assert table.get_column("Reason 4")[0] == ""  # windy speaks for the other class
     assert not WEATHER.domain.metas and WEATHER.metas.shape == (14, 0)
 
@@ -61,6 +63,7 @@ def test_reasons_in_blocks_are_the_largest_parts(orange, evidence_widget, data, 
         table = orange.output(widget.Outputs.reasons)
     rows, parts = np.arange(len(data)), model.explain(data).contributions
     chosen = np.ones(len(data), int) if target else model(data).astype(int)
+    parts = parts - parts.mean(axis=0)
     own = parts[rows, :, chosen]
     effects = (own - (parts.sum(axis=2) - own) / 2).max(axis=1)
     expected = np.where(effects > 1e-12, effects, np.nan)
@@ -163,7 +166,7 @@ def test_reasons_by_attribute_at_the_models_cutoff(orange, evidence_widget):
     widget.controls.by_attribute.click()
     table = orange.output(widget.Outputs.reasons)
     assert table.get_column("Reason 2")[1] == ""
-    assert table.get_column("Effect 1")[1] == pytest.approx(2 + 0.07 / 2)
+    assert table.get_column("Effect 1")[1] == pytest.approx((2 - 0.1) + (0.07 - 0.04) / 2)
     widget.row_view.selectRow(0)
     assert "P(good) reaches the threshold of 0.9" in widget.view.chart.conclusion
     assert "predicted if P(good) ≥ 0.9" in orange.report(widget)
