@@ -13,15 +13,19 @@ from typing import Any
 import pandas as pd
 
 from ..common.messages import warn
+from ..features.cells import coded_text
 from .headings import Row
 from .layout import Layout, Reading
 from .text import SAMPLE_BYTES, encoding_of, opened
 
 #: With their credit: decimal commas, spaces and colons also split the cells of other files.
 _SEPARATORS = {",": 0.7, "\t": 1, ";": 1, "|": 1, " ": 0.3, ":": 0.2}
-_PLAIN = re.compile(r"-?\d{1,15}(\.\d+)?([eE][+-]?\d+)?|NA|\?|")
+#: The parser keeps 17 digits, and counts zeros in front among them.
+_PLAIN = re.compile(r"-?\d{1,15}(\.(?!0{6}0*[1-9])\d+)?([eE][+-]?\d+)?|NA|\?|")
 #: A plain number which shows that no point in its column stands between thousands.
 _UNGROUPED = re.compile(r"\d{4}|\.\d\d?$|^-?0\.")
+#: From pandas 3.1 on, a column that is read as "category" has 1002 for 01002.
+_CODED: Any = "category" if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else object
 
 
 class Delimited:
@@ -53,17 +57,20 @@ class Delimited:
     def _opened(self) -> "_Text":
         return _Text(opened(self._path, "rb"), self._encoding, newline="")
 
-    def rows(self, layout: Layout, n_rows: int, words: Collection[int]) -> Iterator[pd.DataFrame]:
+    def rows(
+        self, layout: Layout, n_rows: int, words: Collection[int] | None
+    ) -> Iterator[pd.DataFrame]:
         """Yield the rows from the layout's start on, indexed by their places in the file.
 
-        Columns of plain numbers come as numbers, which is quicker, unless they are among `words`.
+        For speed, plain numbers come as numbers unless they are among the `words`, and text that
+        repeats comes coded. With None for `words`, every cell is a string.
         """
         # A cell in a column more shows that a row is too long.
-        columns, first = range(self._width + 1), self.head[layout.start :]
-        cells = {i: {row[i] for row in first} for i in layout.columns}
-        plain = {i for i in cells if i not in words and _are_plain(cells[i])}
-        # The quick parser is exact up to 15 digits.
-        is_long = any(len(cell) > 15 or "e" in cell.lower() for i in plain for cell in cells[i])
+        kinds = dict.fromkeys(range(self._width + 1), _CODED)
+        for i in layout.columns:
+            cells = [row[i] for row in self.head[layout.start :]]
+            kinds[i] = object if words is None else _parser_type(cells, i in words)
+        plain = [i for i in kinds if kinds[i] is None]
         area, end = self._reading.range, layout.start
         with self._opened() as file:
             for _ in islice(csv.reader(iter(file.readline, ""), **self._dialect), layout.start):
@@ -72,20 +79,20 @@ class Delimited:
                 for rows in pd.read_csv(
                     file,
                     **self._dialect,
-                    names=columns,
+                    names=list(kinds),
                     index_col=False,
-                    # Not "category": from pandas 3.1 on, that makes 1002 of 01002.
-                    dtype={i: object for i in columns if i not in plain},
+                    dtype={i: kind for i, kind in kinds.items() if kind},
                     keep_default_na=False,
                     na_values=dict.fromkeys(plain, ["", "NA", "?"]),
                     skip_blank_lines=False,
-                    float_precision="round_trip" if is_long else None,
                     nrows=max(area.bottom - layout.start, 0) if area and area.bottom else None,
                     chunksize=n_rows,
                     low_memory=False,
                 ):
                     rows.index, end = rows.index + layout.start, end + len(rows)
                     self.progress = os.lseek(file.fileno(), 0, 1) / self._path.stat().st_size
+                    for i in (i for i in layout.columns if kinds[i] == "category"):
+                        rows[i] = coded_text(rows[i])
                     if self._may_be_ragged(rows, layout):
                         self._check(layout)
                     yield rows
@@ -105,7 +112,7 @@ class Delimited:
         """pandas pads a short row without a trace, so an empty last cell calls for a look."""
         last, spare = rows[layout.columns[-1]], range(self._n_cells(layout), self._width + 1)
         is_short = last.isin([""]).any() if last.dtype.kind == "O" else last.hasnans
-        return is_short or any(rows[i].to_numpy().any() for i in spare)
+        return is_short or not all(rows[i].isin([""]).all() for i in spare)
 
     def _check(self, layout: Layout) -> None:
         """Go through the file once with the slower, strict parser, and name a row that is wrong."""
@@ -220,6 +227,10 @@ def _has_row_names(rows: list[Row]) -> bool:
     return are_longer and any(row[-1] for row in below) and len({r[0] for r in below}) == len(below)
 
 
-def _are_plain(cells: Collection[str]) -> bool:
-    """Tell by its first cells whether a column holds numbers that mean one thing everywhere."""
-    return all(map(_PLAIN.fullmatch, cells)) and any(map(_UNGROUPED.search, cells))
+def _parser_type(cells: Row, holds_words: bool) -> Any:
+    """Choose by a column's first cells. None is for numbers that mean one thing everywhere."""
+    distinct = set(cells)
+    is_plain = all(map(_PLAIN.fullmatch, distinct)) and any(map(_UNGROUPED.search, distinct))
+    if is_plain and not holds_words:
+        return None
+    return _CODED if len(distinct) < 0.9 * len(cells) else object

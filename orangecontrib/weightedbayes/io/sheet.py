@@ -12,7 +12,7 @@ import pandas as pd
 from ..common.messages import counted, listing, warn
 from ..common.names import require
 from ..features import MARKS, NumberFormat, Numeric
-from ..features.cells import coded_text, name_of
+from ..features.cells import name_of
 from ..features.numbers import CURRENCY_SIGNS
 from .delimited import Delimited
 from .headings import Row
@@ -40,7 +40,9 @@ class Workbook:
         self._cells, self.progress = cells.where(cells.notna(), ""), 0.0
         self.head = [list(map(name_of, row)) for row in self._cells[:n_rows].to_numpy()]
 
-    def rows(self, layout: Layout, n_rows: int, words: Collection[int]) -> Iterator[pd.DataFrame]:
+    def rows(
+        self, layout: Layout, n_rows: int, words: Collection[int] | None
+    ) -> Iterator[pd.DataFrame]:
         """Yield the rows from the layout's start on."""
         for start in range(layout.start, len(self._cells), n_rows):
             self.progress = min((start + n_rows) / len(self._cells), 1)
@@ -85,22 +87,17 @@ class Sheet:
         """
         places, end = dict(zip(self.headings, self._layout.columns, strict=True)), 1
         is_scored = any(heading.role == "score" for heading in self.headings.values())
-        as_text = {places[name] for name in places if words is None or name in words}
+        as_text = None if words is None or is_scored else {places[name] for name in words}
         for rows, following in pairwise(chain(self._block(n_rows, as_text), [None])):
             assert rows is not None
             rows = self._without_totals(rows, n_rows) if following is None else rows
             columns = {name: rows[places[name]] for name in names}
-            for name, column in columns.items():
-                if is_scored and column.dtype.kind == "O":
-                    columns[name] = column = column.replace(_GUARDED, "", regex=True)
-                if words is not None and column.dtype.kind == "O":
-                    columns[name] = _coded(column)
             frame = pd.DataFrame(columns, rows.index, copy=False)
             frame.index = pd.RangeIndex(end, end := end + len(frame), name="data row")
             if len(frame):
-                yield frame
+                yield frame.replace(_GUARDED, "", regex=True) if is_scored else frame
 
-    def _block(self, n_rows: int, words: Collection[int]) -> Iterator[pd.DataFrame]:
+    def _block(self, n_rows: int, words: Collection[int] | None) -> Iterator[pd.DataFrame]:
         """Yield the rows without empty ones and repeated headers, down to the table's end."""
         layout, n_taken, empty = self._layout, 0, pd.Index([], dtype=int)
         chunks = self._file.rows(layout, n_rows, words)
@@ -119,9 +116,11 @@ class Sheet:
     def _equal_to(self, rows: pd.DataFrame, line: Row) -> pd.Index:
         """Find the rows that read as this line does."""
         for place, cell in zip(self._layout.columns, line, strict=True):
-            rows = rows[rows[place].isin([cell] if cell else ["", np.nan])]
-            if not len(rows):
-                break
+            column = rows[place]
+            same = column == cell if cell else column.isna() | (column == "")
+            if not same.any():
+                return rows.index[:0]
+            rows = rows[same]
         return rows.index
 
     def _repeated_headers(self, rows: pd.DataFrame) -> pd.Index:
@@ -180,13 +179,3 @@ def _leave_out(place: int, n_below: int, n_above: int) -> None:
     if n_below > max(n_above / 2, _LAST_ROWS):
         raise ValueError(f"{found} Many rows follow it. Give --range to say where the table ends.")
     warn(f"{found} Skipped {counted(n_below, 'row')} from there on; --range says otherwise.")
-
-
-def _coded(column: pd.Series) -> pd.Series:
-    """Code text that repeats, so that later steps need not hash each cell again."""
-    first = column.to_numpy()[:HEAD_ROWS]
-    if len(set(first)) > 0.9 * len(first):
-        return column
-    codes, cells = pd.factorize(column.to_numpy())
-    coded = pd.Categorical.from_codes(codes, pd.Index(cells, dtype=object), validate=False)
-    return coded_text(pd.Series(coded, column.index))
