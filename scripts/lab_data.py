@@ -1,15 +1,31 @@
-"""The lab's small tables: Quinlan's weather, and made-up machine parts and seedlings."""
+"""The lab's small tables: Quinlan's weather, and made-up machine parts, seedlings and messages."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
 
 N_PARTS = 200
 #: The chance that each test tells the truth about a part, independently of the other tests.
 RELIABILITY = {"x-ray": 0.85, "ultrasound": 0.8, "dye": 0.8, "balance": 0.75, "looks": 0.7}
 N_NOISE, N_COPIES = 100, 40
 N_SEEDLINGS, BEST_TEMPERATURE = 800, 20
+N_MESSAGES = 300
+#: The beginnings, middles and ends of ordinary messages, and then of spam.
+PHRASES = (
+    (
+        "Hi,|Good morning,|Sorry,|Hello again,|By the way,|Thanks,",
+        "the train is late.|lunch is at noon.|I left my keys at home.|the lecture has moved.|"
+        "are you free tonight?|we won the match.|your book is on my desk.",
+        "See you soon.|Call me later.|Talk tomorrow.|Let me know.|I am on my way.",
+    ),
+    (
+        "Congratulations!|Urgent!|Dear customer,|Last chance!|Good news!",
+        "you have won a prize.|your free gift is waiting.|your account is locked.|"
+        "we offer cheap loans.|claim your cash bonus.|everything is half price.",
+        "Call now.|Click the link.|Reply YES to claim.|The offer ends today.|Send your details.",
+    ),
+)
 
 
 def tables() -> dict[str, Table]:
@@ -34,7 +50,19 @@ def tables() -> dict[str, Table]:
         "parts-noise.tab": parts(dice, random.randint(6, size=(N_PARTS, N_NOISE))),
         "parts-copies.tab": parts(copies, results[:, -1:].repeat(N_COPIES, axis=1)),
         "seedlings.tab": _seedlings(),
+        "messages.tab": _messages(),
     }
+
+
+def _messages() -> Table:
+    """Each message has three parts, and a part is now and then like the other class's."""
+    random, rows = np.random.RandomState(0), []
+    for is_spam in random.rand(N_MESSAGES) < 0.35:
+        kinds = np.where(random.rand(3) < 0.85, is_spam, not is_spam).astype(int)
+        parts = [random.choice(PHRASES[kind][i].split("|")) for i, kind in enumerate(kinds)]
+        rows.append([int(is_spam), " ".join(parts)])
+    domain = Domain([], DiscreteVariable("label", ["ham", "spam"]), [StringVariable("message")])
+    return Table.from_list(domain, rows)
 
 
 def _seedlings() -> Table:

@@ -13,8 +13,9 @@ from orangecontrib.weightedbayes.widgets.weights.controls import SELECT_MANUAL
 from .lab_data import tables
 from .sketch import Sketch
 
-WEIGHTED, SELECTIVE, REFINED, PAIRWISE, COMPACT = (
-    f"{kind} Naive Bayes" for kind in ("Weighted", "Selective", "Refined", "Pairwise", "Compact")
+WEIGHTED, SELECTIVE, REFINED, PAIRWISE, COMPACT, TEXT = (
+    f"{kind} Naive Bayes"
+    for kind in ("Weighted", "Selective", "Refined", "Pairwise", "Compact", "Text")
 )
 
 # A widget starts with its user's last settings, so those that the lab's answers need are spelt out.
@@ -26,6 +27,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
     REFINED: {"regularization": 1.0, "missing": "ignore", **LEARNING},
     PAIRWISE: {"regularization": 1.0, "missing": "learn", "limit_pairs": False, **LEARNING},
     COMPACT: {"max_lines": 10, "max_conditions": 2, "missing": "learn", **LEARNING},
+    TEXT: {"weighting": "auto", **LEARNING},
     "Naive Bayes": {"auto_apply": True},
     "Attribute Weights": {
         "show_derivation": True,
@@ -313,6 +315,34 @@ def one_page() -> Sketch:
     return sketch
 
 
+def spam_filter() -> Sketch:
+    """A table of nothing but messages and labels, in the widgets that need attributes."""
+    sketch = Sketch(
+        "Bayes: A Spam Filter",
+        "Tell spam from ordinary messages by their words. Test and Score cross-validates the "
+        "learner beside logistic regression, and Rank lists the words.",
+    )
+    file = sketch.add_file(45, 190, "data/messages.tab")
+    learner, rival = _add(sketch, TEXT, 185, 190), _add(sketch, "Logistic Regression", 185, 320)
+    test, rank = _add(sketch, "Test and Score", 400, 250), _add(sketch, "Rank", 400, 90)
+    sketch.link(file, "Data", learner)
+    sketch.link(learner, "Data", test)
+    sketch.link(learner, "Learner", test)
+    sketch.link(rival, "Learner", test)
+    sketch.link(learner, "Data", rank)
+    sketch.link(learner, "Learner", rank, "Scorer")
+    sketch.link(test, "Evaluation Results", _add(sketch, "Confusion Matrix", 550, 250))
+    sketch.note(5, 50, 260, "**300 made-up messages**, each with the label ham or spam.")
+    sketch.note(
+        290,
+        340,
+        325,
+        "**Test and Score** and **Rank** need attributes. So they take the output **Data** of "
+        "**Text Naive Bayes**, which has an attribute for each word.",
+    )
+    return sketch
+
+
 WORKFLOWS = {
     MAIN_WORKFLOW.name: main_example,
     "1-weights-by-hand.ows": weights_by_hand,
@@ -321,6 +351,7 @@ WORKFLOWS = {
     "4-why-this-mistake.ows": evidence,
     "5-effects-and-pairs.ows": effects_and_pairs,
     "6-one-page.ows": one_page,
+    "7-spam-filter.ows": spam_filter,
 }
 
 

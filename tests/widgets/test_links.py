@@ -19,6 +19,7 @@ LINKS = [
     *(("File", sink, ("Data", "Data")) for sink in LEARNERS),
     *(("Preprocess", sink, ("Preprocessor", "Preprocessor")) for sink in LEARNERS),
     *(("Edit Bins", sink, ("Bins", "Bins")) for sink in LEARNERS),
+    *(("Text Naive Bayes", sink, ends) for sink, ends in FROM_LEARNERS.items()),
     ("File", "Edit Bins", ("Data", "Data")),
     ("Confusion Matrix", "Weight of Evidence", ("Selected Data", "Data")),
     ("Attribute Weights", "Data Table", ("Reduced Data", "Data")),

@@ -27,7 +27,7 @@ from .folding import folded
 from .model import ScorecardModel, model_of
 from .schema import text_variables, typed, unused_metas, wanted_types
 from .sql import Drawn, counted_in_database, in_memory, in_postgres
-from .variables import converted, holds, word_variable
+from .variables import converted, counted_text, holds, word_variable
 
 
 class BayesLearner(Learner, LearnerScorer):
@@ -123,7 +123,10 @@ class BayesLearner(Learner, LearnerScorer):
             with tables.naming_row_weights(rows):
                 prepared = self.preprocess(rows)
         dataset = tables.with_texts(tables.dataset_of(prepared, original), prepared, texts)
-        dataset = dataset._replace(left_out=identifiers, identifiers=identifiers)
+        words = frozenset(v.name for v in data.domain.attributes if counted_text(v) in texts)
+        dataset = dataset._replace(
+            left_out=identifiers, identifiers=identifiers, chosen_words=words or None
+        )
         card = self._recipe(prepared, original.domain).fit(dataset, progress)
         if notes:
             card = replace(card, about=card.about._replace(warnings=(*notes, *card.about.warnings)))

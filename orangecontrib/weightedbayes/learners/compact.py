@@ -8,16 +8,16 @@ from .base import BayesLearner, varied
 
 
 class CompactNaiveBayesLearner(BayesLearner):
-    """A base and a few lines, such as "age < 30: +5", whose total gives the probability.
+    """A logistic model of a few lines, such as "age < 30: +5", whose total gives the probability.
 
     Parameters
     ----------
     max_lines : int
-        The most lines, besides the base. There are fewer if the data warrant no more.
+        The maximum number of lines, besides the base. There are fewer if more would not help.
     max_conditions : {1, 2}
-        The most conditions in a line. A range, such as "30 ≤ age < 50", is two.
+        The maximum number of conditions in a line. A range, such as "30 ≤ age < 50", is two.
     preprocessors, class_weight, row_weights, missing, monotone, monotone_class
-        As in `RefinedNaiveBayesLearner`, but blanks are learnt by default.
+        As in `RefinedNaiveBayesLearner`, but missing values are learnt by default.
 
     Examples
     --------
@@ -33,6 +33,6 @@ class CompactNaiveBayesLearner(BayesLearner):
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
         """What Parameter Fitter may vary."""
         return [
-            varied("max_lines", "Most lines", most=max(100, self.max_lines)),
-            varied("max_conditions", "Most conditions", most=2),
+            varied("max_lines", "Maximum number of lines", most=max(100, self.max_lines)),
+            varied("max_conditions", "Conditions in a line", most=2),
         ]

@@ -8,14 +8,14 @@ from .base import BayesLearner, varied
 
 
 class PairwiseNaiveBayesLearner(BayesLearner):
-    """An additive model with a table per attribute and per chosen pair, fitted discriminatively.
+    """An additive logistic model with pairwise interactions (GA2M), in the form of naive Bayes.
 
     Parameters
     ----------
     max_pairs : int, optional
-        The most pairs to take. By default the data decide.
+        The maximum number of pairs. By default the data decide.
     regularization, preprocessors, class_weight, row_weights, missing, monotone
-        As in `RefinedNaiveBayesLearner`, but blanks are learnt by default.
+        As in `RefinedNaiveBayesLearner`, but missing values are learnt by default.
     pairs : list of (str, str), optional
         Exactly these pairs, whatever the evidence; [] takes none.
 
@@ -32,5 +32,7 @@ class PairwiseNaiveBayesLearner(BayesLearner):
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
         """What Parameter Fitter may vary."""
-        most = varied("max_pairs", "Most pairs", least=0, most=max(100, self.max_pairs or 0))
+        most = varied(
+            "max_pairs", "Maximum number of pairs", least=0, most=max(100, self.max_pairs or 0)
+        )
         return [most, varied("regularization", "Regularization")]

@@ -8,7 +8,7 @@ from .base import BayesLearner, varied
 
 
 class RefinedNaiveBayesLearner(BayesLearner):
-    """One table of scores per attribute, as in naive Bayes, but fitted discriminatively.
+    """An additive logistic model (GAM) in the form of naive Bayes: a table for each attribute.
 
     Parameters
     ----------

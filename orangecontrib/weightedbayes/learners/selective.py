@@ -15,7 +15,7 @@ class SelectiveNaiveBayesLearner(CountingLearner):
     scoring : {"leave-one-out", "training"}
         How accuracy is measured. "training" is Langley and Sage's way; an identifier fools it.
     max_attributes : int, optional
-        The most attributes to add.
+        The maximum number of attributes.
     alpha, discretization, n_bins, preprocessors, class_weight, row_weights, missing
         As in `WeightedNaiveBayesLearner`.
 
@@ -32,5 +32,9 @@ class SelectiveNaiveBayesLearner(CountingLearner):
     @property
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
         """What Parameter Fitter may vary."""
-        most = varied("max_attributes", "Most attributes", most=max(100, self.max_attributes or 0))
+        most = varied(
+            "max_attributes",
+            "Maximum number of attributes",
+            most=max(100, self.max_attributes or 0),
+        )
         return [most, *super().fitted_parameters]

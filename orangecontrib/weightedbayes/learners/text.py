@@ -2,12 +2,19 @@
 
 from collections.abc import Mapping
 
-from Orange.data import Table
+import numpy as np
+import scipy.sparse as sp
+from Orange.data import ContinuousVariable, Domain, Table, Variable
 
 from ..estimators import TextNB
+from ..features import BLANK, Word
+from ..features.text import all_words
+from ..features.tokens import RULE
 from ..fit.recipes import Text
 from .base import BayesLearner
+from .converting import WordColumn, series_of
 from .schema import text_variables
+from .variables import counted_text
 
 
 class TextNaiveBayesLearner(BayesLearner):
@@ -22,12 +29,57 @@ class TextNaiveBayesLearner(BayesLearner):
         text metas included, unless the table is a bag of words.
     preprocessors, class_weight, row_weights
         As in `WeightedNaiveBayesLearner`.
+
+    Examples
+    --------
+    >>> from Orange.data import DiscreteVariable, Domain, StringVariable
+    >>> domain = Domain([], DiscreteVariable("label", ["ham", "spam"]), [StringVariable("message")])
+    >>> rows = [["spam", "win cash"], ["spam", "win now"], ["ham", "see you"], ["ham", "you ok?"]]
+    >>> model = TextNaiveBayesLearner()(Table.from_list(domain, rows))
+    >>> model.scorecard.predict({"message": "win a prize"}).tolist()
+    ['spam']
     """
 
     name = "text naive bayes"
     _recipe_type, _estimator = Text, TextNB
 
+    def score(self, data: Table) -> tuple[np.ndarray, tuple[Variable, ...]]:
+        """Return the attributes' weights; for a table from `with_word_counts`, each word's."""
+        attributes = data.domain.attributes
+        if not any(map(counted_text, attributes)):
+            return super().score(data)
+        weights = {term.name: term.weight for term in self(data).scorecard.terms}
+        return np.array([weights.get(v.name, 0.0) for v in attributes]), attributes
 
-def texts_used(data: Table, types: Mapping[str, str]) -> list[str]:
-    """Name the columns whose words the learner would count."""
-    return [variable.name for variable in text_variables(data, types, finds_text=True)]
+
+def with_word_counts(data: Table, types: Mapping[str, str] | None = None) -> Table:
+    """Add an attribute for each word of the texts, since Orange's widgets need attributes.
+
+    Every word gets one, so no row has a say in what is learnt from the others. The texts stay as
+    metas, and the learner chooses its vocabulary from those of its own training rows.
+    """
+    domain, texts = data.domain, text_variables(data, types, finds_text=True)
+    if not texts or any(map(counted_text, domain.attributes)):
+        return data
+    attributes = [variable for variable in domain.attributes if variable not in texts]
+    metas = [*domain.metas, *(variable for variable in texts if variable not in domain.metas)]
+    kept = data.transform(Domain(attributes, domain.class_vars, metas))
+    blocks = [sp.csr_matrix(kept.X)]
+    for text in texts:
+        places, counts = all_words(series_of(data, text.name), RULE)
+        words = [w for w in sorted(places) if w != BLANK and f"{text.name}: {w}" not in domain]
+        blocks.append(counts[:, np.array([places[word] for word in words], dtype=np.intp)])
+        for word in words:
+            step = WordColumn(Word(f"{text.name}: {word}", source=text.name, rule=RULE))
+            attributes.append(ContinuousVariable(step.feature.name, 0, step, sparse=True))
+    table = Table.from_numpy(
+        Domain(attributes, domain.class_vars, metas),
+        sp.csr_matrix(sp.hstack(blocks)),
+        kept.Y,
+        kept.metas,
+        kept.W,
+        attributes=data.attributes,
+        ids=data.ids,
+    )
+    table.name = data.name
+    return table

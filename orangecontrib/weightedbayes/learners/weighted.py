@@ -43,12 +43,12 @@ class WeightedNaiveBayesLearner(CountingLearner):
         Whether a row's weight is a number of identical rows, or only its importance beside the
         others. "auto" takes whole numbers as counts, and any others as relative.
     missing : {"ignore", "learn"}
-        Whether a blank is no evidence, or a value of its own.
+        Whether a missing value is no evidence, or a value of its own.
     types : mapping, optional
         From a column's name to "number", "category", "time" or "ignore". A column that is named
         stays even if it looks like an identifier.
     bins : mapping, optional
-        From a number's or a time's name to its cuts, or from a categorical one's to its groups.
+        From a number's or a time's name to its cut points, or from a categorical one's to groups.
     special : mapping, optional
         From a number's name to codes that each get a score of their own.
 

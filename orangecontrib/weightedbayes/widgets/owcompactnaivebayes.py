@@ -20,17 +20,21 @@ from .learning.options import Note, OptionBox
 
 MOST_LINES = 200
 NO_CARD = "The card is shown here once data is connected and fitted."
-CURVE = "What each further line buys, on a quarter of the rows that was held out."
+CURVE = "What each further line adds, measured on a quarter of the rows that was held out."
 
 
 class OWCompactNaiveBayes(FittedLearnerWidget):
     """Fits a few lines of whole points, and shows them."""
 
     name = "Compact Naive Bayes"
-    description = "A model on one page: a few lines of whole points, to add up by hand."
+    description = "A logistic model on one page: a few lines of whole points, to add up by hand."
     icon = "icons/CompactNaiveBayes.svg"
     priority = 34
     keywords = "compact naive bayes, points, scorecard, scoring sheet, risk score, rules, monotone"
+
+    introduction = (
+        "A logistic model in the form of naive Bayes, rounded to a few lines of whole points."
+    )
 
     LEARNER = CompactNaiveBayesLearner
 
@@ -46,9 +50,9 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
         """Fill the first box."""
         box.add_number(
             "max_lines",
-            "Most lines:",
+            "Maximum number of lines:",
             (1, MOST_LINES),
-            "Besides the base. The card has fewer if the data warrant no more.",
+            "The base is not counted. The card has fewer lines if more would not help.",
         )
         box.add_number(
             "max_conditions",
@@ -115,7 +119,11 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
         """Return the options for the report."""
         shared = super().get_learner_parameters()
         shared.pop("Regularization")
-        return {"Most lines": self.max_lines, "Conditions in a line": self.max_conditions, **shared}
+        return {
+            "Maximum number of lines": self.max_lines,
+            "Conditions in a line": self.max_conditions,
+            **shared,
+        }
 
     def send_report(self) -> None:
         """Report the options, the data, the card and the curve."""

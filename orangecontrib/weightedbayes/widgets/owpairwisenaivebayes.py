@@ -18,10 +18,15 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
     """Fits tables of scores for the attributes, and for the pairs that act together."""
 
     name = "Pairwise Naive Bayes"
-    description = "Tables of scores for attributes, and for the pairs of them that act together."
+    description = "An additive logistic model with pairwise interactions (GA2M)."
     icon = "icons/PairwiseNaiveBayes.svg"
     priority = 32
     keywords = "pairwise naive bayes, pairs, interactions, additive, gam, ga2m, ebm, monotone"
+
+    introduction = (
+        "A logistic model in the form of naive Bayes, with pairwise interactions (GA2M): "
+        "a table of scores for each attribute, and for some pairs of attributes."
+    )
 
     LEARNER = PairwiseNaiveBayesLearner
 
@@ -36,11 +41,11 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
 
     def add_fitting_options(self, box: OptionBox) -> None:
         """Fill the first box."""
-        self.pairs_button = box.add("Pairs:", PairsButton(self.choose_pairs), HELP)
+        self.pairs_button = box.add("Pairwise interactions:", PairsButton(self.choose_pairs), HELP)
         box.add_limit(
             "limit_pairs",
             "max_pairs",
-            "Most pairs:",
+            "Maximum number of pairs:",
             (0, 10_000),
             "Without a limit the data decide. Fewer pairs are quicker to read.",
         )
@@ -56,7 +61,7 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
     def _pairable_names(self) -> list[str]:
         if self.data is None:
             return list(dict.fromkeys(name for pair in self.chosen_pairs or () for name in pair))
-        return [name for name in self.column_names() if self.column_types.get(name) != "ignore"]
+        return self.used_names()
 
     def _pairs_in_data(self) -> Pairs:
         names = set(self._pairable_names())
@@ -72,7 +77,7 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
         self.controls.limit_pairs.setEnabled(is_automatic)
         self.controls.max_pairs.setEnabled(is_automatic and self.limit_pairs)
         steered = [TIMES.join(pair) for pair in chosen or () if pair not in pairs]
-        text = f"Left out, since a pair could reverse a monotone effect: {listing(steered)}."
+        text = f"A pair could reverse a monotone effect, so these are left out: {listing(steered)}."
         self.Warning.steered_pairs(as_text(text, "Check the pairs."), shown=bool(steered))
 
     def show_names(self, *_: object) -> None:
@@ -105,9 +110,11 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
         if model is None:
             self.pairs_note.withdraw(for_now=self.data is not None)
         elif names := [pair.name for pair in model.scorecard.pairs]:
-            self.pairs_note.say(f"Took {counted(len(names), 'pair')}: {listing(names, 2)}.")
+            self.pairs_note.say(
+                f"The model has {counted(len(names), 'pair')}: {listing(names, 2)}."
+            )
         else:
-            self.pairs_note.say("Took no pairs, so each attribute acts alone.")
+            self.pairs_note.say("The model has no pairs, so each attribute acts alone.")
 
     def create_learner(self) -> PairwiseNaiveBayesLearner:
         """Return a learner with the current options."""
@@ -117,7 +124,7 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return the options for the report."""
         if (pairs := self.named_arguments()["pairs"]) is None:
-            own = {"Most pairs": self.limit_pairs and str(self.max_pairs)}
+            own = {"Maximum number of pairs": self.limit_pairs and str(self.max_pairs)}
         else:
             own = {"Chosen pairs": ", ".join(map(TIMES.join, pairs)) or "None"}
         return own | super().get_learner_parameters()

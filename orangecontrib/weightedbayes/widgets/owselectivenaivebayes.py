@@ -58,7 +58,7 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
         box.add_limit(
             "limit_attributes",
             "max_attributes",
-            "Most attributes:",
+            "Maximum number of attributes:",
             (1, 100_000),
             "Stop once this many attributes are selected.",
         )
@@ -92,7 +92,7 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
         """Return the options for the report."""
         return {
             "Accuracy on": SCORINGS[self.scoring].label,
-            "Most attributes": self.limit_attributes and self.max_attributes,
+            "Maximum number of attributes": self.limit_attributes and self.max_attributes,
             **super().get_learner_parameters(),
         }
 

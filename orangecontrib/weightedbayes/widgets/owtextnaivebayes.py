@@ -1,15 +1,20 @@
 """The Text Naive Bayes widget."""
 
+from functools import partial
 from typing import Any
 
 from AnyQt.QtCore import QSignalBlocker, Qt
 from AnyQt.QtWidgets import QListWidget, QListWidgetItem
+from Orange.data import Table
 from Orange.widgets.settings import Setting
+from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
+from Orange.widgets.widget import Output
+from orangewidget.utils.signals import LazyValue
 
 from ..learners import TextNaiveBayesLearner
 from ..learners.schema import text_variables
 from ..learners.sql import in_postgres
-from ..learners.text import texts_used
+from ..learners.text import with_word_counts
 from .learning.named_values import among
 from .learning.options import Choice, OptionBox
 from .learning.steering import SteeredWidget
@@ -17,9 +22,13 @@ from .learning.steering import SteeredWidget
 WEIGHTINGS = {
     "auto": Choice("Automatic", "The weights that predict best on the training documents."),
     "kl": Choice("Kullback-Leibler", "The paper's weight of each word's presence."),
-    "uniform": Choice("Uniform", "Every word counts the same."),
+    "uniform": Choice("Equal weights (plain naive Bayes)", "Every word counts the same."),
 }
 TEXTS_HELP = "The columns whose words are counted. Any other can be made text under Column types."
+NEEDS_ATTRIBUTES = (
+    "Test and Score needs attributes. This widget's output Data has one for each word. "
+    "To choose that output, hold Shift as you drop the link."
+)
 SHOWN_TEXTS = 5
 
 
@@ -36,6 +45,10 @@ class OWTextNaiveBayes(SteeredWidget):
 
     weighting = Setting("auto")
 
+    class Outputs(OWBaseLearner.Outputs):
+        # Explicit, or a link to Predictions would send the data in place of the model.
+        data = Output("Data", Table, dynamic=False, explicit=True)
+
     def add_main_layout(self) -> None:
         """Add the options."""
         box = OptionBox(self, "Words")
@@ -45,10 +58,11 @@ class OWTextNaiveBayes(SteeredWidget):
         self.texts_note = box.add_note()
         box.form.addRow(self.texts_view)
         box.add_choice("weighting", "Weights:", WEIGHTINGS, "How much each word counts.")
+        self.data_note = box.add_note()
         super().add_main_layout()
 
     def show_names(self, *_: object) -> None:
-        """Also list the columns of text, and tick those that the learner will use."""
+        """Also list the columns of text, and check those that the learner will use."""
         super().show_names()
         view, (names, used) = self.texts_view, self._texts()
         with QSignalBlocker(view):
@@ -61,13 +75,25 @@ class OWTextNaiveBayes(SteeredWidget):
         view.setFixedHeight(rows * max(view.sizeHintForRow(0), 0) + 2 * view.frameWidth() + 2)
         view.setVisible(bool(names))
         self.texts_note.say("Count the words of:" if names else "")
+        is_bare = self.data is not None and not self.data.domain.attributes
+        self.data_note.say(NEEDS_ATTRIBUTES if is_bare and used else "")
+
+    def update_model(self) -> None:
+        """Start a fit, and offer the data with its words, which are counted if a link asks."""
+        super().update_model()
+        data = self.data
+        if data is not None and not in_postgres(data):
+            data = LazyValue[Table](
+                partial(with_word_counts, data, self.learner.types), length=len(data)
+            )
+        self.Outputs.data.send(data)
 
     def _texts(self) -> tuple[list[str], list[str]]:
         """Return the columns to offer, and those of them that are in use."""
         data, types = self.data, among(self.column_types, self.column_names()) or {}
         if data is None or in_postgres(data):
             return ([name for name in types if types[name] == "text"],) * 2
-        used = texts_used(data, types)
+        used = [variable.name for variable in text_variables(data, types, finds_text=True)]
         offered = {*used, *(variable.name for variable in text_variables(data, None, True))}
         columns = data.domain.attributes + data.domain.metas
         return [v.name for v in columns if v.is_string or v.name in offered], used

@@ -52,3 +52,27 @@ def test_a_number_read_as_a_category_loses_its_direction(orange):
     choose(widget, "size", "Category")
     assert kinds(orange.output(widget.Outputs.model))["size"] == "category"
     assert "The settings for 'size' do not apply to this data." in orange.messages(widget)
+
+
+def in_sight(widget):
+    controls = {name: getattr(widget.controls, name) for name in ("missing", "row_weights")}
+    controls |= {"classes": widget.controls.class_weighting, "types": widget.types_button}
+    return {name for name, control in controls.items() if control.isVisibleTo(widget)}
+
+
+def test_options_are_folded_away_unless_they_are_set(orange, widget):
+    assert in_sight(widget) == set()
+    widget.more_options.button.click()
+    assert len(in_sight(widget)) == 4
+    other = "Learn" if widget.missing == "ignore" else "Ignore"
+    simulate.combobox_activate_item(widget.controls.missing, other)
+    widget.more_options.button.click()
+    assert in_sight(widget) == {"missing"}
+    settings = orange.saved_settings(widget) | {"column_types": {"size": "ignore"}}
+    assert in_sight(orange.create_widget(type(widget), settings)) == {"missing", "types"}
+
+
+def test_a_meta_that_could_be_used_is_named_for_information(orange, widget):
+    orange.fit(widget, shops())
+    assert "'shop'" in str(widget.Information.unused_metas)
+    assert "'shop'" not in str(widget.Warning.doubtful_data)

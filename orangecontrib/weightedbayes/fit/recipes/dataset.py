@@ -31,6 +31,8 @@ class Dataset(NamedTuple):
     identifiers: tuple[str, ...] = ()
     #: The cells of each feature of the kind "text", whose column of `X` is blank.
     texts: Mapping[str, Any] | None = None
+    #: The only words of those texts that may be used, as "column: word"; with None, any may.
+    chosen_words: frozenset[str] | None = None
 
     @property
     def usable(self) -> np.ndarray:

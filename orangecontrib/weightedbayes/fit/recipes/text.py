@@ -117,6 +117,9 @@ def words_in(data: Dataset) -> Dataset:
     learnt = [learn_words(data.texts[name], name, usable, taken) for name in text_columns(data)]
     features = tuple(feature for vocabulary, _ in learnt for feature in vocabulary)
     X = as_matrix(sp.hstack([counts for _, counts in learnt], format="csr"))
+    if data.chosen_words is not None:
+        kept = [i for i, word in enumerate(features) if word.name in data.chosen_words]
+        X, features = X[:, kept], tuple(features[i] for i in kept)
     return data._replace(X=X, features=features, texts=None)
 
 

@@ -12,6 +12,7 @@ from Orange.widgets.widget import Msg
 from orangewidget.utils.signals import PartialSummary, summarize
 
 from ...learners import ScorecardModel
+from ...learners.schema import UNUSED_METAS
 from ...learners.sql import in_postgres
 from .texts import as_one_message
 from .texts import as_text as as_text
@@ -38,6 +39,9 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
 
     class Warning(OWBaseLearner.Warning):
         doubtful_data = Msg("{}")
+
+    class Information(OWBaseLearner.Information):
+        unused_metas = Msg("{}")
 
     def __init__(self) -> None:
         OWBaseLearner.__init__(self)
@@ -89,7 +93,10 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
     def set_model(self, model: ScorecardModel | None) -> None:
         """Keep a model, and show what it has to say."""
         self.model = model
-        texts = model.warnings if model else ()
+        texts = list(model.warnings) if model else []
+        hints = [text for text in texts if text.startswith(UNUSED_METAS)]
+        texts = [text for text in texts if text not in hints]
+        self.Information.unused_metas(as_one_message(hints, "Unused metas."), shown=bool(hints))
         self.Warning.doubtful_data(as_one_message(texts, "Check the data."), shown=bool(texts))
 
     def on_done(self, model: ScorecardModel) -> None:

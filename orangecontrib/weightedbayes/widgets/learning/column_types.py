@@ -18,8 +18,8 @@ from .named_values import ChoiceDelegate, NamedValues
 
 AUTOMATIC = ""
 HELP = (
-    "Identifiers and counters are left out, and so are most metas. To keep one, choose its type. "
-    "Ignore leaves any column out."
+    "Identifiers and metas are left out of the model. To use one, choose its type. "
+    "To leave any other column out, choose Ignore."
 )
 SHOWN_ROWS = 12
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Msg
 
 from ...common.messages import listing
@@ -18,8 +17,8 @@ from .texts import as_text
 BINNINGS = {
     "mdl": Choice(
         "Entropy (MDL)",
-        "Cut where the classes change, for as long as a cut pays for itself. "
-        "An attribute with no cut has weight 0.",
+        "Put cut points where the classes change. "
+        "An attribute that is discretized to one interval has weight 0.",
     ),
     "equal-frequency": Choice("Equal frequency", "Bins that hold equally many rows."),
     "equal-width": Choice("Equal width", "Bins that span equally long intervals."),
@@ -41,18 +40,18 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
     n_bins = Setting(4)
     missing = Setting("ignore")
 
-    class Information(OWBaseLearner.Information):
+    class Information(TableLearnerWidget.Information):
         no_cuts = Msg("{}")
 
     def add_main_layout(self) -> None:
         """Add the box of options. Subclasses put theirs above it."""
-        box = OptionBox(self, "Counting")
+        box = OptionBox(self, "Estimation")
         binning = box.add_choice(
             "discretization",
             "Numeric attributes:",
             BINNINGS,
-            "How numeric and time attributes are cut into bins. "
-            "Cross-validation finds the cuts on each fold's training rows.",
+            "How numeric and time attributes are discretized. "
+            "Cross-validation finds the cut points on each fold's training rows.",
         )
         self.uncut_note = box.add_note()
         bins = box.add_number(
@@ -60,9 +59,9 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
         )
         box.add_number(
             "alpha",
-            "Smoothing (α):",
+            "Laplace smoothing (α):",
             (0.001, 1000.0),
-            "Added to every count, so that no value rules a class out. 1 is Laplace's rule.",
+            "Added to every count, so that no count is 0 (the zero-frequency problem).",
         )
 
         def enable_bins() -> None:
@@ -83,13 +82,13 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
         fixed = self.named_arguments()["bins"] or ()
         names = [f.name for f in card.features if f.span and can_be_cut(card, f.name)]
         names = [name for name in names if name not in fixed and not card.feature(name).special]
-        self.uncut_note.say(f"No cut, so unused: {listing(names, 3)}." if names else "")
+        self.uncut_note.say(f"Discretized to one interval: {listing(names, 3)}." if names else "")
         text = (
-            f"Entropy (MDL) finds no cut in {listing(names)}, which the model therefore ignores. "
+            f"Entropy (MDL) finds no cut point in {listing(names)}, so the model ignores them. "
             "To use every attribute, set Numeric attributes to Equal frequency."
         )
         starved = bool(names) and is_starved(card, len(names))
-        self.Information.no_cuts(as_text(text, "Some attributes have no cut."), shown=starved)
+        self.Information.no_cuts(as_text(text, "Some attributes are not used."), shown=starved)
 
     def counting_arguments(self) -> dict[str, Any]:
         """Return the arguments that both learners take."""
@@ -101,6 +100,6 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
         return {
             "Numeric attributes": BINNINGS[self.discretization].label,
             "Number of bins": self.discretization != "mdl" and self.n_bins,
-            "Smoothing": f"{self.alpha:g}",
+            "Laplace smoothing": f"{self.alpha:g}",
             **super().get_learner_parameters(),
         }

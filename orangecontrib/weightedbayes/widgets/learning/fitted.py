@@ -14,11 +14,14 @@ from .options import OptionBox
 from .own_bins import TableLearnerWidget
 
 LAST_CLASS = "the last class"
-CLASS_TIP = "The class that the directions speak of."
+CLASS_TIP = "The class whose probability may only rise, or only fall."
 
 
 class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[call-arg]
     """Adds what the refined and the pairwise learner share."""
+
+    #: What kind of model this is, since its name says naive Bayes.
+    introduction: str
 
     regularization = Setting(1.0)
     directions: dict[str, int] = Setting({}, schema_only=True)
@@ -31,12 +34,15 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
             "regularization",
             "Regularization:",
             (0.001, 1000.0),
-            "1 suits most data. Larger values flatten the tables, which tempers predictions; "
+            "1 suits most data. Larger values flatten the tables, which reduces overfitting; "
             "smaller ones let them follow the training rows more closely.",
         )
 
     def add_main_layout(self) -> None:
         """Add the boxes."""
+        self.controlArea.layout().insertWidget(
+            0, QLabel(self.introduction, wordWrap=True, margin=4)
+        )
         self.add_fitting_options(OptionBox(self, "Fitting"))
         box = OptionBox(self, "Monotone effects")
         self.directions_label = QLabel(textFormat=Qt.PlainText, wordWrap=True)
@@ -77,7 +83,7 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
         elif self.data is None:
             text = "Connect Data to give numeric attributes a direction."
         else:
-            text = "These need numeric attributes and two classes."
+            text = "Monotone effects need numeric attributes and two classes."
         self.directions_label.setText(text)
         super().show_names()
 

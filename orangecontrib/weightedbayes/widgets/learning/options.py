@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from AnyQt.QtCore import QModelIndex, Qt
-from AnyQt.QtWidgets import QComboBox, QFormLayout, QLabel, QWidget
+from AnyQt.QtWidgets import QComboBox, QFormLayout, QLabel, QToolButton, QWidget
 from Orange.widgets import gui
 from Orange.widgets.utils.itemmodels import PyListModel
 
@@ -61,11 +61,11 @@ class Note(QLabel):
 class OptionBox:
     """A titled box of labelled controls, each bound to a setting of the widget."""
 
-    def __init__(self, widget: BayesLearnerWidget, title: str) -> None:
+    def __init__(self, widget: BayesLearnerWidget, title: str | bool) -> None:
         self._widget = widget
         self.form = QFormLayout(fieldGrowthPolicy=QFormLayout.AllNonFixedFieldsGrow)
         # Narrower, and the window would cut its title and its status bar short.
-        gui.widgetBox(widget.controlArea, title, orientation=self.form, minimumWidth=250)
+        self.frame = gui.widgetBox(widget.controlArea, title, self.form, minimumWidth=250)
 
     def add_choice(
         self, setting: str, label: str, choices: Mapping[str, Choice], tooltip: str
@@ -115,3 +115,22 @@ class OptionBox:
             part.setToolTip(_wrapped(tooltip))
         self.form.addRow(caption, control)
         return control
+
+
+class FoldingBox(OptionBox):
+    """Options behind a button. Those that are not at their defaults stay in sight."""
+
+    def __init__(self, widget: BayesLearnerWidget, title: str) -> None:
+        self.button = QToolButton(text=title, checkable=True, autoRaise=True)
+        self.button.setToolButtonStyle(Qt.ToolButtonTextBesideIcon)
+        widget.controlArea.layout().addWidget(self.button)
+        super().__init__(widget, True)
+
+    def show_rows(self, is_set: Mapping[QWidget, bool]) -> None:
+        """Show all these controls if the box is open, and otherwise those that are set."""
+        is_open = self.button.isChecked()
+        self.button.setArrowType(Qt.DownArrow if is_open else Qt.RightArrow)
+        for control, own in is_set.items():
+            for part in control, self.form.labelForField(control):
+                part.setVisible(is_open or own)
+        self.frame.setVisible(is_open or any(is_set.values()))

@@ -24,10 +24,10 @@ class TableLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-ar
         super().__init__()
 
     def add_main_layout(self) -> None:
-        """Add the box "Data", with a line that names the edited attributes."""
+        """Add a line that names the edited attributes."""
         self.bins_note = Note()
+        self.controlArea.layout().addWidget(self.bins_note)
         super().add_main_layout()
-        self.data_box.form.addRow(self.bins_note)
 
     @Inputs.bins
     def set_bins(self, bins: Bins | None) -> None:
@@ -38,13 +38,11 @@ class TableLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-ar
         if self.data is None or not self.bins.edits:
             return self.bins
         domain, features = self.data.domain, []
-        for name in (name for name in self.column_names() if name in self.bins.edits):
-            feature, edit = feature_of(domain[name]), self.bins.edits[name]
-            # Only the fit reads a text meta, as Edit Bins did.
-            kind = self.column_types.get(
-                name, edit.kind if domain[name].is_string else feature.kind
-            )
-            features.append(feature if kind == feature.kind else KINDS[kind](name))
+        for name in self.used_names():
+            if name in self.bins.edits:
+                feature = feature_of(domain[name])
+                kind = self.column_types.get(name, feature.kind)
+                features.append(feature if kind == feature.kind else KINDS[kind](name))
         return self.bins.suited(features)
 
     def show_names(self, *_: object) -> None:

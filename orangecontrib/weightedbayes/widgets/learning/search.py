@@ -25,7 +25,9 @@ class SearchChart(Chart):
     """Draws a search from the top down, and last the addition that it turned down."""
 
     def __init__(self, trace: SearchTrace) -> None:
-        notes = [f"Stopped: {trace.stop_reason}"] + [WHY_FROM_ZERO] * (trace.baseline == 0)
+        notes = [f"Stopped: {trace.stop_reason}"]
+        if trace.baseline == 0:
+            notes.append(WHY_FROM_ZERO)
         super().__init__(notes=notes)
         steps = [*trace.steps, trace.rejected] if trace.rejected else trace.steps
         self._names = ["no attribute", *(f"+ {step.attribute}" for step in steps)]

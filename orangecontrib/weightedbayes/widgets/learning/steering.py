@@ -1,18 +1,19 @@
-"""The options that every learner has: column types, class weights, row weights and blanks."""
+"""The options that every learner has: column types, class and row weights, missing values."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from AnyQt.QtWidgets import QLabel
+from AnyQt.QtWidgets import QLabel, QWidget
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Msg
 
 from ...common.messages import listing
 from ...learners import ScorecardModel
-from .base import BayesLearnerWidget, as_text
+from .base import BayesLearnerWidget
 from .column_types import AUTOMATIC, HELP, TypesButton
 from .named_values import CostDelegate, NamedValues, among, edited
-from .options import Choice, OptionBox
+from .options import Choice, FoldingBox
+from .texts import as_text
 
 CLASS_WEIGHTS = {
     "equal": Choice("Equal", "Predict the most probable class."),
@@ -25,13 +26,13 @@ ROW_WEIGHTS = {
     "relative": Choice("Relative", "Survey or importance weights: only their ratios matter."),
 }
 MISSING = {
-    "ignore": Choice("Ignore", "A blank is no evidence."),
-    "learn": Choice("Learn", "A blank is a value of its own, with its own scores."),
+    "ignore": Choice("Ignore", "A missing value is no evidence."),
+    "learn": Choice("Learn", "A missing value is a value of its own, with its own scores."),
 }
 
 
 class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-arg]
-    """Adds the box "Data". A subclass with the setting `missing` gets it there too.
+    """Adds the box "More options". A subclass with the setting `missing` gets it there too.
 
     Values by name stay in the workflow whatever the data, since a learner may be used with none.
     """
@@ -47,7 +48,7 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
 
     def add_main_layout(self) -> None:
         """Add the box. Subclasses put theirs above it."""
-        box = self.data_box = OptionBox(self, "Data")
+        box = self.more_options = FoldingBox(self, "More options")
         button = TypesButton(self._type_changed, self.LEARNER._recipe_type.takes_text)
         self.types_button = box.add("Column types:", button, HELP)
         weighting = box.add_choice(
@@ -61,11 +62,27 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
         self.costs_view = NamedValues(CostDelegate, 1.0, self._cost_changed)
         box.form.addRow(self.costs_label)
         box.form.addRow(self.costs_view)
-        box.add_choice("row_weights", "Row weights:", ROW_WEIGHTS, "If the data has row weights.")
+        box.add_choice(
+            "row_weights",
+            "Row weights:",
+            ROW_WEIGHTS,
+            "What the rows' weights mean, if they have any.",
+        )
         if hasattr(self, "missing"):
-            box.add_choice("missing", "Blanks:", MISSING, "Whether a missing value is evidence.")
+            box.add_choice(
+                "missing", "Missing values:", MISSING, "Whether a missing value is evidence."
+            )
         weighting.activated.connect(self.show_names)
+        box.button.toggled.connect(self.show_names)
         self.show_names()
+
+    def _options_set(self) -> dict[QWidget, bool]:
+        """Tell for each control whether it differs from the learner's default."""
+        defaults = {"class_weighting": "equal", "row_weights": "auto"}
+        if hasattr(self, "missing"):
+            defaults["missing"] = self.LEARNER.missing
+        found = {getattr(self.controls, n): getattr(self, n) != v for n, v in defaults.items()}
+        return found | {self.types_button: bool(self.column_types)}
 
     def handleNewSignals(self) -> None:
         """List the new data's names, and make a new learner if other values now apply."""
@@ -78,6 +95,7 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
 
     def show_names(self, *_: object) -> None:
         """Fill the tables of values by name."""
+        self.more_options.show_rows(self._options_set())
         self.types_button.show_names(self.column_names(), self.column_types)
         by_cost, names = self.class_weighting == "costs", self.class_names()
         self.costs_view.show_names(names, self.class_costs)
@@ -103,7 +121,13 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
         if self.data is None:
             return list(self.column_types)
         domain = self.data.domain
-        return [v.name for v in domain.attributes] + [v.name for v in domain.metas if v.is_string]
+        return [variable.name for variable in (*domain.attributes, *domain.metas)]
+
+    def used_names(self) -> list[str]:
+        """Return the columns that the learner reads: the attributes, and metas that have a type."""
+        attributes = {v.name for v in self.data.domain.attributes} if self.data is not None else ()
+        kinds = dict.fromkeys(attributes, AUTOMATIC) | self.column_types
+        return [name for name in self.column_names() if kinds.get(name, "ignore") != "ignore"]
 
     def _type_changed(self, name: str, kind: str) -> None:
         self.column_types = edited(self.column_types, name, kind, AUTOMATIC, self.column_names())
@@ -148,5 +172,5 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
             "Column types": ", ".join(f"{name}: {kind}" for name, kind in types.items()) or None,
             "Class weights": each or CLASS_WEIGHTS[self.class_weighting].label,
             "Row weights": weighted and ROW_WEIGHTS[self.row_weights].label,
-            "Blanks": hasattr(self, "missing") and MISSING[self.missing].label,
+            "Missing values": hasattr(self, "missing") and MISSING[self.missing].label,
         }
