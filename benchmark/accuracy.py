@@ -109,6 +109,9 @@ CONTENDERS = {
     "pairwise": Contender(estimators.PairwiseNB),
     "refined": Contender(estimators.RefinedNB),
     "weighted": Contender(estimators.WeightedNB),
+    "plain": Contender(lambda: estimators.WeightedNB("uniform")),
+    "uniform:fitted": Contender(lambda: estimators.WeightedNB("uniform", "fitted")),
+    "kl:max": Contender(lambda: estimators.WeightedNB("kl", "max")),
     "compact": Contender(estimators.CompactNB),
     "forest": Contender(lambda: RandomForestClassifier(100, random_state=0), _one_hot),
     "xgboost": Contender(_xgboost, _one_hot),
@@ -136,7 +139,7 @@ def splits(path: Path) -> Iterator[tuple[Table, Table]]:
 
 def _csv_split(path: Path) -> Split:
     """Read a file of training rows and its file of test rows, in which the class is last."""
-    paths = path, path.with_name(path.name.replace("-train", "-test"))
+    paths = path, path.withname_of(path.name.replace("-train", "-test"))
     train, test = (pd.read_csv(each, keep_default_na=False, na_values=[""]) for each in paths)
     frame = pd.concat([train, test], ignore_index=True).drop(columns=list(TEXTS), errors="ignore")
     y = pd.factorize(frame.pop(frame.columns[-1]), sort=True)[0]
@@ -182,7 +185,7 @@ def remembered(path: Path, learner: str, cache: Path | None) -> Result:
     """Measure, unless the folder `cache` has the result of an earlier run."""
     if cache is None:
         return measure(path, learner)
-    file = cache / f"{_name(path)}.{learner}.json"
+    file = cache / f"{name_of(path)}.{learner.replace(':', '-')}.json"
     if not file.exists():
         cache.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(measure(path, learner)))
@@ -203,12 +206,12 @@ def report(paths: Sequence[Path], learners: Sequence[str], cache: Path | None = 
     results = []
     for path in paths:
         results.append([remembered(path, learner, cache) for learner in learners])
-        line(_name(path), figures(results[-1]))
+        line(name_of(path), figures(results[-1]))
     line("Mean", figures(np.mean(results, axis=0)))
     line("CPU seconds, a fit of each", [f"{s:.1f}" for s in np.sum(results, axis=0)[:, 3]])
 
 
-def _name(path: Path) -> str:
+def name_of(path: Path) -> str:
     return path.name.split(".")[0].removesuffix("-train")
 
 

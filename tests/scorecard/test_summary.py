@@ -82,7 +82,7 @@ def test_every_attribute_of_a_small_model_is_there(learner):
         assert all(" ".join(rule.split()[:3]) in model.summary() for rule in rules)
         return
     for name, weight in model.part_weights.items():
-        if not weight and f"no cut: '{name}'" in model.summary():
+        if not weight and f"one interval: '{name}'" in model.summary():
             continue
         (shown,) = re.findall(rf"^{name}: weight ([-\de.]+)", model.summary(), re.MULTILINE)
         assert float(shown) == pytest.approx(weight, abs=0.0005)

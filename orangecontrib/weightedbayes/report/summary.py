@@ -245,7 +245,7 @@ def _notes(
         yield f"{counted(len(unlisted), 'more term')}, by weight: {', '.join(named)}{rest}"
     if uncut:
         names = listing([shortened(term.name, 30) for term in uncut], MOST_NAMED)
-        yield f"Weight 0, as binning found no cut: {names}."
+        yield f"Weight 0, as discretized to one interval: {names}."
     if len(classes) < (n_known := len(known_classes(card))):
         yield f"These are the {len(classes)} commonest of {n_known:,} classes."
     if about.weight_meaning:

@@ -1,7 +1,7 @@
 """The Attribute Weights widget."""
 
 from AnyQt.QtCore import QSize
-from AnyQt.QtWidgets import QComboBox, QGraphicsScene, QPushButton, QWidget
+from AnyQt.QtWidgets import QComboBox, QGraphicsScene, QPushButton
 from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
@@ -19,11 +19,10 @@ from .charts.widget import CONNECT_MODEL, ChartWidget
 from .charts.window import make_room
 from .learning.base import as_text
 from .sql_input import check_sql_input
-from .weights.comparison import Comparison
+from .weights.comparison import Comparison, reduced
 from .weights.controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls, list_choices
 from .weights.overview import overview, steering
 from .weights.panels import Panels
-from .weights.reduction import reduced
 from .weights.whiskers import Whiskers, find_whiskers
 
 #: With more bars or words than this, Scores and Values are made only if a widget takes them.
@@ -60,9 +59,9 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
     lead_model: int = Setting(0, schema_only=True)
     limit_shown: bool = Setting(False)
     n_shown: int = Setting(20)
-    show_derivation: bool = Setting(True)
+    show_derivation: bool = Setting(False)
     by_class: bool = Setting(False, schema_only=True)
-    show_chance: bool = Setting(True)
+    show_chance: bool = Setting(False)
     show_whiskers: bool = Setting(False, schema_only=True)
     n_resamples: int = Setting(30)
     selection_method: int = Setting(SELECT_BEST)
@@ -72,9 +71,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
     word_class: str = Setting("", schema_only=True)
     auto_commit: bool = Setting(True)
 
-    model_box: QWidget
     model_combo: QComboBox
-    class_box: QWidget
     class_combo: QComboBox
     cancel_button: QPushButton
 
@@ -187,7 +184,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
             n_shown = self.n_shown if self.limit_shown else None
             chart = overview(comparison, n_shown, whiskers, self.n_resamples, self.show_chance)
             text = "\n".join(
-                f"No whiskers for '{label}'. {whiskers[model]}"
+                f"No error bars for '{label}'. {whiskers[model]}"
                 for label, model in zip(comparison.labels, comparison.models, strict=True)
                 if isinstance(whiskers.get(model), str)
             )
@@ -203,9 +200,9 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         if self.selection_method == SELECT_MANUAL:
             chosen = set(self.selected_names)
             return [name for name in ranked if name in chosen]
-        return {SELECT_ALL: ranked, SELECT_BEST: ranked[: self.n_best]}.get(
-            self.selection_method, []
-        )
+        if self.selection_method == SELECT_BEST:
+            return ranked[: self.n_best]
+        return ranked if self.selection_method == SELECT_ALL else []
 
     def _take_selection(self, amended: bool) -> None:
         view = self.weights_view

@@ -29,6 +29,7 @@ def opened(orange, widget):
 @pytest.fixture
 def weights_widget(orange):
     def make(*models, data=None, **settings):
+        settings = {"show_derivation": True, "show_chance": True} | settings
         widget = orange.create_widget(OWAttributeWeights, stored_settings=settings)
         for key, model in enumerate(models):
             orange.send_signal(widget.Inputs.model, model, key)

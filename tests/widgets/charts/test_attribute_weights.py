@@ -15,6 +15,7 @@ from Orange.projection import PCA
 
 from orangecontrib.weightedbayes import SelectiveNaiveBayesLearner, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.learners import weights_from_table
+from orangecontrib.weightedbayes.widgets.owattributeweights import OWAttributeWeights
 from tests.tables import each_learner, weather
 from tests.widgets.charts.looking import centre, choose, click, drawn_texts, names, tooltip_of
 
@@ -31,11 +32,24 @@ def features(orange, widget):
     return names(orange.output(widget.Outputs.features) or [])
 
 
-def test_bars_are_sorted_and_labelled(weights_widget):
-    widget = weights_widget(LARGEST_IS_1(WEATHER), show_derivation=False, show_chance=False)
-    ratios = {v.name: GainRatio()(WEATHER, v) for v in WEATHER.domain.attributes}
-    expected = [text for n in RANKED for text in (n, f"{ratios[n] / ratios['outlook']:.3f}")]
-    assert drawn_texts(widget)[-8:] == expected
+def test_the_first_view_is_sorted_bars_with_the_papers_values(orange):
+    widget = orange.create_widget(OWAttributeWeights)
+    model = WeightedNaiveBayesLearner()(Table("titanic"))
+    orange.send_signal(widget.Inputs.model, model, 0)
+    about, weights = model.scorecard.about, model.attribute_weights
+    expected = []
+    for name in "sex", "status", "age":
+        ratio = GainRatio()(model.original_data, model.original_data.domain[name])
+        expected += [name, f"{ratio:.3f}", f"{weights[name]:.3f}"]
+    texts = drawn_texts(widget)
+    rows, step = texts[texts.index("sex") :][:9], " ".join(texts)
+    assert "shuffled" not in step and "Split information" not in step
+    assert rows == expected and about.power < 0.3
+    assert f"{about.factor} × (gain ratio / largest gain ratio)^{about.power}." in step
+
+
+def test_the_tooltip_has_more_digits(weights_widget):
+    widget = weights_widget(LARGEST_IS_1(WEATHER))
     assert "0.97" in tooltip_of(widget.weights_view.rows, 1)
 
 
@@ -62,7 +76,7 @@ def test_bar_lengths_are_proportional_and_the_line_is_at_one(weights_widget):
 def test_only_a_weight_of_zero_is_marked_unused(weights_widget):
     model = own(outlook=1, humidity=1, windy=1e-6, temperature=0)
     texts = drawn_texts(weights_widget(model, show_derivation=False))
-    assert texts[-4:] == ["windy", "1.0e-06", "temperature", "0, not used"]
+    assert texts[-5:] == ["windy", "1.0e-06", "temperature", "0", "not used"]
 
 
 def test_selected_attributes_come_in_the_order_of_the_search(weights_widget):
@@ -186,8 +200,9 @@ def test_several_models_are_matched_by_name(orange, weights_widget):
     labels = ["weighted naive bayes (1)", "weighted naive bayes (2)"]
     texts = drawn_texts(widget)
     assert texts[:2] == labels
-    assert texts[texts.index("outlook") :][:3] == ["outlook", "1.000", "not in this model"]
-    assert texts[texts.index("windy") :][:3] == ["windy", "0.312, below chance", "0.750"]
+    assert texts[texts.index("outlook") :][:3] == ["outlook", "0.156", "1.000"]
+    assert "not in this model" in texts[texts.index("outlook") : texts.index("humidity")]
+    assert texts[texts.index("windy") :][2:5] == ["0.312", "less than by chance", "0.750"]
 
     choose(widget.model_combo, labels[1])
     assert widget.weights_view.chart.names[:2] == ["windy", "humidity"]

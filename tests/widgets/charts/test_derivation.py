@@ -29,7 +29,7 @@ def derived(weights_widget):
     return derive
 
 
-def test_outlook_by_hand(derived):
+def test_outlook_by_hand(derived, weights_widget):
     chart = derived("outlook", WeightedNaiveBayesLearner()(weather()))
     assert [chart.cells(row) for row in range(chart.n_rows)] == [
         ("all (prior)", "9 + 5", "", "", "", ""),
@@ -37,7 +37,9 @@ def test_outlook_by_hand(derived):
         ("overcast", "4 + 0", "0.286", "0.637", "0.940", "0.1821"),
         ("rainy", "3 + 2", "0.357", "0.006", "−0.031", "0.0020"),
     ]
-    assert [chart.given(row) for row in (1, 2)] == [["0.250", "0.500"], ["0.417", "0.125"]]
+    texts = drawn_texts(weights_widget(WeightedNaiveBayesLearner()(weather())))
+    assert texts[texts.index("sunny") :][2:4] == ["0.250", "0.500"]
+    assert texts[texts.index("overcast") :][2:4] == ["0.417", "0.125"]
     assert chart.notes[:4] == [
         "P(a | c) = (N(a, c) + α) / (N(c) + α × 3 values), where N counts rows and α = 1",
         "Average KL, or information gain = Σ P(a) × KL = 0.2467 bits",

@@ -84,8 +84,8 @@ def test_plain_naive_bayes_is_marked_only_where_1_means_it(weights_widget, learn
 def test_a_weight_of_0_under_uniform_has_its_reason(weights_widget, evidence_widget):
     model = WeightedNaiveBayesLearner("uniform")(HEART)
     texts = drawn_texts(weights_widget(model))
-    assert texts[texts.index("cholesterol") + 1] == "0, binning found no cut"
-    assert "weight 0: binning found no cut" in drawn_texts(evidence_widget(model, HEART))
+    assert texts[texts.index("cholesterol") :][1:3] == ["0", "discretized to one interval"]
+    assert "weight 0: discretized to one interval" in drawn_texts(evidence_widget(model, HEART))
 
 
 def test_values_are_whole_and_have_their_bin(evidence_widget):
@@ -163,7 +163,7 @@ def test_the_strongest_words_of_a_class(orange, weights_widget, words):
         np.testing.assert_equal(reduced.get_column(name), data.get_column(name))
     assert len(orange.output(widget.Outputs.scores)) == 2500
     assert weights_widget(model, **orange.saved_settings(widget)).selection == widget.selection
-    assert not weights_widget(KL(WEATHER), word_class="yes").class_box.isVisible()
+    assert not weights_widget(KL(WEATHER), word_class="yes").class_combo.isVisible()
 
 
 def test_a_map_follows_a_derivation_in_an_open_window(orange, weights_widget, xor):

@@ -58,7 +58,8 @@ def test_the_marks_are_the_mean_weights_of_shuffled_columns(weights_widget):
     widget = weights_widget(model)
     assert widget.weights_view.chart.series[0].chance[0] == chance
     assert f"{chance:.3f}" in tooltip_of(widget.weights_view.rows, 0)
-    assert "0.019, below chance" in drawn_texts(widget)
+    texts = drawn_texts(widget)
+    assert texts[texts.index("temperature") :][1:3] == ["0.019", "less than by chance"]
     widget.controls.show_chance.click()
     assert "shuffled" not in " ".join(drawn_texts(widget))
 
@@ -82,7 +83,7 @@ def test_it_says_what_to_choose_when_binning_finds_no_cut(weights_widget, binnin
 
 def test_no_other_binning_is_offered_for_a_column_of_blanks(weights_widget):
     texts = drawn_texts(weights_widget(KL(table_of(np.full((14, 1), np.nan), WEATHER.Y))))
-    assert "0, all blank" in texts and "Equal frequency" not in " ".join(texts)
+    assert "all blank" in texts and "Equal frequency" not in " ".join(texts)
 
 
 def test_a_fitted_models_weight_is_its_mean_effect_over_the_largest(weights_widget):
@@ -174,7 +175,7 @@ def customers():
 def test_identifiers_rare_categories_and_ticks(weights_widget, evidence_widget, customers):
     model = KL(customers)
     texts = drawn_texts(weights_widget(model, selection_method=2, selected_names=["ticked"]))
-    assert texts[texts.index("email") + 1] == "0, left out of the model" and "(blank)" in texts
+    assert "left out of the model" in texts[texts.index("email") :][:4] and "(blank)" in texts
     figures = model.values_frame().loc["ticked"]
     assert list(figures.index) == ["1", "(blank)"] and figures["Count"].sum() == 600
     scores = model.attribute_weights["ticked"] * np.log(figures["P(a | y)"])
@@ -190,7 +191,7 @@ def test_identifiers_rare_categories_and_ticks(weights_widget, evidence_widget, 
 
 def test_a_compact_model(weights_widget, evidence_widget, customers):
     model = CompactNaiveBayesLearner(max_lines=2)(customers)
-    assert "0, in no line" in drawn_texts(weights_widget(model))
+    assert "in no line" in drawn_texts(weights_widget(model))
     table = evidence_widget(model, customers).evidence.table()
     assert table.get_column("Probability")[-1] == pytest.approx(probs(model, customers)[0].max())
     for rule in model.scorecard.points_frame()["rule"]:
@@ -220,6 +221,6 @@ def test_a_window_opens_as_large_as_the_screen_allows(orange):
 
 def test_weights_of_two_kinds_are_told_apart(weights_widget):
     mixed_kinds = weights_widget(KL(WEATHER), RefinedNaiveBayesLearner()(WEATHER))
-    assert "a weight is a mean effect" in mixed_kinds.weights_view.chart.notes[-1]
+    assert "an importance: a mean effect" in mixed_kinds.weights_view.chart.notes[-1]
     alike = weights_widget(KL(WEATHER), SelectiveNaiveBayesLearner()(WEATHER))
     assert "mean effect" not in " ".join(alike.weights_view.chart.notes)

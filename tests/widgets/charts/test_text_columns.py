@@ -128,4 +128,4 @@ def test_import_model_counts_words_apart_from_attributes(orange, model, tmp_path
 @pytest.mark.filterwarnings("ignore:Left out")
 def test_only_counting_models_are_said_to_multiply(weights_widget, model):
     widget = weights_widget(model, TextNaiveBayesLearner()(DATA), WeightedNaiveBayesLearner()(DATA))
-    assert "In 'weighted naive bayes' it multiplies" in " ".join(widget.weights_view.chart.notes)
+    assert "In 'weighted naive bayes' it is a weight" in " ".join(widget.weights_view.chart.notes)

@@ -63,8 +63,8 @@ def test_a_selective_model_counts_its_choices(orange, weights_widget):
     orange.finish_task(widget)
     texts, counts = drawn_texts(widget), resampled_weights(model, 10).sum(axis=0)
     for name, count in zip(model.attribute_weights, counts, strict=True):
-        assert texts[texts.index(name) + 1].endswith(f", chosen in {count:.0f} of 10 refits")
-    assert whiskers(widget) == [None] and "Whiskers" not in " ".join(texts)
+        assert texts[texts.index(name) + 2] == f"chosen in {count:.0f} of 10 refits"
+    assert whiskers(widget) == [None] and "Error bars" not in " ".join(texts)
 
 
 def test_outputs_do_not_wait_and_new_data_does_not_restart(orange, held):
@@ -99,7 +99,7 @@ def test_refitting_stops(orange, held, way):
     orange.process_events()
     assert gate.fits == 2
     assert widget.task is None
-    assert "Whiskers" not in " ".join(drawn_texts(widget))
+    assert "Error bars" not in " ".join(drawn_texts(widget))
 
 
 def test_a_new_model_gets_its_own_whiskers(orange, held):

@@ -1,22 +1,24 @@
-"""Weights from the depth of tests in decision trees, after Hall (2007)."""
+"""Weights from the depth of tests in decision trees, after Hall (2007).
+
+The trees grow level by level. A level costs one sparse product, and growth stops as soon as every
+attribute has been tested. Scikit-learn's sparse trees would take quadratic time.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 import scipy.sparse as sp
+from scipy.special import entr
 
 from ...common import limits
 from ...common.blocks import Progress, cut_into_blocks, stage
 from ...common.coding import Coding
 from ..information import measure
 from ..likelihoods import Likelihoods
-from ..sample import Sample
-from . import levels
+from ..sample import Sample, remainder
 
 #: As in Hall's method.
 N_TREES = 10
-#: Up to this many distinct rows and stored answers, scikit-learn grows the trees.
-FEW_ROWS, FEW_ANSWERS = 10_000, 1_000_000
 
 
 def weigh(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.ndarray:
@@ -30,17 +32,6 @@ def weigh(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.nd
     limits.DENSE_CELLS.check(sample.n_rows, min(round(sample.cells_per_row), len(attributes)), 4)
     rows, row_counts = _distinct_rows(sample, coding, attributes)
     answers, asked = _answers(sample, coding, attributes, rows)
-    # Scikit-learn also warns if most rows are a class of their own.
-    if (
-        len(rows) > FEW_ROWS
-        or answers.nnz > FEW_ANSWERS
-        or sample.n_classes > max(len(rows) / 2, 10)
-    ):
-        grow, answers = levels.first_depths, abs(answers.tocsr()).astype(float)
-    else:
-        grow = _first_depths
-        answers = answers.toarray() if len(rows) * len(asked) <= 5 * FEW_ANSWERS else answers
-
     units = np.ceil(row_counts.round(9)).clip(1, 2**31).astype(np.int64)
     random = np.random.RandomState(0)
     weights = np.zeros(len(coding.sizes))
@@ -48,29 +39,75 @@ def weigh(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.nd
         part = stage(progress, seed / N_TREES, (seed + 1) / N_TREES)
         half = random.binomial(units, 0.5) * row_counts / units
         if half.any():
-            depths = grow(answers, asked, sample.y[rows], half, seed, part)
+            depths = first_depths(answers, asked, sample.y[rows], half, seed, part)
             weights[attributes] += 1 / np.sqrt(depths)
     return weights / N_TREES
 
 
-def _first_depths(
-    answers: np.ndarray | sp.csc_array,
+def first_depths(
+    answers: sp.csr_array,
     asked: np.ndarray,
     y: np.ndarray,
     weights: np.ndarray,
     seed: int,
     progress: Progress,
 ) -> np.ndarray:
-    """Do what `levels.first_depths` does, with scikit-learn's tree."""
-    from sklearn.tree import DecisionTreeClassifier  # slow to import, and few fits need it
+    """Return the depth of each attribute's highest test, or infinity.
 
-    progress(0)
-    tree = DecisionTreeClassifier(criterion="entropy", random_state=seed)
-    nodes = tree.fit(answers, y, sample_weight=weights).tree_
-    tests = nodes.feature >= 0
+    `answers` is (rows, questions), of zeros and ones, and `asked` is each question's attribute.
+    """
+    random, n_classes = np.random.RandomState(seed), y.max() + 1
     depths = np.full(asked.max() + 1, np.inf)
-    np.minimum.at(depths, asked[nodes.feature[tests]], nodes.compute_node_depths()[tests])
+    rows = np.flatnonzero(weights)
+    nodes, depth = np.zeros(len(rows), dtype=np.intp), 1
+    while len(rows) and np.isinf(depths).any():
+        progress(np.isfinite(depths).mean())
+        # A part is a node's rows of one class.
+        parts, part_of = np.unique(nodes * n_classes + y[rows], return_inverse=True)
+        _, node_of = np.unique(parts // n_classes, return_inverse=True)
+        members = _gather(part_of, rows, weights[rows], len(y))
+        questions = _best_questions(members @ answers, members.sum(axis=1), node_of, random)
+        questions[np.bincount(node_of) == 1] = -1
+        np.minimum.at(depths, asked[questions[questions >= 0]], depth)
+
+        nodes = node_of[part_of]
+        going_on = questions[nodes] >= 0
+        rows, nodes = rows[going_on], nodes[going_on]
+        if len(rows):
+            nodes = 2 * nodes + (answers[rows, questions[nodes]] > 0).ravel()
+        depth += 1
     return depths
+
+
+def _best_questions(
+    yes: sp.csr_array, totals: np.ndarray, node_of: np.ndarray, random: np.random.RandomState
+) -> np.ndarray:
+    """Return each node's question of most information gain, or -1 where none parts its rows."""
+    # One product sums two things over a node's classes: entropies, and weights as imaginary parts.
+    yes.data = 1j * yes.data - _split(yes.data, np.repeat(totals, np.diff(yes.indptr)))
+    sums = _gather(node_of, np.arange(len(totals)), np.ones(len(totals)), len(totals)) @ yes
+    sizes = np.diff(sums.indptr)
+    wholes = np.repeat(np.bincount(node_of, totals), sizes)
+    gains = (sums.data.real + _split(sums.data.imag, wholes)) / wholes
+    gains += 1e-10 * random.random_sample(yes.shape[1])[sums.indices]  # ties are drawn by lot
+    gains[remainder(wholes, sums.data.imag) == 0] = -np.inf
+
+    best, questions = np.full(len(sizes), -np.inf), np.full(len(sizes), -1)
+    best[sizes > 0] = np.maximum.reduceat(gains, sums.indptr[:-1][sizes > 0])
+    winners = np.flatnonzero((gains == np.repeat(best, sizes)) & np.isfinite(gains))
+    questions[np.searchsorted(sums.indptr, winners, side="right") - 1] = sums.indices[winners]
+    return questions
+
+
+def _split(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    """Return the entropy of cutting a part from a whole, times the whole."""
+    return entr(part) + entr(remainder(whole, part)) - entr(whole)
+
+
+def _gather(targets: np.ndarray, sources: np.ndarray, weights: np.ndarray, n: int) -> sp.csr_array:
+    # With wider indices than the other factor's, a product would copy that one each time.
+    cells = targets.astype(np.int32), sources.astype(np.int32)
+    return sp.csr_array((weights, cells), shape=(targets.max() + 1, n))
 
 
 def _slots(sample: Sample, coding: Coding, attributes: np.ndarray) -> Iterator[np.ndarray]:
@@ -97,11 +134,11 @@ def _distinct_rows(
 
 def _answers(
     sample: Sample, coding: Coding, attributes: np.ndarray, rows: np.ndarray
-) -> tuple[sp.csc_array, np.ndarray]:
+) -> tuple[sp.csr_array, np.ndarray]:
     """Return whether each row has each value, (rows, values); and its attribute's position.
 
-    The trees split in two, so they ask about one value at a time. "Missing" is no value. For a
-    value that most rows have, no and yes are -1 and 0, and not 0 and 1: that splits the same.
+    The trees split in two, so they ask about one value at a time. "Missing" is no value. Of a
+    value that most rows have, they ask whether it is absent: that splits the same, and is sparse.
     """
     parts = []
     for slots in _slots(sample, coding, attributes):
@@ -113,8 +150,7 @@ def _answers(
             others = np.flatnonzero(codes != usual).astype(np.int32)
             yes = others[codes[others] < size]
             no = others if usual >= 0 else others[:0]
-            values = np.repeat(np.array([1, -1], np.float32), [len(yes), len(no)])
             cells = np.r_[yes, no], np.r_[codes[yes], np.full(len(no), usual)].astype(np.int32)
-            parts.append(sp.csc_array((values, cells), shape=(len(rows), size)))
+            parts.append(sp.csc_array((np.ones(len(cells[0])), cells), shape=(len(rows), size)))
     asked = np.repeat(np.arange(len(attributes)), coding.sizes[attributes])
-    return sp.hstack(parts, format="csc"), asked
+    return sp.csr_array(sp.hstack(parts, format="csc")), asked

@@ -11,7 +11,7 @@ from ...model.terms import Term
 from ...report.conditionals import value_counts
 from ...report.vocabulary import is_counting
 
-NO_CUT, CONSTANT = "binning found no cut", "does not vary"
+NO_CUT, CONSTANT = "discretized to one interval", "does not vary"
 BY_CHANCE = "many values, no more than chance"
 OTHER_BINS = "To use such attributes, set the learner's 'Numeric attributes' to Equal frequency."
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -16,7 +17,6 @@ from ..charts.style import series_colors
 
 REFERENCE = "plain naive Bayes"
 UNUSED, ABSENT = "not used", "not in this model"
-BELOW_CHANCE = "below chance"
 #: The axis goes on to 1 if the bars get this far.
 NEAR_ONE = 0.4
 #: A model's bars are stretched if they would fill less than this share of the axis.
@@ -29,16 +29,18 @@ class Series(NamedTuple):
     name: str
     weights: np.ndarray  # (attributes,)
     whiskers: np.ndarray | None = None  # (attributes, 2): the low and the high end
-    remarks: Mapping[str, str] = MappingProxyType({})  # by name, to follow the number
+    remarks: Mapping[str, str] = MappingProxyType({})  # by name, to follow the bar
     plain_at_one: bool = False  # whether a weight of 1 is plain naive Bayes's
     chance: np.ndarray | None = None  # (attributes,): the weights of shuffled columns
     mean_effects: np.ndarray | None = None  # (attributes,)
+    measure: str = ""  # the paper's measure, if the weights are scaled from it
+    values: np.ndarray | None = None  # (attributes,): that measure
 
     @property
-    def reach(self) -> float:
-        """The largest number that is drawn."""
-        drawn = (a for a in (self.weights, self.whiskers, self.chance) if a is not None)
-        return max(float(np.nanmax(numbers, initial=0)) for numbers in drawn)
+    def ends(self) -> np.ndarray:
+        """The largest number that is drawn for each attribute."""
+        drawn = [part for part in (self.weights, self.whiskers, self.chance) if part is not None]
+        return np.nan_to_num(np.column_stack(drawn)).max(axis=1)
 
 
 def stretch(reach: float, longest: float) -> float:
@@ -49,18 +51,15 @@ def stretch(reach: float, longest: float) -> float:
     return max(n * unit for n in (1, 2, 5) if n == 1 or n * unit * reach <= longest)
 
 
-def weight_text(weight: float, remark: str = "") -> str:
-    """Write a weight so that only 0 looks like 0."""
-    if np.isnan(weight):
-        return ABSENT
-    if weight == 0:
-        return f"0, {remark or UNUSED}"
-    number = vocabulary.weight_text(weight)
-    return f"{number}, {remark}" if remark else number
+def _number(weight: float) -> str:
+    return "" if np.isnan(weight) else vocabulary.weight_text(weight) if weight else "0"
 
 
 class WeightsChart(Chart):
-    """Draws the attributes in the order given."""
+    """Draws the attributes in the order given. The numbers stand in columns before the bars.
+
+    After a bar, a number would read as that of the chance mark or the error bar.
+    """
 
     def __init__(
         self, names: Sequence[str], series: Sequence[Series], notes: Sequence[str], measure: str
@@ -68,102 +67,94 @@ class WeightsChart(Chart):
         self._measure = measure
         self.names, self.series, self.n_rows = names, series, len(names)
         self._colors = series_colors(len(series))
-        self._largest = max(s.reach for s in series)
-        self._stretches = [stretch(s.reach, self._largest) for s in series]
+        self._largest = max(float(s.ends.max()) for s in series)
+        self._stretches = [stretch(s.ends.max(), self._largest) for s in series]
         legend = [
             (s.name + f" (bars drawn × {factor:g})" * (factor != 1), color)
             for s, factor, color in zip(series, self._stretches, self._colors, strict=True)
         ]
         super().__init__(legend=legend if len(series) > 1 else (), notes=notes)
 
+    def remark(self, series: Series, row: int) -> str:
+        """Return the words after a bar."""
+        weight, remark = series.weights[row], series.remarks.get(self.names[row], "")
+        return ABSENT if np.isnan(weight) else remark or ("" if weight else UNUSED)
+
     def arrange_columns(self) -> None:
-        """Give names what the bars can spare, and leave room for a value after each bar."""
+        """Give names what the numbers and bars can spare, and leave room for remarks."""
         style, font = self.style, self.style.label_font
         self._reference = style.reference_line and any(s.plain_at_one for s in self.series)
         # Small weights fill the width, and 1 is then off the scale.
-        to_one = self._reference and not 0 < self._largest < NEAR_ONE
-        high = max(self._largest, float(to_one))
-        room = GAP + max(
-            font.width(weight_text(s.reach or 1, self._longest_remark(s))) for s in self.series
-        )
-        for_names = max(self.width // 2, self.right - MARGIN - room - self.width // 4)
-        self._names_end = MARGIN + min(widest(self.names, font), for_names)
-        self._axis = Axis(0, high, self._names_end + GAP, self.right - room, style)
+        high = max(self._largest, float(self._reference and not 0 < self._largest < NEAR_ONE))
         self._one_is_drawn = high >= 1
+        measures = {series.measure for series in self.series} - {""}
+        self._heads = [" / ".join(sorted(measures)).capitalize()] if measures else []
+        self._heads.append(self._measure)
+        digits = _number(self._largest), "0.0e-00"
+        widths = [min(widest([head, *digits], font), self.width // 5) + GAP for head in self._heads]
+        # A remark needs room of its own only if it starts in the right half.
+        late = [(s, row) for s in self.series for row in np.flatnonzero(s.ends > high / 2)]
+        end = self.right - GAP - widest((self.remark(*bar) for bar in late), font)
+        for_names = max(self.width // 4, end - MARGIN - sum(widths) - self.width // 4)
+        self._ends = np.cumsum([MARGIN + min(widest(self.names, font), for_names), *widths])
+        self._axis = Axis(0, high, self._ends[-1] + GAP, end, style)
         self._bar_pitch = font.height + (2 if len(self.series) == 1 else 0)
         self.row_height = len(self.series) * self._bar_pitch + (6 if len(self.series) == 1 else 10)
         self.columns_height = 2 * style.axis_font.height + 8
 
-    def _longest_remark(self, series: Series) -> str:
-        # A remark needs room of its own only if it starts in the right half.
-        ends = series.weights if series.chance is None else np.fmax(series.weights, series.chance)
-        late = (series.weights > 0) & (ends > series.reach / 2)
-        rows = np.flatnonzero(late) if series.remarks else ()
-        return max((series.remarks.get(self.names[row], "") for row in rows), key=len, default="")
-
     def paint_columns(self, pen: Pen) -> None:
-        """Paint the axis, with its title and that of the reference line."""
+        """Paint the heads of the numbers, and the axis with the title of the reference line."""
         style, axis, font = self.style, self._axis, self.style.axis_font
-        titles, title = pen.strip(0, font.height), style.axis_title or self._measure
-        end: float = self.right
-        if self._reference and not self._one_is_drawn:
-            label = f"{REFERENCE} has 1 →"
-            start = min(axis.left + font.width(title) + GAP, self.right)
-            titles.text(label, start, self.right, RIGHT, font, style.faint_ink)
-        elif self._reference:
-            # Centred on its line, as far as the axis' title and the edge allow.
-            width = font.width(REFERENCE)
-            after_title = axis.left + font.width(title) + GAP
-            start = min(max(axis.x(1) - width / 2, after_title), self.right - width)
-            label = REFERENCE if start <= axis.x(1) + 4 else f"1 = {REFERENCE}"
-            titles.text(label, start, self.right, font=font, color=style.faint_ink)
-            end = start
-        titles.text(title, axis.left, end, font=font)
-        axis.paint_ticks(pen.strip(font.height, pen.height - font.height))
+        titles, ticks = pen.strip(0, font.height), pen.strip(font.height, pen.height - font.height)
+        titles.text(style.axis_title, axis.left, self.right, font=font)
+        if self._reference:
+            label = f"{REFERENCE} has 1" if self._one_is_drawn else f"{REFERENCE} has 1 →"
+            start = min(axis.left + font.width(style.axis_title) + GAP, self.right)
+            end = min(max(axis.x(1), start + font.width(label) + 1), self.right)
+            titles.text(label, start, end, RIGHT, font, style.faint_ink)
+        for head, (start, end) in zip(self._heads, pairwise(self._ends), strict=True):
+            ticks.strip(0, ticks.height - 5).text(head, start, end, RIGHT)
+        axis.paint_ticks(ticks)
 
     def paint_row(self, pen: Pen, row: int) -> None:
         """Paint an attribute's name and its bars."""
         style, axis = self.style, self._axis
         used = any(series.weights[row] > 0 for series in self.series)
         color = style.ink if used else style.faint_ink
-        pen.text(self.names[row], MARGIN, self._names_end, RIGHT, color=color)
+        pen.text(self.names[row], MARGIN, self._ends[0], RIGHT, color=color)
         axis.paint_grid(pen)
         pen.upright(axis.left, style.rule)
         group = pen.middle(len(self.series) * self._bar_pitch)
         share = pen.height / len(self.series)
-        for i in range(len(self.series)):
-            start, end = self._paint_bar(group.strip(i * self._bar_pitch, self._bar_pitch), i, row)
-            # The line breaks off rather than cross out a number.
-            wanted = self._reference and self._one_is_drawn and self.series[i].plain_at_one
-            if wanted and self._stretches[i] == 1 and not start - 2 < axis.x(1) < end:
+        for i, series in enumerate(self.series):
+            bar = group.strip(i * self._bar_pitch, self._bar_pitch)
+            if series.values is not None:
+                bar.text(_number(series.values[row]), 0, self._ends[1], RIGHT, color=color)
+            bar.text(_number(series.weights[row]), 0, self._ends[-1], RIGHT, color=color)
+            end = axis.left if np.isnan(series.weights[row]) else self._paint_bar(bar, i, row)
+            if remark := self.remark(series, row):
+                bar.text(remark, end + 5, self.width, color=style.faint_ink)
+            wanted = self._reference and self._one_is_drawn and series.plain_at_one
+            if wanted and self._stretches[i] == 1:
                 pen.strip(i * share, share).upright(axis.x(1), style.faint_ink, dashed=True)
 
-    def _paint_bar(self, pen: Pen, i: int, row: int) -> tuple[float, float]:
-        """Paint one model's bar, and return where its label starts and ends."""
+    def _paint_bar(self, pen: Pen, i: int, row: int) -> float:
+        """Paint one model's bar with its marks, and return where they end."""
         style, axis, series = self.style, self._axis, self.series[i]
-        weight, end, color = series.weights[row], axis.left, self._colors[i]
-
-        def x(number: float) -> float:
-            return axis.x(number * self._stretches[i])
-
-        if not np.isnan(weight):
-            # A stub marks a weight of 0 in its model's colour.
-            bar_end = end = max(x(weight), axis.left + 2)
-            pen.middle(pen.height - 2).box(axis.left, end, color)
-            if series.chance is not None and series.chance[row] > 0:
-                mark = x(series.chance[row])
-                pen.middle(pen.height - 2).box(axis.left, min(mark, end), style.rule)
-                pen.box(mark - 1, mark + 1, style.ink)
-                end = max(end, mark)
-            if series.whiskers is not None and (series.whiskers[row] != weight).any():
-                low, high = map(x, series.whiskers[row])
-                self._paint_whisker(pen, low, high, bar_end, style.ink_on(color))
-                end = max(end, high)
-        text, start = weight_text(weight, series.remarks.get(self.names[row], "")), end + 5
-        if weight == 0 and start + style.label_font.width(text) > self.width:
-            text = "0"  # after a long whisker
-        pen.text(text, start, self.width, color=style.ink if weight > 0 else style.faint_ink)
-        return start, start + style.label_font.width(text)
+        weight, color, stretched = series.weights[row], self._colors[i], self._stretches[i]
+        # A stub marks a weight of 0 in its model's colour.
+        bar_end = end = max(axis.x(weight * stretched), axis.left + 2)
+        pen.middle(pen.height - 2).box(axis.left, end, color)
+        if series.chance is not None and series.chance[row] > 0:
+            mark = axis.x(series.chance[row] * stretched)
+            pen.middle(pen.height - 2).box(axis.left, min(mark, end), style.rule)
+            pen.box(mark - 1, mark + 1, style.ink)
+            end = max(end, mark)
+        if series.whiskers is not None and (series.whiskers[row] != weight).any():
+            low, high = map(axis.x, series.whiskers[row] * stretched)
+            self._paint_whisker(pen, low, high, bar_end, style.ink_on(color))
+            end = max(end, high)
+        return end
 
     def _paint_whisker(
         self, pen: Pen, low: float, high: float, bar_end: float, on_bar: QColor
@@ -176,18 +167,21 @@ class WeightsChart(Chart):
             pen.middle(2 * (pen.height // 4) + 1).upright(x, color)
 
     def tooltip(self, row: int) -> str:
-        """Give the whole name, and each model's weight and whiskers."""
+        """Give the whole name, and each model's weight and the figures beside it."""
         lines = []
         for series in self.series:
             weight = series.weights[row]
-            remark = series.remarks.get(self.names[row], "")
-            text = f"{weight:.6g}" if weight > 0 and not remark else weight_text(weight, remark)
+            number = "" if np.isnan(weight) else f"{weight:.6g}"
+            text = ", ".join(filter(None, [number, self.remark(series, row)]))
             if series.whiskers is not None and not np.isnan(weight):
                 text += " (resampled: {:.3g} to {:.3g})".format(*series.whiskers[row])
             lines.append((series.name if len(self.series) > 1 else self._measure, text))
             indent = "    " * (len(self.series) > 1)
-            others = ("By chance", series.chance), (vocabulary.MEAN_EFFECT, series.mean_effects)
-            for label, numbers in others:
+            for label, numbers in (
+                (series.measure.capitalize(), series.values),
+                ("Weight by chance", series.chance),
+                (vocabulary.MEAN_EFFECT, series.mean_effects),
+            ):
                 if numbers is not None and not np.isnan(numbers[row]):
                     lines.append((indent + label, vocabulary.weight_text(numbers[row])))
         return tooltip(self.names[row], lines)

@@ -1,7 +1,10 @@
 """The control area of Attribute Weights."""
 
+from collections.abc import Callable
+from typing import Any
+
 from AnyQt.QtCore import Qt
-from AnyQt.QtWidgets import QComboBox
+from AnyQt.QtWidgets import QComboBox, QWidget
 from Orange.widgets import gui
 from Orange.widgets.widget import OWWidget
 
@@ -11,12 +14,42 @@ from .comparison import Comparison
 SELECT_NONE, SELECT_ALL, SELECT_MANUAL, SELECT_BEST = range(4)
 MOST = 1_000_000
 SPIN = {"alignment": Qt.AlignRight, "controlWidth": 70, "keyboardTracking": False}
+#: By setting: the label and the tooltip of its control.
+TEXTS = {
+    "n_shown": ("Only the top:", "Draw only the heaviest attributes. The outputs do not change."),
+    "show_chance": ("Weight by chance", "Mark the weight that a shuffled column would get."),
+    "show_derivation": ("Show calculation", "Show the selected bar's figures, or its effect."),
+    "by_class": ("Table by class", "Show only the rows and P(a | c), with room for many classes."),
+    "show_whiskers": ("Error bars (resampling)", "Refit each model on random parts of its rows."),
+    "n_resamples": ("Refits:", "More refits give steadier error bars, and take longer."),
+}
 
 
 def add_controls(widget: OWWidget) -> None:
     """Fill the widget's control area."""
-    _add_display(widget)
-    _add_stability(widget)
+
+    def add(control: Callable, box: QWidget, name: str, callback: Callable, **options: Any) -> None:
+        label, tooltip = TEXTS[name]
+        control(box, widget, name, label=label, callback=callback, tooltip=tooltip, **options)
+
+    tooltip = "The model that orders the bars, is explained below them, and gives the Values."
+    widget.model_combo = _add_combo(widget, "Sort and Explain By", tooltip, widget.set_lead_model)
+    tooltip = "Rank the words by their weight, or by how much they speak for one class."
+    widget.class_combo = _add_combo(widget, "Strongest Words For", tooltip, widget.set_word_class)
+
+    box = gui.vBox(widget.controlArea, "Display")
+    limit = {"checked": "limit_shown", "checkCallback": widget.redraw}
+    add(gui.spin, box, "n_shown", widget.redraw, minv=1, maxv=MOST, **limit, **SPIN)
+    add(gui.checkBox, box, "show_chance", widget.redraw)
+    add(gui.checkBox, box, "show_derivation", widget.show_selection)
+    add(gui.checkBox, gui.indentedBox(box), "by_class", widget.show_selection)
+
+    box = gui.vBox(widget.controlArea, "Stability")
+    add(gui.checkBox, box, "show_whiskers", widget.update_whiskers)
+    add(gui.spin, box, "n_resamples", widget.restart_whiskers, minv=5, maxv=1000, step=5, **SPIN)
+    widget.cancel_button = gui.button(box, widget, "Cancel", autoDefault=False, tooltip="Stop.")
+    widget.cancel_button.clicked.connect(lambda: widget.controls.show_whiskers.setChecked(False))
+
     _add_selection(widget)
     gui.rubber(widget.controlArea)
     gui.auto_send(widget.buttonsArea, widget, "auto_commit")
@@ -28,105 +61,21 @@ def list_choices(widget: OWWidget, comparison: Comparison | None) -> None:
     widget.model_combo.clear()
     widget.model_combo.addItems(labels)
     widget.model_combo.setCurrentIndex(comparison.lead_index if comparison else 0)
-    widget.model_box.setVisible(len(labels) > 1)
+    widget.model_combo.parent().setVisible(len(labels) > 1)
     classes = comparison.word_classes if comparison else []
     widget.class_combo.clear()
     widget.class_combo.addItem("(All classes)", "")
     for name in classes:
         widget.class_combo.addItem(name, name)
     widget.class_combo.setCurrentIndex(max(0, widget.class_combo.findData(widget.word_class)))
-    widget.class_box.setVisible(len(classes) > 1)
+    widget.class_combo.parent().setVisible(len(classes) > 1)
 
 
-def _add_display(widget: OWWidget) -> None:
-    widget.model_box = gui.vBox(widget.controlArea, "Sort and Explain By")
-    widget.model_combo = combo = QComboBox(
-        minimumContentsLength=16,
-        sizeAdjustPolicy=QComboBox.AdjustToMinimumContentsLengthWithIcon,
-        toolTip="The model that orders the bars, is derived below them, and gives the Values.",
-    )
-    combo.activated.connect(widget.set_lead_model)
-    widget.model_box.layout().addWidget(combo)
-
-    widget.class_box = gui.vBox(widget.controlArea, "Strongest Words For")
-    widget.class_combo = combo = QComboBox(
-        minimumContentsLength=16,
-        sizeAdjustPolicy=QComboBox.AdjustToMinimumContentsLengthWithIcon,
-        toolTip="Rank the words by their weight, or by how much they speak for one class.",
-    )
-    combo.activated.connect(widget.set_word_class)
-    widget.class_box.layout().addWidget(combo)
-
-    box = gui.vBox(widget.controlArea, "Display")
-    gui.spin(
-        box,
-        widget,
-        "n_shown",
-        1,
-        MOST,
-        label="Only the top:",
-        checked="limit_shown",
-        callback=widget.redraw,
-        checkCallback=widget.redraw,
-        tooltip="Draw only the heaviest attributes. The outputs do not change.",
-        **SPIN,
-    )
-    gui.checkBox(
-        box,
-        widget,
-        "show_chance",
-        "Weight by chance",
-        callback=widget.redraw,
-        tooltip="Mark the weight that each column would get if its cells were shuffled.",
-    )
-    gui.checkBox(
-        box,
-        widget,
-        "show_derivation",
-        "Derivation or effect",
-        callback=widget.show_selection,
-        tooltip="Show the figures behind the selected bar or, for a fitted model, its effect.",
-    )
-    gui.checkBox(
-        gui.indentedBox(box),
-        widget,
-        "by_class",
-        "Table by class",
-        callback=widget.show_selection,
-        tooltip="Show only the rows and P(a | c), which leaves room for many classes.",
-    )
-
-
-def _add_stability(widget: OWWidget) -> None:
-    box = gui.vBox(widget.controlArea, "Stability")
-    gui.checkBox(
-        box,
-        widget,
-        "show_whiskers",
-        "Whiskers from refitting",
-        callback=widget.update_whiskers,
-        tooltip="Refit each model on random parts of its rows, and show how its weights vary.",
-    )
-    gui.spin(
-        box,
-        widget,
-        "n_resamples",
-        5,
-        1000,
-        step=5,
-        label="Refits:",
-        callback=widget.restart_whiskers,
-        tooltip="More refits give steadier whiskers, and take longer.",
-        **SPIN,
-    )
-    widget.cancel_button = gui.button(
-        box,
-        widget,
-        "Cancel",
-        callback=lambda: widget.controls.show_whiskers.setChecked(False),
-        autoDefault=False,
-        tooltip="Stop refitting.",
-    )
+def _add_combo(widget: OWWidget, title: str, tooltip: str, callback: Callable) -> QComboBox:
+    combo = QComboBox(minimumContentsLength=16, toolTip=tooltip, activated=callback)
+    combo.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
+    gui.vBox(widget.controlArea, title).layout().addWidget(combo)
+    return combo
 
 
 def _add_selection(widget: OWWidget) -> None:

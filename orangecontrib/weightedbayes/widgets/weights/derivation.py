@@ -1,16 +1,23 @@
-"""Puts into words how a model came to an attribute's weight."""
+"""Takes a bar apart: how an attribute came to its weight, or what words say about the classes."""
+
+from Orange.data import DiscreteVariable
 
 from ...common.messages import counted
 from ...learners.model import ScorecardModel
 from ...learners.results import Breakdown, SearchTrace
-from ...model.card import Card
+from ...model.words import TextColumn
 from ...report.conditionals import conditionals, smoothing
+from ...report.effects import ONE_OCCURRENCE, known_classes, rows_text, strongest_words
 from ...report.scaling import MEASURES, unscaled
+from ...report.vocabulary import EFFECT
+from ...scorecard import Scorecard
 from ..charts.chart import Chart
+from ..charts.style import class_colors
 from ..charts.unused import BY_CHANCE, OTHER_BINS, can_be_cut, why_unused
-from .class_table import ClassTable
-from .derivation_chart import DerivationChart
+from .comparison import ONCE
+from .tables import ClassTable, DerivationChart, EffectBars
 
+MOST_WORDS = 30
 FACTOR = (
     "The factor is fitted for all attributes at once. It is small where they repeat each other."
 )
@@ -32,7 +39,7 @@ def derivation(model: ScorecardModel, name: str, title: str, by_class: bool = Fa
     start = model.scorecard.scoring.coding.starts[model.scorecard.positions[column.name]]
     given = conditionals(model.scorecard)[start : start + len(column.values)]
     if by_class:
-        return ClassTable(title, column, given, target.values, [formula])
+        return ClassTable(title, column, given, target.values, formula)
     return DerivationChart(title, column, given, target, formula, notes, conclusion)
 
 
@@ -81,7 +88,9 @@ def _reasoning(model: ScorecardModel, column: Breakdown) -> tuple[list[str], str
     return steps, f"Weight = {weight}"
 
 
-def _scaled(card: Card, steps: list[str], value: float, weight: float) -> tuple[list[str], str]:
+def _scaled(
+    card: Scorecard, steps: list[str], value: float, weight: float
+) -> tuple[list[str], str]:
     """Go on from the scheme's own value to the weight."""
     about, name = card.about, MEASURES.get(card.about.scheme or "", "value")
     if not weight or about.scaling == "none":
@@ -103,3 +112,38 @@ def _search_outcome(trace: SearchTrace, name: str) -> str:
         if step.attribute == name:
             return f"The search added it in step {number}, for an accuracy of {step.accuracy:.1%}."
     return "The search did not select it."
+
+
+def word_chart(title: str, card: Scorecard, word: str, target: DiscreteVariable) -> Chart:
+    """Return a bar for each class, from the one that the word speaks for most."""
+    chart = EffectBars(title, ["Documents with it"], f"{EFFECT} Here it is that of one occurrence.")
+    term, colors = card.terms[card.positions[word]], class_colors(target)
+    once = term.scores[ONCE] - term.scores[0]
+    effects = {i: float(card.effects(once, i)) for i in known_classes(card)}
+    for i in sorted(effects, key=lambda i: -effects[i]):
+        documents = ""
+        if term.counts is not None:
+            documents = f"{term.counts[ONCE:-1, i].sum():,.0f} of {term.counts[:, i].sum():,.0f}"
+        chart.add_row((card.classes[i], documents), effects[i], colors[i])
+    return chart
+
+
+def text_chart(
+    title: str, card: Scorecard, text: TextColumn, target: DiscreteVariable, only_for: str
+) -> Chart:
+    """Return a text column's strongest words, each with the class that it speaks for most."""
+    classes = [card.classes.index(only_for)] if only_for in card.classes else known_classes(card)
+    words = strongest_words(card, text, classes, MOST_WORDS, only_for=True)
+    if not words.names:
+        return Chart(notes=[f"No word of {title} speaks for {only_for or 'any class'}."])
+    chart = EffectBars(
+        f"{title}: the strongest of {counted(text.n_words, 'word')}",
+        ("Speaks for", "Rows with it"),
+        f"{ONE_OCCURRENCE} Words are ranked by how far they move the training rows.",
+    )
+    colors = class_colors(target)
+    for word, scores, rows in zip(words.names, words.scores, words.rows.sum(axis=1), strict=True):
+        best = max(classes, key=scores.__getitem__)
+        texts = word, card.classes[best], rows_text(rows) if rows else ""
+        chart.add_row(texts, float(card.effects(scores, best)), colors[best])
+    return chart

@@ -6,22 +6,21 @@ import numpy as np
 
 from ...common.messages import listing
 from ...learners.calibration import Unwrapped
-from ...learners.figures import CHANCE
+from ...learners.figures import CHANCE, PAPER_COLUMNS
 from ...learners.model import ScorecardModel
 from ...model.card import Card
 from ...report.effects import has_words, importances, shown_classes, text_mean_effects
+from ...report.scaling import MEASURES, measure_name, scaling_step
 from ...report.vocabulary import RELATIVE, is_counting, weight_and_mean_effect
 from ..charts.chart import Chart
 from ..charts.unused import OTHER_BINS, can_be_cut, why_unused
-from .bars import BELOW_CHANCE, Series, WeightsChart
-from .comparison import Comparison, in_order
+from .bars import Series, WeightsChart
+from .comparison import Comparison, has_counts, in_order
 from .whiskers import Spread, Whiskers, caption
-from .words import has_counts
 
 MOST_SHIFTS = 6
-MARKS = (
-    "Grey, up to the mark: the weight that a column would get by chance, with its cells shuffled."
-)
+MARKS = "Grey, up to the mark: the weight that a column gets by chance, with its cells shuffled."
+EQUATIONS = {"gain ratio": "the paper's weight, equation (7)", "information gain": "equation (6)"}
 
 
 def overview(
@@ -37,6 +36,7 @@ def overview(
         nothing = "The model has no attributes. It predicts the prior."
         return Chart(notes=[f"No word speaks for {target}." if target else nothing])
     names = comparison.ranked[:n_shown]
+    prefixes = [f"{label}: " for label in comparison.labels] if len(comparison.models) > 1 else [""]
     series, notes, refitted = [], [], False
     for label, model, sizes in zip(
         comparison.labels, comparison.models, comparison.sizes, strict=True
@@ -48,8 +48,13 @@ def overview(
             series.append(Series(label, in_order(sizes, names)))
     if len(names) < len(comparison.ranked):
         kind = "attributes and pairs" if card.pairs else "attributes"
-        kind = "words" + f" for {target}" * bool(target) if has_counts(card) else kind
+        if has_counts(card):
+            kind = f"words for {target}" if target else "words"
         notes.append(f"The top {len(names):,} of {len(comparison.ranked):,} {kind}.")
+    for prefix, model in zip(prefixes, comparison.models, strict=True):
+        if name := measure_name(model.scorecard):
+            step = scaling_step(model.scorecard, "×")
+            notes.append(f"{prefix}{step}. The {name} is {EQUATIONS[name]}.")
     if any(bars.chance is not None for bars in series):
         notes.append(MARKS)
     if len(series) == 1 and not target:
@@ -58,10 +63,11 @@ def overview(
         notes += _unlike_weights(comparison)
     if refitted:
         notes.append(caption(n_resamples, any(bars.whiskers is not None for bars in series)))
-    for label, each in zip(comparison.labels, comparison.unwrapped, strict=True):
-        prefix = f"{label}: " * (len(comparison.models) > 1)
+    for prefix, each in zip(prefixes, comparison.unwrapped, strict=True):
         notes += [prefix + line for line in steering(each)]
-    return WeightsChart(names, series, notes, f"Effect on {target}" if target else "Weight")
+    is_logistic = all(model.scorecard.about.learner in RELATIVE for model in comparison.models)
+    measure = "Importance" if is_logistic else "Weight"
+    return WeightsChart(names, series, notes, f"Effect on {target}" if target else measure)
 
 
 def _hints(card: Card) -> list[str]:
@@ -69,7 +75,7 @@ def _hints(card: Card) -> list[str]:
     if not is_counting(card):
         return [] if has_words(card) else [weight_and_mean_effect(card)]
     uncut = [f.name for f in card.features if f.cuts == () and can_be_cut(card, f.name)]
-    return [f"Binning found no cut in {listing(uncut, 3)}. {OTHER_BINS}"] if uncut else []
+    return [f"Discretized to one interval: {listing(uncut, 3)}. {OTHER_BINS}"] if uncut else []
 
 
 def _unlike_weights(comparison: Comparison) -> list[str]:
@@ -82,8 +88,8 @@ def _unlike_weights(comparison: Comparison) -> list[str]:
     has_third_kind = len(relative) + len(counting) < len(cards)
     others = f"In {listing(counting, 3)}" if has_third_kind else "Elsewhere"
     return [
-        f"In {listing(relative, 3)} a weight is a mean effect, scaled so that the largest is 1. "
-        f"{others} it multiplies ln P(a | c)."
+        f"In {listing(relative, 3)} a bar is an importance: a mean effect, scaled so that "
+        f"the largest is 1. {others} it is a weight, which multiplies ln P(a | c)."
     ]
 
 
@@ -95,13 +101,10 @@ def steering(unwrapped: Unwrapped) -> list[str]:
         factors = np.exp(card.class_shift - card.class_shift[known].min())
         heaviest = sorted(known, key=lambda i: -factors[i])
         listed = ", ".join(f"{card.classes[i]} × {factors[i]:.3g}" for i in heaviest[:MOST_SHIFTS])
-        listed += f" and {len(known) - MOST_SHIFTS} more" * (len(known) > MOST_SHIFTS)
+        if len(known) > MOST_SHIFTS:
+            listed += f" and {len(known) - MOST_SHIFTS} more"
         lines.append(f"Class weights: {listed}. They move the decision, and no bar.")
-    return lines + [unwrapped.rule] * unwrapped.is_wrapped
-
-
-def _chance_weights(model: ScorecardModel) -> dict[str, float]:
-    return model.weights_frame()[CHANCE].to_dict() if model.scheme else {}
+    return [*lines, unwrapped.rule] if unwrapped.is_wrapped else lines
 
 
 def _weights(
@@ -111,20 +114,23 @@ def _weights(
     whiskers: Whiskers | None,
     with_chance: bool,
 ) -> Series:
-    spread = whiskers if isinstance(whiskers, Spread) else Spread({}, {})
-    ends = None
-    if spread.ends:
-        ends = np.array([spread.ends.get(name, (np.nan, np.nan)) for name in names])
-    remarks = why_unused(model)
-    for name, text in spread.texts.items():
-        remarks[name] = text
     card, weights = model.scorecard, in_order(model.part_weights, names)
-    chance = in_order(_chance_weights(model), names) if with_chance else np.zeros(0)
     sizes = importances(card, shown_classes(card)).tolist()
     by_name = dict(zip((t.name for t in card.terms), sizes, strict=True))
     mean_effects = in_order(by_name | text_mean_effects(card), names)
-    marks = chance if (chance > 0).any() else None
-    if marks is not None:
-        below = np.flatnonzero((weights > 0) & (weights < marks))
-        remarks |= {names[row]: BELOW_CHANCE for row in below}
-    return Series(label, weights, ends, remarks, is_counting(card), marks, mean_effects)
+    spread = whiskers if isinstance(whiskers, Spread) else Spread({}, {})
+    remarks, ends, chance, values = why_unused(model) | spread.texts, None, None, None
+    if spread.ends:
+        ends = np.array([spread.ends.get(name, (np.nan, np.nan)) for name in names])
+    if card.about.scheme in MEASURES and is_counting(card):
+        figures = model.weights_frame().reindex(names)
+        if measure := measure_name(card):
+            values = figures[PAPER_COLUMNS[measure]].to_numpy()
+        if with_chance and (figures[CHANCE] > 0).any():
+            chance = figures[CHANCE].to_numpy()
+            below = np.flatnonzero((weights > 0) & (weights < chance))
+            remarks |= {names[row]: "less than by chance" for row in below}
+    plain_at_one, measure = is_counting(card), measure_name(card) or ""
+    return Series(
+        label, weights, ends, remarks, plain_at_one, chance, mean_effects, measure, values
+    )

@@ -10,8 +10,7 @@ from ...report.vocabulary import is_counting
 from ..charts.chart import Chart
 from ..charts.view import ChartView
 from ..effects.view import EffectView
-from .derivation import derivation
-from .words import WordChart, text_chart
+from .derivation import derivation, text_chart, word_chart
 
 EFFECT_HEIGHT = 360
 
@@ -41,7 +40,7 @@ class Panels(QSplitter):
         elif name in (card.about.text_weights or ()):
             self.show_chart(Chart(notes=[f"{title}: no word of this text is in two rows."]))
         elif name in card.positions and card.feature(name).kind == "word":
-            self.show_chart(WordChart(title, card, name, model.domain.class_var))
+            self.show_chart(word_chart(title, card, name, model.domain.class_var))
         elif is_counting(card) or not _has_table(model, name):
             self.show_chart(derivation(model, name, title, by_class))
         else:

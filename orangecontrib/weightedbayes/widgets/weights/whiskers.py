@@ -29,8 +29,8 @@ Whiskers = Spread | str
 def caption(n_resamples: int, with_whiskers: bool) -> str:
     """Say what the refits were."""
     low, high = PERCENTILES
-    whiskers = f"Whiskers: {low}th to {high}th percentile of " * with_whiskers
-    return f"{whiskers}{n_resamples} refits, each on {SHARE_OF_ROWS:.0%} of the rows."
+    text = f"{n_resamples} refits, each on {SHARE_OF_ROWS:.0%} of the rows."
+    return f"Error bars: {low}th to {high}th percentile of {text}" if with_whiskers else text
 
 
 def find_whiskers(

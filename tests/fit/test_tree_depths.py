@@ -1,4 +1,4 @@
-"""The tree for large tables against scikit-learn's."""
+"""The trees of the scheme "tree" against scikit-learn's."""
 
 import numpy as np
 import pytest
@@ -7,8 +7,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.common.blocks import no_progress
-from orangecontrib.weightedbayes.fit.weighting import tree
-from orangecontrib.weightedbayes.fit.weighting.levels import first_depths
+from orangecontrib.weightedbayes.fit.weighting.tree import first_depths
 from tests.tables import table_of
 
 
@@ -29,18 +28,9 @@ def test_attributes_are_first_tested_at_the_depths_of_scikit_learns_tree(seed):
     assert len(possible) <= 14 and set(enumerate(depths.tolist())) <= possible
 
 
-def test_both_kinds_of_tree_give_the_same_weights(monkeypatch):
+def test_sparse_rows_give_the_weights_of_dense_ones():
     random = np.random.default_rng(0)
     X = random.choice([0, 1, 2, np.nan], (4000, 5), p=[0.6, 0.2, 0.1, 0.1])
     y = np.nan_to_num(X) @ [2, 1, 1, 0.5, 0.3] + random.normal(size=4000) > 2
     data, learner = table_of(X, y, 3), WeightedNaiveBayesLearner("tree")
-    expected = learner(data).attribute_weights
-    monkeypatch.setattr(tree, "FEW_ROWS", 0)
-    assert learner(data).attribute_weights == pytest.approx(expected, abs=0.01)
     assert learner(data.to_sparse()).attribute_weights == learner(data).attribute_weights
-
-
-def test_many_classes_leak_no_warning_of_scikit_learn(recwarn):
-    rows = np.arange(40)
-    WeightedNaiveBayesLearner("tree")(table_of(np.c_[rows % 5, rows % 8], rows % 30, 8))
-    assert not [warning for warning in recwarn if "unique classes" in str(warning.message)]
