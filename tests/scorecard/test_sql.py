@@ -15,7 +15,7 @@ from sqlglot import exp
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.common.messages import DataWarning
 from orangecontrib.weightedbayes.export.sql import DIALECTS
-from orangecontrib.weightedbayes.features import Categorical, Numeric, Word
+from orangecontrib.weightedbayes.features import Categorical, Datetime, NumberFormat, Numeric, Word
 from orangecontrib.weightedbayes.model.points import Condition, Line, Points, point_tables
 from orangecontrib.weightedbayes.model.terms import Term
 from tests.scorecard.cards import (
@@ -149,11 +149,12 @@ def test_each_dialect_parses_as_one_select_that_holds_the_texts(dialect):
     card, _ = awkward()
     card = card_of(card.features[:6:5], AWKWARD)
     (query,) = sqlglot.parse(card.to_sql("sales.new rows", dialect), read=dialect)
-    assert isinstance(query, exp.Select) and query.expressions[-1].alias == f"P({AWKWARD[-1]})"
+    assert isinstance(query, exp.Select)
+    assert f"P({AWKWARD[-1]})" in {alias.alias for alias in query.find_all(exp.Alias)}
     assert ("sales", "new rows") in {(t.db, t.name) for t in query.find_all(exp.Table)}
     texts = {text.name for text in query.find_all(exp.Literal, exp.National, exp.ByteString)}
     texts |= {bytes.fromhex(text.name).decode() for text in query.find_all(exp.HexString)}
-    assert set(AWKWARD) <= texts
+    assert {text for text in AWKWARD if text.isascii() and text.isprintable()} <= texts
     assert sqlglot.parse_one(every_kind()[0].to_sql("t", dialect), read=dialect)
 
 
@@ -181,8 +182,8 @@ def test_comments_are_the_same_whatever_the_names_and_categories(dialect):
         return [" ".join(comment.split()) for token in tokens for comment in token.comments]
 
     assert comments("x */ + 100 /* y") == comments("a")
-    assert comments("a")[0] == "Written by Orange3-WeightedBayes"
-    assert "class weights. They shift the probabilities" in comments("a")[-1]
+    assert re.match(r"Written by Orange3-WeightedBayes \d", comments("a")[0])
+    assert "class weights. They shift the probabilities" in comments("a")[1]
     assert "class weights" not in every_kind()[0].to_sql("t", dialect)
 
 
@@ -210,7 +211,7 @@ def test_a_view_never_gives_a_tables_old_results_back(database):
 def test_neighbouring_bins_with_equal_scores_are_one_in_each_term(database):
     card, frame = with_equal_bins()
     database.check(card, frame)
-    cuts = re.findall(r"value_x_\d+ < (\d+)", card.to_sql("t", database.dialect))
+    cuts = re.findall(r'["`]x["`] < (\d+)', card.to_sql("t", database.dialect))
     assert cuts == ["11", "15", "13"]
 
 
@@ -228,8 +229,39 @@ def test_a_compact_models_query_adds_its_lines_of_whole_points(database, n_class
     assert totals.tolist() == card.total_points(frame).reshape(totals.shape).tolist()
     own = names.index("points" if n_classes == 2 else "points(bad)")
     assert results[:4, own].tolist() == TOTALS and isinstance(results[0, own], int)
-    query = re.sub(r"(step_\d+\.)?value_([a-z_]+)_\d+", r"\2", card.to_sql("t", database.dialect))
+    query = re.sub('["`]', "", card.to_sql("t", database.dialect))
     assert "+ CASE WHEN job IN ('Sales', 'Self') AND age < 30 THEN 5 ELSE 0 END" in query
+
+
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+def test_large_pairs_are_grids_that_still_decide_on_the_cutoff_itself(database, classes):
+    x = Numeric("x", cuts=tuple(map(float, range(30))), special=(-9.0,), levels=("low",))
+    features = [x, x.replace(name="y"), Categorical("c", tuple(map("c{}".format, range(300))))]
+    card = card_of(features, classes, [("x", "y"), ("c", "x")])
+    cells = ["-9", "low", "high", None, *map(str, range(-1, 31))]
+    frame = cycled({"x": cells, "y": cells[2:9], "c": ["c0", "c299", None, "new", "c7"]})
+    database.check(card, frame, {"x": "TEXT", "y": "TEXT"})
+    if len(classes) == 2:
+        assert len(card.to_sql("t", database.dialect)) < 22 * card.scoring.table.shape[0]
+        for row in range(4):
+            strict = card.with_cutoff("a", card.predict_proba(frame)[row, 0])
+            database.check(strict, frame, {"x": "TEXT", "y": "TEXT"}, f"t{row}")
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_reviewer_sees_the_maker_the_cutoff_and_then_the_card(dialect):
+    lines = compact_card().with_cutoff("bad", 0.2).to_sql("t", dialect).splitlines()
+    assert lines[0].endswith(f"for {DIALECTS[dialect].title}. */")
+    assert "a compact model that was fitted on 480 rows" in lines[1]
+    assert any(" >= 0.2 - " in line for line in lines) and len(lines) < 75
+    assert any("The card:" in line for line in lines[:20])
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_literals_are_in_ascii(dialect):
+    amount = Numeric("x", cuts=(), format=NumberFormat(",", " ", ("€",)), levels=("≤5",))
+    card = card_of([Categorical("c", AWKWARD), amount, Datetime("d", cuts=())])
+    assert card.to_sql("t", dialect).isascii()
 
 
 def test_special_codes_and_groups(database):
@@ -274,7 +306,7 @@ def test_spark_is_given_nothing_that_it_would_take_for_a_variable():
 
 
 def test_sql_server_is_not_given_more_constants_than_it_takes():
-    features = [Numeric(name, cuts=tuple(map(float, range(160)))) for name in "xy"]
+    features = [Numeric(name, cuts=tuple(map(float, range(260)))) for name in "xy"]
     with pytest.raises(ValueError, match="too large for SQL Server.*65,535"):
         card_of(features, pairs=[("x", "y")]).to_sql("t", "tsql")
 

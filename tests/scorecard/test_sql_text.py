@@ -2,6 +2,7 @@
 # ruff: noqa: F811
 
 import random
+from contextlib import closing
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -11,14 +12,17 @@ import pytest
 from orangecontrib.weightedbayes.export.parts import NO_VALUE_WORDS
 from orangecontrib.weightedbayes.features import (
     Categorical,
+    DateFormat,
     Datetime,
+    NumberFormat,
     Numeric,
-    Spelling,
     Word,
     is_unseen,
 )
-from orangecontrib.weightedbayes.features.cells import NO_VALUE, read
-from tests.scorecard.cards import card_of, cycled
+from orangecontrib.weightedbayes.features.cells import NO_VALUE, NOTHING
+from orangecontrib.weightedbayes.features.numbers import CURRENCY_SIGNS
+from orangecontrib.weightedbayes.features.numeric import is_level
+from tests.scorecard.cards import NEW_YEAR, card_of, cycled
 from tests.scorecard.databases import DOUBLE, SPARK, assert_as_the_model, database, only  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -36,6 +40,7 @@ NO_NUMBERS = (
 )
 ISO = (
     "2024-03-25|2024-02-29|2000-02-29|1969-12-31|0001-01-01|9999-12-31|2024-3-5|2024/03/25|20240325|"
+    "Mar 2024|03/2024|Mon, 25 Mar 2024|25th March 2024|"
     "2024-03|2024-03-25 09:05|2024-03-25T09:05:07|2024-03-25 23:59:59.25|2024-03-25T09:05:07Z|"
     "2024-03-25 09:05:07+01:00|2024-03-25 09:05-0330|2024-03-25 09:05:07+09|2024-03-25 9:05 UTC|"
     "9:05|09:05:30|12:00 AM|12:30 pm|1:05PM|7:15 p.m.|25 Mar 2024|25-MAR-24|March 25, 2024|"
@@ -67,8 +72,8 @@ def check(database, feature, readable, unreadable=(), doubtful=()):
     if database.dialect == "postgres":  # its text cannot hold a NUL
         cells = [cell and cell.replace("\0", "") for cell in cells]
     frame = pd.DataFrame({"x": cells}, dtype=object)
-    values = read(frame["x"], feature)
-    known = values[np.isfinite(values)]
+    values = feature.read(frame["x"])
+    known = values[np.isfinite(values) & ~is_level(values)]
     # Each value gets a bin of its own.
     edges = [known, np.nextafter(known, np.inf)]
     if feature.kind == "time" or database.dialect == "sqlite":  # whose parser may be a bit off
@@ -77,11 +82,12 @@ def check(database, feature, readable, unreadable=(), doubtful=()):
     card = card_of([feature.replace(cuts=tuple(np.unique(edges).tolist()))])
     _, results = database.results(card, frame, {"x": "TEXT"})
     scored = np.array([row[0] is not None for row in results])
-    assert frame["x"][scored & is_unseen(values)].tolist() == []
+    assert frame["x"][scored & feature.is_unreadable(values)].tolist() == []
     assert frame["x"][: len(readable)][~scored[: len(readable)]].tolist() == []
-    assert not scored[len(readable) : len(readable) + len(unreadable)].any()
+    assert set(frame["x"][scored]) & set(unreadable) == set()
     assert all(cell is None for cell in results[~scored].flat)
-    assert_as_the_model(results[scored], card, frame[scored])
+    errors = np.abs(results[scored, 1] - card.predict_proba(frame[scored])[:, 0])
+    assert frame["x"][scored][errors > 1e-9].tolist() == []
 
 
 def damaged(cells, letters, n_cells=250):
@@ -95,33 +101,51 @@ def damaged(cells, letters, n_cells=250):
     return made
 
 
+def test_plain_numbers(database):
+    good = ["0", "-7", "+7", "007", ".5", "5.", "0.3", "1e3", "1.5E-2", "\t42\r\n", "inf", "-inf"]
+    doubtful = [*damaged(good, "019., -+%e_"), "1e999", "9" * 400, "1e-999"]
+    blanks = [cell and cell.strip("\xa0") for cell in BLANKS]
+    check(database, Numeric("x", cuts=()), good + blanks, NO_NUMBERS.split("|"), doubtful)
+
+
 @pytest.mark.parametrize("decimal", ["point", "comma"])
-def test_numbers_in_either_spelling(database, decimal):
+def test_the_lenient_numbers_of_older_models(database, decimal):
     marks = str.maketrans(".,", ",." if decimal == "comma" else ".,")
     good, bad = (cells.translate(marks).split("|") for cells in (POINT, NO_NUMBERS))
     good = [cell for cell in good if not cell.startswith(("12.34.", "1.23."))]  # lakhs have commas
-    feature = Numeric("x", cuts=(), spelling=Spelling(decimal))
+    form = NumberFormat(units=tuple(CURRENCY_SIGNS), accounting=True).with_mark(decimal)
+    bad = [cell for cell in bad if is_unseen(NumberFormat().parse_cell(cell))]
     doubtful = [*damaged(good, "019.,' -+()%e$"), "1e999", "9" * 400, "1e-999", "１２"]
+    feature = Numeric("x", cuts=(), format=form)
     check(database, feature, [*good, *BLANKS, "inf", "-Infinity"], bad, doubtful)
 
 
+@pytest.mark.parametrize("levels", [(), ("<0.5", "None"), ("3-4", "V57", "v57", "(other)")])
 @pytest.mark.parametrize(
-    "spelling, good, bad",
+    "form, good, bad",
     [
-        (Spelling("comma", unit="Rp"), "Rp 823.000|rp5|-Rp 1,5|(Rp 7)|12", "Rp|Rp Rp 5|USD 5"),
-        (Spelling(unit="year"), "42 years|1 year|3 YEARS|4", "years|4 months|4 year years"),
-        (Spelling(unit="m"), "5m|5 M", "5mm|5 km"),
-        (Spelling(unit="Kč"), "5 Kč|6 KČ", "5 K"),
-        (Spelling(whole_percent=True), "5%|0.05|28.7 %", "%"),
+        (NumberFormat(), "5|0.5|5%|\u22123", "1,5|$5"),
+        (NumberFormat(",", ".", ("Rp",)), "Rp 823.000|rp5|-Rp 1,5|12|1.5", "Rp|USD 5|(7)|1 234"),
+        (NumberFormat(","), "1,5|1.5|1,5%", "1.234,5|5 €"),
+        (NumberFormat(".", ",", ("$",), True), "$1,234.5|($5)|$ -|12,34,567", "1'234|€5|1$5"),
+        (NumberFormat(",", " ", ("Kč",)), "1 234,5 Kč|6 KČ|1\xa0234", "5 K|12 34"),
+        (NumberFormat(units=("year",)), "42 years|1 year|3 YEARS|4", "years|4 months"),
+        (NumberFormat(units=("%",), whole_percent=True), "5%|0.05|28.7 %|inf", "%"),
     ],
 )
-def test_units_and_whole_percents(database, spelling, good, bad):
-    feature = Numeric("x", cuts=(), spelling=spelling)
-    check(database, feature, good.split("|") + BLANKS, bad.split("|"))
+def test_a_format_reads_its_own_numbers_and_plain_ones_and_any_levels(
+    database, form, good, bad, levels
+):
+    good, bad = good.split("|"), bad.split("|")
+    doubtful = damaged(good, "019.,' -+()%e$", 100)
+    if levels:  # then no word is a mistake
+        good, bad = [*good, *bad, *levels, " <0.5", "V57 ", "NONE", "missing", "10-20"], []
+    feature = Numeric("x", cuts=(), special=(5.0,), format=form, levels=levels, span=(0, 1))
+    check(database, feature, good + BLANKS, bad, [*doubtful, "１２", "#ERR!"])
 
 
 @pytest.mark.parametrize("order", ["day-first", "month-first", None])
-def test_dates_and_times_in_either_order(database, order):
+def test_the_lenient_dates_of_older_models(database, order):
     good, bad = ISO.split("|"), NO_TIMES.split("|")
     if order == "day-first":
         good, bad = good + DAY_FIRST.split("|"), [*bad, "03/25/2024"]
@@ -131,19 +155,71 @@ def test_dates_and_times_in_either_order(database, order):
         bad += ["05.03.2024"]
     chance = random.Random(0)
     moments = [datetime(1600, 1, 1) + timedelta(seconds=chance.randrange(2**35)) for _ in range(50)]
-    feature = Datetime("x", cuts=(), spelling=Spelling(dates=order, last_year=order and 2030))
-    doubtful = [*damaged(good, "0139.,/ -+:Tz"), "Mon, 25 Mar 2024", "25th March 2024"]
+    feature = Datetime("x", cuts=(), format=DateFormat(None, order, order and 2030))
+    doubtful = damaged(good, "0139.,/ -+:Tz")
     check(database, feature, [*good, *map(str, moments), *BLANKS, "0000-00-00"], bad, doubtful)
+
+
+@pytest.mark.parametrize("levels", [(), ("2023-02-29", "soon", "(other)")])
+@pytest.mark.parametrize(
+    "pattern, good, bad",
+    [
+        ("%Y-%m-%d", "2024-3-5|2024-03-25T09:05:07+01:00", "2024/03/25|9:05|20240325|2024-03"),
+        ("%Y%m%d", "20231231|20240229", "20230229|2023123|31.12.2023"),
+        ("%d.%m.%Y", "25.03.2024|5.3.52|25.03.24 9:05 PM", "25/03/2024|03.25.2024|25.03.2024."),
+        ("%m/%d/%Y", "3/25/2024|03/05/24 0:00", "25/3/2024|3/25"),
+        ("%A, %b %d, %Y", "Monday, March 25, 2024|Tue, Sept 3, 2024", "March 25, 2024"),
+        ("%d%o %b %Y", "1st March 2024|22nd Oct 24", "1 March 2024"),
+        ("%d%b%Y", "25MAR2024|05jan24|5Jan2024:09:05:00", "25 Mar 2024"),
+        ("%b-%Y", "Mar-2024", "Mar-24|3-2024"),
+        ("%Y년 %m월 %d일", "2024년 3월 25일", "2024년 3월"),
+        ("", "9:05|12:30 am", "24:00|25.03.2024"),
+    ],
+)
+def test_a_pattern_reads_its_own_dates_and_iso_and_any_levels(database, pattern, good, bad, levels):
+    good, bad = [*good.split("|"), "2024-01-31", "2024-01-31 12:00:00"], bad.split("|")
+    doubtful = damaged(good, "0139.,/ -+:Tz", 100)
+    if levels:
+        good, bad, doubtful = [*good, *levels, "later"], [], doubtful + bad
+    feature = Datetime("x", cuts=(), format=DateFormat(pattern, None, 2030), levels=levels)
+    check(database, feature, good + BLANKS, bad, doubtful)
+
+
+@pytest.mark.parametrize("kind", ["INTEGER", DOUBLE])
+@pytest.mark.parametrize("pattern", ["%Y%m%d", None])
+def test_dates_that_a_table_holds_as_numbers(database, pattern, kind):
+    card = card_of([Datetime("x", cuts=(1e9, NEW_YEAR), format=DateFormat(pattern))])
+    frame = pd.DataFrame({"x": [20231231, 20240101, 19991231]})
+    database.check(card, frame, {"x": kind})
+
+
+@only("postgres")
+def test_a_clients_encoding_changes_nothing(database, postgres, monkeypatch):
+    import psycopg2
+
+    card = card_of([Categorical("Größe", ("München", "Köln", "😀"))], ["groß", "klein"])
+    frame = pd.DataFrame({"Größe": ["München", "KÖLN", "😀", "Bonn"]})
+    database.load(card, frame, {}, "loaded")
+    database.cursor.execute("CREATE TABLE towns AS SELECT * FROM loaded; COMMIT")
+    monkeypatch.setenv("PGCLIENTENCODING", "WIN1252")
+    with closing(psycopg2.connect(**postgres)) as other:
+        assert other.encoding == "WIN1252"
+        # As psql does, this sends the bytes of the file.
+        other.cursor().execute(f"CREATE TABLE scored AS {card.to_sql('towns')}; COMMIT".encode())
+    names, rows = database.run("SELECT * FROM scored")
+    database.cursor.execute("DROP TABLE towns, scored; COMMIT")
+    assert names[2] == "P(groß)"
+    assert_as_the_model(rows[:, 1:], card, frame)
 
 
 def test_the_written_out_blank_words_are_the_models():
     variants = damaged(NO_VALUE_WORDS, "#n/.at-", 2000)
-    assert all(map(NO_VALUE.fullmatch, NO_VALUE_WORDS))
+    assert all(map(NO_VALUE.fullmatch, set(NO_VALUE_WORDS) - NOTHING))
     assert {word for word in variants if NO_VALUE.fullmatch(word)} <= set(NO_VALUE_WORDS)
 
 
-def test_a_typed_column_is_not_read_by_the_spelling(database):
-    amount = Numeric("x", cuts=(1.0, 2.0), spelling=Spelling("comma"))
+def test_a_typed_column_is_not_read_by_the_format(database):
+    amount = Numeric("x", cuts=(1.0, 2.0), format=NumberFormat(",", "."))
     card = card_of([amount, amount.replace(name="y"), amount.replace(name="flag")])
     frame = cycled({"x": [1.234, 0.5, None], "y": [1.234, 1234, None], "flag": [True, False]})
     database.check(card, frame, {"x": DOUBLE, "y": "NUMERIC(8, 3)", "flag": "BOOLEAN"})
@@ -196,17 +272,23 @@ def test_times_do_not_move_with_the_sessions_zone(database):
 
 @only("mysql")
 @pytest.mark.parametrize("mode", ["TRADITIONAL", "ANSI,NO_BACKSLASH_ESCAPES"])
-def test_mysqls_bits_enums_and_modes(database, mode):
+@pytest.mark.parametrize("text", ["CHARSET latin1", "COLLATE utf8mb4_general_ci"])
+def test_mysqls_bits_enums_collations_and_modes(database, mode, text):
     flag = Categorical("flag", ("False", "True"))
-    features = [flag, Numeric("bit", cuts=(0.5,)), Numeric("x", cuts=(0.5,))]
+    features = [flag, Numeric("bit", cuts=(0.5,), span=(0, 1)), Numeric("x", cuts=(0.5,))]
     features += [Categorical(name, ("2", "a\\b", "é")) for name in ("enum", "old")]
     texts = ["2", "a\\b", "é", None]
     cells = {"flag": [1, 0, None], "bit": [0, 1, None], "x": ["", "0", "\t1"]}
     frame = cycled(cells | {"enum": texts, "old": texts})
-    types = {"flag": "BIT(1)", "bit": "BIT(1)", "x": "VARCHAR(9)", "old": "CHAR(9) CHARSET latin1"}
+    types = {
+        "flag": "BIT(1)",
+        "bit": "BIT(1)",
+        "x": f"VARCHAR(9) {text}",
+        "old": "CHAR(9) CHARSET latin1",
+    }
     database.load(
         card := card_of(features), frame, types | {"enum": r"ENUM('é', 'a\\b', '2')"}, "t"
     )
-    database.cursor.execute(f"SET sql_mode = '{mode}'")
+    database.cursor.execute(f"SET NAMES latin1, sql_mode = '{mode}'")
     database.cursor.execute(f"CREATE TEMPORARY TABLE scored AS {card.to_sql('t', 'mysql')}")
     assert_as_the_model(database.run("SELECT * FROM scored")[1][:, 5:], card, frame)

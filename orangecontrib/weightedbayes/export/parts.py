@@ -9,10 +9,7 @@ from ..common.messages import listing, warn
 from ..features import Feature
 from ..model.card import Card
 from ..model.merging import Part, merged
-from .marks import MAKER
 
-#: The first line of every query, by which a file is known to be ours.
-MARK = f"/* Written by {MAKER} */"
 #: Ends the name of each column that a query reads after preprocessors, so raw rows cannot run.
 PREPROCESSED_END = " (preprocessed)"
 MOST_ATTRIBUTES = 1_600  # as many columns as a PostgreSQL table can have

@@ -1,74 +1,113 @@
-"""Matches categories as `features.cells.codes_of` does: exactly, tidied, or as numbers."""
+"""Matches cells to categories, and to the levels among numbers, as `features.cells` does."""
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
-from ...features import UNKNOWN, Feature
+from ...features import OTHER, UNKNOWN, Feature
 from ...features.cells import BLANKS, TRUTHS, by_plain_form, name_of
 from ..parts import is_short_number
-from .cells import folded, tidied
-from .numbers import plain_number
+from .cells import AS_TEXT, AS_VALUE, Reading, folded, is_missing, plain_number, tidied
 from .steps import Steps
 from .writer import Writer, case, coalesce
 
 Branches = list[tuple[str, str]]
 
 
-def read_category(steps: Steps, feature: Feature) -> str:
-    """Return a column as its category's `token`: NULL if blank, and none of them if unseen."""
-    write, name, categories = steps.write, feature.name, list(feature.members)
+def read_categories(steps: Steps, feature: Feature) -> Reading:
+    """Read a column as the names of its categories."""
+    write, names = steps.write, dict(enumerate(feature.labels))
+    text, ways = _matches(steps, feature, names)
+    unseen = feature.labels[-1] if feature.other else _unlike(feature.labels)
+    ways.append(case([(f"{text} NOT IN {write.texts(sorted(BLANKS))}", _token(write, unseen))]))
+    word = steps.add("", write.dialect.exact.format(x=coalesce(ways)), feature.name, AS_VALUE)
+    return Reading("", word, {entry: _token(write, name) for entry, name in names.items()})
+
+
+def with_levels(steps: Steps, feature: Feature, number: str, text: str, doubtful: str) -> Reading:
+    """Read the cells that gave no `number`: as the feature's levels, or else as mistakes.
+
+    A `doubtful` text might be a number to the model, so it must not pass for a new level.
+    """
+    write, is_word = steps.write, f"{number} IS NULL AND NOT ({is_missing(steps, text)})"
+    if not feature.levels:
+        return Reading(number, "", {}, is_word)
+    names = {entry: level for level, entry in feature.members.items()}
+    unknown = _unlike(feature.levels)
+    unseen = OTHER if feature.levels[-1] == OTHER else unknown
+    known = case([(f"{number} IS NULL", coalesce(_matches(steps, feature, names)[1]))])
+    known = steps.add("known level", known, feature.name)
+    level = coalesce([known, case([(is_word, _token(write, unseen))])])
+    word = steps.add("level", write.dialect.exact.format(x=level), feature.name)
+    # These are digits of full width, and missing values that no list can hold.
+    others = write.like(text, "*[\uff10-\uff19]*", "#?*[!?]", "0000-00-00*")
+    unreadable = f"{word} IS NOT NULL AND {known} IS NULL AND ({doubtful} OR {others})"
+    words = {entry: _token(write, name) for entry, name in names.items()}
+    return Reading(number, word, words, unreadable)
+
+
+def _matches(steps: Steps, feature: Feature, names: Mapping[int, str]) -> tuple[str, list[str]]:
+    """Return a cell in lower case, and the ways to its entry's name, the most exact first."""
+    write, name, members = steps.write, feature.name, list(feature.members)
     column = write.column(name)
     tidy = tidied(write, column)
-    if any(" " in category or "\xa0" in category for category in categories):
+    if any(" " in member or "\xa0" in member for member in members):
         tidy = write.swapped(tidy, "\xa0", " ")
-    forms = [form for category in categories for form in _accent_forms(category)]
-    word = steps.add("text", name, folded(write, tidy, forms))
+    forms = [form for member in members for form in _accent_forms(member)]
+    role = "as a word" if feature.levels else "text"
+    text = steps.add(role, folded(write, tidy, forms), name, AS_TEXT)
     cell = write.dialect.text.format(x=column)
     cell = write.joined(cell, "'|'") if write.key == "tsql" else cell  # it overlooks end spaces
-    subjects = cell, tidy, word, _number(write, column, word)
 
+    exact, tidy_forms, loose, numbers = _branches(write, feature, names)
     ways = []
-    for subject, branches in zip(subjects, _branches(write, feature), strict=True):
-        if branches and subject != word and write.key in ("duckdb", "spark"):
-            subject = steps.add("key", name, subject)  # these repeat it for each branch
-        ways += [case(branches, subject=subject)] if branches else []
-    filled = f"{word} NOT IN {write.texts(sorted(BLANKS))}"
-    ways.append(case([(filled, token(write, _for_unseen(feature)))]))
-    return steps.add("value", name, write.dialect.exact.format(x=coalesce(ways)))
+    if exact:
+        ways.append(case(exact, subject=steps.add("as written", cell, name)))
+    if tidy_forms:
+        ways.append(case(tidy_forms, subject=steps.add("trimmed", tidy, name)))
+    if loose:
+        ways.append(case(loose, subject=text))
+    if numbers:
+        whole = write.like(text, "*[0-9],0", "*[0-9],00")
+        digits = steps.add("digits", case([(whole, write.replaced(text, {",": "."}))], text), name)
+        number = coalesce(
+            [write.dialect.number.format(x=column), case([plain_number(steps, digits)])]
+        )
+        ways.append(case(numbers, subject=steps.add("number", number, name)))
+    return text, ways
 
 
-def token(write: Writer, category: str) -> str:
-    """Write what stands for a category once it is matched: its name."""
-    overlooked = write.key == "tsql" and category.endswith((" ", "|"))
-    return write.text(category + "|" * overlooked)
-
-
-def _for_unseen(feature: Feature) -> str:
-    if feature.other:
-        return feature.labels[-1]
-    name = UNKNOWN
-    while name in feature.labels:
-        name += "?"
-    return name
-
-
-def _branches(write: Writer, feature: Feature) -> tuple[Branches, ...]:
+def _branches(write: Writer, feature: Feature, names: Mapping[int, str]) -> tuple[Branches, ...]:
     """Return what to compare with the cell: as it is, tidied, in lower case, and as a number."""
     members = feature.members
     keys = {place: key for key, place in by_plain_form(list(members)).items()}
     exact, tidy, loose, numbers = ways = tuple[Branches, ...]([] for _ in range(4))
-    for place, (category, entry) in enumerate(members.items()):
-        key, found = keys.get(place), token(write, feature.labels[entry])
-        if not isinstance(key, str) or not (category.isascii() and category.isprintable()):
-            exact.append((write.text(category + "|" * (write.key == "tsql")), found))
+    for place, (member, entry) in enumerate(members.items()):
+        key, found = keys.get(place), _token(write, names[entry])
+        if not isinstance(key, str) or not (member.isascii() and member.isprintable()):
+            exact.append((write.text(f"{member}|" if write.key == "tsql" else member), found))
         if is_short_number(key):
-            numbers.append((write.number(key), found))
+            numbers.append((write.cut(key), found))
             loose += [(write.text(word), found) for word in TRUTHS if TRUTHS[word] == key]
         elif key is not None:
-            loose += [(write.text(form), found) for form in _forms(name_of(category).casefold())]
-        elif category == name_of(category):  # another category differs only in its spelling
-            tidy += [(write.text(form), found) for form in _forms(category)]
+            loose += [(write.text(form), found) for form in _forms(name_of(member).casefold())]
+        elif member == name_of(member):  # another one differs only in its letter case or zeros
+            tidy += [(write.text(form), found) for form in _forms(member)]
     return ways
+
+
+def _token(write: Writer, name: str) -> str:
+    """Write what stands for a category once it is matched: its name."""
+    is_overlooked = write.key == "tsql" and name.endswith((" ", "|"))
+    return write.text(f"{name}|" if is_overlooked else name)
+
+
+def _unlike(names: tuple[str, ...]) -> str:
+    """Name a value that training did not see."""
+    name = UNKNOWN
+    while name in names:
+        name += "?"
+    return name
 
 
 def _forms(name: str) -> list[str]:
@@ -82,10 +121,3 @@ def _forms(name: str) -> list[str]:
 
 def _accent_forms(text: str) -> list[str]:
     return sorted({unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)})
-
-
-def _number(write: Writer, column: str, word: str) -> str:
-    pointed = write.replaced(word, {",": "."})
-    whole = write.like(word, "*[0-9],0", "*[0-9],00")
-    spelt = case([(whole, plain_number(write, pointed))], plain_number(write, word))
-    return f"COALESCE({write.dialect.number.format(x=column)}, {spelt})"

@@ -1,16 +1,34 @@
-"""A cell as a word, as `features.words` has it: without padding, in one letter case, or blank."""
+"""What all readers of columns share, as `features.cells` has it: tidy text and missing values."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
-from ...features import Feature
-from ...features.cells import NO_VALUE
+from ...features.cells import NO_VALUE, NOTHING
 from ..parts import NO_VALUE_WORDS
+from .steps import Steps
 from .writer import Writer
 
 #: What `str.strip` drops.
 PADDING = "".join(letter for letter in map(chr, range(0x3001)) if letter.isspace())
-#: A spreadsheet's errors, such as #DIV/0!, are blanks too.
-ERRORS = "#?*[!?]"
+AS_TEXT = "Each cell as tidy text, whatever the column's type."
+AS_VALUE = "Each cell's value, or NULL if it is missing."
+_MEANS_MISSING = "What a cell among numbers or dates may hold if its value is missing."
+_ERRORS = "#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"
+_NO_DATES = "0000-00-00", "0000-00-00 00:00:00"
+#: A number that cannot overflow, which would be an error, if it is also short.
+_PLAIN = (
+    "[-+]?(([0-9]+[.]?|[0-9]*[.][0-9]+)(e[-+]?[0-9][0-9]?)?|inf(inity)?"
+    "|[1-9]([.][0-9]*)?e[-+]?([12][0-9][0-9]|30[0-7])|1([.][0-6][0-9]*)?e[+]?308)"
+)
+
+
+class Reading(NamedTuple):
+    """How the query refers to a cell. Where its value is missing, `number` and `word` are NULL."""
+
+    number: str = ""  # if the column has numbers or dates
+    word: str = ""  # a category, or a level among numbers
+    words: Mapping[int, str] = {}  # by entry; `word` is none of them if training did not see it
+    unreadable: str = ""  # the test for a cell that leaves its row without results
 
 
 def tidied(write: Writer, column: str) -> str:
@@ -32,12 +50,24 @@ def folded(write: Writer, x: str, wanted: Iterable[str] = ()) -> str:
     return write.replaced(f"LOWER({x})", pairs)
 
 
-def is_blank(write: Writer, feature: Feature) -> str:
-    """Test whether a cell among numbers or times says that there is no value."""
-    column, kind = write.column(feature.name), feature.kind
-    word = folded(write, tidied(write, column))
-    if write.dialect.matches:
-        pattern = NO_VALUE.pattern.removeprefix("(?i)") + "|0000-00-00.*" * (kind == "time")
-        return f"({column} IS NULL OR {write.matches(word, pattern)})"
-    others = write.like(word, ERRORS, *["0000-00-00*"] * (kind == "time"))
-    return f"({column} IS NULL OR {word} IN {write.texts(NO_VALUE_WORDS)} OR {others})"
+def is_missing(steps: Steps, text: str) -> str:
+    """Test whether a text in lower case, among numbers or dates, says that there is no value."""
+    write = steps.write
+    if write.key == "postgres":  # its encoding may lack the dashes, which only a pattern survives
+        pattern = write.whole("|".join([NO_VALUE.pattern.removeprefix("(?i)"), *sorted(NOTHING)]))
+        missing = steps.constant("missing_pattern", pattern, _MEANS_MISSING)
+        return write.dialect.matches.format(x=text, pattern=missing)
+    listed = write.text(f"|{'|'.join([*NO_VALUE_WORDS, *_ERRORS, *_NO_DATES])}|")
+    missing = steps.constant("missing_words", write.dialect.exact.format(x=listed), _MEANS_MISSING)
+    return f"{write.position(missing, write.joined(write.text('|'), text, write.text('|')))} > 0"
+
+
+def plain_number(steps: Steps, text: str) -> tuple[str, str]:
+    """Return the test for a text in lower case such as -1.5e3, and its value if it is one."""
+    dialect = steps.write.dialect
+    value = (dialect.plain_to_double or dialect.to_double).format(x=text)
+    if dialect.is_plain:
+        return dialect.is_plain.format(x=text), value
+    note = "A plain number, such as -1234.5 or 1e-3."
+    pattern = steps.constant("number_pattern", steps.write.whole(_PLAIN), note)
+    return f"LENGTH({text}) < 99 AND {dialect.matches.format(x=text, pattern=pattern)}", value

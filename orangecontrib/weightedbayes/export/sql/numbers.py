@@ -1,128 +1,120 @@
-"""Reads numbers as `features.numbers` does. What it cannot be sure of is NULL."""
+"""Reads numbers as their `NumberFormat` does, with only the steps that the format needs."""
 
-import math
-
-from ...features import Feature
-from ...features.numbers import CURRENCY_SIGNS
-from .cells import folded, tidied
-from .spelling import spelling_of
+from ...features import NumberFormat, Numeric
+from .categories import with_levels
+from .cells import AS_TEXT, AS_VALUE, Reading, folded, is_missing, plain_number, tidied
 from .steps import Steps
-from .writer import Writer, case
+from .writer import Writer, case, coalesce
 
-#: No-break, figure, thin and narrow spaces, which group thousands.
-SPACES = "\xa0\u2007\u2009\u202f"
-#: With an exponent of two digits, this many letters cannot overflow, which would be an error.
-LONGEST = 99
-_EXPONENT = "e[+-]?[0-9][0-9]?"
-
-
-def read_number(steps: Steps, feature: Feature) -> str:
-    """Return a column as a double, whether it is typed or holds text."""
-    write, name, spelling = steps.write, feature.name, spelling_of(feature)
-    column = write.column(name)
-    units = [spelling.unit] if spelling.unit else []
-    word = folded(write, tidied(write, column), units)
-    is_typed = write.dialect.is_number.format(x=column)
-    text = steps.add("text", name, case([(f"NOT ({is_typed})", word)]))
-    if feature.kind == "word":  # counts are plain, and a model has many of them
-        read = plain_number(write, text)
-    else:
-        for unit in units:
-            text = steps.add("unitless", name, _without_unit(write, text, unit.casefold()))
-        bare = steps.add("bare", name, _bare(write, text))
-        text = steps.add("signed", name, _signed(write, bare, text))
-        read = _spelt_number(write, text, feature)
-    return steps.add("value", name, f"COALESCE({write.dialect.number.format(x=column)}, {read})")
+#: A typesetter's spaces, minus and apostrophe, by their plain forms.
+_TYPESET = {" ": "\xa0\u2007\u2009\u202f", "-": "\u2212", "'": "\u2019"}
+#: Stands for a unit in text that is in lower case.
+_UNIT = "U"
 
 
-def plain_number(write: Writer, text: str) -> str:
-    """Read text in lower case such as -1.5e3."""
-    if write.dialect.matches:
-        test = _fits(write, text, f"[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)({_EXPONENT})?")
-    elif write.key == "sqlite":  # the comparison converts the text only if all of it is a number
-        test = f"CAST({text} AS NUMERIC) = {text}"
-    else:
-        test = f"{write.like(text, '*[0-9]*')} AND NOT {write.like(text, '*[^-+.e0-9]*')}"
-    return case([(test, write.dialect.to_double.format(x=text))])
+def read_numbers(steps: Steps, feature: Numeric) -> Reading:
+    """Read a column as doubles, whether it is typed or holds text."""
+    write, name = steps.write, feature.name
+    may_hold_truths = feature.span == (0, 1)
+    if feature.format != NumberFormat() or feature.levels or may_hold_truths:
+        return _read_formatted(steps, feature)
+    # A typed number shows itself in the plain format, so the column's type does not matter.
+    text = steps.add("text", write.dialect.digits.format(x=write.column(name)), name, AS_TEXT)
+    is_number, number = plain_number(steps, text)
+    unreadable = f"NOT ({is_number} OR {is_missing(steps, text)})"
+    return Reading(steps.add("", case([(is_number, number)]), name, AS_VALUE), "", {}, unreadable)
 
 
-def _fits(write: Writer, text: str, pattern: str) -> str:
-    return f"{write.length(text)} <= {LONGEST} AND {write.matches(text, pattern)}"
+def _read_formatted(steps: Steps, feature: Numeric) -> Reading:
+    write, name, form = steps.write, feature.name, feature.format
+    column, units = write.column(name), [unit for unit in form.units if unit != "%"]
+    typed = steps.add("typed", write.dialect.number.format(x=column), name)
+    text = folded(write, tidied(write, column), units)
+    text = steps.add("text", text, name, AS_TEXT)
+    if form.whole_percent:  # version 1 took an infinity for a missing value
+        is_finite = f"NOT {write.like(text, '{|+|-}inf{|inity}')}"
+        text = steps.add("if finite", case([(is_finite, text)]), name)
+
+    bare = text
+    for plain, typeset in _TYPESET.items():
+        bare = write.swapped(bare, typeset, plain)
+    bare = marked = steps.add("plain signs", bare, name)
+    if units:
+        marked = steps.add("unit marked", _units_marked(write, bare, units), name)
+        bare = steps.add("without unit", _without_units(write, marked), name)
+    if form.accounting:
+        bare = steps.add("signed", _signed(write, bare, marked), name)
+    swaps = {"- ": "-", "+ ": "+", " %": "%", "infinity": "inf", "+inf": "inf"}
+    bare = steps.add("bare", f"TRIM({write.replaced(bare, swaps)})", name)
+    digits = steps.add("digits", _in_plain_format(write, bare, form), name)
+
+    spelt = case([plain_number(steps, digits), plain_number(steps, text)])
+    number = steps.add("", coalesce([typed, spelt]), name, AS_VALUE)
+    # The model may read these: a percentage with a point, and a number that is very long or large.
+    doubtful = (
+        f"NOT {write.like(text, '*[^-+ .e%0-9]*')} AND "
+        f"({write.like(text, '*.*%', '[-+] *.*', '*[0-9.]e*[0-9]*')} OR {write.length(text)} > 90)"
+    )
+    if units:  # or one with its unit twice
+        doubtful += f" OR {write.like(marked, f'*{_UNIT}*{_UNIT}*')}"
+    return with_levels(steps, feature, number, text, doubtful)
 
 
-def _without_unit(write: Writer, text: str, unit: str) -> str:
-    """Drop the unit or its plural, if it is there only once."""
-    text = write.swapped(text, "\xa0", " ") if " " in unit else text
-    lost = f"{write.length(text)} - {write.length(write.replaced(text, {unit: ''}))}"
-    return case([(f"{lost} <= {len(unit)}", write.replaced(text, {f"{unit}s": "", unit: ""}))])
+def _units_marked(write: Writer, text: str, units: list[str]) -> str:
+    """Put `_UNIT` in the place of each unit or its plural, and of a space beside it."""
+    words = [unit.casefold() for unit in sorted(units, key=len, reverse=True)]
+    marks = {f"{_UNIT}s": _UNIT, f" {_UNIT}": _UNIT, f"{_UNIT} ": _UNIT}
+    text = write.replaced(text, {word: _UNIT for word in words if word[1:]})
+    text = write.swapped(text, "".join(word for word in words if not word[1:]), _UNIT)
+    return write.replaced(text, marks)
 
 
-def _bare(write: Writer, text: str) -> str:
-    """Drop currency signs, and make a typesetter's spaces, minus and apostrophe plain."""
-    swaps = {CURRENCY_SIGNS: "", SPACES: " ", "\u2212": "-", "\u2019": "'"}
-    if write.dialect.matches:
-        bare = text
-        for letters, by in swaps.items():
-            bare = write.swapped(bare, letters, by)
-    else:
-        bare = write.replaced(text, {old: by for letters, by in swaps.items() for old in letters})
-    # Most cells have none of these, or just a dollar sign.
-    simple = write.replaced(text, {"$": ""})
-    return f"TRIM({case([(write.like(text, '*[^ -~]*'), bare)], simple)})"
+def _without_units(write: Writer, marked: str) -> str:
+    misplaced = write.like(marked, f"*[0-9 ]{_UNIT}[0-9]*", f"*{_UNIT}*{_UNIT}*")
+    return case([(f"NOT {misplaced}", f"TRIM({write.replaced(marked, {_UNIT: ''})})")])
 
 
-def _signed(write: Writer, text: str, decorated: str) -> str:
-    """Turn an accountant's (5) and 5- into -5, and a dash with a currency sign into 0."""
+def _signed(write: Writer, text: str, marked: str) -> str:
+    """Turn an accountant's (5) and 5- into -5, and a dash beside the unit into 0."""
     length = write.length(text)
-    inside = write.joined("'-'", write.piece(text, 2, f"{length} - 2"))
-    before = write.joined("'-'", write.piece(text, 1, f"{length} - 1"))
-    is_zero = f"{text} = '-' AND {write.length(f'TRIM({decorated})')} > 1"
-    signs = [(write.like(text, "(?*)"), inside), (write.like(text, "?*-"), before)]
-    return case([(is_zero, "'0'"), *signs], text)
+    return case(
+        [
+            (f"{text} = '-' AND {marked} <> '-'", "'0'"),
+            (write.like(text, "(?*)"), write.joined("'-'", write.piece(text, 2, f"{length} - 2"))),
+            (write.like(text, "?*-"), write.joined("'-'", write.piece(text, 1, f"{length} - 1"))),
+        ],
+        text,
+    )
 
 
-def _spelt_number(write: Writer, text: str, feature: Feature) -> str:
-    spelling = spelling_of(feature)
-    mark, group = ",." if spelling.decimal == "comma" else ".,"
-    digits = write.swapped(text, f"{group} '", "")
-    digits = write.swapped(digits, mark, ".") if mark != "." else digits
+def _in_plain_format(write: Writer, text: str, form: NumberFormat) -> str:
+    """Rewrite a number with a decimal point and no separators; NULL if they are out of place."""
+    swaps = dict.fromkeys(form.thousands, "")
+    if form.decimal != ".":
+        swaps[form.decimal] = "."
     # Dividing by 100 would round a second time.
-    digits = write.swapped(digits, "%", "" if spelling.whole_percent else "e-2")
+    swaps["%"] = "" if form.whole_percent else "e-2"
+    wrong = ["*%?*"]
+    if "." not in form.decimal + form.thousands:
+        wrong.append("*.*")
+    tests = [f"NOT {write.like(text, *wrong)}"]
+    if form.thousands:
+        tests.append(_is_grouped(write, text, form))
+    return case([(" AND ".join(tests), write.replaced(text, swaps))])
+
+
+def _is_grouped(write: Writer, text: str, form: NumberFormat) -> str:
+    """Test that any separators stand between groups of three digits, or in India first of two."""
+    gap, digit, has_commas = f"[{form.thousands}]", "[0-9]", "," in form.thousands
     if write.dialect.matches:
-        is_number = _fits(write, text, _grammar(mark, group))
-        branches = [(is_number, write.dialect.to_double.format(x=digits))]
-    else:
-        branches = [(_is_in_order(write, text, mark, group), plain_number(write, digits))]
-    if not spelling.whole_percent and math.inf not in (feature.cuts or ()):
-        # Not every database has infinities, and these fall in the same bins.
-        branches.insert(0, (f"{text} IN ('inf', 'infinity')", "1e308"))
-        branches.insert(1, (f"{text} IN ('-inf', '-infinity')", "-1e308"))
-    return case(branches)
-
-
-def _grammar(mark: str, group: str) -> str:
-    lakhs = "((,[0-9]{2})+,[0-9]{3})?" if group == "," else ""
-    whole = f"[1-9][0-9]?[0-9]?{lakhs}([{group} '][0-9]{{3}})*|[0-9]+"
-    number = f"({whole})([{mark}][0-9]*)?|[{mark}][0-9]+"
-    return f"[+-]? ?({number})({_EXPONENT}| ?%?)"
-
-
-def _is_in_order(write: Writer, text: str, mark: str, group: str) -> str:
-    """Test without regular expressions that thousands and a percent sign are in their places."""
-    gap, digit = f"[{group} ']", "[0-9]"
-    wrong = [f"*[^0-9]{gap}*", f"*{digit * 4}{gap}*", f"*[{mark}e]*{gap}*"]  # before a gap
-    wrong += [f"!0*{gap}*", f"![-+]0*{gap}*"]
-    wrong += [f"*{gap}[^0-9]*", f"*{gap}?[^0-9]*", f"*{gap}{digit * 4}*"]  # after one
-    if group == ",":  # in India, groups of two come first
-        wrong += ["*[ ']??[^0-9]*", "*,??[^0-9,]*", f"*{gap}{digit * 3}*,??,*"]
-    else:
-        wrong += [f"*{gap}??[^0-9]*"]
-    # The ends are marked, and the spaces that may stand beside them are dropped.
-    marked = write.joined(write.joined("'!'", text), "'!'")
-    marked = write.replaced(marked, {"!- ": "!-", "!+ ": "!+", " !": "!", " %!": "%!"})
-    misplaced = (
-        f"EXISTS (SELECT 1 FROM (SELECT {marked} AS m) AS t WHERE {write.like('m', *wrong)})"
-    )
-    return (
-        f"NOT {write.like(text, '*%?*')} AND NOT ({write.like(text, f'*{gap}*')} AND {misplaced})"
-    )
+        groups = f"((,{digit}{{2}})+,{digit}{{3}}|{gap}{digit}{{3}})" if has_commas else ""
+        whole = f"[-+]?[1-9]{digit}{{0,2}}{groups}({gap}{digit}{{3}})*[{form.decimal}e%]"
+        ended = write.joined(text, "'e'")
+        return write.matches(ended, f"({whole})?[^{form.thousands}]*")
+    before = [f"{gap}*", f"*[^0-9]{gap}*", f"*{digit * 4}{gap}*", f"*[{form.decimal}e]*{gap}*"]
+    before += [f"0*{gap}*", f"[-+]0*{gap}*"]
+    after = [f"*{gap}", f"*{gap}?", f"*{gap}??", f"*{gap}[^0-9]*", f"*{gap}?[^0-9]*"]
+    after += [f"*{gap}{digit * 4}*", f"*{gap}??[^0-9,]*", f"*{gap}{digit * 3}*,??,*"]
+    if others := form.thousands.replace(",", ""):
+        after.append(f"*[{others}]??[^0-9]*")
+    return f"NOT {write.like(text, *before, *after)}"

@@ -1,122 +1,136 @@
 """A scorecard as one SELECT: the cells' values, their scores, and then the softmax of those."""
 
-import textwrap
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from typing import Any
 
 import sqlglot
 from sqlglot import exp
 
 from ...features import Feature
 from ...model.card import Card
-from ...model.merging import Part
+from ...model.cutoff import ROUNDING
 from ...report.credit import CreditPoints, credit_scale
-from ...report.points import offsets
-from ..parts import MARK, PREPROCESSED_END, parts_that_count, possible_classes
-from .categories import read_category
-from .cells import is_blank
+from ..marks import MAKER
+from ..parts import PREPROCESSED_END, parts_that_count
+from .categories import read_categories
+from .cells import Reading
+from .dates import read_dates
 from .dialects import DIALECTS, dialect_named
-from .numbers import read_number
+from .numbers import read_numbers
 from .scores import Scores
 from .steps import Steps
-from .times import read_time
-from .writer import Writer, case, total
+from .writer import Writer, case, comment, total
 
-#: PostgreSQL raises an error where EXP would underflow.
-LEAST_EXPONENT = -700
-# Comments hold these sentences, and never a name or a category.
-UNREADABLE = "A row gets NULL results if one of its numbers or dates cannot be read."
-SHIFTED = (
-    "The model was fitted with class weights. They shift the probabilities towards the classes "
-    "that weigh more, so P is no estimate of how often a class occurs."
-)
-PREPROCESSED = (
-    "The model was fitted after preprocessors, which are not exported. It expects the columns "
-    f"as they made them, each with{PREPROCESSED_END} after its name."
-)
-CUT_OFF = "The prediction changes at a cut-off, a probability of {}, and not at the likelier class."
-_READERS = {"category": read_category, "time": read_time}
+#: PostgreSQL raises an error where EXP would overflow or underflow.
+LARGEST_EXPONENT = 700
+#: How each kind of feature reads its column.
+READERS: dict[str, Callable[[Steps, Any], Reading]] = {
+    "category": read_categories,
+    "number": read_numbers,
+    "time": read_dates,
+    "word": read_numbers,
+}
 
 
 def to_sql(card: Card, table: str, dialect: str, credit: CreditPoints | None = None) -> str:
     """Return the query that `Scorecard.to_sql` describes."""
-    write = Writer(dialect := dialect_named(dialect), PREPROCESSED_END * card.preprocessed)
+    dialect = dialect_named(dialect)
+    write = Writer(dialect, PREPROCESSED_END if card.preprocessed else "")
     source = write.name(*_table_parts(table, dialect))
     features, parts = parts_that_count(card, "SQL")
     _check_names(card, features, dialect)
+
     steps = Steps(write)
+    readings = {feature.name: READERS[feature.kind](steps, feature) for feature in features}
+    mistakes = [(own.unreadable, "NULL") for own in readings.values() if own.unreadable]
+    note = "NULL if a number or a date cannot be read. Every result is multiplied by this."
+    readable = steps.add("readable", case(mistakes, "1"), note=note if mistakes else "")
+    scores = Scores(steps, card, parts, readings)
+    decide = _of_two_classes if len(scores.by_class) == 2 else _of_many_classes
+    prediction, shares = decide(steps, card, scores, readable)
 
-    values = {f.name: _READERS.get(f.kind, read_number)(steps, f) for f in features}
-    unreadable = [
-        (f"{values[f.name]} IS NULL AND NOT {is_blank(write, f)}", "NULL")
-        for f in features
-        if f.categories is None
-    ]
-    # Each result is multiplied by this: 1, or NULL.
-    readable = steps.add("readable", "", case(unreadable, "1"))
-    scores, points = _scores(steps, card, parts, values)
-    has_credit = credit is not None
-    if credit is not None:
-        points = [_credit_points(write, card, scores, credit)]
-    results = _softmax(steps, card, scores, readable) + [f"{p} * {readable}" for p in points]
-    names = output_names(card, dialect, has_credit)
-    outputs = list(zip(map(write.name, names), results, strict=True))
-
-    notes = [UNREADABLE] * bool(unreadable) + [PREPROCESSED] * card.preprocessed
-    notes += [] if card.class_shift is None or not card.class_shift.any() else [SHIFTED]
-    notes += [CUT_OFF.format(card.cutoff.text)] if card.cutoff else []
-    comments = [f"/* {textwrap.fill(note, 94, subsequent_indent='   ')} */" for note in notes]
-    return "\n".join([MARK, *comments, steps.select(source, outputs)]).replace(write.BREAK, "\n")
+    points = scores.totals if credit is None else [_credit_points(write, card, scores, credit)]
+    results = [prediction, *(shares.get(k, f"0 * {readable}") for k in range(len(card.classes)))]
+    results += [f"{own} * {readable}" for own in points]
+    names = map(write.name, output_names(card, dialect, credit is not None))
+    query = steps.select(source, dict(zip(names, results, strict=True)))
+    return f"{_header(card, dialect, scores)}\n{query}".replace(write.BREAK, "\n")
 
 
-def _scores(
-    steps: Steps, card: Card, parts: Sequence[Part], values: dict[str, str]
-) -> tuple[dict[int, str], list[str]]:
-    """Return the score of each class that had rows, and a compact model's totals of points."""
-    write, possible, totals = steps.write, possible_classes(card), []
-    sums = Scores(write, card, values)
-    if (points := card.points) is None:
-        scores = {k: sums.of_tables(parts, k) for k in possible}
-    else:
-        scores = dict.fromkeys(possible, write.double("0"))
-        for column, (k, offset) in enumerate(zip(points.classes, offsets(card), strict=True)):
-            totals.append(steps.add("points", card.classes[k], sums.of_lines(points, column)))
-            scores[k] = f"{write.double(totals[-1])} * {write.number(points.worth)}"
-            scores[k] += f" + {write.number(offset)}" if offset else ""
-    return {k: steps.add("score", card.classes[k], sql) for k, sql in scores.items()}, totals
-
-
-def _credit_points(write: Writer, card: Card, scores: dict[int, str], asked: CreditPoints) -> str:
-    good, factor, offset = credit_scale(card, asked)
-    if good is None:
-        one, other = (card.classes[k] for k in scores)
-        raise ValueError(
-            f"Credit points rise for the good class, which may be '{one}' or '{other}'. Name it "
-            "with --good, with good= in Python, or under Good class in Export Model."
+def _header(card: Card, dialect: str, scores: Scores) -> str:
+    """Say what made the query. No comment holds a user's text, such as a name or a category."""
+    learner, rows = card.about.learner, card.about.rows
+    model = f"a {learner} model" if re.fullmatch("[a-z -]+", learner) else "a model"
+    if isinstance(rows, int):
+        model += f" that was fitted on {rows:,} rows"
+    notes = [f"It scores each row with {model}. Each step uses the values of the next one below."]
+    if card.cutoff is not None:
+        notes.append(
+            f"The prediction changes at a cut-off, a probability of {card.cutoff.probability!r}, "
+            "less a margin for rounding."
         )
-    first, second = scores.values()
-    return f"({write.number(offset)} + {write.number(factor)} * ({second} - {first}))"
+    if scores.rounding:
+        notes.append(f"Large pairs have their scores as whole multiples of 1e-{scores.decimals}.")
+    if card.preprocessed:
+        notes.append(
+            "The model was fitted after preprocessors, which are not exported. It expects the "
+            f"columns as they made them, each with{PREPROCESSED_END} after its name."
+        )
+    if card.class_shift is not None and card.class_shift.any():
+        notes.append(
+            "The model was fitted with class weights. They shift the probabilities towards the "
+            "classes that weigh more, so P is no estimate of how often a class occurs."
+        )
+    maker = f"Written by {MAKER} {version(MAKER)} for {DIALECTS[dialect].title}."
+    return f"{comment(maker)}\n{comment(' '.join(notes))}"
 
 
-def _softmax(steps: Steps, card: Card, scores: dict[int, str], readable: str) -> list[str]:
-    """Return the prediction, and then each class's probability."""
-    write = steps.write
-    top = steps.add("top", "", write.greatest(list(scores.values())))
-    odds = {}
-    for k, score in scores.items():
-        exponent = write.greatest([f"{score} - {top}", str(LEAST_EXPONENT)])
-        odds[k] = steps.add("odds", card.classes[k], f"EXP({exponent})")
-    all_odds = steps.add("all_odds", "", f"{total(list(odds.values()))} * {readable}")
-    shares = [f"{odds.get(k, '0')} / {all_odds}" for k in range(len(card.classes))]
-    if card.cutoff is None:
-        winners = [(score, write.text(card.classes[k])) for k, score in scores.items()]
-        return [case(winners, subject=f"{top} * {readable}"), *shares]
-    # Both sides are tested, so that NULL gets neither class.
-    share, least = shares[card.sides[0]], write.number(card.cutoff.lenient)
-    tests = f"{share} >= {least}", f"{share} < {least}"
-    return [
-        case(zip(tests, (write.text(card.classes[k]) for k in card.sides), strict=True)),
-        *shares,
-    ]
+def _of_two_classes(
+    steps: Steps, card: Card, scores: Scores, readable: str
+) -> tuple[str, dict[int, str]]:
+    """Return the prediction and the classes' probabilities, from the second one's log odds."""
+    write, (first, second) = steps.write, scores.by_class
+    exponent = write.greatest([scores.by_class[second], str(-LARGEST_EXPONENT)])
+    exponent = f"{write.dialect.least}({exponent}, {LARGEST_EXPONENT})"
+    odds = steps.add("odds", f"EXP({exponent}) * {readable}")
+    shares = {first: f"1 / (1 + {odds})", second: f"{odds} / (1 + {odds})"}
+    test = f"{odds} > 1"
+    if card.cutoff is not None:
+        # A row exactly on the cut-off must reach it, in whatever order its scores are added.
+        least = card.cutoff.probability
+        margin = max((ROUNDING + scores.rounding) * least * (1 - least), least * 4e-16)
+        test = f"{shares[card.sides[0]]} >= {least!r} - {margin:.1e}"
+    target, other = (write.text(card.classes[k]) for k in card.sides)
+    return case([(test, target), (f"{odds} IS NOT NULL", other)]), shares
+
+
+def _of_many_classes(
+    steps: Steps, card: Card, scores: Scores, readable: str
+) -> tuple[str, dict[int, str]]:
+    """Return the prediction and the classes' probabilities, which are the scores' softmax."""
+    write, odds = steps.write, {}
+    top = steps.add("top_score", write.greatest(list(scores.by_class.values())))
+    for k, score in scores.by_class.items():
+        exponent = write.greatest([f"{score} - {top}", str(-LARGEST_EXPONENT)])
+        odds[k] = steps.add("odds", f"EXP({exponent})", card.classes[k])
+    all_odds = steps.add("all_odds", f"{total(list(odds.values()))} * {readable}")
+    winners = [(score, write.text(card.classes[k])) for k, score in scores.by_class.items()]
+    shares = {k: f"{own} / {all_odds}" for k, own in odds.items()}
+    return case(winners, subject=f"{top} * {readable}"), shares
+
+
+def _credit_points(write: Writer, card: Card, scores: Scores, asked: CreditPoints) -> str:
+    good, factor, offset = credit_scale(card, asked)
+    first, second = scores.by_class
+    if good is None:
+        raise ValueError(
+            f"Credit points rise for the good class, which may be '{card.classes[first]}' or "
+            f"'{card.classes[second]}'. Name it with --good, with good= in Python, or under Good "
+            "class in Export Model."
+        )
+    return f"({write.number(offset)} + {write.number(factor)} * {scores.by_class[second]})"
 
 
 def output_names(card: Card, dialect: str, has_credit: bool = False) -> list[str]:
@@ -171,6 +185,6 @@ def _check_names(card: Card, features: Sequence[Feature], dialect: str) -> None:
                 f"{DIALECTS[dialect].title} cannot tell the columns '{seen[key]}' and "
                 f"'{feature.name}' apart. Rename one, and fit again."
             )
-    for text in *card.classes, *(t for f in features for t in (f.name, *(f.categories or ()))):
+    for text in *card.classes, *(t for f in features for t in (f.name, *f.members)):
         if "\0" in text:
             raise ValueError(f"SQL cannot hold the null character in {text!r}.")

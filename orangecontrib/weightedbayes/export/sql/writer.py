@@ -6,8 +6,11 @@ Users' text enters a query only through `Writer.text` and `Writer.name`, and so 
 import json
 import math
 import re
+import textwrap
+from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from itertools import product
 
 import sqlglot
 from sqlglot import exp
@@ -21,6 +24,11 @@ ROW = "input_row"
 GROUP = 100
 #: SQLite's parser overflows at about twice as many calls inside each other.
 MOST_NESTED = 10
+WIDTH = 100
+#: Stands for infinity, for which SQL has no literal.
+INFINITY = 1.7e308
+#: Strings escape these. A backslash depends on settings, and Spark takes ${x} for a variable.
+_NOT_PLAIN = re.compile(r"[^ -~]|\\|(?<=\$)\{")
 #: Patterns escape these: a database's encoding may lack one, and drivers take % for a parameter.
 _UNSAFE = re.compile(r"[^ -~]|%")
 
@@ -38,14 +46,17 @@ def indented(sql: str) -> str:
 
 
 def case(branches: Iterable[tuple[str, str]], other: str | None = None, subject: str = "") -> str:
-    """Write a CASE with a line for each branch."""
+    """Write a CASE on one line if it is short, and else with a line for each branch."""
     lines = [f"WHEN {when} THEN {then}" for when, then in branches]
     if not lines:
         return other or "NULL"
-    lines += [] if other is None else [f"ELSE {other}"]
-    if len(lines) < 3 and "\n" not in (line := " ".join(lines)) and len(line + subject) < 90:
-        return f"{f'CASE {subject}'.rstrip()} {line} END"
-    return indented("\n".join([f"CASE {subject}".rstrip(), *lines])) + "\nEND"
+    is_single, start = len(lines) == 1, f"CASE {subject}".rstrip()
+    if other is not None:
+        lines.append(f"ELSE {other}")
+    line = " ".join([start, *lines, "END"])
+    if "\n" not in line and (is_single or len(line) < WIDTH):
+        return line
+    return indented("\n".join([start, *lines])) + "\nEND"
 
 
 def coalesce(parts: Sequence[str]) -> str:
@@ -56,6 +67,11 @@ def coalesce(parts: Sequence[str]) -> str:
 def total(parts: Sequence[str]) -> str:
     """Write a sum in brackets, with each term on a new line."""
     return grouped(parts, lambda g: indented("(\n" + "\n+ ".join(g)) + "\n)" if g[1:] else g[0])
+
+
+def comment(sentences: str) -> str:
+    """Write our own words for the reader."""
+    return f"/* {textwrap.fill(sentences, WIDTH - 6, subsequent_indent='   ')} */"
 
 
 class Writer:
@@ -80,21 +96,35 @@ class Writer:
             text += "e0"  # without an exponent it is a DECIMAL, which converts inexactly
         return text
 
+    def cut(self, value: float) -> str:
+        """Write a number that a double is compared with. A short DECIMAL converts exactly."""
+        text = self.number(min(value, INFINITY))
+        return text.removesuffix("e0") if len(text) < 16 else text
+
     def text(self, value: str) -> str:
-        """Write a string that means the same under every setting of the server."""
-        if self.key == "mysql" and ("\\" in value or not value.isprintable()):
-            return f"_utf8mb4 X'{value.encode().hex()}'"  # NO_BACKSLASH_ESCAPES may be set
-        if self.key == "postgres" and "\\" in value:
-            return "E" + self._quoted(value.replace("\\", "\\\\"))
-        if self.key == "spark":  # it would put a variable in the place of ${x}
-            return self._quoted(value).replace("${", "$\\{")
-        if self.key == "tsql" and not (value.isascii() and value.isprintable()):
-            # It would drop a backslash before a line break.
-            return " + ".join("N" + self._quoted(p) for p in re.split(r"(?<=\\)(?=[\r\n])", value))
-        return self._quoted(value)
+        """Write a string in ASCII, so that no setting of the client or the server changes it."""
+        if not _NOT_PLAIN.search(value):
+            return self._quoted(value)
+        if self.key in ("postgres", "spark"):
+            escaped = _NOT_PLAIN.sub(lambda found: _escape(found[0]), value)
+            if self.key == "spark":
+                return "'{}'".format(escaped.replace("'", "\\'"))
+            return "E'{}'".format(escaped.replace("'", "''"))
+        plain = r"([ -\[\]-~]+)" if self.key == "mysql" else "([ -~]+)"
+        pieces = [
+            self._letter(letter) if letter else self._quoted(run)
+            for run, letter in re.findall(f"(?s){plain}|(.)", value)
+        ]
+        return grouped(pieces, lambda group: self.joined(*group))
+
+    def _letter(self, letter: str) -> str:
+        # SQL Server's letters are those of UTF-16.
+        codes = array("H", letter.encode("utf-16"))[1:] if self.key == "tsql" else [ord(letter)]
+        template, utf8 = self.dialect.letter, letter.encode().hex()
+        return " + ".join(template.format(code=code, utf8=utf8) for code in codes)
 
     def _quoted(self, value: str) -> str:
-        return self._generator.sql(exp.Literal.string(value)).replace("\n", self.BREAK)
+        return self._generator.sql(exp.Literal.string(value))
 
     def texts(self, values: Iterable[str]) -> str:
         """Write the list that follows IN."""
@@ -102,10 +132,17 @@ class Writer:
 
     def name(self, *parts: str) -> str:
         """Write a quoted name, after the names of what holds it."""
-        quoted = ".".join(self._generator.sql(exp.to_identifier(p, quoted=True)) for p in parts)
+        quoted = ".".join(map(self._identifier, parts))
         if self.key == "spark" and "${" in quoted:  # only a string can keep ${x} as it is
             return f"IDENTIFIER({self.text(quoted)})"
         return quoted.replace("\n", self.BREAK)
+
+    def _identifier(self, name: str) -> str:
+        quoted = self._generator.sql(exp.to_identifier(name, quoted=True))
+        if self.key != "postgres" or name.isascii():
+            return quoted
+        escaped = re.sub(r"[^ -~]|\\", lambda found: f"\\+{ord(found[0]):06X}", quoted)
+        return "U&" + escaped.replace("\\+00", "\\")
 
     def column(self, name: str) -> str:
         """Write a column of the user's table, by its feature's name."""
@@ -126,8 +163,8 @@ class Writer:
         return self.dialect.length.format(x=x)
 
     def position(self, x: str, of: str) -> str:
-        """Find where a text first holds another, from 1; or 0."""
-        return self.dialect.position.format(x=x, of=self.text(of))
+        """Find where a text first holds another, which is SQL too, from 1; or 0."""
+        return self.dialect.position.format(x=x, of=of)
 
     def piece(self, x: str, start: str | int, length: str | int = 4000) -> str:
         """Take some letters, counting from 1."""
@@ -137,15 +174,18 @@ class Writer:
         """Split a text, and take the part number `n` from 1, or ''."""
         return self.dialect.part.format(x=x, by=self.text(by), n=n, before=n - 1)
 
-    def joined(self, x: str, y: str) -> str:
-        """Put two texts together."""
-        return self.dialect.joined.format(x=x, y=y)
+    def joined(self, *xs: str) -> str:
+        """Put texts together."""
+        operator = self.dialect.concatenation
+        return f"({operator.join(xs)})" if operator else f"CONCAT({', '.join(xs)})"
 
     def like(self, x: str, *globs: str) -> str:
-        """Test whether a text fits any of some patterns with *, ? and [sets], as in SQLite."""
+        """Test whether a text fits any of some patterns with *, ?, [sets] and {choi|ces}."""
         if self.dialect.matches:
             signs = {"*": ".*", "?": "."} | {sign: f"[{sign}]" for sign in ".+()$"}
+            signs |= {"{": "(", "}": ")"}
             return self.matches(x, "|".join(_respelt(glob, signs) for glob in globs))
+        globs = tuple(one for glob in globs for one in _spelt_out(glob))
         if self.key == "sqlite":
             tests = [f"{x} GLOB {self.text(glob)}" for glob in globs]
         else:
@@ -155,8 +195,11 @@ class Writer:
 
     def matches(self, x: str, pattern: str) -> str:
         """Test whether a whole text fits a regular expression, in a dialect that has them."""
-        whole = f"^({pattern}){self.dialect.end}"
-        return self.dialect.matches.format(x=x, pattern=self._pattern(whole))
+        return self.dialect.matches.format(x=x, pattern=self.whole(pattern))
+
+    def whole(self, pattern: str) -> str:
+        """Write a regular expression that must fit all of a text."""
+        return self._pattern(f"^({pattern}){self.dialect.end}")
 
     def trimmed(self, x: str, letters: str) -> str:
         """Drop some letters from both ends of a text."""
@@ -181,7 +224,7 @@ class Writer:
     def replaced(self, x: str, pairs: Mapping[str, str]) -> str:
         """Replace each of some texts in turn."""
         if self.key == "sqlite" and len(pairs) > MOST_NESTED:
-            listed = self.text(json.dumps(list(pairs.items()), ensure_ascii=False))
+            listed = self.text(json.dumps(list(pairs.items())))
             old, new = (f"JSON_EXTRACT(pairs, '$[' || i || '][{side}]')" for side in (0, 1))
             return (
                 f"(WITH RECURSIVE turns(i, t, pairs) AS (SELECT 0, {x}, {listed} UNION ALL SELECT"
@@ -198,10 +241,18 @@ class Writer:
     def _pattern(self, pattern: str) -> str:
         form = "\\u{:04x}" if self.key == "postgres" else "\\x{{{:x}}}"
         pattern = _UNSAFE.sub(lambda found: form.format(ord(found[0])), pattern)
+        if self.key == "postgres" and "\\" in pattern:
+            return "E" + self._quoted(pattern.replace("\\", "\\\\"))
         if self.key != "mysql" or "\\" not in pattern:
-            return self.text(pattern)
+            return self._quoted(pattern)
         # This keeps it readable, whatever a backslash means to the server.
         return f"REPLACE({self.text(pattern.replace(chr(92), '&'))}, '&', _utf8mb4 X'5c')"
+
+
+def _escape(letter: str) -> str:
+    if letter == "\\":
+        return 2 * letter
+    return f"\\u{ord(letter):04x}" if ord(letter) < 2**16 else f"\\U{ord(letter):08x}"
 
 
 def _set(letters: str) -> str:
@@ -209,6 +260,12 @@ def _set(letters: str) -> str:
     found = runs(sorted(map(ord, letters.replace("-", ""))))
     ranges = (chr(first) + f"-{chr(last)}" * (last > first) for first, last in found)
     return "-" * ("-" in letters) + "".join(ranges)
+
+
+def _spelt_out(glob: str) -> list[str]:
+    """Make a pattern for each way through the {choi|ces} of one."""
+    pieces = (piece.split("|") for piece in re.split("[{}]", glob))
+    return list(map("".join, product(*pieces)))
 
 
 def _respelt(glob: str, signs: Mapping[str, str]) -> str:
