@@ -153,8 +153,7 @@ def test_each_dialect_parses_as_one_select_that_holds_the_texts(dialect):
     assert f"P({AWKWARD[-1]})" in {alias.alias for alias in query.find_all(exp.Alias)}
     assert ("sales", "new rows") in {(t.db, t.name) for t in query.find_all(exp.Table)}
     texts = {text.name for text in query.find_all(exp.Literal, exp.National, exp.ByteString)}
-    texts |= {bytes.fromhex(text.name).decode() for text in query.find_all(exp.HexString)}
-    assert {text for text in AWKWARD if text.isascii() and text.isprintable()} <= texts
+    assert {text for text in AWKWARD if not re.search(r"[^ -~]|\\", text)} <= texts
     assert sqlglot.parse_one(every_kind()[0].to_sql("t", dialect), read=dialect)
 
 

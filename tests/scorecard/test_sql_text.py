@@ -291,4 +291,5 @@ def test_mysqls_bits_enums_collations_and_modes(database, mode, text):
     )
     database.cursor.execute(f"SET NAMES latin1, sql_mode = '{mode}'")
     database.cursor.execute(f"CREATE TEMPORARY TABLE scored AS {card.to_sql('t', 'mysql')}")
+    database.cursor.execute("SET NAMES utf8mb4")
     assert_as_the_model(database.run("SELECT * FROM scored")[1][:, 5:], card, frame)
