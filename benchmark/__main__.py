@@ -4,10 +4,10 @@ import argparse
 import warnings
 from pathlib import Path
 
-from . import arff_speed, csv_speed, growth, large, pairs, peers, predict_speed, text
+from . import arff_speed, csv_speed, growth, large, pairs, peers, predict_speed, text, validation
 
 UCI = Path(__file__).resolve().parents[2] / "shared" / "uci"
-PARTS = ("peers", "growth", "arff", "csv", "predict", "text", "large", "pairs")
+PARTS = ("peers", "growth", "arff", "csv", "predict", "text", "large", "pairs", "validation")
 
 
 def main() -> None:
@@ -33,6 +33,8 @@ def main() -> None:
         large.report(options.scale)
     if options.only in (None, "pairs"):
         pairs.report(options.scale, options.uci.parent / "tables")
+    if options.only in (None, "validation"):
+        validation.report(options.scale)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """`weightedbayes check`, and the cut-off and credit points at the command."""
 
 import io
+import json
 import sqlite3
 from pathlib import Path
 
@@ -8,10 +9,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from Orange.data import table_from_frame
+from sklearn.metrics import log_loss
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from orangecontrib.weightedbayes import Scorecard
-from orangecontrib.weightedbayes.cli import scoring
-from orangecontrib.weightedbayes.estimators import PairwiseNB
+from orangecontrib.weightedbayes.cli import cross_validation, scoring
+from orangecontrib.weightedbayes.estimators import PairwiseNB, WeightedNB
+from orangecontrib.weightedbayes.report.validation import Validation
+from tests.scorecard.test_page import Page
 from tests.scorecard.test_validation import TEST, TRAIN, by_hand, model
 
 
@@ -110,3 +115,91 @@ def test_a_shift_within_chance_fails_no_job(run, card):
     assert done.status == 0 and "within chance" in done.out
     TEST[:40].assign(age=TEST["age"] + 2).to_csv("few.csv", index=False)
     assert run("check", "m.json", "few.csv", "--max-psi", 0.1).status == 3
+
+
+def test_subgroups_are_those_of_validate(run, card, monkeypatch):
+    monkeypatch.setattr(scoring, "CHUNK_CELLS", 1500)
+    (rows := TEST.assign(town=np.resize(["east", "west", None], 1000))).to_csv(
+        "later.csv", index=False
+    )
+    for by in "town", "age":
+        found = card.validate(
+            pd.read_csv("later.csv", float_precision="round_trip"), by=by, name="later.csv"
+        )
+        assert run("check", "m.json", "later.csv", "--by", by).out == f"{found}\n"
+    assert found.groups["rows"].sum() == len(rows)
+    assert "no column 'race'" in run("check", "m.json", "later.csv", "--by=race").refused()
+
+
+def cross_validated(run, name, *options):
+    done = run("fit", name, "--out=cv.json", *options)
+    assert done.status == 0, done.err
+    return Validation.recorded(Scorecard.load("cv.json")), done
+
+
+@pytest.mark.parametrize("name", ["rows.csv", "rows.tab"])
+def test_leaving_one_out_is_scikit_learns(run, name):
+    rows = TEST[:60].round(3)
+    rows.to_csv("rows.csv", index=False)
+    table = table_from_frame(rows.astype({"job": "category", "loan": "category"}))
+    table.save("rows.tab")
+    X, y = rows.drop(columns="loan"), rows["loan"]
+    p = cross_val_predict(WeightedNB(), X, y, cv=LeaveOneOut(), method="predict_proba")
+    found, _ = cross_validated(run, name, "--target=loan", "--cross-validate=60")
+    assert found.measures["log_loss"] == pytest.approx(log_loss(y, p))
+
+
+def test_a_cross_validation_is_printed_and_kept_for_the_page(run, card):
+    found, done = cross_validated(run, "later.csv", "--cross-validate=5", "--cutoff=bad=0.2")
+    assert done.out.endswith(f"\n{found}\n") and "5-fold cross-validation on 1,000 rows" in done.out
+    run("fit", "later.csv", "--out=plain.json")
+    assert np.array_equal(
+        found.card.predict_proba(TEST), Scorecard.load("plain.json").predict_proba(TEST)
+    )
+    assert len(json.dumps(found.card.about.cross_validation)) < 10_000
+    page = Page(found.card.with_cutoff("bad", 0.4)).text
+    assert "5-fold cross-validation" in page and "at the cut-off of 0.2." in page
+    both = Page(found.card, found.card.validate(TEST)).text
+    assert both.index("5-fold cross-validation") < both.index("Fit on training rows")
+    assert "2 up" in run("fit", "later.csv", "--out=cv.json", "--cross-validate=1").refused(2)
+    assert (
+        "into 2000" in run("fit", "later.csv", "--out=cv.json", "--cross-validate=2000").refused()
+    )
+
+
+def test_the_choice_among_columns_of_noise_is_repeated_in_each_fold(run):
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame(random.choice(["a", "b"], (120, 201))).add_prefix("x")
+    rows.to_csv("noise.csv", index=False)
+    found, _ = cross_validated(run, "noise.csv", "--learner=sbc", "--cross-validate=5")
+    assert found.measures["auc"] < 0.62 < found.card.validate(rows).measures["auc"]
+
+
+def test_a_row_that_stands_for_many_is_shared_among_the_folds(run):
+    rows = TEST.assign(rich=TEST["income"] > 0)[["rich", "job", "loan"]]
+    rows.to_csv("rows.csv", index=False)
+    rows.value_counts().reset_index(name="n").to_csv("counts.csv", index=False)
+    whole, _ = cross_validated(run, "rows.csv", "--cross-validate=10")
+    counted, _ = cross_validated(
+        run, "counts.csv", "--cross-validate=10", "--weight=n", "--target=loan"
+    )
+    assert counted.intervals["log_loss"] == pytest.approx(whole.intervals["log_loss"], abs=0.005)
+
+
+def test_held_out_cells_of_every_kind_are_read_as_in_the_file(run, monkeypatch):
+    days = pd.Timestamp("2024-01-13") + pd.to_timedelta((TEST["age"] * 40).round(), "D")
+    pay = (TEST["income"] + 9).map("{:.3f}".format).str.replace(".", ",")
+    note = "they said it is " + TEST["loan"].where(TEST.index % 3 > 0, "unclear")
+    rows = TEST.assign(
+        age=days.dt.strftime("%d.%m.%Y"), income=pay.mask(TEST.index % 9 == 0, "none given")
+    )
+    rows.assign(debt=note).to_csv("rows.csv", index=False, sep=";")
+    seen, cells = [], cross_validation._cells
+    monkeypatch.setattr(
+        cross_validation, "_cells", lambda *a: seen.append((a[1], cells(*a))) or cells(*a)
+    )
+    options = "--learner=refined", "--type=debt=text", "--decimal=comma", "--cross-validate=2"
+    card = cross_validated(run, "rows.csv", *options)[0].card
+    (held, frame), _ = seen
+    expected = card.predict_proba(rows.assign(debt=note).iloc[held])
+    assert card.feature("income").levels and np.allclose(card.predict_proba(frame), expected)

@@ -15,10 +15,12 @@ import scipy.sparse as sp
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 from Orange.data import Table, table_to_frame
-from scipy.special import expit
+from scipy.optimize import minimize_scalar
+from scipy.special import expit, logit
 from scipy.stats import entropy, ks_2samp
 from sklearn import metrics
 from sklearn.datasets import load_iris
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 
 from orangecontrib.weightedbayes.estimators import PairwiseNB, RefinedNB, TextNB, WeightedNB
@@ -78,6 +80,15 @@ def by_hand():
     return Scorecard(("no", "yes"), np.zeros(2), features, terms, "y", np.array([50, 50]))
 
 
+def calibration_by_hand(p, y, weights):
+    """The slope is scikit-learn's. The intercept is that of the best fit with a slope of 1."""
+    line = LogisticRegression(C=1e12, tol=1e-10).fit(logit(p)[:, None], y, weights)
+    shift = minimize_scalar(
+        lambda a: metrics.log_loss(y, expit(logit(p) + a), sample_weight=weights)
+    )
+    return line.coef_[0, 0], shift.x
+
+
 @pytest.mark.parametrize("kind", [WeightedNB, PairwiseNB])
 @pytest.mark.parametrize("weighted", [False, True])
 def test_measures_of_two_classes(kind, weighted):
@@ -89,8 +100,12 @@ def test_measures_of_two_classes(kind, weighted):
         np.repeat(p[y == name, 1], 1 if weights is None else weights[y == name])
         for name in card.classes
     )
+    slope, intercept = calibration_by_hand(p[:, 1], y == "good", weights)
     assert found.measures == pytest.approx(
         {
+            "brier": metrics.brier_score_loss(y == "good", p[:, 1], **given),
+            "calibration_slope": pytest.approx(slope, abs=1e-5),
+            "calibration_intercept": pytest.approx(intercept, abs=1e-5),
             "accuracy": metrics.accuracy_score(y, card.predict(TEST), **given),
             "log_loss": metrics.log_loss(y, p, **given),
             "auc": auc,
@@ -101,6 +116,8 @@ def test_measures_of_two_classes(kind, weighted):
     )
     prior = np.tile(TRAIN["loan"].value_counts(normalize=True).sort_index(), (len(y), 1))
     assert found.baseline["log_loss"] == pytest.approx(metrics.log_loss(y, prior, **given))
+    guessed = metrics.brier_score_loss(y == "good", prior[:, 1], **given)
+    assert found.baseline["brier"] == pytest.approx(guessed)
     assert found.baseline["accuracy"] == pytest.approx(np.average(y == "good", weights=weights))
     assert_allclose(found.confusion, metrics.confusion_matrix(y, card.predict(TEST), **given))
     curve = found.roc["good"]
@@ -114,6 +131,7 @@ def test_measures_of_three_classes():
     right = card.predict(test) == y
     auc = metrics.roc_auc_score(y, p, multi_class="ovr")
     expected = {"accuracy": right.mean(), "log_loss": metrics.log_loss(y, p), "auc": auc}
+    expected["brier"] = np.square(p - pd.get_dummies(y).to_numpy()).sum(axis=1).mean()
     assert found.measures == pytest.approx(expected, abs=1e-12)
     assert np.average(found.bands["observed"], weights=found.bands["rows"]) == right.mean()
     draw_validation(figure := Figure(), found, Theme())
@@ -125,7 +143,7 @@ def test_bands_hold_a_tenth_each_and_their_rates():
     found, p = card.validate(TEST), card.predict_proba(TEST)[:, 0]
     assert found.target == "bad" and len(found.bands) == 10
     assert found.measures["accuracy"] == (np.where(p >= 0.2, "bad", "good") == TEST["loan"]).mean()
-    for low, high, rows, predicted, observed in found.bands.to_numpy():
+    for low, high, rows, predicted, observed, *_ in found.bands.to_numpy():
         inside = (low <= p) & (p <= high)
         assert rows == inside.sum() and abs(rows - 100) < 5
         assert_allclose(
@@ -277,7 +295,7 @@ def test_the_ranking_stays_small_and_close():
     tracemalloc.stop()
     assert peak < 3 * p.nbytes / 2
     assert ranking.auc() == pytest.approx(metrics.roc_auc_score(y, p), abs=2e-5)
-    assert ranking.ks() == pytest.approx(ks_2samp(p[y], p[~y]).statistic, abs=1e-3)
+    assert ranking.ks(1)[0] == pytest.approx(ks_2samp(p[y], p[~y]).statistic, abs=1e-3)
 
 
 def test_sparse_words_count_as_dense_ones_and_stay_short():
@@ -295,7 +313,7 @@ def test_sparse_words_count_as_dense_ones_and_stay_short():
     pd.testing.assert_frame_equal(sparse.drift, dense.drift)
     present = X[:, [7]].sum()
     assert sparse.drift["psi"].iloc[7] == pytest.approx(psi([170, 30], [60 - present, present]))
-    assert len(str(sparse).splitlines()) < 80 and max(map(len, str(sparse).splitlines())) < 80
+    assert len(str(sparse).splitlines()) < 110 and max(map(len, str(sparse).splitlines())) < 80
     page = card.to_html(sparse)
     assert "too large for a page" in page and len(page) < 200_000
 
@@ -340,12 +358,14 @@ def test_the_page_names_the_rows_and_gives_each_values_rates():
     card = model()
     found = card.validate(TEST, name="<b>march</b>")
     page = Page(card, found)
-    assert "Validation and drift|From 1,000 rows of <b>march</b>." in page.text
-    assert f"AUC|{found.measures['auc']:.3f}|0.500" in page.text and "does not say" not in page.text
+    assert "Validation and drift.|From 1,000 rows of <b>march</b>." in page.text
+    assert "does not say" not in page.text and "cannot know if it was trained" in page.text
+    low, high = found.intervals["auc"]
+    assert f"AUC|{found.measures['auc']:.3f}|{low:.3f} to {high:.3f}|0.500" in page.text
     then, now = (rows["loan"][rows["job"] == "cook"] == "good" for rows in (TRAIN, TEST))
     assert f"cook|{len(then)}|" in page.text
     assert f"|{then.mean():.1%}|{len(now)}|{now.mean():.1%}|nurse" in page.text
-    assert {"ROC curve", "Calibration"} <= set(page.images[0].itertext())
+    assert {"ROC curve", "Calibration", "Decision curve"} <= set(page.images[0].itertext())
 
 
 def test_names_stay_text_and_a_model_needs_no_counts():

@@ -11,7 +11,14 @@ import openpyxl
 import pytest
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QFileDialog, QMessageBox, QRadioButton
-from Orange.classification import CalibratedLearner, NaiveBayesLearner, ThresholdLearner
+from matplotlib.backend_bases import MouseEvent
+from Orange import evaluation
+from Orange.classification import (
+    CalibratedLearner,
+    MajorityLearner,
+    NaiveBayesLearner,
+    ThresholdLearner,
+)
 from Orange.data import Table
 from Orange.preprocess import Normalize
 from Orange.widgets.evaluate.owpredictions import OWPredictions
@@ -310,7 +317,7 @@ def test_the_query_gets_credit_points_on_the_chosen_scale(orange, tmp_path):
 def test_test_data_validates_the_page_but_training_rows_do_not(orange, tmp_path):
     one_plot = WeightedNaiveBayesLearner({"thal": 1} | {v.name: 0 for v in HEART.domain[:12]})
     model, path = one_plot(HEART[::2]), tmp_path / "model.html"
-    auc = f"<td>{roc_auc_score(HEART.Y[1::2], model(HEART[1::2], model.Probs)[:, 1]):.3f}</td>"
+    auc = f">{roc_auc_score(HEART.Y[1::2], model(HEART[1::2], model.Probs)[:, 1]):.3f}</td>"
     widget = exporter(orange, model)
 
     def page(data):
@@ -325,5 +332,43 @@ def test_test_data_validates_the_page_but_training_rows_do_not(orange, tmp_path)
     for training in HEART[:40:2], Table("heart_disease")[::2]:  # by their ids, and by their counts
         text, said = page(training)
         assert "alidation" not in text and "These are training rows" in text
-        assert said.startswith("Test Data holds the training rows")
+        assert said.startswith("The rows are the training rows")
     assert "does not fit the model" in page(Table("iris"))[1]
+
+
+def evaluated(orange, widget, method, learners):
+    results = method(store_data=True, store_models=True)(HEART, learners)
+    orange.send_signal(widget.Inputs.results, results)
+    finish(widget)
+    return results, widget.report_view.toPlainText()
+
+
+def test_evaluation_results_validate_the_page_by_the_models_own_learner(orange, tmp_path):
+    others = [MajorityLearner(), WeightedNaiveBayesLearner("uniform")]
+    widget, path = exporter(orange), tmp_path / "model.html"
+    results, shown = evaluated(orange, widget, evaluation.CrossValidation, [*others, LEARNER])
+    simulate.combobox_activate_item(widget.by_combo, "gender")
+    save_as(widget, path, OWExportModel.filters[-1])
+    auc = f"The AUC is {roc_auc_score(results.actual, results.probabilities[2, :, 1]):.3f}"
+    for text in widget.report_view.toPlainText(), path.read_text(encoding="utf-8"):
+        assert auc in text and "10-fold cross-validation" in text and "False positive rate" in text
+    assert "False positive rate" not in shown and not orange.messages(widget)
+
+    _, shown = evaluated(orange, widget, evaluation.ShuffleSplit, [LEARNER])
+    assert "random sampling (10 repeats)" in shown
+    _, shown = evaluated(orange, widget, evaluation.TestOnTrainingData, [LEARNER])
+    assert "These are training rows" in shown and "training rows" in orange.messages(widget)[0]
+    evaluated(orange, widget, evaluation.CrossValidation, others)
+    assert "None is of this model's learner" in orange.messages(widget)[0]
+
+
+def test_a_click_on_the_decision_curve_sets_the_cutoff(orange, tmp_path):
+    widget = exporter(orange, LEARNER(HEART[::2]))
+    orange.send_signal(widget.Inputs.test_data, HEART[1::2])
+    finish(widget)
+    widget.curve.draw()
+    place = widget.curve.figure.axes[0].transData.transform((0.302, 0.1))
+    widget.curve.callbacks.process("button_press_event", MouseEvent("press", widget.curve, *place))
+    save_as(widget, path := tmp_path / "model.json")
+    assert Scorecard.load(path).cutoff == ("1", 0.3) and widget.controls.has_cutoff.isChecked()
+    assert "30% (chosen)" in widget.report_view.toPlainText()

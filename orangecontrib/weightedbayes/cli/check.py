@@ -14,7 +14,7 @@ from ..features import Numeric
 from ..io.files import Files
 from ..model.new_rows import idle_features
 from ..report.validation import Validation, Validator, classes_in
-from ..report.validation.report import SCORE
+from ..report.validation.report import shifted
 from ..scorecard import Scorecard
 from . import arguments, cutoff, loading, terminal
 from .paths import saved_model
@@ -40,6 +40,7 @@ def add_options(command: ArgumentParser) -> None:
     )
     add("--target", metavar="NAME", help="the column of classes (default: the model's target)")
     add("--weight", metavar="NAME", help="a column of row weights (default: the file's own)")
+    add("--by", metavar="COLUMN", help="also measure each group of rows with one value in it")
     cutoff.add_option(command)
     arguments.add_reading(command)
 
@@ -73,9 +74,10 @@ def _validated(card: Scorecard, options: Namespace) -> Validation:
             for (chunk, X, progress), weights in _chunks(card, options):
                 columns = list(chunk.columns)
                 target = require(options.target, columns) if options.target else card.target
+                by = chunk[require(options.by, columns)] if options.by else None
                 if not isinstance(X, np.ndarray):
                     columns = [name for name in columns if name not in idle]
-                validator.add(X, classes_in(chunk, target), weights)
+                validator.add(X, classes_in(chunk, target), weights, by=by)
                 terminal.show_progress(progress, "checking")
             found = validator.result(options.file.name, columns)
     except ValueError as error:
@@ -106,13 +108,10 @@ def _chunks(card: Scorecard, options: Namespace) -> Iterator[tuple[Chunk, np.nda
 
 
 def _judged(found: Validation, limit: float) -> int:
-    drift = found.drift[found.drift["used"]]
-    if math.isnan(found.score_psi) and drift["psi"].isna().all() and len(drift):
+    assert found.drift is not None
+    psi = found.drift["psi"][found.drift["used"]]
+    if math.isnan(found.score_psi) and psi.isna().all() and len(psi):
         raise ValueError("The model holds no training counts, so --max-psi has nothing to go by.")
-    is_past = (drift["psi"] > limit) & (drift["psi"] > drift["chance"])
-    past = list(drift["psi"][is_past].sort_values(ascending=False).index)
-    if found.score_psi > max(limit, found.score_chance):
-        past.insert(0, SCORE)
-    if past:
+    if past := shifted(found, limit):
         terminal.error(f"The PSI is above {limit:g} for {listing(past, 10)}.")
     return DRIFTED if past else 0

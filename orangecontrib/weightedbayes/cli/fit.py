@@ -1,6 +1,6 @@
 """`weightedbayes fit`: from a data file to a model in JSON."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from ..report.display import sizes_of
 from ..report.points import points_text
 from ..scorecard import Scorecard
 from . import arguments, contenders, cutoff, learning, loading, terminal
+from .cross_validation import Refitting, cross_validated
 from .paths import stem
 from .roles import Choices
 from .training import Training
@@ -28,9 +29,21 @@ def add_options(command: ArgumentParser) -> None:
     arguments.add_training(command)
     learning.add_options(command)
     cutoff.add_option(command)
+    add(
+        "--cross-validate",
+        type=_folds,
+        metavar="FOLDS",
+        help="repeat the fit in so many folds, print the validation, and keep it for the page",
+    )
     add = command.add_argument_group("large data").add_argument
     add("--stream", action="store_true", help="read even a small file in parts")
     add("--scheduler", metavar="ADDRESS", help="count on this running Dask cluster")
+
+
+def _folds(text: str) -> int:
+    if not text.isdecimal() or int(text) < 2:
+        raise ArgumentTypeError(f"'{text}' is not a number of folds from 2 up, such as 10")
+    return int(text)
 
 
 def run(options: Namespace) -> int:
@@ -38,19 +51,31 @@ def run(options: Namespace) -> int:
     file = Path(options.file)
     learning.recipe(options)  # a wrong option is refused before the file is read
     with loading.telling(file):
-        card = cutoff.applied(_fitted(file, options), options)
+        card, rows = _fitted(file, options)
+        card = replace(cutoff.applied(card, options), about=card.about._replace(data=stem(file)))
+        found = None
+        if rows is not None and options.cross_validate:
+            found = cross_validated(card, rows, options.cross_validate)
+            card = replace(card, about=card.about._replace(cross_validation=found.record()))
     terminal.clear_progress()
     for text in card.about.warnings:
         terminal.warning(text)
-    save(replace(card, about=card.about._replace(data=stem(file))), options.out)
+    save(card, options.out)
+    if found is not None:
+        print("", found, sep="\n")
     return 0
 
 
-def _fitted(file: Path, options: Namespace) -> Scorecard:
+def _fitted(file: Path, options: Namespace) -> tuple[Scorecard, Refitting | None]:
     def progress(done: float) -> None:
         terminal.show_progress(done, "fitting")
 
     choices, streams = Choices.of(options), options.stream or options.scheduler
+    if streams and options.cross_validate:
+        raise ValueError(
+            "--cross-validate needs the rows in memory, so it cannot stream. Keep some rows in "
+            "another file, and use check."
+        )
     finds_text = contenders.is_text(learning.name(options))
     source = loading.opened(file, choices)
     if not isinstance(source, Files):
@@ -59,7 +84,9 @@ def _fitted(file: Path, options: Namespace) -> Scorecard:
         if streams:
             raise ValueError("Streaming takes CSV files, workbooks and Parquet files.")
         table = loaded(source, choices, screened=False, finds_text=finds_text)
-        return learning.learner(options, table).fit_quietly(table.data, progress).scorecard
+        learner = learning.learner(options, table)
+        card = learner.fit_quietly(table.data, progress).scorecard
+        return card, Refitting.of_table(learner, table.data)
     training = Training(source, choices, finds_text=finds_text)
     types = {name: kind for name, kind in training.roles.types.items() if kind != "ignore"}
 
@@ -67,12 +94,13 @@ def _fitted(file: Path, options: Namespace) -> Scorecard:
         categorical = [f.name for f in training.features if f.categories is not None]
         return learning.recipe(options, types or None, categorical)
 
-    if streams or (source.is_large and not finds_text and "text" not in types.values()):
+    needs_rows = finds_text or "text" in types.values() or options.cross_validate
+    if streams or (source.is_large and not needs_rows):
         from . import streaming
 
-        return streaming.fit(training, recipe, options.scheduler, progress)
+        return streaming.fit(training, recipe, options.scheduler, progress), None
     data = training.dataset()
-    return Scorecard.of(recipe().fit(data, progress))
+    return Scorecard.of(recipe().fit(data, progress)), Refitting.of_dataset(recipe(), data)
 
 
 def save(card: Scorecard, path: Path) -> None:

@@ -28,7 +28,7 @@ from ..report.plain_text import width
 from ..report.plotting import Theme, draw_term
 from ..report.plotting.figure import WIDTH, drawn_effects, height_of
 from ..report.plotting.theme import using
-from ..report.plotting.validation import HEIGHT, draw_validation
+from ..report.plotting.validation import SIZE, draw_validation
 from ..report.points import instructions, lines_table, points_html
 from ..report.text_table import TextTable
 from ..report.validation import Validation, report
@@ -82,7 +82,7 @@ def to_html(card: Card, validation: Validation | None = None) -> str:
     return environment.from_string(template).render(
         card=card,
         too_large=too_large,
-        check=validation and _check(validation),
+        checks=_checks(card, validation),
         about=card.about,
         points=points_html(card) if card.points else "",
         points_size=_type_size(card) if card.points else None,
@@ -120,16 +120,25 @@ def _used(card: Card, targets: list[int]) -> list[tuple[Term | TextColumn, float
     return used
 
 
+def _checks(card: Card, validation: Validation | None) -> list[dict[str, Any]]:
+    """Return the given validation and the one that the model keeps; the better evidence first."""
+    given = [validation]
+    if validation is None or not validation.resampling:
+        given.append(Validation.recorded(card))
+    return sorted(map(_check, filter(None, given)), key=lambda check: not check["validates"])
+
+
 def _check(found: Validation) -> dict[str, Any]:
     """Return the section on how the model does on some rows."""
     curves = ""
     if found.measures is not None:
-        draw_validation(figure := Figure((WIDTH, HEIGHT), layout="constrained"), found, Theme())
+        draw_validation(figure := Figure(SIZE, layout="constrained"), found, Theme())
         curves = _embedded(figure)
     return {
         "title": report.title(found),
         "source": report.source(found),
-        "cautions": report.cautions(found),
+        "notes": found.notes,
+        "answers": list(report.answers(found)),
         "sections": report.sections(found, MOST_DRIFTED),
         "curves": curves,
         "validates": found.measures is not None and not found.in_training,

@@ -26,7 +26,7 @@ def term_table(card: Card, term: Term, targets: list[int], found: Validation | N
         columns.append((f"Effect on {name}", list(map(effect.estimate, cells))))
     if counts is not None:
         columns += [(f"Rate of {name}", _rates(counts, i)) for name, i in names.items()]
-    if found is not None and not found.in_training:
+    if found is not None and found.counts and not found.in_training:
         counts = merged(card, term._replace(counts=found.counts[term.features])).term.counts
         assert counts is not None
         columns.append(("Test rows" if found.n_labelled else "New rows", _rows(counts)))

@@ -1,16 +1,22 @@
 """Validation on an Orange table, whose rows' ids tell which of them the model was fitted on."""
 
+import json
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from Orange.base import Model
-from Orange.data import DiscreteVariable, Table
+from Orange.data import DiscreteVariable, Table, Variable
 from Orange.data.sql.table import SqlTable
+from Orange.evaluation import Results
 
-from ..common.blocks import Progress, no_progress
 from ..common.messages import collecting_cautions, counted
 from ..common.names import find
-from ..report.validation import Validation, Validator
+from ..common.row_weights import WeightSums
+from ..report.validation import Validation, Validator, per_row
 from ..scorecard import Scorecard
+from .calibration import unwrap
 from .sql import in_memory
 
 
@@ -30,36 +36,93 @@ def _training_table(model: Model) -> Table | None:
 
 
 def validate_table(
-    model: Model, card: Scorecard, data: Table, progress: Progress = no_progress
+    model: Model,
+    card: Scorecard,
+    data: Table,
+    *,
+    y: Any = None,
+    by: Any = None,
+    sample_weight: Any = None,
+    name: str = "",
 ) -> Validation:
     """Validate `card`, which is the model's but for the cut-off. Training rows are left out.
 
-    If there are no others, the result is on the training rows, and says so.
+    If there are no others, the result is on the training rows, and says so. The keywords are those
+    of `Scorecard.validate`.
     """
     data, notes = in_memory(data), []
+    labels = _labels(model.domain.class_var, data) if y is None else _per_row(data, y, "labels")
+    if sample_weight is None and data.has_weights():
+        sample_weight = data.W
+    columns = [labels, _per_row(data, sample_weight, "row weights"), _per_row(data, by, "groups")]
     seen = training_rows(model, data)
     if seen.any() and not seen.all():
         notes.append(f"Left out: {counted(int(seen.sum()), 'row')} that the model was fitted on.")
         data = data[~seen]
-    validator, domain = Validator(card), data.domain
+        columns = [None if column is None else column[~seen] for column in columns]
+    validator, domain, (labels, weights, groups) = Validator(card), data.domain, columns
     with collecting_cautions() as cautions:
         X = model.match(data)
-    weights = data.W if data.has_weights() else None
-    validator.add(X, _labels(model.domain.class_var, data), weights, progress)
+    validator.add(X, labels, weights, by=groups)
     # Preprocessors make their columns from others, so none of those is absent.
-    columns = None if card.preprocessed else [v.name for v in (*domain.variables, *domain.metas)]
+    names = None if card.preprocessed else [v.name for v in (*domain.variables, *domain.metas)]
     known = bool(len(seen) and seen.all())
-    return validator.result(_name(model, data, known), columns, [*notes, *cautions], known)
+    found = validator.result(name or _name(data), names, [*notes, *cautions], known)
+    held_out = not found.in_training and _is_split_from(_training_table(model), data)
+    return replace(found, held_out=held_out)
 
 
-def _name(model: Model, data: Table, in_training: bool) -> str:
-    """Name the rows, and say so if they were split from the same table as the training rows."""
-    name, training = "" if data.name == "untitled" else data.name, _training_table(model)
-    if not name or in_training or training is None or training.name != name or not len(data):
-        return name
-    # A table's rows are numbered in one run when it is loaded.
-    among = data.ids.min() < training.ids.max() and training.ids.min() < data.ids.max()
-    return f"{name} that were held out from training" if among else name
+def validate_results(card: Scorecard, results: Results, by: str | None = None) -> Validation:
+    """Validate the predictions that Test and Score made with the learner of `card`."""
+    if results.data is None or results.models is None:
+        raise ValueError("They hold no data or no models. Use those of Test and Score.")
+    learner = _same_learner(card, results)
+    data, rows = results.data, np.asarray(results.row_indices)
+    weights = data.W if data.has_weights() else np.ones(len(data))
+    row_weights = card.about.settings.get("row_weights") or "auto"
+    repeats, n_fits = np.bincount(rows, minlength=len(data)), len(results.models)
+    resampling = f"{n_fits}-fold cross-validation" if n_fits > 1 else ""
+    if n_fits > 1 and (repeats != 1).any():
+        # Random sampling tests a row many times, which must not narrow the intervals.
+        resampling = f"random sampling ({n_fits} repeats)"
+        weights = weights * WeightSums.of(weights, len(data)).rows_per_unit(row_weights)
+        weights, row_weights = weights / repeats.clip(1), "counts"
+    first = unwrap(results.models[0, learner])
+    in_training = n_fits == 1 and first is not None and training_rows(first.model, data[rows])
+    y = np.nan_to_num(results.actual, nan=len(card.classes)).astype(np.intp)
+    validator, groups = Validator(card, row_weights), _per_row(data, by, "groups")
+    groups = None if groups is None else groups.iloc[rows]
+    validator.add_predictions(results.probabilities[learner], y, weights[rows], groups)
+    found = validator.result(
+        _name(data), in_training=bool(np.any(in_training)), resampling=resampling
+    )
+    n_rows = int(np.count_nonzero(repeats))
+    return replace(found, n_rows=n_rows, n_labelled=min(found.n_labelled, n_rows))
+
+
+def _same_learner(card: Scorecard, results: Results) -> int:
+    """Find the learner that has the model's settings, since another's figures would mislead."""
+
+    def described(card: Scorecard) -> tuple:
+        settings = json.loads(json.dumps(dict(card.about.settings)))  # as in an imported model
+        return card.about.learner, settings, card.target, card.classes, card.preprocessed
+
+    for i, model in enumerate(results.models[0]):
+        own = (found := unwrap(model)) and found.as_scorecard()
+        if own and not results.failed[i] and described(own) == described(card):
+            return i
+    raise ValueError("None is of this model's learner, settings and classes.")
+
+
+def _name(data: Table) -> str:
+    return "" if data.name == "untitled" else data.name
+
+
+def _is_split_from(training: Table | None, data: Table) -> bool:
+    """Tell whether both are parts of one table, whose rows were numbered in one run."""
+    if training is None or training.name != data.name:
+        return False
+    return bool(data.ids.min() < training.ids.max() and training.ids.min() < data.ids.max())
 
 
 def _labels(target: DiscreteVariable, data: Table) -> pd.Series | None:
@@ -74,7 +137,20 @@ def _labels(target: DiscreteVariable, data: Table) -> pd.Series | None:
         return None
     else:
         values = data.get_column(own)
-    if not own.is_discrete:
-        return pd.Series(values)
-    codes = np.where((values >= 0) & (values < len(own.values)), values, -1).astype(int)
-    return pd.Series(pd.Categorical.from_codes(codes, own.values))
+    return _series(own, values)
+
+
+def _per_row(data: Table, given: Any, what: str) -> pd.Series | None:
+    """Return the column that is named, or the values that are given."""
+    if isinstance(given, str | Variable) and given in data.domain:
+        return _series(data.domain[given], data.get_column(given))
+    return per_row(pd.DataFrame(index=range(len(data))), given, what)
+
+
+def _series(variable: Variable, values: np.ndarray) -> pd.Series:
+    if variable.is_discrete:
+        codes = np.where((values >= 0) & (values < len(variable.values)), values, -1).astype(int)
+        values = pd.Categorical.from_codes(codes, variable.values)
+    elif variable.is_time:
+        values = pd.to_datetime(values, unit="s", errors="coerce")
+    return pd.Series(values, name=variable.name)

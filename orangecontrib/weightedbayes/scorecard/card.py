@@ -79,18 +79,49 @@ class Scorecard(Card):
         return replace(self, cutoff=cutoff)
 
     def validate(
-        self, frame: pd.DataFrame, y: Any = None, *, sample_weight: Any = None, name: str = ""
+        self,
+        frame: pd.DataFrame,
+        y: Any = None,
+        *,
+        by: Any = None,
+        sample_weight: Any = None,
+        name: str = "",
     ) -> "Validation":
         """Measure the model on other rows, and how far those have drifted from the training rows.
 
-        `y` and `sample_weight` are the rows' classes and weights, or the names of their columns.
-        The classes are by default in the target's, and without any only the drift is measured.
-        `name` tells a reader which rows these are. The result has `measures`, `bands` and `drift`,
-        and more: see `report.validation.findings.Findings`.
+        Parameters
+        ----------
+        frame : DataFrame
+            Or a table of polars, Arrow or Dask, or a dict of columns.
+        y : str or array, optional
+            The classes, or their column; by default the target's. Without any, only the drift is
+            measured.
+        by : str or array, optional
+            Any column, or a value for each row. Each group of rows is then measured as well.
+        sample_weight : str or array, optional
+            The row weights, or their column.
+        name : str
+            Tells a reader which rows these are.
+
+        Returns
+        -------
+        Validation
+            Print it to read it. It has `measures`, `intervals`, `groups`, `cutoffs` and `drift`,
+            and more: see `report.validation.findings.Findings`.
+
+        Examples
+        --------
+        >>> from sklearn.datasets import load_iris
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> X, y = load_iris(return_X_y=True, as_frame=True)
+        >>> card = WeightedNB().fit(X[::2], y[::2]).scorecard_
+        >>> low, high = card.validate(X[1::2], y[1::2]).intervals["accuracy"]
+        >>> 0.8 < low < high < 1
+        True
         """
         from ..report.validation import validate
 
-        return validate(self, frame, y, sample_weight, name)
+        return validate(self, frame, y, sample_weight, name, by)
 
     def explain(self, frame: pd.DataFrame) -> Explanation:
         """Take predictions apart into the prior and what each term adds to each class."""

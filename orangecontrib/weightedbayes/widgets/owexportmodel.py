@@ -5,9 +5,11 @@ from html import escape
 from pathlib import Path
 
 import numpy as np
-from AnyQt.QtWidgets import QComboBox, QFormLayout, QLabel, QMessageBox, QWidget
+from AnyQt.QtCore import QSize
+from AnyQt.QtWidgets import QComboBox, QFormLayout, QLabel, QMessageBox, QTextBrowser, QWidget
 from Orange.base import Model
 from Orange.data import Table
+from Orange.evaluation import Results
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
@@ -23,9 +25,11 @@ from ..learners.calibration import Unwrapped, unwrap
 from ..learners.validation import training_rows
 from ..report.credit import CreditPoints, evident_good_class
 from ..report.effects import known_classes
+from ..report.validation import Validation
 from ..scorecard import Scorecard
-from .exporting.controls import credit_box, decision_box, list_classes
-from .exporting.orders import Made, Order, make
+from .exporting.controls import credit_box, decision_box, list_classes, subgroups_row
+from .exporting.orders import PREVIEW, Made, Order, make
+from .exporting.preview import DecisionCurve, show_report
 
 DEFAULT_TABLE = "data"
 PURPOSES = {
@@ -48,6 +52,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
     class Inputs:
         model = Input("Model", Model)
         test_data = Input("Test Data", Table)
+        results = Input("Evaluation Results", Results)
 
     # Orange looks for markup in a message's first line only, so users' text stands after it.
     class Error(OWSaveBase.Error):
@@ -58,18 +63,21 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
             "threshold is exported, or connect the learner's own model and set a cut-off here."
         )
         cutoff = Msg("The cut-off does not suit this model.\n{}")
+        not_validated = Msg("The model was not validated.\n{}")
         not_saved = Msg("The model was not saved.\n{}")
 
     class Warning(OWSaveBase.Warning):
         preprocessed = Msg("The exported model expects preprocessed columns.\n{}")
         training_rows = Msg(
-            "Test Data holds the training rows, so the page has no validation.\nIt gives their "
+            "The rows are the training rows, so the page has no validation.\nIt gives their "
             "figures as the model's fit. Hold rows out, as with Data Sampler's Remaining Data."
         )
         some_training_rows = Msg("The page leaves out the training rows among Test Data: {}.")
 
     class Information(OWSaveBase.Information):
-        unused_test_data = Msg("Only the HTML page uses Test Data.")
+        unused_results = Msg("With Test Data, the Evaluation Results are not used.")
+
+    want_main_area = resizing_enabled = True
 
     filters = [f"{title} (*{extension})" for extension, title in FORMATS.items()]
 
@@ -86,16 +94,20 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
     odds: int = Setting(50)
     points_to_double: int = Setting(20)
     query_points: bool = Setting(False, schema_only=True)
+    #: The column of the subgroups, or "".
+    by: str = Setting("", schema_only=True)
 
     cutoff_row: QWidget
     cutoff_combo: QComboBox
     good_combo: QComboBox
+    by_combo: QComboBox
     rule_label: QLabel
 
     def __init__(self) -> None:
         # The base class shows its messages as it starts.
         self.model: Unwrapped | None = None
         self.test_data: Table | None = None
+        self.results: Results | None = None
         self._is_connected = False
         OWSaveBase.__init__(self, start_row=1)
         ConcurrentWidgetMixin.__init__(self)
@@ -120,9 +132,20 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         self.credit_box = credit_box(self)
         for place, box in enumerate([formats, decision_box(self), query, self.credit_box]):
             self.controlArea.layout().insertWidget(place, box)
+        self.curve, self.report_view = DecisionCurve(), QTextBrowser(openLinks=False)
+        self.curve.picked.connect(self._pick_cutoff)
+        for part, stretch in (self.curve, 2), (self.report_view, 3), (subgroups_row(self), 0):
+            self.mainArea.layout().addWidget(part, stretch)
         self._show_format()
         self.settings_changed()
-        self.adjustSize()
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint().expandedTo(QSize(1000, 620))
+
+    def _pick_cutoff(self, name: str, probability: float) -> None:
+        self.has_cutoff, self.cutoff_class = True, name
+        self.cutoff_percent = round(100 * probability, 8)
+        self.settings_changed()
 
     def _show_format(self) -> None:
         """Show the format of the file, whose name has the last word, or else the chosen one."""
@@ -155,6 +178,12 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         self.test_data = data if data is not None and len(data) else None
         self.settings_changed()
 
+    @Inputs.results
+    def set_results(self, results: Results | None) -> None:
+        """Take Test and Score's predictions, which stand in for Test Data."""
+        self.results = results
+        self.settings_changed()
+
     def settings_changed(self) -> None:
         """Work out the scorecard to be saved, and save it if that is automatic."""
         card = self.model and self.model.as_scorecard()
@@ -179,8 +208,38 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         list_classes(self.good_combo, classes, self.good_class, default)
         rule = card.cutoff.rule if card and card.cutoff else "The likeliest class is predicted."
         self.rule_label.setText(rule if card else "")
+        rows = self.test_data or (self.results and self.results.data)
+        columns = [variable.name for variable in rows.domain.metas] if rows else []
+        if rows and not rows.is_sparse():  # thousands of words make no subgroups
+            columns += [variable.name for variable in rows.domain.attributes]
+        list_classes(self.by_combo, columns, self.by if self.by in columns else "", "(None)")
         self.on_new_input()
         self.Error.cutoff(refusal, shown=bool(refusal))
+        self._validate(card, bool(rows))
+
+    def _validate(self, card: Scorecard | None, has_rows: bool) -> None:
+        """Start on the validation that the widget shows, along with any unfinished files."""
+        self._orders.pop(PREVIEW, None)
+        if card is None or not (has_rows or self.results or card.about.cross_validation):
+            self._show(None)
+            return
+        if card.cutoff is None and len(known_classes(card)) == 2:
+            # The curve is for the class that a cut-off would be for. At 50% the likelier one wins.
+            card = card.with_cutoff(self.cutoff_class, 0.5)
+        self._orders[PREVIEW] = self._order(card, agreed=False)
+        self.start(make, dict(self._orders))
+
+    def _order(self, card: Scorecard, agreed: bool) -> Order:
+        assert self.model is not None
+        rows = self.test_data, self.results, self.by_combo.currentData() or None
+        return Order(self.model.model, card, self._options(), *rows, agreed)
+
+    def _show(self, result: Validation | ValueError | None) -> None:
+        found = None if isinstance(result, ValueError) else result
+        self.curve.show_validation(found)
+        show_report(self.report_view, found)
+        self.Error.not_validated(result, shown=found is not result)
+        self.Warning.training_rows(shown=found is not None and found.in_training)
 
     @property
     def _cutoff(self) -> float:
@@ -194,11 +253,9 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         self.Error.calibrated(shown=model is not None and bool(model.calibrations))
         if card is not None and card.preprocessed:
             self.Warning.preprocessed(expected_columns(card.features, 20))
-        is_page = self.filter == self.filters[list(FORMATS).index(".html")]
-        self.Information.unused_test_data(shown=test is not None and not is_page)
+        self.Information.unused_results(shown=test is not None and self.results is not None)
         seen = training_rows(model.model, test) if model and test is not None else np.zeros(0, bool)
-        self.Warning.training_rows(shown=bool(is_page and seen.any() and seen.all()))
-        left_out = bool(is_page and seen.any() and not seen.all())
+        left_out = bool(seen.any() and not seen.all())
         self.Warning.some_training_rows(counted(int(seen.sum()), "row"), shown=left_out)
 
     def _options(self) -> Options:
@@ -239,17 +296,18 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
 
     def do_save(self) -> None:
         """Start on the file in the background. It takes the place of an unfinished one."""
-        assert self.data is not None and self.model is not None  # the base class has checked
+        assert self.data is not None  # the base class has checked
         self.Error.not_saved.clear()
         unfinished = self._orders.get(self.filename)
         agreed = self._just_chosen or (unfinished is not None and unfinished.agreed)
-        order = Order(self.model.model, self.data, self._options(), self.test_data, agreed)
-        self._orders[self.filename] = order
+        self._orders[self.filename] = self._order(self.data, agreed)
         self.start(make, dict(self._orders))
 
     def on_done(self, made: dict[str, Made | ValueError]) -> None:
         """Write the files, or say why not."""
         orders, self._orders = self._orders, {}
+        if (shown := made.pop(PREVIEW, None)) is not None and PREVIEW in orders:
+            self._show(shown if isinstance(shown, ValueError) else shown.validation)
         for name, result in made.items():
             try:
                 if isinstance(result, ValueError):
@@ -258,8 +316,6 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
                     check_replaceable(name)
                 with replacing(name) as temporary:
                     temporary.write_bytes(result.contents)
-                if result.validation is not None and result.validation.in_training:
-                    self.Warning.training_rows()
             except (OSError, ValueError) as error:
                 self.Error.not_saved(error)
 

@@ -35,7 +35,7 @@ class Drift:
     """Counts matched rows a block at a time, and compares them with the training rows."""
 
     def __init__(self, card: Card) -> None:
-        self._card, self._totals, self._squares = card, np.zeros(len(card.classes) + 1), 0.0
+        self._card, self._totals = card, np.zeros(len(card.classes) + 1)
         pairs = [[card.positions[name] for name in pair.features] for pair in card.pairs]
         self._counter = Counter(card.features, len(self._totals), pairs)
         self._deciles = card.about.deciles or {}
@@ -55,7 +55,6 @@ class Drift:
     def add(self, X: Matrix, y: np.ndarray, weights: np.ndarray, probabilities: np.ndarray) -> None:
         """Take more rows. In `y`, the index after the last class's stands for none."""
         self._totals += np.bincount(y, weights, len(self._totals))
-        self._squares += float(weights @ weights)
         self._counter.add(X, y, weights)
         if self._numbers:
             self._finer.add(X[:, self._numbers], np.zeros_like(y), weights)
@@ -68,19 +67,14 @@ class Drift:
         names = (term.features for term in self._card.terms)
         return dict(zip(names, self._counter.counts(), strict=True))
 
-    @property
-    def _n_rows(self) -> float:
-        """Kish's effective number of rows, which is their number where they weigh the same."""
-        return float(self._totals.sum() ** 2 / self._squares)
-
-    def of_score(self) -> tuple[float, float]:
+    def of_score(self, n_rows: float) -> tuple[float, float]:
         """Return the index of the score, and the index that chance seldom passes."""
         if (bands := self._card.about.score_bands) is None:
             return math.nan, math.nan
-        psi, chance = stability([np.array(bands.counts)], [self._in_bands], self._n_rows)
+        psi, chance = stability([np.array(bands.counts)], [self._in_bands], n_rows)
         return float(psi[0]), float(chance[0])
 
-    def of_terms(self, unread: Collection[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def of_terms(self, unread: Collection[str], n_rows: float) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return the tables of the features and of the pairs. The `unread` columns were absent."""
         card, total, n = self._card, self._totals.sum(), len(self._card.features)
         now = [own.sum(axis=-1) for own in self._counter.counts()]
@@ -118,7 +112,7 @@ class Drift:
             if i not in by_deciles and (i >= n or len(then[i]) > MOST_BANDS + 2):
                 bands = _pooled(card, term.features, term.counts)
                 then[i], now[i] = np.bincount(bands, then[i]), np.bincount(bands, now[i])
-        psi, chance = stability(then, now, self._n_rows)
+        psi, chance = stability(then, now, n_rows)
         names = pd.Index(card.positions, dtype=object, name="feature")
         drift = pd.DataFrame({"psi": psi[:n], "chance": chance[:n]} | shares, names)
         drift[names.isin(unread)] = np.nan

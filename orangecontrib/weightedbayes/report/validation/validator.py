@@ -12,14 +12,17 @@ from ...common.blocks import Progress, cut_into_blocks, no_progress
 from ...common.matrices import Matrix, cells_per_row
 from ...common.messages import collecting_cautions, counted, listing
 from ...common.names import find
+from ...common.row_weights import WeightSums
 from ...features import Categorical, is_unseen
 from ...features.frames import as_frame, as_series
 from ...features.matching import columns_of
 from ...model.card import Card
 from ...model.new_rows import RowReader, Watch, examples_of, idle_features, match_rows, with_words
 from ...model.words import without_text
+from ..effects import rows_text
 from .drift import Drift
 from .findings import Findings
+from .groups import measures_by_group
 from .measures import Measures
 from .report import as_text
 
@@ -38,12 +41,19 @@ class Validation(Findings):
 
 
 class Validator:
-    """Call `add` with any number of matched rows, any number of times, and then `result`."""
+    """Call `add` with any number of matched rows, any number of times, and then `result`.
 
-    def __init__(self, card: Card) -> None:
+    Row weights are taken as the model's fit took them, unless `row_weights` is given.
+    """
+
+    def __init__(self, card: Card, row_weights: str | None = None) -> None:
         self._card, self._drift, self._measures = card, Drift(card), Measures(card)
-        self._n_rows = self._n_labelled = self._n_strange = 0
+        self._row_weights = row_weights or card.about.settings.get("row_weights") or "auto"
+        self._weights, self._n_labelled, self._n_strange = WeightSums(), 0, 0
         self._strange: list[str] = []
+        #: Only for subgroups are rows kept: their probabilities, classes, weights and groups.
+        self._kept: list[tuple[np.ndarray, np.ndarray, np.ndarray, pd.Series]] = []
+        self._has_columns = False
 
     def add(
         self,
@@ -51,17 +61,34 @@ class Validator:
         labels: pd.Series | None = None,
         weights: np.ndarray | None = None,
         progress: Progress = no_progress,
+        by: pd.Series | None = None,
     ) -> None:
         """Take matched rows, with their classes as the data writes them."""
-        n_rows = X.shape[0]
-        weights = _checked_weights(weights, n_rows)
-        y = self._indices(labels, n_rows)
+        n_rows, self._has_columns = X.shape[0], True
+        weights, y = _checked_weights(weights, n_rows), self._indices(labels, n_rows)
         row_cells = cells_per_row(X) + len(self._card.classes) + len(self._card.pairs)
         for block in cut_into_blocks(n_rows, row_cells, COUNTED_CELLS):
             counts = weights[block] > 0
             rows = block if counts.all() else block.start + np.flatnonzero(counts)
-            self._add_block(X[rows], y[rows], weights[rows])
+            if counts.any():
+                probabilities = self._card.scoring.probabilities(X[rows])
+                self._drift.add(X[rows], y[rows], weights[rows], probabilities)
+                groups = None if by is None else by.iloc[rows]
+                self.add_predictions(probabilities, y[rows], weights[rows], groups)
             progress(block.stop / n_rows)
+
+    def add_predictions(
+        self, probabilities: np.ndarray, y: np.ndarray, weights: np.ndarray, by: pd.Series | None
+    ) -> None:
+        """Take rows that are scored already, as by other folds, with their classes' indices."""
+        used = weights[weights > 0]
+        self._weights = self._weights.plus(WeightSums.of(used, len(used)))
+        rows = np.flatnonzero((y < len(self._card.classes)) & (weights > 0))
+        self._n_labelled += len(rows)
+        if len(rows):
+            self._measures.add(*(labelled := (probabilities[rows], y[rows], weights[rows])))
+            if by is not None:
+                self._kept.append((*labelled, by.iloc[rows]))
 
     def _indices(self, labels: pd.Series | None, n_rows: int) -> np.ndarray:
         """Return each row's class, or the index after the last class's."""
@@ -74,62 +101,63 @@ class Validator:
             self._strange = self._strange or examples_of(labels[strange])
         return np.nan_to_num(codes, nan=len(card.classes)).astype(np.intp)
 
-    def _add_block(self, X: Matrix, y: np.ndarray, weights: np.ndarray) -> None:
-        if not len(y):
-            return
-        card, probabilities = self._card, self._card.scoring.probabilities(X)
-        labelled = y < len(card.classes)
-        self._n_rows += len(y)
-        self._n_labelled += int(labelled.sum())
-        self._drift.add(X, y, weights, probabilities)
-        if labelled.any():
-            self._measures.add(probabilities[labelled], y[labelled], weights[labelled])
-
     def result(
         self,
         name: str = "",
         columns: Collection[str] | None = None,
         notes: Iterable[str] = (),
-        in_training: bool | None = None,
+        in_training: bool = False,
+        resampling: str = "",
     ) -> Validation:
         """Finish.
 
         `columns` are those of the data, which may lack the attributes that have no effect.
         `in_training` is for a caller that knows that these are training rows.
         """
-        card, measures, has_classes = self._card, self._measures, self._n_labelled > 0
-        if not self._n_rows:
+        card, weights = self._card, self._weights
+        if not weights.n_rows:
             raise ValueError("There are no rows to check the model on.")
-        if self._n_strange and not has_classes:
+        if self._n_strange and not self._n_labelled:
             raise ValueError(
                 f"The data's classes, such as {listing(self._strange)}, are not the model's: "
                 f"{listing(card.classes)}."
             )
-        idle = idle_features(card)
-        unread = set() if columns is None else idle - _spelt_like(idle, columns)
-        drift, pair_drift = self._drift.of_terms(unread)
-        score_psi, score_chance = self._drift.of_score()
-        return Validation(
-            card=card,
-            name=name,
-            n_rows=self._n_rows,
-            n_labelled=self._n_labelled,
-            in_training=in_training or self._drift.is_training(unread),
-            measures=measures.of_model() if has_classes else None,
-            baseline=measures.of_guessing() if has_classes else None,
-            target=None if measures.target is None else card.classes[measures.target],
-            bands=measures.ranking.bands() if has_classes else None,
-            confusion=measures.confusion() if has_classes else None,
-            roc={name: ranking.roc() for name, ranking in measures.curves.items()},
-            drift=drift,
-            pair_drift=pair_drift,
-            score_psi=score_psi,
-            score_chance=score_chance,
-            counts=self._drift.counts(),
-            notes=tuple(dict.fromkeys([*notes, *self._notes()])),
-        )
+        power = 1 if weights.are_counts(self._row_weights) else 2
+        found = self._performance(power) if self._n_labelled else {}
+        if self._has_columns:
+            idle, drift = idle_features(card), self._drift
+            unread = set() if columns is None else idle - _spelt_like(idle, columns)
+            n_rows = weights.total * weights.rows_per_unit(self._row_weights)
+            found["drift"], found["pair_drift"] = drift.of_terms(unread, n_rows)
+            found["score_psi"], found["score_chance"] = drift.of_score(n_rows)
+            found["counts"], in_training = drift.counts(), in_training or drift.is_training(unread)
+        target = None if self._measures.target is None else card.classes[self._measures.target]
+        found |= {"target": target, "cutoff": card.cutoff}
+        found["notes"] = tuple(dict.fromkeys([*notes, *self._notes(power)]))
+        sizes = weights.n_rows, self._n_labelled
+        return Validation(card, name, *sizes, resampling, in_training, **found)
 
-    def _notes(self) -> Iterable[str]:
+    def _performance(self, power: int) -> dict[str, Any]:
+        card, measures = self._card, self._measures
+        estimates = measures.of_model(power)
+        found: dict[str, Any] = {
+            "measures": {name: value for name, (value, _) in estimates.items()},
+            "intervals": {name: interval for name, (_, interval) in estimates.items()},
+            "baseline": measures.of_guessing(),
+            "bands": measures.ranking.bands(power),
+            "confusion": measures.confusion(),
+            "roc": {card.classes[k]: ranking.roc() for k, ranking in measures.curves.items()},
+        }
+        if measures.target is not None:
+            found["cutoffs"] = measures.ranking.cutoffs(card.cutoff, card.points is not None)
+        if self._kept:
+            *parts, by = zip(*self._kept, strict=True)
+            probabilities, y, weights = map(np.concatenate, parts)
+            groups = pd.concat(by, ignore_index=True)
+            found["groups"] = measures_by_group(card, groups, probabilities, y, weights, power)
+        return found
+
+    def _notes(self, power: int) -> Iterable[str]:
         if self._n_strange:
             yield (
                 f"The measures leave out {counted(self._n_strange, 'row')} with a class that the "
@@ -137,6 +165,9 @@ class Validator:
             )
         if self._n_labelled and self._card.class_shift is not None:
             yield "Class weights shift the probabilities, so predicted and observed rates differ."
+        if power == 1 and self._weights.total > 1.001 * self._weights.n_rows:
+            total = rows_text(self._weights.total)
+            yield f"The row weights are taken as counts, so the intervals are for {total} rows."
 
 
 def _spelt_like(names: set[str], columns: Collection[str]) -> set[str]:
@@ -148,8 +179,6 @@ def _checked_weights(weights: Any, n_rows: int) -> np.ndarray:
     if weights is None:
         return np.ones(n_rows)
     weights = np.asarray(weights, dtype=float)
-    if weights.shape != (n_rows,):
-        raise ValueError(f"There are {counted(n_rows, 'row')}, and {weights.size:,} row weights.")
     if not ((weights >= 0) & (weights < math.inf)).all():
         raise ValueError("Row weights must be numbers that are finite and not negative.")
     return weights
@@ -162,16 +191,18 @@ def classes_in(frame: pd.DataFrame, target: str) -> pd.Series | None:
     return None if found is None else frame.iloc[:, names.index(found)]
 
 
-def validate(card: Card, rows: Any, labels: Any, weights: Any, name: str) -> Validation:
+def validate(card: Card, rows: Any, labels: Any, weights: Any, name: str, by: Any) -> Validation:
     """Do as `Scorecard.validate` says."""
     validator, table, reader, names = Validator(card), without_text(card), None, []
     watch = Watch(table)
-    for frame in _frames(card, rows, labels, weights):
+    for frame in _frames(card, rows, labels, weights, by):
         names = list(map(str, frame.columns))
         reader = reader or RowReader(table.features, names, idle_features(table))
-        own_labels = _labels(frame, labels, card.target)
-        own_weights = _column(frame, weights) if isinstance(weights, str) else weights
-        own_weights = _checked_weights(own_weights, len(frame))
+        own_labels = (
+            classes_in(frame, card.target) if labels is None else per_row(frame, labels, "labels")
+        )
+        own_weights = _checked_weights(per_row(frame, weights, "row weights"), len(frame))
+        groups = per_row(frame, by, "values of by")
         is_sparse = any(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes)
         width = 1 if is_sparse else min(len(card.features), len(names))
         for block in cut_into_blocks(len(frame), width, MATCHED_CELLS):
@@ -181,6 +212,7 @@ def validate(card: Card, rows: Any, labels: Any, weights: Any, name: str) -> Val
                 with_words(card, X, names, columns.series),
                 None if own_labels is None else own_labels.iloc[block],
                 own_weights[block],
+                by=None if groups is None else groups.iloc[block],
             )
     with collecting_cautions() as cautions:
         if reader is not None:
@@ -189,11 +221,11 @@ def validate(card: Card, rows: Any, labels: Any, weights: Any, name: str) -> Val
     return validator.result(name, names, cautions)
 
 
-def _frames(card: Card, rows: Any, labels: Any, weights: Any) -> Iterator[pd.DataFrame]:
+def _frames(card: Card, rows: Any, *columns: Any) -> Iterator[pd.DataFrame]:
     """Yield the table, or a Dask DataFrame's partitions one at a time."""
     if hasattr(rows, "npartitions") and hasattr(rows, "columns"):
-        if not all(given is None or isinstance(given, str) for given in (labels, weights)):
-            raise ValueError("With a Dask DataFrame, name the columns of y and sample_weight.")
+        if not all(given is None or isinstance(given, str) for given in columns):
+            raise ValueError("With a Dask DataFrame, name the columns of y, sample_weight and by.")
         yield from (part.compute() for part in rows.to_delayed())
     elif (frame := as_frame(rows)) is not None:
         yield frame
@@ -201,16 +233,13 @@ def _frames(card: Card, rows: Any, labels: Any, weights: Any) -> Iterator[pd.Dat
         match_rows(card, rows)  # which says what it takes
 
 
-def _labels(frame: pd.DataFrame, given: Any, target: str) -> pd.Series | None:
-    if given is None:
-        return classes_in(frame, target)
-    labels = _column(frame, given) if isinstance(given, str) else pd.Series(as_series(given))
-    if len(labels) != len(frame):
-        raise ValueError(f"There are {counted(len(frame), 'row')}, and {len(labels):,} labels.")
-    return labels
-
-
-def _column(frame: pd.DataFrame, name: str) -> pd.Series:
-    if (column := classes_in(frame, name)) is None:
-        raise ValueError(f"There is no column '{name}'.")
-    return column
+def per_row(frame: pd.DataFrame, given: Any, what: str) -> pd.Series | None:
+    """Return the column that is named, or the values that are given, one for each row."""
+    if isinstance(given, str):
+        if (column := classes_in(frame, given)) is None:
+            raise ValueError(f"There is no column '{given}'.")
+        return column
+    values = None if given is None else pd.Series(as_series(given))
+    if values is not None and len(values) != len(frame):
+        raise ValueError(f"There are {counted(len(frame), 'row')}, and {len(values):,} {what}.")
+    return values

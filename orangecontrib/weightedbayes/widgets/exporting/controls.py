@@ -1,4 +1,4 @@
-"""Export Model's controls for the cut-off and the credit points."""
+"""Export Model's controls for the cut-off, the credit points and the subgroups."""
 
 from collections.abc import Sequence
 
@@ -53,6 +53,14 @@ def credit_box(widget: OWWidget) -> QWidget:
     form.addRow("To double the odds:", to_double)
     form.addRow(gui.checkBox(None, widget, "query_points", "Also in the query", callback=changed))
     return box
+
+
+def subgroups_row(widget: OWWidget) -> QWidget:
+    """Make the choice of the column whose groups are measured one by one."""
+    row = gui.hBox(None)
+    gui.widgetLabel(row, "Subgroups by:")
+    widget.by_combo = _class_combo(widget, row, "by", "Any column, also one that is not used")
+    return row
 
 
 def _class_combo(widget: OWWidget, box: QWidget, setting: str, tooltip: str) -> QComboBox:

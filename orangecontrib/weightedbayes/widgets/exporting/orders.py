@@ -5,12 +5,16 @@ from typing import NamedTuple
 from Orange.base import Model
 from Orange.data import Table
 from Orange.data.table import DomainTransformationError
+from Orange.evaluation import Results
 from Orange.widgets.utils.concurrent import TaskState
 
 from ...export.saving import Options, contents, extension_of
-from ...learners.validation import validate_table
+from ...learners.validation import validate_results, validate_table
 from ...report.validation import Validation
 from ...scorecard import Scorecard
+
+#: In place of a file's name: the order to validate the model for the widget to show.
+PREVIEW = ""
 
 
 class Order(NamedTuple):
@@ -20,6 +24,8 @@ class Order(NamedTuple):
     card: Scorecard  # the model's, with the cut-off
     options: Options
     test_data: Table | None
+    results: Results | None
+    by: str | None
     #: Whether the user has agreed to replace whatever has the file's name.
     agreed: bool
 
@@ -37,8 +43,11 @@ def make(orders: dict[str, Order], state: TaskState) -> dict[str, Made | ValueEr
     for name, order in orders.items():
         if state.is_interruption_requested():
             break
-        state.set_status("Saving…")
+        state.set_status("Validating…" if name == PREVIEW else "Saving…")
         try:
+            if name == PREVIEW:
+                made[name] = Made(b"", _validated(order) or Validation.recorded(order.card))
+                continue
             extension = extension_of(name)
             found = _validated(order) if extension == ".html" else None
             options = order.options._replace(validation=found)
@@ -49,9 +58,13 @@ def make(orders: dict[str, Order], state: TaskState) -> dict[str, Made | ValueEr
 
 
 def _validated(order: Order) -> Validation | None:
-    if order.test_data is None:
-        return None
+    """Validate on the Test Data, or else on the Evaluation Results, if there are any."""
+    if order.test_data is not None:
+        try:
+            return validate_table(order.model, order.card, order.test_data, by=order.by)
+        except (ValueError, DomainTransformationError) as error:
+            raise ValueError(f"Test Data does not fit the model. {error}") from error
     try:
-        return validate_table(order.model, order.card, order.test_data)
-    except (ValueError, DomainTransformationError) as error:
-        raise ValueError(f"Test Data does not fit the model. {error}") from error
+        return order.results and validate_results(order.card, order.results, order.by)
+    except ValueError as error:
+        raise ValueError(f"The Evaluation Results do not fit the model. {error}") from error

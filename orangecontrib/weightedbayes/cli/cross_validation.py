@@ -1,0 +1,105 @@
+"""`fit --cross-validate`: the whole fit again in each fold, judged on the rows that it left out."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..common.matrices import as_matrix
+from ..common.messages import collecting_cautions, counted
+from ..common.row_weights import WeightSums
+from ..features import Datetime, is_level
+from ..fit.recipes import Dataset, Recipe
+from ..model.card import Card
+from ..model.new_rows import match_rows
+from ..report.validation import Validation, Validator
+from . import terminal
+
+
+class Refitting(NamedTuple):
+    """Training rows, and a way to fit on some of them and to predict others."""
+
+    labels: np.ndarray  # indices of classes; NaN where missing
+    weights: np.ndarray | None
+    #: From the training rows' indices and weights, and the other rows' indices, to probabilities.
+    predict: Callable[[np.ndarray, np.ndarray | None, np.ndarray], np.ndarray]
+
+    @classmethod
+    def of_dataset(cls, recipe: Recipe, data: Dataset) -> "Refitting":
+        """Take the rows of a file."""
+        X = as_matrix(data.X)
+
+        def predict(train: np.ndarray, weights: np.ndarray | None, test: np.ndarray) -> np.ndarray:
+            texts = {name: own.iloc[train] for name, own in (data.texts or {}).items()}
+            rows = data._replace(
+                X=X[train], labels=data.labels[train], weights=weights, texts=texts
+            )
+            card = recipe.fit(rows)
+            return card.scoring.probabilities(match_rows(card, _cells(data, test)))
+
+        return cls(data.labels, data.weights, predict)
+
+    @classmethod
+    def of_table(cls, learner: Any, table: Any) -> "Refitting":
+        """Take the rows of an Orange table."""
+
+        def predict(train: np.ndarray, weights: np.ndarray | None, test: np.ndarray) -> np.ndarray:
+            rows = table[train]
+            if weights is not None:
+                with rows.unlocked_reference():
+                    rows.W = weights
+            model = learner.fit_quietly(rows)
+            return model.scorecard.scoring.probabilities(model.match(table[test]))
+
+        return cls(table.Y, table.W if table.has_weights() else None, predict)
+
+
+def _cells(data: Dataset, rows: np.ndarray) -> pd.DataFrame:
+    """Turn rows back into cells, as a fold's model pools and groups them in a way of its own."""
+    columns: dict[str, Any] = {}
+    for feature, values in zip(data.features, np.asarray(data.X)[rows].T, strict=True):
+        if feature.name in (data.texts or {}):
+            values = (data.texts or {})[feature.name].iloc[rows].array
+        elif feature.categories is not None:
+            codes = np.nan_to_num(values, nan=-1).astype(int)
+            values = pd.Categorical.from_codes(codes, feature.categories)
+        elif feature.levels or isinstance(feature, Datetime):
+            written = ~np.isnan(values) if isinstance(feature, Datetime) else is_level(values)
+            values = values.astype(object)
+            values[written] = list(map(feature.text, values[written]))
+        columns[feature.name] = values
+    return pd.DataFrame(columns)
+
+
+def cross_validated(card: Card, rows: Refitting, n_folds: int) -> Validation:
+    """Validate the fit that gave `card`, at its cut-off."""
+    weights = np.ones(len(rows.labels)) if rows.weights is None else rows.weights
+    usable = np.flatnonzero(~np.isnan(rows.labels) & (weights > 0))
+    y, weights = rows.labels[usable].astype(np.intp), weights[usable]
+    sums = WeightSums.of(weights, len(usable))
+    are_counts = sums.are_counts(card.about.settings.get("row_weights") or "auto")
+    # A row that stands for many is shared among the folds, as its copies would be.
+    copies = np.ceil(weights).astype(np.int64) if are_counts else np.ones(len(y), dtype=np.int64)
+    if copies.sum() < n_folds:
+        raise ValueError(f"{counted(len(y), 'row')} cannot be split into {n_folds} folds.")
+    validator = Validator(card, "counts" if are_counts else "relative")
+    for fold, held in enumerate(_folds(y, copies, n_folds)):
+        terminal.show_progress(fold / n_folds, "cross-validating")
+        train, test, held_weights = held < copies, held > 0, weights * held / copies
+        kept = None if rows.weights is None else (weights - held_weights)[train]
+        with collecting_cautions():  # a fold always lacks some rare categories
+            probabilities = rows.predict(usable[train], kept, usable[test])
+        validator.add_predictions(probabilities, y[test], held_weights[test], None)
+    found = validator.result(card.about.data, resampling=f"{n_folds}-fold cross-validation")
+    return replace(found, n_rows=len(y), n_labelled=len(y))
+
+
+def _folds(y: np.ndarray, copies: np.ndarray, n_folds: int) -> Iterator[np.ndarray]:
+    """Shuffle each class and deal its rows out. Yield how many copies of each row a fold holds."""
+    order = np.lexsort((np.random.default_rng(0).permutation(len(y)), y))
+    ends = np.empty_like(copies)
+    ends[order] = copies[order].cumsum()
+    for fold in range(n_folds):
+        yield (ends + fold) // n_folds - (ends - copies + fold) // n_folds
