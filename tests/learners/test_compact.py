@@ -69,7 +69,7 @@ def holds(rule, frame):
     """Read a line's words as a clerk would."""
     found = np.ones(len(frame), bool)
     for words in re.split(",? and ", rule):
-        if match := re.fullmatch(r"(?:(\S+) ≤ )?(\w+) ([<≥]) (\S+)( or blank)?", words):
+        if match := re.fullmatch(r"(?:(\S+) ≤ )?(\w+) ([<≥]) (\S+)( or missing)?", words):
             low, name, sign, cut, or_blank = match.groups()
             cells = frame[name]
             meets = (cells < float(cut)) if sign == "<" else (cells >= float(cut))
@@ -79,7 +79,9 @@ def holds(rule, frame):
             name, listed = words.split(" is ")
             cells, names = frame[name], re.split(", | or ", listed)
             assert len(names) <= 6
-            found &= cells.notna() if listed == "not blank" else cells.fillna("blank").isin(names)
+            found &= (
+                cells.notna() if listed == "not missing" else cells.fillna("missing").isin(names)
+            )
     return np.asarray(found)
 
 
@@ -134,7 +136,7 @@ def test_planted_rules_are_found_as_they_were_written():
     frame = CompactNB().fit(X, y).scorecard_.points_frame()[1:]
     strong = frame["rule"][frame["points"].abs() > 3]
     parts = {frozenset(rule.split(", and ")) for rule in strong}
-    planted = {"income ≥ 50000"}, {"debt is blank"}, {"age < 30", "job is a or c"}
+    planted = {"income ≥ 50000"}, {"debt is missing"}, {"age < 30", "job is a or c"}
     assert parts == set(map(frozenset, planted)) and len(frame) < 10
 
 
@@ -143,7 +145,7 @@ def test_telling_blanks_get_their_own_line_though_high_values_score_alike():
     y = drawn(-2 + 2.5 * (X["debt"].fillna(1) >= 0.8))
     frame = CompactNB().fit(X, y).scorecard_.points_frame()[1:]
     strong = frame[frame["points"].abs() > 5]
-    assert strong["rule"].tolist() == ["debt ≥ 0.8", "debt is blank"]
+    assert strong["rule"].tolist() == ["debt ≥ 0.8", "debt is missing"]
     assert (strong["points"] > 0).all()
 
 
@@ -188,7 +190,7 @@ def test_class_weights_move_the_base_and_the_total_still_tells(card):
 
 def test_ignored_blanks_are_in_no_line():
     rules = CompactNB(missing="ignore").fit(X, Y).scorecard_.points_frame()["rule"]
-    assert len(rules) > 5 and not rules.str.contains("is blank|or blank").any()
+    assert len(rules) > 5 and not rules.str.contains("is missing|or missing").any()
 
 
 @pytest.mark.parametrize("n_classes", [3, 30])
@@ -227,7 +229,7 @@ def test_a_line_names_every_value_of_a_users_group():
     "entries, words",
     [
         ((1,), "late ≥ 2 (but not 98, 99)"),
-        ((0, 3, 4), "late < 2 or late = 99 or blank"),
+        ((0, 3, 4), "late < 2 or late = 99 or missing"),
         ((0, 1, 2), "late is any number (but not 99)"),
     ],
 )

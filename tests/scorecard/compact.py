@@ -23,13 +23,13 @@ FEATURES = (
 )
 #: The words of each line, its conditions and its points.
 LINES = {
-    "debt ratio is blank": ({"debt ratio": (2,)}, 20),
+    "debt ratio is missing": ({"debt ratio": (2,)}, 20),
     "debt ratio ≥ 0.45": ({"debt ratio": (1,)}, 8),
-    "age < 50 or blank": ({"age": (0, 1, 3)}, 2),
+    "age < 50 or missing": ({"age": (0, 1, 3)}, 2),
     "30 ≤ age < 50": ({"age": (1,)}, -3),
-    "job is Office or blank": ({"job": (0, 3)}, -4),
+    "job is Office or missing": ({"job": (0, 3)}, -4),
     "job is Sales or Self, and age < 30": ({"job": (1, 2), "age": (0,)}, 5),
-    "town is neither Ayr nor blank": ({"town": (1, 2)}, 1),
+    "town is neither Ayr nor missing": ({"town": (1, 2)}, 1),
 }
 ROWS = pd.DataFrame(
     {

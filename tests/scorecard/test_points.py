@@ -55,11 +55,13 @@ def test_what_the_base_leaves_over_is_in_the_table(n_classes):
     "feature, entries, words",
     [
         (Numeric("x", cuts=(0.1234567891,)), (0,), "x < 0.1234567891"),
-        (Numeric("x", cuts=(2.5e6,)), (1, 2), "x ≥ 2500000 or blank"),
-        (Numeric("x", cuts=(1.0,)), (0, 1), "x is not blank"),
+        (Numeric("x", cuts=(2.5e6,)), (1, 2), "x ≥ 2500000 or missing"),
+        (Numeric("x", cuts=(1.0,)), (0, 1), "x is not missing"),
+        (Numeric("x", cuts=(1.0,), levels=("<5", "n/d")), (0, 3), 'x < 1 or x is "n/d"'),
+        (Numeric("x", cuts=(), levels=("<5",)), (0,), "x is any number"),
         (Datetime("x", cuts=(86400.0,), form="date"), (1,), "x ≥ 1970-01-02"),
         (Categorical("x", ("a", "b", "c", "d")), (0, 1, 3), "x is a, b or d"),
-        (Categorical("x", ("blank", "a or b")), (0, 1), 'x is "blank" or "a or b"'),
+        (Categorical("x", ("missing", "a or b")), (0, 1), 'x is "missing" or "a or b"'),
         (Categorical("x", ("a", "(other)"), other=True), (1, 2), "x is not a"),
     ],
 )

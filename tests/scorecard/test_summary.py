@@ -84,7 +84,9 @@ def test_every_attribute_of_a_small_model_is_there(learner):
     for name, weight in model.part_weights.items():
         if not weight and f"one interval: '{name}'" in model.summary():
             continue
-        (shown,) = re.findall(rf"^{name}: weight ([-\de.]+)", model.summary(), re.MULTILINE)
+        (shown,) = re.findall(
+            rf"^{name}: (?:weight|importance) ([-\de.]+)", model.summary(), re.MULTILINE
+        )
         assert float(shown) == pytest.approx(weight, abs=0.0005)
 
 
@@ -99,9 +101,9 @@ def test_neighbouring_bins_with_equal_scores_are_listed_as_one():
 
 
 def test_pairs_and_words():
-    assert "status × sex: weight" in PairwiseNaiveBayesLearner()(Table("titanic")).summary()
+    assert "status × sex: importance" in PairwiseNaiveBayesLearner()(Table("titanic")).summary()
     text = TextNaiveBayesLearner()(table_of([[2, 0], [0, 1]] * 10, [0, 1] * 10)).summary()
-    assert "For v0:\n  a0  weight" in text and "For v1:\n  a1  weight" in text
+    assert "For v0: a0 +" in text and "For v1: a1 +" in text
 
 
 @pytest.mark.parametrize("n_classes", [1, 2, 5, 300])

@@ -10,16 +10,16 @@ from .vocabulary import is_counting
 
 
 def value_counts(card: Card) -> np.ndarray:
-    """Return the training rows. Those with a blank count only where a blank is a value."""
+    """Return the training rows. Those with a missing value count only where that is learned."""
     coding, singles = card.scoring.coding, card.terms[: len(card.features)]
     if not singles or any(term.counts is None for term in singles):
         return np.zeros((coding.n_slots, len(card.classes)))
     counts = np.concatenate([np.asarray(term.counts) for term in singles])
     if card.about.settings.get("missing") != "learn":
-        # A column of one value and blanks says all that it has to say by its blanks.
-        ticked = np.array([len(feature.categories or ()) == 1 for feature in card.features])
+        # A column of one value says all that it has to say by where it is missing.
+        indicators = np.array([len(feature.categories or ()) == 1 for feature in card.features])
         scored = card.scoring.table[coding.missing].any(axis=1)
-        counts[coding.missing[~ticked & ~scored]] = 0
+        counts[coding.missing[~indicators & ~scored]] = 0
     return counts
 
 

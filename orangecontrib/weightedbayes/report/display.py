@@ -11,7 +11,7 @@ from ..model.words import TextColumn, text_columns_of, without_text
 from .effects import known_classes, mean_effect_text, ranked_columns, shown_classes, strongest_words
 from .points import points_html
 from .text_table import TextTable
-from .vocabulary import MEAN_EFFECT, weight_and_mean_effect, weight_text
+from .vocabulary import MEAN_EFFECT, weight_and_mean_effect, weight_name, weight_text
 
 MOST_TERMS, MOST_WARNINGS = 10, 3
 MOST_WORDS, MOST_WORD_LISTS = 8, 6
@@ -40,12 +40,12 @@ def headline(card: Card) -> str:
 
 
 def sizes_of(card: Card) -> list[str]:
-    """Say how many attributes, words and pairs a scorecard has."""
+    """Say how many attributes, words and interactions a scorecard has."""
     n_columns = len(without_text(card).features)
     n_words = sum(text.n_words for text in text_columns_of(card).values())
     sizes = [counted(n_columns, "attribute")] if n_columns or not n_words else []
     sizes += [counted(n_words, "word")] if n_words else []
-    return sizes + ([counted(len(card.pairs), "pair")] if card.pairs else [])
+    return sizes + ([counted(len(card.pairs), "pairwise interaction")] if card.pairs else [])
 
 
 def scorecard_html(card: Card) -> str:
@@ -69,7 +69,12 @@ def scorecard_html(card: Card) -> str:
         *(f"Warning: {text}" for text in about.warnings[:MOST_WARNINGS]),
         more(len(about.warnings) - MOST_WARNINGS, "warning"),
     ]
-    return box_html(headline(card), TextTable(("Term", "Weight", MEAN_EFFECT), rows), bars, notes)
+    return box_html(
+        headline(card),
+        TextTable(("Term", weight_name(card).capitalize(), MEAN_EFFECT), rows),
+        bars,
+        notes,
+    )
 
 
 def _words(card: Card, text: TextColumn) -> Iterator[str]:

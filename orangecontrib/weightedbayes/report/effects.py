@@ -7,13 +7,15 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ..common.matrices import Matrix
-from ..features import BLANK, Categorical, Feature
+from ..features import BLANK, DAY, Categorical, Feature
 from ..model.card import Card
 from ..model.terms import TIMES, Curve, Term
 from ..model.words import TextColumn, text_columns_of, without_text
 
 #: A 95% interval is this many standard errors to each side.
 Z = 1.959964
+#: Matplotlib's transforms fail near the ends of what a float holds.
+SMALLEST, LARGEST = 1e-250, 1e300
 ONE_OCCURRENCE = "A word's effect is that of one occurrence."
 #: An attribute's name, a pair's ("a × b"), or the names of a term's attributes.
 TermName: TypeAlias = str | Sequence[str]
@@ -94,6 +96,21 @@ def rows_text(rows: float) -> str:
 def entry_labels(feature: Feature) -> tuple[str, ...]:
     """Name a feature's values or bins, and last the entry for missing values."""
     return (*feature.labels, BLANK)
+
+
+def extent(features: Sequence[Feature]) -> tuple[float, float]:
+    """Return a range that holds the training values, and some of every bin that has a width."""
+    cuts = np.array([cut for f in features for cut in f.cuts or () if abs(cut) < LARGEST])
+    ends = np.clip([end for f in features for end in f.span or ()], -LARGEST, LARGEST)
+    known = np.r_[cuts, ends]
+    if not len(known):
+        return 0, 1
+    low, high = known.min(), known.max()
+    room = (high - low) / 8 or (DAY if features[0].holds == "dates" else abs(low) / 4 or 1)
+    room = max(room, abs(low) * 1e-12, SMALLEST)
+    if high - low < room:
+        return low - room, high + room
+    return low - room * (low in cuts), high + room * (high in cuts)
 
 
 def known_classes(card: Card) -> list[int]:

@@ -6,10 +6,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..features import Categorical
 from ..model.card import Card
-from ..model.merging import merged
+from ..model.merging import Part, merged
 from ..model.terms import Term
-from .effects import TermName, effect_of, entry_labels, importances, shown_classes, terms_named
+from .effects import (
+    TermName,
+    effect_of,
+    entry_labels,
+    extent,
+    importances,
+    shown_classes,
+    terms_named,
+)
+
+#: A curve is listed at so many even steps.
+CURVE_STEPS = 40
 
 
 def terms_frame(card: Card, target: Any) -> pd.DataFrame:
@@ -29,7 +41,7 @@ def terms_frame(card: Card, target: Any) -> pd.DataFrame:
 def effects_frame(card: Card, names: Sequence[TermName], target: Any) -> pd.DataFrame:
     """Do as `Scorecard.effects_frame` says."""
     named = terms_named(card, names) if names else card.terms
-    listed, targets = [merged(card, term) for term in named], shown_classes(card, target)
+    listed, targets = [_listed(card, term) for term in named], shown_classes(card, target)
     terms = [part.term for part in listed]
     texts: list[tuple[str, str, str | None]] = []
     for term, features in listed:
@@ -50,6 +62,20 @@ def effects_frame(card: Card, names: Sequence[TermName], target: Any) -> pd.Data
         parts.append(cells.assign(**{"class": effect.target}, **figures))
     frame = pd.concat(parts, ignore_index=True)
     return frame if cells["second value"].notna().any() else frame.drop(columns="second value")
+
+
+def _listed(card: Card, term: Term) -> Part:
+    """Return a term as a table. In place of a curve's bins come some numbers along it."""
+    if term.curve is None:
+        return merged(card, term)
+    feature = card.feature(term.name)
+    numbers, codes = np.linspace(*extent([feature]), CURVE_STEPS + 1), slice(feature.n_bins, None)
+    scores = np.vstack([term.curve(numbers), term.scores[codes]])
+    counts = np.full(scores.shape, np.nan)
+    if term.counts is not None:
+        counts[len(numbers) :] = term.counts[codes]
+    labels = (*map(feature.text, numbers.tolist()), *feature.labels[codes])
+    return Part(Term(term.features, scores, counts), (Categorical(term.name, labels),))
 
 
 def search_frame(search: Any) -> pd.DataFrame:

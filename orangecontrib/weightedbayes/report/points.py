@@ -175,8 +175,8 @@ def _scoring(card: Card) -> str:
         each = ", ".join(f"{card.classes[i]} {prior[i]:.1%}" for i in points.classes)
         return f"The data warrant no line, so every row gets the same probability: {each}."
     adding = (
-        "Add to the base the points of every line that holds. A blank meets only a condition "
-        "that says so."
+        "Add to the base the points of every line that holds. A missing value meets only a "
+        "condition that says so."
     )
     if len(points.classes) == 1:
         scaled = f"{points.worth:.5g} × total"

@@ -1,19 +1,21 @@
 """The words of a compact model's lines, which say exactly which rows get their points.
 
-A comparison never holds for a blank, and a category that training did not see is none of those
-that are named. So a line says "or blank" where blanks get it.
+A comparison never holds for a missing value, and a category that training did not see is none of
+those that are named. So a line says "or missing" where missing values get it.
 """
 
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from ..features import Feature, number_texts
+from ..features import Feature, Numeric
 from ..model.card import Card
 from ..model.points import Condition, Line
 
 #: A name that holds one of these would read as part of the sentence around it.
-_CONFUSING = re.compile(r'^$|^\s|\s$|[,"]|\b(or|and|nor)\b|^(not|neither)\b|^blank$', re.IGNORECASE)
+_CONFUSING = re.compile(
+    r'^$|^\s|\s$|[,"]|\b(or|and|nor)\b|^(not|neither)\b|^missing$', re.IGNORECASE
+)
 
 
 def rule_text(card: Card, line: Line) -> str:
@@ -24,32 +26,35 @@ def rule_text(card: Card, line: Line) -> str:
 
 def condition_text(feature: Feature, condition: Condition) -> str:
     """Return the words of one condition."""
-    blank = feature.size in condition.entries
+    missing = feature.size in condition.entries
     entries = [entry for entry in condition.entries if entry < feature.size]
     if not entries:
-        return f"{feature.name} is blank"
-    if feature.categories is not None:
-        return f"{feature.name} is {_categories_text(feature, entries, blank)}"
+        return f"{feature.name} is missing"
+    if not isinstance(feature, Numeric):
+        return f"{feature.name} is {_categories_text(feature, entries, missing)}"
     if feature.codes and len(entries) < feature.size:
-        return _text_with_codes(feature, entries) + (" or blank" if blank else "")
+        return _text_with_codes(feature, entries) + (" or missing" if missing else "")
     if len(entries) == feature.size:
-        return f"{feature.name} is {'anything' if blank else 'not blank'}"
+        return f"{feature.name} is {'anything' if missing else 'not missing'}"
     ranges = [_range_text(feature, low, high) for low, high in runs(entries)]
-    return " or ".join(ranges) + (" or blank" if blank else "")
+    return " or ".join(ranges) + (" or missing" if missing else "")
 
 
-def _text_with_codes(feature: Feature, entries: list[int]) -> str:
+def _text_with_codes(feature: Numeric, entries: list[int]) -> str:
     """Name the ranges without the special codes that lie in them, and the codes that are meant."""
-    bins, parts = [entry for entry in entries if entry < feature.n_bins], []
-    codes = {code: feature.n_bins + k in entries for k, code in enumerate(feature.codes)}
+    bins, parts, name = [entry for entry in entries if entry < feature.n_bins], [], feature.name
+    codes = {code: entry in entries for entry, code in enumerate(feature.special, feature.n_bins)}
+    texts = dict(zip(codes, feature.exact_texts(feature.special), strict=True))
     for low, high in runs(bins):
         inside = [c for c in codes if low <= bisect_right(feature.cuts or (), c) <= high]
         whole = high - low + 1 == feature.n_bins
-        text = f"{feature.name} is any number" if whole else _range_text(feature, low, high)
-        but = ", ".join(_cut_text(feature, code) for code in inside if not codes[code])
+        text = f"{name} is any number" if whole else _range_text(feature, low, high)
+        but = ", ".join(texts[code] for code in inside if not codes[code])
         parts.append(f"{text} (but not {but})" if but else text)
     if len(bins) < feature.n_bins:  # "any number" takes them in
-        parts += [f"{feature.name} = {_cut_text(feature, c)}" for c in codes if codes[c]]
+        parts += [f"{name} = {texts[code]}" for code in codes if codes[code]]
+    # A level is no number, so no range holds it. Quotes tell "<5" from a comparison.
+    parts += [f'{name} is "{level}"' for level, i in feature.members.items() if i in entries]
     return " or ".join(parts)
 
 
@@ -60,34 +65,25 @@ def runs(entries: Sequence[int]) -> list[tuple[int, int]]:
     return list(zip(firsts, lasts, strict=True))
 
 
-def _range_text(feature: Feature, first: int, last: int) -> str:
-    cuts = feature.cuts or ()
+def _range_text(feature: Numeric, first: int, last: int) -> str:
+    cuts = feature.exact_texts(feature.cuts or ())
     if first == 0:
-        return f"{feature.name} < {_cut_text(feature, cuts[last])}"
-    low = _cut_text(feature, cuts[first - 1])
+        return f"{feature.name} < {cuts[last]}"
     if last == len(cuts):
-        return f"{feature.name} ≥ {low}"
-    return f"{low} ≤ {feature.name} < {_cut_text(feature, cuts[last])}"
+        return f"{feature.name} ≥ {cuts[first - 1]}"
+    return f"{cuts[first - 1]} ≤ {feature.name} < {cuts[last]}"
 
 
-def _cut_text(feature: Feature, cut: float) -> str:
-    """Write a cut with all its digits, so that a row next to it is judged rightly by hand."""
-    if feature.kind == "time":
-        return feature.text(cut)
-    if cut.is_integer() and abs(cut) < 1e15:
-        return str(int(cut))
-    (short,) = number_texts([cut])
-    return short if float(short) == cut else repr(cut)
-
-
-def _categories_text(feature: Feature, entries: list[int], blank: bool) -> str:
+def _categories_text(feature: Feature, entries: list[int], missing: bool) -> str:
     # "(other)" stands for all that have no name, so what is not meant is named instead.
     negated = feature.other and entries[-1] == feature.size - 1
     if negated:
-        entries, blank = sorted(set(range(feature.size)) - set(entries)), not blank
+        entries, missing = sorted(set(range(feature.size)) - set(entries)), not missing
     # A group's own name may leave some of its values out.
     groups = feature.groups or [(label,) for label in feature.labels]
-    names = [_quoted(value) for entry in entries for value in groups[entry]] + ["blank"] * blank
+    names = [_quoted(value) for entry in entries for value in groups[entry]]
+    if missing:
+        names.append("missing")
     if not names:
         return "anything"
     *first, last = names

@@ -12,22 +12,22 @@ from ..features import Feature
 from ..model.card import Card
 from ..model.merging import merged
 from ..model.terms import TIMES, Term
-from ..model.words import text_columns_of
+from ..model.words import TextColumn, text_columns_of
 from .conditionals import conditionals, probability_text, smoothing
 from .display import headline
 from .effects import ONE_OCCURRENCE, entry_labels, known_classes, rows_text, strongest_words
-from .plain_text import padded, printable, shortened, width, wrapped
+from .plain_text import shortened, width, wrapped
 from .points import points_text
 from .scaling import measure_name, scaling_step, unscaled
-from .vocabulary import EFFECT, is_counting, starts_at_prior, weight_text
+from .text_table import GAP, WIDEST_CELL, WIDTH, TextTable
+from .vocabulary import EFFECT, is_counting, starts_at_prior, weight_name, weight_text
 
-WIDTH = 79
 #: The lines of all tables together. The terms that do not fit are only named.
 MOST_LINES = 140
 MOST_TEXTS = 3
 MOST_VALUES, MOST_CELLS, MOST_NAMED, MOST_WORDS, MOST_WARNINGS = 12, 8, 12, 8, 3
-#: In cells: the least that the values' and a class's names may be cut to, and the gap.
-LEAST_LABEL, LEAST_HEAD, GAP = 16, 7, 2
+#: In cells: the least that the values' and a class's names may be cut to.
+LEAST_LABEL, LEAST_HEAD = 16, 7
 
 
 class Line(NamedTuple):
@@ -42,13 +42,12 @@ def summary(card: Card) -> str:
     """Return the prior, and for each term its weight and its table by class."""
     if card.points is not None:
         return _joined([[points_text(card)], _paragraphs(_cautions(card))])
-    classes = _commonest_first(card)[: (WIDTH - LEAST_LABEL) // (LEAST_HEAD + GAP)]
+    classes = _commonest_first(card)[: (WIDTH - LEAST_LABEL) // (LEAST_HEAD + len(GAP))]
     classes.sort()
-    singles = list(zip(card.terms, card.features, strict=False))
-    words = [term for term, feature in singles if feature.kind == "word"]
-    uncut = [t for t, f in singles if f.kind != "word" and f.cuts == () and not t.scores.any()]
-    apart = {term.features for term in words + uncut}
-    terms = sorted((t for t in card.terms if t.features not in apart), key=lambda t: -t.weight)
+    singles = [(t, f) for t, f in zip(card.terms, card.features, strict=False) if not f.is_count]
+    uncut = {t.name: t for t, f in singles if f.cuts == () and not t.scores.any()}
+    terms = [*(term for term, _ in singles if term.name not in uncut), *card.pairs]
+    terms.sort(key=lambda term: -term.weight)
 
     lines, n_shown = list(_prior(card, classes)), 0
     probabilities = conditionals(card) if is_counting(card) else None
@@ -65,8 +64,8 @@ def summary(card: Card) -> str:
             [headline(card), *_key(card, with_rows), card.cutoff.rule if card.cutoff else ""]
         ),
         table_text,
-        list(_texts(card, classes) if text_columns_of(card) else _counted(card, words, classes)),
-        _paragraphs(_notes(card, terms[n_shown:], uncut, classes)),
+        list(_words(card, classes)),
+        _paragraphs(_notes(card, terms[n_shown:], list(uncut.values()), classes)),
     ]
     return _joined(parts)
 
@@ -86,11 +85,13 @@ def _paragraphs(texts: Iterable[str]) -> list[str]:
 
 def _key(card: Card, with_rows: bool) -> list[str]:
     """Say what the figures are, and how they make a prediction."""
-    rows = "its rows, and " * with_rows
+    rows = "its rows, and " if with_rows else ""
     if not is_counting(card):
         return [f"Under each class: {rows}the effect.", EFFECT]
+    alpha = smoothing(card)
+    added = f"with {alpha:g} added to each count (Laplace smoothing)" if alpha else "not smoothed"
     return [
-        f"Under each class: {rows}P(a | c) with {smoothing(card):g} added to each count.",
+        f"Under each class: {rows}P(a | c), {added}.",
         "A class's score is ln P(c), plus each attribute's weight times ln P(a | c).",
     ]
 
@@ -120,13 +121,15 @@ def _table(
         term, features = merged(card, term)
     scores = term.scores.reshape(-1, len(card.classes))
     counts = None if term.counts is None else term.counts.reshape(scores.shape)
-    entries, left_out = _chosen(card, features, scores, counts)
+    entries, left_out = _chosen(card, features, scores, counts, term.curve is not None)
     weight = weight_text(term.weight)
     if (name := measure_name(card)) and (value := unscaled(card, term.weight)):
         weight += f", {name} {weight_text(value)}"
-    after = f": weight {weight}{left_out}"
+    after = f": {weight_name(card)} {weight}{left_out}"
     yield Line("")
     yield Line(shortened(term.name, WIDTH - len(after)) + after)
+    for name, values in term.parameters.items():
+        yield Line(f"  {name}", (), [f"{value:.5g}" for value in values[classes]])
     labels = [TIMES.join(pair) for pair in product(*map(entry_labels, features))]
     start = card.scoring.coding.starts[card.positions[term.features[0]]]
     for i in entries:
@@ -138,7 +141,11 @@ def _table(
 
 
 def _chosen(
-    card: Card, features: Sequence[Feature], scores: np.ndarray, counts: np.ndarray | None
+    card: Card,
+    features: Sequence[Feature],
+    scores: np.ndarray,
+    counts: np.ndarray | None,
+    has_curve: bool,
 ) -> tuple[np.ndarray, str]:
     """Return the entries to list, and words on those that are left out."""
     rows = np.zeros(len(scores)) if counts is None else counts.sum(axis=1)
@@ -146,18 +153,19 @@ def _chosen(
     listed = (rows > 0) | scores.any(axis=1)
     if not is_pair:
         listed[:-1] = True
-    entries, most = np.flatnonzero(listed), MOST_CELLS if is_pair else MOST_VALUES
-    if len(entries) <= most + 1:
-        return entries, ""
-    if feature.cuts and not is_pair:
+    n_bins = feature.n_bins if feature.has_axis and not is_pair else 0
+    bins, notes = np.arange(0 if has_curve else n_bins), ""
+    if len(bins) > MOST_VALUES + 1:
         # Bins at even steps show the curve's shape, where the strongest would show only its ends.
-        bins = np.linspace(0, feature.size - 1, most).round().astype(int)
-        return np.r_[bins, entries[feature.size :]], f"; {most} of {feature.size} bins"
-    known = scores[:, known_classes(card)]
-    sizes = (np.ptp(known, axis=1) + 1e-12) * (1 if counts is None else rows)
-    strongest = entries[np.argsort(-sizes[entries], kind="stable")[:most]]
-    total = counted(len(entries), "cell" if is_pair else "value")
-    return np.sort(strongest), f"; the strongest {most} of {total}"
+        bins = np.linspace(0, n_bins - 1, MOST_VALUES).round().astype(int)
+        notes = f"; {MOST_VALUES} of {n_bins} bins"
+    others, most = n_bins + np.flatnonzero(listed[n_bins:]), MOST_CELLS if is_pair else MOST_VALUES
+    if len(others) > most + 1:
+        notes += f"; the strongest {most} of {counted(len(others), 'cell' if is_pair else 'value')}"
+        spread = np.ptp(scores[:, known_classes(card)], axis=1)
+        sizes = (spread + 1e-12) * (1 if counts is None else rows)
+        others = np.sort(others[np.argsort(-sizes[others], kind="stable")[:most]])
+    return np.r_[bins, others], notes
 
 
 def _rows(counts: np.ndarray | None, classes: Sequence[int]) -> list[str]:
@@ -170,43 +178,38 @@ def _effects(card: Card, scores: np.ndarray, classes: Sequence[int]) -> list[str
 
 
 def _laid_out(heads: Sequence[str], lines: Sequence[Line]) -> tuple[list[str], bool]:
-    """Align the lines under the classes' names; also tell whether there was room for the rows."""
+    """Put the lines under the classes' names; also tell whether there was room for the rows."""
     for_figures = max(len(text) for line in lines for text in line.figures)
     for_rows = max((len(text) for line in lines for text in line.rows), default=0)
-    longest = max(width(printable(line.label)) for line in lines if line.figures)
-    most = (WIDTH - min(longest, LEAST_LABEL)) // len(heads) - GAP
-    with_rows = 0 < for_rows <= most - for_figures - GAP
-    for_cell = for_figures + with_rows * (for_rows + GAP)
-    # The classes' names may have what the longest label leaves, or else share with it.
-    for_head = max((WIDTH - longest) // len(heads) - GAP, min(most, LEAST_LABEL))
-    for_cell = max(for_cell, min(max(width(printable(head)) for head in heads), for_head))
-    for_label = min(longest, WIDTH - len(heads) * (for_cell + GAP))
-
-    def aligned(label: str, cells: Sequence[str]) -> str:
-        texts = [padded(label, for_label), *(padded(cell, for_cell, True) for cell in cells)]
-        return (" " * GAP).join(texts)
-
-    texts = [aligned("", heads)]
+    most = (WIDTH - LEAST_LABEL) // len(heads) - len(GAP)
+    with_rows = 0 < for_rows <= most - for_figures - len(GAP)
+    heads = [shortened(head, min(most, WIDEST_CELL)) for head in heads]
+    for_cell = for_rows + len(GAP) + for_figures if with_rows else for_figures
+    for_label = WIDTH - sum(max(for_cell, width(head)) + len(GAP) for head in heads)
+    table = []
     for label, rows, figures in lines:
         cells = [figure.rjust(for_figures) for figure in figures]
         if with_rows and rows:
-            cells = [n + " " * GAP + cell for n, cell in zip(rows, cells, strict=True)]
+            cells = [n + GAP + cell for n, cell in zip(rows, cells, strict=True)]
         if cells and " - " in label and width(label) > for_label:
             # A range of times would lose a digit of each end.
             low, _, high = label.partition(" - ")
-            texts.append(shortened(f"{low} -", WIDTH))
+            table.append([f"{low} -"])
             label = f"  {high}"
-        texts.append(aligned(label, cells) if cells else shortened(label, WIDTH))
-    return texts, with_rows
+        table.append([shortened(label, for_label), *cells] if cells else [label])
+    return TextTable(["", *heads], table).lines(least=LEAST_LABEL), with_rows
 
 
-def _texts(card: Card, classes: Sequence[int]) -> Iterator[str]:
+def _words(card: Card, classes: Sequence[int]) -> Iterator[str]:
     """Yield each text column's weight, and for the heaviest the words that speak for each class."""
     texts = sorted(text_columns_of(card).values(), key=lambda text: -text.weight)
-    for number, text in enumerate(texts):
-        after = f": weight {weight_text(text.weight)}; {counted(text.n_words, 'word')}"
-        yield from [""] * (0 < number <= MOST_TEXTS)
-        yield shortened(text.name, WIDTH - len(after)) + after
+    notes = [f": weight {weight_text(t.weight)}; {counted(t.n_words, 'word')}" for t in texts]
+    if not texts and (bag := {f.name: i for i, f in enumerate(card.features) if f.is_count}):
+        texts, notes = [TextColumn(counted(len(bag), "word"), "", bag, 1)], [":"]
+    for number, (text, note) in enumerate(zip(texts, notes, strict=True)):
+        if 0 < number <= MOST_TEXTS:
+            yield ""
+        yield shortened(text.name, WIDTH - len(note)) + note
         for target in classes if number < MOST_TEXTS else ():
             words = strongest_words(card, text, [target], MOST_WORDS, only_for=True)
             effects = zip(words.names, card.effects(words.scores, target), strict=True)
@@ -214,25 +217,8 @@ def _texts(card: Card, classes: Sequence[int]) -> Iterator[str]:
             line = f"For {shortened(card.classes[target], 30)}: {listed or 'none'}"
             first, *others = wrapped(line, WIDTH - 4)
             yield from (f"  {first}", *(f"    {other}" for other in others))
-    yield f"These are the strongest words. {ONE_OCCURRENCE}"
-
-
-def _counted(card: Card, words: Sequence[Term], classes: Sequence[int]) -> Iterator[str]:
-    """Yield for each class the heaviest words that speak for it, in a table of its own."""
-    words = sorted((word for word in words if len(word.scores) > 2), key=lambda w: -w.weight)
-    if not words:
-        return
-    yield f"The heaviest of {counted(len(words), 'word')}, with the effect of one occurrence."
-    once = np.array([word.scores[1] - word.scores[0] for word in words])
-    for target in classes:
-        effects = card.effects(once, target)
-        chosen = np.flatnonzero(effects > 0)[:MOST_WORDS]
-        room = min(max((width(printable(words[i].name)) for i in chosen), default=0), WIDTH // 2)
-        yield ""
-        yield f"For {shortened(card.classes[target], WIDTH // 2)}:" + " none" * (not len(chosen))
-        for i in chosen:
-            name, weight = padded(words[i].name, room), weight_text(words[i].weight)
-            yield f"  {name}  weight {weight}  {effects[i]:+.3f}"
+    if texts:
+        yield f"These are the strongest words. {ONE_OCCURRENCE}"
 
 
 def _notes(
@@ -242,14 +228,15 @@ def _notes(
     if unlisted:
         named = [f"{shortened(t.name, 30)} {weight_text(t.weight)}" for t in unlisted[:MOST_NAMED]]
         rest = ", ..." if len(unlisted) > MOST_NAMED else "."
-        yield f"{counted(len(unlisted), 'more term')}, by weight: {', '.join(named)}{rest}"
+        more = counted(len(unlisted), "more term")
+        yield f"{more}, by {weight_name(card)}: {', '.join(named)}{rest}"
     if uncut:
         names = listing([shortened(term.name, 30) for term in uncut], MOST_NAMED)
         yield f"Weight 0, as discretized to one interval: {names}."
     if len(classes) < (n_known := len(known_classes(card))):
         yield f"These are the {len(classes)} commonest of {n_known:,} classes."
     if about.weight_meaning:
-        yield f"Weights: {about.weight_meaning}"
+        yield f"{weight_name(card).capitalize()}s: {about.weight_meaning}"
     if about.factor is not None:
         yield scaling_step(card)
     yield from _cautions(card)

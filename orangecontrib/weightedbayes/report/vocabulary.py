@@ -9,7 +9,7 @@ from ..model.words import text_columns_of
 
 #: The learners whose tables are naive Bayes's own, times the weight.
 COUNTING = ("weighted", "selective")
-#: The learners whose weight is a term's mean effect, as a share of the largest.
+#: The learners whose weight is an importance: a mean effect, as a share of the largest.
 RELATIVE = ("refined", "pairwise", "compact")
 
 MEAN_EFFECT = "Mean effect"
@@ -21,7 +21,7 @@ SCORE_AND_EFFECT = (
     "A score is what a value adds to one class's total. Its effect, which the plots show, is that "
     "score less the mean of the other classes' scores."
 )
-SCORE_AND_PUSH = "A push in the waterfall is one class's w × ln P(a | c) less its rival's."
+SCORE_AND_PUSH = "A contribution in the waterfall is one class's w × ln P(a | c) less its rival's."
 
 
 def is_counting(card: Card) -> bool:
@@ -34,13 +34,20 @@ def starts_at_prior(card: Card) -> bool:
     return card.points is None and (card.about.learner == "text" or not text_columns_of(card))
 
 
+def weight_name(card: Card) -> str:
+    """Name a term's `weight`. Only that of naive Bayes is an exponent."""
+    return "importance" if card.about.learner in RELATIVE else "weight"
+
+
 def weight_and_mean_effect(card: Card) -> str:
     """Say how a term's weight differs from its mean effect, in this model."""
     mean_effect = "The mean effect is how far a term moves a training row's log odds, on average."
+    if card.points is not None:
+        mean_effect = "The mean effect is how far a term moves log odds from the average row's."
     if is_counting(card):
         return f"{mean_effect} The weight is what its ln P(a | c) is multiplied by."
     if card.about.learner in RELATIVE:
-        return f"{mean_effect} The weight is the same, scaled so that the largest is 1."
+        return f"{mean_effect} The importance is the same, scaled so that the largest is 1."
     return f"{mean_effect} Weight: {card.about.weight_meaning or 'as the learner gave it.'}"
 
 

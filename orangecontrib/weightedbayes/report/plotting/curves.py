@@ -1,4 +1,4 @@
-"""The effect of a number or a time: steps over its real axis, above the rows."""
+"""The effect of a number or a time: steps or a curve over its real axis, above the rows."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from .ticks import RealAxis
 STRIP = 0.17
 #: With more bins than this, the rows are drawn as a histogram of even steps.
 FEW_BINS = 10
-HISTOGRAM_STEPS = 40
+HISTOGRAM_STEPS, CURVE_POINTS = 40, 400
 #: Codes and missing values together take at most this share of the real axis's length.
 WIDEST_ASIDE = 0.6
 STRETCHED = "Not to scale: the axis is stretched where the rows lie"
@@ -47,23 +47,34 @@ def _asides(effects: Sequence[Effect], axis: RealAxis, small: bool) -> list[_Asi
     return [_Aside(*item, *borders[i : i + 2]) for i, item in enumerate(named.items())]
 
 
+def _line(effect: Effect, axis: RealAxis) -> tuple[np.ndarray, np.ndarray]:
+    """Return the places and the heights of an effect's curve, or of the corners of its steps."""
+    if effect.curve is not None:
+        places = axis.at(np.linspace(0, 1, CURVE_POINTS))
+        return places, effect.curve(axis.values_at(places))
+    edges = axis.edges(effect.features[0])
+    return np.repeat(edges, 2)[1:-1], np.repeat(effect.values[: len(edges) - 1], 2)
+
+
 def draw_curves(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) -> Panel:
-    """Draw effects of one attribute over each other. Each keeps its own cuts."""
+    """Draw effects of one attribute over each other. Each keeps its own cut points."""
     lead = effects[0]
     features = [effect.features[0] for effect in effects]
     n_bins = features[0].n_bins
-    axis = RealAxis(features, None if lead.rows is None else lead.rows[:n_bins])
+    # A stretched axis would put kinks in a smooth curve.
+    is_smooth = any(effect.curve for effect in effects)
+    axis = RealAxis(features, None if lead.rows is None else lead.rows[:n_bins], linear=is_smooth)
     if axis.stretch:
         axes.set_xscale("function", functions=(axis.stretch.forward, axis.stretch.inverse))
         note = "not to scale" if small else STRETCHED
         axes.set_xlabel(note, color=theme.tint(0.7), size=theme.font_size - 1, labelpad=2)
     asides = _asides(effects, axis, small)
+    lines = [_line(effect, axis) for effect in effects]
+    low, high = reach(effects, [values for _, values in lines])
     for i, (effect, color) in enumerate(zip(effects, theme.colors(effects), strict=True)):
-        feature = effect.features[0]
-        steps = np.repeat(axis.edges(feature), 2)[1:-1]
-        values = np.repeat(effect.values[: feature.n_bins], 2)
+        feature, (steps, values) = effect.features[0], lines[i]
         axes.plot(steps, values, color=color, linewidth=1.7, zorder=3 + 1 / (i + 1))
-        if effect.margins is not None:
+        if effect.margins is not None and effect.curve is None:
             margins = np.repeat(effect.margins[: feature.n_bins], 2)
             axes.fill_between(
                 steps, values - margins, values + margins, color=color, alpha=0.2, linewidth=0
@@ -85,7 +96,6 @@ def draw_curves(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool
             text.set(rotation=45, horizontalalignment="right", rotation_mode="anchor")
     axes.set_xlim(axis.low, asides[-1].end if asides else axis.high)
 
-    low, high = reach(effects)
     ticks = MaxNLocator(4 if small else 7, steps=[1, 2, 5, 10]).tick_values(low, high)
     axes.set_yticks([tick for tick in ticks if low <= tick <= high])
     axes.set_ylim(low if lead.rows is None else high - (high - low) / (1 - STRIP), high)

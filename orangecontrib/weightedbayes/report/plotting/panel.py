@@ -50,12 +50,12 @@ class Panel(NamedTuple):
         return (*x, *y) if self.scales else None
 
 
-def reach(effects: Sequence[Effect]) -> tuple[float, float]:
-    """Return a range that holds 0, the effects and their intervals, with a little room."""
-    low = high = 0.0
+def reach(effects: Sequence[Effect], lines: Sequence[np.ndarray] = ()) -> tuple[float, float]:
+    """Return a range that holds 0, the effects, their intervals and some `lines`, with room."""
+    ends = [np.zeros(1), *lines]
     for effect in effects:
         margins = 0 if effect.margins is None else effect.margins
-        low = min(low, (effect.values - margins).min())
-        high = max(high, (effect.values + margins).max())
+        ends += [effect.values - margins, effect.values + margins]
+    low, high = min(map(np.min, ends)), max(map(np.max, ends))
     room = 0.05 * (high - low) if high - low > 1e-9 else 1
     return low - room, high + room

@@ -7,39 +7,25 @@ from matplotlib import dates
 from matplotlib.ticker import MaxNLocator
 
 from ...features import DAY, EPOCH, FIRST_SECOND, LAST_SECOND, Feature, number_texts
+from ..effects import extent
 from .stretch import Stretch, is_crowded
 
-#: Matplotlib's transforms fail near the ends of what a float holds.
-SMALLEST, LARGEST = 1e-250, 1e300
 #: A plot that asks for no more ticks is so small that long labels would run together.
 FEW_TICKS = 4
 #: In letters. An end of a stretched axis that takes more gets no label.
 LONGEST_END = 10
 
 
-def extent(features: Sequence[Feature]) -> tuple[float, float]:
-    """Return a range that holds the training values, and some of every bin that has a width."""
-    cuts = np.array([cut for f in features for cut in f.cuts or () if abs(cut) < LARGEST])
-    ends = np.clip([end for f in features for end in f.span or ()], -LARGEST, LARGEST)
-    known = np.r_[cuts, ends]
-    if not len(known):
-        return 0, 1
-    low, high = known.min(), known.max()
-    room = (high - low) / 8 or (DAY if features[0].holds == "dates" else abs(low) / 4 or 1)
-    room = max(room, abs(low) * 1e-12, SMALLEST)
-    if high - low < room:
-        return low - room, high + room
-    return low - room * (low in cuts), high + room * (high in cuts)
-
-
 class RealAxis:
     """Places a feature's values: numbers as they are, and times as matplotlib's dates.
 
     `rows` are those in the first feature's bins. Where a linear axis would hide them, `stretch` is
-    the scale to draw on.
+    the scale to draw on, unless it must be `linear`.
     """
 
-    def __init__(self, features: Sequence[Feature], rows: np.ndarray | None = None) -> None:
+    def __init__(
+        self, features: Sequence[Feature], rows: np.ndarray | None = None, linear: bool = False
+    ) -> None:
         self._feature, self._extent = features[0], extent(features)
         low, high = self._extent
         # The date locator looks past both ends, and knows only the years 1 to 9999.
@@ -50,7 +36,7 @@ class RealAxis:
         self.stretch: Stretch | None = None
         edges = self.edges(self._feature)
         rows = np.ones(len(edges) - 1) if rows is None else rows
-        if is_crowded(edges, rows):
+        if not linear and is_crowded(edges, rows):
             knots = np.unique(np.concatenate([self.edges(feature) for feature in features]))
             self.stretch = Stretch.of(knots, edges, rows)
 
