@@ -21,7 +21,7 @@ class ArffReader(FileFormat):
     SUPPORT_COMPRESSED = True
     SUPPORT_SPARSE_DATA = True
 
-    #: Set it before `read` for a file that is neither Unicode nor Latin-1.
+    #: Set it before `read` if the file's encoding is detected wrongly.
     encoding: str | None = None
 
     def read(self) -> Table:

@@ -83,7 +83,7 @@ class Date(Attribute):
 
     def __init__(self, name: str, pattern: str) -> None:
         super().__init__(name)
-        self._spelling, self._pattern = shown(pattern), DatePattern(pattern)
+        self._quoted, self._pattern = shown(pattern), DatePattern(pattern)
         self._zones: set[tzinfo | None] = set()
         self.convert = self._seconds
 
@@ -93,11 +93,13 @@ class Date(Attribute):
         try:
             moment, rest = self._pattern.parse(_word(token))
         except ValueError:
-            hint = ". Write the zone as an offset, such as +0530" * self._pattern.has_zone_name
-            raise ValueError(f"is not a date of the pattern {self._spelling}{hint}") from None
+            problem = f"is not a date of the pattern {self._quoted}"
+            if self._pattern.has_zone_name:
+                problem += ". Write the zone as an offset, such as +0530"
+            raise ValueError(problem) from None
         self._zones.add(moment.tzinfo)
         if rest.strip():
-            reason = f"goes on past the pattern {self._spelling}, and the rest is ignored"
+            reason = f"goes on past the pattern {self._quoted}, and the rest is ignored"
             raise Inexact(moment.timestamp(), reason)
         return moment.timestamp()
 

@@ -1,15 +1,19 @@
 """Wording that errors and warnings share."""
 
-import sys
+import inspect
 import warnings
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import takewhile
 from pathlib import Path
+from traceback import walk_stack
+from typing import Any
 
 PACKAGE = str(Path(__file__).parents[1])
-#: Each is called as `caution` is. Python's own warnings never reach the canvas.
-LISTENERS: list[Callable[[str, bool], object]] = []
+#: Each is given what `caution` and `scoring` were. Python's own warnings never reach the canvas.
+LISTENERS: list[Callable[[str, bool, Any, Any], object]] = []
+_scored: ContextVar[tuple[Any, Any]] = ContextVar("scored", default=(None, None))
 _collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
@@ -19,10 +23,10 @@ class DataWarning(UserWarning):
 
 def warn(text: str) -> None:
     """Raise a DataWarning at the line of the user's that called into this package."""
-    level, frame = 1, sys._getframe()
-    while frame.f_back and frame.f_code.co_filename.startswith(PACKAGE):
-        level, frame = level + 1, frame.f_back
-    warnings.warn(text, DataWarning, stacklevel=level)
+    # From Python 3.12 on, `skip_file_prefixes` does this.
+    files = (frame.f_code.co_filename for frame, _ in walk_stack(inspect.currentframe()))
+    ours = list(takewhile(lambda name: name.startswith(PACKAGE), files))
+    warnings.warn(text, DataWarning, stacklevel=len(ours) + 1)
 
 
 def caution(text: str, mild: bool = False) -> None:
@@ -31,8 +35,18 @@ def caution(text: str, mild: bool = False) -> None:
         collected.append(text)
         return
     for listener in LISTENERS:
-        listener(text, mild)
+        listener(text, mild, *_scored.get())
     warn(text)
+
+
+@contextmanager
+def scoring(model: object, rows: object) -> Iterator[None]:
+    """Tell the listeners which model and rows this thread's cautions are about."""
+    token = _scored.set((model, rows))
+    try:
+        yield
+    finally:
+        _scored.reset(token)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from Orange.util import dummy_callback
 from scipy.special import logsumexp, softmax
 
 from ..common.matrices import Matrix
-from ..common.messages import caution, listing
+from ..common.messages import caution, listing, scoring
 from ..features.cells import codes_of
 from ..features.frames import as_frame
 from ..model.new_rows import caution_if_unlike, with_words
@@ -189,8 +189,9 @@ class ScorecardModel(Model):
             values, probs = self.predict_storage(data)
             return (values, probs, (values, probs))[ret]
         table = in_memory(data)
-        backmappers, n_values = self.get_backmappers(table)
-        values, probs = self.predict_storage(table)
+        with scoring(self, table):
+            backmappers, n_values = self.get_backmappers(table)
+            values, probs = self.predict_storage(table)
         if not same_columns(self.domain.class_vars, table.domain.class_vars):
             probs = self.backmap_probs(probs, n_values, backmappers)
             values = self.backmap_value(values, probs, n_values, backmappers)
@@ -228,7 +229,8 @@ class ScorecardModel(Model):
         if not is_prepared and same_columns(self.domain.attributes, columns):
             return values_of_array(card, table.X)
         names = [variable.name for variable in (*columns, *table.domain.metas)]
-        return with_words(card, self._matched(table), names, partial(series_of, table))
+        with scoring(self, table):
+            return with_words(card, self._matched(table), names, partial(series_of, table))
 
     def _reads_as_is(self, frame: pd.DataFrame) -> bool:
         """Tell whether no column must be preprocessed, or come from one of another name."""
@@ -412,7 +414,7 @@ def _framed(rows: Any) -> Any:
 
 def model_of(scorecard: Scorecard, prepared: Domain, original: Domain) -> ScorecardModel:
     """Return a model that Nomogram takes only if it would show all of it."""
-    scoring = scorecard.scoring
+    tables = scorecard.scoring
     plain = not scorecard.pairs and not has_words(scorecard)
-    plain = plain and not scoring.table[scoring.coding.missing].any()
+    plain = plain and not tables.table[tables.coding.missing].any()
     return (WeightedNaiveBayesModel if plain else ScorecardModel)(scorecard, prepared, original)

@@ -64,7 +64,7 @@ def test_nomogram_refuses_pairs_and_takes_a_model_without(orange):
     widget, nomogram = orange.create_widget(OWPairwiseNaiveBayes), orange.create_widget(OWNomogram)
     model = orange.fit(widget, Table("titanic"))
     assert model.scorecard.pairs[0].name in orange.report(widget)
-    assert widget.pairs_note.text().startswith(f"Took {len(model.scorecard.pairs)} pair")
+    assert widget.pairs_note.text().startswith(f"The model has {len(model.scorecard.pairs)} pair")
     orange.send_signal(nomogram.Inputs.classifier, model)
     assert nomogram.Error.invalid_classifier.is_shown()
     widget.controls.limit_pairs.setChecked(True)
@@ -81,7 +81,7 @@ def test_the_text_widget_fits_counts_and_names_other_columns(orange):
         orange.create_widget(OWTextNaiveBayes),
         table_of([[2, 0], [0, 1]] * 9, [0, 1] * 9),
     )
-    simulate.combobox_activate_item(widget.controls.weighting, "Uniform")
+    simulate.combobox_activate_item(widget.controls.weighting, "Equal weights (plain naive Bayes)")
     model = orange.fit(widget, data)
     assert (model(data) == data.Y).all() and "Uniform" in orange.report(widget)
     assert model.scorecard.about.settings["weighting"] == "uniform"

@@ -4,14 +4,17 @@ Orange's Predictions and Test and Score let Python's warnings go to the log, whi
 A notice lasts for as long as the widget has the inputs that caused it.
 """
 
-import sys
 from collections.abc import Sequence
+from threading import current_thread, main_thread
 from typing import Any, NamedTuple
 
+import numpy as np
 from AnyQt.QtCore import QObject, Signal, Slot
 from AnyQt.QtWidgets import QApplication
 from Orange.base import Learner, Model
 from Orange.data import Table
+from Orange.data.sql.table import SqlTable
+from orangecanvas.scheme import SchemeNode
 from orangecanvas.scheme.signalmanager import SignalManager
 from orangewidget.utils.signals import LazyValue
 from orangewidget.widget import OWBaseWidget
@@ -56,16 +59,14 @@ class _Board(QObject):
         widget.signalManager.processingFinished.connect(self._drop_outdated)
         widget.processingStateChanged.connect(self._drop_at_new_run)
 
-    def add(self, text: str, mild: bool, callers: Sequence[Any]) -> None:
+    def add(self, text: str, mild: bool, model: Model | None) -> None:
         """Show a text until the tables change, or the model or learner that is meant."""
-        inputs = _inputs(self.parent())
-        models = [caller for caller in callers if isinstance(caller, Model)]
-        names = {model.name for model in models}
-        meant = [value for value in inputs if _among(value, models)]
-        meant = meant or [v for v in inputs if isinstance(v, Learner) and v.name in names]
+        inputs, name = _inputs(self.parent()), getattr(model, "name", None)
+        meant = [v for v in inputs if isinstance(v, Model) and v is model]
+        meant = meant or [v for v in inputs if isinstance(v, Learner) and v.name == name]
         tables = [value for value in inputs if isinstance(value, Table)]
-        if meant and sum(isinstance(value, Learner | Model) for value in inputs) > 1:
-            text = f"{meant[0].name}: {text}"
+        if name and sum(isinstance(value, Learner | Model) for value in inputs) > 1:
+            text = f"{name}: {text}"
         self._notices.append(Notice(text, mild, tables + meant if meant else inputs))
         self._show()
 
@@ -91,53 +92,43 @@ class _Board(QObject):
             group.scored_rows(message, shown=bool(texts))
 
 
-def _scoring_widgets(callers: Sequence[Any]) -> list[OWBaseWidget]:
-    """Return the widget that called the model, or the busy ones whose tables a thread was given."""
-    if widgets := [caller for caller in callers if isinstance(caller, OWBaseWidget)]:
-        return [widget for widget in widgets[:1] if _inputs(widget)]
-    shares = {}
-    for widget in QApplication.allWidgets():
-        if isinstance(widget, OWBaseWidget) and (widget.processingState or widget.isInvalidated()):
-            inputs = _inputs(widget)
-            if any(isinstance(value, Learner | Model) for value in inputs):
-                given = [_among(value, callers) for value in inputs if isinstance(value, Table)]
-                shares[widget] = sum(given) / max(len(given), 1)
-    return [widget for widget, share in shares.items() if share == max(shares.values())]
+def _is_scoring(widget: OWBaseWidget, rows: Table | None, in_background: bool) -> bool:
+    """Tell whether a widget may be the one that called a model. Orange does not tell the model."""
+    inputs = _inputs(widget)
+    if not any(isinstance(value, Learner | Model) for value in inputs):
+        return False
+    if not in_background:
+        # A node stays marked as pending while it handles the signals that have left the queue.
+        manager = widget.signalManager
+        node = manager.workflow().node_for_widget(widget)
+        return bool(node.test_state_flags(SchemeNode.Pending) and not manager.is_pending(node))
+    tables = [value for value in inputs if isinstance(value, Table)]
+    has_rows = rows is None or any(
+        isinstance(table, SqlTable) or np.isin(rows.ids[:1], table.ids).all() for table in tables
+    )
+    return has_rows and bool(widget.processingState or widget.isInvalidated())
 
 
 class _Messenger(QObject):
     """Brings a text from any thread to that of the canvas, which imports this module."""
 
-    arrived = Signal(str, bool, object)
+    arrived = Signal(str, bool, object, object, bool)
 
     def __init__(self) -> None:
         super().__init__()
         self.arrived.connect(self._deliver)
 
-    @Slot(str, bool, object)
-    def _deliver(self, text: str, mild: bool, callers: Sequence[Any]) -> None:
-        for widget in _scoring_widgets(callers):
-            (widget.findChild(_Board) or _Board(widget)).add(text, mild, callers)
+    @Slot(str, bool, object, object, bool)
+    def _deliver(self, text: str, mild: bool, model: Any, rows: Any, in_background: bool) -> None:
+        for widget in QApplication.allWidgets():
+            if isinstance(widget, OWBaseWidget) and _is_scoring(widget, rows, in_background):
+                (widget.findChild(_Board) or _Board(widget)).add(text, mild, model)
 
 
 _messenger = _Messenger()
 
 
-def _callers() -> list[Any]:
-    """Return the widgets, models and tables of the calls under way, the innermost first.
-
-    Orange tells a model nothing of who calls it.
-    """
-    found: list[Any] = []
-    frame: Any = sys._getframe()
-    while frame := frame.f_back:
-        code, values = frame.f_code, frame.f_locals
-        arguments = map(values.get, code.co_varnames[: code.co_argcount])
-        found += [value for value in arguments if isinstance(value, OWBaseWidget | Model | Table)]
-    return found
-
-
-def notify(text: str, mild: bool) -> None:
+def notify(text: str, mild: bool, model: Model | None, rows: Table | None) -> None:
     """Put a warning on the widget that is scoring rows; if it is mild, a piece of information."""
     if QApplication.instance() is not None:
-        _messenger.arrived.emit(text, mild, _callers())
+        _messenger.arrived.emit(text, mild, model, rows, current_thread() is not main_thread())
