@@ -192,7 +192,7 @@ def test_a_cell_of_the_confusion_matrix_leads_to_the_evidence(example):
 
     assert (missed[0]["age"], missed[0]["gender"]) == (61, "female")
     table = widget.evidence.table()
-    pushes, names = table.get_column("Push"), table.get_column("Feature")
+    pushes, names = table.get_column("Contribution"), table.get_column("Feature")
     values, hardest = table.get_column("Value"), [pushes.argmax(), pushes.argmin()]
     check(16, abs(pushes[hardest]), *(f"Her {values[i]} {names[i]}" for i in hardest))
     probability = 1 / (1 + math.exp(-pushes.sum()))

@@ -160,12 +160,6 @@ def test_blanks_that_tell_the_class_are_learnt():
     assert "1 attribute, 2 words" in card.summary()
 
 
-def test_copied_rows_make_no_word_common():
-    with pytest.warns(DataWarning, match="copies"):
-        twice = RefinedNB(types=TEXT).fit(pd.concat([X, X]), np.r_[Y, Y])
-    assert "secret" not in twice.scorecard_.to_json()
-
-
 def test_measurements_beside_a_text_are_no_bag_of_words():
     random, names = np.random.default_rng(0), list("abcdefghij")
     ratings = X[["note"]].join(pd.DataFrame(random.integers(1, 6, (len(X), 10)), columns=names))

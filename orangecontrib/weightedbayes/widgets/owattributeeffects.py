@@ -1,7 +1,5 @@
 """The Attribute Effects widget."""
 
-from html import escape
-
 import numpy as np
 from AnyQt.QtCore import QItemSelection, QSignalBlocker, QSize, Qt
 from AnyQt.QtWidgets import QGraphicsScene, QLabel, QLineEdit
@@ -12,33 +10,30 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, create_annotated_table
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.widget import Input, Msg, MultiInput, Output, OWWidget
-from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 
 from ..common.messages import listing
 from ..learners.calibration import Unwrapped, unwrap
 from ..model.terms import Term
 from ..model.words import text_columns_of
-from ..report.effects import Cell, has_words, rows_in, term_of
-from ..report.vocabulary import weight_and_mean_effect
+from ..report.effects import Cell, Effect, has_words, rows_in, term_of
 from .charts.tasks import progress_of
-from .charts.widget import CONNECT_MODEL, model_name
-from .charts.window import make_room
-from .effects.controls import add_combo, hint
-from .effects.data_rows import DataRows, is_small
+from .charts.widget import CONNECT_MODEL, PlotWidget
+from .charts.window import add_combo, make_room
+from .effects.data_rows import DataRows
 from .effects.overlay import Overlay, distinct_names
 from .effects.selecting import SelectingView
 from .effects.selection import Stored, restored, stored, with_rounded_cuts
-from .effects.term_list import DRIFT, TermList, term_view
+from .effects.term_list import DRIFT, TermList, headings_of, term_view
 from .effects.view import cell_name
 from .learning.texts import as_one_message, as_text
 from .sql_input import check_sql_input
 
 
-class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
+class OWAttributeEffects(PlotWidget, ConcurrentWidgetMixin):
     """Draws what each attribute or pair does to a class, and sends on the selected rows."""
 
     name = "Attribute Effects"
-    description = "See how each attribute or pair moves the prediction, as curves, bars and maps."
+    description = "See how each attribute or interaction changes the prediction."
     icon = "icons/AttributeEffects.svg"
     priority = 45
     keywords = "attribute effects, shape function, partial dependence, interaction, drift, psi"
@@ -51,8 +46,7 @@ class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
         selected_data = Output("Selected Data", Table, default=True)
         annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table)
 
-    class Error(OWWidget.Error):
-        other_model = Msg("{}")
+    class Error(PlotWidget.Error):
         unfit_data = Msg("{}")
 
     class Warning(OWWidget.Warning):
@@ -61,9 +55,6 @@ class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
 
     class Information(OWWidget.Information):
         calibrated = Msg("{}")
-
-    graph_name = "picture"
-    graph_writers = [PngFormat, SvgFormat, PdfFormat]
 
     #: A position among the links, so that it holds while another link has no model.
     lead_model: int = Setting(0, schema_only=True)
@@ -85,7 +76,7 @@ class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
             settings["has_old_cuts"] = True
 
     def __init__(self) -> None:
-        OWWidget.__init__(self)
+        PlotWidget.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
         self.models: list[Model | None] = []
         self.data: Table | None = None
@@ -114,7 +105,7 @@ class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
         )
         gui.checkBox(box, self, "show_intervals", "Show 95% intervals", callback=self.redraw)
 
-        box = gui.vBox(self.controlArea, "Attributes and pairs")
+        box = gui.vBox(self.controlArea, "Attributes and interactions")
         self.search = QLineEdit(placeholderText="Filter...", clearButtonEnabled=True)
         self.search.textChanged.connect(lambda _: self.list_terms())
         self.term_view = term_view(self.terms)
@@ -132,7 +123,7 @@ class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
         make_room(self)
 
     def sizeHint(self) -> QSize:
-        return QSize(1080, 660)
+        return QSize(1140, 700)
 
     @Inputs.model
     def set_model(self, index: int, model: Model | None) -> None:
@@ -173,10 +164,7 @@ class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
     def _set_up(self) -> None:
         found = {i: unwrap(model) for i, model in enumerate(self.models) if model is not None}
         self._ours = {i: model for i, model in found.items() if model is not None}
-        refused = [model_name(self.models[i]) for i in found if i not in self._ours]
-        # Orange looks for markup in a message's first line only.
-        text = f"Wrong kind of model. {CONNECT_MODEL}\nNot shown: {listing(refused)}."
-        self.Error.other_model(text, shown=bool(refused))
+        self.refuse_models([self.models[i] for i in found if i not in self._ours])
         rules = [f"{model.name}: {model.rule}" for model in self._ours.values() if model.is_wrapped]
         text = "\n".join(["The effects are those before calibration and threshold.", *rules])
         self.Information.calibrated(text, shown=bool(rules))
@@ -190,20 +178,13 @@ class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
         self._rank()
 
     def _count_data(self) -> None:
-        """Match Data to the leading model; a large table in the background."""
+        """Match Data to the leading model, in the background."""
         self.cancel()
         self.Error.unfit_data.clear()
         self._take(None)
-        if not self._ours or not self.data:
-            return
-        model, data = list(self._ours.values())[self._lead].model, self.data
-        if not is_small(model, data):
+        if self._ours and self.data:
+            model, data = list(self._ours.values())[self._lead].model, self.data
             self.start(lambda state: DataRows(model, data, progress_of(state)))
-            return
-        try:
-            self._take(DataRows(model, data))
-        except Exception as error:  # a user's preprocessor may raise anything
-            self.on_exception(error)
 
     def _take(self, rows: DataRows | None) -> None:
         self._rows, cautions = rows, rows.cautions if rows else []
@@ -234,10 +215,11 @@ class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
             for name in overlay.choices:
                 self.class_combo.addItem("(All classes)" if name is None else name, name)
             self.class_combo.setCurrentIndex(overlay.choices.index(overlay.target))
-        self.terms.meaning = weight_and_mean_effect(overlay.card) if overlay else ""
+        self.terms.headings = headings_of(overlay.card if overlay else None)
+        meaning = self.terms.headings[1].meaning
         if overlay and text_columns_of(overlay.card) and not has_words(overlay.card):
-            self.terms.meaning += " A word's weight compares it only with its text's other words."
-        self.meaning_label.setText(self.terms.meaning)
+            meaning += " A word is compared only with the other words of its text."
+        self.meaning_label.setText(meaning)
         self.term = term_of(overlay.card, self.term_names) if overlay else None
         if overlay and self.term and self.has_old_cuts:
             self.selection = with_rounded_cuts(overlay.card, self.selection)
@@ -249,7 +231,7 @@ class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
         """Fill the list with the terms that the search finds."""
         self.terms.set_terms(self.overlay.ranking if self.overlay else [], self.search.text())
         self.term_view.setColumnHidden(DRIFT, self._rows is None)
-        if (row := self.terms.row_of(self.term)) is not None:
+        for row in (i for i, term in enumerate(self.terms.terms) if term is self.term):
             with QSignalBlocker(self.term_view.selectionModel()):
                 self.term_view.selectRow(row)
             self.term_view.scrollTo(self.terms.index(row, 0))
@@ -257,7 +239,7 @@ class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
     def choose_row(self, selected: QItemSelection) -> None:
         """Draw the term in a row of the list."""
         if self.overlay and not selected.isEmpty():
-            self._choose(term_of(self.overlay.card, self.terms.names_at(selected[0].top())))
+            self._choose(self.terms.terms[selected[0].top()])
 
     def _open(self, index: int) -> None:
         self._choose(self._in_overview[index])
@@ -291,7 +273,18 @@ class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
         else:
             self.view.show_text("No attribute has an effect." if self.overlay else CONNECT_MODEL)
         self.view.mark(self.cells)
-        self.hint_label.setText(hint(self.view.panels, self.term is None, self.data is not None))
+        self.hint_label.setText(self._hint(plots[0]) if plots else "")
+
+    def _hint(self, effects: list[Effect]) -> str:
+        """Say what a click does."""
+        if self.term is None:
+            outline = " The orange outline is Data, over the training rows." if self.data else ""
+            return f"Click on a term to see it in full.{outline}"
+        if len(self.term.features) == 2 and effects[0].target != effects[-1].target:
+            return "Choose one class to see the rows and intervals, and to select cells."
+        if not self.data:
+            return "Connect Data to see its drift, and to send out the rows that you select."
+        return "Click or drag to select rows. Ctrl or Shift adds to the selection."
 
     @property
     def cells(self) -> list[Cell]:
@@ -347,7 +340,7 @@ class OWAttributeEffects(OWWidget, ConcurrentWidgetMixin):
             "Drift of Data (PSI)": self._drift_text(),
             "Selected": listing(selected, 10),
         }
-        self.report_items({label: escape(text) for label, text in items.items() if text})
+        self.report_texts(items)
         self.report_plot(self.picture)
 
     def onDeleteWidget(self) -> None:

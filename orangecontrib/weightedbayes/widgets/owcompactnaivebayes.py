@@ -12,6 +12,7 @@ from ..fit.recipes.compact import MOST_CONDITIONS
 from ..learners import CompactNaiveBayesLearner, ScorecardModel
 from ..model.points import Points, Trial
 from ..report.points import points_of
+from .charts.widget import IMAGE_WRITERS
 from .charts.window import make_room
 from .compact.card import CardView, card_html
 from .compact.curve import CurveView
@@ -41,6 +42,7 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
     want_main_area = True
     resizing_enabled = True
     graph_name = "curve.plotItem"
+    graph_writers = IMAGE_WRITERS
 
     missing = Setting("learn")
     max_lines = Setting(20)

@@ -16,22 +16,19 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
-from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 
 from ..common.messages import listing
 from ..learners.calibration import unwrap
 from ..model.card import Card
 from .bins.attributes import Attributes
-from .bins.edits import Bins, Edit
-from .bins.history import History
-from .bins.measures import Binned
+from .bins.edits import Bins, Edit, History
+from .bins.measures import ATTRIBUTES, BINS, Binned
 from .bins.panel import Panel, Reading, button
-from .bins.tables import ATTRIBUTES, BINS, Lines, table_of, text_of
+from .charts.lines import Lines, LineView, text_of
 from .charts.style import class_colors
 from .charts.tasks import progress_of
-from .charts.widget import CONNECT_MODEL
-from .charts.window import make_room
-from .effects.controls import add_combo
+from .charts.widget import PlotWidget, wrong_models
+from .charts.window import add_combo, make_room
 from .learning.texts import as_text
 from .sql_input import check_sql_input
 
@@ -53,11 +50,11 @@ def _survey(
     return found
 
 
-class OWEditBins(OWWidget, ConcurrentWidgetMixin):
+class OWEditBins(PlotWidget, ConcurrentWidgetMixin):
     """Edits cuts, groups and special codes, and sends them to a learner as its settings."""
 
     name = "Edit Bins"
-    description = "Move cuts, merge categories and mark special codes, for any table learner."
+    description = "Move cut points, merge categories and mark special codes, for a learner."
     icon = "icons/EditBins.svg"
     priority = 38
     keywords = "edit bins, binning, coarse classing, weight of evidence, woe, information value"
@@ -69,7 +66,7 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
     class Outputs:
         bins = Output("Bins", Bins, dynamic=False)
 
-    class Error(OWWidget.Error):
+    class Error(PlotWidget.Error):
         unfit_data = Msg("{}")
         bad_text = Msg("{}")
 
@@ -80,9 +77,6 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
     class Information(OWWidget.Information):
         identifiers = Msg("{}")
 
-    graph_name = "picture"
-    graph_writers = [PngFormat, SvgFormat, PdfFormat]
-
     #: The fields of each `Edit`, by name. They stay whatever the data.
     edits: dict[str, dict[str, Any]] = Setting({}, schema_only=True)
     attribute: str = Setting("", schema_only=True)
@@ -92,7 +86,7 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
     auto_commit: bool = Setting(True)
 
     def __init__(self) -> None:
-        OWWidget.__init__(self)
+        PlotWidget.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
         self.data: Table | None = None
         self.model: Model | None = None
@@ -108,7 +102,7 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
     def _add_controls(self) -> None:
         box = gui.vBox(self.controlArea, "Attributes")
         self.search = QLineEdit(placeholderText="Filter...", clearButtonEnabled=True)
-        self.list_view = table_of(self.lines, sortable=True)
+        self.list_view = LineView(self.lines, sortable=True)
         self.list_view.setMinimumWidth(310)
         self.search.textChanged.connect(self._filter)
         self.list_view.selectionModel().selectionChanged.connect(self._row_chosen)
@@ -120,9 +114,9 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
             box,
             self,
             "learns_blanks",
-            "KL weight counts blanks",
+            "KL weight counts missing values",
             callback=self._judge_anew,
-            tooltip="As the learner's does with Blanks set to Learn. This is not sent to it.",
+            tooltip="Match a learner that learns from missing values. This is not sent to it.",
         )
         gui.auto_apply(self.buttonsArea, self, "auto_commit")
 
@@ -161,7 +155,7 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
     def _card(self) -> Card | None:
         found, problem = unwrap(self.model), ""
         if self.model is not None and found is None:
-            problem = f"Wrong kind of model, so it is ignored. {CONNECT_MODEL}"
+            problem = wrong_models([self.model])
         elif found and found.model.scorecard.preprocessed:
             problem = "The model is ignored: its bins are those of preprocessed columns."
         self.Warning.unused_model(problem, shown=bool(problem))
@@ -190,7 +184,7 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
         self.lines.show_lines([])
         self.class_combo.clear()
         left_out = attributes.identifiers if attributes else []
-        text = f"Not listed, since nearly every row has its own value: {listing(left_out)}."
+        text = f"Identifiers, in which nearly every row differs, are left out: {listing(left_out)}."
         self.Information.identifiers(as_text(text, "Identifiers."), shown=bool(left_out))
         self._open = lru_cache(KEPT_OPEN)(attributes.open) if attributes else None
         if attributes:
@@ -343,7 +337,7 @@ class OWEditBins(OWWidget, ConcurrentWidgetMixin):
         if self.panel.binned is None:
             return
         blanks = "counted" if self.learns_blanks else "ignored"
-        judged = {"Class": escape(self.class_combo.currentText()), "Blanks in KL": blanks}
+        judged = {"Class": escape(self.class_combo.currentText()), "Missing values in KL": blanks}
         self.report_items(escape(self.panel.headline.text()), judged)
         self.report_plot()
         lines = self.panel.lines.lines

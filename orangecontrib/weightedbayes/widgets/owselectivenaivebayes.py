@@ -11,6 +11,7 @@ from Orange.widgets.widget import Output
 
 from ..learners import ScorecardModel, SelectiveNaiveBayesLearner
 from .charts.view import ChartView
+from .charts.widget import IMAGE_WRITERS
 from .charts.window import make_room
 from .learning.counting import CountingLearnerWidget
 from .learning.options import Choice, OptionBox
@@ -40,6 +41,7 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
     want_main_area = True
     resizing_enabled = True
     graph_name = "view.picture"
+    graph_writers = IMAGE_WRITERS
 
     scoring = Setting("leave-one-out")
     limit_attributes = Setting(False)

@@ -17,12 +17,13 @@ from .charts.tasks import progress_of
 from .charts.view import ChartView
 from .charts.widget import ChartWidget
 from .charts.window import make_room
+from .effects.overlay import class_names
 from .evidence.controls import add_controls, list_classes
 from .evidence.marking import TextView
-from .evidence.parts import Evidence
 from .evidence.reasons import reasons_table
+from .evidence.row import Evidence
 from .evidence.row_list import RowList, RowView
-from .evidence.scored import ScoredRows, known_classes
+from .evidence.scored import ScoredRows
 from .learning.base import as_text
 from .sql_input import check_sql_input
 
@@ -47,7 +48,7 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
     """Draws how the prior and each attribute lead to one row's predicted probability."""
 
     name = "Weight of Evidence"
-    description = "See how each attribute pushes a row's prediction for or against a class."
+    description = "See what each attribute contributes to one row's prediction."
     icon = "icons/WeightOfEvidence.svg"
     priority = 50
     keywords = "weight of evidence, explain prediction, waterfall, log odds, reasons, naive bayes"
@@ -128,7 +129,7 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
         self._row_id = self.data.ids[self.row_index]
 
     def handleNewSignals(self) -> None:
-        list_classes(self, known_classes(self.model.model) if self.model else [])
+        list_classes(self, class_names(self.model.model.scorecard) if self.model else [])
         self.Error.unfit_data.clear()
         self._reasons_asked = scored = None
         if self.model and self.data is not None:

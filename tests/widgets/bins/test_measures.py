@@ -10,8 +10,7 @@ from scipy.sparse import csr_matrix
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.features import Datetime, Numeric
 from orangecontrib.weightedbayes.widgets.bins.attributes import Attributes
-from orangecontrib.weightedbayes.widgets.bins.edits import Bins, Edit
-from orangecontrib.weightedbayes.widgets.bins.spelling import read, written
+from orangecontrib.weightedbayes.widgets.bins.edits import Bins, Edit, read, written
 from tests.widgets.bins.applicants import DAY, JOBS, applicants
 
 pytestmark = pytest.mark.filterwarnings("ignore", "error::RuntimeWarning:orangecontrib")
@@ -51,8 +50,7 @@ def test_bins_and_kl_weights_are_the_weighted_learners(edits, n_classes, weights
 
 def test_copies_ticks_long_lists_and_sparse_columns_weigh_as_in_the_learner():
     data = applicants(200)
-    found, _ = assert_as_the_learner(data[np.r_[np.tile(np.arange(150), 8), 150:200]], EDITS)
-    assert found["job"].rows.sum() > 4 * found["job"].counted.sum()
+    assert_as_the_learner(data[np.r_[np.tile(np.arange(150), 8), 150:200]], EDITS)
     assert_as_the_learner(Table.from_numpy(data.domain, csr_matrix(data.X), data.Y), EDITS)
     assert_as_the_learner(column([1, 1, 1, np.nan, np.nan, np.nan], [0, 0, 1, 1, 1, 1]), {})
     rng, shops = np.random.default_rng(0), DiscreteVariable("x", [f"s{i}" for i in range(300)])

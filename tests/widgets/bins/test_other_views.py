@@ -75,6 +75,6 @@ def test_nomogram_shows_the_models_probability(orange, name):
 def test_a_code_and_a_grouped_category_are_shown_with_the_entry_that_scores_them(orange, model):
     widget = shown(orange, OWWeightOfEvidence, model)
     widget.choose_row(np.flatnonzero((DATA.X[:, 0] == -9) & (DATA.X[:, 2] == 1))[0])
-    entries = {push.name: (push.value, push.bin) for push in widget.evidence.pushes}
+    entries = {push.name: (push.value, push.bin) for push in widget.evidence.parts}
     assert entries["overdue"] == ("-9", "= -9")
     assert entries["job"] == ("driver", "clerk, driver")

@@ -40,13 +40,13 @@ def words():
 
 
 def pushes(widget):
-    return {push.name: push for push in widget.evidence.pushes}
+    return {push.name: push for push in widget.evidence.parts}
 
 
 def test_a_pair_is_a_push_of_its_own(orange, evidence_widget, xor):
     model, data = xor
     widget = evidence_widget(model, data)
-    strongest = widget.evidence.pushes[1]
+    strongest = widget.evidence.parts[1]
     assert strongest[:2] == ("a0 × a2", f"{data[0]['a0']} × {data[0]['a2']}")
     table = orange.output(widget.Outputs.evidence)
     assert table.get_column("Probability")[-1] == pytest.approx(probs(model, data)[0].max())
@@ -175,7 +175,7 @@ def test_a_map_follows_a_derivation_in_an_open_window(orange, weights_widget, xo
 def test_a_compact_sum_starts_at_the_base_and_gives_the_cards_total(evidence_widget):
     model = CompactNaiveBayesLearner(5)(HEART)
     widget, card = evidence_widget(model, HEART), model.scorecard
-    first, *others = widget.evidence.pushes
+    first, *others = widget.evidence.parts
     assert first.name == "Base" and "no points" in {push.remark for push in others}
     total = round(logit(probs(model, HEART[:1])[0, 1]) / card.points.worth)
     assert f"add up to {total} for '1'" in " ".join(widget.evidence.chart("").notes)

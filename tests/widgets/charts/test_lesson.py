@@ -83,7 +83,7 @@ def test_it_says_what_to_choose_when_binning_finds_no_cut(weights_widget, binnin
 
 def test_no_other_binning_is_offered_for_a_column_of_blanks(weights_widget):
     texts = drawn_texts(weights_widget(KL(table_of(np.full((14, 1), np.nan), WEATHER.Y))))
-    assert "all blank" in texts and "Equal frequency" not in " ".join(texts)
+    assert "all values missing" in texts and "Equal frequency" not in " ".join(texts)
 
 
 def test_a_fitted_models_weight_is_its_mean_effect_over_the_largest(weights_widget):
@@ -138,7 +138,7 @@ def test_every_class_has_its_sum_which_gives_the_prediction(evidence_widget, lea
 
 def test_a_fitted_model_keeps_its_waterfall(evidence_widget):
     widget = evidence_widget(RefinedNaiveBayesLearner()(WEATHER), WEATHER, show_sum=True)
-    assert "Push" in drawn_texts(widget) and not widget.controls.show_sum.isEnabled()
+    assert "Contribution" in drawn_texts(widget) and not widget.controls.show_sum.isEnabled()
 
 
 @pytest.mark.parametrize("learner", [WeightedNaiveBayesLearner, PairwiseNaiveBayesLearner])
@@ -149,7 +149,7 @@ def test_an_unseen_value_is_named_and_is_no_blank(evidence_widget, learner, name
     model = learner(missing="learn")(table_of(np.where(X == 2, np.nan, X), y, 2))
     domain = Domain([DiscreteVariable("a1", ["v0"])], metas=[StringVariable(name)])
     widget = evidence_widget(model, Table.from_list(domain, [["v0", "new"]]), show_sum=True)
-    pushes = [push for push in widget.evidence.pushes if "a0" in push.name]
+    pushes = [push for push in widget.evidence.parts if "a0" in push.name]
     assert len(pushes) == 1 + len(model.scorecard.pairs)
     for push in pushes:
         assert "new" in push.value and push.size == 0 and "no evidence" in push.remark
@@ -183,7 +183,7 @@ def test_identifiers_rare_categories_and_ticks(weights_widget, evidence_widget, 
 
     row = int(np.isnan(customers.get_column("ticked")).argmax())
     widget = evidence_widget(model, customers, row_index=row)
-    pushes = {push.name: push for push in widget.evidence.pushes}
+    pushes = {push.name: push for push in widget.evidence.parts}
     assert (pushes["shop"].value, pushes["shop"].bin) == (f"s{row}", "(other)")
     assert pushes["ticked"].value == "(blank)" and pushes["ticked"].size > 0.5
     assert pushes["email"][1:4] == (f"m{row}", 0, "weight 0: left out of the model")

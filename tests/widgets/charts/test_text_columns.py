@@ -100,7 +100,7 @@ def test_the_reports_marks_have_colours_that_a_browser_reads_as_qt_does(
 
 
 def test_a_fitted_start_is_not_called_the_prior(evidence_widget, model):
-    assert evidence_widget(model, DATA).evidence.pushes[0].name == "Base"
+    assert evidence_widget(model, DATA).evidence.parts[0].name == "Base"
     assert "Base P(c)" in model.summary() and "Prior" not in model.summary()
 
 

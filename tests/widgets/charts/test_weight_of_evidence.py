@@ -34,7 +34,7 @@ def test_the_first_day_by_hand(orange, evidence_widget):
         "temperature": (3 / 8) / (3 / 12),
         "windy": (3 / 7) / (7 / 11),
     }
-    pushes = column(orange, widget, "Push")
+    pushes = column(orange, widget, "Contribution")
     assert list(pushes) == list(odds_of_no)
     assert pushes == pytest.approx({name: np.log(odds) for name, odds in odds_of_no.items()})
     texts = drawn_texts(widget)
@@ -56,7 +56,9 @@ def test_the_parts_add_up_to_the_prediction(orange, evidence_widget, learner, da
         for name, probability in zip(classes, expected, strict=True):
             choose(widget.for_combo, name)
             table = orange.output(widget.Outputs.evidence)
-            assert expit(table.get_column("Push").sum()) == pytest.approx(probability, rel=1e-9)
+            assert expit(table.get_column("Contribution").sum()) == pytest.approx(
+                probability, rel=1e-9
+            )
             assert table.get_column("Probability")[-1] == pytest.approx(probability, rel=1e-9)
             assert expit(widget.view.chart.ends[-1]) == pytest.approx(probability, rel=1e-9)
             totals = [table.get_column(f"Score({c})").sum() for c in classes]
@@ -103,9 +105,9 @@ def test_the_chosen_row_is_followed_into_new_data(orange, evidence_widget):
 
 def test_weak_attributes_are_drawn_as_one(orange, evidence_widget):
     widget = evidence_widget(KL(ZOO), ZOO, n_shown=3)
-    pushes = list(column(orange, widget, "Push").values())
+    pushes = list(column(orange, widget, "Contribution").values())
     assert len(pushes) == 1 + 16 + 1
-    assert widget.view.chart.pushes[4][:3] == (
+    assert widget.view.chart.parts[4][:3] == (
         "13 more attributes",
         "",
         pytest.approx(sum(pushes[4:-1])),
@@ -138,17 +140,17 @@ def test_a_confusion_matrix_cell_is_explained(orange, evidence_widget):
 
 def test_reordered_and_unseen_categories(orange, evidence_widget):
     model = KL(WEATHER)
-    usual = column(orange, evidence_widget(model, WEATHER), "Push")
+    usual = column(orange, evidence_widget(model, WEATHER), "Contribution")
     columns = [DiscreteVariable(v.name, ("new", *v.values[::-1])) for v in WEATHER.domain.variables]
     rows = [["sunny", "hot", "high", "no", "no"], ["new", "hot", np.nan, "no", "new"]]
     widget = evidence_widget(model, Table.from_list(Domain(columns[3::-1], columns[4]), [
         row[3::-1] + row[4:] for row in rows
     ]))  # fmt: skip
-    assert column(orange, widget, "Push") == usual
+    assert column(orange, widget, "Contribution") == usual
     assert widget.evidence.true == "no"
 
     widget.row_view.selectRow(1)
-    pushes = {push.name: push[1:4] for push in widget.evidence.pushes}
+    pushes = {push.name: push[1:4] for push in widget.evidence.parts}
     assert pushes["outlook"] == ("new", 0, "unseen: no evidence")
     assert pushes["humidity"] == ("(blank)", 0, "no evidence")
     assert "No training row was 'new', so the model never predicts it." in drawn_texts(widget)
@@ -201,5 +203,5 @@ def test_categories_that_came_as_text_are_evidence(orange, evidence_widget):
     domain = Domain(WEATHER.domain.attributes[1:], metas=[StringVariable("outlook")])
     day = Table.from_list(domain, [["hot", "high", "no", "sunny"]])
     widget = evidence_widget(PLAIN(WEATHER), day)
-    assert column(orange, widget, "Push")["outlook"] == pytest.approx(np.log(2))
+    assert column(orange, widget, "Contribution")["outlook"] == pytest.approx(np.log(2))
     assert not orange.messages(widget)

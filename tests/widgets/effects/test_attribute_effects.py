@@ -17,7 +17,6 @@ from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.features import Categorical
 from orangecontrib.weightedbayes.learners import ScorecardModel
 from orangecontrib.weightedbayes.report.plotting.theme import NEW_ROWS
-from orangecontrib.weightedbayes.widgets.effects import data_rows
 from orangecontrib.weightedbayes.widgets.effects.selection import stored
 from orangecontrib.weightedbayes.widgets.effects.view import EffectView, tooltip
 from orangecontrib.weightedbayes.widgets.owattributeeffects import OWAttributeEffects
@@ -42,6 +41,7 @@ def open_with(orange):
         for i, model in enumerate(models):
             orange.send_signal(widget.Inputs.model, model, i, widget=widget)
         orange.send_signal(widget.Inputs.data, data, widget=widget)
+        orange.finish_task(widget)
         return widget
 
     return make
@@ -240,13 +240,9 @@ def test_an_old_selection_outlives_the_rounding_of_cuts(orange, open_with, versi
     assert selected(orange, widget) == rows
 
 
-@pytest.mark.parametrize("few_cells", [200_000, 0], ids=["at once", "in the background"])
-def test_data_is_drawn_over_the_training_rows(orange, open_with, monkeypatch, few_cells):
-    monkeypatch.setattr(data_rows, "FEW_CELLS", few_cells)
+def test_data_is_drawn_over_the_training_rows(orange, open_with):
     chosen = {"term_names": ["amount"], "selection": stored(loans(), loans().terms[0], [(0,)])}
     widget = open_with(model_of(loans()), data=applicants(), **chosen)
-    while widget.task is not None:
-        QTest.qWait(5)
     then, now = np.array([0.4, 0.2, 0.2, 0.2]), np.array([3, 2, 2, 1]) / 8
     drift = f"{((now - then) * np.log(now / then)).sum():.3f}"
     assert widget.terms.index(listed(widget).index("amount"), 3).data() == drift

@@ -1,7 +1,7 @@
 """Whole figures: the right plot for each term, with titles and a legend."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 from typing import Any, Literal
 
@@ -91,8 +91,9 @@ def _draw(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) -> P
         return draw_classes(axes, effects, theme, small)
     curve = lead.features[0].has_axis
     panel = (draw_curves if curve else draw_bars)(axes, effects, theme, small)
-    if not small:
-        (axes.set_ylabel if curve else axes.set_xlabel)(_caption(effects))
+    (axes.set_ylabel if curve else axes.set_xlabel)("Effect" if small else _caption(effects))
+    if small and curve:
+        axes.set_xlabel(", ".join(filter(None, ["Value", axes.get_xlabel()])))
     return panel
 
 
@@ -136,19 +137,27 @@ def draw_overview(
     figure: FigureBase, terms: Sequence[Sequence[Effect]], theme: Theme
 ) -> list[Panel]:
     """Fill a figure with a small plot for each term, given as its effects."""
-    n_columns, panels = min(3, math.ceil(math.sqrt(len(terms)))), []
-    with theme.applied():
-        for i, effects in enumerate(terms):
+    return list(overview_panels(figure, terms, theme))
+
+
+def overview_panels(
+    figure: FigureBase, terms: Sequence[Sequence[Effect]], theme: Theme
+) -> Iterator[Panel]:
+    """Draw the overview plot by plot, so that a widget can answer the user in between."""
+    n_columns = min(3, math.ceil(math.sqrt(len(terms))))
+    for i, effects in enumerate(terms):
+        with theme.applied():
             axes = figure.add_subplot(math.ceil(len(terms) / n_columns), n_columns, i + 1)
-            panels.append(_draw(axes, effects, theme, small=True))
+            panel = _draw(axes, effects, theme, small=True)
             # On the right, a long title has room over the labels, and none past the figure's edge.
             side: Literal["left", "right"] = "left" if len(effects[0].name) < 14 else "right"
             axes.set_title(shortened(effects[0].name, 24), size=theme.font_size, loc=side)
+        yield panel
+    with theme.applied():
         figure.suptitle(_caption(terms[0]))
         overlaid = [effects for effects in terms if len(effects) > 1 and not _is_map(effects)]
         if overlaid:
             _add_legend(figure, max(overlaid, key=len), theme)
-    return panels
 
 
 def _named(card: Card, names: Sequence[TermName], targets: Sequence[int]) -> list[list[Effect]]:

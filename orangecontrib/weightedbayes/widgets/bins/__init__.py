@@ -1,1 +1,1 @@
-"""The parts of Edit Bins. `attributes`, `counting` and `measures` compute, and use no Qt class."""
+"""The parts of Edit Bins."""

@@ -8,7 +8,7 @@ import numpy as np
 from Orange.data import Table
 
 from ...common.matrices import as_matrix
-from ...features import Feature
+from ...features import Datetime, Feature
 from ...features.cells import codes_of
 from ...fit.binning import SortedColumn, equal_frequency_cuts, mdl_cuts
 from ...fit.recipes.counting import Weighted
@@ -18,7 +18,7 @@ from ...fit.rounding import rounded
 from ...learners.tables import dataset_of, target_problem
 from ...model.card import Card
 from ...model.merging import merged
-from .counting import CumulativeCounts, Labels
+from .cumulative import CumulativeCounts, Labels
 from .edits import Edit
 from .measures import Binned, information_of_splits
 
@@ -88,7 +88,7 @@ class Numbers:
 
     def __init__(self, feature: Feature, values: np.ndarray, labels: Labels, start: Edit) -> None:
         self.feature, self.start = feature, start
-        self._counts = CumulativeCounts(values, labels, feature.kind == "time")
+        self._counts = CumulativeCounts(values, labels, feature)
         self._last: Ordinary | None = None
         self._found_cuts: dict[tuple[float, ...], tuple[float, ...]] = {}
 
@@ -180,7 +180,7 @@ class Numbers:
             return rounded(value, max(slack, 1), is_time=True)
         slack = max(slack, 0.5 * self.is_whole)
         ends = np.nextafter(value - slack, -np.inf), value + slack
-        return rounded(value, slack, *ends, self.feature.kind == "time") + 0.0
+        return rounded(value, slack, *ends, isinstance(self.feature, Datetime)) + 0.0
 
     @cached_property
     def is_whole(self) -> bool:

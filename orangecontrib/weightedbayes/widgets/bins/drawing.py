@@ -10,12 +10,13 @@ from AnyQt.QtGui import QColor, QPainter, QPen
 from AnyQt.QtWidgets import QGraphicsItem
 from matplotlib.ticker import MaxNLocator
 
+from ...features import Datetime
 from ...report.effects import entry_labels, rows_text
 from ...report.plotting.ticks import RealAxis
 from ..charts.pen import CENTRE, RIGHT, Pen
 from ..charts.style import Style, blend
+from .edits import written
 from .measures import Binned
-from .spelling import written
 
 MARGIN, GAP, HANDLE = 12, 18, 5
 #: The share of the height that the rates take.
@@ -33,7 +34,7 @@ class Guide:
 
     def __init__(self, slices: Binned, is_whole: bool) -> None:
         self.slices = slices
-        self.has_whole_ticks = is_whole and slices.feature.kind == "number"
+        self.has_whole_ticks = is_whole and not isinstance(slices.feature, Datetime)
         self.axis = RealAxis([slices.feature], slices.rows[: slices.feature.n_bins].sum(axis=1))
 
 
@@ -154,7 +155,9 @@ class Drawing(QGraphicsItem):
             x += width + 28
         notes = ["dashed: all rows"]
         if subject.guide:
-            notes += ["dots: thin slices", *["axis not to scale"] * bool(self._axis.stretch)]
+            notes.append("dots: thin slices")
+            if self._axis.stretch:
+                notes.append("axis not to scale")
         if style.axis_font.width(note := "; ".join(notes)) < self.right - x:
             pen.text(note, x, self.right, RIGHT, style.axis_font, style.faint_ink)
 

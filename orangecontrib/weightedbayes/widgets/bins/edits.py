@@ -1,5 +1,6 @@
-"""What the user has fixed, by name: as it is saved, and as it goes to a learner."""
+"""What the user has fixed: as it is typed, saved and undone, and as it goes to a learner."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -8,11 +9,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from orangewidget.utils.signals import PartialSummary, summarize
 
-from ...features import Datetime, Feature, Numeric
+from ...features import Categorical, Datetime, Feature, Numeric, number_texts
 from ...features.cells import codes_of
-from .spelling import written
+from ...fit.recipes.arguments import MAX_BINS
 
 MOST_SUMMARISED = 10
+EXAMPLES = {
+    "date": "2024-06-30, 2024-12-31",
+    "date and time": "2024-06-30, 2024-12-31 18:00",
+    "time of day": "08:00, 17:30",
+    None: "0.5, 20, 15000",
+}
+#: "12,500" may be one number or two, and so may "10 000".
+THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}(,\d{3}| 0\d\d)(?!\d)")
 
 
 class Edit(NamedTuple):
@@ -44,10 +53,10 @@ class Edit(NamedTuple):
         return self._replace(groups=tuple(group for group in groups if len(group) > 1))
 
     def __str__(self) -> str:
-        feature = Datetime("", form=self.form) if self.kind == "time" else Numeric("")
+        feature = Datetime("", form=self.form) if self.kind == Datetime.kind else Numeric("")
         parts = [" + ".join(group) for group in self.groups]
         if self.cuts is not None:
-            parts.append(f"cuts at {written(self.cuts, feature)}" if self.cuts else "one bin")
+            parts.append(f"cut points at {written(self.cuts, feature)}" if self.cuts else "one bin")
         if self.special:
             parts.append(f"special codes {written(self.special, feature)}")
         return "; ".join(parts) or "no groups"
@@ -69,7 +78,7 @@ class Bins:
         """A learner's keywords `bins` and `special`."""
         bins: dict[str, list] = {}
         for name, edit in self.edits.items():
-            if edit.kind == "category":
+            if edit.kind == Categorical.kind:
                 bins[name] = list(map(list, edit.groups))
             elif edit.cuts is not None:
                 bins[name] = list(edit.cuts)
@@ -80,5 +89,82 @@ class Bins:
 @summarize.register
 def _summarize_bins(bins: Bins) -> PartialSummary:
     lines = [escape(f"{name}: {edit}"[:100]) for name, edit in bins.edits.items()]
-    more = ["..."] * (len(lines) > MOST_SUMMARISED)
+    more = ["..."] if len(lines) > MOST_SUMMARISED else []
     return PartialSummary(len(lines), "<br/>".join(lines[:MOST_SUMMARISED] + more))
+
+
+class History:
+    """Each step remembers its attribute, so that undoing it can show what changed."""
+
+    def __init__(self, saved: Mapping[str, Mapping[str, Any]]) -> None:
+        self.edits: dict[str, Edit] = {name: Edit(**fields) for name, fields in saved.items()}
+        self.done: list[tuple[str, dict[str, Edit]]] = []
+        self.undone: list[tuple[str, dict[str, Edit]]] = []
+
+    @property
+    def saved(self) -> dict[str, dict[str, Any]]:
+        """The edits as literals, which a workflow holds without pickling."""
+        return {name: edit._asdict() for name, edit in self.edits.items()}
+
+    def change(self, name: str, edits: dict[str, Edit]) -> None:
+        """Take a step, unless it changes nothing."""
+        if edits != self.edits:
+            self.done.append((name, self.edits))
+            self.edits, self.undone = edits, []
+
+    def undo(self) -> str:
+        """Take the last step back, and return its attribute."""
+        return self._move(self.done, self.undone)
+
+    def redo(self) -> str:
+        """Take the last undone step again, and return its attribute."""
+        return self._move(self.undone, self.done)
+
+    def _move(
+        self, source: list[tuple[str, dict[str, Edit]]], sink: list[tuple[str, dict[str, Edit]]]
+    ) -> str:
+        name, edits = source.pop()
+        sink.append((name, self.edits))
+        self.edits = edits
+        return name
+
+
+def written(values: Sequence[float], feature: Feature) -> str:
+    """Write values so that `read` gives them back."""
+    return ", ".join(
+        map(feature.text, values) if isinstance(feature, Datetime) else number_texts(values)
+    )
+
+
+def read(text: str, feature: Feature) -> tuple[float, ...]:
+    """Return typed values in order, or raise a ValueError that says what is wrong."""
+    example, is_time = (
+        f"Write, for example: {EXAMPLES[feature.form]}",
+        isinstance(feature, Datetime),
+    )
+    if not is_time and THOUSANDS.search(text):
+        raise ValueError(f"Leave thousands unmarked, and put a space after a comma. {example}")
+    parts = [part.strip() for part in re.split(r"[,;]" if is_time else r"[,;\s]", text)]
+    values = set()
+    for part in filter(None, parts):
+        if not np.isfinite(value := _time(part, feature) if is_time else _number(part)):
+            raise ValueError(f"'{part}' is not a {feature.form or 'number'}. {example}")
+        values.add(value + 0.0)
+    if len(values) > MAX_BINS:
+        raise ValueError(f"Give at most {MAX_BINS:,} values.")
+    return tuple(sorted(values))
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text.replace("−", "-"))
+    except ValueError:
+        return np.nan
+
+
+def _time(text: str, feature: Feature) -> float:
+    if feature.form == "time of day":
+        text = "1970-01-01 " + re.sub(r"^(\d:)", r"0\1", text)
+    if not re.match(r"\d{4}-\d\d?-\d", text):  # 03/04/2024 could be either of two days
+        return np.nan
+    return float(Datetime("").parse(np.array([text], dtype=object))[0])

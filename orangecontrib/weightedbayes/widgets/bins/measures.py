@@ -5,18 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.coding import Coding
-from ...features import Feature
+from ...features import Datetime, Feature
 from ...features.screening import pooled
 from ...fit.chance import empty_codes
 from ...fit.counts import Counts
 from ...fit.information import measure, ratio
+from ...report.effects import entry_labels, rows_text
+from ..charts.lines import Heading
 
 #: Added to both counts of a bin that lacks one side, whose weight of evidence would be infinite.
 HALF_ROW = 0.5
 
 
 class Binned(NamedTuple):
-    """An attribute's rows by entry and class, with blanks last.
+    """An attribute's rows by entry and class, with missing values last.
 
     Attributes
     ----------
@@ -24,7 +26,7 @@ class Binned(NamedTuple):
     rows : array of shape (entries, classes)
         With the data's row weights.
     counted : array of that shape
-        As the learners count them: relative weights are scaled, and copies are discounted.
+        As the learners count them: relative weights are scaled.
     is_edited : bool
     """
 
@@ -42,7 +44,7 @@ class Binned(NamedTuple):
     def evidence(self, target: int) -> tuple[np.ndarray, np.ndarray]:
         """Return each entry's weight of evidence, and its part of the information value.
 
-        The class stands against all others, and blanks are a bin. Empty entries have NaN.
+        The class stands against all others, and missing values are a bin. Empty entries have NaN.
         """
         sides = np.c_[self.rows[:, target], np.delete(self.rows, target, axis=1).sum(axis=1)]
         totals, filled = sides.sum(axis=0), sides.any(axis=1)
@@ -88,7 +90,7 @@ class Binned(NamedTuple):
         if feature.categories is not None:
             return feature.size == 1
         is_constant = feature.span is not None and feature.span[0] == feature.span[1]
-        return feature.kind == "number" and is_constant and not self.is_edited
+        return not isinstance(feature, Datetime) and is_constant and not self.is_edited
 
 
 def information_of_splits(below: np.ndarray, whole: np.ndarray) -> np.ndarray:
@@ -96,3 +98,38 @@ def information_of_splits(below: np.ndarray, whole: np.ndarray) -> np.ndarray:
     sides = np.stack([below, np.maximum(whole - below, 0)])
     shares = ratio(sides, sides.sum(axis=-1, keepdims=True))
     return (sides * np.log(np.where(shares > 0, shares, 1))).sum(axis=(0, 2))
+
+
+def figure(value: float) -> str:
+    """Write a weight, a divergence or an information value."""
+    return f"{value:z.4f}"
+
+
+KL_WEIGHT = Heading("KL weight", "Weighted Naive Bayes' weight with these bins, unscaled.", figure)
+IV = Heading(
+    "IV", "Information value: the chosen class against the rest, with missing values.", figure
+)
+ATTRIBUTES = Heading("Attribute", "Edited attributes are bold."), KL_WEIGHT, IV
+BINS = (
+    Heading("Bin", "A value equal to a cut point belongs to the bin above it."),
+    Heading("Rows", "With a known class, by their row weights.", rows_text, "0,000,000"),
+    Heading("Share", "Of all rows.", "{:.1%}".format),
+    Heading("Rate", "The chosen class's share of the bin's rows.", "{:.1%}".format),
+    Heading(
+        "Weight of evidence",
+        "ln(the bin's share of the chosen class / its share of the other rows). "
+        "Above 0, the bin speaks for the class.",
+        "{:+z.3f}".format,
+    ),
+    Heading("IV", "The bin's part of the information value.", figure),
+    Heading("KL", "How far the bin's classes are from the attribute's, in bits.", figure),
+)
+
+
+def lines_of(binned: Binned, target: int, learns_blanks: bool) -> list[tuple]:
+    """Return a line of `BINS` for each entry; for missing values only if there are any."""
+    rows = binned.rows.sum(axis=1)
+    figures = rows, rows / rows.sum(), binned.rates[:, target], *binned.evidence(target)
+    columns = (column.tolist() for column in (*figures, binned.divergences(learns_blanks)))
+    lines = list(zip(entry_labels(binned.feature), *columns, strict=True))
+    return lines if rows[-1] else lines[:-1]

@@ -18,21 +18,20 @@ from AnyQt.QtWidgets import (
 )
 
 from ...common.messages import counted
+from ..charts.lines import Lines, LineView
 from ..charts.style import one_line
 from .attributes import Categories, Numbers
 from .drawing import Guide, Subject
-from .edits import Edit
-from .measures import Binned
-from .spelling import read, written
-from .tables import BINS, Lines, figure, lines_of, table_of
+from .edits import Edit, read, written
+from .measures import BINS, Binned, figure, lines_of
 from .view import BinsView
 
-FOR_NUMBERS = "Drag a cut. Double-click to add or remove one. Ctrl+click selects several bins."
+FOR_NUMBERS = "Drag a cut point. Double-click to add or remove one. Ctrl+click selects many bins."
 FOR_CATEGORIES = "Ctrl+click selects several categories to merge."
 
 
 class Reading(NamedTuple):
-    """How bins are judged: for which class, and whether the KL weight counts blanks."""
+    """How bins are judged: for which class, and whether the KL weight counts missing values."""
 
     classes: Sequence[str]
     colors: Sequence[QColor]
@@ -85,7 +84,8 @@ class Panel(QWidget):
         self._start: Binned | None = None
         self._guide: Guide | None = None
         self.view, self.lines = BinsView(), Lines(BINS)
-        self.table = table_of(self.lines, sortable=False)
+        self.table = LineView(self.lines)
+        self.table.setSelectionMode(LineView.ExtendedSelection)
         self.headline, self.state, self.hint = _label(), _label(), _label()
         self._add_controls()
         self._lay_out()
@@ -120,7 +120,7 @@ class Panel(QWidget):
         self.cuts_field.editingFinished.connect(lambda: self._take_typed(self.cuts_field))
         self.special_field.editingFinished.connect(lambda: self._take_typed(self.special_field))
         self.mark_button = button(
-            "Mark", "A special code, such as -9 for 'no record', gets a score of its own."
+            "Mark", "A special code, such as -9 for 'no record', gets a bin of its own."
         )
         self.mark_button.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(self._list_codes)
@@ -137,7 +137,7 @@ class Panel(QWidget):
         )
         self.buttons.layout().addStretch()
         self.fields = _row(
-            QLabel("Cuts:"),
+            QLabel("Cut points:"),
             self.cuts_field,
             QLabel("Special codes:"),
             self.special_field,
@@ -179,7 +179,7 @@ class Panel(QWidget):
         if edit is None:
             self.state.setText(f"Not edited, so each learner finds its own bins. {origin}")
         elif is_number and edit.cuts is None:
-            self.state.setText("The codes are fixed. Each learner still finds its own cuts.")
+            self.state.setText("The codes are fixed. Each learner finds its own cut points.")
         else:
             self.state.setText("Edited: the learners use these bins.")
         self.hint.setText(FOR_NUMBERS if is_number else FOR_CATEGORIES)
@@ -202,7 +202,7 @@ class Panel(QWidget):
         self.view.show_subject(Subject(binned, self._guide, *reading[:3]))
         self.lines.show_lines(lines_of(binned, reading.target, reading.learns_blanks))
         weight, value = (
-            figure(now) + f" (was {figure(before)})" * (edit is not None)
+            figure(now) if edit is None else f"{figure(now)} (was {figure(before)})"
             for now, before in zip(reading.worth(binned), reading.worth(self._start), strict=True)
         )
         name = self.fontMetrics().elidedText(one_line(feature.name), Qt.ElideMiddle, 200)
@@ -216,7 +216,7 @@ class Panel(QWidget):
     def _split(self) -> Edit | None:
         # A lone bin needs no selecting.
         alone = isinstance(self.attribute, Numbers) and not self._cuts
-        chosen = self.selection or [0] * alone
+        chosen = self.selection or ([0] if alone else [])
         return self.attribute.split(self._edit, chosen) if self.attribute and chosen else None
 
     def _merged(self) -> Edit | None:

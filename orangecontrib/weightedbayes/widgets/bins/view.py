@@ -90,7 +90,7 @@ class BinsView(QWidget):
     def tooltip_at(self, x: float) -> str:
         """Name what lies at a position."""
         if self._cut_at(x) is not None:
-            return "Drag to move this cut. Double-click to remove it."
+            return "Drag to move this cut point. Double-click to remove it."
         if not self.drawing or (entry := self.drawing.entry_at(x)) is None:
             return ""
         binned, classes = self.drawing.subject.binned, self.drawing.subject.classes

@@ -73,7 +73,8 @@ class Chart:
         legend_height = (self._keys[-1][0] + 1) * self._key_height + 4 if self._keys else 0
         self.head_height = 8 + self._title_height + legend_height + self.columns_height
         texts = [(note, style.label_font) for note in self.notes]
-        texts += [(self.conclusion, style.strong_font)] * bool(self.conclusion)
+        if self.conclusion:
+            texts.append((self.conclusion, style.strong_font))
         room = self.right - MARGIN
         self._paragraphs = [(t, font, paragraph_height(t, font, room) + 3) for t, font in texts]
         self.foot_height = 8 + sum(height for *_, height in self._paragraphs)

@@ -1,5 +1,8 @@
 """The few strokes that charts are made of. Text is always drawn as text, never as markup."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from AnyQt.QtCore import QLineF, QPointF, QRectF, Qt
 from AnyQt.QtGui import QColor, QPainter, QPen, QPolygonF
 
@@ -65,29 +68,19 @@ class Pen:
         neck, bottom = end - way * min(length, self.height / 3), self.top + self.height
         start, tip = end - way * length, (end, self.top + self.height / 2)
         corners = (start, self.top), (neck, self.top), tip, (neck, bottom), (start, bottom)
-        self._painter.save()
-        self._painter.setRenderHint(QPainter.Antialiasing)
-        self._painter.setPen(Qt.NoPen)
-        self._painter.setBrush(color)
-        self._painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
-        self._painter.restore()
+        with self._smooth(Qt.NoPen, color) as painter:
+            painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
 
     def dot(self, x: float, color: QColor, hollow: bool = False) -> None:
         """Mark a position in the middle of the strip."""
-        self._painter.save()
-        self._painter.setRenderHint(QPainter.Antialiasing)
-        self._painter.setPen(color)
-        self._painter.setBrush(self._style.background if hollow else color)
-        self._painter.drawEllipse(QPointF(x, self.top + self.height / 2), 4.5, 4.5)
-        self._painter.restore()
+        with self._smooth(color, self._style.background if hollow else color) as painter:
+            painter.drawEllipse(QPointF(x, self.top + self.height / 2), 4.5, 4.5)
 
     def slant(self, top: float, bottom: float, color: QColor, dashed: bool = False) -> None:
         """Join a position at the strip's top to one at its bottom."""
-        self._painter.save()
-        self._painter.setRenderHint(QPainter.Antialiasing)
-        self._painter.setPen(QPen(color, 2, Qt.DotLine if dashed else Qt.SolidLine, Qt.FlatCap))
-        self._painter.drawLine(QLineF(top, self.top, bottom, self.top + self.height))
-        self._painter.restore()
+        pen = QPen(color, 2, Qt.DotLine if dashed else Qt.SolidLine, Qt.FlatCap)
+        with self._smooth(pen, color) as painter:
+            painter.drawLine(QLineF(top, self.top, bottom, self.top + self.height))
 
     def upright(self, x: float, color: QColor, dashed: bool = False) -> None:
         """Draw a line from the strip's top to its bottom."""
@@ -98,6 +91,15 @@ class Pen:
         """Draw a line along the middle of the strip."""
         y = int(self.top + self.height / 2) + 0.5
         self._line(QLineF(left, y, right, y), color, False)
+
+    @contextmanager
+    def _smooth(self, outline: QPen | QColor | Qt.PenStyle, fill: QColor) -> Iterator[QPainter]:
+        self._painter.save()
+        self._painter.setRenderHint(QPainter.Antialiasing)
+        self._painter.setPen(outline)
+        self._painter.setBrush(fill)
+        yield self._painter
+        self._painter.restore()
 
     def _line(self, line: QLineF, color: QColor, dashed: bool) -> None:
         pen = QPen(color, 1, Qt.SolidLine, Qt.FlatCap)

@@ -35,10 +35,10 @@ def why_unused(model: ScorecardModel) -> dict[str, str]:
     for feature, term, is_code in zip(card.features, card.terms, _codes(card), strict=False):
         name = feature.source or feature.name
         if name in unused and name not in texts:
-            in_pair = "only in pairs" * (feature.name in paired)
+            in_pair = "only in interactions" if feature.name in paired else ""
             # A compact model keeps only the cuts that its lines name.
             idle = _why_idle(feature, term) if card.points is None else in_pair or "in no line"
-            unused[name] = idle or in_pair or BY_CHANCE * is_code or otherwise
+            unused[name] = idle or in_pair or (BY_CHANCE if is_code else otherwise)
     return unused
 
 
@@ -54,7 +54,7 @@ def _codes(card: Card) -> list[bool]:
 
 def _why_idle(feature: Feature, term: Term) -> str:
     if term.counts is not None and not term.counts[:-1].any():
-        return "all blank"
+        return "all values missing"
     if feature.cuts == ():
         return CONSTANT if feature.span and feature.span[0] == feature.span[1] else NO_CUT
     # One value tells something only beside blanks.

@@ -1,6 +1,7 @@
-"""Shows a chart: its head and foot stay in place, and its rows scroll as a list does."""
+"""Shows a chart on the screen, where its rows scroll, or whole in image files and reports."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from itertools import groupby
 from typing import Any
 
@@ -10,6 +11,7 @@ from AnyQt.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
+    QRectF,
     QSize,
     Qt,
 )
@@ -17,6 +19,7 @@ from AnyQt.QtCore import pyqtSignal as Signal
 from AnyQt.QtGui import QKeyEvent, QMouseEvent, QPainter, QPalette
 from AnyQt.QtWidgets import (
     QFrame,
+    QGraphicsItem,
     QGraphicsScene,
     QListView,
     QSizePolicy,
@@ -27,10 +30,14 @@ from AnyQt.QtWidgets import (
     QWidget,
 )
 
-from .chart import Chart
+from .chart import MARGIN, Chart
 from .pen import Pen
-from .picture import picture
 from .style import Key, Style
+
+#: For each chart's rows. Qt paints no image over 32,767 pixels high, even on a dense screen.
+TALLEST = 6000
+#: In heights of a line of text, so that a small window or a large font squeezes no image.
+NARROWEST = 46
 
 
 class _Rows(QAbstractListModel):
@@ -201,3 +208,44 @@ class ChartView(QFrame):
         self.rows.doItemsLayout()
         self.rows.verticalScrollBar().setSingleStep(chart.row_height)
         self.update()
+
+
+class _ChartItem(QGraphicsItem):
+    def __init__(self, chart: Chart, tallest: int) -> None:
+        super().__init__()
+        self._chart = chart
+        self._n_rows = min(chart.n_rows, max(1, tallest // chart.row_height))
+        self._left_out = chart.n_rows - self._n_rows
+        rows = self._n_rows + bool(self._left_out)
+        self._height = chart.head_height + rows * chart.row_height + chart.foot_height
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, self._chart.width, self._height)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        chart = self._chart
+        page = Pen(painter, chart.style, 0, self._height)
+
+        def line(row: int) -> Pen:
+            return page.strip(chart.head_height + row * chart.row_height, chart.row_height)
+
+        chart.paint_head(page.strip(0, chart.head_height))
+        for row in range(self._n_rows):
+            chart.paint_row(line(row), row)
+        if self._left_out:
+            line(self._n_rows).text(f"… and {self._left_out:,} more", MARGIN, chart.right)
+        chart.paint_foot(page.strip(self._height - chart.foot_height, chart.foot_height))
+
+
+def picture(charts: Sequence[Chart], tallest: int = TALLEST) -> QGraphicsScene:
+    """Return a scene of arranged charts. Rows past the height `tallest` are counted, not drawn."""
+    scene, top = QGraphicsScene(), 0.0
+    scene.setBackgroundBrush(charts[0].style.background)
+    width = max(NARROWEST * charts[0].style.label_font.height, *(chart.width for chart in charts))
+    for chart in map(copy, charts):  # the originals stay arranged for the screen
+        chart.arrange(chart.style, width)
+        item = _ChartItem(chart, tallest)
+        item.setY(top)
+        scene.addItem(item)
+        top += item.boundingRect().height()
+    return scene

@@ -1,7 +1,9 @@
-"""The size at which a widget with a chart first opens, and the room for its controls."""
+"""The size at which a widget with a chart first opens, and controls that do not widen it."""
+
+from collections.abc import Callable
 
 from AnyQt.QtCore import QEvent, QObject
-from AnyQt.QtWidgets import QScrollArea
+from AnyQt.QtWidgets import QComboBox, QScrollArea, QWidget
 from Orange.widgets.widget import OWWidget
 
 #: Of the screen's width and height. The rest is for the window's frame.
@@ -27,3 +29,15 @@ def make_room(widget: OWWidget) -> None:
     widget.resize(widget.sizeHint().boundedTo(screen * MOST_OF_SCREEN))
     area = widget.left_side.findChild(QScrollArea)
     widget.controlArea.installEventFilter(_Follower(area))
+
+
+def add_combo(box: QWidget, chosen: Callable[[int], None], tooltip: str) -> QComboBox:
+    """Add a drop-down list that long names do not widen."""
+    combo = QComboBox(
+        toolTip=tooltip,
+        minimumContentsLength=16,
+        sizeAdjustPolicy=QComboBox.AdjustToMinimumContentsLengthWithIcon,
+    )
+    combo.activated.connect(chosen)
+    box.layout().addWidget(combo)
+    return combo

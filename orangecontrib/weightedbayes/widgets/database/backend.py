@@ -1,4 +1,4 @@
-"""Orange's PostgreSQL backend, mended where it loses tables, columns or blanks. Needs psycopg2."""
+"""Orange's PostgreSQL backend, mended where it loses tables, columns or NULLs. Needs psycopg2."""
 
 from functools import cached_property
 from typing import Any
@@ -16,7 +16,7 @@ ENUM, TEXT = "E", "S"
 
 
 class MendedBackend(Psycopg2Backend):
-    """Knows partitioned tables and enums. Blanks, and spaces around a value, are no category."""
+    """Knows partitioned tables and enums. NULL, and spaces around a value, are no category."""
 
     def quote_identifier(self, name: str) -> str:
         """Orange's lets a quote inside a name end it."""
@@ -62,7 +62,7 @@ class MendedBackend(Psycopg2Backend):
         return values if len(values) <= MOST_CATEGORIES else []
 
     def _trimmed(self, column: str) -> str:
-        """Write a text without the spaces around it, and as NULL if Orange takes it for blank."""
+        """Write a text without the spaces around it, and as NULL if Orange takes it for missing."""
         return f"NULLIF(NULLIF(btrim(({column})::text, E'{self._spaces}'), ''), '?')"
 
     @cached_property

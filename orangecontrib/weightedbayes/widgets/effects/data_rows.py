@@ -3,20 +3,11 @@
 import numpy as np
 from Orange.data import Table
 
-from ...common.blocks import Progress, no_progress
+from ...common.blocks import Progress
 from ...common.messages import collecting_cautions
 from ...learners.model import ScorecardModel
 from ...report.effects import Effect
 from ...report.validation import Validator
-
-#: Up to this size a table is counted at once, so that the plot does not flicker.
-FEW_CELLS, FEW_COLUMNS = 200_000, 2000
-
-
-def is_small(model: ScorecardModel, data: Table) -> bool:
-    """Tell whether the work needs no thread."""
-    width = max(len(data.domain.attributes), len(model.scorecard.features))
-    return width <= FEW_COLUMNS and len(data) * max(width, 10) <= FEW_CELLS
 
 
 class DataRows:
@@ -32,9 +23,7 @@ class DataRows:
     score_drift : (float, float)
     """
 
-    def __init__(
-        self, model: ScorecardModel, data: Table, progress: Progress = no_progress
-    ) -> None:
+    def __init__(self, model: ScorecardModel, data: Table, progress: Progress) -> None:
         card, domain = model.scorecard, data.domain
         with collecting_cautions() as self.cautions:
             self.X = model.match(data)
@@ -58,7 +47,7 @@ class DataRows:
         if second or effect.rows is None:
             return effect
         if effect.lists_words:
-            start = f"{first.name}: " * (first.name in self._texts)
+            start = f"{first.name}: " if first.name in self._texts else ""
             words = (self._counts[(start + word,)][1:-1].sum() for word in first.labels)
             rows, total = np.array([*words, 0]), self._training_total
         elif np.isnan(self.drift[(first.name,)][0]):

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ...features import Feature
 from ...learners.calibration import Unwrapped
 from ...model.terms import Term
 from ...model.words import TextColumn, text_columns_of
@@ -33,10 +32,6 @@ def distinct_names(models: Sequence[Unwrapped]) -> list[str]:
 def class_names(card: Scorecard) -> list[str]:
     """Return the classes that can be predicted."""
     return [card.classes[i] for i in known_classes(card)]
-
-
-def _kinds(features: Sequence[Feature]) -> list[str]:
-    return [feature.kind for feature in features]
 
 
 class Overlay:
@@ -77,10 +72,10 @@ class Overlay:
         """Return a term's effect on every class, or in every model that has the term."""
         if self.target is None:
             return [effect_of(self.card, term, i) for i in self._targets]
-        found, kinds = [], _kinds([self.card.feature(name) for name in term.features])
+        found, kinds = [], [type(self.card.feature(name)) for name in term.features]
         for name, place, card in self.series:
             own = term_of(card, term.features)
-            if own is None or _kinds([card.feature(n) for n in term.features]) != kinds:
+            if own is None or [type(card.feature(n)) for n in term.features] != kinds:
                 continue
             effect = effect_of(card, own, card.classes.index(self.target))
             effect = effect if own.features == term.features else effect.transposed()
@@ -109,9 +104,11 @@ class Overlay:
         """Give a text column one plot, of the leading model's words. It opens the strongest."""
         card, terms, plots = self.card, [], []
         for part, size in ranked_columns(card, self._targets)[:IN_OVERVIEW]:
+            if not size:
+                continue
             if not isinstance(part, TextColumn):
-                terms += [part] * bool(size)
-                plots += [self.effects(part)] * bool(size)
+                terms.append(part)
+                plots.append(self.effects(part))
             elif len(places := strongest_words(card, part, self._targets, 1).places):
                 terms.append(card.terms[places[0]])
                 effects = text_effects(card, part, self._targets, WORDS_IN_OVERVIEW)

@@ -1,7 +1,7 @@
 """A view of effects in which cells are selected by clicking and dragging."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from AnyQt.QtCore import pyqtSignal
 from AnyQt.QtGui import QPalette
@@ -38,29 +38,30 @@ class SelectingView(EffectView):
 
     def mark(self, cells: Collection[Cell]) -> None:
         """Highlight these cells of the first plot."""
+        if cells:
+            self._panels += self._unmade  # with the old marks, which then go
         self._cells = cells
         if self._marks is not None and self._marks.axes is not None:
             self._marks.remove()
-        self._marks = self._add_marks(self.panels)
+        self._marks = self._add_marks(self.panels[0]) if cells else None
         self.draw_idle()
 
-    def _fill(self, figure: Figure) -> list[Panel]:
-        panels = super()._fill(figure)
-        marks = self._add_marks(panels)
-        if figure is self.figure:
-            self._marks = marks
-        return panels
+    def _fill(self, figure: Figure) -> Iterator[Panel]:
+        for i, panel in enumerate(super()._fill(figure)):
+            if i == 0 and self._cells:
+                marks = self._add_marks(panel)
+                if figure is self.figure:
+                    self._marks = marks
+            yield panel
 
-    def _add_marks(self, panels: list[Panel]) -> PolyCollection | None:
-        if not panels or not self._cells:
-            return None
-        boxes = filter(None, map(panels[0].box, self._cells))
+    def _add_marks(self, panel: Panel) -> PolyCollection:
+        boxes = filter(None, map(panel.box, self._cells))
         corners = [[(a, c), (b, c), (b, d), (a, d)] for a, b, c, d in boxes]
         marks = PolyCollection(corners, zorder=0.6, linewidths=0, alpha=0.15)
         marks.set_facecolor(self.palette().color(QPalette.Active, QPalette.Highlight).name())
-        if panels[0].is_map:  # a tint would pass for an effect
+        if panel.is_map:  # a tint would pass for an effect
             marks.set(facecolor="none", edgecolor=self.theme.ink, linewidth=1.2, alpha=1, zorder=4)
-        panels[0].axes.add_collection(marks, autolim=False)
+        panel.axes.add_collection(marks, autolim=False)
         return marks
 
     def _press(self, event: Mouse) -> None:

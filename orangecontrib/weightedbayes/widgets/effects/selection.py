@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ...features import Feature
+from ...features import Datetime, Feature
 from ...model.terms import Term
 from ...report.effects import Cell, entry_labels
 from ...scorecard import Scorecard
@@ -45,7 +45,7 @@ def with_rounded_cuts(card: Scorecard, selection: Iterable[Stored]) -> list[Stor
 
 def _renamed(feature: Feature, index: int, label: str) -> tuple[int, str]:
     """Return the bin whose ends are nearly those in a label; without one, the entry as it was."""
-    if feature.kind != "number" or not feature.cuts or not feature.span:
+    if isinstance(feature, Datetime) or not feature.cuts or not feature.span:
         return index, label
     written = f"{label[2:]} - inf" if label.startswith("≥") else label.replace("< ", "-inf - ")
     try:

@@ -2,36 +2,47 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from html import escape
 from typing import Any
 
-from AnyQt.QtCore import QAbstractTableModel, QModelIndex, Qt
-from AnyQt.QtGui import QColor, QFont
-from AnyQt.QtWidgets import QHeaderView, QTableView
+from AnyQt.QtCore import QModelIndex, Qt
+from AnyQt.QtGui import QColor
 from Orange.widgets import gui
 
+from ...model.card import Card
 from ...model.terms import Term
 from ...report.plotting.theme import COLORS, NEW_ROWS
 from ...report.validation.drift import LARGE, SLIGHT, verdict
-from ...report.vocabulary import MEAN_EFFECT, weight_text
+from ...report.vocabulary import MEAN_EFFECT, RELATIVE, weight_and_mean_effect, weight_text
+from ..charts.lines import Heading, Lines, LineView, bold_font
 
-HEADINGS = "Term", "Weight", MEAN_EFFECT, "Drift"
-DRIFT = HEADINGS.index("Drift")
 DRIFT_MEANING = (
     "The population stability index of Data against the training rows; in the overview's line, "
     f"that of the score. By custom a shift is slight from {SLIGHT} and large from {LARGE}."
 )
+DRIFT = 3
+THREE_DIGITS = "{:.3f}".format
 
 
-class TermList(QAbstractTableModel):
+def headings_of(card: Card | None) -> tuple[Heading, ...]:
+    """Return the list's columns. A logistic model's terms have an importance, and no weight."""
+    meaning = weight_and_mean_effect(card) if card else ""
+    is_weight = card is not None and card.about.learner not in RELATIVE
+    return (
+        Heading("Term"),
+        Heading("Weight" if is_weight else "Importance", meaning, weight_text),
+        Heading(MEAN_EFFECT, meaning, THREE_DIGITS),
+        Heading("Drift", DRIFT_MEANING, THREE_DIGITS, "0.000"),
+    )
+
+
+class TermList(Lines):
     """The overview's line, and then the terms whose names hold the searched text."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self._found: Sequence[tuple[Term, float]] = ()
+        super().__init__(headings_of(None))
+        #: The term of each line; None for the overview.
+        self.terms: list[Term | None] = []
         self._largest = 1.0
-        #: How the two numbers differ, for the headings' tooltip.
-        self.meaning = ""
         #: By a term's features, and by none for the score: the index, and what chance can give.
         self.drift: Mapping[tuple[str, ...], tuple[float, ...]] = {}
 
@@ -39,82 +50,35 @@ class TermList(QAbstractTableModel):
         """List terms that are sorted already."""
         self.beginResetModel()
         searched = searched.strip().casefold()
-        self._found = [entry for entry in ranking if searched in entry[0].name.casefold()]
+        found = [(term, size) for term, size in ranking if searched in term.name.casefold()]
+        self.terms = [None, *(term for term, _ in found)]
+        self.lines = [("(Overview)", math.nan, math.nan, self._drift_of(None)[0])]
+        self.lines += [(t.name, t.weight, size, self._drift_of(t)[0]) for t, size in found]
         self._largest = (ranking[0][1] if ranking else 0) or 1
         self.endResetModel()
 
-    def names_at(self, row: int) -> tuple[str, ...]:
-        """Return the attributes of the term in a row; none for the overview."""
-        return self._found[row - 1][0].features if row else ()
-
-    def row_of(self, term: Term | None) -> int | None:
-        """Return the row of a term, or of the overview for None, unless the search hides it."""
-        if term is None:
-            return 0
-        return next((i + 1 for i, (other, _) in enumerate(self._found) if other is term), None)
-
-    def rowCount(self, parent: QModelIndex | None = None) -> int:
-        return 0 if parent is not None and parent.isValid() else len(self._found) + 1
-
-    def columnCount(self, parent: QModelIndex | None = None) -> int:
-        return len(HEADINGS)
-
-    def headerData(self, section: int, orientation: Any, role: int = Qt.DisplayRole) -> Any:
-        if orientation != Qt.Horizontal:
-            return None
-        if role == Qt.ToolTipRole and section:
-            return f"<p>{escape(DRIFT_MEANING if section == DRIFT else self.meaning)}</p>"
-        return HEADINGS[section] if role == Qt.DisplayRole else None
+    def _drift_of(self, term: Term | None) -> tuple[float, ...]:
+        return self.drift.get(term.features if term else (), (math.nan, math.nan))
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
-        if index.column() == DRIFT:
-            return self._drift(self.names_at(index.row()), role)
-        if not index.row():
-            return ("(Overview)", "", "")[index.column()] if role == Qt.DisplayRole else None
-        term, importance = self._found[index.row() - 1]
-        if role == Qt.DisplayRole:
-            return (term.name, weight_text(term.weight), f"{importance:.3f}")[index.column()]
-        if role == Qt.ToolTipRole:
-            return f"<p style='white-space:pre'>{escape(term.name)}</p>"
-        return importance / self._largest if role == gui.BarRatioRole else None
-
-    def _drift(self, names: tuple[str, ...], role: int) -> Any:
-        psi, chance = self.drift.get(names, (math.nan, math.nan))
-        shift = verdict(psi, chance)
-        if math.isnan(psi):
-            return None
-        if role == Qt.DisplayRole:
-            return f"{psi:.3f}"
-        if role == Qt.ToolTipRole:
-            return f"Shift{'' if names else ' of the score'}: {shift or 'none to speak of'}"
-        if role == Qt.ForegroundRole and shift in ("slight", "large"):
-            return QColor(NEW_ROWS)
-        if role == Qt.FontRole and shift == "large":
-            (font := QFont()).setBold(True)
-            return font
-        return None
+        term = self.terms[index.row()]
+        if role == gui.BarRatioRole and term:
+            return self.lines[index.row()][2] / self._largest
+        if index.column() == DRIFT and not math.isnan(self._drift_of(term)[0]):
+            shift = verdict(*self._drift_of(term))
+            if role == Qt.ToolTipRole:
+                return f"Shift{'' if term else ' of the score'}: {shift or 'none to speak of'}"
+            if role == Qt.ForegroundRole and shift in ("slight", "large"):
+                return QColor(NEW_ROWS)
+            if role == Qt.FontRole and shift == "large":
+                return bold_font()
+        return super().data(index, role)
 
 
-def term_view(terms: TermList) -> QTableView:
-    """Make a table in which one term is chosen."""
-    view = QTableView(
-        selectionBehavior=QTableView.SelectRows,
-        selectionMode=QTableView.SingleSelection,
-        showGrid=False,
-        wordWrap=False,
-        tabKeyNavigation=False,
-        minimumWidth=310,
-    )
-    view.setModel(terms)
-    view.setTextElideMode(Qt.ElideMiddle)
+def term_view(terms: TermList) -> LineView:
+    """Make a table with a bar under each mean effect."""
+    view = LineView(terms)
+    view.setMinimumWidth(370)
     view.setItemDelegateForColumn(2, gui.ColoredBarItemDelegate(view, color=QColor(COLORS[0])))
-    view.verticalHeader().hide()
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 9)
-    header = view.horizontalHeader()
-    header.setHighlightSections(False)
-    header.setSectionResizeMode(0, QHeaderView.Stretch)
-    for column in 1, 2:
-        header.resizeSection(column, header.sectionSizeHint(column))
-    header.resizeSection(DRIFT, header.sectionSizeHint(1))
-    view.hideColumn(DRIFT)
     return view

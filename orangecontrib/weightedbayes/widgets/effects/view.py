@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from html import escape
 from io import BytesIO
 
-from AnyQt.QtCore import QByteArray, QEvent, QRectF, QSize
+from AnyQt.QtCore import QByteArray, QEvent, QRectF, QSize, QTimer
 from AnyQt.QtGui import QPainter, QPalette, QResizeEvent
 from AnyQt.QtSvg import QSvgRenderer
 from AnyQt.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy
@@ -25,7 +25,8 @@ from ...report.effects import (
     shown_classes,
     terms_named,
 )
-from ...report.plotting import Panel, Theme, draw_overview, draw_term
+from ...report.plotting import Panel, Theme, draw_term
+from ...report.plotting.figure import overview_panels
 from ...report.plotting.theme import using
 from ...scorecard import Scorecard
 
@@ -62,15 +63,19 @@ class EffectView(FigureCanvasQTAgg):
 
     Call `show_term(model.scorecard, name)` or `show_text(...)`. For Orange's image files and
     reports, `picture()` gives the drawing as a scene, and `item()` as a part of another scene.
+
+    Nine plots take too long for one turn of the event loop, so they are made and drawn one by one.
     """
 
     def __init__(self) -> None:
         self._terms: Sequence[Sequence[Effect]] = ()
         self._overview, self._text = False, ""
-        self.panels: list[Panel] = []
+        self._panels: list[Panel] = []
         super().__init__(Figure(dpi=96, layout="constrained"))
         self.setPalette(QPalette())  # matplotlib sets a white one; this inherits the window's
         self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
+        self._steps: Iterator[None] = iter(())
+        self._timer = QTimer(self, timeout=self._take_step)
         self.mpl_connect("motion_notify_event", self._set_tooltip)
         self._rebuild()
 
@@ -107,30 +112,64 @@ class EffectView(FigureCanvasQTAgg):
         background, ink = (self.palette().color(QPalette.Active, role).name() for role in roles)
         return Theme(background, ink)
 
+    @property
+    def panels(self) -> list[Panel]:
+        """The plots. Those that are not yet made are made now."""
+        self._panels += self._unmade
+        return self._panels
+
+    @property
+    def is_drawing(self) -> bool:
+        """Whether steps of the drawing are left."""
+        return self._timer.isActive()
+
     def _rebuild(self) -> None:
-        self.panels = self._fill(self.figure)
+        self._panels, self._unmade = [], self._fill(self.figure)
         self.draw_idle()
 
-    def _fill(self, figure: Figure) -> list[Panel]:
+    def _fill(self, figure: Figure) -> Iterator[Panel]:
         theme = self.theme
         figure.clear()
         figure.set_facecolor(theme.background)
         if not self._terms:
             with theme.applied():
                 figure.text(0.5, 0.5, self._text, ha="center", color=theme.tint(0.62))
-            return []
-        if self._overview:
-            return draw_overview(figure, self._terms, theme._replace(font_size=8))
-        return draw_term(figure, self._terms[0], theme)
+        elif self._overview:
+            yield from overview_panels(figure, self._terms, theme._replace(font_size=8))
+        else:
+            yield from draw_term(figure, self._terms[0], theme)
+
+    def _drawing_steps(self) -> Iterator[None]:
+        for panel in self._unmade:
+            self._panels.append(panel)
+            yield
+        for axes in self.figure.axes:
+            axes.get_tightbbox()  # makes the ticks and measures the texts for the layout
+            yield
+        self.figure.get_layout_engine().execute(self.figure)  # type: ignore[union-attr]
+        for part in self.figure.get_children():
+            yield
+            part.draw(self.get_renderer())
+        self.update()
+        self._timer.stop()
+
+    def _take_step(self) -> None:
+        with _quietly():
+            next(self._steps, None)
 
     def draw(self) -> None:
+        """Draw all at once."""
+        self._panels += self._unmade
         with _quietly():
             super().draw()
 
     def draw_idle(self) -> None:
-        """Draw soon, but spend no time on a window that is closed."""
+        """Start to draw, but spend no time on a window that is closed."""
         if self.isVisible():
-            super().draw_idle()
+            self._steps = self._drawing_steps()
+            self._timer.start()
+        else:
+            self._timer.stop()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # A splitter gives a hidden view no height, and nothing can be laid out in such a figure.
@@ -148,7 +187,7 @@ class EffectView(FigureCanvasQTAgg):
 
     def panel_at(self, event: MouseEvent) -> Panel | None:
         """Return the plot under the pointer."""
-        return next((panel for panel in self.panels if panel.axes is event.inaxes), None)
+        return next((panel for panel in self._panels if panel.axes is event.inaxes), None)
 
     def _set_tooltip(self, event: MouseEvent) -> None:
         panel, x, y = self.panel_at(event), event.xdata or 0, event.ydata or 0
@@ -159,7 +198,7 @@ class EffectView(FigureCanvasQTAgg):
         """Return the drawing as vectors, at the view's size unless that is too small."""
         size = size or self.size().expandedTo(QSize(640, 560 if self._overview else 300))
         figure = Figure((size.width() / 96, size.height() / 96), layout="constrained")
-        self._fill(figure)
+        list(self._fill(figure))
         with _quietly(), using({"svg.fonttype": "path", "savefig.bbox": "standard"}):
             figure.savefig(svg := BytesIO(), format="svg", dpi=200)
         return _Drawing(svg.getvalue(), size)

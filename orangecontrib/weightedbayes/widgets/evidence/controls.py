@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from AnyQt.QtCore import Qt, QTimer
-from AnyQt.QtWidgets import QComboBox, QFormLayout, QLineEdit
+from AnyQt.QtWidgets import QComboBox, QLineEdit
 from Orange.widgets import gui
 from Orange.widgets.widget import OWWidget
 
+from ..charts.window import add_combo
 from .row_list import RowList, RowView
 
 SPIN = {"alignment": Qt.AlignRight, "controlWidth": 70, "keyboardTracking": False}
@@ -55,9 +56,9 @@ def add_controls(widget: OWWidget, rows: RowList) -> None:
         box,
         widget,
         "by_attribute",
-        "Give reasons by attribute, and no pairs",
+        "Give reasons by attribute only",
         callback=lambda: widget.commit.deferred(),
-        tooltip="In the Reasons output, each attribute gets half of the pairs that it is in.",
+        tooltip="In the Reasons output, each attribute gets half of its interactions.",
     )
     gui.auto_send(widget.buttonsArea, widget, "auto_commit")
 
@@ -90,21 +91,15 @@ def _add_rows(widget: OWWidget, rows: RowList) -> None:
 
 
 def _add_classes(widget: OWWidget) -> None:
-    form = QFormLayout(fieldGrowthPolicy=QFormLayout.AllNonFixedFieldsGrow)
-    gui.widgetBox(widget.controlArea, "Evidence", orientation=form)
+    box = gui.vBox(widget.controlArea, "Evidence")
 
     def class_combo(label: str, setting: str, tooltip: str) -> QComboBox:
-        def chosen() -> None:
-            setattr(widget, setting, combo.currentData())
+        def chosen(index: int) -> None:
+            setattr(widget, setting, combo.itemData(index))
             widget.classes_changed()
 
-        combo = QComboBox(
-            toolTip=tooltip,
-            minimumContentsLength=16,
-            sizeAdjustPolicy=QComboBox.AdjustToMinimumContentsLengthWithIcon,
-        )
-        combo.activated.connect(chosen)
-        form.addRow(label, combo)
+        gui.widgetLabel(row := gui.hBox(box), label, labelWidth=70)
+        combo = add_combo(row, chosen, tooltip)
         return combo
 
     widget.for_combo = class_combo(

@@ -17,18 +17,18 @@ from ...model.words import TextColumn
 LONGEST = 20_000
 #: The opacity of the weakest mark and of the strongest.
 FAINT, STRONG = 0.1, 0.75
-#: A push in log odds. In a text of weaker words than this, none gets the strongest mark.
-STRONG_PUSH = 1.0
+#: In log odds. In a text of weaker words than this, none gets the strongest mark.
+STRONG_SIZE = 1.0
 MOST_LINES = 7
 
 
 def marked(
-    texts: Sequence[tuple[TextColumn, str]], pushes: Mapping[str, float], colors: Sequence[QColor]
+    texts: Sequence[tuple[TextColumn, str]], parts: Mapping[str, float], colors: Sequence[QColor]
 ) -> str:
-    """Return texts as HTML. `colors` are those of pushes above 0 and below, which go by name."""
+    """Return texts as HTML. `colors` are those of the named `parts` above 0 and below."""
     starts = tuple(f"{column.name}: " for column, _ in texts)
-    sizes = [abs(size) for name, size in pushes.items() if name.startswith(starts)]
-    strongest = max([STRONG_PUSH, *sizes])
+    sizes = [abs(size) for name, size in parts.items() if name.startswith(starts)]
+    strongest = max([STRONG_SIZE, *sizes])
     paragraphs = []
     for column, text in texts:
         # Pairs of letters overlap, and each letter then shows the stronger of its two.
@@ -36,10 +36,11 @@ def marked(
         shares = [0.0] * len(shown)
         for word, start, end in places_of(shown, column.rule):
             if word in column.words:
-                share = pushes.get(f"{column.name}: {word}", 0) / strongest
+                share = parts.get(f"{column.name}: {word}", 0) / strongest
                 shares[start:end] = [max(old, share, key=abs) for old in shares[start:end]]
         body = "".join(_pieces(shown, shares, colors)) or BLANK
-        body += " …" * (len(text) > LONGEST)
+        if len(text) > LONGEST:
+            body += " …"
         paragraphs.append(f"<b>{escape(column.name)}:</b> {body}")
     return "".join(f'<p style="white-space: pre-wrap; margin: 2px">{p}</p>' for p in paragraphs)
 

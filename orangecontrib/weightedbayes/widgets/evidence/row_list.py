@@ -3,12 +3,12 @@
 from typing import Any
 
 import numpy as np
-from AnyQt.QtCore import QAbstractTableModel, QModelIndex, Qt
+from AnyQt.QtCore import QModelIndex, Qt
 from AnyQt.QtCore import pyqtSignal as Signal
-from AnyQt.QtGui import QFont
-from AnyQt.QtWidgets import QHeaderView, QTableView
+from AnyQt.QtWidgets import QHeaderView
 
 from ..charts.chart import tooltip
+from ..charts.lines import Heading, Lines, LineView, bold_font
 from ..charts.style import one_line
 from .scored import ScoredRows
 
@@ -19,20 +19,20 @@ LONGEST_NAME = 200
 SORTED_BYTES, MEASURED_NAMES = 64, 200
 
 
-class RowList(QAbstractTableModel):
+class RowList(Lines):
     """Sorts and searches on whole arrays; Qt's own proxy would ask for a million cells singly.
 
     Attributes
     ----------
-    order : array
+    lines : array
         The data's rows, as they are listed.
     """
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(list(map(Heading, COLUMNS)))
         self.scored: ScoredRows | None = None
         self._name_ranks: np.ndarray | None = None
-        self.order = self._sorted = np.empty(0, dtype=int)
+        self.lines = self._sorted = np.empty(0, dtype=int)
         self._target, self._sought, self._sorting = "", "", (ROW, Qt.AscendingOrder)
 
     def set_rows(self, scored: ScoredRows | None, target: str) -> None:
@@ -83,7 +83,7 @@ class RowList(QAbstractTableModel):
         return scored.probabilities[rows, chosen]
 
     def _filter(self) -> None:
-        self.order, scored, sought = self._sorted, self.scored, self._sought
+        self.lines, scored, sought = self._sorted, self.scored, self._sought
         if scored is None or not sought:
             return
 
@@ -96,13 +96,7 @@ class RowList(QAbstractTableModel):
             found |= holding(scored.names)
         if sought.isdecimal() and len(sought) < 19 and 0 < int(sought) <= len(found):
             found[int(sought) - 1] = True
-        self.order = self._sorted[found[self._sorted]]
-
-    def rowCount(self, parent: QModelIndex | None = None) -> int:
-        return 0 if parent is not None and parent.isValid() else len(self.order)
-
-    def columnCount(self, parent: QModelIndex | None = None) -> int:
-        return len(COLUMNS)
+        self.lines = self._sorted[found[self._sorted]]
 
     def headerData(self, section: int, side: Qt.Orientation, role: int = Qt.DisplayRole) -> Any:
         if side != Qt.Horizontal or role != Qt.DisplayRole:
@@ -113,14 +107,12 @@ class RowList(QAbstractTableModel):
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
         if role not in (Qt.DisplayRole, Qt.ToolTipRole, Qt.FontRole) or self.scored is None:
             return None
-        scored, row = self.scored, self.order[index.row()]
+        scored, row = self.scored, self.lines[index.row()]
         name = "" if scored.names is None else scored.names[row][:LONGEST_NAME]
         true = scored.true_class(row)
         predicted = scored.model.scorecard.classes[scored.predicted[row]]
         if role == Qt.FontRole:
-            font = QFont()
-            font.setBold(true not in ("", predicted))
-            return font
+            return None if true in ("", predicted) else bold_font()
         probability = self._probabilities(scored, row)
         texts = str(row + 1), name, true or "?", predicted, f"{probability:.2f}"
         if role == Qt.ToolTipRole:
@@ -143,27 +135,15 @@ def _ranks(names: np.ndarray) -> np.ndarray:
         return np.unique(starts, return_inverse=True)[1]
 
 
-class RowView(QTableView):
+class RowView(LineView):
     """A compact table that keeps the chosen row chosen, wherever sorting or a search moves it."""
 
     #: The user has chosen this row of the data.
     chosen = Signal(int)
 
     def __init__(self, rows: RowList) -> None:
-        super().__init__(
-            selectionBehavior=QTableView.SelectRows,
-            selectionMode=QTableView.SingleSelection,
-            showGrid=False,
-            wordWrap=False,
-            textElideMode=Qt.ElideMiddle,
-            tabKeyNavigation=False,
-        )
+        super().__init__(rows)
         self._rows, self._chosen = rows, -1
-        self.setModel(rows)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSortIndicator(ROW, Qt.AscendingOrder)
         self.setSortingEnabled(True)
         self.selectionModel().selectionChanged.connect(self._tell)
@@ -175,12 +155,12 @@ class RowView(QTableView):
     def choose(self, row: int) -> None:
         """Select a row of the data, if it is listed, without emitting `chosen`."""
         self._chosen = row
-        for place in np.flatnonzero(self._rows.order == row):
+        for place in np.flatnonzero(self._rows.lines == row):
             self.setCurrentIndex(self._rows.index(int(place), ROW))
 
     def _tell(self) -> None:
         for index in self.selectionModel().selectedRows():
-            if (row := int(self._rows.order[index.row()])) != self._chosen:
+            if (row := int(self._rows.lines[index.row()])) != self._chosen:
                 self._chosen = row
                 self.chosen.emit(row)
 

@@ -9,7 +9,6 @@ from Orange.data import DiscreteVariable, Table, Variable
 from ...common.limits import Limit
 from ...common.messages import collecting_cautions
 from ...learners.calibration import Unwrapped
-from ...learners.model import ScorecardModel
 from ...report.conditionals import conditionals
 from ..charts.unused import why_unused
 from .values import Values, column_named
@@ -59,12 +58,6 @@ class ScoredRows:
         name = "" if self.names is None else self.names[row]
         name = name if len(name) <= 60 else name[:59] + "…"
         return f"Row {row + 1}" + (f" ({name})" if name else "")
-
-
-def known_classes(model: ScorecardModel) -> list[str]:
-    """Return the classes that had training rows; the others are never predicted."""
-    card = model.scorecard
-    return [card.classes[i] for i in np.flatnonzero(np.isfinite(card.intercept))]
 
 
 def _true_classes(target: DiscreteVariable, data: Table) -> pd.Categorical:

@@ -48,7 +48,8 @@ def summands(scored: ScoredRows, row: int, n_shown: int | None) -> list[Summand]
         term, unseen = card.terms[i], lines[i] == card.scoring.no_evidence
         value, label = entry_of(card, term, matched, cells, scored.values.binned)
         used = np.full(len(known), np.nan) if unseen else scored.conditionals[lines[i]]
-        value += f" ({label.strip('()')})" * bool(label)
+        if label:
+            value += f" ({label.strip('()')})"
         found.append(Summand(term.name, value, weight_text(term.weight), used, scores[i]))
     if len(rest := order[n_shown:]):
         found.append(Summand(rest_name(len(rest), "attribute"), "", "", None, scores[rest].sum(0)))
@@ -74,7 +75,7 @@ class SumChart(Chart):
         self.n_rows = len(self._blocks) * self._block_rows
         notes = ["Probability = exp(score) / Σ exp(score) over all classes.", SCORE_AND_PUSH]
         if any(NONE in self._figures(line, known[0]) for line in lines):
-            notes.insert(0, f"{NONE} marks a blank or an unseen value, which is no evidence.")
+            notes.insert(0, f"{NONE} marks a missing or an unseen value, which is no evidence.")
         super().__init__(title, notes=notes, conclusion=conclusion)
 
     @staticmethod
@@ -149,4 +150,4 @@ class SumChart(Chart):
             return tooltip(SCORE, [(self._classes[i], f"{self._totals[i]:.6f}") for i in targets])
         line = self._lines[place - 1]
         scores = [(self._classes[i], f"{line.scores[i]:.6f}") for i in targets]
-        return tooltip(line.name, [("Value", line.value)] * bool(line.value) + scores)
+        return tooltip(line.name, [("Value", line.value), *scores] if line.value else scores)

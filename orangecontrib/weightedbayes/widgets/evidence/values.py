@@ -9,6 +9,7 @@ from Orange.data import Domain, Table, Variable
 from Orange.preprocess import ReplaceUnknowns
 
 from ...common.names import find
+from ...features import Word
 from ...features.cells import name_of
 from ...learners.converting import Converted, series_of
 from ...learners.folding import only_binned
@@ -58,7 +59,9 @@ class Values:
         card, attributes = model.scorecard, model.table_attributes
         self.attributes = attributes
         self.features = np.array([card.positions.get(v.name, -1) for v in attributes], dtype=int)
-        self.is_word = np.array([f.kind == "word" for f in card.features] + [False])[self.features]
+        self.is_word = np.array([isinstance(f, Word) for f in card.features] + [False])[
+            self.features
+        ]
         self.as_given = self.features >= 0
         self.binned = only_binned(model.domain, data.domain)
         self._in_x: dict[str, int] = {}

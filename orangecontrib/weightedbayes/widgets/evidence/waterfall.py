@@ -1,4 +1,4 @@
-"""A waterfall from the prior, through each attribute's push, to the predicted probability."""
+"""A waterfall from the prior, through each contribution, to the predicted probability."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from ..charts.axis import Axis
 from ..charts.chart import GAP, MARGIN, Chart, fitted, tooltip, widest
 from ..charts.pen import LEFT, RIGHT, Pen
 from ..charts.style import class_colors, told_apart
-from .pushes import Push
+from .contributions import Contribution
 
 OTHER_CLASSES, CALIBRATION, PREDICTION = "Other classes", "Calibration", "Prediction"
 #: The bars keep at least this share of the width; the texts may have the rest.
@@ -28,8 +28,8 @@ def probability_text(probability: float) -> str:
     return "> 0.999" if probability > 0.999 else f"{probability:.3f}"
 
 
-def _is_step(push: Push, *names: str) -> bool:
-    return not push.is_attribute and push.name in names
+def _is_step(part: Contribution, *names: str) -> bool:
+    return not part.is_attribute and part.name in names
 
 
 def _lines(text: str, two_lines: bool) -> list[str]:
@@ -38,7 +38,7 @@ def _lines(text: str, two_lines: bool) -> list[str]:
 
 
 class EvidenceChart(Chart):
-    """Draws pushes end to end. `sides` are the class explained and its rival.
+    """Draws contributions end to end. `sides` are the class explained and its rival.
 
     `threshold` is the probability of the first at which the model's decision changes.
     """
@@ -46,7 +46,7 @@ class EvidenceChart(Chart):
     def __init__(
         self,
         title: str,
-        pushes: Sequence[Push],
+        parts: Sequence[Contribution],
         target: DiscreteVariable,
         sides: tuple[str, str],
         notes: Sequence[str],
@@ -59,16 +59,16 @@ class EvidenceChart(Chart):
         if threshold is not None:
             notes = [*notes, f"The upright mark in the row '{PREDICTION}' is the threshold."]
         super().__init__(title, [(f"{target.name}:", None), *keys], notes, conclusion)
-        self._two_classes = not any(_is_step(push, OTHER_CLASSES) for push in pushes)
-        ends = np.cumsum([push.size for push in pushes])
-        self.pushes = [*pushes, Push(PREDICTION, "", ends[-1], "the sum of all above", False)]
+        self._two_classes = not any(_is_step(part, OTHER_CLASSES) for part in parts)
+        ends = np.cumsum([part.size for part in parts])
+        self.parts = [*parts, Contribution(PREDICTION, "", ends[-1], "the sum of all above", False)]
         self.ends = np.r_[ends, ends[-1]]
         marks = np.r_[self.ends, 0 if threshold is None else logit(np.clip(threshold, 0, 1))]
         reach = max(CERTAIN, 1.2 * np.abs(marks[np.isfinite(marks)]).max())
         self._marks = np.clip(marks, -reach, reach)
         self._starts = np.r_[0, self._marks[:-3], 0]
         self._threshold = None if threshold is None else self._marks[-1]
-        self.n_rows = len(self.pushes)
+        self.n_rows = len(self.parts)
 
     def arrange_columns(self) -> None:
         """Put names and values on the left of the bars, and the numbers on their right."""
@@ -78,12 +78,12 @@ class EvidenceChart(Chart):
             self._head = "Probability"  # the axis' title names the class
         last = max(strong.width("> 0.999"), style.axis_font.width(self._head))
         self._probabilities = self.right - last, self.right
-        sizes = widest(["Push", *(signed(push.size) for push in self.pushes)], strong)
+        sizes = widest(["Contribution", *(signed(part.size) for part in self.parts)], strong)
         self._sizes = self.right - last - GAP - sizes, self.right - last - GAP
         room = self._sizes[0] - MARGIN - 4 * GAP - LEAST_FOR_BARS * self.width
         # Shortening the middle of "a × b" would hide that it is a pair, so it gets two lines.
         self._two_lines = sum(self._widths(False)) > room and any(
-            TIMES in push.name for push in self.pushes
+            TIMES in part.name for part in self.parts
         )
         self.row_height = 2 * font.height + 3 if self._two_lines else self.row_height
         names, values, labels = fitted(self._widths(self._two_lines), room)
@@ -100,7 +100,7 @@ class EvidenceChart(Chart):
     def _widths(self, two_lines: bool) -> tuple[int, int, int]:
         """Return the widths that names, values and bins need."""
         font = self.style.label_font
-        texts = zip(*((push.name, push.value, push.bin) for push in self.pushes), strict=True)
+        texts = zip(*((part.name, part.value, part.bin) for part in self.parts), strict=True)
         names, values, bins = (
             widest((line for text in column for line in _lines(text, two_lines)), font)
             for column in texts
@@ -108,7 +108,7 @@ class EvidenceChart(Chart):
         return (
             max(names, self.style.strong_font.width(PREDICTION)),
             max(values, font.width("Value")),
-            max(bins, font.width("Bin")) if any(push.bin for push in self.pushes) else 0,
+            max(bins, font.width("Bin")) if any(part.bin for part in self.parts) else 0,
         )
 
     def paint_columns(self, pen: Pen) -> None:
@@ -121,37 +121,37 @@ class EvidenceChart(Chart):
         heads = ticks.strip(0, ticks.height - 5)
         heads.text("Value", *self._values, font=font, color=style.faint_ink)
         heads.text("Bin", *self._bins, font=font, color=style.faint_ink)
-        heads.text("Push", *self._sizes, RIGHT, font, style.faint_ink)
+        heads.text("Contribution", *self._sizes, RIGHT, font, style.faint_ink)
         heads.text(self._head, *self._probabilities, RIGHT, font, style.faint_ink)
 
     def paint_row(self, pen: Pen, row: int) -> None:
-        """Paint a push from where the last one ended, and the probability that it leads to."""
-        style, axis, push = self.style, self._axis, self.pushes[row]
+        """Paint a contribution from where the last one ended, and the probability so far."""
+        style, axis, part = self.style, self._axis, self.parts[row]
         last = row == self.n_rows - 1
         font = style.strong_font if last else style.label_font
-        ink = style.ink if push.size or not push.is_attribute else style.faint_ink
-        if not push.is_attribute:
+        ink = style.ink if part.size or not part.is_attribute else style.faint_ink
+        if not part.is_attribute:
             pen.box(MARGIN - 4, self.right + 4, style.band)
         for text, column, align, color in (
-            (push.name, self._names, RIGHT, ink),
-            (push.value, self._values, LEFT, ink),
-            (push.bin, self._bins, LEFT, style.faint_ink),
+            (part.name, self._names, RIGHT, ink),
+            (part.value, self._values, LEFT, ink),
+            (part.bin, self._bins, LEFT, style.faint_ink),
         ):
             lines = _lines(text, self._two_lines)
             cell = pen.middle(len(lines) * font.height)
             for i, line in enumerate(lines):
                 cell.strip(i * font.height, font.height).text(line, *column, align, font, color)
-        pen.text(signed(push.size), *self._sizes, RIGHT, font, ink)
+        pen.text(signed(part.size), *self._sizes, RIGHT, font, ink)
         pen.text(probability_text(expit(self.ends[row])), *self._probabilities, RIGHT, font, ink)
         axis.paint_grid(pen)
-        remarked = push.is_attribute and push.remark
+        remarked = part.is_attribute and part.remark
         if style.reference_line and not remarked:  # it would cross the remark out
             pen.upright(axis.x(0), style.faint_ink, dashed=True)
         start, end, half = axis.x(self._starts[row]), axis.x(self._marks[row]), pen.height // 2
-        if push.size:
-            color = self._colors[int(push.size < 0)]
-            shared = last or _is_step(push, OTHER_CLASSES, CALIBRATION)
-            if shared and push.size < 0 and not self._two_classes:
+        if part.size:
+            color = self._colors[int(part.size < 0)]
+            shared = last or _is_step(part, OTHER_CLASSES, CALIBRATION)
+            if shared and part.size < 0 and not self._two_classes:
                 color = style.faint_ink  # it is not for the rival alone
             pen.middle(font.height).arrow(start, end, color)
         if row:
@@ -159,7 +159,7 @@ class EvidenceChart(Chart):
         if not last:
             pen.strip(half, pen.height - half).upright(end, style.rule)
         if remarked:
-            self._write_beside(pen, push.remark, start)
+            self._write_beside(pen, part.remark, start)
         if last and self._threshold is not None:
             x = axis.x(self._threshold)
             pen.box(x - 1, x + 1, style.ink)
@@ -180,12 +180,14 @@ class EvidenceChart(Chart):
             pen.text(text, x + 6, axis.right, color=faint)
 
     def tooltip(self, row: int) -> str:
-        """Give the whole name and value, and the push as a factor of the odds."""
-        push, name = self.pushes[row], self._explained
-        lines = [("Value", push.value)] if push.value else []
-        lines += [("Bin", push.bin)] if push.bin else []
-        lines.append(("Push", f"{push.size:+.4f}" + (f" ({push.remark})" if push.remark else "")))
-        if 0 < abs(push.size) < 700:
-            lines.append((f"Odds of {name}", f"× {np.exp(push.size):.4g}"))
+        """Give the whole name and value, and the contribution as a factor of the odds."""
+        part, name = self.parts[row], self._explained
+        lines = [("Value", part.value)] if part.value else []
+        lines += [("Bin", part.bin)] if part.bin else []
+        lines.append(
+            ("Contribution", f"{part.size:+.4f}" + (f" ({part.remark})" if part.remark else ""))
+        )
+        if 0 < abs(part.size) < 700:
+            lines.append((f"Odds of {name}", f"× {np.exp(part.size):.4g}"))
         lines.append(("Probability so far", f"{expit(self.ends[row]):.6g}"))
-        return tooltip(push.name, lines)
+        return tooltip(part.name, lines)

@@ -7,7 +7,7 @@ from AnyQt.QtWidgets import QComboBox, QFormLayout, QLabel, QWidget
 from Orange.widgets import gui
 from Orange.widgets.widget import OWWidget
 
-from ..effects.controls import add_combo
+from ..charts.window import add_combo
 
 SPIN = {"alignment": Qt.AlignRight, "keyboardTracking": False}
 

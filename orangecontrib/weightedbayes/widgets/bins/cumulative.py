@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...features import Datetime, Feature
 from ...fit.binning import SortedColumn
 from ...fit.summary import Column
 
@@ -35,7 +36,10 @@ class Labels(NamedTuple):
 class CumulativeCounts:
     """A numeric column in order, with the running weight of each class."""
 
-    def __init__(self, values: np.ndarray, labels: Labels, is_time: bool) -> None:
+    def __init__(self, values: np.ndarray, labels: Labels, feature: Feature) -> None:
+        is_time = isinstance(feature, Datetime)
+        #: The values of the words among the numbers, which are counted after the special codes.
+        self._levels = feature.codes[len(feature.special) :]
         blank = np.isnan(values)
         order = np.argsort(values)[: len(values) - blank.sum()]  # NaN sorts last
         self.values, self._labels, self._is_time = values[order], labels.of(order), is_time
@@ -62,8 +66,8 @@ class CumulativeCounts:
         return sums
 
     def count(self, cuts: Sequence[float], special: Sequence[float]) -> np.ndarray:
-        """Count the bins, then the codes, then the blanks; gives (2, entries, classes)."""
-        codes = np.array(special, dtype=float)
+        """Count the bins, the codes and the missing values; gives (2, entries, classes)."""
+        codes = np.array([*special, *self._levels], dtype=float)
         # Each piece between these lies in one bin, or holds one code and nothing else.
         starts = np.unique(np.r_[-np.inf, cuts, codes, np.nextafter(codes, np.inf)])
         entries = np.searchsorted(cuts, starts, side="right")
@@ -75,7 +79,7 @@ class CumulativeCounts:
 
     def ordinary(self, special: Sequence[float]) -> SortedColumn:
         """Return the values that are no codes, as the learners' binning takes them."""
-        kept, weights = ~np.isin(self.values, special), self._labels.weights
+        kept, weights = ~np.isin(self.values, [*special, *self._levels]), self._labels.weights
         if weights is not None:
             kept &= weights[1] > 0
         counted = None if weights is None else weights[1, kept]
@@ -83,7 +87,7 @@ class CumulativeCounts:
 
     def commonest(self, most: int) -> list[tuple[float, int]]:
         """Return the values that repeat most and the two ends, where codes lie, with their rows."""
-        finite = self.values[np.isfinite(self.values)]
+        finite = self.values[np.isfinite(self.values) & ~np.isin(self.values, self._levels)]
         if not len(finite):
             return []
         starts = np.flatnonzero(np.r_[True, finite[1:] != finite[:-1]])

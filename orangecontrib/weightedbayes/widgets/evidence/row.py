@@ -1,4 +1,4 @@
-"""One row's prediction, taken apart into pushes for a class and against a rival."""
+"""One row's prediction, taken apart into contributions for a class and against a rival."""
 
 import numpy as np
 from Orange.data import Table
@@ -14,9 +14,10 @@ from ...report.points import total_points
 from ...report.vocabulary import starts_at_prior
 from ..charts.chart import Chart
 from ..charts.style import class_colors, told_apart
+from ..effects.overlay import class_names
+from .contributions import Contribution, term_contributions
 from .marking import marked
-from .pushes import Push, term_pushes
-from .scored import ScoredRows, known_classes
+from .scored import ScoredRows
 from .sum_chart import SumChart, summands
 from .waterfall import CALIBRATION, OTHER_CLASSES, EvidenceChart, probability_text
 
@@ -30,7 +31,7 @@ class Evidence:
     ----------
     predicted, true, explained, rival : str
         Classes; `true` is "" if unknown, and `rival` if the model knows one class only.
-    pushes : list of Push
+    parts : list of Contribution
         The prior or base; the attributes and pairs from the strongest down; and, where there are
         any, the class weights, the other classes and the calibration. They add up to the log odds
         of `explained` against all other classes.
@@ -39,12 +40,12 @@ class Evidence:
     def __init__(self, scored: ScoredRows, row: int, explained: str = "", rival: str = "") -> None:
         self._scored, model, card = scored, scored.model, scored.model.scorecard
         self._row = row
-        self.classes, known = known_classes(model), np.isfinite(card.intercept)
+        self.classes, known = class_names(card), np.isfinite(card.intercept)
         self.probabilities = dict(zip(card.classes, scored.probabilities[row], strict=True))
         self.predicted, self.true = card.classes[scored.predicted[row]], scored.true_class(row)
         explanation = model.explain_matched(scored.X[row : row + 1])
-        prior, parts = explanation.prior[known], explanation.contributions[0][:, known]
-        totals = prior + parts.sum(axis=0)
+        prior, scores = explanation.prior[known], explanation.contributions[0][:, known]
+        totals = prior + scores.sum(axis=0)
         likeliest = [self.classes[i] for i in np.argsort(-totals, kind="stable")]
         self.explained = next(
             c for c in (explained, self.predicted, *likeliest) if c in self.classes
@@ -56,40 +57,40 @@ class Evidence:
 
         mine = self.classes.index(self.explained)
         theirs = self.classes.index(self.rival or self.explained)
-        sizes = parts[:, mine] - parts[:, theirs]
-        terms, places = term_pushes(scored, row, explanation.attributes, parts, sizes)
-        self._n_terms, self._scores = len(terms), np.vstack([prior, parts[places]])
-        self.pushes = [_start(card, prior[mine] - prior[theirs]), *terms]
+        sizes = scores[:, mine] - scores[:, theirs]
+        terms, places = term_contributions(scored, row, explanation.attributes, scores, sizes)
+        self._n_terms, self._scores = len(terms), np.vstack([prior, scores[places]])
+        self.parts = [_start(card, prior[mine] - prior[theirs]), *terms]
         if card.class_shift is not None:
-            self.pushes.append(_step(CLASS_WEIGHTS, sizes[-1], "the costs of mistakes"))
-            self._scores = np.vstack([self._scores, parts[-1]])
+            self.parts.append(_step(CLASS_WEIGHTS, sizes[-1], "the costs of mistakes"))
+            self._scores = np.vstack([self._scores, scores[-1]])
         against = logsumexp(np.delete(totals, mine)) if self.rival else totals[mine]
         if len(self.classes) > 2:
             size = totals[theirs] - against
-            self.pushes.append(_step(OTHER_CLASSES, size, "what the remaining classes take"))
+            self.parts.append(_step(OTHER_CLASSES, size, "what the remaining classes take"))
         if scored.unwrapped.calibrations and self.rival:
             size = logit(self.probabilities[self.explained]) - (totals[mine] - against)
-            self.pushes.append(_step(CALIBRATION, size, "what Calibrated Learner changes"))
+            self.parts.append(_step(CALIBRATION, size, "what Calibrated Learner changes"))
 
     def chart(self, title: str, n_shown: int | None = None) -> Chart:
-        """Return the waterfall, with all but the `n_shown` strongest terms as one push."""
+        """Return the waterfall, with all but the `n_shown` strongest terms as one part."""
         if not self.rival:
             only = f"All training rows were '{self.explained}', so its probability is always 1."
             return Chart(title, notes=[only])
-        pushes, model = list(self.pushes), self._scored.model
+        parts, model = list(self.parts), self._scored.model
         if n_shown is not None and self._n_terms > n_shown + 1:
             rest = slice(1 + n_shown, 1 + self._n_terms)
             kind = (
                 "term" if model.scorecard.pairs or text_columns_of(model.scorecard) else "attribute"
             )
             name = rest_name(self._n_terms - n_shown, "word" if self._n_words else kind)
-            pushes[rest] = [Push(name, "", sum(push.size for push in pushes[rest]))]
+            parts[rest] = [Contribution(name, "", sum(part.size for part in parts[rest]))]
         sides, threshold = (self.explained, self.rival), None
         if cutoff := self._scored.unwrapped.cutoff:
             ours = self.explained == cutoff.target
             threshold = cutoff.probability if ours else 1 - cutoff.probability
         target, notes = model.domain.class_var, self._notes()
-        return EvidenceChart(title, pushes, target, sides, notes, self._outcome(), threshold)
+        return EvidenceChart(title, parts, target, sides, notes, self._outcome(), threshold)
 
     def sum_chart(self, title: str, n_shown: int | None = None) -> Chart:
         """Return a counting model's sum, with all but the `n_shown` strongest terms as one."""
@@ -101,7 +102,7 @@ class Evidence:
     def marked_texts(self) -> str:
         """Return the row's texts as HTML, each word in the colour of the side that it is on."""
         model, values = self._scored.model, self._scored.values
-        target, sizes = model.domain.class_var, {push.name: push.size for push in self.pushes}
+        target, sizes = model.domain.class_var, {part.name: part.size for part in self.parts}
         sides = (self.explained, self.rival or self.explained)
         colors = told_apart(*(class_colors(target)[target.values.index(side)] for side in sides))
         texts = [
@@ -141,20 +142,18 @@ class Evidence:
             )
         if len(self.classes) > 2:
             notes.append(
-                f"Above '{OTHER_CLASSES}', pushes and probabilities are those of a choice between "
+                f"Above '{OTHER_CLASSES}', the figures are those of a choice between "
                 f"'{self.explained}' and '{self.rival}' alone. An effect, as in Attribute Effects "
                 "and Reasons, is against the average of all other classes."
             )
         else:
-            notes.append(
-                f"A push is the value's effect on '{self.explained}': the change in log odds."
-            )
+            notes.append(f"A contribution is a change in the log odds of '{self.explained}'.")
         if self.true and self.true not in self.classes:
             notes.append(f"No training row was '{self.true}', so the model never predicts it.")
         return notes
 
     def _about_points(self, points: Points) -> str:
-        """Tie the pushes to the card that is added up by hand."""
+        """Tie the contributions to the card that is added up by hand."""
         card, row = self._scored.model.scorecard, self._scored.X[self._row : self._row + 1]
         totals = zip(points.classes, total_points(card, row).ravel(), strict=True)
         named = [
@@ -164,36 +163,40 @@ class Evidence:
         ]
         return (
             f"On the card, the row's points add up to {' and '.join(named)}. "
-            f"One point is a push of {points.worth:.3f}."
+            f"One point is a contribution of {points.worth:.3f}."
         )
 
     def table(self) -> Table:
-        """Return a row per push, with its running total and what it adds to each class's score."""
-        sizes = np.array([push.size for push in self.pushes])
+        """Return a row per contribution, with the total so far and each class's score."""
+        sizes = np.array([part.size for part in self.parts])
         scores = np.zeros((len(sizes), len(self.classes)))
         scores[: len(self._scores)] = self._scores
-        numbers = {"Push": sizes, "Log odds": sizes.cumsum(), "Probability": expit(sizes.cumsum())}
-        for label in "Push", "Log odds":
+        numbers = {
+            "Contribution": sizes,
+            "Log odds": sizes.cumsum(),
+            "Probability": expit(sizes.cumsum()),
+        }
+        for label in "Contribution", "Log odds":
             # Orange's tables hold no infinities, which a probability of 0 or 1 would need.
             numbers[label][np.isinf(numbers[label]) | (not self.rival)] = np.nan
         if not self.rival:
             numbers["Probability"] = np.ones(len(sizes))
         numbers |= {f"Score({c})": scores[:, i] for i, c in enumerate(self.classes)}
         texts = {
-            "Feature": [p.name if p.is_attribute else f"({p.name.lower()})" for p in self.pushes],
-            "Value": [push.value for push in self.pushes],
-            "Bin": [push.bin for push in self.pushes],
+            "Feature": [p.name if p.is_attribute else f"({p.name.lower()})" for p in self.parts],
+            "Value": [part.value for part in self.parts],
+            "Bin": [part.bin for part in self.parts],
         }
         table = make_table("Evidence", texts, numbers)
         table.attributes = {"For": self.explained, "Against": self.rival}
         return table
 
 
-def _step(name: str, size: float, remark: str) -> Push:
-    return Push(name, "", float(size), remark, False)
+def _step(name: str, size: float, remark: str) -> Contribution:
+    return Contribution(name, "", float(size), remark, False)
 
 
-def _start(card: Card, size: float) -> Push:
+def _start(card: Card, size: float) -> Contribution:
     if starts_at_prior(card):
         return _step(PRIOR, size, "the classes' shares in training")
     remark = "before any attribute or word" if card.points is None else "where no line holds"

@@ -13,7 +13,7 @@ from .values import dense_row
 NO_EVIDENCE, NO_POINTS = "no evidence", "no points"
 
 
-class Push(NamedTuple):
+class Contribution(NamedTuple):
     """One part of the log odds of a class. `remark` says what it is, or why it is 0."""
 
     name: str
@@ -24,10 +24,10 @@ class Push(NamedTuple):
     bin: str = ""
 
 
-def term_pushes(
+def term_contributions(
     scored: ScoredRows, row: int, names: Sequence[str], scores: np.ndarray, sizes: np.ndarray
-) -> tuple[list[Push], np.ndarray]:
-    """Return the pushes from the strongest down, and the index of each in `scores`.
+) -> tuple[list[Contribution], np.ndarray]:
+    """Return the parts from the strongest down, and the index of each in `scores`.
 
     `names`, `scores` (parts, classes) and `sizes` are those of the row's explanation.
     The words that a document lacks add nothing, and are left out.
@@ -37,7 +37,7 @@ def term_pushes(
     readings, cells = np.append(matched, 0)[values.features], values.cells(row)
     shown = np.flatnonzero(~values.is_word | (readings > 0) | adds[: len(attributes)])
 
-    pushes, nothing = [], NO_EVIDENCE if card.points is None else NO_POINTS
+    parts, nothing = [], NO_EVIDENCE if card.points is None else NO_POINTS
     for i in shown.tolist():
         name = attributes[i].name
         entry = Entry(cells.get(name, BLANK))
@@ -47,19 +47,19 @@ def term_pushes(
         if card.preprocessed and adds[i] and is_blank and not np.isnan(readings[i]):
             entry = entry._replace(value=f"{BLANK}, imputed")
         remark = "" if adds[i] else _why_nothing(scored.unused.get(name), readings[i], nothing)
-        pushes.append(Push(name, entry.value, float(sizes[i]), remark, True, entry.bin))
+        parts.append(Contribution(name, entry.value, float(sizes[i]), remark, True, entry.bin))
     n_singles = len(names) - len(card.pairs) - (card.class_shift is not None)
     for i in range(len(attributes), n_singles):  # the words of the row's texts
         count, remark = matched[card.positions[names[i]]], "" if adds[i] else NO_EVIDENCE
-        pushes.append(Push(names[i], f"{count:g}", float(sizes[i]), remark))
+        parts.append(Contribution(names[i], f"{count:g}", float(sizes[i]), remark))
     for i, pair in enumerate(card.pairs, start=n_singles):
         value, label = entry_of(card, pair, matched, cells, values.binned)
         remark = "" if adds[i] else nothing
-        pushes.append(Push(pair.name, value, float(sizes[i]), remark, True, label))
+        parts.append(Contribution(pair.name, value, float(sizes[i]), remark, True, label))
 
-    parts = np.r_[shown, len(attributes) : n_singles + len(card.pairs)]
-    order = strongest_first(sizes[parts])
-    return [pushes[i] for i in order.tolist()], parts[order]
+    places = np.r_[shown, len(attributes) : n_singles + len(card.pairs)]
+    order = strongest_first(sizes[places])
+    return [parts[i] for i in order.tolist()], places[order]
 
 
 def _why_nothing(unused: str | None, reading: float, nothing: str) -> str:
