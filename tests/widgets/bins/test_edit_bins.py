@@ -147,7 +147,7 @@ def test_a_marked_code_leaves_the_cuts_to_the_learner(editor):
 def test_bad_text_loses_nothing(editor):
     editor.type(editor.panel.cuts_field, "30")
     editor.type(editor.panel.cuts_field, "30, sixty")
-    assert "'sixty' is no number" in editor.orange.messages(editor.widget)[0]
+    assert "'sixty' is not a number" in editor.orange.messages(editor.widget)[0]
     assert editor.sent["bins"] == {"overdue": [30]} and "sixty" in editor.panel.cuts_field.text()
     editor.type(editor.panel.cuts_field, "")
     assert editor.sent["bins"] == {"overdue": []} and not editor.orange.messages(editor.widget)

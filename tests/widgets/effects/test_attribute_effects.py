@@ -253,3 +253,15 @@ def test_data_is_drawn_over_the_training_rows(orange, open_with):
     assert selected(orange, widget) == [0, 1, 7]
     orange.send_signal(widget.Inputs.data, None, widget=widget)
     assert widget.term_view.isColumnHidden(3) and widget.view.panels[0].effects[0].new_rows is None
+
+
+def test_the_overview_is_drawn_in_steps_as_it_would_be_at_once(orange, open_with):
+    view = (widget := open_with(model_of(loans()))).view
+    widget.show()
+    orange.process_events(lambda: not view.is_drawing)
+    in_steps = np.array(view.buffer_rgba())
+    view.figure.set_layout_engine("none")
+    view.draw()
+    np.testing.assert_array_equal(in_steps, view.buffer_rgba())
+    assert all(panel.axes.get_xlabel() for panel in view.panels)
+    assert view.panels[1].axes.get_ylabel() == "Effect"
