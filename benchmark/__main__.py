@@ -4,10 +4,32 @@ import argparse
 import warnings
 from pathlib import Path
 
-from . import arff_speed, csv_speed, growth, large, pairs, peers, predict_speed, text, validation
+from . import (
+    arff_speed,
+    csv_speed,
+    growth,
+    large,
+    pairs,
+    pauses,
+    peers,
+    predict_speed,
+    text,
+    validation,
+)
 
 UCI = Path(__file__).resolve().parents[2] / "shared" / "uci"
-PARTS = ("peers", "growth", "arff", "csv", "predict", "text", "large", "pairs", "validation")
+PARTS = (
+    "peers",
+    "growth",
+    "arff",
+    "csv",
+    "predict",
+    "text",
+    "large",
+    "pairs",
+    "validation",
+    "pauses",
+)
 
 
 def main() -> None:
@@ -35,6 +57,8 @@ def main() -> None:
         pairs.report(options.scale, options.uci.parent / "tables")
     if options.only in (None, "validation"):
         validation.report(options.scale)
+    if options.only in (None, "pauses"):
+        pauses.report(options.scale, options.uci.parent / "raw" / "hmeq-train.csv.gz")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The longest pause of the event loop while Attribute Effects takes new input."""
 
+import gc
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -35,16 +36,19 @@ def report(scale: float, path: Path) -> None:
 
     print(f"\nAttribute Effects on new input, in processor seconds over {RUNS} runs")
     print(f"{'Plot':<24}{'Longest pause':>15}{'Drawn at once':>15}{'Ratio':>8}")
+    collections = []
     for term in None, model.scorecard.terms[0], model.scorecard.terms[-1]:
         widget.term_names = list(term.features) if term else []
         pauses, wholes = [], []
         for _ in range(RUNS):
+            collections.append(_seconds(gc.collect))  # of the last run's figures
             pauses.append(_seconds(widget.handleNewSignals))
             while widget.task is not None or widget.view.is_drawing:
                 pauses.append(_seconds(application.processEvents))
             wholes.append(_seconds(widget.redraw) + _seconds(widget.view.draw))
         name, pause, whole = term.name if term else "Overview", max(pauses), max(wholes)
         print(f"{name:<24}{pause:>15.3f}{whole:>15.3f}{pause / whole:>8.2f}")
+    print(f"A full garbage collection, which can fall in any step, adds {max(collections):.3f}.")
     widget.onDeleteWidget()
 
 

@@ -193,13 +193,13 @@ def test_a_model_gives_the_bins_to_start_from(editor):
     assert editor.panel.binned.feature.size == 3
     for learner in MajorityLearner(), WeightedNaiveBayesLearner(preprocessors=[Normalize()]):
         editor.send("model", learner(DATA))
-        assert "ignored" in editor.orange.messages(editor.widget)[0]
+        assert "Not used" in editor.orange.messages(editor.widget)[0]
 
 
 def test_the_report_keeps_names_as_text(orange, editor):
     report = orange.report(editor.edit_three().widget)
     assert "<b>nurse" not in report and "driver + &lt;b&gt;nurse" in report
-    assert "cuts at 30, 60; special codes -9" in report and "Weight of evidence" in report
+    assert "cut points at 30, 60; special codes -9" in report and "Weight of evidence" in report
 
 
 def test_hard_tables_are_drawn_or_refused(orange, editor):

@@ -116,7 +116,7 @@ def test_a_model_of_another_kind(orange, either_widget):
     other.name = MARKUP
     widget = either_widget(other, WEATHER)
     (message,) = map(shown, orange.messages(widget))
-    assert "a Weighted Bayes learner" in message and MARKUP in message
+    assert "use Weighted Naive Bayes" in message and MARKUP in message
     assert main_output(orange, widget) is None
     key = [0] if hasattr(widget.Outputs, "scores") else []
     orange.send_signal(widget.Inputs.model, KL(WEATHER), *key)

@@ -84,7 +84,7 @@ def test_data_is_drawn_over_the_strongest_words(orange, model):
     orange.send_signal(widget.Inputs.data, DATA[:100])
     orange.finish_task(widget)
     assert len(widget.view.panels) == 2
-    assert "A word's weight" in widget.meaning_label.text()
+    assert "A word is compared" in widget.meaning_label.text()
 
 
 def test_the_reports_marks_have_colours_that_a_browser_reads_as_qt_does(

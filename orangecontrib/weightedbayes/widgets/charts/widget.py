@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from AnyQt.QtWidgets import QGraphicsScene
+from AnyQt.QtWidgets import QGraphicsItem, QGraphicsScene
 from Orange.base import Model
 from Orange.classification.naive_bayes import NaiveBayesModel
 from Orange.widgets.settings import Setting
@@ -30,6 +30,8 @@ class Utf8SvgFormat(SvgFormat):
 
     @classmethod
     def write_image(cls, filename: str, scene: Any) -> None:
+        if isinstance(scene, QGraphicsItem):  # pyqtgraph's exporter fails on the paths of newer Qt
+            scene = scene.scene()
         super(SvgFormat, cls).write_image(filename, scene)
 
 

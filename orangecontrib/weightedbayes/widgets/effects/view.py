@@ -71,9 +71,11 @@ class EffectView(FigureCanvasQTAgg):
         self._terms: Sequence[Sequence[Effect]] = ()
         self._overview, self._text = False, ""
         self._panels: list[Panel] = []
-        super().__init__(Figure(dpi=96, layout="constrained"))
         self._steps: Iterator[None] = iter(())
-        self._timer = QTimer(self, timeout=self._take_step)
+        self._timer = QTimer()
+        super().__init__(Figure(dpi=96, layout="constrained"))
+        self._timer.setParent(self)
+        self._timer.timeout.connect(self._take_step)
         self.setPalette(QPalette())  # matplotlib sets a white one; this inherits the window's
         self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
         self.mpl_connect("motion_notify_event", self._set_tooltip)
