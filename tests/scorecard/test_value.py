@@ -41,6 +41,7 @@ def with_line(**changes):
         ({"features": CARD.features[::-1]}, "one for each feature"),
         (with_term(0, scores=np.zeros((2, 2))), r"shape \(2, 2\), not \(3, 2\)"),
         (with_term(0, scores=np.full((3, 2), np.nan)), "impossible number"),
+        (with_term(0, scores=np.full((3, 2), np.inf)), "impossible number"),
         (with_term(0, counts=-np.ones((3, 2))), "impossible number"),
         ({"classes": ("a", "a")}, "repeat a name"),
         ({"intercept": [-np.inf, -np.inf]}, "no class is possible"),

@@ -171,12 +171,15 @@ class Card:
         """Turn scores (..., classes) into effects on a class: its score less the others' mean.
 
         With two classes that is the change in log odds. Classes with no rows are left out.
+        The effect is -inf where the class is vetoed, and +inf where only others are.
         """
         others = np.isfinite(self.intercept)
         others[target] = False
         if not others.any() or np.isinf(self.intercept[target]):
             return np.zeros(scores.shape[:-1])
-        return (scores[..., [target]] - scores[..., others]).mean(axis=-1)
+        with np.errstate(invalid="ignore"):
+            leads = scores[..., [target]] - scores[..., others]
+        return np.where(np.isnan(leads), 0, leads).mean(axis=-1)  # two vetoed classes are level
 
     def effect_errors(self, errors: np.ndarray, target: int) -> np.ndarray:
         """Turn a term's `errors` into the standard errors of its `effects`."""

@@ -9,9 +9,13 @@ import scipy.sparse as sp
 from ..common.blocks import cut_into_blocks, map_blocks
 from ..common.coding import Coding, ones_at
 from ..common.matrices import Matrix, cells_per_row
+from ..common.messages import caution, counted
 from ..common.softmax import softmax
 from ..features import Feature, is_unseen
 from .terms import Term
+
+#: In averages and importances, a veto counts as this much below its line's other scores.
+VETO = np.log(1000)
 
 
 def coding_of(features: Sequence[Feature]) -> Coding:
@@ -57,17 +61,24 @@ class Scoring:
         self._summed = self.table.copy() if self.curves else self.table
         for i in self.curves:
             self._summed[self.coding.bin_slots(i)] = 0
+        self._has_vetoes = bool((vetoes := np.isinf(self._summed)).any())
+        if self._has_vetoes:
+            # Sparse rows subtract lines, which -inf does not survive. So vetoes are counted apart.
+            self._summed = np.hstack([np.where(vetoes, 0, self._summed), vetoes])
 
     def probabilities(self, X: Matrix) -> np.ndarray:
         """Predict rows of shape (rows, features); gives (rows, classes)."""
         probabilities = np.empty((X.shape[0], len(self._intercept)))
 
-        def predict_block(block: slice) -> None:
-            probabilities[block] = softmax(self._scores(X[block]) + self._intercept)[0]
+        def predict_block(block: slice) -> int:
+            scores = self._scores(X[block])
+            undecided = self._are_all_vetoed(scores)
+            scores[undecided] = 0
+            probabilities[block] = softmax(scores + self._intercept)[0]
+            return np.count_nonzero(undecided)
 
         row_cells = cells_per_row(X) + len(self.pairs) + len(self._intercept)
-        for _ in map_blocks(predict_block, cut_into_blocks(X.shape[0], row_cells)):
-            pass
+        _caution_vetoed(sum(map_blocks(predict_block, cut_into_blocks(X.shape[0], row_cells))))
         return probabilities
 
     def contributions(self, X: Matrix) -> np.ndarray:
@@ -75,7 +86,21 @@ class Scoring:
         contributions = self.table[self.lines(X)]
         for i, rows, scores in self.on_curves(X):
             contributions[rows, i] = scores
+        undecided = self.undecided(X)
+        contributions[undecided] = 0
+        _caution_vetoed(np.count_nonzero(undecided))
         return contributions
+
+    def undecided(self, X: Matrix) -> np.ndarray:
+        """Tell the rows in which every class is vetoed. No term counts there."""
+        if not self._has_vetoes:
+            return np.zeros(X.shape[0], dtype=bool)
+        return self._are_all_vetoed(self._scores(X))
+
+    def _are_all_vetoed(self, scores: np.ndarray) -> np.ndarray:
+        if not self._has_vetoes:
+            return np.zeros(len(scores), dtype=bool)
+        return np.isinf(scores + self._intercept).all(axis=1)
 
     def on_curves(self, X: Matrix) -> Iterator[tuple[int, np.ndarray | slice, np.ndarray]]:
         """Yield each curve's term, the rows that have a number on it, and their scores."""
@@ -114,6 +139,9 @@ class Scoring:
 
     def _scores(self, X: Matrix) -> np.ndarray:
         scores = self._looked_up(X)
+        if self._has_vetoes:
+            finite, vetoes = np.hsplit(scores, 2)
+            scores = np.where(vetoes > 0, -np.inf, finite)
         for _, rows, own in self.on_curves(X):
             scores[rows] += own
         return scores
@@ -138,6 +166,23 @@ class Scoring:
         """The scores of a row of zeros, and what each slot changes: sparse rows stay sparse."""
         zeros, singles = self._summed[self.coding.zero_slots], self._summed[: self.coding.n_slots]
         return zeros.sum(axis=0), singles - zeros[self.coding.owner] if zeros.any() else singles
+
+
+def _caution_vetoed(n_rows: int) -> None:
+    if n_rows:
+        caution(
+            f"In {counted(int(n_rows), 'row')}, a count of zero rules out every class, so the "
+            "prior is given. To avoid this zero-frequency problem, use Laplace smoothing: an "
+            "alpha above 0."
+        )
+
+
+def without_vetoes(scores: np.ndarray) -> np.ndarray:
+    """Return scores (..., classes) with a large finite step in place of each veto."""
+    if not (vetoes := np.isinf(scores)).any():
+        return scores
+    lowest = np.where(vetoes, 0, scores).min(axis=-1, keepdims=True)
+    return np.where(vetoes, lowest - VETO, scores)
 
 
 def _columns(X: Matrix, columns: np.ndarray | list[int]) -> np.ndarray:
@@ -165,7 +210,7 @@ class TrainingScores:
         # Rows that a term did not count, as a pair may not those with missing values, got 0.
         uncounted = np.maximum(n_rows - np.bincount(owners, rows, len(terms)), 0) * is_counted
         lines = [*(scores for scores, _ in parts), np.zeros((len(terms), n_classes))]
-        self.scores = np.concatenate(lines, axis=None).reshape(-1, n_classes)
+        self.scores = without_vetoes(np.concatenate(lines, axis=None).reshape(-1, n_classes))
         self.owners, self._rows = np.r_[owners, every], np.r_[rows, uncounted]
         self._totals = np.bincount(self.owners, self._rows)
         self.averages = np.column_stack(list(map(self.means, self.scores.T))) * is_counted[:, None]

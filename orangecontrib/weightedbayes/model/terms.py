@@ -32,7 +32,7 @@ class Term:
     ----------
     features : tuple of str
     scores : array
-        Natural logarithms, which add up.
+        Natural logarithms, which add up. A score of -inf vetoes its class.
     counts : array or None
         The weight of the training rows.
     errors : array or None
@@ -128,7 +128,7 @@ def check_terms(terms: Sequence[Term], features: Sequence[Feature], n_classes: i
     require(len({frozenset(term.features) for term in pairs}) == len(pairs), "a pair has two terms")
     for term in terms:
         term.check([named[name] for name in term.features], n_classes)
-    for key, least in ("scores", -LARGEST_SCORE), ("counts", 0), ("errors", 0):
+    for key, least in ("scores", -math.inf), ("counts", 0), ("errors", 0):
         arrays = [array for term in terms if (array := getattr(term, key)) is not None]
         # Thousands of small tables are checked as one.
         if arrays and not is_within(np.concatenate(arrays, axis=None), least):

@@ -9,6 +9,7 @@ import numpy as np
 from ..common.matrices import Matrix
 from ..features import BLANK, DAY, Categorical, Feature
 from ..model.card import Card
+from ..model.scoring import without_vetoes
 from ..model.terms import TIMES, Curve, Term
 from ..model.words import TextColumn, text_columns_of, without_text
 
@@ -16,6 +17,8 @@ from ..model.words import TextColumn, text_columns_of, without_text
 Z = 1.959964
 #: Matplotlib's transforms fail near the ends of what a float holds.
 SMALLEST, LARGEST = 1e-250, 1e300
+#: A veto is ranked as this effect.
+LARGEST_EFFECT = 1e100
 ONE_OCCURRENCE = "A word's effect is that of one occurrence."
 #: An attribute's name, a pair's ("a × b"), or the names of a term's attributes.
 TermName: TypeAlias = str | Sequence[str]
@@ -78,7 +81,8 @@ class Effect(NamedTuple):
 
     def strongest(self, axis: int, most: int) -> np.ndarray:
         """Return the `most` values of a feature that do most to the rows, in their own order."""
-        sizes = np.abs(self.values) * (1 if self.rows is None else self.rows)
+        sizes = np.minimum(np.abs(self.values), LARGEST_EFFECT)
+        sizes = sizes * (1 if self.rows is None else self.rows)
         sizes = np.moveaxis(sizes, axis, 0).reshape(sizes.shape[axis], -1).sum(axis=1)[:-1]
         return np.sort(np.argsort(-sizes, kind="stable")[:most])
 
@@ -226,7 +230,7 @@ def words_at(card: Card, places: np.ndarray, names: Sequence[str]) -> Words:
     scores, rows = np.zeros((2, len(places), len(card.classes)))
     told = np.flatnonzero((places >= 0) & (coding.sizes[places] > 1))
     starts = coding.starts[places[told]]
-    scores[told] = table[starts + 1] - table[starts]
+    scores[told] = without_vetoes(table[starts + 1]) - without_vetoes(table[starts])
     for row in told.tolist():
         if (counts := card.terms[places[row]].counts) is not None:
             rows[row] = counts[1:-1].sum(axis=0)

@@ -10,6 +10,7 @@ from ..common import limits
 from ..common.matrices import Matrix
 from ..common.softmax import softmax
 from ..model.card import Card
+from ..model.scoring import without_vetoes
 from ..model.words import text_columns_of, without_text
 from .display import AGAINST, FOR, box_html, more
 from .parts import CLASS_WEIGHTS, PRIOR, rest_name, signed, strongest_first
@@ -27,7 +28,8 @@ class Explanation(NamedTuple):
     """The parts of predictions: `softmax(prior + contributions.sum(axis=1))` gives them back.
 
     `attributes` names the parts: attributes, then the words that the rows' texts have, then any
-    pairwise interactions, then any class weights.
+    pairwise interactions, then any class weights. A row whose classes are all vetoed gets the
+    prior, so its contributions are 0.
     """
 
     prior: np.ndarray  # (classes,): natural logarithms; -inf for a class with no rows
@@ -70,7 +72,9 @@ def _with_words(card: Card, X: sp.csr_array) -> Explanation:
     rows, words = cells.row[there], cells.col[there].astype(np.intp) + first
     scores = card.scoring.table[card.scoring.coding.slots(cells.data[there], words)]
 
-    sizes = np.bincount(words, np.ptp(scores[:, np.isfinite(card.intercept)], axis=1))
+    sizes = np.bincount(
+        words, np.ptp(without_vetoes(scores)[:, np.isfinite(card.intercept)], axis=1)
+    )
     found, most = np.unique(words), MOST_WORD_CELLS // max(n_rows * n_classes, 1)
     named = np.sort(found[strongest_first(sizes[found])[: max(most, FEWEST_WORDS)]])
     names, parts = [card.features[i].name for i in named], np.zeros(len(card.features), np.intp)
@@ -86,6 +90,7 @@ def _with_words(card: Card, X: sp.csr_array) -> Explanation:
     contributions[:, :first] = others.contributions[:, :first]
     contributions[:, first + len(names) :] = others.contributions[:, first:]
     np.add.at(contributions, (rows, first + parts[words]), scores)
+    contributions[card.scoring.undecided(X)] = 0
     attributes = [*others.attributes[:first], *names, *others.attributes[first:]]
     return others._replace(contributions=contributions, attributes=attributes)
 
@@ -101,16 +106,16 @@ def explanation_html(explanation: Explanation) -> str:
 def _row_html(explanation: Explanation, row: int) -> str:
     prior, parts, classes = explanation.prior, explanation.contributions[row], explanation.classes
     scores = prior + parts.sum(axis=0)
-    order = np.argsort(-scores, kind="stable")
-    best, rival = order[0], order[min(1, np.isfinite(scores).sum() - 1)]
+    order = [i for i in np.argsort(-scores, kind="stable") if np.isfinite(prior[i])]
+    best, rival = order[0], order[:2][-1]
     sizes = parts[:, best] - parts[:, rival]
     strongest = strongest_first(sizes)
     shown = [(PRIOR, prior[best] - prior[rival])]
     shown += [(explanation.attributes[i], sizes[i]) for i in strongest[:MOST_PARTS]]
     if len(rest := strongest[MOST_PARTS:]):
         shown.append((rest_name(len(rest), "part"), sizes[rest].sum()))
-    end = max(abs(size) for _, size in shown) or 1
+    end = max(abs(size) for _, size in shown if np.isfinite(size)) or 1
     rows = [(name, signed(size)) for name, size in shown]
-    bars = [(abs(size) / end, FOR if size > 0 else AGAINST) for _, size in shown]
+    bars = [(min(abs(size) / end, 1), FOR if size > 0 else AGAINST) for _, size in shown]
     title = f"Row {row}: {classes[best]}, probability {softmax(scores[None])[0][0, best]:.3f}"
     return box_html(title, TextTable(("Part", f"Log odds against {classes[rival]}"), rows), bars)

@@ -82,6 +82,7 @@ def _strongest(
         for term, on_curve, scores in scoring.on_curves(rows):
             found[on_curve, candidates.searchsorted(term)] = card.effects(scores, target)
         found -= usual[candidates]
+        found[scoring.undecided(rows)] = 0
         if by_attribute:
             found = _with_pairs_shared(found, candidates, scoring.pairs)
         for k in range(n):
@@ -101,8 +102,10 @@ def _with_pairs_shared(effects: np.ndarray, terms: np.ndarray, pairs: np.ndarray
     """
     n_singles = len(terms) - len(pairs)
     for column, places in enumerate(terms[:n_singles].searchsorted(pairs), n_singles):
-        effects[:, places] += effects[:, [column]] / 2
-    return effects[:, :n_singles]
+        with np.errstate(invalid="ignore"):
+            effects[:, places] += effects[:, [column]] / 2
+    # A veto of the class outweighs one of its rival.
+    return np.where(np.isnan(effects), -np.inf, effects)[:, :n_singles]
 
 
 def _values(card: Card, X: Matrix, terms: np.ndarray, binned: Container[str]) -> np.ndarray:

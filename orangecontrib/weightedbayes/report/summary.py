@@ -11,6 +11,7 @@ from ..common.softmax import softmax
 from ..features import Feature
 from ..model.card import Card
 from ..model.merging import merged
+from ..model.scoring import without_vetoes
 from ..model.terms import TIMES, Term
 from ..model.words import TextColumn, text_columns_of
 from .conditionals import conditionals, probability_text, smoothing
@@ -162,7 +163,7 @@ def _chosen(
     others, most = n_bins + np.flatnonzero(listed[n_bins:]), MOST_CELLS if is_pair else MOST_VALUES
     if len(others) > most + 1:
         notes += f"; the strongest {most} of {counted(len(others), 'cell' if is_pair else 'value')}"
-        spread = np.ptp(scores[:, known_classes(card)], axis=1)
+        spread = np.ptp(without_vetoes(scores)[:, known_classes(card)], axis=1)
         sizes = (spread + 1e-12) * (1 if counts is None else rows)
         others = np.sort(others[np.argsort(-sizes[others], kind="stable")[:most]])
     return np.r_[bins, others], notes

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ...features import Feature
 from ..effects import Effect, entry_labels, rows_text
-from .panel import Panel, Scale, reach
+from .panel import Panel, Scale, mark_vetoes, reach, within
 from .theme import AGAINST, FOR, NEW_ROWS, Theme, shortened
 
 MOST_BARS, MOST_SMALL_BARS = 30, 7
@@ -62,15 +62,18 @@ def draw_bars(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) 
     places, height = np.arange(len(entries)), 0.72 / len(effects)
     drawn = [_aligned(effect, lead, entries) for effect in effects]
     missing, colors = entries == lead.features[0].size, theme.colors(effects)
+    low, high = reach(drawn)
     for i, effect in enumerate(drawn):
         y = places + (i - (len(drawn) - 1) / 2) * height
         color = colors[i] if len(drawn) > 1 else np.where(effect.values > 0, FOR, AGAINST)
-        axes.barh(y, effect.values, height, color=color)
+        values = within(effect.values, low, high)
+        axes.barh(y, values, height, color=color)
+        mark_vetoes(axes, effect.values, values, y, theme.ink)
         if effect.margins is not None:
             ends = effect.values - effect.margins, effect.values + effect.margins
             axes.hlines(y, *ends, color=theme.ink, linewidth=1)
         mark = colors[i] if len(drawn) > 1 else theme.ink
-        axes.plot(effect.values[missing], y[missing], "D", color=mark, markersize=4)
+        axes.plot(values[missing], y[missing], "D", color=mark, markersize=4)
     if missing.any():
         axes.axhline(places[-1] - 0.5, color=theme.tint(0.4), linewidth=0.8, linestyle=":")
 
@@ -78,7 +81,6 @@ def draw_bars(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) 
     axes.set_yticks(places, [shortened(labels[i], 16 if small else 32) for i in entries])
     axes.tick_params(axis="y", length=0)
     axes.set_ylim(len(entries) - 0.5, -0.5)
-    low, high = reach(drawn)
     ticks = MaxNLocator(3 if small else 7, steps=[1, 2, 5, 10]).tick_values(low, high)
     axes.set_xticks([tick for tick in ticks if low <= tick <= high])
     axes.set_xlim(low, high if lead.rows is None else low + (high - low) / (1 - STRIP))

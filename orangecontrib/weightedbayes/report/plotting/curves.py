@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ...features import BLANK
 from ..effects import Effect, rows_text
-from .panel import Panel, Scale, reach
+from .panel import Panel, Scale, mark_vetoes, reach, within
 from .theme import NEW_ROWS, Theme, shortened
 from .ticks import RealAxis
 
@@ -73,7 +73,13 @@ def draw_curves(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool
     low, high = reach(effects, [values for _, values in lines])
     for i, (effect, color) in enumerate(zip(effects, theme.colors(effects), strict=True)):
         feature, (steps, values) = effect.features[0], lines[i]
-        axes.plot(steps, values, color=color, linewidth=1.7, zorder=3 + 1 / (i + 1))
+        heights = within(effect.values, low, high)
+        axes.plot(
+            steps, within(values, low, high), color=color, linewidth=1.7, zorder=3 + 1 / (i + 1)
+        )
+        edges = axis.share(axis.edges(feature))
+        middles = axis.at((edges[:-1] + edges[1:]) / 2)
+        mark_vetoes(axes, effect.values[: feature.n_bins], middles, heights, color)
         if effect.margins is not None and effect.curve is None:
             margins = np.repeat(effect.margins[: feature.n_bins], 2)
             axes.fill_between(
@@ -84,13 +90,14 @@ def draw_curves(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool
             x = aside.start + (aside.end - aside.start) * (i + 1) / (len(effects) + 1)
             margin = None if effect.margins is None else effect.margins[entry]
             shape = "D" if entry == feature.size else "o"
-            axes.errorbar(x, effect.values[entry], margin, fmt=shape, color=color, markersize=5)
+            axes.errorbar(x, heights[entry], margin, fmt=shape, color=color, markersize=5)
+            mark_vetoes(axes, effect.values[[entry]], np.array([x]), heights[[entry]], color)
 
     places, labels = axis.ticks((4 if small else 7) - min(len(asides) // 2, 2))
     for aside in asides:
         axes.axvline(aside.start, color=theme.tint(0.4), linewidth=0.8, linestyle=":")
-    middles = [(aside.start + aside.end) / 2 for aside in asides]
-    axes.set_xticks([*places, *middles], [*labels, *(aside.label for aside in asides)])
+    centres = [(aside.start + aside.end) / 2 for aside in asides]
+    axes.set_xticks([*places, *centres], [*labels, *(aside.label for aside in asides)])
     if len(asides) > 1 and (small or len(asides) > 4 or max(len(a.label) for a in asides) > 7):
         for text in axes.get_xticklabels()[len(places) :]:
             text.set(rotation=45, horizontalalignment="right", rotation_mode="anchor")

@@ -21,7 +21,8 @@ WRITTEN = 8, 9
 
 def largest(effects: Sequence[Effect]) -> float:
     """Return the end of a colour scale that is the same to both sides."""
-    return max(float(np.abs(effect.values).max()) for effect in effects) or 1.0
+    sizes = np.abs(np.concatenate([effect.values for effect in effects], axis=None))
+    return float(sizes[np.isfinite(sizes)].max(initial=0)) or 1.0
 
 
 def _scale(effects: Sequence[Effect], axis: int, horizontal: bool) -> Scale:
@@ -71,7 +72,7 @@ def _paint(axes: Axes, x: Scale, y: Scale, values: np.ndarray, end: float, theme
     axes.pcolormesh(
         np.r_[0, x.ends],
         np.r_[0, y.ends],
-        values.T,
+        values.clip(-end, end).T,
         cmap=theme.diverging,
         norm=Normalize(-end, end),
         rasterized=values.size > 200,
@@ -156,7 +157,7 @@ def draw_tiles(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool)
     for i, effect in enumerate(effects):
         line, column = divmod(i, n_columns)
         axes.imshow(
-            effect.values[np.ix_(x.entries, y.entries)].T,
+            effect.values[np.ix_(x.entries, y.entries)].clip(-end, end).T,
             cmap=theme.diverging,
             norm=Normalize(-end, end),
             extent=(column, column + 0.94, line + 1, line + headroom),

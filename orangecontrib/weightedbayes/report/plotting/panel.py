@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..effects import Cell, Effect
+from ..parts import signed
 
 #: Left, right, and the two ends upwards, in the plot's own units.
 Box = tuple[float, float, float, float]
@@ -56,6 +57,25 @@ def reach(effects: Sequence[Effect], lines: Sequence[np.ndarray] = ()) -> tuple[
     for effect in effects:
         margins = 0 if effect.margins is None else effect.margins
         ends += [effect.values - margins, effect.values + margins]
-    low, high = min(map(np.min, ends)), max(map(np.max, ends))
+    values = np.concatenate(ends, axis=None)
+    finite = values[np.isfinite(values)]
+    low, high = finite.min(), finite.max()
     room = 0.05 * (high - low) if high - low > 1e-9 else 1
-    return low - room, high + room
+    # A veto is drawn at the very end, well beyond every finite effect.
+    below, above = (5 if end in values else 1 for end in (-np.inf, np.inf))
+    return low - below * room, high + above * room
+
+
+def mark_vetoes(axes: Axes, values: np.ndarray, x: np.ndarray, y: np.ndarray, ink: str) -> None:
+    """Write the infinite ones of some `values`, which are drawn at the places `x` and `y`."""
+    box = {"facecolor": axes.get_facecolor(), "edgecolor": ink, "boxstyle": "round,pad=0.15"}
+    for i in np.flatnonzero(np.isinf(values)):
+        axes.text(
+            x[i], y[i], signed(values[i]), ha="center", va="center", color=ink, bbox=box, zorder=5
+        )
+
+
+def within(values: np.ndarray, low: float, high: float) -> np.ndarray:
+    """Bring infinite effects just inside the `reach`."""
+    room = 0.03 * (high - low)
+    return np.nan_to_num(values, neginf=low + room, posinf=high - room)
