@@ -12,12 +12,15 @@ from ..common.messages import require
 from ..features import feature_from_state
 from .card import Card
 from .cutoff import Cutoff
+from .gaussian import GaussianTerm
 from .migrations import migrated
 from .points import Condition, Line, Points, Trial
 from .terms import About, ScoreBands, Term
 
 FORMAT = "weightedbayes-scorecard"
 VERSION = 3
+#: The class of each kind of term.
+TERMS: dict[str, type[Term]] = {"table": Term, "gaussian": GaussianTerm}
 
 Made = TypeVar("Made", bound=Card)
 
@@ -167,9 +170,12 @@ def _points(state: dict) -> Points:
 
 def _term(state: dict) -> Term:
     names = [_typed(name, str, "a term's feature") for name in _list(state["features"], "a term")]
-    _refuse_unknown(state, Term.__dataclass_fields__, f"the term {names}")
+    state = dict(state)
+    kind = state.pop("kind", "table")
+    require(kind in TERMS, f"the term {names} is of the unknown kind {kind!r}")
+    _refuse_unknown(state, TERMS[kind].__dataclass_fields__, f"the term {names}")
     given: dict[str, Any] = {"scores": state["scores"], "weight": float(state.get("weight", 0))}
-    return Term(**state | given)
+    return TERMS[kind](**state | given)
 
 
 def _bands(state: dict) -> ScoreBands:

@@ -2,6 +2,7 @@
 
 from ..features import Categorical, Datetime, Feature, Numeric, Word
 from ..model.cutoff import Cutoff
+from ..model.gaussian import GaussianTerm
 from ..model.points import Condition, Line, Points
 from ..model.terms import About, Term
 from ..report.explanation import CLASS_WEIGHTS, Explanation
@@ -16,6 +17,7 @@ __all__ = [
     "Datetime",
     "Explanation",
     "Feature",
+    "GaussianTerm",
     "Line",
     "Numeric",
     "Points",
