@@ -6,6 +6,7 @@ import json
 import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from time import process_time
 from typing import Any, NamedTuple
@@ -139,7 +140,7 @@ def splits(path: Path) -> Iterator[tuple[Table, Table]]:
 
 def _csv_split(path: Path) -> Split:
     """Read a file of training rows and its file of test rows, in which the class is last."""
-    paths = path, path.withname_of(path.name.replace("-train", "-test"))
+    paths = path, path.with_name(path.name.replace("-train", "-test"))
     train, test = (pd.read_csv(each, keep_default_na=False, na_values=[""]) for each in paths)
     frame = pd.concat([train, test], ignore_index=True).drop(columns=list(TEXTS), errors="ignore")
     y = pd.factorize(frame.pop(frame.columns[-1]), sort=True)[0]
@@ -150,12 +151,14 @@ def _csv_split(path: Path) -> Split:
     return Split(frame[: len(train)], y[: len(train)], frame[len(train) :], y[len(train) :])
 
 
-def _frames(path: Path) -> Iterator[Split]:
+@lru_cache(maxsize=1)  # the learners take turns on one file
+def _frames(path: Path) -> list[Split]:
     if ".csv" in path.suffixes:
-        yield _csv_split(path)
-        return
-    for train, test in splits(path):
-        yield Split(_frame(train), train.Y.astype(int), _frame(test), test.Y.astype(int))
+        return [_csv_split(path)]
+    return [
+        Split(_frame(train), train.Y.astype(int), _frame(test), test.Y.astype(int))
+        for train, test in splits(path)
+    ]
 
 
 def _run(contender: Contender, split: Split) -> tuple[float, pd.DataFrame]:
