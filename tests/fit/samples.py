@@ -10,9 +10,9 @@ from orangecontrib.weightedbayes.common.blocks import no_progress
 from orangecontrib.weightedbayes.common.coding import Coding
 from orangecontrib.weightedbayes.fit.binning import map_numeric
 from orangecontrib.weightedbayes.fit.counts import count
+from orangecontrib.weightedbayes.fit.refinement.additive import SHUT, AdditiveFit
 from orangecontrib.weightedbayes.fit.refinement.axes import make_axis
-from orangecontrib.weightedbayes.fit.refinement.fit import SHUT, AdditiveFit
-from orangecontrib.weightedbayes.fit.refinement.grid import fit_grid
+from orangecontrib.weightedbayes.fit.refinement.fine_bins import fit_grid
 from orangecontrib.weightedbayes.fit.refinement.pair_basis import propose
 from orangecontrib.weightedbayes.fit.sample import NUMERIC, Sample
 from tests.tables import mixed
@@ -31,8 +31,8 @@ def objective_of(sample, pair=None):
     """The refined fit's objective at its first variances, from an even prior."""
     grids = map_numeric(sample, fit_grid)
     coding = Coding(sample.n_values, {i: grid.cuts for i, grid in grids.items()})
-    counts, rows = count(sample, coding), coding.one_hot(sample.rows())
-    fit = AdditiveFit(sample, counts, grids, rows, np.zeros(sample.n_classes), {})
+    counts = count(sample, coding)
+    fit = AdditiveFit(sample, counts, grids, np.zeros(sample.n_classes), {})
     if pair:
         axes = [make_axis(sample, counts, i, grids.get(i)) for i in pair]
         fit.add_pairs([propose(*axes, *fit.derivatives()).basis], no_progress)

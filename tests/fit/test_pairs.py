@@ -6,7 +6,7 @@ import scipy.sparse as sp
 from numpy.testing import assert_allclose
 from scipy.special import expit, rel_entr
 
-from orangecontrib.weightedbayes.fit.refinement import refine, screening
+from orangecontrib.weightedbayes.fit.refinement import pair_search, refine
 from orangecontrib.weightedbayes.fit.sample import NUMERIC, Sample
 from tests.fit.samples import predicted
 
@@ -70,7 +70,7 @@ def test_it_finds_a_silent_pair_of_many_classes_among_many_attributes():
 
 
 def test_where_not_all_attributes_can_be_screened_the_strongest_are(monkeypatch):
-    monkeypatch.setattr(screening, "MOST_FUNCTIONS", 6)
+    monkeypatch.setattr(pair_search, "MOST_FUNCTIONS", 6)
     X, y, _ = drawn(
         lambda X: X[:, 1] * X[:, 4] + X[:, 1] + X[:, 4] + 2 * (X[:, 2] == X[:, 3]), 2000
     )

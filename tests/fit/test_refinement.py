@@ -9,8 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from orangecontrib.weightedbayes.common.blocks import no_progress
 from orangecontrib.weightedbayes.fit.refinement.block import Block
 from orangecontrib.weightedbayes.fit.refinement.curvature import Curvature, ScoreVariance
-from orangecontrib.weightedbayes.fit.refinement.objective import Point
-from orangecontrib.weightedbayes.fit.refinement.optimiser import minimise
+from orangecontrib.weightedbayes.fit.refinement.optimiser import Point, minimise
 from tests.fit.samples import objective_of, sample_of
 
 each_form = pytest.mark.parametrize("sparse", [False, True], ids=["dense", "sparse"])

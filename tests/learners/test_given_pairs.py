@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from orangecontrib.weightedbayes import DataWarning, PairwiseNaiveBayesLearner, Scorecard
 from orangecontrib.weightedbayes.estimators import PairwiseNB
-from orangecontrib.weightedbayes.fit.refinement import given_pairs
+from orangecontrib.weightedbayes.fit.refinement import pair_search
 from tests.tables import probs, table_of
 
 pytestmark = pytest.mark.filterwarnings("error::orangecontrib.weightedbayes.DataWarning")
@@ -60,7 +60,7 @@ def test_a_pair_with_a_constant_is_left_out_with_a_warning(data):
 
 
 def test_a_pair_that_is_too_large_is_named(data, monkeypatch):
-    monkeypatch.setattr(given_pairs, "MOST_SCORES", 500)
+    monkeypatch.setattr(pair_search, "MOST_SCORES", 500)
     with pytest.raises(ValueError, match="no room for the pair of 'a0' and 'a1'"):
         PairwiseNaiveBayesLearner(pairs=[("a0", "a3"), ("a0", "a1")])(data)
 

@@ -16,7 +16,7 @@ from ...model.merging import with_bins_merged
 from ...model.terms import About
 from ..fitted import Fitted
 from ..refinement import refine
-from ..refinement.given_pairs import PairTooLarge
+from ..refinement.pair_search import PairTooLarge
 from ..sample import Sample
 from ..summary import Summary
 from . import arguments

@@ -5,16 +5,15 @@ the penalty of each table is learnt from the same rows, so that there is nothing
 
 The modules, in the order of the work:
 
-grid, basis           bins, and the functions of which a single table is made
-design, objective     those functions at the rows, and the penalised log loss with its derivatives
-optimiser             Newton's method, preconditioned by curvature (with block and inverses)
-variances             the penalties, from the curvature's degrees of freedom
-fit                   runs the last two in turn
-jumps                 which MDL cuts earn a step
+fine_bins, basis      bins, and the functions of which a single table is made
+design, optimiser     those functions at the rows, the penalised log loss, and Newton's method
+curvature, block      its preconditioner, which also gives the degrees of freedom
+variances             the penalties, from those degrees of freedom
+additive              runs the optimiser and the variances in turn
+laplace, jumps        the evidence for new functions, and which MDL cut points earn a step
 resolution            finer bins, where they pay
-axes, screening       the search for pairs; pair_basis, quadrants and evidence judge each one
-given_pairs           the pairs that a user names
-tables                from coefficients to the scores that people read
+axes, pair_search     the search for pairs; pair_basis judges each one
+purification          from coefficients to the scores that people read
 
 doc/methods.md has the formulas. A row's *residual* and *Hessian weight* are the first and second
 derivative of its loss in its score.
@@ -34,20 +33,15 @@ from ..counts import Counts, count
 from ..fitted import Fitted
 from ..likelihoods import Likelihoods
 from ..sample import Sample
+from .additive import AdditiveFit
 from .basis import supported_slots
-from .evidence import rounded
-from .fit import AdditiveFit
-from .given_pairs import add_given_pairs
-from .grid import BinGrid, fit_grid
+from .fine_bins import BinGrid, fit_grid
+from .pair_search import add_best_pairs, add_given_pairs
+from .purification import tables
 from .resolution import finer_grids
-from .screening import MOST_ROWS_BY_PAIRS, PairSearch
-from .tables import tables
 
 #: Updates of the variances. Each costs a fit, and they change little after the first few.
 N_ROUNDS = 5
-#: The most pairs that each search adds before all tables are fitted again. The first pairs are
-#: the strongest, and leave the residuals most out of date.
-BATCHES = (8, 24, 48, 48)
 #: The most probable coefficients lie nearer to 0 than the mean ones; wider priors make up for it.
 WIDENING = 1.2
 
@@ -92,9 +86,7 @@ def refine(
         return Fitted(counts, log_prior, nothing, np.zeros(len(sample.n_values)), nothing)
 
     def start(counts: Counts, progress: Progress) -> AdditiveFit:
-        fit = AdditiveFit(
-            sample, counts, grids, counts.coding.one_hot(sample.rows()), log_prior, monotone
-        )
+        fit = AdditiveFit(sample, counts, grids, log_prior, monotone)
         fit.improve(N_ROUNDS, progress)
         return fit
 
@@ -106,7 +98,7 @@ def refine(
     if pairs:
         add_given_pairs(fit, pairs, stage(progress, 0.3, 0.75))
     elif max_pairs != 0:
-        _add_pairs(fit, max_pairs or sum(BATCHES), monotone, stage(progress, 0.3, 0.75))
+        add_best_pairs(fit, max_pairs, monotone, stage(progress, 0.3, 0.75))
     curvature = fit.finish(WIDENING / regularization, stage(progress, 0.75, 0.97))
     return tables(fit, curvature, stage(progress, 0.97, 1))
 
@@ -116,23 +108,3 @@ def _count(sample: Sample, grids: Mapping[int, BinGrid], progress: Progress) -> 
     coding = Coding(sample.n_values, cuts, sample.special)
     limits.FITTED_VALUES_BY_CLASSES.check(np.maximum(coding.sizes, 1).sum(), sample.n_classes)
     return count(sample, coding, progress)
-
-
-def _add_pairs(
-    fit: AdditiveFit, most: int, monotone: Mapping[int, int], progress: Progress
-) -> None:
-    usable = fit.counts.coding.sum_by_attribute(supported_slots(fit.counts)) > 0
-    usable[list(monotone)] = False
-    strongest = np.argsort(-rounded(fit.effects()), kind="stable")
-    attributes = strongest[usable[strongest]]
-    search = PairSearch(fit.sample, fit.counts, fit.grids, attributes, stage(progress, 0, 0.04))
-    most = min(most, MOST_ROWS_BY_PAIRS // fit.sample.n_rows)
-    edges = np.linspace(0.04, 1, len(BATCHES) + 1)
-    for batch, start, end in zip(BATCHES, edges, edges[1:], strict=False):
-        part, room = stage(progress, start, end), min(batch, most - len(fit.design.pairs))
-        pairs = search.take(room, *fit.derivatives(), stage(part, 0, 0.3)) if room else []
-        if not pairs:
-            break
-        fit.add_pairs(pairs, stage(part, 0.3, 1))
-        if 8 * len(pairs) < batch:  # another search would hardly repay its time
-            break

@@ -8,7 +8,7 @@ from ..counts import Counts
 from ..information import ratio
 from ..sample import Sample
 from .basis import centred, cosines, standard_line
-from .grid import BinGrid
+from .fine_bins import BinGrid
 
 #: More bins than this are merged, and of more categories than this, the rare share a level.
 #: Judging a pair takes time in proportion to its cells, and to the cube of its functions.

@@ -14,7 +14,7 @@ import scipy.sparse as sp
 from ...common.coding import ones_at
 from ..counts import Counts
 from ..information import measure, ratio
-from .grid import BinGrid
+from .fine_bins import BinGrid
 
 #: Enough for three humps. More would imitate a true step with ripples, and so keep its jump out.
 N_COSINES = 6

@@ -5,7 +5,7 @@ import numpy as np
 from ...common.blocks import Progress, cut_into_blocks
 from ..information import ratio
 from .design import Design
-from .inverses import Inverse, ThroughFunctions, ThroughRows
+from .laplace import ThroughFunctions, ThroughRows
 
 #: Rows with less curvature than this share of the largest are classified surely. They would take
 #: time and add nothing, so they are left out.
@@ -59,7 +59,7 @@ class Block:
 
     def invert(
         self, hessian_weights: np.ndarray, deviations: np.ndarray, progress: Progress
-    ) -> list[Inverse]:
+    ) -> list[ThroughFunctions | ThroughRows]:
         """Return an inverse for each column of the rows' Hessian weights, or one for all."""
         n_rows, width = self._basis_values.shape
         cells = min(n_rows, width) * width * hessian_weights.shape[1]
@@ -72,10 +72,8 @@ class Block:
         if self._hessian_weights.shape != hessian_weights.shape or (
             np.abs(hessian_weights - self._hessian_weights).sum() > STALE * hessian_weights.sum()
         ):
-            self._hessian_weights, self._sums = (
-                hessian_weights,
-                self._sum_over_rows(hessian_weights, progress),
-            )
+            self._hessian_weights = hessian_weights
+            self._sums = self._sum_over_rows(hessian_weights, progress)
         deviations = deviations[self.functions]
         return [
             ThroughFunctions(sums * np.outer(deviations, deviations))

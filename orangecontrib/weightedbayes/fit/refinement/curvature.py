@@ -19,8 +19,8 @@ import scipy.sparse as sp
 from ...common.blocks import Progress, cut_into_blocks, stage
 from ..information import ratio
 from .block import MOST_CELLS, Block
-from .inverses import grams, inverse_root
-from .objective import Point
+from .laplace import grams, inverse_root
+from .optimiser import Point
 
 
 class ScoreVariance(NamedTuple):

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .basis import Kind
-from .evidence import log_evidence, rounded
-from .inverses import JITTER, grams
+from .laplace import JITTER, grams, log_evidence, rounded
 from .variances import LEAST_FOR_OFFSET
 
 #: With a jump the curve may straighten, and without one it may bend. So the curved functions'

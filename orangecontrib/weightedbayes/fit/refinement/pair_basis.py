@@ -12,9 +12,7 @@ import scipy.sparse as sp
 
 from .axes import Axis
 from .basis import Groups, Kind
-from .evidence import nested_gains, rounded
-from .inverses import JITTER, grams
-from .quadrants import QUADRANT_VARIANCE, find_quadrants
+from .laplace import JITTER, grams, log_evidence, nested_gains, rounded
 
 #: The prior variances that are tried. Steps of 10 suffice, since the fit goes on to learn them.
 VARIANCES = (0.004, 0.04, 0.4, 4.0)
@@ -33,6 +31,10 @@ MOST_SQUARES = 50_000
 SLACK = 0.2
 #: The single tables have cosines up to this order, and so can supply these margins.
 MARGIN_ORDER = 6
+#: Each cross takes a pass over all possible ones, and a table with more is hard to read.
+MOST_CROSSES = 4
+#: A sharp edge is worth drawing if it moves the score by about 1.
+QUADRANT_VARIANCE = 1.0
 
 
 class PairBasis(NamedTuple):
@@ -100,7 +102,7 @@ def propose(
     if not len(products.orders):
         return None
     cells = _sum_by_cell(first, second, residuals, hessian_weights)
-    left, right, cost = find_quadrants(first, second, cells.gradients, cells.hessians)
+    left, right, cost = _find_quadrants(first, second, cells.gradients, cells.hessians)
     quadrants = _Functions(left, right, np.full(left.shape[1], QUADRANT))
     margins = _margins(first, second, products.orders.max())
     candidates = _candidates(cells, margins, quadrants, products)
@@ -199,3 +201,43 @@ def _newton_scores(candidates: _Candidates, choice: _Choice) -> np.ndarray:
     hessians = hessians * (1 + JITTER * np.eye(len(variances))) + np.diag(1 / variances)
     step = np.linalg.solve(hessians, -gradients[..., None])[..., 0]
     return candidates.basis_values[:, choice.used] @ step.T
+
+
+def _find_quadrants(
+    first: Axis, second: Axis, gradients: np.ndarray, hessians: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """Choose crosses greedily, from the cells' derivatives of shape (levels, levels, k).
+
+    A cross is a cut through each axis. Returns the quadrants' factors along each axis, four
+    columns for a cross, and what it costs in log evidence to have picked it among all crosses.
+    """
+    left, right = np.empty((len(gradients), 0)), np.empty((gradients.shape[1], 0))
+    n_crosses = first.splits.shape[1] * second.splits.shape[1]
+    # Between categories, the products already lift any one cell.
+    if not n_crosses or max(first.orders.max(), second.orders.max()) == 1:
+        return left, right, 0.0
+    sides = [np.stack([axis.splits, axis.known - axis.splits]) for axis in (first, second)]
+    k, cost = gradients.shape[2], np.log(n_crosses)
+    variances = 1 / (_sum_by_quadrant(hessians, sides) + 1 / QUADRANT_VARIANCE)
+    contrast_variance = variances.sum(axis=(0, 1))
+    occam = np.log(4 * QUADRANT_VARIANCE / contrast_variance)
+    for _ in range(MOST_CROSSES):
+        means = _sum_by_quadrant(gradients, sides) * variances
+        # What neither attribute can do alone.
+        contrast = means[0, 0] - means[0, 1] - means[1, 0] + means[1, 1]
+        gains = log_evidence(contrast**2 / contrast_variance, occam, k).sum(axis=0)
+        i, j = np.unravel_index(rounded(gains).argmax(), gains.shape)
+        if gains[i, j] <= cost:
+            break
+        a, b = sides[0][:, :, i].T, sides[1][:, :, j].T
+        left, right = np.hstack([left, a[:, [0, 0, 1, 1]]]), np.hstack([right, b, b])
+        explained = a @ means[..., i, j].transpose(2, 0, 1) @ b.T
+        gradients = gradients - hessians * explained.transpose(1, 2, 0)
+    return left, right, cost
+
+
+def _sum_by_quadrant(cells: np.ndarray, sides: list[np.ndarray]) -> np.ndarray:
+    """Sum (levels, levels, k) to (side, side, k, split, split)."""
+    left, right = (np.hstack(list(side)) for side in sides)
+    sums = left.T @ cells.transpose(2, 0, 1) @ right
+    return sums.reshape(cells.shape[2], 2, left.shape[1] // 2, 2, -1).transpose(1, 3, 0, 2, 4)

@@ -8,8 +8,8 @@ import numpy as np
 from ...common.blocks import Progress
 from ..binning import SortedColumn
 from ..sample import Sample
-from .fit import AdditiveFit
-from .grid import N_BINS, N_FINE_BINS, BinGrid, fit_grid
+from .additive import AdditiveFit
+from .fine_bins import N_BINS, N_FINE_BINS, BinGrid, fit_grid
 
 #: The log loss that finer bins must save: in each row on average, to be worth a second fit and
 #: longer tables, and in all rows together, to be more than chance.

@@ -10,10 +10,8 @@ from ...common.blocks import Progress, no_progress
 from ..counts import Counts
 from ..likelihoods import Likelihoods, Margins
 from ..sample import Sample
-from .cells import usual_slots
-from .dense import DenseCandidates
-from .sparse import SparseCandidates
-from .standing import TIE, Standing
+from .sparse import SparseCandidates, usual_slots
+from .standing import TIE, DenseCandidates, Standing
 
 #: The search stops after this many additions in a row that leave accuracy as it was.
 MAX_TIES = 20

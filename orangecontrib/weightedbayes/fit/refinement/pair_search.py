@@ -1,18 +1,16 @@
-"""The search for pairs: a rough score for all of them at once, then the evidence for the best."""
+"""The search for pairs: a rough score for all, then the evidence for the best; and given pairs."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ...common.blocks import Progress, cut_into_blocks, stage
-from ..counts import Counts
 from ..information import ratio
-from ..sample import Sample
+from .additive import AdditiveFit
 from .axes import MOST_CATEGORIES, Axis, make_axis
-from .basis import thin_attributes
+from .basis import supported_slots, thin_attributes
 from .block import FLAT
-from .evidence import log_evidence, rounded
-from .grid import BinGrid
+from .laplace import log_evidence, rounded
 from .pair_basis import PairBasis, propose
 
 #: The rough score uses the axes' functions up to this order, which show most of any broad pattern.
@@ -37,19 +35,37 @@ PATIENCE = 12
 MOST_SCORES, MOST_SCORES_IN_ALL = 1_000_000, 10_000_000
 #: Each pair keeps a cell for each row, so long tables get fewer.
 MOST_ROWS_BY_PAIRS = 50_000_000
+#: The most pairs that each search adds before all tables are fitted again. The first pairs are
+#: the strongest, and leave the residuals most out of date.
+BATCHES = (8, 24, 48, 48)
+
+
+def add_best_pairs(
+    fit: AdditiveFit, most: int | None, monotone: Mapping[int, int], progress: Progress
+) -> None:
+    """Search and fit in turn, until `most` pairs are found or no more have evidence."""
+    usable = fit.counts.coding.sum_by_attribute(supported_slots(fit.counts)) > 0
+    usable[list(monotone)] = False
+    strongest = np.argsort(-rounded(fit.effects()), kind="stable")
+    attributes = strongest[usable[strongest]]
+    search = PairSearch(fit, attributes, stage(progress, 0, 0.04))
+    most = min(most or sum(BATCHES), MOST_ROWS_BY_PAIRS // fit.sample.n_rows)
+    edges = np.linspace(0.04, 1, len(BATCHES) + 1)
+    for batch, start, end in zip(BATCHES, edges, edges[1:], strict=False):
+        part, room = stage(progress, start, end), min(batch, most - len(fit.design.pairs))
+        pairs = search.take(room, *fit.derivatives(), stage(part, 0, 0.3)) if room else []
+        if not pairs:
+            break
+        fit.add_pairs(pairs, stage(part, 0.3, 1))
+        if 8 * len(pairs) < batch:  # another search would hardly repay its time
+            break
 
 
 class PairSearch:
     """Finds pairs among `attributes`, of which the strongest come first."""
 
-    def __init__(
-        self,
-        sample: Sample,
-        counts: Counts,
-        grids: Mapping[int, BinGrid],
-        attributes: np.ndarray,
-        progress: Progress,
-    ) -> None:
+    def __init__(self, fit: AdditiveFit, attributes: np.ndarray, progress: Progress) -> None:
+        sample, counts, grids = fit.sample, fit.counts, fit.grids
         n_rows, k = min(sample.n_rows, MOST_ROWS), 1 if sample.n_classes == 2 else sample.n_classes
         room = np.clip(np.sqrt(MOST_OPERATIONS / n_rows / k), FEWEST_FUNCTIONS, MOST_FUNCTIONS)
         thin = thin_attributes(counts)[attributes]
@@ -75,14 +91,7 @@ class PairSearch:
         taken: list[PairBasis] = []
         if not self._open.any():
             return taken
-        rough = _rough_gains(
-            self._axes,
-            self._rows,
-            self._weights,
-            residuals,
-            hessian_weights,
-            stage(progress, 0, 0.5),
-        )
+        rough = self._rough_gains(residuals, hessian_weights, stage(progress, 0, 0.5))
         candidates = np.argwhere(self._open)
         best = np.argsort(-rounded(rough[self._open]), kind="stable")[: 2 * most + PATIENCE]
         failures = 0
@@ -112,42 +121,37 @@ class PairSearch:
         bar = (np.log(self._n_pairs) + MARGIN) / (1 + (self._n_taken / HALVING) ** 2)
         return max(bar, np.log(self._n_pairs / (self._n_taken + 1)) / 2, LEAST_GAIN)
 
-
-def _rough_gains(
-    axes: Sequence[Axis],
-    rows: np.ndarray,
-    weights: np.ndarray,
-    residuals: np.ndarray,
-    hessian_weights: np.ndarray,
-    progress: Progress,
-) -> np.ndarray:
-    """Return each pair's gain in log evidence, were its products independent of each other."""
-    tables = [axis.basis_values[:, _slow(axis)] for axis in axes]
-    starts = np.cumsum([0, *(table.shape[1] for table in tables)])
-    basis_values = np.empty((starts[-1], len(rows)))
-    for axis, table, start in zip(axes, tables, starts, strict=False):
-        basis_values[start : start + table.shape[1]] = table.T[:, axis.row_levels[rows]]
-    basis_values = np.ascontiguousarray(basis_values.T)
-    k = residuals.shape[1]
-    gains = np.zeros((len(ROUGH_VARIANCES), len(axes), len(axes)))
-    for c in range(k):
-        g, h = np.zeros((2, starts[-1], starts[-1]))
-        row_g, row_h = residuals[rows, c], hessian_weights[rows, c]
-        means = ratio(row_h @ basis_values, row_h.sum())
-        sizes = (np.abs(row_g) + row_h) / weights[rows]
-        unsure = np.flatnonzero(sizes > FLAT * sizes.max())
-        for block in cut_into_blocks(len(unsure), starts[-1], 1 << 19):
-            progress((c + block.start / len(unsure)) / k)
-            part = basis_values[unsure[block]]
-            part -= means
-            g += (part.T * row_g[unsure[block]]) @ part
-            part *= part
-            part *= np.sqrt(row_h[unsure[block], None])
-            h += part.T @ part
-        for gain, v in zip(gains, ROUGH_VARIANCES, strict=True):
-            each = log_evidence(g**2 / (h + 1 / v), np.log1p(v * h), k)
-            gain += np.add.reduceat(np.add.reduceat(each, starts[:-1]), starts[:-1], axis=1)
-    return gains.max(axis=0)
+    def _rough_gains(
+        self, residuals: np.ndarray, hessian_weights: np.ndarray, progress: Progress
+    ) -> np.ndarray:
+        """Return each pair's gain in log evidence, if its products were independent."""
+        axes, rows, weights = self._axes, self._rows, self._weights
+        tables = [axis.basis_values[:, _slow(axis)] for axis in axes]
+        starts = np.cumsum([0, *(table.shape[1] for table in tables)])
+        basis_values = np.empty((starts[-1], len(rows)))
+        for axis, table, start in zip(axes, tables, starts, strict=False):
+            basis_values[start : start + table.shape[1]] = table.T[:, axis.row_levels[rows]]
+        basis_values = np.ascontiguousarray(basis_values.T)
+        k = residuals.shape[1]
+        gains = np.zeros((len(ROUGH_VARIANCES), len(axes), len(axes)))
+        for c in range(k):
+            g, h = np.zeros((2, starts[-1], starts[-1]))
+            row_g, row_h = residuals[rows, c], hessian_weights[rows, c]
+            means = ratio(row_h @ basis_values, row_h.sum())
+            sizes = (np.abs(row_g) + row_h) / weights[rows]
+            unsure = np.flatnonzero(sizes > FLAT * sizes.max())
+            for block in cut_into_blocks(len(unsure), starts[-1], 1 << 19):
+                progress((c + block.start / len(unsure)) / k)
+                part = basis_values[unsure[block]]
+                part -= means
+                g += (part.T * row_g[unsure[block]]) @ part
+                part *= part
+                part *= np.sqrt(row_h[unsure[block], None])
+                h += part.T @ part
+            for gain, v in zip(gains, ROUGH_VARIANCES, strict=True):
+                each = log_evidence(g**2 / (h + 1 / v), np.log1p(v * h), k)
+                gain += np.add.reduceat(np.add.reduceat(each, starts[:-1]), starts[:-1], axis=1)
+        return gains.max(axis=0)
 
 
 def _slow(axis: Axis) -> np.ndarray:
@@ -156,3 +160,31 @@ def _slow(axis: Axis) -> np.ndarray:
     if axis.orders.max() > 1:
         slow[np.count_nonzero(axis.orders == 1) - 2] = False
     return slow
+
+
+class PairTooLarge(ValueError):
+    """Has the indices of the two attributes as its arguments."""
+
+
+def add_given_pairs(fit: AdditiveFit, pairs: Sequence[tuple[int, int]], progress: Progress) -> None:
+    """Add the pairs whatever the evidence, unless nothing can be learnt from an attribute."""
+    sample, counts = fit.sample, fit.counts
+    usable = counts.coding.sum_by_attribute(supported_slots(counts)) > 0
+    residuals, hessian_weights = fit.derivatives()
+    bases, room = [], MOST_SCORES_IN_ALL
+    for done, pair in enumerate(pairs):
+        progress(done / len(pairs) / 2)
+        if not usable[list(pair)].all():
+            continue
+        n_scores = (counts.coding.sizes[list(pair)] + 1).prod() * sample.n_classes
+        if n_scores > min(MOST_SCORES, room) or (done + 1) * sample.n_rows > MOST_ROWS_BY_PAIRS:
+            raise PairTooLarge(*pair)
+        first, second = (make_axis(sample, counts, i, fit.grids.get(i)) for i in pair)
+        proposal = propose(first, second, residuals, hessian_weights)
+        if proposal is None:
+            raise PairTooLarge(*pair)
+        bases.append(proposal.basis)
+        room -= n_scores
+        residuals = residuals + hessian_weights * proposal.scores[proposal.basis.row_cells]
+    if bases:
+        fit.add_pairs(bases, stage(progress, 0.5, 1))

@@ -5,9 +5,9 @@ import numpy as np
 from ...common.blocks import Progress
 from ..fitted import Fitted, Pair
 from ..information import ratio
+from .additive import AdditiveFit, mean_sizes
 from .axes import row_values
 from .curvature import Curvature
-from .fit import AdditiveFit, mean_sizes
 from .pair_basis import PairBasis
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from ...common.blocks import Progress, stage
-from ...common.coding import OneHot
 from ..counts import Counts
 from ..information import ratio
 from ..sample import Sample
@@ -14,10 +13,9 @@ from .basis import Kind, make_basis, thin_attributes
 from .block import Block
 from .curvature import Curvature, ScoreVariance, row_hessian_weights
 from .design import Design
-from .grid import BinGrid
+from .fine_bins import BinGrid
 from .jumps import JUMP_VARIANCE, Curve, earned_jumps
-from .objective import Objective, Point
-from .optimiser import held_at_bounds, minimise
+from .optimiser import Objective, Point, held_at_bounds, minimise
 from .pair_basis import PairBasis
 from .variances import first_variances, next_variances
 
@@ -52,7 +50,6 @@ class AdditiveFit:
         sample: Sample,
         counts: Counts,
         grids: Mapping[int, BinGrid],
-        rows: OneHot,
         log_prior: np.ndarray,
         monotone: Mapping[int, int],
     ) -> None:
@@ -68,12 +65,10 @@ class AdditiveFit:
         strengths[basis.owners] = relevance
         #: The offset's value at each slot.
         self.offset = self._shared_by(strengths)
-        self.design = Design(rows, basis.matrix, self.offset)
+        self.design = Design(counts.coding.one_hot(sample.rows()), basis.matrix, self.offset)
         thin = np.append(thin_attributes(counts)[basis.owners], False)
-        self._block, self._score_variance = (
-            Block(self.design, thin, sample.row_weights),
-            ScoreVariance(),
-        )
+        self._block = Block(self.design, thin, sample.row_weights)
+        self._score_variance = ScoreVariance()
         #: The jumps that have not earned their place.
         self._shut = groups.per_function(groups.kinds == Kind.JUMP)
         #: Whether the latest round reached its tolerance.
