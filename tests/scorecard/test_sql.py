@@ -26,6 +26,7 @@ from tests.scorecard.cards import (
     every_kind,
     with_codes_and_groups,
     with_equal_bins,
+    with_levels,
 )
 from tests.scorecard.compact import ROWS, TOTALS, compact_card
 from tests.scorecard.databases import DOUBLE, SPARK, assert_as_the_model, database, only  # noqa: F401
@@ -267,9 +268,30 @@ def test_special_codes_and_groups(database):
     database.check(*with_codes_and_groups())
 
 
-def test_special_codes_and_groups_in_a_compact_models_lines(database):
-    card, frame = with_codes_and_groups()
-    tests = [{"x": (0, 1)}, {"x": (2, 3, 5)}, {"x": (1, 4), "job": (1,)}, {"job": (0,)}]
+def test_levels_among_numbers(database):
+    card, frame = with_levels()
+    database.check(card, frame.map(str, na_action="ignore"), {"x": "TEXT", "y": "TEXT"})
+    assert "e+30" not in card.to_sql("t", database.dialect)
+
+
+@pytest.mark.parametrize(
+    "make, tests, totals",
+    [
+        (
+            with_codes_and_groups,
+            [{"x": (0, 1)}, {"x": (2, 3, 5)}, {"x": (1, 4), "job": (1,)}, {"job": (0,)}],
+            [10, 4, 10, 1, 2],
+        ),
+        (
+            with_levels,
+            [{"x": (0, 1, 2)}, {"x": (3, 5, 7)}, {"x": (8,)}, {"y": (7,)}],
+            [2, 0, 4, 10, 0, 2, 9, 4],
+        ),
+    ],
+)
+def test_codes_groups_and_levels_in_a_compact_models_lines(database, make, tests, totals):
+    card, frame = make()
+    frame = frame.map(str, na_action="ignore")
     lines = [
         Line(tuple(Condition(*test) for test in own.items()), (2**i,), (1, 1))
         for i, own in enumerate(tests)
@@ -278,8 +300,8 @@ def test_special_codes_and_groups_in_a_compact_models_lines(database):
     tables = point_tables(points, card.features, [term.features for term in card.terms])
     terms = [t._replace(scores=p * [0, 0.125]) for t, p in zip(card.terms, tables, strict=True)]
     card = replace(card, intercept=np.zeros(2), terms=tuple(terms), points=points)
-    _, results = database.results(card, frame)
-    assert results[:, -1].tolist() == card.total_points(frame).tolist() == [10, 4, 10, 1, 2]
+    _, results = database.results(card, frame, dict.fromkeys(frame, "TEXT"))
+    assert results[:, -1].tolist() == card.total_points(frame).tolist() == totals
 
 
 @only("sqlite", "duckdb", "postgres", "mysql")

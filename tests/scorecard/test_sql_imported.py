@@ -11,8 +11,16 @@ import pytest
 
 from orangecontrib.weightedbayes import Scorecard
 from orangecontrib.weightedbayes.cli import main
+from tests.scorecard.databases import database  # noqa: F401
 
 INPUTS = Path(__file__).resolve().parents[3] / "shared" / "inputs"
+SAVED = Path(__file__).parents[1] / "saved"
+
+
+def as_imported(path):
+    text = path.read_text(encoding="utf-8")
+    head, *rows = csv.reader(text.splitlines(), delimiter=";" if ";" in text else ",")
+    return pd.DataFrame(rows, columns=head, dtype=object)
 
 
 @pytest.mark.parametrize(
@@ -24,12 +32,20 @@ def test_a_file_imported_as_text_is_scored_as_its_model_scores_it(tmp_path, name
         pytest.skip(f"No ../shared/inputs/{path.name}.")
     assert main(["fit", str(path), "--out", str(tmp_path / "model.json")]) == 0
     card = Scorecard.load(tmp_path / "model.json")
-    text = path.read_text(encoding="utf-8")
-    head, *rows = csv.reader(text.splitlines(), delimiter=";" if ";" in text else ",")
-    frame = pd.DataFrame(rows, columns=head)
-    with closing(sqlite3.connect(":memory:")) as database:
-        frame.to_sql("imported", database, index=False)
-        scored = pd.read_sql(card.to_sql("imported", "sqlite"), database)
+    frame = as_imported(path)
+    with closing(sqlite3.connect(":memory:")) as sqlite:
+        frame.to_sql("imported", sqlite, index=False)
+        scored = pd.read_sql(card.to_sql("imported", "sqlite"), sqlite)
     found = scored[[f"P({label})" for label in card.classes]]
     np.testing.assert_allclose(found, card.predict_proba(frame), rtol=0, atol=1e-9)
     assert scored["prediction"].nunique() > 1
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    "model, rows", [("0.2.0/spelt", "0.2.0/spelt"), ("0.3.0/pairwise", "0.3.0/loans")]
+)
+def test_an_older_models_query_scores_its_training_file(database, model, rows):  # noqa: F811
+    card = Scorecard.load(SAVED / f"{model}.json")
+    frame = as_imported(SAVED / f"{rows}.csv")[:200]
+    database.check(card, frame, dict.fromkeys(frame, "TEXT"))

@@ -16,16 +16,18 @@ from Orange.preprocess import Normalize
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.common.messages import DataWarning
-from orangecontrib.weightedbayes.features import Categorical, Numeric, Word
+from orangecontrib.weightedbayes.features import Categorical, DateFormat, Datetime, Numeric, Word
 from orangecontrib.weightedbayes.model.terms import About
 from tests.scorecard.cards import (
     AWKWARD,
+    NEW_YEAR,
     awkward,
     card_of,
     cycled,
     every_kind,
     with_codes_and_groups,
     with_equal_bins,
+    with_levels,
 )
 from tests.scorecard.compact import ROWS, TOTALS, compact_card
 from tests.scorecard.fitted import CASES, fit
@@ -66,7 +68,14 @@ def respelt():
 
 
 def unreadable():
-    return card_of([Numeric("x", cuts=(1.0,))]), cycled({"x": ["many"]})
+    features = [Numeric("x", cuts=(1.0,)), Numeric("y", cuts=(1.0,), levels=("(other)",))]
+    features.append(Datetime("day", cuts=(0.0,), format=DateFormat("%Y%m%d")))
+    return card_of(features), cycled({"x": ["many"], "y": ["1.5"], "day": [20230229]})
+
+
+def dates_as_digits():
+    day = Datetime("day", cuts=(NEW_YEAR,), form="date", format=DateFormat("%Y%m%d"))
+    return card_of([day]), cycled({"day": [20231231, 20240101]})
 
 
 def compact(n_classes):
@@ -90,6 +99,8 @@ MODELS = {
     "numbered": numbered,
     "respelt": respelt,
     "codes and groups": with_codes_and_groups,
+    "levels": with_levels,
+    "digits": dates_as_digits,
     "equal bins": with_equal_bins,
     "compact": partial(compact, 2),
     "compact of three": partial(first_rows, partial(compact, 3), 1),
@@ -167,6 +178,7 @@ def test_points_are_600_at_fifty_to_one_and_20_more_for_double(recalculated):
 def test_a_value_that_cannot_be_read_gets_no_decision_and_an_unseen_one_is_named(recalculated):
     sheet = recalculated["unreadable"][2]
     assert [sheet[c].value for c in ("C13", "B4")] == ["Not understood", "None: mend the red value"]
+    assert sheet["C14"].value == sheet["C15"].value == "Not understood"
     assert not any(sheet[c].value for c in ("B5", "B6", "E9", "F9", "F11", "G11"))
     assert [s["C14"].value for s in recalculated["numbered"][2:5]] == ["< inf", *["(blank)"] * 2]
     assert recalculated["respelt"][3]["C13"].value == "Not seen in training: no evidence"

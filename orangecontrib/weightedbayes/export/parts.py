@@ -16,12 +16,14 @@ MOST_ATTRIBUTES = 1_600  # as many columns as a PostgreSQL table can have
 MOST_CLASSES = 600  # SQLite's 2,000 columns hold three for each
 MOST_SCORES = 300_000
 _NOT_AVAILABLE = map("".join, product(["", "#"], "n", ["", "/", "."], "a", ["", ".", "n", "t"]))
-#: `features.words.NO_VALUE` written out, for where there are no regular expressions.
+#: `NO_VALUE` and `NOTHING` of `features.cells`, for where there are no regular expressions.
 NO_VALUE_WORDS = ("", *"?.~–—-", "--", "null", "none", "missing", r"\n", *_NOT_AVAILABLE)
 
 
 def parts_that_count(card: Card, what: str) -> tuple[list[Feature], list[Part]]:
     """Return the features in use and the terms that have a score; refuse too many for `what`."""
+    if curves := [term.name for term in card.terms if term.curve is not None]:
+        raise ValueError(f"The model scores {listing(curves)} by curves, which {what} cannot hold.")
     parts = [merged(card, term) for term in card.terms if term.scores.any()]
     lines = card.points.lines if card.points else ()
     names = {name for part in parts for name in part.term.features}

@@ -21,7 +21,7 @@ def read_categories(steps: Steps, feature: Feature) -> Reading:
     unseen = feature.labels[-1] if feature.other else _unlike(feature.labels)
     ways.append(case([(f"{text} NOT IN {write.texts(sorted(BLANKS))}", _token(write, unseen))]))
     word = steps.add("", write.dialect.exact.format(x=coalesce(ways)), feature.name, AS_VALUE)
-    return Reading("", word, {entry: _token(write, name) for entry, name in names.items()})
+    return Reading("", word, [_token(write, name) for name in feature.labels])
 
 
 def with_levels(steps: Steps, feature: Feature, number: str, text: str, doubtful: str) -> Reading:
@@ -31,7 +31,7 @@ def with_levels(steps: Steps, feature: Feature, number: str, text: str, doubtful
     """
     write, is_word = steps.write, f"{number} IS NULL AND NOT ({is_missing(steps, text)})"
     if not feature.levels:
-        return Reading(number, "", {}, is_word)
+        return Reading(number, unreadable=is_word)
     names = {entry: level for level, entry in feature.members.items()}
     unknown = _unlike(feature.levels)
     unseen = OTHER if feature.levels[-1] == OTHER else unknown
@@ -42,8 +42,7 @@ def with_levels(steps: Steps, feature: Feature, number: str, text: str, doubtful
     # These are digits of full width, and missing values that no list can hold.
     others = write.like(text, "*[\uff10-\uff19]*", "#?*[!?]", "0000-00-00*")
     unreadable = f"{word} IS NOT NULL AND {known} IS NULL AND ({doubtful} OR {others})"
-    words = {entry: _token(write, name) for entry, name in names.items()}
-    return Reading(number, word, words, unreadable)
+    return Reading(number, word, [_token(write, name) for name in feature.levels], unreadable)
 
 
 def _matches(steps: Steps, feature: Feature, names: Mapping[int, str]) -> tuple[str, list[str]]:

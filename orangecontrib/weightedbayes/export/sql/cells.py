@@ -1,8 +1,9 @@
 """What all readers of columns share, as `features.cells` has it: tidy text and missing values."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ...features import Feature
 from ...features.cells import NO_VALUE, NOTHING
 from ..parts import NO_VALUE_WORDS
 from .steps import Steps
@@ -27,8 +28,12 @@ class Reading(NamedTuple):
 
     number: str = ""  # if the column has numbers or dates
     word: str = ""  # a category, or a level among numbers
-    words: Mapping[int, str] = {}  # by entry; `word` is none of them if training did not see it
+    words: Sequence[str] = ()  # what `word` may be, unless training did not see it
     unreadable: str = ""  # the test for a cell that leaves its row without results
+
+    def by_entry(self, feature: Feature) -> dict[int, str]:
+        """Return the `words` by their entries, which come last, whatever bins a term has merged."""
+        return dict(enumerate(self.words, feature.size - len(self.words)))
 
 
 def tidied(write: Writer, column: str) -> str:

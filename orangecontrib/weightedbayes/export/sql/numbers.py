@@ -22,7 +22,9 @@ def read_numbers(steps: Steps, feature: Numeric) -> Reading:
     text = steps.add("text", write.dialect.digits.format(x=write.column(name)), name, AS_TEXT)
     is_number, number = plain_number(steps, text)
     unreadable = f"NOT ({is_number} OR {is_missing(steps, text)})"
-    return Reading(steps.add("", case([(is_number, number)]), name, AS_VALUE), "", {}, unreadable)
+    return Reading(
+        steps.add("", case([(is_number, number)]), name, AS_VALUE), unreadable=unreadable
+    )
 
 
 def _read_formatted(steps: Steps, feature: Numeric) -> Reading:

@@ -112,7 +112,8 @@ class Scores:
 
     def _look_up(self, feature: Feature, results: Sequence[str], unseen: str) -> str:
         """Choose among the results for a feature's entries, or that for an unseen value."""
-        number, word, words, _ = self.readings[feature.name]
+        reading = self.readings[feature.name]
+        number, word, words = reading.number, reading.word, reading.by_entry(feature)
         known = ((words[entry], results[entry]) for entry in words if results[entry] != unseen)
         branches = _grouped_by_result(word, known)
         if not number:
@@ -145,7 +146,8 @@ class Scores:
 
     def _condition(self, condition: Condition) -> str:
         feature, entries = self.card.feature(condition.feature), condition.entries
-        number, word, words, _ = self.readings[feature.name]
+        reading = self.readings[feature.name]
+        number, word, words = reading.number, reading.word, reading.by_entry(feature)
         tests = self._numbers_among(feature, number, entries) if number else []
         if meant := [words[entry] for entry in entries if entry in words]:
             tests.append(_among(word, meant))

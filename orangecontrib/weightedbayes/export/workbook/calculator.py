@@ -7,12 +7,10 @@ import numpy as np
 from ...features import BLANK, Feature
 from ...model.card import Card
 from ..parts import possible_classes
-from . import matching
-from .matching import UNREADABLE_LINE, UNSEEN_LINE
+from .inputs import INPUTS, UNREADABLE_LINE, Cells, bin_of, spaced
 from .points import Scale, WholePoints
 from .sheet import Formula, Sheet, cell
-from .tables import EFFECTS as TABLE_EFFECTS
-from .tables import LABEL, Table, effects_of, point_heads
+from .tables import LABEL, UNSEEN_LINE, Table, effects_of, point_heads
 
 NAME, VALUE, READ_AS, LINE, EFFECTS = range(5)
 DECISION, HEAD, PROBABILITY, ODDS, TOTAL, START = 3, 7, 8, 9, 10, 11
@@ -22,7 +20,7 @@ NO_GOOD_CLASS = "Choose the good class on the Points sheet"
 
 
 class Calculator:
-    """Writes the sheet for a case that is blank, but for words, which start at 0."""
+    """Writes the sheet for a case whose values are missing, but for words, which start at 0."""
 
     def __init__(self, sheet: Sheet, card: Card, scale: Scale | WholePoints | None) -> None:
         self.sheet, self.card, self.scale = sheet, card, scale
@@ -77,19 +75,18 @@ class Calculator:
         sheet.put(row, NAME, table.term.name)
         sheet.put(row, LINE, line, "note")
 
-        def looked_up(column: int, value: float) -> Formula:
-            place = cell(row, LINE)
-            found = f"INDEX({table.column(TABLE_EFFECTS + column - EFFECTS)},{place})"
-            return Formula(f"IF({place}>{UNSEEN_LINE},{found},0)", value)
+        def put(k: int, value: float, style: str) -> None:
+            formula = table.effect(k, cell(row, LINE), self._cells(row).number)
+            sheet.put(row, EFFECTS + k, Formula(formula, value), style)
 
         scores = table.term.scores.reshape(-1, len(self.total))[int(line.value) - 1]
         effects = effects_of(self.card, scores)
         for k in self.possible:
-            sheet.put(row, EFFECTS + k, looked_up(EFFECTS + k, float(effects[k])), "score")
+            put(k, float(effects[k]), "score")
         if isinstance(self.scale, WholePoints):
             self.total_points += (own := self.scale.of(scores))
-            for column, points in enumerate(own, self.points):
-                sheet.put(row, column, looked_up(column, points), "whole points")
+            for k, points in enumerate(own, len(self.total)):
+                put(k, points, "whole points")
         self._end_row(effects)
 
     def _end_row(self, effects: np.ndarray) -> None:
@@ -99,26 +96,20 @@ class Calculator:
         self.total += effects
         self.row += 1
 
+    def _cells(self, row: int) -> Cells:
+        return Cells(*(cell(row, column) for column in (VALUE, self.hidden, self.hidden + 1)))
+
     def _input(self, table: Table) -> Formula:
         """Write a feature's yellow cell and how it is read, and return the formula of its line."""
         sheet, row, (feature,) = self.sheet, self.row, table.features
-        value, text, number = (cell(row, c) for c in (VALUE, self.hidden, self.hidden + 1))
         self.inputs[feature.name] = row, feature
-        start = 0 if feature.kind == "word" else None
-        sheet.put(row, self.hidden, Formula(matching.spaced(value), "" if start is None else "0"))
-        if feature.categories is None:
-            style = (feature.form or "date and time") if feature.kind == "time" else "number"
-            line = matching.number_line(table, value, text)
-            check = {"validate": "custom", "value": f"=ISNUMBER({value})"}
-            check["error_message"] = f"Type a {style}, or leave the cell empty."
-        else:
-            style, line = "category", matching.category_line(table, value, text, number)
-            if matching.has_number_keys(feature):
-                sheet.put(row, self.hidden + 1, Formula(matching.as_number(text), ""))
-            check = {"validate": "list", "source": f"={table.names()}"}
-            check["error_type"] = "warning"
-            check["error_message"] = "This value is not in the list. See how it is read, beside it."
-        sheet.put(row, VALUE, start, style)
+        cells = self._cells(row)
+        style, check, number, line = INPUTS[feature.kind](feature, table, cells)
+        start = 0 if feature.is_count else ""
+        sheet.put(row, VALUE, 0 if feature.is_count else None, style)
+        sheet.put_row(
+            row, self.hidden, [Formula(spaced(cells.value), str(start)), Formula(number, start)]
+        )
         sheet.raw.data_validation(row, VALUE, row, VALUE, check)
         place, entry = cell(row, LINE), _first_entry(feature)
         known = f'IF({place}={UNSEEN_LINE},"{NOT_SEEN}",INDEX({table.column(LABEL)},{place}))'
@@ -132,10 +123,9 @@ class Calculator:
         for axis, feature in enumerate(table.features):
             row, single = self.inputs[feature.name]
             places.append(entry := cell(row, LINE))
-            if feature.cuts != single.cuts:
-                value = cell(row, VALUE)
-                own = matching.bin_of(table, axis, value)
-                entry = f"IF(ISNUMBER({value}),{own},{feature.size + 1})"
+            if feature.cuts != single.cuts:  # the levels and the missing value follow the bins
+                number, shift = self._cells(row).number, feature.size - single.size
+                entry = f"IF(ISNUMBER({number}),{bin_of(table, axis, number)},{entry}{shift:+})"
             entries.append(entry)
         width = table.term.scores.shape[1]
         line = f"({entries[0]}-1)*{width}+{entries[1]}"
@@ -155,10 +145,8 @@ class Calculator:
 
     def _odds(self) -> np.ndarray:
         """Return each class's odds against the best. Effects differ by n / (n - 1) of their log."""
-        n, total = (
-            len(self.possible),
-            np.where(np.isfinite(self.card.intercept), self.total, -np.inf),
-        )
+        n = len(self.possible)
+        total = np.where(np.isfinite(self.card.intercept), self.total, -np.inf)
         return np.exp((total - total.max()) * max(n - 1, 1) / n)
 
     def _probabilities(self) -> None:
@@ -246,6 +234,4 @@ class Calculator:
 
 def _first_entry(feature: Feature) -> int:
     """Return the entry of the case that the sheet starts with."""
-    if feature.kind == "word":
-        return int(np.searchsorted(feature.cuts or (), 0, "right"))
-    return feature.size
+    return feature.entry(0) if feature.is_count else feature.size

@@ -1,4 +1,7 @@
-"""The sheets behind the calculator: the tables of effects, the weights and the model's record."""
+"""The sheets behind the calculator: the tables of effects, the weights and the model's record.
+
+This is the one file of the workbook that knows how a term scores: see `Table.effect`.
+"""
 
 import math
 from collections.abc import Sequence
@@ -20,6 +23,8 @@ from .sheet import LONGEST_TEXT, Sheet, escaped
 
 #: The columns of a table's lines. A pair has its second value under KEY.
 LABEL, KEY, EFFECTS = 1, 2, 3
+#: Lines count from 1. This stands for that of a value that training did not see.
+UNSEEN_LINE = 0
 MOST_BARS = 30
 HIGHEST_WINS = ", and the highest total is the decision"
 SHIFTED = "They shift the probabilities and points, which then no longer estimate frequencies."
@@ -35,18 +40,25 @@ class Table(NamedTuple):
     sheet: Sheet
     row: int
     cuts: Sequence[int]
-    #: The first cell of the list of the values that groups stand for, with their keys and lines.
-    members: tuple[int, int]
+    #: The first cell of the list of its feature's categories or levels.
+    first_member: tuple[int, int]
 
-    def names(self, column: int = 0) -> str:
-        """Return the address of the values that a category matches; or 1, of their keys."""
-        (feature,) = self.features
-        row, first = self.members if feature.groups else (self.row, LABEL)
-        return self.sheet.span(row, first + column, max(len(feature.members), 1))
+    def members(self, column: int = 0) -> str:
+        """Return the address of the words that a cell may hold; 1, of their keys; 2, of lines."""
+        row, first = self.first_member
+        return self.sheet.span(row, first + column, max(len(self.features[0].members), 1))
 
-    def column(self, column: int, n_rows: int | None = None) -> str:
-        """Return the address of a column of the lines, or of its start."""
-        return self.sheet.span(self.row, column, n_rows or self.term.scores[..., 0].size)
+    def effect(self, k: int, line: str, number: str) -> str:
+        """Return the formula of a case's effect on class `k`, or past the classes of its points.
+
+        `line` and `number` are the addresses of the case's line, and of its value as a number,
+        which only a term that is no table needs.
+        """
+        return f"IF({line}>{UNSEEN_LINE},INDEX({self.column(EFFECTS + k)},{line}),0)"
+
+    def column(self, column: int) -> str:
+        """Return the address of a column of the lines."""
+        return self.sheet.span(self.row, column, self.term.scores[..., 0].size)
 
 
 def effects_of(card: Card, scores: np.ndarray) -> np.ndarray:
@@ -56,7 +68,9 @@ def effects_of(card: Card, scores: np.ndarray) -> np.ndarray:
 
 def point_heads(scale: Scale | WholePoints | None) -> list[str]:
     """Name the columns of points, which follow the effects."""
-    return scale.heads if isinstance(scale, WholePoints) else ["Points"] * bool(scale)
+    if isinstance(scale, WholePoints):
+        return scale.heads
+    return ["Points"] if scale else []
 
 
 def write_tables(
@@ -69,9 +83,12 @@ def write_tables(
 ) -> list[Table]:
     """Write a table for each feature, in their order, and then for each pair."""
     own = [merged(card, card.terms[card.positions[feature.name]]) for feature in features]
-    tables = _write(singles, card, own, ["Attribute", "Value", "From, or spelt as"], [], scale)
+    tables = _write(singles, card, own, ["Attribute", "Value", "From"], [], scale)
     if two := [part for part in parts if part.features[1:]]:
-        heads, cuts = ["Pair", "First value", "Second value"], ["First's cuts", "Second's cuts"]
+        heads, cuts = (
+            ["Pair", "First value", "Second value"],
+            ["First's cut points", "Second's cut points"],
+        )
         tables += _write(pairs, card, two, heads, cuts, scale)
     return tables
 
@@ -85,7 +102,8 @@ def _write(
     scale: Scale | WholePoints | None,
 ) -> list[Table]:
     numbers = [f"Effect on {name}" for name in card.classes] + point_heads(scale)
-    numbers += ["Training rows"] * any(part.term.counts is not None for part in parts)
+    if any(part.term.counts is not None for part in parts):
+        numbers.append("Training rows")
     end = EFFECTS + len(numbers)
     sheet.put_row(0, 0, heads, "head")
     sheet.put_row(0, EFFECTS, numbers + cut_heads, "head right")
@@ -95,7 +113,7 @@ def _write(
         tables.append(table := Table(term, features, sheet, row, cuts, (member_row, end + 1)))
         _write_lines(table, card, scale)
         row += term.scores[..., 0].size
-        if not cut_heads and features[0].groups:
+        if not cut_heads and features[0].members:
             _write_members(table)
             member_row += len(features[0].members)
     labels = {label for part in parts for feature in part.features for label in feature.labels}
@@ -114,9 +132,7 @@ def _write_lines(table: Table, card: Card, scale: Scale | WholePoints | None) ->
     after = EFFECTS + len(card.classes)
     scores = term.scores.reshape(-1, len(card.classes))
     effects = effects_of(card, scores)
-    axes = [(*feature.labels, BLANK) for feature in features]
-    lines = product(*axes) if axes[1:] else zip(axes[0], _keys(features[0]), strict=True)
-    for i, line in enumerate(lines):
+    for i, line in enumerate(product(*((*feature.labels, BLANK) for feature in features))):
         row = start + i
         sheet.put(row, 0, term.name, "note" if i else "bold")
         sheet.put_row(row, LABEL, line, "left")
@@ -128,34 +144,22 @@ def _write_lines(table: Table, card: Card, scale: Scale | WholePoints | None) ->
         if term.counts is not None:
             rows = term.counts.reshape(scores.shape)[i].sum()
             sheet.put(row, after + len(point_heads(scale)), rows, "whole")
-    if features[1:]:
-        for feature, column in zip(features, cut_columns, strict=True):
-            for row, cut in enumerate(filter(math.isfinite, feature.cuts or ()), start + 1):
-                sheet.put(row, column, cut, "note")
+    for feature, column in zip(features, cut_columns, strict=True):
+        for row, cut in enumerate(filter(math.isfinite, feature.cuts or ()), start + 1):
+            sheet.put(row, column, cut, "note")
 
 
 def _write_members(table: Table) -> None:
-    members, (start, column) = table.features[0].members, table.members
-    table.sheet.put_row(0, column, ["Grouped value", "Spelt as", "Its line"], "head")
-    lines = zip(members.items(), _plain_forms(list(members)), strict=True)
-    for row, ((name, entry), key) in enumerate(lines, start):
-        table.sheet.put_row(row, column, [name, key, entry + 1], "left")
-
-
-def _keys(feature: Feature) -> list[float | str | None]:
-    """Return what a value is compared with: where each bin starts, or a category's plain form."""
-    if feature.categories is None:
-        cuts = (cut if cut < math.inf else None for cut in feature.cuts or ())
-        return [None, *cuts, *feature.codes, None]
-    return [*_plain_forms(feature.categories), None]
-
-
-def _plain_forms(names: Sequence[str]) -> list[float | str | None]:
-    forms: list[float | str | None] = [None] * len(names)
+    """List the categories or levels, with what stays of each however it is written."""
+    members, (start, column) = table.features[0].members, table.first_member
+    keys = {i: key for key, i in by_plain_form(list(members)).items()}
     spaces = str.maketrans(dict.fromkeys(SPACES, " "))
-    for key, i in by_plain_form(names).items():
-        forms[i] = key if is_short_number(key) else name_of(names[i]).lower().translate(spaces)
-    return forms
+    table.sheet.put_row(0, column, ["A cell may hold", "Also written as", "Its line"], "head")
+    for i, (name, entry) in enumerate(members.items()):
+        key = keys.get(i)
+        if key is not None and not is_short_number(key):
+            key = name_of(name).lower().translate(spaces)
+        table.sheet.put_row(start + i, column, [name, key, entry + 1], "left")
 
 
 def write_weights(sheet: Sheet, card: Card) -> None:
@@ -206,7 +210,7 @@ def write_about(sheet: Sheet, card: Card) -> None:
         ("Target", card.target),
         ("Effects", f"{EFFECT} They add up{'' if card.cutoff else HIGHEST_WINS}."),
         ("Cut-off", card.cutoff.rule if card.cutoff else ""),
-        ("Bins", "A value on a cut is in the bin above. Cuts of dates are in seconds since 1970."),
+        ("Bins", "A value on a cut point is in the bin above. Dates count in seconds since 1970."),
         ("Unknown values", "A category that training did not see is no evidence, and adds 0."),
         ("Weights", about.weight_meaning),
         ("Class weights", "" if card.class_shift is None else SHIFTED),
