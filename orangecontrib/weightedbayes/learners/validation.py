@@ -1,6 +1,5 @@
 """Validation on an Orange table, whose rows' ids tell which of them the model was fitted on."""
 
-import json
 from dataclasses import replace
 from typing import Any
 
@@ -9,14 +8,11 @@ import pandas as pd
 from Orange.base import Model
 from Orange.data import DiscreteVariable, Table, Variable
 from Orange.data.sql.table import SqlTable
-from Orange.evaluation import Results
 
 from ..common.messages import collecting_cautions, counted
 from ..common.names import find
-from ..common.row_weights import WeightSums
 from ..report.validation import Validation, Validator, per_row
 from ..scorecard import Scorecard
-from .calibration import unwrap
 from .sql import in_memory
 
 
@@ -51,10 +47,10 @@ def validate_table(
     of `Scorecard.validate`.
     """
     data, notes = in_memory(data), []
-    labels = _labels(model.domain.class_var, data) if y is None else _per_row(data, y, "labels")
+    labels = _labels(model.domain.class_var, data) if y is None else column_of(data, y, "labels")
     if sample_weight is None and data.has_weights():
         sample_weight = data.W
-    columns = [labels, _per_row(data, sample_weight, "row weights"), _per_row(data, by, "groups")]
+    columns = [labels, column_of(data, sample_weight, "row weights"), column_of(data, by, "groups")]
     seen = training_rows(model, data)
     if seen.any() and not seen.all():
         notes.append(f"Left out: {counted(int(seen.sum()), 'row')} that the model was fitted on.")
@@ -67,54 +63,13 @@ def validate_table(
     # Preprocessors make their columns from others, so none of those is absent.
     names = None if card.preprocessed else [v.name for v in (*domain.variables, *domain.metas)]
     known = bool(len(seen) and seen.all())
-    found = validator.result(name or _name(data), names, [*notes, *cautions], known)
+    found = validator.result(name or table_name(data), names, [*notes, *cautions], known)
     held_out = not found.in_training and _is_split_from(_training_table(model), data)
     return replace(found, held_out=held_out)
 
 
-def validate_results(card: Scorecard, results: Results, by: str | None = None) -> Validation:
-    """Validate the predictions that Test and Score made with the learner of `card`."""
-    if results.data is None or results.models is None:
-        raise ValueError("They hold no data or no models. Use those of Test and Score.")
-    learner = _same_learner(card, results)
-    data, rows = results.data, np.asarray(results.row_indices)
-    weights = data.W if data.has_weights() else np.ones(len(data))
-    row_weights = card.about.settings.get("row_weights") or "auto"
-    repeats, n_fits = np.bincount(rows, minlength=len(data)), len(results.models)
-    resampling = f"{n_fits}-fold cross-validation" if n_fits > 1 else ""
-    if n_fits > 1 and (repeats != 1).any():
-        # Random sampling tests a row many times, which must not narrow the intervals.
-        resampling = f"random sampling ({n_fits} repeats)"
-        weights = weights * WeightSums.of(weights, len(data)).rows_per_unit(row_weights)
-        weights, row_weights = weights / repeats.clip(1), "counts"
-    first = unwrap(results.models[0, learner])
-    in_training = n_fits == 1 and first is not None and training_rows(first.model, data[rows])
-    y = np.nan_to_num(results.actual, nan=len(card.classes)).astype(np.intp)
-    validator, groups = Validator(card, row_weights), _per_row(data, by, "groups")
-    groups = None if groups is None else groups.iloc[rows]
-    validator.add_predictions(results.probabilities[learner], y, weights[rows], groups)
-    found = validator.result(
-        _name(data), in_training=bool(np.any(in_training)), resampling=resampling
-    )
-    n_rows = int(np.count_nonzero(repeats))
-    return replace(found, n_rows=n_rows, n_labelled=min(found.n_labelled, n_rows))
-
-
-def _same_learner(card: Scorecard, results: Results) -> int:
-    """Find the learner that has the model's settings, since another's figures would mislead."""
-
-    def described(card: Scorecard) -> tuple:
-        settings = json.loads(json.dumps(dict(card.about.settings)))  # as in an imported model
-        return card.about.learner, settings, card.target, card.classes, card.preprocessed
-
-    for i, model in enumerate(results.models[0]):
-        own = (found := unwrap(model)) and found.as_scorecard()
-        if own and not results.failed[i] and described(own) == described(card):
-            return i
-    raise ValueError("None is of this model's learner, settings and classes.")
-
-
-def _name(data: Table) -> str:
+def table_name(data: Table) -> str:
+    """Return the name, unless it is Orange's for a table that has none."""
     return "" if data.name == "untitled" else data.name
 
 
@@ -140,7 +95,7 @@ def _labels(target: DiscreteVariable, data: Table) -> pd.Series | None:
     return _series(own, values)
 
 
-def _per_row(data: Table, given: Any, what: str) -> pd.Series | None:
+def column_of(data: Table, given: Any, what: str) -> pd.Series | None:
     """Return the column that is named, or the values that are given."""
     if isinstance(given, str | Variable) and given in data.domain:
         return _series(data.domain[given], data.get_column(given))

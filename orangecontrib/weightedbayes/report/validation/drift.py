@@ -129,8 +129,8 @@ class Drift:
             then, now = (then, now[..., :-1]) if has_classes else (then.sum(-1), now[..., -1])
             if not np.allclose(then, now, rtol=1e-9, atol=0):
                 return False
-            n_filled += np.count_nonzero(then)
-        return bool(n_filled >= FEWEST_CELLS)
+            n_filled += int(np.count_nonzero(then))
+        return n_filled >= FEWEST_CELLS
 
 
 def stability(

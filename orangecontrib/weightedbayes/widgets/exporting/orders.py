@@ -9,9 +9,10 @@ from Orange.evaluation import Results
 from Orange.widgets.utils.concurrent import TaskState
 
 from ...export.saving import Options, contents, extension_of
-from ...learners.validation import validate_results, validate_table
+from ...learners.validation import validate_table
 from ...report.validation import Validation
 from ...scorecard import Scorecard
+from .results import validate_results
 
 #: In place of a file's name: the order to validate the model for the widget to show.
 PREVIEW = ""
