@@ -4,7 +4,7 @@ from importlib.metadata import requires
 
 from packaging.requirements import Requirement
 
-EXTRAS = ("", "dask", "parquet")
+EXTRAS = ("", "dask", "delta", "parquet")
 
 
 def floors() -> set[str]:

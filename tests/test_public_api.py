@@ -88,7 +88,7 @@ CHOICES = {
     "learners.DISCRETIZATIONS": "mdl equal-frequency equal-width",
     "learners.SCORINGS": "leave-one-out training",
 }
-READING = "--sheet s --encoding cp1252 --decimal comma --dates day-first"
+READING = "--sheet s --encoding cp1252 --header 2 --range A1:F9 --decimal comma --dates day-first"
 TRAINING = f"--target t --ignore i --weight w --type a=category {READING}"
 LEARNER = (
     "--learner refined --weighting kl --scaling max --alpha 1 --discretization mdl --n-bins 3 "
@@ -102,7 +102,7 @@ COMMANDS = [
     f"weights file {SHARED_FLAGS} {LEARNER} --tables",
     f"fit file --out m.json {TRAINING} {LEARNER} --stream --scheduler address --cutoff c=0.2",
     f"predict m.json file --out s.csv --keep k --reasons 2 --towards c {READING} "
-    "--by-attribute --cutoff c=0.2",
+    "--by-attribute --cutoff c=0.2 --force",
     f"check m.json file --out p.html --max-psi 0.2 --target t --weight w {READING} --cutoff c=0.2",
     "export m.json --out m.sql --table t --dialect mysql --points 1 --odds 2 "
     "--points-to-double 3 --good g --credit-points --cutoff c=0.2",

@@ -151,6 +151,7 @@ def test_no_header_row_names_and_padding(fit):
 def test_likelier_targets_are_listed(fit):
     card, said = fit(INPUTS / "target-not-last.csv")
     assert card.target == "years_on_file" and "--target" in said and "'loan_status'" in said
+    assert "likelier: 'y'" in fit(["kg,n,y,remark", *(f"{row},checked" for row in ROWS)])[1]
 
 
 def messages(closing):
@@ -176,6 +177,8 @@ def test_a_cell_may_have_several_lines(run):
     text = "Dear all,\nthanks, again\nYours"
     pd.DataFrame({"text": [text, "b"] * 10, "y": [0, 1] * 10}).to_csv("u.csv", index=False)
     assert cells("u.csv")["text"].tolist() == [text, "b"] * 10
+    pd.DataFrame({"text": [text, "b"] * 10}).to_csv("u.csv", index=False)
+    assert Files(Path("u.csv"), Reading(known=["text"])).whole(["text"])["text"][1] == text
 
 
 def test_codes_keep_their_zeros(fit):

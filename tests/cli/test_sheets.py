@@ -97,7 +97,7 @@ def test_the_clean_file_is_read_as_orange_reads_it(run):
     data = data.transform(Domain(HEADER[:-1], "fruit", source=data.domain))
     weights = WeightedNaiveBayesLearner()(data).attribute_weights
     assert done.err == "" and min(weights.values()) > 0
-    assert [done.row(name)[0] for name in weights] == [f"{w:.3f}" for w in weights.values()]
+    assert [done.row(name)[1] for name in weights] == [f"{w:.3f}" for w in weights.values()]
 
 
 LAYOUTS = {

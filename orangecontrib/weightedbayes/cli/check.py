@@ -2,7 +2,6 @@
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,16 +9,13 @@ import numpy as np
 
 from ..common.messages import listing
 from ..common.names import require
-from ..features import Numeric
-from ..io.files import Files
 from ..model.new_rows import idle_features
 from ..report.validation import Validation, Validator, classes_in
 from ..report.validation.report import shifted
 from ..scorecard import Scorecard
 from . import arguments, cutoff, loading, terminal
 from .paths import saved_model
-from .roles import Choices
-from .scoring import Chunk, chunks_to_score
+from .scoring import chunks_to_score, weights_in
 
 #: The exit status past --max-psi. 1 and 2 are errors, after which nothing is known of the drift.
 DRIFTED = 3
@@ -71,7 +67,8 @@ def _validated(card: Scorecard, options: Namespace) -> Validation:
     try:
         with loading.reading() as notes:
             columns: list[str] = []
-            for (chunk, X, progress), weights in _chunks(card, options):
+            for chunk, X, progress, own in chunks_to_score(card, options):
+                weights = weights_in(chunk, options.weight, options) if options.weight else own
                 columns = list(chunk.columns)
                 target = require(options.target, columns) if options.target else card.target
                 by = chunk[require(options.by, columns)] if options.by else None
@@ -83,28 +80,6 @@ def _validated(card: Scorecard, options: Namespace) -> Validation:
     except ValueError as error:
         raise ValueError(f"{options.file}: {error}") from error
     return replace(found, notes=(*notes, *found.notes))
-
-
-def _chunks(card: Scorecard, options: Namespace) -> Iterator[tuple[Chunk, np.ndarray | None]]:
-    """Yield the file's rows, with their weights if they have any."""
-    source = loading.opened(options.file, Choices.of(options), card.positions)
-    weight, own, start = options.weight, None, 0
-    if isinstance(source, Files):
-        chunks = chunks_to_score(card, source, options.decimal, options.dates)
-        marked = (name for name, heading in source.headings.items() if heading.role == "weight")
-        weight = weight or next(marked, None)
-    else:
-        from . import orange_files
-
-        chunks = orange_files.chunks_to_score(card, source)
-        own = source.W if source.has_weights() else None
-    for chunk in chunks:
-        rows, start = slice(start, start + len(chunk.cells)), start + len(chunk.cells)
-        if weight:
-            column = chunk.cells[require(weight, list(chunk.cells))]
-            yield chunk, Numeric(weight).with_options(options.decimal, None).read(column)
-        else:
-            yield chunk, None if own is None else own[rows]
 
 
 def _judged(found: Validation, limit: float) -> int:

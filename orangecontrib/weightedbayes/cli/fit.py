@@ -1,6 +1,6 @@
 """`weightedbayes fit`: from a data file to a model in JSON."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,19 +31,13 @@ def add_options(command: ArgumentParser) -> None:
     cutoff.add_option(command)
     add(
         "--cross-validate",
-        type=_folds,
+        type=arguments.whole(2),
         metavar="FOLDS",
         help="repeat the fit in so many folds, print the validation, and keep it for the page",
     )
     add = command.add_argument_group("large data").add_argument
     add("--stream", action="store_true", help="read even a small file in parts")
     add("--scheduler", metavar="ADDRESS", help="count on this running Dask cluster")
-
-
-def _folds(text: str) -> int:
-    if not text.isdecimal() or int(text) < 2:
-        raise ArgumentTypeError(f"'{text}' is not a number of folds from 2 up, such as 10")
-    return int(text)
 
 
 def run(options: Namespace) -> int:

@@ -23,7 +23,6 @@ from ..learners.schema import typed
 from ..learners.variables import table_with, variable_of
 from ..scorecard import Scorecard
 from .roles import Choices, check_labelled, roles_of
-from .scoring import CHUNK_CELLS, Chunk
 from .training import Training
 
 #: How MEKA says, in a relation's name, that the first or the last attributes are labels.
@@ -151,12 +150,12 @@ def _chosen(
     return typed(kept[known], own)[0], types
 
 
-def chunks_to_score(card: Scorecard, table: Table) -> Iterator[Chunk]:
-    """Yield a table's rows. A sparse one shows only its class and metas."""
+def parts_to_score(card: Scorecard, table: Table, n_cells: int) -> Iterator[tuple[Any, ...]]:
+    """Yield the fields of each `scoring.Chunk`. A sparse table shows only its class and metas."""
     X, domain = ScorecardModel.from_scorecard(card).match(table), table.domain
     shown = (*(() if table.is_sparse() else domain.attributes), *domain.class_vars, *domain.metas)
     columns = {variable: table.get_column(variable) for variable in shown}
-    n_rows = CHUNK_CELLS // max(len(shown), len(card.classes)) + 10
+    n_rows = n_cells // max(len(shown), len(card.classes)) + 10
     for start in range(0, max(len(table), 1), n_rows):
         rows = slice(start, min(start + n_rows, len(table)))
         text = {
@@ -164,7 +163,13 @@ def chunks_to_score(card: Scorecard, table: Table) -> Iterator[Chunk]:
             for variable, values in columns.items()
         }
         index = range(rows.start, rows.stop)
-        yield Chunk(pd.DataFrame(text, index, dtype=object), X[rows], rows.stop / (len(table) or 1))
+        weights = table.W[rows] if table.has_weights() else None
+        yield (
+            pd.DataFrame(text, index, dtype=object),
+            X[rows],
+            rows.stop / (len(table) or 1),
+            weights,
+        )
 
 
 def _text(variable: Variable, value: Any) -> str:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
-from ..io.folders import matches
+from ..io.folders import matches, visible_files
 from ..io.headings import are_scores
 from ..scorecard import Scorecard
 from .outputs import header_of, is_comparison
@@ -52,15 +52,8 @@ def distinct_names(files: list[Path]) -> list[str]:
 
 
 def _in_folder(folder: Path) -> list[Path]:
-    return [
-        file
-        for file in sorted(folder.rglob("*"))
-        if _DATA_EXTENSION.search(file.name)
-        and not file.is_dir()
-        and not _is_result(header_of(file))
-        # Hidden files and folders, and the locks that Excel leaves beside a workbook.
-        and not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
-    ]
+    tables = (file for file in visible_files(folder) if _DATA_EXTENSION.search(file.name))
+    return [file for file in tables if not _is_result(header_of(file))]
 
 
 def _is_result(header: list[str]) -> bool:

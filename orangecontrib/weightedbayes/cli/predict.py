@@ -4,9 +4,8 @@ import csv
 import re
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Collection, Generator, Iterator
+from collections.abc import Collection, Generator
 from contextlib import closing, nullcontext
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -19,12 +18,10 @@ from ..common.messages import warn
 from ..common.names import require
 from ..features.cells import Cells, name_of
 from ..features.profiles import Profile
-from ..io.files import Files
 from ..report.reasons import reasons
 from ..scorecard import Scorecard
 from . import arguments, cutoff, loading, outputs, terminal
 from .paths import saved_model
-from .roles import Choices
 from .scoring import chunks_to_score
 
 #: The start of a cell that a spreadsheet would run. -1e5 and +44 20 7946 are no more than numbers.
@@ -87,38 +84,28 @@ def run(options: Namespace) -> int:
 
 def _lines(card: Scorecard, options: Namespace, towards: int | None) -> Generator[str, None, None]:
     """Yield the header, and then the text of each chunk of rows."""
-    with loading.telling(options.file):
-        yield from _scored(card, options, towards)
-
-
-def _scored(card: Scorecard, options: Namespace, towards: int | None) -> Iterator[str]:
-    source = loading.opened(options.file, Choices.of(options), card.positions)
-    if isinstance(source, Files):
-        chunks = chunks_to_score(card, source, options.decimal, options.dates)
-    else:
-        from . import orange_files
-
-        chunks = orange_files.chunks_to_score(card, source)
     separator = outputs.separator_of(options.out)
-    for number, (cells, X, progress) in enumerate(chunks):
-        scores = _scores(card, X, options.reasons, towards, options.by_attribute)
-        if not number:
-            kept = [require(name, list(cells)) for name in options.keep or cells]
-            # A file that was scored before has such columns already.
-            names = [*map(partial(_apart, taken={*cells, *scores}, added=scores), kept), *scores]
-            yield separator.join(_fields(np.array(names, object), separator)) + "\n"
-        columns = [*(_texts(cells[name]) for name in kept), *scores.values()]
-        rows = zip(*(_fields(column, separator) for column in columns), strict=True)
-        yield "\n".join([*map(separator.join, rows), ""])
-        if options.out or not sys.stdout.isatty():
-            terminal.show_progress(progress, "scoring")
+    with loading.telling(options.file):
+        for number, (cells, X, progress, _) in enumerate(chunks_to_score(card, options)):
+            scores = _scores(card, X, options.reasons, towards, options.by_attribute)
+            if not number:
+                kept = [require(name, list(cells)) for name in options.keep or cells]
+                # A file that was scored before has such columns already.
+                names = [
+                    _apart(name, {*cells, *scores}) if name in scores else name for name in kept
+                ]
+                yield separator.join(_fields(np.array([*names, *scores], object), separator)) + "\n"
+            columns = [*(_texts(cells[name]) for name in kept), *scores.values()]
+            rows = zip(*(_fields(column, separator) for column in columns), strict=True)
+            yield "\n".join([*map(separator.join, rows), ""])
+            if options.out or not sys.stdout.isatty():
+                terminal.show_progress(progress, "scoring")
 
 
-def _apart(name: str, taken: Collection[str], added: Collection[str]) -> str:
-    renamed = name
-    while name in added and renamed in taken:
-        renamed += " (input)"
-    return renamed
+def _apart(name: str, taken: Collection[str]) -> str:
+    while name in taken:
+        name += " (input)"
+    return name
 
 
 def _texts(column: pd.Series) -> np.ndarray:

@@ -135,12 +135,17 @@ class Training:
         self.features = tuple(feature for feature in features if feature is not self._weight)
         words = [feature.name for feature in self.features if feature.categories is not None]
         self.files.words.update(words)
+        if not (choices.target or self._target.as_written):
+            self._doubt_target([n for n in words if 1 < len(profiles[n].cells) <= FEW_CLASSES])
+
+    def _doubt_target(self, likelier: Sequence[str]) -> None:
+        """Warn if the last column, which nobody chose, holds counts or a single value."""
         is_count = len(self._classes) > FEW_CLASSES and are_integers(self._classes)
-        likelier = [name for name in words if 1 < len(profiles[name].cells) <= FEW_CLASSES]
-        if is_count and likelier and not (choices.target or self._target.as_written):
+        if likelier and (is_count or len(self._classes) == 1):
             warn(
-                f"The target is the last column, '{self.roles.target}', which holds numbers. "
-                f"Likelier ones, for --target, are {listing(likelier)}."
+                f"The target is the last column, '{self.roles.target}', which holds "
+                f"{'numbers' if is_count else 'one value'}. For --target, these are likelier: "
+                f"{listing(likelier)}."
             )
 
     def _labelled(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:

@@ -5,7 +5,7 @@ import io
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,10 @@ _PLAIN = re.compile(r"-?\d{1,15}(\.(?!0{6}0*[1-9])\d+)?([eE][+-]?\d+)?|NA|\?|")
 _UNGROUPED = re.compile(r"\d{4}|\.\d\d?$|^-?0\.")
 #: From pandas 3.1 on, a column that is read as "category" has 1002 for 01002.
 _CODED: Any = "category" if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else object
+_OPEN_QUOTE = (
+    "A quote in line {} is not closed where its cell ends. Delete it, or put the cell in quotes "
+    "and double the quotes within."
+)
 
 
 class Delimited:
@@ -106,7 +110,7 @@ class Delimited:
         """Count the header's cells, past which no row may have any."""
         if not layout.header or self._reading.range:
             return self._width
-        return max(self._lengths[layout.start - len(layout.header) : layout.start]) or self._width
+        return max(self._lengths[layout.top : layout.start])
 
     def _may_be_ragged(self, rows: pd.DataFrame, layout: Layout) -> bool:
         """pandas pads a short row without a trace, so an empty last cell calls for a look."""
@@ -138,16 +142,10 @@ class Delimited:
 
     def _has_rows(self, cell: str, n_cells: int) -> bool:
         """Tell whether a cell's inner lines are whole rows, which two stray quotes have joined."""
-        counts = {line.count(self._dialect["delimiter"]) for line in cell.splitlines()[1:-1]}
-        # Sentences have commas, but hardly tabs.
-        is_prose = self._dialect["delimiter"] != "\t" and n_cells < 4
-        return counts == {n_cells - 1} and (not is_prose or cell.count("\n") > 5)
-
-
-_OPEN_QUOTE = (
-    "A quote in line {} is not closed where its cell ends. Delete it, or put the cell in quotes "
-    "and double the quotes within."
-)
+        separator, lines = self._dialect["delimiter"], cell.splitlines()
+        fewest = 2 if separator == "\t" else 5  # Sentences have commas, but hardly tabs.
+        are_rows = all(line.count(separator) == n_cells - 1 for line in lines[1:-1])
+        return len(lines) >= fewest and separator in cell and are_rows
 
 
 class _Text(io.TextIOWrapper):
@@ -208,11 +206,12 @@ def _dialect(text: str, n_rows: int, known: Collection[str]) -> dict[str, Any]:
     return dialect
 
 
-def _is_quoted(lines: Iterable[str], dialect: dict[str, Any]) -> bool:
+def _is_quoted(lines: list[str], dialect: dict[str, Any]) -> bool:
+    """Tell whether the strict parser takes the lines. A full sample may end inside a cell."""
     try:
         list(csv.reader(lines, **dialect, strict=True))
     except csv.Error as error:
-        return "end of data" in str(error)  # as the sample may
+        return "end of data" in str(error) and sum(map(len, lines)) >= SAMPLE_BYTES - 1
     return True
 
 

@@ -107,8 +107,8 @@ class Layout(NamedTuple):
         Its columns, by name.
     columns : range
         Their places in a row.
-    start : int
-        The number of rows above the data.
+    top, start : int
+        The number of rows above the header, and above the data.
     header : list of rows
         The lines of names and units, as they are written.
     sample : Sample
@@ -116,6 +116,7 @@ class Layout(NamedTuple):
 
     headings: dict[str, Heading]
     columns: range
+    top: int
     start: int
     header: list[Row]
     sample: Sample
@@ -152,7 +153,7 @@ def layout_of(head: list[Row], reading: Reading) -> Layout:
     if first in ("Column 1", "Unnamed: 0") and start > top and _is_index(data):
         headings[first] = Heading(role="index")
     header = [row[columns.start : columns.stop] for row in head[top:start] if any(row)]
-    return Layout(headings, columns, start, header, Sample(data))
+    return Layout(headings, columns, top, start, header, Sample(data))
 
 
 def _place(rows: list[Row], reading: Reading) -> tuple[int, range]:
