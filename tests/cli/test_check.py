@@ -161,7 +161,7 @@ def test_a_cross_validation_is_printed_and_kept_for_the_page(run, card):
     assert "5-fold cross-validation" in page and "at the cut-off of 0.2." in page
     both = Page(found.card, found.card.validate(TEST)).text
     assert both.index("5-fold cross-validation") < both.index("Fit on training rows")
-    assert "2 up" in run("fit", "later.csv", "--out=cv.json", "--cross-validate=1").refused(2)
+    assert "from 2" in run("fit", "later.csv", "--out=cv.json", "--cross-validate=1").refused(2)
     assert (
         "into 2000" in run("fit", "later.csv", "--out=cv.json", "--cross-validate=2000").refused()
     )

@@ -21,7 +21,7 @@ from orangecontrib.weightedbayes import (
     SelectiveNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
-from orangecontrib.weightedbayes.cli import significance, terminal
+from orangecontrib.weightedbayes.cli import outputs, significance
 from orangecontrib.weightedbayes.learners import SCHEMES
 from tests.tables import mixed
 
@@ -33,7 +33,7 @@ def saved(name, data=None):
 
 
 def written(name="out.csv"):
-    with open(name, newline="", encoding="utf-8") as file:
+    with open(name, newline="", encoding="utf-8-sig") as file:
         return list(csv.reader(file))
 
 
@@ -184,7 +184,7 @@ def test_a_failed_write_keeps_the_earlier_results(run, monkeypatch):
     command = "compare iris --learners kl --folds 2 --csv out.csv"
     assert run(*command.split()).status == 0
     before = Path("out.csv").read_bytes()
-    monkeypatch.setattr(terminal, "as_text", full)
+    monkeypatch.setattr(outputs, "as_text", full)
     assert "No space left" in run(*command.split()).err
     assert Path("out.csv").read_bytes() == before and len(list(Path().iterdir())) == 1
 
@@ -230,7 +230,7 @@ def test_a_terminal_gets_a_progress_bar(run, monkeypatch):
         ("--measure f1", 2, "'f1' is not one of accuracy"),
         ("--folds 1", 2, "from 2"),
         ("--repeats 0", 2, "from 1"),
-        ("--csv nowhere/out.csv", 2, "no folder"),
+        ("--csv nowhere/out.csv", 1, "no folder"),
         ("--learners kl --baseline sbc", 1, "'sbc' is not among kl"),
         ("--folds 151", 1, "150 rows cannot be split"),
     ],

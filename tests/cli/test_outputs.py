@@ -104,6 +104,11 @@ def test_excel_gets_its_mark_and_a_pipe_does_not(run):
     assert run(*SCORING[:3]).out.startswith("région,")
 
 
+def test_pandas_reads_a_comparison(run):
+    run("compare", "t.csv", "--learners", "kl", "--folds", 2, "--csv", "c.csv")
+    assert list(pd.read_csv("c.csv")) == ["data", "measure", "kl"]
+
+
 def test_redirected_output_is_utf_8(monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written := io.BytesIO(), "cp1252"))
     assert main(["fit", "iris", "--learner", "compact", "--out", "m.json"]) == 0

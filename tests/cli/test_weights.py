@@ -125,7 +125,7 @@ def test_plot_formats(run, name, start):
         (["iris", "--ignore", "colour"], 1, "no column 'colour'"),
         (["iris", "--ignore", "iris"], 1, "is the target"),
         (["--plot", "w.bmp"], 2, ".png"),
-        (["--plot", "nowhere/w.png"], 2, "no folder 'nowhere'"),
+        (["--plot", "nowhere/w.png"], 1, "no folder 'nowhere'"),
         (["--encoding", "korean-ish"], 2, "no encoding"),
         (["--learner", "forest"], 2, "no learner 'forest' of ours"),
         (["--learner", "refined", "--alpha", "2"], 1, "--alpha does not apply"),
@@ -167,7 +167,9 @@ runpy.run_module("orangecontrib.weightedbayes", run_name="__main__")
 
 
 @pytest.mark.parametrize(
-    "command, expected", [("weights", "#" * 30), ("compare", "Wins")], ids=["weights", "compare"]
+    "command, expected",
+    [("weights", "Weighted naive Bayes"), ("compare", "Wins")],
+    ids=["weights", "compare"],
 )
 def test_needs_no_qt_no_display_and_no_unicode(tmp_path, command, expected):
     environment = {k: v for k, v in os.environ.items() if "DISPLAY" not in k and "QT" not in k}

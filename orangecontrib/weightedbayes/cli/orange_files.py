@@ -151,7 +151,7 @@ def _chosen(
 
 
 def parts_to_score(card: Scorecard, table: Table, n_cells: int) -> Iterator[tuple[Any, ...]]:
-    """Yield the fields of each `scoring.Chunk`. A sparse table shows only its class and metas."""
+    """Yield the fields of each `Chunk`. A sparse table shows only its class and metas."""
     X, domain = ScorecardModel.from_scorecard(card).match(table), table.domain
     shown = (*(() if table.is_sparse() else domain.attributes), *domain.class_vars, *domain.metas)
     columns = {variable: table.get_column(variable) for variable in shown}

@@ -91,10 +91,9 @@ def _lines(card: Scorecard, options: Namespace, towards: int | None) -> Generato
             if not number:
                 kept = [require(name, list(cells)) for name in options.keep or cells]
                 # A file that was scored before has such columns already.
-                names = [
-                    _apart(name, {*cells, *scores}) if name in scores else name for name in kept
-                ]
-                yield separator.join(_fields(np.array([*names, *scores], object), separator)) + "\n"
+                names = [_apart(n, {*cells, *scores}) if n in scores else n for n in kept]
+                header = np.array([*names, *scores], object)
+                yield separator.join(_fields(header, separator)) + "\n"
             columns = [*(_texts(cells[name]) for name in kept), *scores.values()]
             rows = zip(*(_fields(column, separator) for column in columns), strict=True)
             yield "\n".join([*map(separator.join, rows), ""])
