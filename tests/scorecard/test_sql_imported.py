@@ -41,9 +41,21 @@ def test_a_file_imported_as_text_is_scored_as_its_model_scores_it(tmp_path, name
     assert scored["prediction"].nunique() > 1
 
 
+def test_the_query_of_a_real_card_of_twenty_lines_is_short(tmp_path):
+    if not (path := INPUTS.parent / "raw" / "hmeq-train.csv.gz").exists():
+        pytest.skip(f"No ../shared/raw/{path.name}.")
+    options = ["--learner", "compact", "--max-lines", "20", "--cutoff", "1=0.2"]
+    assert main(["fit", str(path), *options, "--out", str(tmp_path / "model.json")]) == 0
+    card = Scorecard.load(tmp_path / "model.json")
+    assert len(card.points.lines) == 20
+    for dialect in "postgres", "sqlite", "duckdb", "mysql", "spark":
+        query = card.to_sql("data", dialect)
+        assert len(query.splitlines()) <= 120 and len(query) <= 9000
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(
-    "model, rows", [("0.2.0/spelt", "0.2.0/spelt"), ("0.3.0/pairwise", "0.3.0/loans")]
+    "model, rows", [("0.2.0/spelt", "0.2.0/spelt"), ("0.3.0/weighted", "0.3.0/loans")]
 )
 def test_an_older_models_query_scores_its_training_file(database, model, rows):  # noqa: F811
     card = Scorecard.load(SAVED / f"{model}.json")

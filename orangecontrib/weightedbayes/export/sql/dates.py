@@ -72,12 +72,12 @@ class _DateReader:
         starts = [(f"{colon} < 2", "0"), (ends_year, f"{colon} + 1"), (two_digits, f"{colon} - 2")]
         start = self._add("hour at", case(starts, f"{colon} - 1"))
         before = piece(text, 1, f"{start} - 1")
-        dates = [(f"{start} = 0", text)]
-        if not self.pattern:
-            dates.append((f"{start} = 1", "'1970-1-1'"))
-        dates.append((f"{start} = 1", "NULL"))
-        dates.append((write.like(before, "*, "), piece(text, 1, f"{start} - 3")))
-        dates.append((write.like(before, "*[ t,:]"), piece(text, 1, f"{start} - 2")))
+        dates = [
+            (f"{start} = 0", text),
+            (f"{start} = 1", "NULL" if self.pattern else "'1970-1-1'"),
+            (write.like(before, "*, "), piece(text, 1, f"{start} - 3")),
+            (write.like(before, "*[ t,:]"), piece(text, 1, f"{start} - 2")),
+        ]
         clock = case([(f"{start} = 0", "'0:00'")], piece(text, start))
         return self._add("date", write.replaced(case(dates), {"  ": " "})), self._add(
             "clock", clock
@@ -119,14 +119,16 @@ class _DateReader:
         year, month, day = field("year", "Y"), field("month", "mb"), field("day", "d")
         last_year = self.feature.format.last_year or write.dialect.this_year
         digits = self._number(year)
-        in_century = f"{digits} + 100 * FLOOR(({last_year} - {digits}) / 100)"
+        if self._may_have("%d.*%Y"):
+            in_century = f"{digits} + 100 * FLOOR(({last_year} - {digits}) / 100)"
+            digits = case([(f"{write.length(year)} = 2", in_century)], digits)
         months = [(write.like(month, ONE_OR_TWO), self._number(month))]
         if any("b" in fields for _, fields in layouts):
             for number, name in enumerate(MONTHS.split(), 1):
                 names = dict.fromkeys([name[:3], name[:4], name])
                 months.append((f"{month} IN {write.texts(names)}", str(number)))
         return (
-            self._add("year", case([(f"{write.length(year)} = 2", in_century)], digits)),
+            self._add("year", digits),
             self._add("month", case(months)),
             self._add("day", self._number(day)),
         )
@@ -158,14 +160,17 @@ class _DateReader:
             spaced = write.joined(year, "' '", month, "' '", day)
             words = case([(write.like(date, D * 8), spaced)], words)
         words = self._add("words", words)
+        if self._may_have("%b"):  # other patterns count their parts themselves
+            words = self._add(
+                "three words", case([(f"NOT {write.like(words, '* * * ?*')}", words)])
+            )
         parts = [write.part(words, " ", n) for n in (1, 2, 3)]
         if self._may_have("%o"):
             for i in 0, 1:
                 part = self._add(f"word {i + 1}", parts[i])
                 is_ordinal = write.like(part, ONE_OR_TWO + ORDINAL)
                 parts[i] = case([(is_ordinal, write.trimmed(part, "dhnrst"))], part)
-        three = f"NOT {write.like(words, '* * * ?*')}"
-        return [self._add(f"part {n}", case([(three, part)])) for n, part in enumerate(parts, 1)]
+        return [self._add(f"part {n}", part) for n, part in enumerate(parts, 1)]
 
     def _layouts(self, date: str, parts: list[str]) -> list[tuple[str, str]]:
         """Return the order of fields, such as "dmY", of the pattern and of ISO, after its test."""

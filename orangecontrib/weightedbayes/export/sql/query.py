@@ -44,10 +44,10 @@ def to_sql(card: Card, table: str, dialect: str, credit: CreditPoints | None = N
 
     steps = Steps(write)
     readings = {feature.name: READERS[feature.kind](steps, feature) for feature in features}
+    scores = Scores(steps, card, parts, readings)
     mistakes = [(own.unreadable, "NULL") for own in readings.values() if own.unreadable]
     note = "NULL if a number or a date cannot be read. Every result is multiplied by this."
     readable = steps.add("readable", case(mistakes, "1"), note=note if mistakes else "")
-    scores = Scores(steps, card, parts, readings)
     decide = _of_two_classes if len(scores.by_class) == 2 else _of_many_classes
     prediction, shares = decide(steps, card, scores, readable)
 

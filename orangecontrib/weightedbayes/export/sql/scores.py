@@ -127,7 +127,7 @@ class Scores:
             branches.append((f"{number} = {self.write.cut(code)}", result))
         for cut, result, above in zip(feature.cuts or (), results, results[1:], strict=False):
             if result != above:
-                branches.append((f"{number} < {self.write.cut(cut)}", result))
+                branches.append((f"{number} < {self._cut(feature, cut)}", result))
         return case(branches, results[feature.n_bins - 1])
 
     def _add_lines(self, points: Points) -> None:
@@ -157,9 +157,8 @@ class Scores:
 
     def _numbers_among(self, feature: Feature, number: str, entries: Sequence[int]) -> list[str]:
         """Test for each run of bins, without the special codes, and for each code that is meant."""
-        cuts, codes = (
-            list(map(self.write.cut, xs or ())) for xs in (feature.cuts, feature.special)
-        )
+        cuts = [self._cut(feature, cut) for cut in feature.cuts or ()]
+        codes = [self._cut(feature, code) for code in feature.special]
         tests = []
         for first, last in runs([entry for entry in entries if entry < feature.n_bins]):
             bounds = [f"{number} >= {cuts[first - 1]}"] if first else []
@@ -171,6 +170,11 @@ class Scores:
         if meant := [code for entry, code in enumerate(codes, feature.n_bins) if entry in entries]:
             tests.append(_among(number, meant))
         return tests
+
+    def _cut(self, feature: Feature, value: float) -> str:
+        """Write a cut point. That of a date is in seconds, so a comment shows the date."""
+        literal = self.write.cut(value)
+        return f"{literal} /* {feature.text(value)} */" if feature.form else literal
 
 
 def _is_grid(part: Part) -> bool:
