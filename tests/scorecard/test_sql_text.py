@@ -193,6 +193,11 @@ def test_dates_that_a_table_holds_as_numbers(database, pattern, kind):
     database.check(card, frame, {"x": kind})
 
 
+def test_a_pattern_that_the_query_cannot_follow_is_refused():
+    with pytest.raises(ValueError, match="cannot read the dates of 'x', whose pattern is '%Y-%j'"):
+        card_of([Datetime("x", cuts=(0.0,), format=DateFormat("%Y-%j"))]).to_sql("t")
+
+
 @only("postgres")
 def test_a_clients_encoding_changes_nothing(database, postgres, monkeypatch):
     import psycopg2

@@ -24,6 +24,11 @@ _SEPARATORS = "-./,년年월月일日"
 
 def read_dates(steps: Steps, feature: Datetime) -> Reading:
     """Read a column as seconds since 1970, whether it is typed or holds text."""
+    if not re.fullmatch(rf"(%[YmdbAo]|[{_SEPARATORS} ])*", feature.format.pattern or ""):
+        raise ValueError(
+            f"A query cannot read the dates of '{feature.name}', whose pattern is "
+            f"'{feature.format.pattern}'. Write them as 2024-01-31, and fit again."
+        )
     return _DateReader(steps, feature).read()
 
 
@@ -31,7 +36,6 @@ class _DateReader:
     def __init__(self, steps: Steps, feature: Datetime) -> None:
         self.steps, self.write, self.feature = steps, steps.write, feature
         self.pattern = "" if feature.form == "time of day" else feature.format.pattern
-        self.takes_any = self.pattern is None
         #: Whether a typed number such as 20240131 is a date.
         self.takes_digits = feature.format.pattern in (DIGITS, None)
 
@@ -79,9 +83,8 @@ class _DateReader:
             (write.like(before, "*[ t,:]"), piece(text, 1, f"{start} - 2")),
         ]
         clock = case([(f"{start} = 0", "'0:00'")], piece(text, start))
-        return self._add("date", write.replaced(case(dates), {"  ": " "})), self._add(
-            "clock", clock
-        )
+        date = write.replaced(case(dates), {"  ": " "})
+        return self._add("date", date), self._add("clock", clock)
 
     def _days(self, date: str) -> str:
         year, month, day = self._year_month_day(date)
@@ -103,20 +106,19 @@ class _DateReader:
     def _year_month_day(self, date: str) -> tuple[str, str, str]:
         write, undated = self.write, self._without_weekday(date)
         parts = self._three_parts(undated)
-        layouts = (
-            self._any_layouts(undated, parts) if self.takes_any else self._layouts(date, parts)
-        )
+        if self.pattern is None:
+            layouts = self._any_layouts(undated, parts)
+        else:
+            layouts = self._layouts(date, parts)
         layout = self._add("order", case((test, f"'{fields}'") for test, fields in layouts))
 
-        def field(role: str, letters: str) -> str:
-            places = dict.fromkeys((f"'{fields}'" for _, fields in layouts), "'1'")
-            for _, fields in layouts:
-                for letter, part in zip(fields, parts, strict=False):
-                    if letter in letters:
-                        places[f"'{fields}'"] = part
+        def field(role: str, letter: str) -> str:
+            # A date without a day is the first of its month.
+            choices = [*parts, "'1'"]
+            places = {f"'{own}'": choices[own.replace("b", "m").find(letter)] for _, own in layouts}
             return self._add(f"{role} text", case(places.items(), subject=layout))
 
-        year, month, day = field("year", "Y"), field("month", "mb"), field("day", "d")
+        year, month, day = field("year", "Y"), field("month", "m"), field("day", "d")
         last_year = self.feature.format.last_year or write.dialect.this_year
         digits = self._number(year)
         if self._may_have("%d.*%Y"):
@@ -148,11 +150,11 @@ class _DateReader:
         write, words = self.write, date
         if self._may_have("%[dY]%b|%b%[dY]"):  # as in 25mar2024
             name = self._add("letters", write.trimmed(date, "0123456789 -./,"))
-            apart = (
-                f"REPLACE({date}, {name}, {write.joined(write.text(' '), name, write.text(' '))})"
-            )
+            spaced = write.joined("' '", name, "' '")
             is_name = f"{name} <> '' AND NOT {write.like(name, '*[^a-z]*', ORDINAL)}"
-            words = self._add("apart", case([(is_name, f"TRIM({apart})")], date))
+            words = self._add(
+                "apart", case([(is_name, f"TRIM(REPLACE({date}, {name}, {spaced}))")], date)
+            )
         separators = "".join(s for s in _SEPARATORS if s in ISO or self._may_have(re.escape(s)))
         words = write.replaced(write.swapped(words, separators, " "), {"   ": " ", "  ": " "})
         if self.takes_digits:
@@ -161,9 +163,8 @@ class _DateReader:
             words = case([(write.like(date, D * 8), spaced)], words)
         words = self._add("words", words)
         if self._may_have("%b"):  # other patterns count their parts themselves
-            words = self._add(
-                "three words", case([(f"NOT {write.like(words, '* * * ?*')}", words)])
-            )
+            has_more = write.like(words, "* * * ?*")
+            words = self._add("three words", case([(f"NOT {has_more}", words)]))
         parts = [write.part(words, " ", n) for n in (1, 2, 3)]
         if self._may_have("%o"):
             for i in 0, 1:
@@ -200,10 +201,7 @@ class _DateReader:
             for fields in (*_ANY, "mdY" if order == "month-first" else "dmY")
         ]
         if order is None:  # then only a date that needs no order is read
-            first, second = (
-                f"SUBSTRING({write.joined(write.text('0'), p)}, {write.length(p)}, 2)"
-                for p in parts[:2]
-            )
+            first, second, _ = (write.piece(write.joined("'0'", p), write.length(p)) for p in parts)
             layouts[-1] = f"{layouts[-1][0]} AND {first} = {second}", "dmY"
         return layouts
 

@@ -258,8 +258,8 @@ def _escape(letter: str) -> str:
 def _set(letters: str) -> str:
     """Write the inside of a [set], with a range for each run of letters."""
     found = runs(sorted(map(ord, letters.replace("-", ""))))
-    ranges = (chr(first) + f"-{chr(last)}" * (last > first) for first, last in found)
-    return "-" * ("-" in letters) + "".join(ranges)
+    ranges = (chr(low) if low == high else f"{chr(low)}-{chr(high)}" for low, high in found)
+    return ("-" if "-" in letters else "") + "".join(ranges)
 
 
 def _spelt_out(glob: str) -> list[str]:

@@ -146,7 +146,7 @@ def _write_lines(table: Table, card: Card, scale: Scale | WholePoints | None) ->
             sheet.put(row, after + len(point_heads(scale)), rows, "whole")
     for feature, column in zip(features, cut_columns, strict=True):
         for row, cut in enumerate(filter(math.isfinite, feature.cuts or ()), start + 1):
-            sheet.put(row, column, cut, "note")
+            sheet.put(row, column, cut, "note" if features[1:] else "left")
 
 
 def _write_members(table: Table) -> None:
