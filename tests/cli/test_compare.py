@@ -159,7 +159,7 @@ def test_csv_cells_are_not_formulas(run):
     paths = [f"./{name}.arff" for name in names]
     run("compare", *paths, "--learners", "kl", "--folds", 2, "--csv", "out.csv")
     assert [row[0] for row in written()[1:]] == [f"'{name}" for name in names[:-1]] + names[-1:]
-    assert '"a;=1"' in Path("out.csv").read_text()
+    assert '"a;=1"' in Path("out.csv").read_text("utf-8")
 
 
 def test_results_never_replace_data(run):

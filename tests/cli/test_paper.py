@@ -13,7 +13,7 @@ PAGE = Path(__file__).resolve().parents[2] / "doc" / "paper.md"
 def rows_of(name):
     if not (SHARED / "uci" / name).is_file():
         pytest.skip(f"the rest needs ../shared/uci/{name}")
-    with (SHARED / "uci" / name).open(newline="") as file:
+    with (SHARED / "uci" / name).open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
 
 
