@@ -81,10 +81,11 @@ def main_example() -> Sketch:
     learners = [_add(sketch, n, 205, y) for n, y in zip(names, (90, 270, 380), strict=True)]
     test = _compare(sketch, file, learners, 380, 220)
     sketch.link(test, "Evaluation Results", _add(sketch, "Confusion Matrix", 550, 220))
-    sketch.link(learners[0], "Model", _add(sketch, "Attribute Weights", 380, 70))
+    bars = _add(sketch, "Attribute Weights", 380, 70, show_derivation=False, show_chance=False)
+    sketch.link(learners[0], "Model", bars)
     sketch.note(5, 30, 140, "**303 patients**, and whether their arteries have narrowed.")
     sketch.note(
-        445, 35, 170, "**Double-click** to see the weights. Click a bar to see how it arises."
+        445, 35, 170, "**Double-click** to see the weights. *Show calculation* explains a bar."
     )
     sketch.note(
         350,

@@ -84,7 +84,6 @@ def _analyst(folder: Path) -> QImage:
 
 def _canvas_beside_weights(workflow: Workflow) -> QImage:
     weights = workflow["Attribute Weights"]
-    weights.controls.show_derivation.setChecked(False)
     left = _canvas(workflow, 640, 460)
     right = _picture(weights, QSize(760, 496), weights.mainArea)
     image = left.copy(0, 0, left.width() + right.width(), min(left.height(), right.height()))
