@@ -126,6 +126,19 @@ def test_a_delta_table_with_a_v2_checkpoint_and_partitions_only_in_its_log(fits_
     fits_as(ROWS)
 
 
+def test_a_delta_table_with_single_rows_deleted_is_refused(run):
+    deltalake = pytest.importorskip("deltalake")
+    deltalake.write_deltalake("d", ROWS, configuration={"delta.enableDeletionVectors": "true"})
+    log = Path(f"d/_delta_log/{0:020}.json")
+    actions = list(map(json.loads, log.read_bytes().splitlines()))
+    (added,) = (action["add"] for action in actions if "add" in action)
+    bitmap = "^Bg9^0rr910000000000iXQKl0rr91000f55c8Xg0@@D72lkbi5=-{L"  # of six rows
+    vector = {"storageType": "i", "pathOrInlineDv": bitmap, "sizeInBytes": 44, "cardinality": 6}
+    added["deletionVector"] = vector
+    log.write_text("\n".join(map(json.dumps, actions)))
+    assert "marks single rows as deleted" in run("fit", "d", "--out", "m.json").refused()
+
+
 def test_a_wrong_row_is_named_with_its_file(run):
     Path("d").mkdir()
     FIRST.to_csv("d/a.csv", index=False)
