@@ -4,7 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from AnyQt.QtCore import QSize
+from AnyQt.QtCore import QCoreApplication, QSize
 from AnyQt.QtGui import QImage, QPainter
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QWidget
@@ -160,7 +160,11 @@ def _export() -> QImage:
     widget = OWExportModel()
     widget.table, widget.cutoff_percent = "loans.applications", 20.0
     widget.controls.has_cutoff.setChecked(True)
-    widget.set_model(WeightedNaiveBayesLearner()(Table("heart_disease")))
+    heart = Table("heart_disease")
+    widget.set_model(WeightedNaiveBayesLearner()(heart[::2]))
+    widget.set_test_data(heart[1::2])
+    while widget.task is not None:
+        QCoreApplication.processEvents()
     return _picture(widget, widget.sizeHint())
 
 

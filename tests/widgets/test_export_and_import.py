@@ -22,6 +22,7 @@ from Orange.classification import (
 from Orange.data import Table
 from Orange.preprocess import Normalize
 from Orange.widgets.evaluate.owpredictions import OWPredictions
+from Orange.widgets.evaluate.owtestandscore import OWTestAndScore
 from Orange.widgets.tests.utils import simulate
 from Orange.widgets.utils.save.owsavebase import OWSaveBase
 from sklearn.metrics import roc_auc_score
@@ -360,6 +361,16 @@ def test_evaluation_results_validate_the_page_by_the_models_own_learner(orange, 
     assert "These are training rows" in shown and "training rows" in orange.messages(widget)[0]
     evaluated(orange, widget, evaluation.CrossValidation, others)
     assert "None is of this model's learner" in orange.messages(widget)[0]
+
+
+def test_it_takes_what_test_and_score_sends(orange):
+    scorer, widget = orange.create_widget(OWTestAndScore, {"n_folds": 1}), exporter(orange)
+    orange.send_signal(scorer.Inputs.train_data, HEART, widget=scorer)
+    orange.send_signal(scorer.Inputs.learner, LEARNER, 0, widget=scorer)
+    results = orange.output(scorer.Outputs.evaluations_results)
+    orange.send_signal(widget.Inputs.results, results, widget=widget)
+    finish(widget)
+    assert "3-fold cross-validation on 303 rows" in widget.report_view.toPlainText()
 
 
 def test_a_click_on_the_decision_curve_sets_the_cutoff(orange, tmp_path):

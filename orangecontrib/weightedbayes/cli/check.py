@@ -55,9 +55,9 @@ def run(options: Namespace) -> int:
     card = cutoff.applied(saved_model(options.model), options)
     found = _validated(card, options)
     terminal.clear_progress()
-    print(found)
-    if options.out:
+    if options.out:  # first, since a closed pipe ends the command
         card.save(options.out, validation=found)
+    print(found)
     return 0 if options.max_psi is None else _judged(found, options.max_psi)
 
 

@@ -132,6 +132,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         self.credit_box = credit_box(self)
         for place, box in enumerate([formats, decision_box(self), query, self.credit_box]):
             self.controlArea.layout().insertWidget(place, box)
+        gui.rubber(self.controlArea)
         self.curve, self.report_view = DecisionCurve(), QTextBrowser(openLinks=False)
         self.curve.picked.connect(self._pick_cutoff)
         for part, stretch in (self.curve, 2), (self.report_view, 3), (subgroups_row(self), 0):

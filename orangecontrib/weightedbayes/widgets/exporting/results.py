@@ -34,9 +34,8 @@ def validate_results(card: Scorecard, results: Results, by: str | None = None) -
     validator, groups = Validator(card, row_weights), column_of(data, by, "groups")
     groups = None if groups is None else groups.iloc[rows]
     validator.add_predictions(results.probabilities[learner], y, weights[rows], groups)
-    found = validator.result(
-        table_name(data), in_training=bool(np.any(in_training)), resampling=resampling
-    )
+    notes = [] if resampling else ["The predictions are those of Test and Score's own fit."]
+    found = validator.result(table_name(data), None, notes, bool(np.any(in_training)), resampling)
     n_rows = int(np.count_nonzero(repeats))
     return replace(found, n_rows=n_rows, n_labelled=min(found.n_labelled, n_rows))
 
@@ -50,6 +49,7 @@ def _same_learner(card: Scorecard, results: Results) -> int:
 
     for i, model in enumerate(results.models[0]):
         own = (found := unwrap(model)) and found.as_scorecard()
-        if own and not results.failed[i] and described(own) == described(card):
+        has_failed = results.failed and results.failed[i]
+        if own and not has_failed and described(own) == described(card):
             return i
     raise ValueError("None is of this model's learner, settings and classes.")
