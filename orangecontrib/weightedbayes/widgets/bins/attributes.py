@@ -1,8 +1,7 @@
 """A table's attributes, each with the bins that it starts from and the ways to change them."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
 import numpy as np
 from Orange.data import Table
@@ -10,7 +9,7 @@ from Orange.data import Table
 from ...common.matrices import as_matrix
 from ...features import Datetime, Feature
 from ...features.cells import codes_of
-from ...fit.binning import SortedColumn, equal_frequency_cuts, mdl_cuts
+from ...fit.binning import equal_frequency_cuts, mdl_cuts
 from ...fit.recipes.counting import Weighted
 from ...fit.recipes.dataset import check_rows, column_of
 from ...fit.recipes.groups import merged_feature as merged_feature
@@ -18,9 +17,9 @@ from ...fit.rounding import rounded
 from ...learners.tables import dataset_of, target_problem
 from ...model.card import Card
 from ...model.merging import merged
-from .cumulative import CumulativeCounts, Labels
 from .edits import Edit
 from .measures import Binned, information_of_splits
+from .sorted_rows import Labels, SortedRows
 
 #: The places in a bin at which a split is tried, and how many of them rounding may pass.
 TRIED_SPLITS, NEAR_SPLITS = 500, 3
@@ -37,15 +36,16 @@ class Categories:
         self.feature, self.start = feature, start
         entries = np.where((codes >= 0) & (codes < feature.size), codes, feature.size)
         self._table = labels.sums(entries.astype(np.intp), feature.size + 1)
+        self._unit = labels.unit
 
     def binned(self, edit: Edit | None) -> Binned:
         """Count the rows under an edit, or under none."""
         groups = ((edit or self.start).suited(self.feature) or self.start).groups
         feature = merged_feature(self.feature, list(map(list, groups)))
         entries = [*map(feature.members.__getitem__, self.feature.labels), feature.size]
-        table = np.zeros((2, feature.size + 1, self._table.shape[2]))
-        np.add.at(table.swapaxes(0, 1), entries, self._table.swapaxes(0, 1))
-        return Binned(feature, table[0], table[1], edit is not None)
+        table = np.zeros((feature.size + 1, self._table.shape[1]))
+        np.add.at(table, entries, self._table)
+        return Binned(feature, table * self._unit, table, edit is not None)
 
     def fixed(self, edit: Edit | None) -> Edit:
         """Return the edit that keeps the bins as they are."""
@@ -75,29 +75,15 @@ class Categories:
         return touched, tuple(group for group in groups if group not in touched)
 
 
-class Ordinary(NamedTuple):
-    """The values of a number that are not among some special codes."""
-
-    special: tuple[float, ...]
-    column: SortedColumn
-    span: tuple[float, float] | None
-
-
 class Numbers:
     """A number or a time. Without cuts of its own or a model's, it has the weighted learner's."""
 
     def __init__(self, feature: Feature, values: np.ndarray, labels: Labels, start: Edit) -> None:
         self.feature, self.start = feature, start
-        self._counts = CumulativeCounts(values, labels, feature)
-        self._last: Ordinary | None = None
+        self._rows = SortedRows(values, labels, feature)
+        # Both depend only on the special codes, and so stay while a cut point is dragged.
+        self._ordinary = lru_cache(1)(self._rows.ordinary)
         self._found_cuts: dict[tuple[float, ...], tuple[float, ...]] = {}
-
-    def _ordinary(self, special: tuple[float, ...]) -> Ordinary:
-        if self._last is None or self._last.special != special:
-            column = self._counts.ordinary(special)
-            low, high = map(float, column.span)
-            self._last = Ordinary(special, column, (low, high) if low <= high else None)
-        return self._last
 
     def fixed(self, edit: Edit | None) -> Edit:
         """Return the edit that keeps the bins as they are."""
@@ -105,7 +91,7 @@ class Numbers:
         if edit.cuts is not None:
             return edit
         if edit.special not in self._found_cuts:
-            cuts = mdl_cuts(self._ordinary(edit.special).column)
+            cuts = mdl_cuts(self._ordinary(edit.special))
             self._found_cuts[edit.special] = tuple(cuts.tolist())
         return edit._replace(cuts=self._found_cuts[edit.special])
 
@@ -115,16 +101,16 @@ class Numbers:
     def binned(self, edit: Edit | None) -> Binned:
         """Count the rows under an edit, or under none."""
         cuts, special = self._cuts(edit), (edit or self.start).special
-        feature = self.feature.replace(
-            cuts=cuts, special=special, span=self._ordinary(special).span
-        )
-        rows, counted = self._counts.count(cuts, special)
-        return Binned(feature, rows, counted, edit is not None)
+        low, high = map(float, self._ordinary(special).span)
+        span = (low, high) if low <= high else None
+        feature = self.feature.replace(cuts=cuts, special=special, span=span)
+        counted = self._rows.count(cuts, special)
+        return Binned(feature, counted * self._rows.labels.unit, counted, edit is not None)
 
     def sliced(self, special: tuple[float, ...]) -> Binned:
         """Count the rows in thin slices, which show where a cut would pay."""
         uncut = self.start._replace(cuts=None, special=special)
-        even = equal_frequency_cuts(self._ordinary(special).column, SLICES).tolist()
+        even = equal_frequency_cuts(self._ordinary(special), SLICES).tolist()
         # MDL's cuts give a telling tail slices of its own, and so room on the axis.
         return self.binned(self.with_cuts(uncut, [*even, *self._cuts(uncut)]))
 
@@ -155,14 +141,14 @@ class Numbers:
         return self.with_cuts(edit, [*cuts, *added]) if added else None
 
     def _best_cut(self, low: float, high: float, special: tuple[float, ...]) -> float | None:
-        column = self._ordinary(special).column
+        column = self._ordinary(special)
         start, stop = column.values.searchsorted([low, high])
         first, last = column.boundaries.searchsorted([start, stop - 1])
         if first >= last:
             return None
         tried = column.boundaries[np.unique(np.linspace(first, last - 1, TRIED_SPLITS).astype(int))]
         limits = [low, *column.values[tried + 1], *([] if np.isnan(high) else [high])]
-        pieces = self._counts.count(limits, special)[1, 1 : len(tried) + 2]
+        pieces = self._rows.count(limits, special)[1 : len(tried) + 2]
         below, whole = pieces.cumsum(axis=0)[:-1], pieces.sum(axis=0)
         worth = information_of_splits(below, whole)
         roomy = np.abs(below.sum(axis=1) / whole.sum() - 0.5) <= 0.5 - LEAST_SIDE
@@ -185,12 +171,12 @@ class Numbers:
     @cached_property
     def is_whole(self) -> bool:
         """Whether all values are whole numbers."""
-        return bool((np.floor(self._counts.values) == self._counts.values).all())
+        return not (np.floor(self._rows.values) < self._rows.values).any()
 
     @cached_property
     def likely_codes(self) -> list[tuple[float, int]]:
         """Values that may be codes, with their rows."""
-        return self._counts.commonest(8)
+        return self._rows.commonest(8)
 
 
 class Attributes:
@@ -211,13 +197,13 @@ class Attributes:
         self.classes, self._card, self._X = data.classes, card, as_matrix(data.X)
         self._columns = {feature.name: i for i, feature in enumerate(data.features)}
 
-        given = np.ones(len(table)) if data.weights is None else data.weights
-        self._rows = np.flatnonzero(~np.isnan(data.labels) & (given > 0))
-        weights = None
-        if data.weights is not None or counts is not None:
-            weights = np.array([given, given if counts is None else counts])[:, self._rows]
-        self._labels = Labels(data.labels[self._rows].astype(np.intp), len(self.classes), weights)
-        self.class_rows = self._labels.sums(0, 1)[0, 0]
+        self._rows, weights, unit = np.flatnonzero(data.usable), None, 1.0
+        if counts is not None and data.weights is not None:
+            weights = counts[self._rows]
+            unit = data.weights[self._rows].sum() / weights.sum()
+        y = data.labels[self._rows].astype(np.intp)
+        self._labels = Labels(y, len(self.classes), weights, unit)
+        self.class_rows = self._labels.sums(0, 1)[0]
 
     def applying(self, edits: Mapping[str, Edit]) -> dict[str, Edit]:
         """Return the edits of these attributes, whole: also with categories that they lack."""

@@ -23,7 +23,7 @@ MARGIN, GAP, HANDLE = 12, 18, 5
 RATES = 0.62
 #: With more classes, only the chosen one is told from the rest.
 MOST_CLASSES = 8
-#: In pixels: the width of a code's or the blanks' place, and the least that is worth a label.
+#: In pixels: the width of a code's place beside the axis, and the least that is worth a label.
 ASIDE, LABELLED = 64, 24
 #: The least pixels between the figures over two bins.
 LABEL_GAP = 6

@@ -50,7 +50,7 @@ def _renamed(feature: Feature, index: int, label: str) -> tuple[int, str]:
     written = f"{label[2:]} - inf" if label.startswith("≥") else label.replace("< ", "-inf - ")
     try:
         low, high = map(float, written.split(" - "))
-    except ValueError:  # the blanks, or a bin without cuts
+    except ValueError:  # missing values, or the only bin
         return index, label
     ends = np.array([-math.inf, *feature.cuts, math.inf])
     for i, bounds in enumerate(pairwise(ends)):

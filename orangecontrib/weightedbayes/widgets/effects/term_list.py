@@ -12,7 +12,7 @@ from ...model.card import Card
 from ...model.terms import Term
 from ...report.plotting.theme import COLORS, NEW_ROWS
 from ...report.validation.drift import LARGE, SLIGHT, verdict
-from ...report.vocabulary import MEAN_EFFECT, RELATIVE, weight_and_mean_effect, weight_text
+from ...report.vocabulary import MEAN_EFFECT, weight_and_mean_effect, weight_name, weight_text
 from ..charts.lines import Heading, Lines, LineView, bold_font
 
 DRIFT_MEANING = (
@@ -26,10 +26,9 @@ THREE_DIGITS = "{:.3f}".format
 def headings_of(card: Card | None) -> tuple[Heading, ...]:
     """Return the list's columns. A logistic model's terms have an importance, and no weight."""
     meaning = weight_and_mean_effect(card) if card else ""
-    is_weight = card is not None and card.about.learner not in RELATIVE
     return (
         Heading("Term"),
-        Heading("Weight" if is_weight else "Importance", meaning, weight_text),
+        Heading(weight_name(card).capitalize() if card else "Weight", meaning, weight_text),
         Heading(MEAN_EFFECT, meaning, THREE_DIGITS),
         Heading("Drift", DRIFT_MEANING, THREE_DIGITS, "0.000"),
     )

@@ -43,8 +43,8 @@ def term_contributions(
         entry = Entry(cells.get(name, BLANK))
         if values.as_given[i]:
             entry = entry_of(card, card.terms[values.features[i]], matched, cells, values.binned)
-        is_blank = name not in cells and not values.is_word[i]
-        if card.preprocessed and adds[i] and is_blank and not np.isnan(readings[i]):
+        is_missing = name not in cells and not values.is_word[i]
+        if card.preprocessed and adds[i] and is_missing and not np.isnan(readings[i]):
             entry = entry._replace(value=f"{BLANK}, imputed")
         remark = "" if adds[i] else _why_nothing(scored.unused.get(name), readings[i], nothing)
         parts.append(Contribution(name, entry.value, float(sizes[i]), remark, True, entry.bin))

@@ -28,7 +28,7 @@ def dense_row(X: Any, row: int) -> np.ndarray:
 
 
 def _text(variable: Variable, value: Any) -> str:
-    """Write a cell; "" if it is blank."""
+    """Write a cell; "" if it is missing."""
     if variable.is_string:
         return value if isinstance(value, str) and value.strip() else ""
     if variable.is_discrete:
@@ -84,7 +84,7 @@ class Values:
         self._zeros = {name: _text(variables[place], 0.0) for name, place in self._in_x.items()}
 
     def text(self, name: str, row: int) -> str:
-        """Return a row's cell of a text column; "" if it is blank or the data has only counts."""
+        """Return a row's cell of a text column; "" if it is missing or the data has only counts."""
         names = [v.name for v in (*self._data.domain.variables, *self._data.domain.metas)]
         if (found := find(name, names)) is None:
             return ""
