@@ -155,7 +155,7 @@ class OWEditBins(PlotWidget, ConcurrentWidgetMixin):
     def _card(self) -> Card | None:
         found, problem = unwrap(self.model), ""
         if self.model is not None and found is None:
-            problem = wrong_models([self.model])
+            problem = f"The model is ignored. {wrong_models([self.model])}"
         elif found and found.model.scorecard.preprocessed:
             problem = "The model is ignored: its bins are those of preprocessed columns."
         self.Warning.unused_model(problem, shown=bool(problem))

@@ -193,7 +193,7 @@ def test_a_model_gives_the_bins_to_start_from(editor):
     assert editor.panel.binned.feature.size == 3
     for learner in MajorityLearner(), WeightedNaiveBayesLearner(preprocessors=[Normalize()]):
         editor.send("model", learner(DATA))
-        assert "Not used" in editor.orange.messages(editor.widget)[0]
+        assert "ignored" in editor.orange.messages(editor.widget)[0]
 
 
 def test_the_report_keeps_names_as_text(orange, editor):

@@ -1,13 +1,18 @@
 """What holds for every widget that has a plot or takes a model."""
 
 import builtins
+from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pytest
 from Orange.classification import NaiveBayesLearner
 from Orange.data import Table
+from scipy.stats import norm
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.learners import ScorecardModel
+from orangecontrib.weightedbayes.model.gaussian import GaussianTerm
 from orangecontrib.weightedbayes.widgets.owattributeeffects import OWAttributeEffects
 from orangecontrib.weightedbayes.widgets.owattributeweights import OWAttributeWeights
 from orangecontrib.weightedbayes.widgets.owcompactnaivebayes import OWCompactNaiveBayes
@@ -52,3 +57,15 @@ def test_oranges_naive_bayes_is_told_what_to_use(orange, kind):
     data = Table("titanic")
     widget = connected(orange, kind, NaiveBayesLearner()(data), data)
     assert any("use Weighted Naive Bayes with equal" in text for text in orange.messages(widget))
+
+
+def test_the_textbook_sum_has_a_gaussian_terms_density(evidence_widget):
+    data = Table("iris")[:100, ["sepal length", "iris"]]
+    card = WeightedNaiveBayesLearner()(data).scorecard
+    term = GaussianTerm.of(card.features[0], [5, 6, 7], [0.4, 0.5, 0.6], weight=0.5)
+    model = ScorecardModel.from_scorecard(replace(card, terms=(term,)))
+    cells = evidence_widget(model, data, show_sum=True).view.chart.cells(2)
+    densities = norm.pdf(5.1, [5, 6], [0.4, 0.5])
+    assert [float(text) for text in cells[3::2]] == pytest.approx(densities, abs=1e-3)
+    scores = [float(text.replace("−", "-")) for text in cells[4::2]]
+    assert scores == pytest.approx(0.5 * np.log(densities), abs=1e-3)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.softmax import softmax
+from ...features import Feature
 from ...report.conditionals import probability_text as share_text
 from ...report.parts import entry_of, rest_name, signed, strongest_first
 from ...report.vocabulary import SCORE_AND_PUSH, weight_text
@@ -39,8 +40,9 @@ class Summand(NamedTuple):
 def summands(scored: ScoredRows, row: int, n_shown: int | None) -> list[Summand]:
     """Return the prior, the `n_shown` strongest attributes in their order, and all the rest."""
     card, cells = scored.model.scorecard, scored.values.cells(row)
-    matched, lines = dense_row(scored.X, row), card.scoring.lines(scored.X[row : row + 1])[0]
-    scores, known = card.scoring.table[lines], np.isfinite(card.intercept)
+    matched, X = dense_row(scored.X, row), scored.X[row : row + 1]
+    lines, scores = card.scoring.lines(X)[0], card.scoring.contributions(X)[0]
+    known = np.isfinite(card.intercept)
     order = strongest_first(np.ptp(scores[:, known], axis=1))
     n_shown = len(order) if n_shown is None or len(order) <= n_shown + 1 else n_shown
     found = [Summand(PRIOR, "", "", np.exp(card.prior), card.prior)]
@@ -48,6 +50,8 @@ def summands(scored: ScoredRows, row: int, n_shown: int | None) -> list[Summand]
         term, unseen = card.terms[i], lines[i] == card.scoring.no_evidence
         value, label = entry_of(card, term, matched, cells, scored.values.binned)
         used = np.full(len(known), np.nan) if unseen else scored.conditionals[lines[i]]
+        if term.curve and term.weight and _is_number(card.features[i], matched[i]):
+            used = np.exp(scores[i] / term.weight)  # a density
         if label:
             value += f" ({label.strip('()')})"
         found.append(Summand(term.name, value, weight_text(term.weight), used, scores[i]))
@@ -56,6 +60,10 @@ def summands(scored: ScoredRows, row: int, n_shown: int | None) -> list[Summand]
     if card.class_shift is not None:
         found.append(Summand("Class weights", "", "", None, card.class_shift))
     return found
+
+
+def _is_number(feature: Feature, value: float) -> bool:
+    return not np.isnan(value) and value not in feature.codes
 
 
 class SumChart(Chart):
