@@ -31,6 +31,7 @@ class DataRows:
         validator.add(self.X, None, data.W if data.has_weights() else None, progress)
         names = [variable.name for variable in (*domain.variables, *domain.metas)]
         found = validator.result(columns=None if card.preprocessed else names)
+        assert found.drift is not None and found.pair_drift is not None
         figures = (part[["psi", "chance"]].to_numpy() for part in (found.drift, found.pair_drift))
         pairs = np.vstack(list(figures)).tolist()
         self.drift = {

@@ -1,5 +1,6 @@
 """What Export Model shows of a validation: the decision curve, and the page's tables."""
 
+from collections.abc import Iterator
 from html import escape
 
 from AnyQt.QtCore import QSize, Signal
@@ -32,8 +33,8 @@ class DecisionCurve(EffectView):
         self.setVisible(self._found is not None)
         self._rebuild()
 
-    def _fill(self, figure: Figure) -> list[Panel]:
-        super()._fill(figure)
+    def _fill(self, figure: Figure) -> Iterator[Panel]:
+        panels = list(super()._fill(figure))  # clears the figure
         if (found := self._found) is not None:
             cutoff, theme = found.card.cutoff, self.theme
             chosen = cutoff.probability if cutoff and cutoff.target == found.target else None
@@ -42,7 +43,7 @@ class DecisionCurve(EffectView):
                 draw_decision_curve(axes, found, theme, chosen)
                 axes.set_title("Click to set the cut-off")
                 axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-        return []
+        return iter(panels)
 
     def _nearest(self, event: MouseEvent) -> list[float] | None:
         if self._found is None or self._found.cutoffs is None or event.xdata is None:
