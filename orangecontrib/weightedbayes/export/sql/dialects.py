@@ -180,7 +180,8 @@ DIALECTS = {
         "Spark",
         text="CAST({x} AS STRING)",
         digits=r"LOWER(BTRIM(CAST({x} AS STRING), ' \t\r\n'))",
-        pick="ELEMENT_AT(ARRAY({items}), {n})",
+        # In ANSI mode, ELEMENT_AT itself may give an item for a place that is NULL.
+        pick="TRY_ELEMENT_AT(ARRAY({items}), {n})",
         number=f"NANVL(CASE WHEN {_SPARK_IS_NUMBER}"
         f" THEN TRY_CAST({_truths_as_digits('STRING')} AS DOUBLE) END, NULL)",
         seconds="CASE WHEN TYPEOF({x}) = 'timestamp'"

@@ -140,7 +140,8 @@ def output_names(card: Card, dialect: str, has_credit: bool = False) -> list[str
     if dialect == "spark":  # it would put a variable in the place of ${x}
         classes = [name.replace("${", "$ {") for name in classes]
     wanted = ["prediction", *(f"P({name})" for name in classes)]
-    wanted += ["points"] * has_credit
+    if has_credit:
+        wanted.append("points")
     if card.points is not None:
         scored = card.points.classes
         wanted += [f"points({classes[k]})" for k in scored] if scored[1:] else ["points"]
@@ -173,7 +174,7 @@ def _check_names(card: Card, features: Sequence[Feature], dialect: str) -> None:
     """Refuse attributes that the database would take for one column, and text that ends a query."""
     seen: dict[bytes, str] = {}
     for feature in features:
-        name = (feature.name + PREPROCESSED_END * card.preprocessed).encode()
+        name = (feature.name + (PREPROCESSED_END if card.preprocessed else "")).encode()
         if dialect == "postgres" and card.preprocessed and name[:63] in feature.name.encode():
             raise ValueError(
                 f"PostgreSQL would cut '{name.decode()}' short, and read the raw column. Shorten "
