@@ -30,6 +30,7 @@ from sklearn.metrics import roc_auc_score
 from orangecontrib.weightedbayes import Scorecard, ScorecardModel, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.export.saving import contents
 from orangecontrib.weightedbayes.features import Word
+from orangecontrib.weightedbayes.widgets.charts.widget import IN_PLACE_OF_ORANGES
 from orangecontrib.weightedbayes.widgets.exporting import orders
 from orangecontrib.weightedbayes.widgets.owexportmodel import OWExportModel
 from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel
@@ -214,7 +215,7 @@ def test_import_says_that_class_weights_shift_the_probabilities(orange, tmp_path
 @pytest.mark.parametrize(
     "learner, message",
     [
-        (NaiveBayesLearner(), "Wrong kind of model"),
+        (NaiveBayesLearner(), IN_PLACE_OF_ORANGES),
         (CalibratedLearner(LEARNER), "A calibrated model cannot be exported"),
         (ThresholdLearner(CalibratedLearner(LEARNER)), "A calibrated model cannot be exported"),
     ],
@@ -346,6 +347,7 @@ def evaluated(orange, widget, method, learners):
 
 def test_evaluation_results_validate_the_page_by_the_models_own_learner(orange, tmp_path):
     others = [MajorityLearner(), WeightedNaiveBayesLearner("uniform")]
+    others[1].name = "plain"
     widget, path = exporter(orange), tmp_path / "model.html"
     results, shown = evaluated(orange, widget, evaluation.CrossValidation, [*others, LEARNER])
     simulate.combobox_activate_item(widget.by_combo, "gender")
@@ -359,18 +361,20 @@ def test_evaluation_results_validate_the_page_by_the_models_own_learner(orange, 
     assert "random sampling (10 repeats)" in shown
     _, shown = evaluated(orange, widget, evaluation.TestOnTrainingData, [LEARNER])
     assert "These are training rows" in shown and "training rows" in orange.messages(widget)[0]
+    evaluated(orange, widget, evaluation.CrossValidation, [LEARNER, LEARNER])
+    assert "Give each a name of its own" in orange.messages(widget)[0]
     evaluated(orange, widget, evaluation.CrossValidation, others)
-    assert "None is of this model's learner" in orange.messages(widget)[0]
+    assert "and not for its learner" in orange.messages(widget)[0]
 
 
 def test_it_takes_what_test_and_score_sends(orange):
-    scorer, widget = orange.create_widget(OWTestAndScore, {"n_folds": 1}), exporter(orange)
+    scorer, widget = orange.create_widget(OWTestAndScore), exporter(orange)
     orange.send_signal(scorer.Inputs.train_data, HEART, widget=scorer)
     orange.send_signal(scorer.Inputs.learner, LEARNER, 0, widget=scorer)
     results = orange.output(scorer.Outputs.evaluations_results)
     orange.send_signal(widget.Inputs.results, results, widget=widget)
     finish(widget)
-    assert "3-fold cross-validation on 303 rows" in widget.report_view.toPlainText()
+    assert "5-fold cross-validation on 303 rows" in widget.report_view.toPlainText()
 
 
 def test_a_click_on_the_decision_curve_sets_the_cutoff(orange, tmp_path):

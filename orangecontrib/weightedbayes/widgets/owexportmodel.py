@@ -27,6 +27,7 @@ from ..report.credit import CreditPoints, evident_good_class
 from ..report.effects import known_classes
 from ..report.validation import Validation
 from ..scorecard import Scorecard
+from .charts.widget import wrong_models
 from .exporting.controls import credit_box, decision_box, list_classes, subgroups_row
 from .exporting.orders import PREVIEW, Made, Order, make
 from .exporting.preview import DecisionCurve, show_report
@@ -56,7 +57,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
 
     # Orange looks for markup in a message's first line only, so users' text stands after it.
     class Error(OWSaveBase.Error):
-        other_model = Msg("Wrong kind of model. Connect one from a Weighted Bayes learner.")
+        other_model = Msg("{}")
         calibrated = Msg(
             "A calibrated model cannot be exported.\nThe file would give other probabilities, "
             "for it holds no calibration. Choose No calibration in Calibrated Learner, whose "
@@ -108,7 +109,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         self.model: Unwrapped | None = None
         self.test_data: Table | None = None
         self.results: Results | None = None
-        self._is_connected = False
+        self._refusal = ""
         OWSaveBase.__init__(self, start_row=1)
         ConcurrentWidgetMixin.__init__(self)
         self._orders: dict[str, Order] = {}
@@ -170,7 +171,8 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
     @Inputs.model
     def set_model(self, model: Model | None) -> None:
         """Take a model. Its files can hold a threshold, but no calibration."""
-        self.model, self._is_connected = unwrap(model), model is not None
+        self.model = unwrap(model)
+        self._refusal = wrong_models([model]) if model is not None and not self.model else ""
         self.settings_changed()
 
     @Inputs.test_data
@@ -233,7 +235,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
     def _order(self, card: Scorecard, agreed: bool) -> Order:
         assert self.model is not None
         rows = self.test_data, self.results, self.by_combo.currentData() or None
-        return Order(self.model.model, card, self._options(), *rows, agreed)
+        return Order(self.model.model, self.model.name, card, self._options(), *rows, agreed)
 
     def _show(self, result: Validation | ValueError | None) -> None:
         found = None if isinstance(result, ValueError) else result
@@ -250,7 +252,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         """Say why there is nothing to save, or what a user should know of the file."""
         super().update_messages()
         model, card, test = self.model, self.data, self.test_data
-        self.Error.other_model(shown=self._is_connected and model is None)
+        self.Error.other_model(self._refusal, shown=bool(self._refusal))
         self.Error.calibrated(shown=model is not None and bool(model.calibrations))
         if card is not None and card.preprocessed:
             self.Warning.preprocessed(expected_columns(card.features, 20))

@@ -22,6 +22,7 @@ class Order(NamedTuple):
     """A file to be written, as the widget stood when it was asked for."""
 
     model: Model
+    name: str  # the model's, and so its learner's
     card: Scorecard  # the model's, with the cut-off
     options: Options
     test_data: Table | None
@@ -66,6 +67,6 @@ def _validated(order: Order) -> Validation | None:
         except (ValueError, DomainTransformationError) as error:
             raise ValueError(f"Test Data does not fit the model. {error}") from error
     try:
-        return order.results and validate_results(order.card, order.results, order.by)
+        return order.results and validate_results(order.card, order.name, order.results, order.by)
     except ValueError as error:
         raise ValueError(f"The Evaluation Results do not fit the model. {error}") from error
