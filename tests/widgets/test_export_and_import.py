@@ -387,3 +387,6 @@ def test_a_click_on_the_decision_curve_sets_the_cutoff(orange, tmp_path):
     save_as(widget, path := tmp_path / "model.json")
     assert Scorecard.load(path).cutoff == ("1", 0.3) and widget.controls.has_cutoff.isChecked()
     assert "30% (chosen)" in widget.report_view.toPlainText()
+    widget.curve.draw()
+    (axes,) = widget.curve.figure.axes
+    assert axes.lines[-1].get_xdata()[0] == 0.3
