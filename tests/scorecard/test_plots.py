@@ -16,6 +16,7 @@ from matplotlib.text import Text
 
 from orangecontrib.weightedbayes.features import Categorical, Datetime, Numeric
 from orangecontrib.weightedbayes.report.plotting.ticks import RealAxis
+from tests.scorecard.cards import card_of
 from tests.scorecard.known_effects import DAY, HOSTILE, hostile, loans, random_card, words
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:Glyph")
@@ -254,3 +255,17 @@ def test_the_names_along_a_classes_tile_are_evenly_spaced():
     features = [Categorical("x", ("a", "b")), Categorical("y", (*"ABCDEFGHIJKLM",))]
     places = random_card(features, 4, [(0, 1)]).plot("x × y").axes[0].get_yticks()
     assert np.ptp(np.diff(places[: len(places) // 2])) < 1e-9
+
+
+def test_the_commonest_levels_stand_beside_a_curve_under_their_names():
+    feature = Numeric("x", cuts=(1.0,), span=(0.0, 2.0), levels=tuple(f"V{i}" for i in range(40)))
+    card = card_of([feature, Categorical("c", ("a", "b"))], pairs=[("x", "c")])
+    counts = np.outer(np.arange(43), [1, 1])
+    card = replace(card, terms=(card.terms[0]._replace(counts=counts), *card.terms[1:]))
+    (axes,) = card.plot("x").axes
+    names = [text.get_text() for text in axes.get_xticklabels()]
+    assert [name for name in names if name[0] == "V"] == [f"V{i}" for i in range(28, 40)]
+    assert "12 commonest of 40" in axes.get_xlabel() and axes.get_xlim()[0] == 0
+    assert "(14 of 42 values)" in card.plot("x × c").axes[0].get_xlabel()
+    rows = pd.DataFrame({"x": feature.levels, "c": "a"})
+    assert "e+30" not in card.summary() + card.reasons(rows, "yes").to_string() + card.to_html()

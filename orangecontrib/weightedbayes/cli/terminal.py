@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ..report import plain_text
 from ..report.plain_text import printable, width
+from ..report.text_table import TextTable
 
 LONGEST_CELL = 40
 
@@ -36,14 +37,7 @@ def warning(text: str) -> None:
 
 def table(rows: Sequence[Sequence[str]]) -> list[str]:
     """Align cells: the first column to the left, and the others to the right."""
-    rows = [[shortened(cell) for cell in row] for row in rows]
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    lines = []
-    for row in rows:
-        gaps = [" " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)]
-        cells = [gap + cell for gap, cell in zip(gaps[1:], row[1:], strict=True)]
-        lines.append("  ".join([row[0] + gaps[0], *cells]).rstrip())
-    return lines
+    return TextTable((), [list(map(shortened, row)) for row in rows]).lines(room=None)
 
 
 def bar(fraction: float, length: int) -> str:

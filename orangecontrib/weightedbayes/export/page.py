@@ -3,7 +3,7 @@
 import math
 import warnings
 from base64 import b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from importlib.resources import files
 from io import BytesIO
 from typing import Any
@@ -13,9 +13,11 @@ from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 from scipy.special import softmax
 
+from ..common.messages import listing
 from ..model.card import Card
 from ..model.terms import Term
 from ..model.words import TextColumn, text_columns_of, without_text
+from ..report.display import ranking_table
 from ..report.effects import (
     Effect,
     known_classes,
@@ -37,6 +39,7 @@ from ..report.vocabulary import (
     MEAN_EFFECT,
     SCORE_AND_EFFECT,
     weight_and_mean_effect,
+    weight_name,
     weight_text,
 )
 from .term_table import term_table, word_table
@@ -79,6 +82,7 @@ def to_html(card: Card, validation: Validation | None = None) -> str:
     template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
     table = without_text(card)
     columns = dict.fromkeys(n for t, _ in used if isinstance(t, Term) for n in t.features)
+    ranking, bars = ranking_table(card, used)
     return environment.from_string(template).render(
         card=card,
         too_large=too_large,
@@ -93,8 +97,10 @@ def to_html(card: Card, validation: Validation | None = None) -> str:
             "weight": weight_and_mean_effect(card),
         },
         targets=[card.classes[i] for i in targets],
-        settings=_settings(card.about.settings),
+        fit=_fit(card),
         classes=_classes(card),
+        weight_name=weight_name(card),
+        ranking=ranking.html(bars=bars, links=[f"#term-{i + 1}" for i in range(len(used))]),
         by_hand=list(_set_by_hand(card)),
         start=card.effects(np.nan_to_num(card.intercept, neginf=0), targets[0]),
         monotone={n: d for n, d in (card.about.settings.get("monotone") or {}).items() if d},
@@ -102,11 +108,9 @@ def to_html(card: Card, validation: Validation | None = None) -> str:
         monotone_class=card.about.settings.get("monotone_class") or card.classes[known[-1]],
         pooled=[feature.name for feature in card.features if feature.other],
         terms=[_term(card, term, size, targets, validation) for term, size in used],
-        strongest=max((_bar(term, size) for term, size in used), default=0) or 1,
-        n_attributes=len(table.features) + len(text_columns_of(card)),
         texts=list(text_columns_of(card).values()),
         unused=[feature.name for feature in table.features if feature.name not in columns],
-        columns=list(map(card.feature, columns)),
+        columns=_columns(card, columns),
     )
 
 
@@ -213,20 +217,51 @@ def _set_by_hand(card: Card) -> Iterator[str]:
         yield f"The pairs were given: {named}." if pairs else "No pair was allowed."
 
 
-def _classes(card: Card) -> list[dict[str, Any]]:
-    priors, known = softmax(card.prior), known_classes(card)
-    shift = np.zeros(len(priors)) if card.class_shift is None else card.class_shift
-    costs = np.exp(shift - shift[known].min())
-    return [
-        {
-            "name": name,
-            "rows": "" if card.class_counts is None else rows_text(card.class_counts[i]),
-            "prior": priors[i],
-            "cost": f"{costs[i]:.4g}" if i in known else "",
-            "score": f"{card.intercept[i]:+.3f}" if i in known else "never predicted",
-        }
-        for i, name in enumerate(card.classes)
+def _fit(card: Card) -> TextTable:
+    about, n_attributes = card.about, len(without_text(card).features) + len(text_columns_of(card))
+    settings = "; ".join(f"{name} = {value}" for name, value in _settings(about.settings).items())
+    rows = [
+        ("Learner", f"{about.learner} naive Bayes" if about.learner else "not recorded"),
+        ("Settings", settings or "not recorded"),
+        ("Data", about.data or "no name recorded"),
+        ("Training rows", "not recorded" if about.rows is None else f"{about.rows:,}"),
+        ("Attributes", f"{n_attributes:,}"),
     ]
+    if about.left_out:
+        rows.append(("Columns left out", ", ".join(about.left_out)))
+    if card.pairs or about.learner == "pairwise":
+        rows.append(("Pairwise interactions", str(len(card.pairs))))
+    return TextTable((), rows)
+
+
+def _classes(card: Card) -> TextTable:
+    known, counts = np.isfinite(card.intercept), card.class_counts
+    when = "where no line holds" if card.points else "before any attribute"
+    columns = {
+        "Class": list(card.classes),
+        "Rows": [""] * len(known) if counts is None else list(map(rows_text, counts)),
+        f"Probability {when}": [f"{prior:.1%}" for prior in softmax(card.prior)],
+    }
+    if card.class_shift is not None:
+        costs = np.exp(card.class_shift - card.class_shift[known].min())
+        columns["Class weight"] = np.where(known, [f"{cost:.4g}" for cost in costs], "").tolist()
+    scores = [f"{score:+.3f}" for score in card.intercept]
+    columns["Starting score"] = np.where(known, scores, "never predicted").tolist()
+    return TextTable(list(columns), list(zip(*columns.values(), strict=True)))
+
+
+def _columns(card: Card, names: Iterable[str]) -> TextTable:
+    rows = []
+    for feature in map(card.feature, names):
+        held = " to ".join(map(feature.text, feature.span or ()))
+        if feature.categories is not None:
+            held = f"{feature.size:,} categories"
+        elif feature.levels:
+            held += f"; also {listing(feature.levels)}"
+        rows.append((feature.name, feature.form or feature.kind, held, feature.source or ""))
+    rows += [(t.name, "text", f"{t.n_words:,} words", "") for t in text_columns_of(card).values()]
+    head = ("Column", "Kind", "In training", "Made from")[: 4 if card.preprocessed else 3]
+    return TextTable(head, [row[: len(head)] for row in rows])
 
 
 def _term(
@@ -245,15 +280,9 @@ def _term(
         "name": term.name,
         "weight": weight_text(term.weight),
         "importance": mean_effect_text(importance),
-        "bar": _bar(term, importance),
         "image": _image(drawn_effects(card, term, targets)),
         "table": table,
     }
-
-
-def _bar(term: Term | TextColumn, importance: float) -> float:
-    """Return a bar's length. A text alone has no mean effect to draw, only a weight."""
-    return term.weight if math.isnan(importance) else importance
 
 
 def _image(effects: list[Effect]) -> str:

@@ -24,6 +24,10 @@ def parts_that_count(card: Card, what: str) -> tuple[list[Feature], list[Part]]:
     """Return the features in use and the terms that have a score; refuse too many for `what`."""
     if curves := [term.name for term in card.terms if term.curve is not None]:
         raise ValueError(f"The model scores {listing(curves)} by curves, which {what} cannot hold.")
+    if vetoing := [term.name for term in card.terms if np.isinf(term.scores).any()]:
+        raise ValueError(
+            f"The model has zero counts in {listing(vetoing)}, which {what} cannot hold."
+        )
     parts = [merged(card, term) for term in card.terms if term.scores.any()]
     lines = card.points.lines if card.points else ()
     names = {name for part in parts for name in part.term.features}

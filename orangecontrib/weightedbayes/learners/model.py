@@ -415,6 +415,6 @@ def _framed(rows: Any) -> Any:
 def model_of(scorecard: Scorecard, prepared: Domain, original: Domain) -> ScorecardModel:
     """Return a model that Nomogram takes only if it would show all of it."""
     tables = scorecard.scoring
-    plain = not scorecard.pairs and not has_words(scorecard)
+    plain = not scorecard.pairs and not tables.curves and not has_words(scorecard)
     plain = plain and not tables.table[tables.coding.missing].any()
     return (WeightedNaiveBayesModel if plain else ScorecardModel)(scorecard, prepared, original)

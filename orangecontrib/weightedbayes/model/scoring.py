@@ -75,7 +75,7 @@ class Scoring:
             undecided = self._are_all_vetoed(scores)
             scores[undecided] = 0
             probabilities[block] = softmax(scores + self._intercept)[0]
-            return np.count_nonzero(undecided)
+            return int(undecided.sum())
 
         row_cells = cells_per_row(X) + len(self.pairs) + len(self._intercept)
         _caution_vetoed(sum(map_blocks(predict_block, cut_into_blocks(X.shape[0], row_cells))))
@@ -88,7 +88,7 @@ class Scoring:
             contributions[rows, i] = scores
         undecided = self.undecided(X)
         contributions[undecided] = 0
-        _caution_vetoed(np.count_nonzero(undecided))
+        _caution_vetoed(int(undecided.sum()))
         return contributions
 
     def undecided(self, X: Matrix) -> np.ndarray:
@@ -171,7 +171,7 @@ class Scoring:
 def _caution_vetoed(n_rows: int) -> None:
     if n_rows:
         caution(
-            f"In {counted(int(n_rows), 'row')}, a count of zero rules out every class, so the "
+            f"In {counted(n_rows, 'row')}, a count of zero rules out every class, so the "
             "prior is given. To avoid this zero-frequency problem, use Laplace smoothing: an "
             "alpha above 0."
         )

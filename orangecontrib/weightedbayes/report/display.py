@@ -7,6 +7,7 @@ from itertools import islice
 
 from ..common.messages import counted, listing
 from ..model.card import Card
+from ..model.terms import Term
 from ..model.words import TextColumn, text_columns_of, without_text
 from .effects import known_classes, mean_effect_text, ranked_columns, shown_classes, strongest_words
 from .points import points_html
@@ -48,16 +49,24 @@ def sizes_of(card: Card) -> list[str]:
     return sizes + ([counted(len(card.pairs), "pairwise interaction")] if card.pairs else [])
 
 
+def ranking_table(
+    card: Card, ranking: Sequence[tuple[Term | TextColumn, float]]
+) -> tuple[TextTable, list[tuple[float, str]]]:
+    """Tabulate terms with their mean effects, and give each one a bar."""
+    rows = [(term.name, weight_text(term.weight), mean_effect_text(size)) for term, size in ranking]
+    # A text alone has no mean effect to draw, only a weight.
+    lengths = [term.weight if math.isnan(size) else size for term, size in ranking]
+    longest = max(lengths, default=0) or 1
+    head = "Term", weight_name(card).capitalize(), MEAN_EFFECT
+    return TextTable(head, rows), [(length / longest, PLAIN) for length in lengths]
+
+
 def scorecard_html(card: Card) -> str:
     """Show what was fitted, the strongest terms and the warnings."""
     if card.points is not None:
         return points_html(card)
     about, ranking = card.about, ranked_columns(card, shown_classes(card))
-    shown = ranking[:MOST_TERMS]
-    rows = [(term.name, weight_text(term.weight), mean_effect_text(size)) for term, size in shown]
-    # A text alone has no mean effect to draw, only a weight.
-    lengths = [term.weight if math.isnan(size) else size for term, size in shown]
-    bars = [(length / (lengths[0] or 1), PLAIN) for length in lengths]
+    table, bars = ranking_table(card, ranking[:MOST_TERMS])
     word_lists = (note for t, _ in ranking if isinstance(t, TextColumn) for note in _words(card, t))
     notes = [
         more(len(ranking) - MOST_TERMS, "term"),
@@ -69,12 +78,7 @@ def scorecard_html(card: Card) -> str:
         *(f"Warning: {text}" for text in about.warnings[:MOST_WARNINGS]),
         more(len(about.warnings) - MOST_WARNINGS, "warning"),
     ]
-    return box_html(
-        headline(card),
-        TextTable(("Term", weight_name(card).capitalize(), MEAN_EFFECT), rows),
-        bars,
-        notes,
-    )
+    return box_html(headline(card), table, bars, notes)
 
 
 def _words(card: Card, text: TextColumn) -> Iterator[str]:

@@ -86,6 +86,15 @@ class Effect(NamedTuple):
         sizes = np.moveaxis(sizes, axis, 0).reshape(sizes.shape[axis], -1).sum(axis=1)[:-1]
         return np.sort(np.argsort(-sizes, kind="stable")[:most])
 
+    def commonest_codes(self, axis: int, most: int) -> np.ndarray:
+        """Return the entries of a number's `most` commonest special codes and levels, in order."""
+        feature = self.features[axis]
+        entries = np.arange(feature.size - len(feature.codes), feature.size)
+        if self.rows is None:
+            return entries[:most]
+        rows = np.moveaxis(self.rows, axis, 0).reshape(feature.size + 1, -1).sum(axis=1)
+        return np.sort(entries[np.argsort(-rows[entries], kind="stable")[:most]])
+
     def estimate(self, cell: Cell) -> str:
         """Write a cell's effect and its interval."""
         margin = 0 if self.margins is None else self.margins[cell]

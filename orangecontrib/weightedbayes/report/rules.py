@@ -54,7 +54,8 @@ def _text_with_codes(feature: Numeric, entries: list[int]) -> str:
     if len(bins) < feature.n_bins:  # "any number" takes them in
         parts += [f"{name} = {texts[code]}" for code in codes if codes[code]]
     # A level is no number, so no range holds it. Quotes tell "<5" from a comparison.
-    parts += [f'{name} is "{level}"' for level, i in feature.members.items() if i in entries]
+    if levels := [f'"{level}"' for level, i in feature.members.items() if i in entries]:
+        parts.append(f"{name} is {_any_of(levels)}")
     return " or ".join(parts)
 
 
@@ -86,12 +87,14 @@ def _categories_text(feature: Feature, entries: list[int], missing: bool) -> str
         names.append("missing")
     if not names:
         return "anything"
-    *first, last = names
-    if not first:
-        return f"not {last}" if negated else last
     if negated:
-        return f"neither {' nor '.join(names)}"
-    return f"{', '.join(first)} or {last}"
+        return f"neither {' nor '.join(names)}" if len(names) > 1 else f"not {names[0]}"
+    return _any_of(names)
+
+
+def _any_of(names: Sequence[str]) -> str:
+    *first, last = names
+    return f"{', '.join(first)} or {last}" if first else last
 
 
 def _quoted(name: str) -> str:

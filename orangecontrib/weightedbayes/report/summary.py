@@ -91,8 +91,9 @@ def _key(card: Card, with_rows: bool) -> list[str]:
         return [f"Under each class: {rows}the effect.", EFFECT]
     alpha = smoothing(card)
     added = f"with {alpha:g} added to each count (Laplace smoothing)" if alpha else "not smoothed"
+    densities = "For a number, P(a | c) is the normal density." if card.scoring.curves else ""
     return [
-        f"Under each class: {rows}P(a | c), {added}.",
+        f"Under each class: {rows}P(a | c), {added}. {densities}",
         "A class's score is ln P(c), plus each attribute's weight times ln P(a | c).",
     ]
 

@@ -48,6 +48,7 @@ class TextTable(NamedTuple):
         style: Callable[[int, int], str] | None = None,
         bars: Sequence[tuple[float, str]] = (),
         words: int = 1,
+        links: Sequence[str] = (),
     ) -> str:
         """Return the table in the HTML that browsers, notebooks and Qt all show.
 
@@ -61,6 +62,8 @@ class TextTable(NamedTuple):
             For each row, the length from 0 to 1 and the colour of a bar after its cells.
         words : int
             The number of columns that are aligned to the left.
+        links : sequence of str
+            For each row, the address that its first cell leads to.
         """
 
         def cell(text: str, row: int, column: int) -> str:
@@ -69,7 +72,10 @@ class TextTable(NamedTuple):
             if side == "left":  # a notebook's style sheet would overrule `align`
                 css = f"text-align:left;{css}"
             styled = f' style="{css}"' if css else ""
-            return f'<{tag} align="{side}"{styled}>{escape(text)}</{tag}>'
+            content = escape(text)
+            if links and row >= 0 and column == 0:
+                content = f'<a href="{escape(links[row])}">{content}</a>'
+            return f'<{tag} align="{side}"{styled}>{content}</{tag}>'
 
         def line(row: int, texts: Sequence[str]) -> str:
             cells = [cell(text, row, column) for column, text in enumerate(texts)]
@@ -113,5 +119,6 @@ def _aligned(
 
 
 def _bar(share: float, color: str) -> str:
-    css = f"width:{BAR_PIXELS * share:.0f}px;height:.8em;background:{color}"
+    # A border is printed, and a background is not.
+    css = f"width:{BAR_PIXELS * share:.0f}px;border-top:.8em solid {color}"
     return f'<td><div style="{css}"></div></td>'

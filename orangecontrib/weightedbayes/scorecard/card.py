@@ -25,9 +25,20 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scorecard(Card):
-    """Tables of scores that add up; the softmax of a row's sum is its prediction.
+    """Terms whose scores add up; the softmax of a row's sum is its prediction.
 
-    Its fields are those of `model.card.Card`.
+    A learner's model has one as `scorecard`, and an estimator as `scorecard_`.
+
+    Parameters
+    ----------
+    classes : sequence of str
+    intercept : array of shape (classes,)
+        The scores that every row starts with, as natural logarithms.
+    features : sequence of Feature
+    terms : sequence of Term
+        One for each feature, in their order, and then the pairwise interactions.
+    target : str
+        The name of the class's column. For the other optional fields, see `model.card.Card`.
 
     Examples
     --------
@@ -55,21 +66,91 @@ class Scorecard(Card):
         return from_state, (state.to_state(self),)
 
     def match(self, frame: pd.DataFrame) -> Matrix:
-        """Return a column per feature, found by name: numbers, seconds or indices of categories."""
+        """Read rows as the terms need them.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            Or a table of polars or Arrow, or a dict of one row's values. Columns are found by name.
+
+        Returns
+        -------
+        array or sparse matrix of shape (rows, features)
+            Numbers, seconds or indices of categories; NaN for a missing or unknown value.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> card.match({"sky": "sun"}).tolist()
+        [[1.0]]
+        """
         return match_rows(self, frame)
 
     def predict_proba(self, frame: pd.DataFrame) -> np.ndarray:
-        """Return the probabilities of the classes; shape (rows, classes)."""
+        """Return the posterior probabilities of the classes.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            Or a table of polars or Arrow, or a dict of one row's values. Columns are found by name.
+
+        Returns
+        -------
+        array of shape (rows, classes)
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> card.predict_proba({"sky": "sun"}).round(2).tolist()
+        [[0.86, 0.14]]
+        """
         return self.scoring.probabilities(self.match(frame))
 
     def predict(self, frame: pd.DataFrame) -> np.ndarray:
-        """Return the name of each row's most probable class, or of the one that a cut-off gives."""
+        """Return the name of each row's most probable class, or of the one that a cut-off gives.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            Or a table of polars or Arrow, or a dict of one row's values. Columns are found by name.
+
+        Returns
+        -------
+        array of shape (rows,)
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> card.predict(rows[:2]).tolist()
+        ['go', 'stay']
+        """
         return np.array(self.classes, dtype=object)[self.decide(self.predict_proba(frame))]
 
     def with_cutoff(self, target: Any, probability: float) -> "Scorecard":
-        """Return a copy that predicts `target` from that probability up; for two classes.
+        """Return a copy that decides between two classes at another probability.
 
         The probabilities stay as they are, and every export decides as the copy does.
+
+        Parameters
+        ----------
+        target : str
+            The class that is predicted from `probability` up.
+        probability : float
+            From 0 to 1.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> card.with_cutoff("stay", 0.1).predict({"sky": "sun"}).tolist()
+        ['stay']
         """
         name = self.classes[self.class_index(target)]
         try:
@@ -124,21 +205,75 @@ class Scorecard(Card):
         return validate(self, frame, y, sample_weight, name, by)
 
     def explain(self, frame: pd.DataFrame) -> Explanation:
-        """Take predictions apart into the prior and what each term adds to each class."""
+        """Take predictions apart into the prior and the contribution of each term to each class.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            Or a table of polars or Arrow, or a dict of one row's values. Columns are found by name.
+
+        Returns
+        -------
+        Explanation
+            It has `prior`, `contributions`, `attributes`, `classes` and `to_frame()`.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> np.exp(card.explain({"sky": "sun"}).contributions).round(2).tolist()
+        [[[0.86, 0.14]]]
+        """
         return self.explain_matched(self.match(frame))
 
     def explain_matched(self, X: Matrix) -> Explanation:
-        """Do as `explain` does, for rows that are matched already."""
+        """Do as `explain` does, for rows that are matched already.
+
+        Parameters
+        ----------
+        X : array or sparse matrix of shape (rows, features)
+            What `match` returned.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> card.explain_matched(card.match(rows)).contributions.shape
+        (10, 1, 2)
+        """
         return explain(self, X)
 
     def reasons(
         self, frame: pd.DataFrame, target: Any, n: int = 4, *, by_attribute: bool = False
     ) -> pd.DataFrame:
-        """Return for each row the `n` terms that push hardest towards the class `target`.
+        """Find the terms that speak most for a class, compared with the average training row.
 
-        The columns are "prediction" and "probability" (of `target`), and then "reason 1",
-        "value 1", "effect 1" and so on. They stay empty where fewer terms speak for the class.
-        `by_attribute` names only attributes, each with half the effect of the pairs that it is in.
+        Parameters
+        ----------
+        frame : DataFrame
+            Or a table of polars or Arrow, or a dict of one row's values. Columns are found by name.
+        target : str
+            The class.
+        n : int
+            The number of reasons for each row.
+        by_attribute : bool
+            Whether to name only attributes, each with half the effect of its interactions.
+
+        Returns
+        -------
+        DataFrame
+            "prediction" and "probability" (of `target`), and then "reason 1", "value 1",
+            "effect 1" and so on. They stay empty where fewer terms speak for the class.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> card.reasons(rows[:2], "stay")["value 1"].tolist()
+        ['', 'rain']
         """
         from ..report.reasons import reasons
 
@@ -149,8 +284,22 @@ class Scorecard(Card):
     def plot(self, *names: Any, target: Any = None, figure: Any = None) -> "Figure":
         """Draw the effects of the named terms, or else an overview of the strongest.
 
-        A pair is named "a × b" or ("a", "b"). `target` is the class; by default the last of two,
-        or all of more. `figure` is an empty matplotlib figure to draw in, such as pyplot's.
+        Parameters
+        ----------
+        *names : str or (str, str)
+            Attributes, or pairwise interactions as "a × b" or ("a", "b").
+        target : str, optional
+            The class. By default the last of two, or all of more.
+        figure : matplotlib.figure.Figure, optional
+            An empty figure to draw in, such as pyplot's.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> card.plot("sky").axes[0].get_xlabel()
+        "Effect on 'stay'"
         """
         from ..report.plotting import plot
 
@@ -159,20 +308,58 @@ class Scorecard(Card):
     def terms_frame(self, target: Any = None) -> pd.DataFrame:
         """Return each term's kind, weight and importance, the most important first.
 
-        The importance is the mean size of its effect on the training rows; `target` as in `plot`.
+        The column `importance` is the mean size of its effect on the training rows.
+
+        Parameters
+        ----------
+        target : str, optional
+            The class. By default the last of two, or all of more.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> card.terms_frame()["importance"].round(2).to_dict()
+        {'sky': 1.79}
         """
         from ..report.frames import terms_frame
 
         return terms_frame(self, target)
 
     def effects_frame(self, *names: Any, target: Any = None) -> pd.DataFrame:
-        """Return what `plot` draws: a row per value or cell and class, by default of all terms."""
+        """Return what `plot` draws: a row per value or cell and class, by default of all terms.
+
+        Parameters
+        ----------
+        *names : str or (str, str)
+            Attributes, or pairwise interactions as "a × b" or ("a", "b").
+        target : str, optional
+            The class. By default the last of two, or all of more.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> card.effects_frame("sky")["effect"].round(2).tolist()
+        [1.79, -1.79, 0.0]
+        """
         from ..report.frames import effects_frame
 
         return effects_frame(self, names, target)
 
     def search_frame(self) -> pd.DataFrame:
-        """Return the selective learner's steps: each attribute, the accuracy and its gain."""
+        """Return the selective learner's steps: each attribute, the accuracy and its gain.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import SelectiveNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = SelectiveNB().fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> card.search_frame()["attribute"].tolist()
+        ['sky']
+        """
         from ..report.frames import search_frame
 
         return search_frame(self.about.search)
@@ -181,6 +368,14 @@ class Scorecard(Card):
         """Return a compact model's lines as `rule` and `points`, the base first.
 
         With more than two classes there is a column of points for each, under its name.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import CompactNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 50})
+        >>> card = CompactNB().fit(rows, ["go", "stay"] * 50).scorecard_
+        >>> card.points_frame()["rule"][0]
+        'base'
         """
         from ..report.points import points_frame
 
@@ -189,7 +384,23 @@ class Scorecard(Card):
     def total_points(self, frame: pd.DataFrame) -> np.ndarray:
         """Return each row's sum of a compact model's points, with the base.
 
-        The shape is (rows,), or with more than two classes (rows, classes that have rows).
+        Parameters
+        ----------
+        frame : DataFrame
+            Or a table of polars or Arrow, or a dict of one row's values. Columns are found by name.
+
+        Returns
+        -------
+        array of shape (rows,), or with more than two classes (rows, classes that have rows)
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import CompactNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 50})
+        >>> card = CompactNB().fit(rows, ["go", "stay"] * 50).scorecard_
+        >>> sun, rain = card.total_points(rows[:2])
+        >>> bool(rain > sun)
+        True
         """
         from ..report.points import total_points
 
@@ -200,19 +411,45 @@ class Scorecard(Card):
 
         With more than two classes it is from the points `behind` the highest total to a class's
         `share`, and a probability is a share over the sum of the shares.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import CompactNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 50})
+        >>> card = CompactNB().fit(rows, ["go", "stay"] * 50).scorecard_
+        >>> list(card.probability_frame())
+        ['total', 'probability']
         """
         from ..report.points import probability_frame
 
         return probability_frame(self)
 
     def curve_frame(self) -> pd.DataFrame:
-        """Return how a compact model of each number of lines did on rows that were held out."""
+        """Return how a compact model of each number of lines did on rows that were held out.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import CompactNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 50})
+        >>> card = CompactNB().fit(rows, ["go", "stay"] * 50).scorecard_
+        >>> list(card.curve_frame())
+        ['lines', 'auc', 'log_loss', 'accuracy']
+        """
         from ..report.points import curve_frame
 
         return curve_frame(self)
 
     def summary(self) -> str:
-        """Return the model as plain text that fits a terminal."""
+        """Return the model as plain text that fits a terminal.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> "sky: weight 1.000" in card.summary()
+        True
+        """
         from ..report.summary import summary
 
         return summary(self)
@@ -225,19 +462,52 @@ class Scorecard(Card):
     def to_html(self, validation: "Validation | None" = None) -> str:
         """Return one self-contained page: what was fitted, the weights and every effect.
 
-        With what `validate` returned, it also says how well the model predicts those rows.
+        Parameters
+        ----------
+        validation : Validation, optional
+            What `validate` returned. The page then says how well the model predicts those rows.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> card.to_html()[:15]
+        '<!DOCTYPE html>'
         """
         from ..export.page import to_html
 
         return to_html(self, validation)
 
     def to_json(self) -> str:
-        """Return the whole scorecard as strict JSON."""
+        """Return the whole scorecard as strict JSON.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> '"categories":["rain","sun"]' in card.to_json()
+        True
+        """
         return state.to_json(self)
 
     @staticmethod
     def from_json(text: str | bytes) -> "Scorecard":
-        """Read what `to_json` wrote. A damaged or newer file raises a ValueError."""
+        """Read what `to_json` wrote. A damaged or newer file raises a ValueError.
+
+        Parameters
+        ----------
+        text : str or bytes
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> Scorecard.from_json(card.to_json()) == card
+        True
+        """
         return state.from_json(text, Scorecard)
 
     def to_sql(
@@ -252,9 +522,23 @@ class Scorecard(Card):
     ) -> str:
         """Return a SELECT of a table's columns, the prediction and the classes' probabilities.
 
-        `dialect` is "postgres", "sqlite", "duckdb", "mysql", "tsql" (SQL Server) or "spark".
-        `points=True` adds a column of the workbook's credit points. So does any part of their
-        scale, which is given as to `to_excel`.
+        Parameters
+        ----------
+        table : str
+            The name of the table to score.
+        dialect : {"postgres", "sqlite", "duckdb", "mysql", "tsql", "spark"}
+            "tsql" is for SQL Server.
+        points, odds, points_to_double, good : optional
+            `points=True` adds a column of credit points. So does any part of their scale, which
+            is given as to `to_excel`.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> "SELECT" in card.to_sql("days", "sqlite")
+        True
         """
         from ..export.sql import to_sql
         from ..report.credit import CreditPoints
@@ -275,7 +559,23 @@ class Scorecard(Card):
     ) -> None:
         """Write a .json, .sql, .xlsx or .html file.
 
-        `table` and `dialect` are for SQL, and `validation` is for the page.
+        Parameters
+        ----------
+        path : str or path
+            Its ending chooses the format.
+        table, dialect : str
+            For SQL; see `to_sql`.
+        validation : Validation, optional
+            What `validate` returned. The page then says how well the model predicts those rows.
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     card.save(pathlib.Path(folder, "model.sql"), table="days")
         """
         from ..export.saving import Options, save
 
@@ -283,7 +583,23 @@ class Scorecard(Card):
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Scorecard":
-        """Read a JSON file that `save` wrote."""
+        """Read a JSON file that `save` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     card.save(path := pathlib.Path(folder, "model.json"))
+        ...     Scorecard.load(path) == card
+        True
+        """
         from ..export.saving import load
 
         return load(path, Scorecard)
@@ -299,9 +615,24 @@ class Scorecard(Card):
     ) -> None:
         """Write a workbook whose first sheet scores a case with formulas.
 
-        With two classes it gives `points` at `odds` to 1 for the class `good`, and
-        `points_to_double` more for twice those odds. Without `good`, a cut-off or a clear
-        imbalance settles that class, or else the workbook asks for it.
+        Parameters
+        ----------
+        path : str or path
+        points, odds, points_to_double : float
+            Credit points: so many `points` at `odds` to 1 for the good class, and
+            `points_to_double` more for twice those odds.
+        good : str, optional
+            The good class. Without it, a cut-off or a clear imbalance settles which it is, or
+            else the workbook asks.
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB("uniform").fit(rows, ["go", "stay"] * 5).scorecard_
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     card.to_excel(pathlib.Path(folder, "model.xlsx"), good="go")
         """
         from ..export.workbook import to_excel
         from ..report.credit import CreditPoints

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ...features import BLANK
 from ..effects import Effect, rows_text
-from .panel import Panel, Scale, mark_vetoes, reach, within
+from .panel import MOST_CODES, Panel, Scale, mark_vetoes, reach, within
 from .theme import NEW_ROWS, Theme, shortened
 from .ticks import RealAxis
 
@@ -20,6 +20,7 @@ FEW_BINS = 10
 HISTOGRAM_STEPS, CURVE_POINTS = 40, 400
 #: Codes and missing values together take at most this share of the real axis's length.
 WIDEST_ASIDE = 0.6
+MOST_SMALL_CODES = 5
 STRETCHED = "Not to scale: the axis is stretched where the rows lie"
 
 
@@ -33,12 +34,11 @@ class _Aside(NamedTuple):
 
 
 def _asides(effects: Sequence[Effect], axis: RealAxis, small: bool) -> list[_Aside]:
-    features = [effect.features[0] for effect in effects]
-    named = {
-        code: shortened(label, 8 if small else 14)
-        for feature in features
-        for code, label in zip(feature.codes, feature.labels[feature.n_bins :], strict=True)
-    }
+    named = {}
+    for effect in effects:
+        feature, labels = effect.features[0], effect.features[0].labels
+        for i in effect.commonest_codes(0, MOST_SMALL_CODES if small else MOST_CODES):
+            named[feature.codes[i - feature.n_bins]] = shortened(labels[i], 8 if small else 14)
     if not small or any(effect.uses_missing() for effect in effects):
         named[np.nan] = BLANK
     gap, width = (0.08, 0.2) if small else (0.06, 0.1)
@@ -69,6 +69,9 @@ def draw_curves(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool
         note = "not to scale" if small else STRETCHED
         axes.set_xlabel(note, color=theme.tint(0.7), size=theme.font_size - 1, labelpad=2)
     asides = _asides(effects, axis, small)
+    if not small and (n_codes := len(features[0].codes)) > MOST_CODES:
+        note = f"The {MOST_CODES} commonest of {n_codes:,} codes and levels are shown"
+        axes.set_xlabel(". ".join(filter(None, [axes.get_xlabel(), note])), color=theme.tint(0.7))
     lines = [_line(effect, axis) for effect in effects]
     low, high = reach(effects, [values for _, values in lines])
     for i, (effect, color) in enumerate(zip(effects, theme.colors(effects), strict=True)):

@@ -11,7 +11,7 @@ from matplotlib.colors import Normalize
 
 from ...features import Feature
 from ..effects import Effect, entry_labels, rows_text
-from .panel import Panel, Scale
+from .panel import MOST_CODES, Panel, Scale
 from .theme import Theme, shortened
 
 MOST_CATEGORIES = 40
@@ -31,6 +31,8 @@ def _scale(effects: Sequence[Effect], axis: int, horizontal: bool) -> Scale:
     most = feature.size if feature.categories is None else MOST_CATEGORIES
     sizes = sum(np.abs(effect.values) for effect in effects)
     entries = effects[0]._replace(values=np.asarray(sizes)).strongest(axis, most)
+    if feature.codes:
+        entries = np.r_[entries[: feature.n_bins], effects[0].commonest_codes(axis, MOST_CODES)]
     wide = max(1, len(entries) / 10)  # what stands outside the order needs room for its label
     widths = np.where(entries < feature.size - len(feature.codes), 1.0, wide)
     if not len(entries) or any(effect.uses_missing(axis) for effect in effects):

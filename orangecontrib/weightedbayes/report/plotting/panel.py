@@ -10,6 +10,8 @@ from matplotlib.axes import Axes
 from ..effects import Cell, Effect
 from ..parts import signed
 
+#: The special codes and levels of a number that a plot has room for.
+MOST_CODES = 12
 #: Left, right, and the two ends upwards, in the plot's own units.
 Box = tuple[float, float, float, float]
 
@@ -60,10 +62,11 @@ def reach(effects: Sequence[Effect], lines: Sequence[np.ndarray] = ()) -> tuple[
     values = np.concatenate(ends, axis=None)
     finite = values[np.isfinite(values)]
     low, high = finite.min(), finite.max()
+    # A veto is drawn larger than every finite effect, to either side.
+    veto = 1.3 * max(-low, high) or 1
+    low, high = -veto if -np.inf in values else low, veto if np.inf in values else high
     room = 0.05 * (high - low) if high - low > 1e-9 else 1
-    # A veto is drawn at the very end, well beyond every finite effect.
-    below, above = (5 if end in values else 1 for end in (-np.inf, np.inf))
-    return low - below * room, high + above * room
+    return low - room, high + room
 
 
 def mark_vetoes(axes: Axes, values: np.ndarray, x: np.ndarray, y: np.ndarray, ink: str) -> None:
