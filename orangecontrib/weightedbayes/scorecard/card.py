@@ -372,10 +372,10 @@ class Scorecard(Card):
         Examples
         --------
         >>> from orangecontrib.weightedbayes.estimators import CompactNB
-        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 50})
-        >>> card = CompactNB().fit(rows, ["go", "stay"] * 50).scorecard_
-        >>> card.points_frame()["rule"][0]
-        'base'
+        >>> rows = pd.DataFrame({"rain": np.arange(100) / 10})
+        >>> card = CompactNB().fit(rows, ["go"] * 60 + ["stay"] * 40).scorecard_
+        >>> card.points_frame()["rule"].tolist()
+        ['base', 'rain ≥ 6']
         """
         from ..report.points import points_frame
 
@@ -396,11 +396,10 @@ class Scorecard(Card):
         Examples
         --------
         >>> from orangecontrib.weightedbayes.estimators import CompactNB
-        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 50})
-        >>> card = CompactNB().fit(rows, ["go", "stay"] * 50).scorecard_
-        >>> sun, rain = card.total_points(rows[:2])
-        >>> bool(rain > sun)
-        True
+        >>> rows = pd.DataFrame({"rain": np.arange(100) / 10})
+        >>> card = CompactNB().fit(rows, ["go"] * 60 + ["stay"] * 40).scorecard_
+        >>> (card.total_points(pd.DataFrame({"rain": [2, 8]})) > 0).tolist()
+        [False, True]
         """
         from ..report.points import total_points
 
@@ -415,8 +414,8 @@ class Scorecard(Card):
         Examples
         --------
         >>> from orangecontrib.weightedbayes.estimators import CompactNB
-        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 50})
-        >>> card = CompactNB().fit(rows, ["go", "stay"] * 50).scorecard_
+        >>> rows = pd.DataFrame({"rain": np.arange(100) / 10})
+        >>> card = CompactNB().fit(rows, ["go"] * 60 + ["stay"] * 40).scorecard_
         >>> list(card.probability_frame())
         ['total', 'probability']
         """
@@ -430,8 +429,8 @@ class Scorecard(Card):
         Examples
         --------
         >>> from orangecontrib.weightedbayes.estimators import CompactNB
-        >>> rows = pd.DataFrame({"sky": ["sun", "rain"] * 50})
-        >>> card = CompactNB().fit(rows, ["go", "stay"] * 50).scorecard_
+        >>> rows = pd.DataFrame({"rain": np.arange(100) / 10})
+        >>> card = CompactNB().fit(rows, ["go"] * 60 + ["stay"] * 40).scorecard_
         >>> list(card.curve_frame())
         ['lines', 'auc', 'log_loss', 'accuracy']
         """
