@@ -357,6 +357,7 @@ def test_evaluation_results_validate_the_page_by_the_models_own_learner(orange, 
         assert auc in text and "10-fold cross-validation" in text and "False positive rate" in text
     assert "False positive rate" not in shown and not orange.messages(widget)
 
+    assert "303-fold" in evaluated(orange, widget, evaluation.LeaveOneOut, [LEARNER])[1]
     _, shown = evaluated(orange, widget, evaluation.ShuffleSplit, [LEARNER])
     assert "random sampling (10 repeats)" in shown
     _, shown = evaluated(orange, widget, evaluation.TestOnTrainingData, [LEARNER])

@@ -21,7 +21,7 @@ def validate_results(card: Scorecard, name: str, results: Results, by: str | Non
     weights = data.W if data.has_weights() else np.ones(len(data))
     row_weights = card.about.settings.get("row_weights") or "auto"
     repeats = np.bincount(rows, minlength=len(data))
-    n_fits = len(results.folds or rows)  # leave-one-out lists no folds
+    n_fits = len(results.folds)
     resampling = f"{n_fits}-fold cross-validation" if n_fits > 1 else ""
     if n_fits > 1 and (repeats != 1).any():
         # Random sampling tests a row many times, which must not narrow the intervals.
