@@ -21,9 +21,9 @@ from ..common.messages import listing
 from ..learners.calibration import unwrap
 from ..model.card import Card
 from .bins.attributes import Attributes
+from .bins.editor import Panel, Reading, button
 from .bins.edits import Bins, Edit, History
 from .bins.measures import ATTRIBUTES, BINS, Binned
-from .bins.panel import Panel, Reading, button
 from .charts.lines import Lines, LineView, text_of
 from .charts.style import class_colors
 from .charts.tasks import progress_of

@@ -1,7 +1,9 @@
 """The Weight of Evidence widget."""
 
+from collections.abc import Sequence
+
 import numpy as np
-from AnyQt.QtCore import QSize
+from AnyQt.QtCore import QSize, Qt, QTimer
 from AnyQt.QtWidgets import QComboBox, QLineEdit
 from Orange.base import Model
 from Orange.data import Table
@@ -16,19 +18,20 @@ from .charts.chart import Chart
 from .charts.tasks import progress_of
 from .charts.view import ChartView
 from .charts.widget import ChartWidget
-from .charts.window import make_room
+from .charts.window import add_combo, make_room
 from .effects.overlay import class_names
-from .evidence.controls import add_controls, list_classes
 from .evidence.marking import TextView
-from .evidence.reasons import reasons_table
 from .evidence.row import Evidence
 from .evidence.row_list import RowList, RowView
-from .evidence.scored import ScoredRows
+from .evidence.scored import ScoredRows, reasons_table
 from .learning.base import as_text
 from .sql_input import check_sql_input
 
 #: Up to this size a table is predicted at once, so that the chart does not flicker.
 FEW_CELLS, FEW_COLUMNS = 200_000, 2000
+SPIN = {"alignment": Qt.AlignRight, "controlWidth": 70, "keyboardTracking": False}
+#: Milliseconds after the last key, so that a long list is not searched for each letter.
+TYPING_PAUSE = 200
 
 
 def _find_reasons(
@@ -78,11 +81,6 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
     by_attribute: bool = Setting(False)
     auto_commit: bool = Setting(True)
 
-    row_view: RowView
-    search_edit: QLineEdit
-    for_combo: QComboBox
-    against_combo: QComboBox
-
     def __init__(self) -> None:
         ChartWidget.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
@@ -93,16 +91,108 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
         self._row_id: int | None = None
         self._reasons_asked: tuple[str, int, bool] | None = None
         self._rows = RowList()
-        add_controls(self, self._rows)
+        self._add_controls()
         self.view = ChartView()
         self.views.append(self.view)
         self.text_view = TextView()
         self.mainArea.layout().addWidget(self.text_view)
         self.mainArea.layout().addWidget(self.view)
         self.offer_settings()
-        list_classes(self, [])
+        self._list_classes([])
         self.redraw()
         make_room(self)
+
+    def _add_controls(self) -> None:
+        self._add_rows()
+        self._add_classes()
+        box = gui.vBox(self.controlArea, "Display and Output")
+        gui.checkBox(
+            box,
+            self,
+            "show_sum",
+            "Textbook sum: w × ln P(a | c) for every class",
+            callback=self.redraw,
+            tooltip="A table in place of the waterfall. Logistic models have none.",
+        )
+        gui.spin(
+            box,
+            self,
+            "n_shown",
+            1,
+            1_000_000,
+            label="Draw only the strongest:",
+            checked="limit_shown",
+            callback=self.redraw,
+            checkCallback=self.redraw,
+            tooltip="Draw the other attributes as one bar. The Evidence output lists them all.",
+            **SPIN,
+        )
+        gui.spin(
+            box,
+            self,
+            "n_reasons",
+            1,
+            20,
+            label="Reasons for each row:",
+            callback=self.commit.deferred,
+            tooltip="How many reasons the Reasons output gives for the class under For.",
+            **SPIN,
+        )
+        gui.checkBox(
+            box,
+            self,
+            "by_attribute",
+            "Give reasons by attribute only",
+            callback=self.commit.deferred,
+            tooltip="In the Reasons output, each attribute gets half of its interactions.",
+        )
+        gui.auto_send(self.buttonsArea, self, "auto_commit")
+
+    def _list_classes(self, classes: Sequence[str]) -> None:
+        """Offer these classes under For and Against."""
+        for combo, default, chosen in (
+            (self.for_combo, "(Predicted class)", self.for_class),
+            (self.against_combo, "(True or runner-up)", self.against_class),
+        ):
+            combo.clear()
+            combo.addItem(default, "")
+            for name in classes:
+                combo.addItem(name, name)
+            combo.setCurrentIndex(max(0, combo.findData(chosen)))
+
+    def _add_rows(self) -> None:
+        self.search_edit = edit = QLineEdit(
+            placeholderText="Search by name, class or row number", clearButtonEnabled=True
+        )
+        timer = QTimer(edit, singleShot=True, interval=TYPING_PAUSE)
+        timer.timeout.connect(lambda: self._rows.search(edit.text()))
+        edit.textChanged.connect(lambda: timer.start())
+        self.row_view = RowView(self._rows)
+        self.row_view.chosen.connect(self.choose_row)
+        layout = gui.vBox(self.controlArea, "Row").layout()
+        layout.addWidget(edit)
+        layout.addWidget(self.row_view)
+
+    def _add_classes(self) -> None:
+        box = gui.vBox(self.controlArea, "Evidence")
+
+        def class_combo(label: str, setting: str, tooltip: str) -> QComboBox:
+            def chosen(index: int) -> None:
+                setattr(self, setting, combo.itemData(index))
+                self.classes_changed()
+
+            gui.widgetLabel(row := gui.hBox(box), label, labelWidth=70)
+            combo = add_combo(row, chosen, tooltip)
+            return combo
+
+        self.for_combo = class_combo(
+            "For:",
+            "for_class",
+            "The class whose probability is drawn and listed, with its reasons.",
+        )
+        self.against_combo = class_combo(
+            "Against:", "against_class", "The true class, or else the likeliest other."
+        )
 
     def sizeHint(self) -> QSize:
         return QSize(1240, 640)
@@ -129,7 +219,7 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
         self._row_id = self.data.ids[self.row_index]
 
     def handleNewSignals(self) -> None:
-        list_classes(self, class_names(self.model.model.scorecard) if self.model else [])
+        self._list_classes(class_names(self.model.model.scorecard) if self.model else [])
         self.Error.unfit_data.clear()
         self._reasons_asked = scored = None
         if self.model and self.data is not None:

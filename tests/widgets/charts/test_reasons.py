@@ -11,7 +11,6 @@ from Orange.data import ContinuousVariable, Domain, Table, table_from_frame
 
 from orangecontrib.weightedbayes import ScorecardModel, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.widgets import owweightofevidence
-from orangecontrib.weightedbayes.widgets.evidence import reasons
 from orangecontrib.weightedbayes.widgets.evidence.row_list import NAME, PROBABILITY, ROW
 from tests.scorecard.known_effects import loans
 from tests.tables import mixed, probs, weather
@@ -58,7 +57,7 @@ def test_the_first_days_reasons_by_hand(orange, evidence_widget):
 @pytest.mark.parametrize("data", [mixed(), mixed(missing=0).to_sparse()], ids=["dense", "sparse"])
 def test_reasons_in_blocks_are_the_largest_parts(orange, evidence_widget, data, target):
     model = KL(data)
-    with patch.object(reasons, "BLOCK_CELLS", 100):
+    with patch.object(scored, "BLOCK_CELLS", 100):
         widget = evidence_widget(model, data, for_class=target, n_reasons=1)
         table = orange.output(widget.Outputs.reasons)
     rows, parts = np.arange(len(data)), model.explain(data).contributions

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...learners.calibration import Unwrapped
 from ...model.terms import Term
-from ...model.words import TextColumn, text_columns_of
+from ...model.words import TextColumn
 from ...report.effects import (
     Effect,
     effect_of,
@@ -84,12 +84,11 @@ class Overlay:
 
     def overview(self) -> tuple[list[Term], list[list[Effect]]]:
         """Return the strongest terms, and the effects of each plot. Words share one plot."""
-        if text_columns_of(self.card) and not has_words(self.card):
-            return self._beside_text()
-        most = WORDS_IN_OVERVIEW if has_words(self.card) else IN_OVERVIEW
-        terms = [term for term, size in self.ranking[:most] if size]
-        if not terms or not has_words(self.card):
-            return terms, list(map(self.effects, terms))
+        if not has_words(self.card):
+            return self._strongest_columns()
+        terms = [term for term, size in self.ranking[:WORDS_IN_OVERVIEW] if size]
+        if not terms:
+            return [], []
         words = [term.name for term in terms]
         if self.target is None:
             return terms, [[word_effects(self.card, words, i) for i in self._targets]]
@@ -100,8 +99,8 @@ class Overlay:
         ]
         return terms, [effects]
 
-    def _beside_text(self) -> tuple[list[Term], list[list[Effect]]]:
-        """Give a text column one plot, of the leading model's words. It opens the strongest."""
+    def _strongest_columns(self) -> tuple[list[Term], list[list[Effect]]]:
+        """A text column has one plot, of the leading model's words, which opens the strongest."""
         card, terms, plots = self.card, [], []
         for part, size in ranked_columns(card, self._targets)[:IN_OVERVIEW]:
             if not size:

@@ -1,19 +1,34 @@
-"""A table's rows, matched to the model and predicted once, so that no click has to do it."""
+"""A table's rows, matched to the model and predicted once, and the Reasons output made of them."""
 
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from Orange.data import DiscreteVariable, Table, Variable
+import scipy.sparse as sp
+from Orange.data import (
+    ContinuousVariable,
+    DiscreteVariable,
+    Domain,
+    StringVariable,
+    Table,
+    Variable,
+)
+from Orange.data.util import get_unique_names
 
+from ...common.blocks import Progress, cut_into_blocks, stage
 from ...common.limits import Limit
+from ...common.matrices import cells_per_row
 from ...common.messages import collecting_cautions
 from ...learners.calibration import Unwrapped
 from ...report.conditionals import conditionals
+from ...report.reasons import reasons
 from ..charts.unused import why_unused
 from .values import Values, column_named
 
 PROBABILITIES = Limit(200_000_000, "rows x classes", "Explain fewer rows at a time.")
+#: The cells that are copied out of the table at a time.
+BLOCK_CELLS = 1 << 21
+PARTS = {"Reason": StringVariable, "Value": StringVariable, "Effect": ContinuousVariable}
 
 
 class ScoredRows:
@@ -102,3 +117,43 @@ def _names(data: Table, n_classes: int) -> np.ndarray | None:
         if (column % 1 == 0).all() and pd.Index(column).is_unique:
             return _texts(data, meta)
     return None
+
+
+def reasons_table(
+    scored: ScoredRows, target: str, n: int, by_attribute: bool, progress: Progress
+) -> Table:
+    """Find `n` reasons for the class `target` or, if that is "", for each row's predicted class."""
+    card, data = scored.model.scorecard, scored.data
+    n = min(n, len(card.features if by_attribute else card.terms))
+    n_rows, n_metas = len(data), len(data.domain.metas)
+    targets = np.full(n_rows, card.classes.index(target)) if target else scored.predicted
+    metas = np.empty((n_rows, n_metas + 2 + len(PARTS) * n), dtype=object)
+    metas[:, :n_metas] = data.metas.toarray() if sp.issparse(data.metas) else data.metas
+    done = 0
+    for index in np.unique(targets):
+        of_class = np.flatnonzero(targets == index)
+        for block in cut_into_blocks(len(of_class), cells_per_row(scored.X), BLOCK_CELLS):
+            rows = of_class[block]
+            part = stage(progress, done / n_rows, (done + len(rows)) / n_rows)
+            found = reasons(
+                card, scored.X[rows], index, n, part, by_attribute, scored.values.binned
+            )
+            # The scorecard's own answers are those before any calibration and threshold.
+            found["prediction"] = scored.predicted[rows].astype(float)
+            found["probability"] = scored.probabilities[rows, index]
+            metas[rows, n_metas:] = found.to_numpy(dtype=object)
+            done += len(rows)
+
+    kinds = {f"P({target})" if target else "Probability": ContinuousVariable}
+    kinds |= {f"{part} {k + 1}": kind for k in range(n) for part, kind in PARTS.items()}
+    first, *names = get_unique_names(data.domain, ["Prediction", *kinds], equal_numbers=False)
+    added = [kind(name) for name, kind in zip(names, kinds.values(), strict=True)]
+    predicted = scored.model.domain.class_var.copy(compute_value=None, name=first)
+    domain = data.domain
+    table = data[:]
+    with table.unlocked_reference():  # the attributes are shared, however many they are
+        table.domain = Domain(
+            domain.attributes, domain.class_vars, [*domain.metas, predicted, *added]
+        )
+        table.metas = metas
+    return table

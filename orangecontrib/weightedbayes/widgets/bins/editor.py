@@ -21,10 +21,10 @@ from ...common.messages import counted
 from ..charts.lines import Lines, LineView
 from ..charts.style import one_line
 from .attributes import Categories, Numbers
+from .dragging import BinsView
 from .drawing import Guide, Subject
 from .edits import Edit, read, written
 from .measures import BINS, Binned, figure, lines_of
-from .view import BinsView
 
 FOR_NUMBERS = "Drag a cut point. Double-click to add or remove one. Ctrl+click selects many bins."
 FOR_CATEGORIES = "Ctrl+click selects several categories to merge."
