@@ -217,7 +217,7 @@ def evidence() -> Sketch:
     """From a mistake to its reasons, with one model both predicting and explaining."""
     sketch = Sketch(
         "Bayes Lab 4: Why This Mistake?",
-        "Select a cell of the confusion matrix, and see which attributes pushed each of its "
+        "Select a cell of the confusion matrix, and see which attributes moved each of its "
         "patients towards the wrong class.",
     )
     file = sketch.add_file(35, 260, "heart_disease.tab")
@@ -248,7 +248,7 @@ def evidence() -> Sketch:
         5,
         305,
         "**Questions 16 to 18.** Open **Weight of Evidence** and choose a patient. The prior and "
-        "the pushes add up to the predicted log odds.",
+        "the contributions add up to the predicted log odds.",
     )
     return sketch
 

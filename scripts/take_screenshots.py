@@ -16,6 +16,7 @@ from PIL import Image
 from orangecontrib.weightedbayes import RefinedNaiveBayesLearner, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.common.writing import replacing
 from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
+from orangecontrib.weightedbayes.widgets.effects.view import EffectView
 from orangecontrib.weightedbayes.widgets.owattributeeffects import OWAttributeEffects
 from orangecontrib.weightedbayes.widgets.owcompactnaivebayes import OWCompactNaiveBayes
 from orangecontrib.weightedbayes.widgets.owdatabasetable import OWDatabaseTable
@@ -42,6 +43,8 @@ def _picture(window: QWidget, size: QSize, part: QWidget | None = None) -> QImag
     window.show()
     window.resize(size)
     QTest.qWait(500)  # layouts and animations
+    while any(view.is_drawing for view in window.findChildren(EffectView)):
+        QTest.qWait(20)
     image = (part or window).grab().toImage()
     window.hide()
     return image
@@ -102,7 +105,7 @@ def _effects() -> QImage:
     widget.term_names = ["max HR"]
     widget.handleNewSignals()
     widget.view.picked.emit(widget.view.panels[0].cells((110, 130, 0, 0)), False)
-    return _picture(widget, QSize(960, 600))
+    return _picture(widget, QSize(1020, 600))
 
 
 def _steered() -> QImage:

@@ -11,6 +11,7 @@ from Orange.data import ContinuousVariable, Domain, Table, table_from_frame
 
 from orangecontrib.weightedbayes import ScorecardModel, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.widgets import owweightofevidence
+from orangecontrib.weightedbayes.widgets.evidence import scored
 from orangecontrib.weightedbayes.widgets.evidence.row_list import NAME, PROBABILITY, ROW
 from tests.scorecard.known_effects import loans
 from tests.tables import mixed, probs, weather
