@@ -222,6 +222,8 @@ def test_rows_are_called_training_rows_only_where_that_is_certain():
         found = card.validate(rows)
         assert found.in_training and "These are training rows" in str(found)
     assert not card.validate(TRAIN[:1600]).in_training
+    one_column = TRAIN[["age", "loan"]][:300]
+    assert fitted(WeightedNB(), one_column).validate(one_column).in_training
     assert model().validate(TRAIN).in_training
     page = Page(small := by_hand(), replace(small.validate(ROWS), in_training=True)).text
     assert "Fit on training rows" in page and "alidation" not in page and "Test rate" not in page

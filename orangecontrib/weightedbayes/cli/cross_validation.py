@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ..common.blocks import no_progress
 from ..common.matrices import as_matrix
 from ..common.messages import collecting_cautions, counted
 from ..common.row_weights import WeightSums
@@ -50,7 +51,7 @@ class Refitting(NamedTuple):
             if weights is not None:
                 with rows.unlocked_reference():
                     rows.W = weights
-            model = learner.fit_quietly(rows)
+            model = learner.fit_quietly(rows, no_progress)
             return model.scorecard.scoring.probabilities(model.match(table[test]))
 
         return cls(table.Y, table.W if table.has_weights() else None, predict)

@@ -130,6 +130,12 @@ class Drift:
             if not np.allclose(then, now, rtol=1e-9, atol=0):
                 return False
             n_filled += int(np.count_nonzero(then))
+        # A number with few bins proves little, but its deciles do, unless they are a sample's.
+        for i, finer in zip(self._numbers, self._finer.counts(), strict=True):
+            if tenths := self._deciles.get(self._card.features[i].name):
+                size = len(tenths.counts)
+                if n_filled and np.allclose(tenths.counts, finer[1 : size + 1, 0]):
+                    n_filled += size
         return n_filled >= FEWEST_CELLS
 
 
