@@ -28,7 +28,9 @@ def headings_of(card: Card | None) -> tuple[Heading, ...]:
     meaning = weight_and_mean_effect(card) if card else ""
     return (
         Heading("Term"),
-        Heading(weight_name(card).capitalize() if card else "Weight", meaning, weight_text),
+        Heading(
+            weight_name(card).capitalize() if card else "Weight", meaning, weight_text, "Importance"
+        ),
         Heading(MEAN_EFFECT, meaning, THREE_DIGITS),
         Heading("Drift", DRIFT_MEANING, THREE_DIGITS, "0.000"),
     )
