@@ -97,7 +97,8 @@ def draw_curves(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool
             mark_vetoes(axes, effect.values[[entry]], np.array([x]), heights[[entry]], color)
 
     places, labels = axis.ticks((4 if small else 7) - min(len(asides) // 2, 2))
-    if small and asides and len(places) > 2 and axis.share(places[-1]) > 1 - 0.03 * len(labels[-1]):
+    may_collide = small and asides and len(places) > 1
+    if may_collide and axis.share(np.array(places[-1])) > 1 - 0.03 * len(labels[-1]):
         places, labels = places[:-1], labels[:-1]  # it would run into the label beside the axis
     for aside in asides:
         axes.axvline(aside.start, color=theme.tint(0.4), linewidth=0.8, linestyle=":")
