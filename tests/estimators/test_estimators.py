@@ -75,7 +75,7 @@ DAYS = [datetime.date(2024, 1, 1), datetime.date(2024, 6, 1), None]
     [
         ("category", ["a", "b", None]),
         ("category", ["NA", "EU", " "]),
-        ("category", ["01", "02", ""]),
+        ("number", ["01", "02", ""]),
         ("category", ["a", 1, np.nan]),
         ("category", pd.array(["a", "b", None], dtype="string")),
         ("category", pd.array([True, False, None], dtype="boolean")),

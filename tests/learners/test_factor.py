@@ -14,7 +14,7 @@ from sklearn.metrics import log_loss, mutual_info_score
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.common.coding import Coding
 from orangecontrib.weightedbayes.estimators import WeightedNB
-from orangecontrib.weightedbayes.fit import drawing
+from orangecontrib.weightedbayes.fit import sampling
 from orangecontrib.weightedbayes.fit.chance import chance, chance_weights
 from orangecontrib.weightedbayes.fit.counts import count
 from orangecontrib.weightedbayes.fit.information import measure
@@ -133,7 +133,7 @@ def test_a_sample_gives_about_the_factor_of_all_rows_in_any_order(monkeypatch, s
     X[:8000], y[:8000] = 0, 0  # one frequent row, which a draw must neither miss nor favour
     X = pd.DataFrame(X).astype("category")
     whole, order = factor_of(X, y), np.random.RandomState(0).permutation(len(y))
-    monkeypatch.setattr(drawing, "MOST_ROWS", 2000)
+    monkeypatch.setattr(sampling, "MOST_ROWS", 2000)
     sampled = factor_of(X, y)
     assert sampled == pytest.approx(whole, rel=0.1)
     assert factor_of(X.iloc[order], y[order]) == sampled
@@ -146,13 +146,13 @@ def test_a_sample_gives_about_the_factor_of_all_rows_in_any_order(monkeypatch, s
 
 @pytest.mark.parametrize("bound", [300, 10_000])
 def test_sparse_rows_give_the_factor_of_dense_ones(monkeypatch, bound):
-    monkeypatch.setattr(drawing, "MOST_ROWS", bound)
+    monkeypatch.setattr(sampling, "MOST_ROWS", bound)
     (X, y), weights = echoes(2000), np.linspace(0.1, 2, 2000)
     assert factor_of(sp.csr_array(X), y, weights) == factor_of(X, y, weights) < 1
 
 
 def test_whole_weights_are_repeated_rows_past_the_bound(monkeypatch):
-    monkeypatch.setattr(drawing, "MOST_ROWS", 400)
+    monkeypatch.setattr(sampling, "MOST_ROWS", 400)
     (X, y), weights = echoes(300), np.arange(300) % 7
     assert factor_of(X.repeat(weights, axis=0), y.repeat(weights)) == factor_of(X, y, weights)
 

@@ -10,7 +10,7 @@ import pytest
 
 from orangecontrib.weightedbayes.common.messages import DataWarning
 from orangecontrib.weightedbayes.estimators import RefinedNB, SelectiveNB, WeightedNB
-from orangecontrib.weightedbayes.fit import drawing
+from orangecontrib.weightedbayes.fit import sampling
 from orangecontrib.weightedbayes.fit.sources import fitting
 from tests.sources.frames import (
     assert_bands_are_those_of,
@@ -52,7 +52,7 @@ def test_a_cluster_gives_the_model_of_the_rows_in_memory(cluster, starts):
 
 
 def test_a_grid_depends_on_neither_partitions_nor_order(cluster):
-    (X, y), test = measurements(drawing.MOST_ROWS + 5000), measurements(30_000, seed=1)
+    (X, y), test = measurements(sampling.MOST_ROWS + 5000), measurements(30_000, seed=1)
     frame = X.assign(y=y)
     whole = WeightedNB().fit(partitioned(frame, []), "y")
     parts = WeightedNB().fit(partitioned(frame.sort_values("normal"), [0, 10, 9000, 9000]), "y")
@@ -105,27 +105,24 @@ def test_parquet_files_whose_categories_differ(tmp_path):
     [WeightedNB("correlation"), WeightedNB(bins={"km": [1]}), SelectiveNB(), RefinedNB()],
 )
 def test_other_methods_fit_on_a_seeded_sample(estimator, monkeypatch):
-    frame = X.assign(outcome=Y)
-    expected = estimator.fit(X, Y).scorecard_
+    frame = X.assign(outcome=Y).drop_duplicates()  # equal rows are told apart within a partition
+    expected = estimator.fit(frame[list(X)], frame.outcome).scorecard_
     assert_same(estimator.fit(partitioned(frame, [0, 99]), "outcome").scorecard_, expected)
     monkeypatch.setattr(fitting, "SAMPLE_ROWS", 200)
-    with pytest.warns(DataWarning, match=f"sample of 200 of the {Y.count()} rows"):
+    with pytest.warns(DataWarning, match=f"sample of 200 of the {frame.outcome.count()} rows"):
         card = estimator.fit(partitioned(frame, [7, 7, 400]), "outcome").scorecard_
     assert card.about.rows == 200
     assert card == estimator.fit(partitioned(frame, []), "outcome").scorecard_
+    assert_same(estimator.fit(partitioned(frame[::-1], [250]), "outcome").scorecard_, card)
 
 
 def test_a_sample_keeps_a_rare_class_with_weights_to_match(monkeypatch):
-    from orangecontrib.weightedbayes.estimators.distributed import source_of
-
     monkeypatch.setattr(fitting, "SAMPLE_ROWS", 1000)
     X, y = measurements(20_000)[0], (np.arange(20_000) % 500 == 0).astype(int)
     lazy = partitioned(X.assign(y=y), [3000, 9000])
     card = SelectiveNB(row_weights="counts").fit(lazy, "y").scorecard_
-    assert card.about.rows == 1000
-    np.testing.assert_allclose(card.class_counts, [998, 2])
-    data, _ = source_of(lazy, "y", None).sample(1000, lambda _: None)
-    assert np.count_nonzero(data.labels) == 40
+    assert 1030 < card.about.rows <= 1040  # all 40 of the rare class, of which 2 were due
+    np.testing.assert_allclose(card.class_counts, np.array([0.998, 0.002]) * card.about.rows)
 
 
 @pytest.mark.parametrize("estimator", [WeightedNB(), SelectiveNB()])

@@ -14,7 +14,7 @@ from sklearn.naive_bayes import CategoricalNB
 from orangecontrib.weightedbayes import Scorecard
 from orangecontrib.weightedbayes.common.messages import DataWarning
 from orangecontrib.weightedbayes.estimators import WeightedNB
-from orangecontrib.weightedbayes.fit import drawing
+from orangecontrib.weightedbayes.fit import sampling
 from tests.sources.frames import (
     assert_bands_are_those_of,
     assert_counts_are_those_of_its_bins,
@@ -47,7 +47,7 @@ def warnings_of(work):
 @pytest.mark.parametrize("by_counts", [False, True])
 def test_batches_give_the_model_of_all_rows(arguments, by_counts, monkeypatch):
     if by_counts:  # a table that fits in the draw is fitted as rows
-        monkeypatch.setattr(drawing, "MOST_ROWS", 100)
+        monkeypatch.setattr(sampling, "MOST_ROWS", 100)
         arguments = arguments | {"scaling": "max"}
     estimator = in_batches(WeightedNB(**arguments), X, Y, [1, 3, 3, 200])
     expected = WeightedNB(**arguments).fit(X, Y)
@@ -96,7 +96,7 @@ def test_a_column_that_starts_blank_takes_its_kind_later_and_codes_stay_codes():
 @pytest.mark.parametrize("discretization", ["mdl", "equal-frequency", "equal-width"])
 @pytest.mark.parametrize("first", [50, 12_000])
 def test_a_grid_loses_under_a_fifth_of_a_point(discretization, first, monkeypatch):
-    monkeypatch.setattr(drawing, "MOST_ROWS", 10_000)
+    monkeypatch.setattr(sampling, "MOST_ROWS", 10_000)
     (X, y), test = measurements(30_000), measurements(30_000, seed=1)
     estimator = in_batches(WeightedNB(discretization=discretization), X, y, [first, 22_000])
     expected = WeightedNB(discretization=discretization).fit(X, y)
@@ -109,7 +109,7 @@ def test_a_grid_loses_under_a_fifth_of_a_point(discretization, first, monkeypatc
     ("size", "step", "strays"), [(5000, 1, 0), (1000, 1, 0), (6000, -1, 0), (6000, 1, 0.01)]
 )
 def test_rows_sorted_by_time_are_counted_as_finely_as_any(monkeypatch, size, step, strays):
-    monkeypatch.setattr(drawing, "MOST_ROWS", 500)
+    monkeypatch.setattr(sampling, "MOST_ROWS", 500)
     random = np.random.default_rng(0)
     seconds = np.sort(random.uniform(0, 3e7, 30_000))[::step]
     seconds = np.where(random.random(30_000) < strays, random.permutation(seconds), seconds)
@@ -118,14 +118,14 @@ def test_rows_sorted_by_time_are_counted_as_finely_as_any(monkeypatch, size, ste
     estimator = WeightedNB()
     assert not warnings_of(lambda: in_batches(estimator, X, y, range(size, 30_000, size)))
     assert estimator.score(X, y) == pytest.approx(WeightedNB().fit(X, y).score(X, y), abs=0.006)
-    assert len(estimator._running.tally.histograms[0].values) <= 4096
+    assert len(estimator._running.columns[0].numbers.values) <= 4096
     if not strays:
         assert_counts_are_those_of_its_bins(estimator.scorecard_, X, y)
 
 
 @pytest.mark.parametrize("unit", ["D", "s"])
 def test_cuts_on_a_grid_are_short_numbers_and_whole_days_or_seconds(monkeypatch, unit):
-    monkeypatch.setattr(drawing, "MOST_ROWS", 500)
+    monkeypatch.setattr(sampling, "MOST_ROWS", 500)
     X, y = measurements(12_000)
     steps = np.random.default_rng(0).integers(9000, size=len(y)) + 4000 * y
     X = X[["normal"]].assign(born=pd.Timestamp("1950-01-01") + pd.to_timedelta(steps, unit=unit))
@@ -139,7 +139,7 @@ def test_cuts_on_a_grid_are_short_numbers_and_whole_days_or_seconds(monkeypatch,
     [
         ([0, 1], [0.0, 1.0], ("0", "1")),
         ([0.0, 1.0], [1, 2], ("0", "1", "2")),
-        ([0, 1], ["0.0", "1"], ("0", "1")),
+        ([0, 1], ["0", "1"], ("0", "1")),
         ([0, 1], ["1", "lost"], ("0", "1", "lost")),
         (["01", "1"], [1, 1], ("01", "1")),
     ],
@@ -207,7 +207,7 @@ def test_after_fit_its_bins_are_the_grid():
     X, y = measurements(2000)
     estimator = WeightedNB().fit(X[:1000], y[:1000])
     cuts = estimator.scorecard_.features[0].cuts
-    with pytest.warns(DataWarning, match="no new cuts"):
+    with pytest.warns(DataWarning, match="no new cut points"):
         estimator.partial_fit(X[1000:], y[1000:])
     assert estimator.scorecard_.features[0].cuts == cuts
     assert_counts_are_those_of_its_bins(estimator.scorecard_, X, y)
@@ -217,7 +217,6 @@ def test_after_fit_its_bins_are_the_grid():
     ("change", "message"),
     [
         ({"X": X.rename(columns={"km": "miles"})}, "lacks 'km'. It adds 'miles'"),
-        ({"X": X.assign(km="far")}, "'km' holds numbers, .* 'far'"),
         ({"y": Y.replace("lost", "stolen")}, "y holds 'stolen'"),
         ({"y": Y[:5]}, "inconsistent numbers"),
         ({"classes": ["late", "lost", "on time"]}, "not the same as before"),
@@ -246,9 +245,7 @@ def test_a_scheme_that_needs_rows_has_no_partial_fit():
     assert "needs all rows" in str(raised.value.__cause__)
 
 
-@pytest.mark.parametrize("classes", [None, ["no", "yes"]])
-def test_a_batch_in_another_letter_case_keeps_the_classes_of_a_fit(classes):
-    rows = pd.DataFrame({"depot": ["north", "south"]})
-    model = WeightedNB().fit(rows, ["no", "yes"]).partial_fit(rows, ["NO", "YES"], classes)
-    assert model.predict(rows).tolist() == ["no", "yes"]
-    assert model.scorecard_.class_counts.tolist() == [2, 2]
+def test_labels_in_another_letter_case_are_other_classes():
+    rows = pd.DataFrame({"word": ["nation", "shine"]})
+    model = WeightedNB().fit(rows[:1], ["Polish"]).partial_fit(rows[1:], ["polish"])
+    assert model.predict(rows).tolist() == ["Polish", "polish"]

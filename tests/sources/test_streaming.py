@@ -6,7 +6,7 @@ import pytest
 from orangecontrib.weightedbayes import Scorecard
 from orangecontrib.weightedbayes.cli import main
 from orangecontrib.weightedbayes.estimators import WeightedNB
-from orangecontrib.weightedbayes.fit import drawing
+from orangecontrib.weightedbayes.fit import sampling
 from orangecontrib.weightedbayes.io import files
 from tests.sources.frames import assert_bands_are_those_of, assert_same, parcels
 
@@ -34,7 +34,7 @@ def test_a_streamed_csv_file_gives_the_model_of_the_whole(fit, tmp_path, learner
 
 
 def test_a_file_that_is_only_counted_has_the_bands_of_its_score(fit, tmp_path, monkeypatch):
-    monkeypatch.setattr(drawing, "MOST_ROWS", 3000)
+    monkeypatch.setattr(sampling, "MOST_ROWS", 3000)
     monkeypatch.setattr(files, "TEXT_CELLS", 20_000)
     X, y = parcels(8000)
     rows = X.assign(outcome=y).dropna(subset="outcome").sort_values("km")

@@ -14,8 +14,8 @@ from Orange.data.io_base import DataTableMixin
 from ..arff import ArffReader
 from ..common.messages import listing, warn
 from ..features.cells import name_of
-from ..features.screening import left_out_note
 from ..fit.recipes import Dataset, Weighted
+from ..fit.screening import left_out_note
 from ..io.files import Files
 from ..io.headings import Heading
 from ..learners import ScorecardModel, tables

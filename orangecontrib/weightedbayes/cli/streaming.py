@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..common.blocks import Progress, stage
-from ..estimators.batches import Part
-from ..estimators.partitions import Partitions, Result
+from ..estimators.partitions import Part, Partitions, Result
 from ..fit.recipes import Recipe
 from ..fit.sources import fit_source
 from ..io.files import Member
@@ -41,14 +40,13 @@ class Streamed(Partitions):
 
     def reduce(
         self,
-        work: Callable[[int, Part], Result],
+        work: Callable[[Part], Result],
         combine: Callable[[Result, Result], Result],
         columns: Sequence[str],
         progress: Progress,
     ) -> Result:
         """Combine the results as they come."""
-        parts = enumerate(self._parts(columns, progress))
-        return functools.reduce(combine, (work(number, part) for number, part in parts))
+        return functools.reduce(combine, map(work, self._parts(columns, progress)))
 
     def _parts(self, columns: Sequence[str], progress: Progress) -> Iterator[Part]:
         members = self._training.files.members

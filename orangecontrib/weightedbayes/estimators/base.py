@@ -78,7 +78,7 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         inputs.check_lengths(rows.shape[0], len(labels))
         weights = inputs.weights_of(sample_weight, len(labels))
         rows = inputs.framed(rows, self.types)
-        idle = np.isnan(labels) | (False if weights is None else weights == 0)
+        idle = inputs.idle_rows(labels, weights)
         if isinstance(rows, pd.DataFrame) and idle.any() and not idle.all():
             # A note or a total has no class, and must not decide what a column holds.
             rows, labels = rows[~idle], labels[~idle]

@@ -16,8 +16,7 @@ from ..features import Feature, Numeric
 from ..features.inference import checked_types, infer
 from ..features.profiles import Profile
 from . import inputs
-from .batches import Part
-from .partitions import Partitions, Result
+from .partitions import Part, Partitions, Result
 
 
 class DaskPartitions(Partitions):
@@ -37,7 +36,7 @@ class DaskPartitions(Partitions):
 
     def reduce(
         self,
-        work: Callable[[int, Part], Result],
+        work: Callable[[Part], Result],
         combine: Callable[[Result, Result], Result],
         columns: Sequence[str],
         progress: Progress,
@@ -46,7 +45,7 @@ class DaskPartitions(Partitions):
         # As nodes of their own, the functions and the grids in them travel to a worker once.
         shared_work, shared_combine = (dask.delayed([f], traverse=False) for f in (work, combine))
         call = dask.delayed(_call)
-        results = [call(shared_work, number, part) for number, part in enumerate(self._parts)]
+        results = [call(shared_work, part) for part in self._parts]
         while len(results) > 1:
             pairs = zip(results[::2], results[1::2], strict=False)
             odd = results[len(results) // 2 * 2 :]
@@ -152,7 +151,7 @@ def _part(joined: pd.DataFrame, names: list[Any]) -> Part:
     return Part(joined.iloc[:, : len(names)].set_axis(names, axis=1), *others)
 
 
-def _profiles(columns: Sequence[int], _: int, part: Part) -> list[Profile]:
+def _profiles(columns: Sequence[int], part: Part) -> list[Profile]:
     labelled = part.X[part.y.notna().to_numpy()]
     return [Profile.of(labelled.iloc[:, i]) for i in columns]
 

@@ -7,22 +7,25 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.metaestimators import available_if
 
-from ..common.matrices import Matrix
+from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing, warn
 from ..common.names import find
-from ..features import Feature
+from ..common.row_weights import WeightSums
+from ..features import Feature, Ignored
 from ..features.labels import places_of_labels, united_labels
-from ..fit.recipes import Dataset, Recipe
-from ..fit.sources import Tally, fit_tally, needs_only_counts
-from ..fit.sources.draw import Draw
-from ..fit.sources.running import Running
-from ..fit.summary import WeightSums
+from ..fit.dataset import Dataset
+from ..fit.recipes import Recipe, Weighted
+from ..fit.sampling import CELLS, by_position
+from ..fit.sources import RowSample, TableCounts, fit_counts, needs_only_counts
+from ..fit.sources.growing import with_batch
 from ..fit.weighting import SCHEMES
 from ..model.card import Card
 from . import inputs
 from .base import ScorecardClassifier
-from .batches import Part, batch_of
-from .partitions import check_classes
+from .partitions import Part, batch_of
+
+#: What a fit in memory keeps for a later `partial_fit`. Too few would mislead, so it keeps none.
+KEPT_ROWS, FEWEST_KEPT = 5000, 200
 
 
 def _counts_are_enough(estimator: Any) -> bool:
@@ -39,34 +42,38 @@ def _counts_are_enough(estimator: Any) -> bool:
 class IncrementalClassifier(ScorecardClassifier):
     """Keeps the counts of all batches so far, and makes a new scorecard after each."""
 
-    _running: Running | None = None
-    _draw: Draw | None = None
+    _running: TableCounts | None = None
+    _kept: Dataset | None = None
     _declared = False
     _counted_at_once = False
     _weight_sums: WeightSums
 
     def _fit_rows(self, recipe: Recipe, data: Dataset) -> Card:
         card = super()._fit_rows(recipe, data)
-        usable = ~np.isnan(data.labels) & (True if data.weights is None else data.weights > 0)
-        weights = None if data.weights is None else data.weights[usable]
-        self._running, self._declared = None, False
-        fitted = card.about.scaling == "fitted" and needs_only_counts(recipe)
-        self._draw = Draw.of_fit(card.features, data) if fitted else None
-        self._weight_sums = WeightSums.of(weights, int(np.count_nonzero(usable)))
+        self._running, self._declared, self._weight_sums = None, False, data.weight_sums()
+        scales = card.about.scaling == "fitted" and needs_only_counts(recipe)
+        self._kept = _some_rows(data) if scales else None
         return card
 
     def _fit_source(self, recipe: Recipe, source: Any) -> Card:
         card = super()._fit_source(recipe, source)
-        self._running, self._declared = source.counted and Running(source.counted), False
-        self._draw, self._counted_at_once = None, True
+        self._running, self._declared = source.counted, False
+        self._kept, self._counted_at_once = None, True
         self._weight_sums = WeightSums.of(None, card.about.rows or 0)
         return card
 
     def __getstate__(self) -> dict[str, Any]:
-        # A finished fit is saved without its sample of rows, and without identifiers' counts.
+        # A finished fit is saved without rows, and no fit with names that its model left out.
         state = dict(super().__getstate__())
-        for name in ("_draw", "_running") if self._counted_at_once else ("_draw",):
-            state.pop(name, None)
+        state.pop("_kept", None)
+        if self._counted_at_once:
+            state.pop("_running", None)
+        elif self._running is not None:
+            settings = self.scorecard_.about.settings
+            recipe = Weighted(types=settings.get("types"), row_weights=settings["row_weights"])
+            state["_running"] = self._running.without_rare_names(
+                recipe.screening(self._running.weights)
+            )
         return state
 
     @available_if(_counts_are_enough)
@@ -92,8 +99,8 @@ class IncrementalClassifier(ScorecardClassifier):
             )
         if hasattr(self, "scorecard_"):
             earlier, warnings = self._resumed()
-            rows = self._same_columns(rows, earlier.tally.features)
-            features = _kinds(earlier.tally, inputs.framed(rows, recipe.types), recipe)
+            rows = self._same_columns(rows, earlier.features)
+            features = _kinds(earlier, inputs.framed(rows, recipe.types), recipe)
             target, said, like = self.scorecard_.target, self.scorecard_.about.warnings, None
         else:
             if isinstance(rows, pd.DataFrame) and rows.columns.map(str).has_duplicates:
@@ -102,34 +109,34 @@ class IncrementalClassifier(ScorecardClassifier):
             teaching = _teaching(inputs.framed(rows, recipe.types), y, sample_weight)
             features = inputs.features_of(teaching, recipe.types, getattr(y, "name", None))
             target = inputs.target_of(y, features)
-        part = Part(rows, y, sample_weight)
-        check_classes(recipe, target, part, batch := batch_of(part, features))
-        running = earlier.plus(batch) if earlier else Running(batch.tally({}, seed=0))
-        if classes is not None or inputs.is_declared(y):
-            running = Running(running.tally._replace(declared_classes=True))
-        labels = self._labels(running.tally, classes)
-        tally = running.tally.with_classes(list(labels))
-        self._keep(fit_tally(recipe, tally, target), labels, like, said)
-        self._running = Running(tally)
-        self._draw, self._counted_at_once = None, False
+        batch = batch_of(
+            Part(rows, y, sample_weight), features, target, recipe.declares_classes(target)
+        )
+        counts = with_batch(earlier, batch) if earlier else batch.counts({})
+        if classes is not None:
+            counts = counts._replace(declared_classes=True)
+        labels = self._labels(counts, classes)
+        counts = counts.with_classes(list(labels))
+        self._keep(fit_counts(recipe, counts, target), labels, like, said)
+        self._running, self._kept, self._counted_at_once = counts, None, False
         self._declared = self._declared or classes is not None
         for text in warnings:
             warn(text)
         return self
 
-    def _resumed(self) -> tuple[Running, list[str]]:
+    def _resumed(self) -> tuple[TableCounts, list[str]]:
         if self._running is not None:
             return self._running, []
-        tally = Tally.of_scorecard(
-            self.scorecard_, list(self.classes_), self._weight_sums, self._draw
-        )
-        numeric = [feature.name for feature in tally.features if feature.categories is None]
-        tally = tally.with_columns(self._column_names)
+        card, classes = self.scorecard_, list(self.classes_)
+        counts = TableCounts.of_card(card, self._column_names, classes, self._weight_sums)
+        if self._kept is not None:
+            counts = counts._replace(sample=_as_sample(self._kept, counts))
+        numeric = [feature.name for feature in card.features if feature.categories is None]
         text = (
-            f"fit kept only the counts of its bins, so {listing(numeric)} can get no new cuts "
-            "where it had many rows. For a fine grid, give the first batch to partial_fit too."
+            f"fit kept only the counts of its bins, so {listing(numeric)} can get no new cut "
+            "points. For a fine grid, give the first batch to partial_fit too."
         )
-        return Running(tally), [text] if numeric else []
+        return counts, [text] if numeric else []
 
     def _same_columns(
         self, rows: pd.DataFrame | Matrix, features: Sequence[Feature]
@@ -148,34 +155,61 @@ class IncrementalClassifier(ScorecardClassifier):
             return rows
         return rows[names] if set(rows) == set(names) else rows.set_axis(names, axis=1)
 
-    def _labels(self, tally: Tally, classes: Any) -> np.ndarray:
+    def _labels(self, counts: TableCounts, classes: Any) -> np.ndarray:
         if classes is None and not self._declared:
-            return united_labels(tally.classes)
+            return united_labels(counts.classes)
         declared = self.classes_ if classes is None else inputs.labels_of(classes)[1]
         if self._declared and not np.array_equal(declared, self.classes_):
             raise ValueError(f"classes is not the same as before, {listing(self.classes_, 20)}.")
-        places = places_of_labels(tally.classes, declared)
-        if unknown := [tally.classes[i] for i in np.flatnonzero(places < 0)]:
+        places = places_of_labels(counts.classes, declared)
+        if unknown := [counts.classes[i] for i in np.flatnonzero(places < 0)]:
             raise ValueError(f"y holds {listing(unknown)}, but classes is {listing(declared, 20)}.")
         return declared
 
 
+def _some_rows(data: Dataset) -> Dataset | None:
+    """Keep a copy of some rows of a fit in memory."""
+    size, usable = min(KEPT_ROWS, CELLS // max(len(data.features), 1)), np.flatnonzero(data.usable)
+    if size < FEWEST_KEPT:
+        return None
+    rows = usable[by_position(len(usable), size)]
+    X, weights = as_matrix(data.X)[rows], None if data.weights is None else data.weights[rows]
+    X = X if isinstance(X, np.ndarray) else X.toarray()
+    return data._replace(X=X, labels=data.labels[rows], weights=weights)
+
+
+def _as_sample(kept: Dataset, counts: TableCounts) -> RowSample:
+    """Read the rows that a fit kept as its model's features, which screening may have changed."""
+    X = np.array(kept.X, dtype=float)
+    for i, (given, feature) in enumerate(zip(kept.features, counts.features, strict=True)):
+        places = given.name_places(X[:, i])
+        if feature.categories is not None and given.categories is None:  # an indicator
+            X[:, i] = feature.read(pd.Series(X[:, i]))
+        elif given.names:
+            values = feature.read(pd.Series(given.names, dtype=object))
+            X[:, i] = np.where(places < 0, X[:, i], values[places])
+        if isinstance(feature, Ignored):
+            X[:, i] = np.nan
+    own = np.ones(len(X)) if kept.weights is None else kept.weights
+    weights = own * counts.weights.n_rows / len(X)
+    return RowSample.of_weighted(X, kept.labels.astype(np.intp), own, weights)
+
+
 def _teaching(rows: pd.DataFrame | Matrix, y: Any, sample_weight: Any) -> pd.DataFrame | Matrix:
     """Leave out rows without a class or a weight, which must not decide what a column holds."""
-    usable = batch_of(Part(rows, y, sample_weight), ()).usable
-    some = isinstance(rows, pd.DataFrame) and usable.any() and not usable.all()
-    return rows[usable] if some else rows
+    labels = inputs.labels_of(y).codes
+    inputs.check_lengths(rows.shape[0], len(labels))
+    idle = inputs.idle_rows(labels, inputs.weights_of(sample_weight, len(labels)))
+    return rows[~idle] if isinstance(rows, pd.DataFrame) and idle.any() and not idle.all() else rows
 
 
-def _kinds(tally: Tally, rows: pd.DataFrame | Matrix, recipe: Recipe) -> tuple[Feature, ...]:
-    """Keep each column's kind, unless it has been blank in every row so far."""
-    features = list(tally.features)
-    if isinstance(rows, pd.DataFrame):
-        for i, (feature, histogram) in enumerate(
-            zip(tally.features, tally.histograms, strict=True)
-        ):
-            if histogram.counts.any() or feature.categories or feature.kind == "ignore":
-                continue
+def _kinds(counts: TableCounts, rows: pd.DataFrame | Matrix, recipe: Recipe) -> tuple[Feature, ...]:
+    """Keep each column's kind, unless it has been missing in every row so far."""
+    features = list(counts.features)
+    if not isinstance(rows, pd.DataFrame):
+        return counts.features
+    for i, feature in enumerate(features):
+        if not (counts.columns[i].has_values or feature.names or isinstance(feature, Ignored)):
             own = {k: kind for k, kind in (recipe.types or {}).items() if find(k, [feature.name])}
             (features[i],) = inputs.features_of(rows.iloc[:, [i]], own)
     return tuple(features)

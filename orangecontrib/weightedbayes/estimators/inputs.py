@@ -97,9 +97,9 @@ def labels_of(y: Any) -> Labels:
     return labels
 
 
-def is_declared(y: Any) -> bool:
-    """Tell whether the labels' own type says that they are categories."""
-    return labels_of(y).declared
+def idle_rows(labels: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    """Tell the rows that teach nothing, such as notes and totals, which have no class."""
+    return np.isnan(labels) | (False if weights is None else weights == 0)
 
 
 def target_of(y: Any, features: Sequence[Feature]) -> str:

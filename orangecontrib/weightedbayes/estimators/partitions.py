@@ -1,175 +1,142 @@
-"""A source whose rows come as DataFrames, wherever the work on each of them is done."""
+"""Rows that come in parts, wherever the work on each part is done."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from operator import add, or_
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
 from ..common.blocks import Progress, stage
-from ..features import Feature
-from ..features.cells import as_shown
-from ..features.labels import class_name, places_of_labels, united_labels
-from ..fit.drawing import stratified
-from ..fit.recipes import Dataset, Recipe
-from ..fit.sources import Batch, Grid, Tally
-from ..fit.sources.draw import Draw
-from ..fit.sources.grid import Survey
+from ..features import Datetime, Feature, Numeric
+from ..features.labels import check_target, class_name, united_labels
+from ..fit.dataset import check_weights
+from ..fit.recipes import Recipe
+from ..fit.sources import Batch, Grid, RowSample, TableCounts
 from . import inputs
-from .batches import Part, batch_of, read_column
 
 Result = TypeVar("Result")
-#: Checks a part's classes. A part says nothing sure of the whole, unless it has very many.
-Check = Callable[[Part, Batch], None]
+#: A part says nothing sure of the whole target, unless it has more classes than this.
 SUSPECT_CLASSES = 1000
 
 
+class Part(NamedTuple):
+    """Some rows, as the arguments of `fit`."""
+
+    X: Any
+    y: Any
+    weights: Any = None
+
+
 class Partitions(ABC):
-    """Each pass makes a small result of every part, and combines the results two at a time.
+    """A source whose passes make a small result of every part, and combine those two at a time.
 
     Attributes
     ----------
     features : tuple of Feature
         The names and kinds of the columns; the passes find the categories.
     classes : array of shape (classes,)
-        The sorted labels, after `tally` or `sample`.
-    counted : Tally or None
-        What `tally` returned.
+        The sorted labels, after `counts` or `sample`.
+    counted : TableCounts or None
+        What `counts` returned.
     """
 
     classes: np.ndarray
-    counted: Tally | None = None
+    counted: TableCounts | None = None
 
     def __init__(self, features: Sequence[Feature], target: str, name: str = "") -> None:
         self.features, self.target, self.name = tuple(features), target, name
         self.n_columns = len(features)
-        self._check: Check = partial(check_classes, Recipe(), target)
-
-    def prepare(self, recipe: Recipe) -> None:
-        """Have each part refuse a target that is an amount, before its counts fill the memory."""
-        self._check = partial(check_classes, Recipe(types=recipe.types), self.target)
 
     @abstractmethod
     def reduce(
         self,
-        work: Callable[[int, Part], Result],
+        work: Callable[[Part], Result],
         combine: Callable[[Result, Result], Result],
         columns: Sequence[str],
         progress: Progress,
     ) -> Result:
-        """Combine `work(number, part)` of all parts in order. It reads only `columns` of X."""
+        """Combine the `work` on all parts in order. It reads only `columns` of X."""
 
-    def grids(self, progress: Progress) -> Mapping[int, Grid]:
-        """The first pass: a grid for each numeric attribute, by its index."""
-        numeric = {i: f for i, f in enumerate(self.features) if f.kind in ("number", "time")}
-        if not numeric:
-            return {}
-        work, names = (
-            partial(_survey, self._check, tuple(numeric.values())),
-            [f.name for f in numeric.values()],
-        )
-        survey = self.reduce(work, Survey.plus, names, progress)
-        return dict(
-            zip(numeric, survey.grids([f.kind == "time" for f in numeric.values()]), strict=True)
-        )
-
-    def tally(self, grids: Mapping[int, Grid], progress: Progress) -> Tally:
-        """The second pass: the counts."""
-        work, names = (
-            partial(_tally, self._check, self.features, grids),
-            [f.name for f in self.features],
-        )
-        tally = self.reduce(work, partial(Tally.plus, grids=grids), names, progress)
-        self.classes = united_labels(tally.classes)
-        self.counted = tally.with_classes(list(self.classes))
+    def counts(self, recipe: Recipe, progress: Progress) -> TableCounts:
+        """Make a grid for each numeric column in a first pass, and count in a second."""
+        numeric = {i: f for i, f in enumerate(self.features) if isinstance(f, Numeric)}
+        grids = {}
+        if numeric:
+            features, plus = tuple(numeric.values()), partial(RowSample.plus, distinct=True)
+            work = partial(_survey, features, self.target, recipe.declares_classes(self.target))
+            survey = self.reduce(work, plus, [f.name for f in features], stage(progress, 0, 0.35))
+            for (i, feature), values in zip(numeric.items(), survey.X.T, strict=True):
+                grids[i] = Grid.of(
+                    feature.without_levels(values), None, isinstance(feature, Datetime)
+                )
+        self.counted = self._counted(recipe, grids, None, stage(progress, 0.35, 1))
         return self.counted
 
-    def draw(self, tally: Tally, progress: Progress) -> Draw | None:
-        """Return the rows for the factor of the weights, which were drawn while counting."""
-        return tally.draw
+    def sample(self, recipe: Recipe, size: int, progress: Progress) -> TableCounts:
+        """Sample the rows in one pass."""
+        return self._counted(recipe, None, size, progress)
 
-    def sample(self, size: int, progress: Progress) -> tuple[Dataset, int]:
-        """Draw rows by their positions in their class, whatever the sizes of the parts."""
-        found = self.reduce(partial(_sizes, self._check), or_, [], stage(progress, 0, 0.3))
-        self.classes = united_labels(*found.values())
-        sizes = np.zeros((len(found) + 1, len(self.classes)), dtype=np.int64)
-        for number, own in found.items():
-            np.add.at(sizes[number + 1], places_of_labels(own, self.classes), list(own.values()))
-        starts = sizes.cumsum(axis=0)  # (parts + 1, classes)
-        if not (n_rows := int(starts[-1].sum())):
-            raise ValueError(f"No row has a known class. Fill in '{self.target}'.")
-        taken, class_weights = stratified(starts[-1], size)
-        random = np.random.default_rng(0)
-        drawn = [
-            np.sort(random.choice(n, k, replace=False))
-            for n, k in zip(starts[-1], taken, strict=True)
-        ]
-        work, names = partial(_take, self.classes, drawn, starts), [f.name for f in self.features]
-        parts = self.reduce(work, add, names, stage(progress, 0.3, 1))
-        rows = pd.concat([part.X for part in parts]).rename(columns=str)
-        features, X = list(self.features), np.empty((len(rows), self.n_columns), order="F")
-        for i, feature in enumerate(self.features):
-            features[i], values = read_column(rows[feature.name], feature)
-            are_codes = feature.categories is not None
-            X[:, i] = np.where(values < 0, np.nan, values) if are_codes else as_shown(values)
-        labels = np.concatenate([np.asarray(part.y, dtype=np.intp) for part in parts])
-        weights = None if parts[0].weights is None else np.concatenate([p.weights for p in parts])
-        if class_weights is not None:
-            weights = class_weights[labels] * (1 if weights is None else weights)
-        classes = tuple(map(class_name, self.classes))
-        data = Dataset(X, labels.astype(float), weights, tuple(features), classes, self.target)
-        declared = any(inputs.is_declared(part.y) for part in parts)
-        return data._replace(name=self.name, declared_classes=declared), n_rows
+    def _counted(
+        self, recipe: Recipe, grids: Mapping[int, Grid] | None, size: int | None, progress: Progress
+    ) -> TableCounts:
+        declared = recipe.declares_classes(self.target)
+        work = partial(_counts, self.features, self.target, declared, grids, size)
+        plus = partial(TableCounts.plus, grids=grids or {})
+        counts = self.reduce(work, plus, [f.name for f in self.features], progress)
+        self.classes = united_labels(counts.classes)
+        return counts.with_classes(list(self.classes))
 
 
-def check_classes(recipe: Recipe, target: str, part: Part, batch: Batch) -> None:
-    """Refuse a target of which one part alone shows that it is an amount or an identifier."""
-    if len(batch.classes) > SUSPECT_CLASSES:
-        classes = tuple(map(class_name, batch.classes))
-        data = Dataset(np.empty((0, 0)), np.empty(0), None, (), classes, target)
-        declared = inputs.is_declared(part.y)
-        recipe.check_target(data._replace(declared_classes=declared), len(batch.usable))
+def batch_of(part: Part, features: Sequence[Feature], target: str, declared: bool) -> Batch:
+    """Read a DataFrame's columns by name, and a matrix's by position.
+
+    A target that is an amount is refused before its counts fill the memory, unless `declared`.
+    """
+    X, n_rows, labels = part.X, part.X.shape[0], inputs.labels_of(part.y)
+    inputs.check_lengths(n_rows, len(labels.codes))
+    if len(labels.classes) > SUSPECT_CLASSES:
+        names = list(map(class_name, labels.classes))
+        check_target(target, names, n_rows, declared or labels.declared)
+    weights = inputs.weights_of(part.weights, n_rows)
+    check_weights(weights)
+    if isinstance(X, pd.DataFrame):
+        named = {str(name): column for name, column in X.items()}
+        columns = [named.get(feature.name) for feature in features]
+        if (idle := inputs.idle_rows(labels.codes, weights)).any():
+            # The text of a note or a total must add no category or level.
+            columns = [c if c is None or c.dtype.kind != "O" else c.mask(idle) for c in columns]
+    else:
+        columns = sp.csc_array(X) if sp.issparse(X) else X
+    return Batch(partial(_read, columns, features), len(features), labels, weights)
 
 
-def _survey(check: Check, features: Sequence[Feature], _: int, part: Part) -> Survey:
-    check(part, batch := batch_of(part, features))
-    return batch.survey(range(len(features)))
+def _read(columns: Any, features: Sequence[Feature], i: int) -> tuple[Feature, np.ndarray]:
+    """Return a column as numbers or indices, and its feature with the categories that it has."""
+    if isinstance(columns, list):
+        column = columns[i]
+    else:
+        column = pd.Series(
+            columns[:, [i]].toarray().ravel() if sp.issparse(columns) else columns[:, i]
+        )
+    # Floats are counted as they are, since widening a float32 would take longer than counting it.
+    if type(features[i]) is Numeric and column.dtype in (np.float32, np.float64):
+        return features[i], column.to_numpy()
+    return features[i].learn(column)
 
 
-def _tally(
-    check: Check, features: Sequence[Feature], grids: Mapping[int, Grid], _: int, part: Part
-) -> Tally:
-    check(part, batch := batch_of(part, features))
-    return batch.tally(grids)._replace(declared_classes=inputs.is_declared(part.y))
+def _survey(features: Sequence[Feature], target: str, declared: bool, part: Part) -> RowSample:
+    return batch_of(part, features, target, declared).survey()
 
 
-def _labels(part: Part) -> tuple[np.ndarray, np.ndarray]:
-    """Return each row's index among the part's classes, or -1 if it teaches nothing; and those."""
-    codes, classes, _ = inputs.labels_of(part.y)
-    return np.where(batch_of(part, ()).usable, codes, -1).astype(np.intp), classes
-
-
-def _sizes(check: Check, number: int, part: Part) -> dict[int, dict[Any, int]]:
-    check(part, batch_of(part, ()))
-    codes, classes = _labels(part)
-    sizes = np.bincount(codes[codes >= 0], minlength=len(classes))
-    return {number: dict(zip(classes, sizes.tolist(), strict=True))}
-
-
-def _take(
-    classes: np.ndarray, drawn: Sequence[np.ndarray], starts: np.ndarray, number: int, part: Part
-) -> list[Part]:
-    """Return the part's drawn rows, with indices of `classes` as their labels."""
-    codes, own = _labels(part)
-    y = np.append(places_of_labels(own, classes), -1)[codes]
-    chosen = np.zeros(len(y), dtype=bool)
-    for i in np.unique(y[y >= 0]):
-        first, last = drawn[i].searchsorted(starts[number : number + 2, i])
-        chosen[np.flatnonzero(y == i)[drawn[i][first:last] - starts[number, i]]] = True
-    rows = np.flatnonzero(chosen)
-    weights = None if part.weights is None else np.asarray(part.weights, dtype=float)[rows]
-    labels = pd.Series(y[rows], dtype="category" if inputs.is_declared(part.y) else None)
-    return [Part(part.X.iloc[rows], labels, weights)] if len(rows) else []
+def _counts(
+    features: Sequence[Feature],
+    target: str,
+    declared: bool,
+    grids: Mapping[int, Grid] | None,
+    size: int | None,
+    part: Part,
+) -> TableCounts:
+    return batch_of(part, features, target, declared).counts(grids, size)

@@ -82,6 +82,29 @@ class Feature:
         return {}
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """The categories, or the levels among numbers."""
+        return ()
+
+    @property
+    def name_values(self) -> np.ndarray:
+        """The value of each of the `names`."""
+        return np.arange(len(self.names), dtype=float)
+
+    @property
+    def is_pooled(self) -> bool:
+        """Whether rare names have become one "(other)", which unseen ones join."""
+        return self.other
+
+    def name_places(self, values: np.ndarray) -> np.ndarray:
+        """Return the index of each value among the `names`, or -1."""
+        return np.where((values >= 0) & (values < len(self.names)), values, -1).astype(np.intp)
+
+    def with_names(self, names: tuple[str, ...], pooled: bool = False) -> Self:
+        """Return the feature with these names, and after them "(other)" if it is to be `pooled`."""
+        return self
+
+    @property
     def word(self) -> str | None:
         """The word itself, if the feature counts one in a text column."""
         return None

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..common.messages import require
-from .base import BLANK, UNKNOWN, Feature, check_distinct
+from .base import BLANK, OTHER, UNKNOWN, Feature, check_distinct
 from .cells import (
     BLANKS,
     EMPTY,
@@ -26,6 +26,9 @@ from .cells import (
     plain_form,
     tidy,
 )
+
+#: More categories than this are a long list, which may hold people's names.
+MANY_CATEGORIES = 30
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,17 @@ class Categorical(Feature):
         """The entry of each value that the column may hold, and of each group's name."""
         named = {category: i for i, category in enumerate(self.categories)}
         return named | {value: i for i, group in enumerate(self.groups) for value in group}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The categories."""
+        return self.categories
+
+    def with_names(self, names: tuple[str, ...], pooled: bool = False) -> Self:
+        """Return the feature with these categories."""
+        if pooled:
+            return self.replace(categories=(*names, OTHER), other=True)
+        return self.replace(categories=names)
 
     def text(self, value: float) -> str:
         """Name the category of this index."""

@@ -13,14 +13,13 @@ from ..common.matrices import Matrix
 from ..common.messages import listing
 from ..common.names import require
 from .base import Feature, Ignored, Text
-from .categorical import Categorical, case_variants, has_meaningful_case
+from .categorical import MANY_CATEGORIES, Categorical, case_variants, has_meaningful_case
 from .cells import MISSING, NO_VALUE, NOTHING, is_unseen, name_of
 from .dates import DIGITS, DateFormat, date_formats
 from .matching import columns_of
 from .numbers import is_currency, number_formats
 from .numeric import Datetime, Numeric
 from .profiles import Profile
-from .screening import MANY_CATEGORIES
 from .text import text_columns
 
 _CAPITALS = re.compile(r"(?!(?:YES|NO|TRUE|FALSE|POS|NEG|OK|LOW|HIGH|GOOD|BAD|MALE)$)[A-Z]{2,5}")

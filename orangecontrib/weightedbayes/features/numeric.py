@@ -103,6 +103,35 @@ class Numeric(Feature):
         # Orange needs distinct names, and a level such as "< 5" may read like a bin.
         return (*bins, *codes, *(f'"{v}"' if v in bins or v[:1] == "=" else v for v in self.levels))
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The levels."""
+        return self.levels
+
+    @property
+    def name_values(self) -> np.ndarray:
+        """The value of each level."""
+        return np.array(list(map(level_code, self.levels)), dtype=float)
+
+    @property
+    def is_pooled(self) -> bool:
+        """Whether a level stands for the rare ones."""
+        return OTHER in self.levels
+
+    def name_places(self, values: np.ndarray) -> np.ndarray:
+        """Return the index of each value among the levels, or -1."""
+        if not self.levels:
+            return np.full(len(values), -1)
+        return pd.Index(self.name_values).get_indexer(values)
+
+    def with_names(self, names: tuple[str, ...], pooled: bool = False) -> Self:
+        """Return the feature with these levels."""
+        return self.replace(levels=(*names, OTHER) if pooled else names)
+
+    def without_levels(self, values: np.ndarray) -> np.ndarray:
+        """Return the numbers, with NaN for the levels. A float32 is too short to hold one."""
+        return np.where(is_level(values), np.nan, values) if values.itemsize == 8 else values
+
     def exact_texts(self, values: Sequence[float]) -> list[str]:
         """Write cut points or codes so that each is the value that its text shows."""
         return number_texts(values)

@@ -5,21 +5,18 @@ hypergeometric. The expected information is then a sum over those counts (Vinh, 
 2009), and nothing is drawn or refitted. A numeric attribute keeps the bins that it has.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import gammaln, xlogy
 
 from ..common.blocks import cut_into_blocks
-from ..features import Feature
+from ..common.coding import Coding
 from .counts import Counts
 from .information import BIT, measure, ratio
 
 #: From this expected count on, a series is within half a percent of the sum.
 LARGE_COUNT = 30
-#: A column with more categories than this must say more than chance to get a weight.
-MANY_CATEGORIES = 100
 #: How many standard deviations "more than chance" is. A random code passes about once in 500.
 DEVIATIONS = 3
 
@@ -54,17 +51,14 @@ def chance_weights(
     return shuffled
 
 
-def empty_codes(counts: Counts, features: Sequence[Feature]) -> np.ndarray:
-    """Tell which attributes have very many categories, and say no more than chance."""
-    pooled = np.array([feature.other for feature in features], dtype=bool)
-    codes = ~counts.coding.is_numeric & (pooled | (counts.n_seen > MANY_CATEGORIES))
-    if not codes.any():
-        return codes
-    twice_rows = 2 * counts.known.sum(axis=1)
-    found = twice_rows * measure(counts).average * BIT  # the statistic of the G-test
-    expected = twice_rows * _expected_information(counts, codes)
+def beats_chance(table: np.ndarray) -> bool:
+    """Tell whether the counts of one column, (values, classes), say more than chance would."""
+    with_missing = np.vstack([table, np.zeros(table.shape[1])])
+    counts = Counts(Coding(np.array([len(table)]), {}), with_missing, table.sum(axis=0))
+    found = 2 * table.sum() * measure(counts).average[0] * BIT  # the statistic of the G-test
+    expected = 2 * table.sum() * _expected_information(counts, counts.n_seen > 1)[0]
     # As in a chi-squared distribution, the variance is twice the mean; with few rows it is less.
-    return codes & (found <= expected + DEVIATIONS * np.sqrt(2 * expected))
+    return bool(found > expected + DEVIATIONS * np.sqrt(2 * expected))
 
 
 def _expected_information(counts: Counts, wanted: np.ndarray) -> np.ndarray:

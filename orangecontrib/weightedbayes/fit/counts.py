@@ -91,6 +91,14 @@ def count(
     return Counts(coding, table, sample.class_counts, hashes.view(np.uint32))
 
 
+def summed(places: np.ndarray, counts: np.ndarray, size: int) -> np.ndarray:
+    """Add the lines of `counts` at their places in an array of `size` lines."""
+    n_classes = counts.shape[1]
+    cells = (places[:, None] * n_classes + np.arange(n_classes)).ravel()
+    sums = np.bincount(cells, counts.ravel(), size * n_classes)
+    return sums.astype(float, copy=False).reshape(size, n_classes)
+
+
 def _sparse_hashes(
     slots: np.ndarray, X: sp.csr_array, coding: Coding, salts: np.ndarray
 ) -> np.ndarray:

@@ -8,8 +8,8 @@ import scipy.sparse as sp
 
 from ..common.blocks import cut_into_blocks
 from ..common.matrices import Matrix, as_matrix, cells_per_row
-from .drawing import by_hashes, draw_size
-from .summary import Column, Rows, Summary, WeightSums
+from .sampling import by_hashes, sample_size
+from .summary import Column, Rows, Summary
 
 #: Stands for a numeric attribute where a categorical one has its number of values.
 NUMERIC = -1
@@ -107,15 +107,11 @@ class Sample(Summary):
         weights = None if column.weights is None else column.weights[known]
         return Column(column.values[known], column.classes[known], weights, is_time)
 
-    def weight_sums(self) -> WeightSums:
-        """Sum the row weights."""
-        return WeightSums.of(self.weights, self.n_rows)
-
     def drawn(self, hashes: np.ndarray | None) -> Rows:
         """Return a bounded, seeded sample of the rows; all of them if there are no `hashes`."""
         if hashes is None:
             return Rows(self.rows(), self.y, self.row_weights, self.row_weights)
-        rows, stands_for = by_hashes(hashes, self.y, self.weights, draw_size(len(self.n_values)))
+        rows, stands_for = by_hashes(hashes, self.y, self.weights, sample_size(len(self.n_values)))
         own = np.ones(len(rows)) if self.weights is None else self.weights[rows]
         return Rows(self.rows(rows), self.y[rows], own, stands_for)
 
@@ -138,12 +134,6 @@ class Sample(Summary):
             values = values[np.isfinite(values)]
             low[i], high[i] = (values.min(), values.max()) if len(values) else (np.nan, np.nan)
         return spans
-
-    def share_above_zero(self) -> float:
-        """Return what share of the first rows' cells is not 0; NaN if one is negative."""
-        X = self.rows(slice(1000))
-        cells = X if isinstance(X, np.ndarray) else X.data
-        return np.nan if (cells < 0).any() else np.count_nonzero(cells) / (X.shape[0] * X.shape[1])
 
     @cached_property
     def _by_columns(self) -> sp.csc_array:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.matrices import Matrix
-from ..common.row_weights import WeightSums
 
 
 class Column(NamedTuple):
@@ -37,17 +36,9 @@ class Summary(ABC):
     class_counts: np.ndarray
 
     @abstractmethod
-    def weight_sums(self) -> WeightSums:
-        """Sum the row weights, as they are counted."""
-
-    @abstractmethod
     def drawn(self, hashes: np.ndarray | None) -> Rows:
         """Return a bounded, seeded sample of the rows. `hashes` are those that counting made."""
 
     @abstractmethod
     def spans(self) -> np.ndarray:
         """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""
-
-    @abstractmethod
-    def share_above_zero(self) -> float:
-        """Return about what share of the cells is not 0; NaN if a value is negative."""

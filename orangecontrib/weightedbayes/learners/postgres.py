@@ -11,12 +11,11 @@ from Orange.data.sql.table import SqlTable
 
 from ..common.blocks import Progress, no_progress, stage
 from ..common.messages import listing
-from ..fit.drawing import draw_size, quotas, stratified
-from ..fit.recipes import Recipe
-from ..fit.sources import MOST_VALUES, Grid, Histogram, Tally
-from ..fit.sources.draw import Draw
+from ..common.row_weights import WeightSums
+from ..fit.counts import summed
+from ..fit.sampling import per_class, sample_size
+from ..fit.sources import MOST_VALUES, ColumnCounts, Grid, Histogram, RowSample, TableCounts
 from ..fit.sources.grid import QUANTILES, SURVEY_ROWS
-from ..fit.summary import WeightSums
 from .connection import Connection
 from .variables import feature_of, table_with
 
@@ -76,10 +75,21 @@ class Postgres:
         """The name of the class's column."""
         return self._domain.class_var.name
 
-    def prepare(self, recipe: Recipe) -> None:
-        """Do nothing, since the table's domain has settled the columns and the classes."""
+    def counts(self, progress: Progress) -> TableCounts:
+        """Count the rows in the database, and download only a small sample."""
+        grids = self._grids(stage(progress, 0, 0.35))
+        columns, class_counts = self._counted(grids, stage(progress, 0.35, 0.95))
+        sizes, names = class_counts.astype(np.int64), _each("c{0}", range(self.n_columns + 1))
+        taken = per_class(sizes, sample_size(self.n_columns))
+        found = self._sampled(names, sizes, taken, stage(progress, 0.95, 1)).fetchall()
+        rows = np.array(found, dtype=float).reshape(-1, self.n_columns + 1)
+        X, y = rows[:, :-1], rows[:, -1].astype(np.intp)
+        X[(X == UNDECLARED) & [v.is_discrete for v in self._domain.attributes]] = np.nan
+        sample = RowSample.of_weighted(X, y, np.ones(len(y)), sizes[y] / np.bincount(y)[y])
+        classes, weights = self._domain.class_var.values, WeightSums.of(None, int(sizes.sum()))
+        return TableCounts(tuple(columns), tuple(classes), class_counts, weights, sample, True)
 
-    def grids(self, progress: Progress) -> Mapping[int, Grid]:
+    def _grids(self, progress: Progress) -> Mapping[int, Grid]:
         """The first pass: each numeric column's span, and the quantiles of a sample."""
         numeric = [i for i, v in enumerate(self._domain.attributes) if v.is_continuous]
         shares, grids = _array(np.linspace(0, 1, QUANTILES + 1)), {}
@@ -101,10 +111,12 @@ class Postgres:
                 grids[i] = grid._replace(crowded=n_distinct > MOST_VALUES)
         return grids
 
-    def tally(self, grids: Mapping[int, Grid], progress: Progress) -> Tally:
+    def _counted(
+        self, grids: Mapping[int, Grid], progress: Progress
+    ) -> tuple[list[ColumnCounts], np.ndarray]:
         """The second pass: one GROUPING SETS query for up to 30 columns."""
         classes, grids = self._domain.class_var.values, dict(grids)
-        histograms: list[Histogram] = []
+        counted: list[ColumnCounts] = []
         for done, columns in _groups(range(self.n_columns)) or [(0, [])]:
             sets, values, labels, n = self._grouped(columns, grids, partial(progress, done)).T
             self._note(self._domain.class_var, labels)
@@ -114,27 +126,10 @@ class Postgres:
             class_counts = counts[sets == every].sum(axis=0)
             for place, i in enumerate(reversed(columns)):
                 own = (sets == every - 2**place) & ~np.isnan(values) & (labels >= 0)
-                histogram = self._histogram(i, values[own], counts[own], grids.get(i))
-                histograms.insert(columns[0], histogram)
-        features = tuple(map(feature_of, self._domain.attributes))
-        weights = WeightSums.of(None, int(class_counts.sum()))
-        tally = Tally(features, tuple(histograms), tuple(classes), class_counts, weights)
-        return tally._replace(declared_classes=True)
+                counted.insert(columns[0], self._column(i, values[own], counts[own], grids.get(i)))
+        return counted, class_counts
 
-    def draw(self, tally: Tally, progress: Progress) -> Draw:
-        """Download the few rows on which the factor is chosen and counters are told."""
-        sizes = tally.class_counts.astype(np.int64)
-        taken = quotas(sizes, draw_size(self.n_columns))
-        names = _each("c{0}", range(self.n_columns + 1))
-        found = self._sampled(names, sizes, taken, progress).fetchall()
-        *columns, labels = np.array(found, dtype=float).reshape(-1, self.n_columns + 1).T
-        for i, feature in enumerate(tally.features):
-            if feature.categories is not None:
-                columns[i] = np.nan_to_num(columns[i], nan=-1).astype(np.int32)
-        y = labels.astype(np.intp)
-        return Draw.of_weighted(columns, y, np.ones(len(y)), sizes[y] / np.bincount(y)[y])
-
-    def drawn(self, size: int, progress: Progress) -> tuple[Table, int]:
+    def sample(self, size: int, progress: Progress) -> tuple[Table, int]:
         """Download a seeded sample of the rows with a class, and say how many there are.
 
         Rare classes get more than their share, and the rows then have weights to match.
@@ -143,10 +138,11 @@ class Postgres:
         query = f"SELECT {self._y}, count(*) FROM {self._labelled} GROUP BY 1"
         for label, n_rows in self._run(query, progress).fetchall():
             sizes[int(label)] = n_rows
-        taken, class_weights = stratified(sizes, size)
+        taken = per_class(sizes, size)
         names = _each("c{0}", range(len(self._variables)))
         table = self._table(self._sampled(names, sizes, taken, stage(progress, 0.3, 1)))
-        if class_weights is not None:
+        if taken.sum() > size:
+            class_weights = sizes / np.maximum(taken, 1) * (taken.sum() / sizes.sum())
             with table.unlocked_reference():
                 table.W = class_weights[table.Y.astype(np.intp)]
         return table, int(sizes.sum())
@@ -211,18 +207,22 @@ class Postgres:
             crowded |= {i for i, n in zip(rest, distinct, strict=True) if n > MOST_VALUES}
             grids.update({i: grids[i]._replace(crowded=True) for i in crowded})
 
-    def _histogram(
+    def _column(
         self, i: int, values: np.ndarray, counts: np.ndarray, grid: Grid | None
-    ) -> Histogram:
-        if grid is not None and not grid.crowded:
-            return Histogram.of_values(values, counts).within(grid)
-        places = np.arange(len(self._variables[i].values)) if grid is None else grid.edges
-        self._note(self._variables[i], values)
-        table = np.zeros((len(places), counts.shape[1]))
-        np.add.at(table, values[values >= 0].astype(int), counts[values >= 0])
+    ) -> ColumnCounts:
+        """Add up lines of values, which are numbers, or else indices of categories or of cells."""
+        feature = feature_of(self._variables[i])
+        column = ColumnCounts.empty(feature, counts.shape[1])
         if grid is None:
-            return Histogram(places, table)
-        return Histogram(places, table, self._spans[i], on_grid=True)
+            self._note(self._variables[i], values)
+            counts = summed(values[values >= 0].astype(int), counts[values >= 0], feature.size)
+            return column._replace(counts=counts, rows=counts.sum(axis=1))
+        if grid.crowded:
+            in_cells = summed(values.astype(int), counts, len(grid.edges))
+            numbers = Histogram(grid.edges, in_cells, self._spans[i], on_grid=True)
+        else:
+            numbers = Histogram.of_values(values, counts).within(grid)
+        return column._replace(numbers=numbers, n_numbers=counts.sum())
 
     def _note(self, variable: Variable, codes: np.ndarray) -> None:
         if (codes == UNDECLARED).any() and variable.name not in self.undeclared:

@@ -10,8 +10,8 @@ from ..common.messages import listing
 from ..features import Categorical
 from ..features.inference import checked_types, schema_of
 from ..features.profiles import Profile
-from ..features.screening import is_identifier
 from ..features.text import is_free_text, is_prose
+from ..fit.screening import hardly_repeat
 from .converting import series_of
 from .variables import converted, counted_text, feature_of, is_bag_word
 
@@ -102,7 +102,7 @@ def _could_teach(column: pd.Series, takes_text: bool) -> bool:
     first, filled = column[:ROWS_READ], column[column != ""]
     if filled.nunique() < 2:
         return False
-    if len(filled) > filled.nunique() and not is_identifier(filled.nunique(), len(filled)):
+    if len(filled) > filled.nunique() and not hardly_repeat(filled.nunique(), len(filled)):
         return True
     try:
         (feature,), _ = schema_of(first.to_frame())

@@ -11,7 +11,7 @@ from Orange.data.sql.table import AUTO_DL_LIMIT, SqlTable
 from ..common.blocks import Progress, no_progress, stage
 from ..common.messages import listing, warn
 from ..fit.recipes import Recipe
-from ..fit.sources.fitting import SAMPLE_CELLS, fit_counts, noting_sample, sample_size
+from ..fit.sources.fitting import SAMPLE_CELLS, fit_counts, noting_sample, rows_to_fetch
 from ..model.card import Card
 
 if TYPE_CHECKING:
@@ -51,7 +51,9 @@ def in_memory(data: Table | Instance) -> Table:
 def counted_in_database(recipe: Recipe, data: SqlTable, progress: Progress) -> Card:
     """Fit a recipe that needs only counts, without downloading a row."""
     with _source(data, progress) as source:
-        return _with_doubts(fit_counts(recipe, source, progress), _doubts(source))
+        counts = source.counts(stage(progress, 0, 0.99))
+    card = fit_counts(recipe, counts, source.target, source.name, stage(progress, 0.99, 1))
+    return _with_doubts(card, _doubts(source))
 
 
 class Drawn:
@@ -59,8 +61,8 @@ class Drawn:
 
     def __init__(self, data: SqlTable, progress: Progress = no_progress) -> None:
         with _source(data, progress) as source:
-            size = sample_size(source.n_columns)
-            self.table, self._n_rows = source.drawn(size, stage(progress, 0, 1))
+            size = rows_to_fetch(source.n_columns)
+            self.table, self._n_rows = source.sample(size, stage(progress, 0, 1))
         self._doubts = _doubts(source)
 
     def noted(self, card: Card) -> Card:
@@ -81,7 +83,7 @@ def _source(data: SqlTable, progress: Progress) -> Iterator["Postgres"]:
 def _doubts(source: "Postgres") -> list[str]:
     text = (
         f"The database has values of {listing(source.undeclared)} that the table's domain lacks. "
-        "They were taken as blank: discover the values on all rows."
+        "They were taken as missing: discover the values on all rows."
     )
     return [text] if source.undeclared else []
 

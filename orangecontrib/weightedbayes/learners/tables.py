@@ -10,7 +10,7 @@ from Orange.data import Domain, Table
 from ..common.matrices import as_matrix
 from ..common.messages import listing
 from ..features import Text
-from ..fit.recipes.dataset import Dataset, check_rows, with_columns
+from ..fit.dataset import Dataset, check_rows, with_columns
 from .converting import series_of
 from .variables import Sources, feature_of, is_bag_word, is_transformed, matrix_of
 

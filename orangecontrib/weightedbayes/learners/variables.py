@@ -11,7 +11,7 @@ from Orange.preprocess.transformation import Identity
 
 from ..common.matrices import Matrix, as_matrix
 from ..features import Categorical, Datetime, Feature, Numeric
-from ..fit.recipes.dataset import column_of, with_columns
+from ..fit.dataset import column_of, with_columns
 from .converting import (
     Converted,
     WordColumn,

@@ -1,9 +1,9 @@
 """Each learner's recipe, once: checked arguments, and the way from a `Dataset` to a scorecard."""
 
+from ..dataset import Dataset
 from .base import Recipe
 from .compact import Compact
 from .counting import Scored, Selective, Weighted
-from .dataset import Dataset
 from .fitted import Pairwise, Refined
 from .text import Text
 

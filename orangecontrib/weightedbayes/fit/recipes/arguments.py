@@ -10,14 +10,13 @@ from pandas.api.types import is_list_like
 from ...features import TYPES
 from ...features.cells import name_of
 from ..binning import BINNINGS
+from ..dataset import LARGEST
 
 DISCRETIZATIONS = tuple(BINNINGS)
 SCORINGS = ("leave-one-out", "training")
 ROW_WEIGHTS = ("auto", "counts", "relative")
 MISSING = ("ignore", "learn")
 MAX_BINS = 1000
-#: The bound on weights and smoothing, so that their sums and squares stay finite.
-LARGEST = 1e100
 
 
 def one_of(name: str, value: Any, choices: Collection[str], others: str = "") -> str:

@@ -10,10 +10,10 @@ from ...features import Feature, Numeric
 from ...features.cells import codes_of
 from ...model.card import Card
 from ...model.terms import About, Term
+from ..dataset import Dataset
 from ..fitted import Fitted
 from ..sample import remainder
 from ..summary import Summary
-from .dataset import Dataset
 
 
 def costs_of(

@@ -8,17 +8,17 @@ import numpy as np
 
 from ...common.blocks import Progress, no_progress
 from ...common.names import find
-from ...features import Feature
+from ...features import Datetime, Feature, Ignored
 from ...features.labels import MOST_NUMBERED_CLASSES, check_target
-from ...features.screening import left_out_note
 from ...model.card import Card
 from ...model.terms import About
+from ..dataset import Dataset, check_rows
 from ..fitted import Fitted
 from ..sample import Sample
+from ..screening import Wishes, left_out_note
 from ..summary import Summary
-from . import arguments, cautions, screening
+from . import arguments, cautions
 from .assembly import assemble, costs_of, spans_of
-from .dataset import Dataset, check_rows
 from .declaring import keyword
 
 
@@ -66,20 +66,21 @@ class Recipe:
         return self._fit_screened(*self.screened(data), progress)
 
     def _fit_screened(self, data: Dataset, weights: np.ndarray | None, progress: Progress) -> Card:
-        times = {i for i, feature in enumerate(data.features) if feature.kind == "time"}
+        times = {i for i, feature in enumerate(data.features) if isinstance(feature, Datetime)}
         special = {i: f.special for i, f in enumerate(data.features) if f.special}
         blanks = self.learns_blanks
         sample = Sample(data.X, data.labels, data.n_values, weights, blanks, times, special)
         costs_of(self.class_weight, data.classes)  # a wrong name is refused before the work
         return self.scorecard(sample, data, *self._fit(sample, data, progress))
 
-    def declares(self, feature: Feature) -> bool:
-        """Tell whether the user has named a column, and so wants it kept as it is."""
-        return self._type_of(feature.source or feature.name) not in (None, "ignore")
+    def wishes(self, feature: Feature) -> Wishes:
+        """Return what the arguments say about a column."""
+        kind = self._type_of(feature.source or feature.name) if self.types else None
+        return Wishes(kind, kind not in (None, "ignore"))
 
     def ignores(self, feature: Feature) -> bool:
         """Tell whether the user has said to leave a column out."""
-        return feature.kind == "ignore" or bool(
+        return isinstance(feature, Ignored) or bool(
             self.types and self._type_of(feature.name) == "ignore"
         )
 
@@ -87,20 +88,24 @@ class Recipe:
         types = self.types or {}
         return types.get(find(name, list(types)) or "")
 
+    def declares_classes(self, target: str) -> bool:
+        """Tell whether the user has said that the target's values are classes."""
+        return self._type_of(target) == "category"
+
     def check_target(self, data: Dataset, n_rows: float | None = None) -> None:
-        """Refuse a target that is an amount or an identifier; of a tally, give its `n_rows`."""
+        """Refuse a target that is an amount or an identifier; of counts, give their `n_rows`."""
         classes: Sequence[str] = data.classes
         if len(classes) > MOST_NUMBERED_CLASSES and n_rows is None:
             labels = data.labels[~np.isnan(data.labels)].astype(np.intp)
             classes, n_rows = [classes[i] for i in np.unique(labels)], len(labels)
             if data.weights is not None and self.row_weights == "counts":
                 n_rows = data.weights.sum()
-        declared = data.declared_classes or self._type_of(data.target) == "category"
+        declared = data.declared_classes or self.declares_classes(data.target)
         check_target(data.target, classes, n_rows or np.inf, declared)
 
     def screened(self, data: Dataset) -> tuple[Dataset, np.ndarray | None]:
         """Return the columns to fit on, and how many rows each row stands for."""
-        data = screening.without_ignored(data, self.ignores)
+        data = data.without(self.ignores)
         return data, data.row_counts(self.row_weights)
 
     def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Card:
@@ -109,9 +114,9 @@ class Recipe:
             learner=self.name,
             settings=self.settings,
             data=data.name,
-            rows=int(data.usable.sum()) if data.X.shape[0] else sample.n_rows,
+            rows=sample.n_rows,
             warnings=(
-                *left_out_note(data.identifiers),
+                *left_out_note(data.identifiers, data.by_chance),
                 *about.warnings,
                 *self._cautions(sample, data, fitted),
             ),
@@ -119,7 +124,7 @@ class Recipe:
         )
         data = data._replace(features=self._features(sample, data))
         costs = costs_of(self.class_weight, data.classes)
-        return screening.with_ticks_folded(assemble(fitted, data, sample.classes, costs, about))
+        return assemble(fitted, data, sample.classes, costs, about)
 
     def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
         raise NotImplementedError

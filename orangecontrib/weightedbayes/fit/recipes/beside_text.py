@@ -13,13 +13,13 @@ from ...features import BLANK
 from ...features.text import are_blank
 from ...model.card import Card
 from ...model.terms import Term
+from ..dataset import Dataset
 from ..information import ratio
-from ..row_keys import row_keys
 from ..sample import Sample
+from ..sampling import row_keys
 from ..text import fit_words
 from ..text.blending import Blend, HeldOutRows, blend_with_table
 from ..text.documents import PRESENT, STRENGTHS
-from .dataset import Dataset
 from .score_bands import with_held_out_bands
 from .text import Text, column_sizes, mean_size, text_columns, wordless, words_in
 

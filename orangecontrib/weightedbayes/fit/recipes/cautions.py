@@ -5,9 +5,13 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from scipy.special import chdtrc, entr
 
+from ...common.matrices import as_matrix
 from ...common.messages import listing
+from ...features import Numeric
 from ..counts import Counts
+from ..dataset import Dataset
 from ..sample import NUMERIC, remainder
+from ..sampling import by_position, row_keys
 from ..summary import Summary
 
 #: From this typical count on, one row looks like enough evidence for a bin of its own.
@@ -17,6 +21,11 @@ BLANKS_CHANCE = 1e-4
 #: ...and they tell at least this share of the class's entropy.
 BLANKS_SHARE = 0.02
 FEWEST_WORDS = 50
+#: Many rows repeat if a row has this many twins on average, where chance would give it so few.
+MANY_TWINS, TWIN_BY_CHANCE, FEWEST_COMPARED = 0.5, 1e-4, 1000
+#: A column gives the class away if it leaves this share of the errors of always guessing the
+#: commonest class. It takes so many rows of the other classes, and so many for each of its values.
+GIVEAWAY_ERRORS, FEWEST_GIVEN_AWAY, FEWEST_PER_VALUE = 0.005, 20, 10
 
 
 def light_rows(sample: Summary) -> list[str]:
@@ -30,20 +39,63 @@ def light_rows(sample: Summary) -> list[str]:
     ]
 
 
-def heavy_rows(sample: Summary, row_weights: str) -> list[str]:
-    """Warn of large weights that are taken as counts, unless the user says that they are."""
-    if not (sample.n_values == NUMERIC).any():
-        return []
-    weights = sample.weight_sums()
+def whole_weights(data: Dataset, row_weights: str) -> list[str]:
+    """Say how heavy row weights were taken, where they may have been meant otherwise."""
+    weights = data.weight_sums()
     typical = round(weights.typical, 9)
-    if typical < HEAVY_ROW or row_weights == "relative":
-        return []
-    if weights.whole == (row_weights == "counts"):
+    if not weights.are_counts(row_weights):
+        if row_weights == "relative" or not weights.whole:
+            return []
+        return [
+            "The row weights are whole numbers, but hardly any is 1, so they are taken as survey "
+            f"weights: the rows count as {weights.total / typical:,.0f}. If a weight is a number "
+            'of identical rows, set row_weights to "counts".'
+        ]
+    is_declared = weights.whole and row_weights == "counts"
+    if typical < HEAVY_ROW or is_declared or not (data.n_values == NUMERIC).any():
         return []
     return [
         f"Row weights of about {typical:,.0f} are taken as counts of identical rows, so numeric "
         "attributes may be overfitted. For survey or importance weights set row_weights to "
         '"relative"; whole numbers that really are counts take "counts".'
+    ]
+
+
+def repeated_rows(data: Dataset) -> list[str]:
+    """Say so if many rows repeat exactly, in columns that could well tell them all apart."""
+    X, n_rows = data.X, data.weight_sums().n_rows
+    if not isinstance(X, np.ndarray) or not X.size:
+        return []
+    # So many rows hold about 50 equal pairs if each row is there twice.
+    rows = by_position(len(X), max(FEWEST_COMPARED, int(10 * np.sqrt(n_rows))))
+    X = X[rows][data.usable[rows]]
+    repeats = np.unique(row_keys(X), return_counts=True)[1]
+    twins = (repeats @ (repeats - 1)) * n_rows / max(len(X), 1) ** 2
+    if twins < MANY_TWINS:
+        return []
+    shares = (np.unique(column, return_counts=True)[1] / len(X) for column in X.T)
+    if n_rows * np.prod([own @ own for own in shares]) > TWIN_BY_CHANCE:
+        return []
+    return [
+        "Many rows repeat exactly, and each counts as a row of its own. If they are copies, as "
+        "after a join, remove them: they make a model too sure, and a test too kind."
+    ]
+
+
+def giveaways(counts: Counts, names: Sequence[str], n_rows: int) -> list[str]:
+    """Name the attributes that each decide the class alone, as one made from the class does."""
+    total, commonest = counts.classes.sum(), counts.classes.max()
+    if len(names) < 2 or n_rows * (1 - commonest / total) < FEWEST_GIVEN_AWAY:
+        return []
+    missing = remainder(counts.classes, counts.known).max(axis=1)
+    right = counts.coding.sum_by_attribute(counts.table.max(axis=1)) + missing
+    alone = total - right <= GIVEAWAY_ERRORS * (total - commonest)
+    alone &= counts.n_seen * FEWEST_PER_VALUE <= n_rows
+    if not alone.any():
+        return []
+    return [
+        f"One column alone gives the class away: {_named(names, alone)}. If it was made from the "
+        "class, or is known only after it, set its type to ignore."
     ]
 
 
@@ -71,17 +123,20 @@ def telling_blanks(
     ]
 
 
-def uncut_words(sample: Summary, counts: Counts) -> list[str]:
+def uncut_words(data: Dataset, counts: Counts) -> list[str]:
     """Point to the text learner where columns look like word counts, and few of them got a cut."""
     numeric = counts.coding.is_numeric
+    n_numeric = numeric.sum() + sum(isinstance(f, Numeric) for f in data.finals.values())
     n_cut = np.count_nonzero(counts.coding.sizes[numeric] > 1)
-    if numeric.sum() < max(FEWEST_WORDS, 0.9 * len(numeric)) or n_cut > 0.2 * numeric.sum():
+    if n_numeric < max(FEWEST_WORDS, 0.9 * len(numeric)) or n_cut > 0.2 * n_numeric:
         return []
-    if not sample.share_above_zero() <= 0.25:
+    X = as_matrix(data.X)[:1000]
+    cells = X if isinstance(X, np.ndarray) else X.data
+    if data.preprocessed or (cells < 0).any() or np.count_nonzero(cells) > 0.25 * np.prod(X.shape):
         return []
     return [
-        f"The attributes look like word counts, and MDL found a cut in only {n_cut:,} of "
-        f"{numeric.sum():,}. For text use Text Naive Bayes (TextNaiveBayesLearner or TextNB)."
+        "The attributes look like word counts, of which this learner makes poor use. For text use "
+        "Text Naive Bayes (TextNaiveBayesLearner or TextNB)."
     ]
 
 

@@ -10,12 +10,12 @@ from ...model.card import Card
 from ...model.points import intercept_in_points, scored_classes
 from ...model.terms import About
 from ..compact import FittedLines, Limits, compact
+from ..dataset import Dataset
 from ..fitted import Fitted
 from ..refinement import refine
 from ..sample import Sample
 from ..summary import Summary
 from . import arguments
-from .dataset import Dataset
 from .fitted import MEANING, Refined
 
 #: A term is over two attributes at most.

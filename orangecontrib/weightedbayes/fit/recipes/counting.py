@@ -10,18 +10,17 @@ from ...common.blocks import Progress, stage
 from ...common.messages import listing
 from ...model.terms import About
 from ..binning import BINNINGS, SortedColumn, fit_coding
-from ..chance import empty_codes
 from ..counts import count
-from ..drawing import draw_size, hashes_of
+from ..dataset import Dataset
 from ..fitted import Fitted
 from ..likelihoods import Likelihoods
 from ..sample import Sample
+from ..sampling import hashes_of, sample_size
 from ..selection import select
 from ..summary import Summary
 from ..weighting import SCALINGS, SCHEMES
 from ..weighting.scaling import best_scaling, left_out_blocks, scale
 from . import arguments, cautions
-from .dataset import Dataset
 from .own_bins import Binning
 from .table import TableRecipe
 
@@ -63,7 +62,7 @@ class Counting(TableRecipe):
         return Likelihoods(count(sample, coding, stage(progress, 0.7, 1), salts), self.alpha)
 
     def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
-        words = cautions.uncut_words(sample, fitted.counts) if self.discretization == "mdl" else []
+        words = cautions.uncut_words(data, fitted.counts) if self.discretization == "mdl" else []
         return super()._cautions(sample, data, fitted) + words
 
 
@@ -108,7 +107,9 @@ class Weighted(Counting):
         return "fitted" if isinstance(self.weighting, Scored) else "none"
 
     def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
-        samples = self.chosen_scaling == "fitted" and sample.n_rows > draw_size(len(data.features))
+        samples = self.chosen_scaling == "fitted" and sample.n_rows > sample_size(
+            len(data.features)
+        )
         salts = hashes_of(f.name for f in data.features).astype(np.int32) if samples else None
         likelihoods = self._likelihoods(sample, stage(progress, 0, 0.6), salts)
         return self.weigh(sample, likelihoods, data, stage(progress, 0.6, 1))
@@ -119,8 +120,6 @@ class Weighted(Counting):
         """Weigh the counted attributes. Only some schemes read the sample."""
         counts, scaling = likelihoods.counts, self.chosen_scaling
         informative = counts.informative
-        if self.weighting != "uniform" and not isinstance(self.weighting, Mapping):
-            informative = informative & ~empty_codes(counts, data.features)
         weights = np.zeros(len(informative))
         if isinstance(self.weighting, str):
             meaning = SCHEMES[self.weighting].description

@@ -9,7 +9,7 @@ from ...features import Feature, Numeric
 from ...model.bands import N_BANDS
 from ...model.card import Card
 from ...model.terms import ScoreBands
-from .dataset import Dataset
+from ..dataset import Dataset
 from .score_bands import chosen_rows, with_about
 
 #: A little more, so that the rounding of sums cannot move a decile.

@@ -14,13 +14,14 @@ from ...features.cells import codes_of
 from ...model.card import Card
 from ...model.merging import with_bins_merged
 from ...model.terms import About
+from ..dataset import Dataset
 from ..fitted import Fitted
 from ..refinement import refine
 from ..refinement.pair_search import PairTooLarge
 from ..sample import Sample
+from ..screening import Wishes
 from ..summary import Summary
 from . import arguments
-from .dataset import Dataset
 from .declaring import keyword
 from .table import TableRecipe
 
@@ -153,9 +154,10 @@ class Pairwise(Refined):
     def _paired(self) -> list[str]:
         return [name for pair in self.pairs or () for name in pair]
 
-    def declares(self, feature: Feature) -> bool:
-        """Tell whether the user has named a column, and so wants it kept as it is."""
-        return super().declares(feature) or feature.name in self._paired
+    def wishes(self, feature: Feature) -> Wishes:
+        """Keep the columns of the given pairs too."""
+        wishes = super().wishes(feature)
+        return wishes._replace(is_named=True) if feature.name in self._paired else wishes
 
     def _refine(self, sample: Sample, data: Dataset, progress: Progress) -> Fitted:
         most = self.max_pairs if self.pairs is None else 0

@@ -11,7 +11,7 @@ from ...common.messages import listing
 from ...features import OTHER, Feature
 from ...features.cells import codes_of
 from ...model.card import Card
-from .dataset import Dataset, column_of, with_columns
+from ..dataset import Dataset, column_of, with_columns
 
 #: A group is named after this many of its values.
 MOST_NAMED = 6

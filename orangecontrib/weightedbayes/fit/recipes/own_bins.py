@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 from ...common.matrices import as_matrix
-from ...features import Categorical, Feature, Numeric, is_level
+from ...features import Categorical, Datetime, Feature, Numeric, is_level
 from ...model.card import Card
 from ...model.mapping import NOTHING, Reading, mapped
 from ...model.scoring import coding_of
+from ..dataset import Dataset, column_of, with_columns
 from ..summary import Column
-from .dataset import Dataset, column_of, with_columns
 
 #: Finds the cuts of a column.
 Binning = Callable[[Column], np.ndarray]
@@ -84,7 +84,7 @@ class OwnBins:
         if binning is None:
             return feature
         weights = None if self._counts is None else self._counts[ordinary]
-        column = Column(values[ordinary], self._y[ordinary], weights, feature.kind == "time")
+        column = Column(values[ordinary], self._y[ordinary], weights, isinstance(feature, Datetime))
         return feature.replace(cuts=tuple(binning(column).tolist()))
 
     def _recoded(self, own: Feature, values: np.ndarray) -> tuple[Feature, np.ndarray]:
@@ -165,7 +165,7 @@ def _numbers(given: Sequence[Any], feature: Feature, what: str) -> tuple[float, 
         if isinstance(value, str):
             (number,) = feature.read(pd.Series([value]))
         if not np.isfinite(number):
-            wanted = "date like 2024-12-31" if feature.kind == "time" else "finite number"
+            wanted = "date like 2024-12-31" if isinstance(feature, Datetime) else "finite number"
             raise ValueError(f"The {what} {value!r} of '{feature.name}' is no {wanted}.")
         found.append(float(number))
     return tuple(sorted(set(found)))

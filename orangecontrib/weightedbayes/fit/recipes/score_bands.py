@@ -8,16 +8,16 @@ from scipy.special import softmax
 from ...model.bands import MOST_ROWS, score_bands
 from ...model.card import Card
 from ...model.terms import ScoreBands
-from ..drawing import draw_size
 from ..sample import Sample
+from ..sampling import by_position, sample_size
 from ..summary import Summary
 
-#: The weights of a draw of n rows add up to all the rows', give or take 1 / sqrt(n) of that.
+#: The weights of a sample of n rows add up to all the rows', give or take 1 / sqrt(n) of that.
 MOST_ERRORS = 4
 
 
 def with_score_bands(card: Card, sample: Summary) -> Card:
-    """Add the bands of the training rows' scores, unless a tally's rows do not stand for all."""
+    """Add the bands of the training rows' scores, unless the kept rows do not stand for all."""
     if isinstance(sample, Sample):
         rows = chosen_rows(sample.n_rows, len(card.features))
         X = sample.rows(rows)
@@ -60,7 +60,4 @@ def with_about(card: Card, **changes: Any) -> Card:
 
 def chosen_rows(n_rows: int, n_columns: int) -> np.ndarray:
     """Return the indices of the rows from which bands are recorded: all, or a seeded sample."""
-    size = min(MOST_ROWS, draw_size(n_columns))
-    if n_rows <= size:
-        return np.arange(n_rows)
-    return np.sort(np.random.default_rng(0).choice(n_rows, size, replace=False))
+    return by_position(n_rows, min(MOST_ROWS, sample_size(n_columns)))

@@ -9,20 +9,22 @@ import numpy as np
 
 from ...common.blocks import Progress, stage
 from ...common.messages import listing
-from ...features import Feature
+from ...common.row_weights import WeightSums
+from ...features import Feature, Text
 from ...model.card import Card
 from ...model.terms import About
+from ..dataset import Dataset
 from ..fitted import Fitted
+from ..screening import Screening, Wishes, occurrences_in, with_final_features
 from ..summary import Summary
-from . import arguments, cautions, screening
+from . import arguments, cautions
 from .base import Recipe
 from .beside_text import beside_text
-from .dataset import Dataset
 from .deciles import with_deciles
 from .declaring import keyword
 from .groups import grouped, with_groups
 from .own_bins import Binning, OwnBins
-from .score_bands import with_score_bands
+from .score_bands import with_about, with_score_bands
 from .text import text_columns
 
 
@@ -48,13 +50,18 @@ class TableRecipe(Recipe):
         """Whether a blank is a value of its own."""
         return self.missing == "learn"
 
-    def declares(self, feature: Feature) -> bool:
-        """Tell whether the user has named a column, and so wants it kept as it is."""
-        named = getattr(self, "monotone", None), self.bins, self.special
-        return super().declares(feature) or any(feature.name in (names or ()) for names in named)
+    def wishes(self, feature: Feature) -> Wishes:
+        """Keep the columns that have own bins, special codes or a direction as they are."""
+        wishes, named = (
+            super().wishes(feature),
+            (getattr(self, "monotone", None), self.bins, self.special),
+        )
+        if any(feature.name in (names or ()) for names in named):
+            return wishes._replace(is_named=True, is_ordered=True)
+        return wishes
 
     def _fit_checked(self, data: Dataset, progress: Progress) -> Card:
-        bins, special, texts = self.bins or {}, self.special or {}, self._texts(data)
+        bins, special, texts = self.bins or {}, self.special or {}, self.checked_texts(data)
         self._check_names(data)
         given = data
         data, groups = grouped(data, bins)
@@ -64,9 +71,9 @@ class TableRecipe(Recipe):
         )
         card = self._fit_screened(own.data, counts, stage(progress, 0, 0.4) if texts else progress)
         card = self._finished(with_groups(own.read_back(card), groups))
-        card = with_deciles(card, data, counts)
+        card = with_final_features(with_deciles(card, data, counts), data.finals)
         if not texts:
-            return card
+            return with_about(card, warnings=(*card.about.warnings, *cautions.repeated_rows(given)))
         refit, rest = self._fit_screened, stage(progress, 0.4, 1)
         return beside_text(card, refit, own.data, given, counts, rest)
 
@@ -77,7 +84,8 @@ class TableRecipe(Recipe):
     def _finished(self, card: Card) -> Card:
         return card
 
-    def _texts(self, data: Dataset) -> list[str]:
+    def checked_texts(self, data: Dataset) -> list[str]:
+        """Name the text columns, or raise a ValueError if the arguments allow none."""
         texts = text_columns(data)
         if texts and not self.takes_text:
             raise ValueError(
@@ -109,24 +117,23 @@ class TableRecipe(Recipe):
                         f"special names '{name}', whose categories each have a score already."
                     )
 
-    def without_identifiers(self, data: Dataset) -> Dataset:
-        """Drop the columns that are ignored, and those in which every row has its own value."""
-        data = screening.without_ignored(data, self.ignores)
-        if self.row_weights == "counts" and data.weights is not None and data.weights.max() > 1:
-            return data  # each row is a summary of many
-        return screening.without_identifiers(data, self.declares)
+    def screening(self, weights: WeightSums) -> Screening:
+        """Return the rules for which columns and categories the model may hold."""
+        return Screening(self.wishes, weights, self.row_weights, self.learns_blanks)
 
     def screened(self, data: Dataset) -> tuple[Dataset, np.ndarray | None]:
         """Return the columns to fit on, and how many rows each row stands for."""
-        data = self.without_identifiers(screening.without_texts(data))
-        counts = data.row_counts(self.row_weights)
-        return screening.recoded(data, counts, self.declares), counts
+        # A text's words are fitted apart, and so it is not left out.
+        data = data.without(lambda f: isinstance(f, Text))._replace(left_out=data.left_out)
+        data, counts = super().screened(data)
+        return self.screening(data.weight_sums()).apply(data, occurrences_in(data))[0], counts
 
     def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
         names = [feature.name for feature in data.features]
         apart = (self.special or ()) if self.codes_apart else ()
         return [
             *super()._cautions(sample, data, fitted),
-            *cautions.heavy_rows(sample, self.row_weights),
+            *cautions.whole_weights(data, self.row_weights),
+            *cautions.giveaways(fitted.counts, names, sample.n_rows),
             *cautions.telling_blanks(fitted.counts, names, sample.n_rows, apart),
         ]

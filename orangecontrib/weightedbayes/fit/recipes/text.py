@@ -14,13 +14,13 @@ from ...features.base import Text as TextFeature
 from ...features.text import learn_words, vocabularies
 from ...model.card import Card
 from ...model.terms import About
+from ..dataset import Dataset
 from ..fitted import Fitted
 from ..sample import Sample
 from ..summary import Summary
 from ..text import fit_words
-from . import arguments, screening
+from . import arguments
 from .base import Recipe
-from .dataset import Dataset
 from .score_bands import with_held_out_bands
 
 NOT_NEGATIVE = "The text learner takes word counts or TF-IDF values, which are 0 or more."
@@ -56,7 +56,7 @@ class Text(Recipe):
         arguments.one_of("weighting", self.weighting, MEANINGS)
 
     def _fit_checked(self, data: Dataset, progress: Progress) -> Card:
-        data = screening.without_ignored(data, self.ignores)
+        data = data.without(self.ignores)
         texts = text_columns(data)
         if not texts:
             return super()._fit_checked(data, progress)

@@ -1,19 +1,22 @@
-"""Fitting on rows that are never in memory together: a `Source` counts, and the recipes go on."""
+"""Fitting on rows that are never in memory together: a `Source` counts, and the fit goes on."""
 
 from .batch import Batch
-from .fitting import Source, fit_source, fit_tally, needs_only_counts
+from .fitting import Source, fit_counts, fit_source, needs_only_counts
 from .grid import MOST_VALUES, Grid
 from .histogram import Histogram
-from .tally import Tally
+from .row_sample import RowSample
+from .table_counts import ColumnCounts, TableCounts
 
 __all__ = [
     "MOST_VALUES",
     "Batch",
+    "ColumnCounts",
     "Grid",
     "Histogram",
+    "RowSample",
     "Source",
-    "Tally",
+    "TableCounts",
+    "fit_counts",
     "fit_source",
-    "fit_tally",
     "needs_only_counts",
 ]

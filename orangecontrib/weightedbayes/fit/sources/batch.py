@@ -1,6 +1,6 @@
-"""Some rows, column by column, and how they are counted."""
+"""Some rows, column by column, and how they are counted and sampled."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -8,112 +8,160 @@ import pandas as pd
 
 from ...common import limits
 from ...common.blocks import cut_into_blocks, map_blocks
-from ...features import Feature, Ignored
+from ...common.row_weights import WeightSums
+from ...features import Datetime, Feature, Numeric
 from ...features.cells import as_shown
+from ...features.labels import Labels, class_name
 from ..binning import ROWS_WORTH_THREADS
-from ..summary import WeightSums
-from .draw import Draw
-from .grid import MOST_VALUES, Grid, Survey, cells_of
+from ..sampling import cell_keys, hashes_of, highest, sample_size, uniform
+from .grid import MOST_VALUES, Grid, cells_of, survey_rows
 from .histogram import Histogram, span_of
-from .tally import MOST_CATEGORIES, Tally, uncounted
+from .row_sample import RowSample
+from .table_counts import MOST_CATEGORIES, ColumnCounts, TableCounts, check_size
 
-#: Reads a column: numbers with NaN for blanks, or integer indices of categories with -1.
-Reader = Callable[[int], tuple[Feature, np.ndarray]]
+#: A feature with its column: numbers with NaN, or integer indices of categories with -1.
+Read = tuple[Feature, np.ndarray]
+#: Rows that agree in this many measurements are rare, so the other columns need no hashing.
+TELLING_COLUMNS = 4
 
 
 class Batch:
     """Rows that fit in memory. Those without a class or a weight are left out.
 
-    Parameters
-    ----------
-    read : callable
-    n_columns : int
-    labels : integer array of shape (rows,)
-        Indices into `classes`; -1 where missing.
-    classes : sequence
-    weights : array of shape (rows,), or None
+    `read` gives each of the `n_columns` by its index.
     """
 
     def __init__(
         self,
-        read: Reader,
+        read: Callable[[int], Read],
         n_columns: int,
-        labels: np.ndarray,
-        classes: Sequence[Hashable],
+        labels: Labels,
         weights: np.ndarray | None,
     ) -> None:
-        self.usable = (labels >= 0) & (True if weights is None else weights > 0)
-        self._rows = slice(None) if self.usable.all() else self.usable
-        self._read, self._n_columns, self.classes = read, n_columns, tuple(classes)
-        self._y = labels[self._rows].astype(np.intp)
+        usable = ~np.isnan(labels.codes) & (True if weights is None else weights > 0)
+        self._rows = slice(None) if usable.all() else usable
+        self._read, self._n_columns, self.labels = read, n_columns, labels
+        self._y, self._n_classes = labels.codes[self._rows].astype(np.intp), len(labels.classes)
         self.weights = None if weights is None else weights[self._rows]
 
-    def survey(self, numeric: Sequence[int]) -> Survey:
-        """Draw the rows for the grids of these columns."""
-        return Survey.of([self.column(i)[1] for i in numeric])
+    def survey(self) -> RowSample:
+        """Sample the distinct rows, of which grids are made, whatever their class and weight."""
+        columns, size = list(map(self.column, range(self._n_columns))), survey_rows(self._n_columns)
+        keys = self._keys(columns, range(len(columns)))
+        first = np.flatnonzero(~pd.Index(keys).duplicated())
+        y, ones = np.zeros(len(first), np.intp), np.ones(len(first))
+        priorities = 1 / uniform(keys[first])
+        rows, weights = highest(priorities, y, ones, size)
+        X = _matrix(columns, first[rows])
+        return RowSample(X, y[rows], ones[rows], weights, priorities[rows], size)
 
-    def tally(self, grids: Mapping[int, Grid], seed: int | None = None) -> Tally:
-        """Count. A column with too many values and no grid makes its own. `seed` is the draw's."""
-        n_rows, n_classes = len(self._y), len(self.classes)
+    def counts(self, grids: Mapping[int, Grid] | None, size: int | None = None) -> TableCounts:
+        """Count, and keep a sample of `size` rows.
 
-        def count(block: slice) -> list[tuple[Feature, np.ndarray, Histogram]]:
+        A column with too many values and no grid makes its own. With None numbers are not counted.
+        """
+        n_rows = len(self._y)
+
+        def count(block: slice) -> list[tuple[Read, ColumnCounts]]:
             read = {i: self.column(i) for i in range(block.start, block.stop)}
-            return [(*read[i], self.count(*read[i], grids.get(i))) for i in read]
+            return [(own, self._count(i, *own, grids)) for i, own in read.items()]
 
-        features, columns, histograms, n_values = [], [], [], 0
-        overflowed = set()
+        columns, counted = [], []
         blocks = cut_into_blocks(self._n_columns, n_rows)
         for part in map_blocks(count, blocks, threaded=n_rows >= ROWS_WORTH_THREADS):
-            for feature, column, histogram in part:
-                if feature.size > MOST_CATEGORIES:
-                    overflowed.add(feature.name)
-                    feature, column = Ignored(feature.name), np.full(n_rows, np.nan)
-                columns.append(column)
-                features.append(feature)
-                histograms.append(histogram)
-                n_values += len(histogram.values)
-                limits.VALUES_BY_CLASSES.check(n_values, n_classes)
-        totals = np.bincount(self._y, self.weights, n_classes).astype(float)
-        weights = WeightSums.of(self.weights, n_rows)
-        measured = [i for i, grid in grids.items() if grid.crowded]
-        draw = Draw.of(features, columns, self._y, self.classes, self.weights, seed, measured)
-        tally = Tally(tuple(features), tuple(histograms), self.classes, totals, weights, draw)
-        return tally._replace(overflowed=frozenset(overflowed))
+            columns += [read for read, _ in part]
+            counted += [own for _, own in part]
+            check_size(counted, self._n_classes)
+        measured = [i for i, grid in (grids or {}).items() if grid.crowded]
+        sample = self._sample(columns, measured, size or sample_size(len(columns)))
+        sample.X[:, [own.is_dropped for own in counted]] = np.nan
+        totals = np.bincount(self._y, self.weights, self._n_classes).astype(float)
+        weights, classes = WeightSums.of(self.weights, n_rows), tuple(self.labels.classes)
+        return TableCounts(tuple(counted), classes, totals, weights, sample, self.labels.declared)
 
-    def column(self, i: int) -> tuple[Feature, np.ndarray]:
+    def column(self, i: int) -> Read:
         """Read a column, in the rows that count."""
         feature, values = self._read(i)
         return feature, values[self._rows]
 
-    def count(self, feature: Feature, values: np.ndarray, grid: Grid | None) -> Histogram:
-        """Count one column."""
-        if feature.kind == "ignore" or feature.size > MOST_CATEGORIES:
-            return uncounted(len(self.classes))
-        if feature.categories is not None:
-            size = len(feature.categories)
-            return Histogram(np.arange(size), self._by_class(values, size))
+    def histogram(self, feature: Feature, numbers: np.ndarray, grid: Grid | None) -> Histogram:
+        """Count numbers exactly, or on a grid if they have too many values."""
         if grid is None or not grid.crowded:
-            codes, distinct = pd.factorize(values)
+            codes, distinct = pd.factorize(numbers)
             if len(distinct) <= MOST_VALUES:
-                counts = self._by_class(codes, len(distinct))
-                return Histogram.of_values(as_shown(distinct), counts)
-        grid = grid or Grid.of(values, is_time=feature.kind == "time")
-        return self._on_grid(values, grid.edges)
+                return Histogram.of_values(as_shown(distinct), self._by_class(codes, len(distinct)))
+        edges = (grid or Grid.of(numbers, is_time=isinstance(feature, Datetime))).edges
+        bounds = _as_float32(edges.tobytes()) if numbers.dtype == np.float32 else edges
+        counts = self._by_class(cells_of(numbers, bounds), len(edges))
+        low, high = as_shown(np.array(span_of(numbers), dtype=numbers.dtype)).tolist()
+        return Histogram(edges, counts, (low, high), True)
+
+    def _count(
+        self, i: int, feature: Feature, values: np.ndarray, grids: Mapping[int, Grid] | None
+    ) -> ColumnCounts:
+        size, counted = len(feature.names), ColumnCounts.empty(feature, self._n_classes)
+        if size > MOST_CATEGORIES:
+            return counted.dropped()
+        if size:
+            places = feature.name_places(values) if feature.levels else values
+            counts = self._by_class(places, size)
+            rows = counts.sum(axis=1)
+            if self.weights is not None:
+                rows = np.bincount(places[places >= 0], minlength=size).astype(float)
+            counted = counted._replace(rows=rows, counts=counts)
+        if isinstance(feature, Numeric):
+            numbers = feature.without_levels(values)
+            counted = counted._replace(n_numbers=int(np.count_nonzero(~np.isnan(numbers))))
+            if grids is not None:
+                counted = counted._replace(numbers=self.histogram(feature, numbers, grids.get(i)))
+        return counted
 
     def _by_class(self, codes: np.ndarray, size: int) -> np.ndarray:
-        """Count codes below `size`, of which -1 is blank; gives (size, classes)."""
-        n_classes = len(self.classes)
-        limits.VALUES_BY_CLASSES.check(size, n_classes)
+        """Count codes below `size`, of which -1 is missing; gives (size, classes)."""
+        limits.VALUES_BY_CLASSES.check(size, self._n_classes)
         cells = self._y * (size + 1) + 1
         cells += codes
-        counts = np.bincount(cells, self.weights, n_classes * (size + 1))
-        return counts.reshape(n_classes, size + 1).T[1:].astype(float)
+        counts = np.bincount(cells, self.weights, self._n_classes * (size + 1))
+        return counts.reshape(self._n_classes, size + 1).T[1:].astype(float)
 
-    def _on_grid(self, values: np.ndarray, edges: np.ndarray) -> Histogram:
-        bounds = _as_float32(edges.tobytes()) if values.dtype == np.float32 else edges
-        counts = self._by_class(cells_of(values, bounds), len(edges))
-        low, high = as_shown(np.array(span_of(values), dtype=values.dtype)).tolist()
-        return Histogram(edges, counts, (low, high), True)
+    def _sample(self, columns: Sequence[Read], measured: Sequence[int], size: int) -> RowSample:
+        """Sample the rows. The `measured` columns have thousands of values."""
+        enough = len(measured) >= TELLING_COLUMNS
+        keys = self._keys(columns, measured[:TELLING_COLUMNS] if enough else range(len(columns)))
+        keys += hashes_of(map(class_name, self.labels.classes))[self._y]
+        # Equal rows would be kept or dropped together, however many they are.
+        ordered = np.sort(keys)
+        if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
+            equal = np.flatnonzero(pd.Series(keys).isin(pd.unique(repeated)))
+            equal = equal[keys[equal].argsort()]  # so that their order does not matter
+            random = np.random.default_rng(keys.sum())
+            keys[equal] = random.integers(2**63, size=len(equal), dtype=np.uint64)
+        own = np.ones(len(keys)) if self.weights is None else self.weights
+        priorities = own / uniform(keys)
+        rows, weights = highest(priorities, self._y, own, size)
+        X = _matrix(columns, rows)
+        return RowSample(X, self._y[rows], own[rows], weights, priorities[rows], size)
+
+    def _keys(self, columns: Sequence[Read], chosen: Collection[int]) -> np.ndarray:
+        """Hash the rows. A category goes by its name, as the batches number them differently."""
+        keys = np.zeros(len(self._y), dtype=np.uint64)
+        for i in chosen:
+            (feature, values), index = columns[i], np.array([i])
+            if feature.categories is not None:
+                names = hashes_of(f"{i} {name}" for name in feature.categories)
+                keys += np.append(names, np.uint64(0)).take(values)
+                continue
+            for rows in cut_into_blocks(len(keys), 4):  # stays in the processor's cache
+                keys[rows] += cell_keys(values[rows], index)
+        return keys
+
+
+def _matrix(columns: Sequence[Read], rows: np.ndarray) -> np.ndarray:
+    X = np.empty((len(rows), len(columns)), order="F")
+    for i, (feature, values) in enumerate(columns):
+        own = values[rows]
+        X[:, i] = as_shown(own) if feature.categories is None else np.where(own < 0, np.nan, own)
+    return X
 
 
 @lru_cache(maxsize=256)  # every batch asks for the same grids

@@ -1,63 +1,52 @@
-"""From a source to a scorecard: by its counts where they are enough, or else on a sample."""
+"""From a source to a model: by its counts where they are enough, or else on a sample."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import compress
 from typing import Protocol, cast
 
 import numpy as np
 
 from ...common.blocks import Progress, no_progress, stage
+from ...common.coding import Coding
+from ...features import Datetime, Numeric
 from ...features.labels import class_name
 from ...model.card import Card
+from ..binning import BINNINGS
+from ..counts import Counts, summed
+from ..dataset import Dataset
 from ..likelihoods import Likelihoods
-from ..recipes import Dataset, Recipe, Weighted
+from ..recipes import Recipe, Weighted
+from ..recipes.cautions import repeated_rows
 from ..recipes.deciles import with_counted_deciles
-from ..sample import Sample
+from ..recipes.score_bands import with_about
+from ..sample import Sample, remainder
+from ..screening import with_final_features
+from ..summary import Rows, Summary
 from ..weighting import SCHEMES
-from .draw import Draw
-from .grid import Grid
-from .screening import screened
-from .tally import Tally
-from .totals import Totals
+from .table_counts import MOST_CATEGORIES, ColumnCounts, TableCounts
 
-#: The size of the sample, which is smaller where it would have more cells than `SAMPLE_CELLS`.
+#: A fit that needs rows gets so many, or fewer where they would have more than `SAMPLE_CELLS`.
 SAMPLE_ROWS, SAMPLE_CELLS = 100_000, 20_000_000
+#: `partial_fit` scales the weights after every batch. More rows than this would only slow it.
+SCALING_ROWS = 4000
 
 
-class Countable(Protocol):
+class Source(Protocol):
     """Rows somewhere else, which can be read more than once."""
 
     name: str
-
-    @property
-    def target(self) -> str:
-        """The name of the class's column."""
-
-    def prepare(self, recipe: Recipe) -> None:
-        """Take what the passes need to know of the recipe."""
-
-    def grids(self, progress: Progress) -> Mapping[int, Grid]:
-        """The first pass: a grid for each numeric attribute, by its index."""
-
-    def tally(self, grids: Mapping[int, Grid], progress: Progress) -> Tally:
-        """The second pass: the counts."""
-
-    def draw(self, tally: Tally, progress: Progress) -> Draw | None:
-        """Return the rows on which the factor of the weights is chosen."""
-
-
-class Source(Countable, Protocol):
-    """Rows that can be sampled as well as counted."""
-
+    target: str
     n_columns: int
 
-    def sample(self, size: int, progress: Progress) -> tuple[Dataset, int]:
-        """Draw a seeded sample of the rows that teach something, and say how many there are."""
+    def counts(self, recipe: Recipe, progress: Progress) -> TableCounts:
+        """Count the rows."""
+
+    def sample(self, recipe: Recipe, size: int, progress: Progress) -> TableCounts:
+        """Sample about `size` rows. Their numbers need not be counted."""
 
 
 def needs_only_counts(recipe: Recipe) -> bool:
-    """Tell whether a tally is enough for a recipe."""
+    """Tell whether counts are enough for a recipe."""
     if not isinstance(recipe, Weighted) or recipe.bins or recipe.special:
         return False
     if isinstance(recipe.weighting, str):
@@ -66,75 +55,141 @@ def needs_only_counts(recipe: Recipe) -> bool:
 
 
 def fit_source(recipe: Recipe, source: Source, progress: Progress = no_progress) -> Card:
-    """Fit a scorecard. As in `Recipe.fit`, its warnings are left in `about.warnings`."""
+    """Fit a model. As in `Recipe.fit`, its warnings are left in `about.warnings`."""
     if needs_only_counts(recipe):
-        return fit_counts(recipe, source, progress)
-    source.prepare(recipe)
-    data, n_rows = source.sample(sample_size(source.n_columns), stage(progress, 0, 0.5))
-    return noting_sample(recipe.fit(data, stage(progress, 0.5, 1)), len(data.labels), n_rows)
+        counts = source.counts(recipe, stage(progress, 0, 0.99))
+        return fit_counts(recipe, counts, source.target, source.name, stage(progress, 0.99, 1))
+    counts = source.sample(recipe, rows_to_fetch(source.n_columns), stage(progress, 0, 0.5))
+    data = _dataset(recipe, counts, source.target, source.name)
+    card = recipe.fit(data, stage(progress, 0.5, 1))
+    return noting_sample(card, len(data.labels), counts.weights.n_rows)
 
 
-def fit_counts(recipe: Recipe, source: Countable, progress: Progress) -> Card:
-    """Make the two passes, for a recipe that needs only counts."""
-    source.prepare(recipe)
-    grids = source.grids(stage(progress, 0, 0.35))
-    tally = source.tally(grids, stage(progress, 0.35, 0.95))
-    tally = tally._replace(draw=source.draw(tally, stage(progress, 0.95, 0.99)))
-    card = fit_tally(recipe, tally, source.target, source.name, stage(progress, 0.99, 1))
-    progress(1)
-    return card
-
-
-def fit_tally(
-    recipe: Recipe, tally: Tally, target: str, name: str = "", progress: Progress = no_progress
+def fit_counts(
+    recipe: Recipe,
+    table: TableCounts,
+    target: str,
+    name: str = "",
+    progress: Progress = no_progress,
 ) -> Card:
     """Fit a recipe that needs only counts."""
     assert isinstance(recipe, Weighted)
-    if not tally.weights.n_rows:
-        raise ValueError(
-            f"No row has a known class and a weight above zero. Fill in '{target}', "
-            "or choose another target."
-        )
-    classes, draw = tuple(map(class_name, tally.classes)), tally.draw
-    data = Dataset(np.empty((0, 0)), np.empty(0), None, tally.features, classes, target, name)
-    data = data._replace(declared_classes=tally.declared_classes)
-    if draw and len(draw.y) == tally.weights.n_rows and not draw.binned:
-        # The draw is the whole table, and rows show more than counts do: copies, for one.
-        weights = None if (draw.own_weights == 1).all() else draw.own_weights
-        rows = data._replace(X=draw.matrix(), labels=draw.y.astype(float), weights=weights)
-        return recipe.fit(rows, progress)
+    data = _dataset(recipe, table, target, name)
+    if table.has_all_rows:
+        return recipe.fit(data, progress)
+    recipe.checked_texts(data)
+    data, dropped = data._replace(counted_weights=table.weights), data.identifiers
+    repeats = repeated_rows(data)
+    n_rows = table.weights.total if recipe.row_weights == "counts" else table.weights.n_rows
+    present = tuple(compress(data.classes, table.class_counts))
+    recipe.check_target(data._replace(classes=present), n_rows)
 
-    present = tuple(compress(classes, tally.class_counts))
-    recipe.check_target(data._replace(classes=present), _n_rows(tally, recipe))
-    unit = tally.weights.rows_per_unit(recipe.row_weights)
-    tally, left_out, identifiers = screened(tally, recipe, unit)
-    data = data._replace(features=tally.features, left_out=left_out, identifiers=identifiers)
-    totals = Totals(tally, data, unit, recipe.learns_blanks)
-    counts = totals.counts(recipe.discretization, recipe.n_bins, progress)
-    unread = cast(Sample, totals)
-    fitted, about = recipe.weigh(unread, Likelihoods(counts, recipe.alpha), data, no_progress)
-    card = recipe.scorecard(totals, data, fitted, about)
-    rows = ((h.values, h.counts.sum(axis=1) * unit, h.on_grid) for h in tally.histograms)
-    return with_counted_deciles(card, tally.features, rows)
+    data = data.without(lambda f: recipe.ignores(f) and f.name not in dropped)
+    places = {f.name: i for i, f in enumerate(table.features)}
+    found = {f.name: table.occurrences(places[f.name]) for f in data.features}
+    data, recodings = recipe.screening(table.weights).apply(data, enumerate(found.values()))
+    columns = [table.columns[places[feature.name]] for feature in data.features]
+    for i, feature in enumerate(data.features):
+        if feature.name in recodings:
+            columns[i] = columns[i].recoded(recodings[feature.name], found[feature.name])
+    table = table._replace(columns=tuple(columns), sample=table.sample._replace(X=data.X))
+
+    rows = _CountedRows(table, data, recipe)
+    likelihoods = Likelihoods(rows.counts(recipe, progress), recipe.alpha)
+    fitted, about = recipe.weigh(cast(Sample, rows), likelihoods, data, no_progress)
+    card = recipe.scorecard(rows, data, fitted, about)
+    numbers = (
+        (c.numbers.values, c.numbers.counts.sum(axis=1), c.numbers.on_grid) for c in rows.columns
+    )
+    card = with_final_features(with_counted_deciles(card, data.features, numbers), data.finals)
+    progress(1)
+    return with_about(card, warnings=(*card.about.warnings, *repeats))
 
 
-def _n_rows(tally: Tally, recipe: Recipe) -> float:
-    return tally.weights.total if recipe.row_weights == "counts" else tally.weights.n_rows
-
-
-def sample_size(n_columns: int) -> int:
+def rows_to_fetch(n_columns: int) -> int:
     """Return how many rows a learner gets that cannot do with counts."""
     return max(1, min(SAMPLE_ROWS, SAMPLE_CELLS // max(n_columns, 1)))
 
 
-def noting_sample(card: Card, n_drawn: int, n_rows: int) -> Card:
-    """Add the warning that a scorecard was fitted on a sample, unless that was every row."""
-    if n_drawn >= n_rows:
+def noting_sample(card: Card, n_sampled: int, n_rows: int) -> Card:
+    """Add the warning that a model was fitted on a sample, unless that was every row."""
+    if n_sampled >= n_rows:
         return card
     schemes = ", ".join(name for name, scheme in SCHEMES.items() if not scheme.reads_rows)
     text = (
-        f"Fitted on a random sample of {n_drawn:,} of the {n_rows:,} rows, since this fit needs "
+        f"Fitted on a random sample of {n_sampled:,} of the {n_rows:,} rows, since this fit needs "
         f"its rows in memory. All rows are counted by the weighted learner with {schemes} or "
         "your own weights, and no preprocessors, bins or special codes."
     )
-    return replace(card, about=card.about._replace(warnings=(text, *card.about.warnings)))
+    return with_about(card, warnings=(text, *card.about.warnings))
+
+
+def _dataset(recipe: Recipe, table: TableCounts, target: str, name: str) -> Dataset:
+    """Return the sample as rows to fit on, weighted so that the classes keep their shares."""
+    if not table.weights.n_rows:
+        raise ValueError(
+            f"No row has a known class and a weight above zero. Fill in '{target}', "
+            "or choose another target."
+        )
+    dropped = [column.feature for column in table.columns if column.is_dropped]
+    if named := [feature.name for feature in dropped if recipe.wishes(feature).is_named]:
+        raise ValueError(
+            f"'{named[0]}' has more than {MOST_CATEGORIES:,} categories. Set its type to ignore."
+        )
+    weights: np.ndarray | None
+    (X, y, own, weights, *_), classes = table.sample, tuple(map(class_name, table.classes))
+    if (own == 1).all() and len(np.unique(table.sample.weights)) < 2:
+        weights = None
+    elif not table.has_all_rows:
+        share = len(y) / table.weights.n_rows
+        stands_for = table.sample.weights
+        weights = stands_for * share * table.class_counts[y] / np.bincount(y, stands_for)[y]
+    return Dataset(X, y.astype(float), weights, table.features, classes, target, name)._replace(
+        declared_classes=table.declared_classes, identifiers=tuple(f.name for f in dropped)
+    )
+
+
+class _CountedRows(Summary):
+    """Counts in the place of the training rows, over the classes that have some."""
+
+    def __init__(self, table: TableCounts, data: Dataset, recipe: Recipe) -> None:
+        self._unit = unit = table.weights.rows_per_unit(recipe.row_weights)
+        self.n_values, self.learns_blanks = data.n_values, recipe.learns_blanks
+        self.n_rows, self.classes = table.weights.n_rows, np.flatnonzero(table.class_counts)
+        self.class_counts = table.class_counts[self.classes] * unit
+        self._sample = table.sample
+        self.columns = list(map(self._scaled, table.columns))
+        self._numeric = {i: c for i, c in enumerate(self.columns) if isinstance(c.feature, Numeric)}
+
+    def _scaled(self, own: ColumnCounts) -> ColumnCounts:
+        numbers = own.numbers._replace(counts=own.numbers.counts[:, self.classes] * self._unit)
+        return own._replace(counts=own.counts[:, self.classes] * self._unit, numbers=numbers)
+
+    def counts(self, recipe: Weighted, progress: Progress) -> Counts:
+        """Find the cut points of the numbers, and add up the counts in their bins."""
+        cuts = {}
+        for done, (i, own) in enumerate(self._numeric.items()):
+            progress(done / len(self._numeric))
+            column = own.numbers.sorted_column(isinstance(own.feature, Datetime))
+            cuts[i] = BINNINGS[recipe.discretization](column, recipe.n_bins)
+        levels = {i: own.feature.codes for i, own in self._numeric.items() if own.feature.codes}
+        coding = Coding(self.n_values, cuts, levels)
+        table = np.zeros((coding.n_slots, len(self.classes)))
+        for i, own in enumerate(self.columns):
+            entries = own.counts
+            if i in cuts:
+                bins = cuts[i].searchsorted(own.numbers.values, "right")
+                entries = np.vstack([summed(bins, own.numbers.counts, len(cuts[i]) + 1), entries])
+            table[coding.value_slots(i)] = entries
+        if self.learns_blanks:
+            table[coding.missing] = remainder(self.class_counts, coding.sum_by_attribute(table))
+        return Counts(coding, table, self.class_counts)
+
+    def drawn(self, hashes: np.ndarray | None) -> Rows:
+        """Return the rows that were kept."""
+        X, y, own, weights, *_ = self._sample.thinned(SCALING_ROWS)
+        return Rows(X, self.classes.searchsorted(y), own * self._unit, weights * self._unit)
+
+    def spans(self) -> np.ndarray:
+        """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""
+        return np.array([column.numbers.span for column in self.columns]).T

@@ -1,6 +1,5 @@
 """The fine cells in which a column is counted once it has too many values to count each."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -90,51 +89,6 @@ def _leading_bits(values: np.ndarray) -> np.ndarray:
         return np.add(values, 0, dtype=np.float32).view(np.uint32) >> np.uint32(12)  # -0.0 is 0.0
 
 
-class Survey(NamedTuple):
-    """The distinct rows of numbers that have the least hashes: the same in any order or batches."""
-
-    hashes: np.ndarray  # (rows,), increasing
-    values: np.ndarray  # (rows, columns)
-
-    @classmethod
-    def of(cls, columns: Sequence[np.ndarray]) -> "Survey":
-        """Draw from one batch; there is at least one column."""
-        hashes = np.zeros(len(columns[0]), dtype=np.uint64)
-        for start in range(0, len(hashes), SURVEY_ROWS):  # stays in the processor's cache
-            block = slice(start, start + SURVEY_ROWS)
-            part = hashes[block]
-            for column in columns:
-                values = np.add(column[block], 0.0, dtype=float)  # -0.0 becomes 0.0
-                np.copyto(values, np.nan, where=np.isnan(values))  # and all NaNs alike
-                part ^= values.view(np.uint64)
-                part ^= part >> np.uint64(32)
-                part *= np.uint64(0x9E3779B97F4A7C15)
-        rows = _least(hashes, len(columns))
-        return cls(hashes[rows], np.column_stack([column[rows] for column in columns]))
-
-    def plus(self, other: "Survey") -> "Survey":
-        """Return the draw from both sets of rows."""
-        hashes = np.concatenate([self.hashes, other.hashes])
-        # Both are in order, which this kind of sort makes use of.
-        rows = np.unique(hashes, return_index=True)[1][: survey_rows(self.values.shape[1])]
-        return Survey(hashes[rows], np.concatenate([self.values, other.values])[rows])
-
-    def grids(self, times: Sequence[bool]) -> list[Grid]:
-        """Return each column's grid. `times` tells which columns are times."""
-        return [Grid.of(v, is_time=t) for v, t in zip(self.values.T, times, strict=True)]
-
-
 def survey_rows(n_columns: int) -> int:
     """Return how many rows to make grids of; fewer in a wide table."""
     return max(QUANTILES, min(SURVEY_ROWS, 5_000_000 // n_columns))
-
-
-def _least(hashes: np.ndarray, n_columns: int) -> np.ndarray:
-    size = survey_rows(n_columns)
-    # Hashes are even, so the least are nearly always among a few times as many.
-    bound = np.uint64(min(2**64 - 1, (2**64 * 3 * size) // (2 * len(hashes) + 1)))
-    for rows in np.flatnonzero(hashes <= bound), np.arange(len(hashes)):
-        first = np.unique(hashes[rows], return_index=True)[1]
-        if len(first) >= size:
-            break
-    return rows[first[:size]]

@@ -1,10 +1,11 @@
-"""One attribute's class counts, which add up."""
+"""The class counts of a column's numbers, which add up."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from ..binning import SortedColumn
+from ..counts import summed
 from ..summary import Column
 from .grid import MOST_VALUES, Grid
 
@@ -14,7 +15,7 @@ NO_SPAN = (np.nan, np.nan)
 class Histogram(NamedTuple):
     """The weight of the rows with each known value, or in each cell of a grid."""
 
-    values: np.ndarray  # increasing: numbers, indices of categories, or the cells' lower edges
+    values: np.ndarray  # increasing: numbers, or the cells' lower edges
     counts: np.ndarray  # (values, classes)
     span: tuple[float, float] = NO_SPAN  # the least and the greatest finite number
     on_grid: bool = False
@@ -74,14 +75,6 @@ class _Cells(SortedColumn):
         if not len(edges):
             return edges
         return np.unique(edges[(edges[:-1] / 2 + edges[1:] / 2).searchsorted(cuts)])
-
-
-def summed(places: np.ndarray, counts: np.ndarray, size: int) -> np.ndarray:
-    """Add the lines of `counts` at their places in an array of `size` lines."""
-    n_classes = counts.shape[1]
-    cells = (places[:, None] * n_classes + np.arange(n_classes)).ravel()
-    sums = np.bincount(cells, counts.ravel(), size * n_classes)
-    return sums.astype(float, copy=False).reshape(size, n_classes)
 
 
 def span_of(values: np.ndarray) -> tuple[float, float]:

@@ -10,8 +10,8 @@ from ...common.matrices import as_matrix
 from ...features import Datetime, Feature
 from ...features.cells import codes_of
 from ...fit.binning import equal_frequency_cuts, mdl_cuts
+from ...fit.dataset import check_rows, column_of
 from ...fit.recipes.counting import Weighted
-from ...fit.recipes.dataset import check_rows, column_of
 from ...fit.recipes.groups import merged_feature as merged_feature
 from ...fit.rounding import rounded
 from ...learners.tables import dataset_of, target_problem

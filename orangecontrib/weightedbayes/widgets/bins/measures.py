@@ -6,10 +6,11 @@ import numpy as np
 
 from ...common.coding import Coding
 from ...features import Datetime, Feature
-from ...features.screening import pooled
-from ...fit.chance import empty_codes
+from ...features.categorical import MANY_CATEGORIES
+from ...fit.chance import beats_chance
 from ...fit.counts import Counts
 from ...fit.information import measure, ratio
+from ...fit.screening import FEWEST_ROWS
 from ...report.effects import entry_labels, rows_text
 from ..charts.lines import Heading
 
@@ -67,15 +68,15 @@ class Binned(NamedTuple):
     def kl_weight(self, learns_blanks: bool) -> float:
         """Return the weighted learner's weight before scaling."""
         feature, table = self.feature, self.counted
-        if feature.categories is not None:
-            kept = pooled(feature, table[:-1].sum(axis=1), declared=True)
-            assert kept is not None
-            feature, table = kept.feature, np.zeros((kept.feature.size + 1, table.shape[1]))
-            np.add.at(table, np.r_[kept.codes, -1], self.counted)
+        if (
+            feature.categories is not None
+            and np.count_nonzero(table[:-1].any(axis=1)) > MANY_CATEGORIES
+        ):
+            rare = table[:-1].sum(axis=1) < FEWEST_ROWS
+            table = np.vstack([table[:-1][~rare], table[:-1][rare].sum(axis=0), table[-1]])
+            if not self.is_edited and not beats_chance(table if learns_blanks else table[:-1]):
+                return 0.0
         counts = self._counts(table, learns_blanks)
-        seen_as_categories = self.is_edited or feature.categories is not None
-        if seen_as_categories and empty_codes(counts, [feature])[0]:
-            return 0.0
         return float(measure(counts).gain_ratio[0])
 
     def _counts(self, table: np.ndarray, learns_blanks: bool) -> Counts:

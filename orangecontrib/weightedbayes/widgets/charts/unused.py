@@ -3,12 +3,9 @@
 import numpy as np
 
 from ...features import Feature
-from ...fit.chance import empty_codes
-from ...fit.counts import Counts
 from ...learners.model import ScorecardModel
 from ...model.card import Card
 from ...model.terms import Term
-from ...report.conditionals import value_counts
 from ...report.vocabulary import is_counting
 
 NO_CUT, CONSTANT = "discretized to one interval", "does not vary"
@@ -32,24 +29,16 @@ def why_unused(model: ScorecardModel) -> dict[str, str]:
     unused |= {name: "no word tells anything" for name in texts if name in unused}
     paired = {name for pair in card.pairs for name in pair.features}
     otherwise = "not selected" if model.search_trace else ""
-    for feature, term, is_code in zip(card.features, card.terms, _codes(card), strict=False):
+    for feature, term in zip(card.features, card.terms, strict=False):
         name = feature.source or feature.name
         if name in unused and name not in texts:
             in_pair = "only in interactions" if feature.name in paired else ""
             # A compact model keeps only the cuts that its lines name.
             idle = _why_idle(feature, term) if card.points is None else in_pair or "in no line"
+            # Release 0.3.0 kept such a list of categories, with a weight of 0.
+            is_code = card.about.scheme and (feature.other or len(feature.categories or ()) > 100)
             unused[name] = idle or in_pair or (BY_CHANCE if is_code else otherwise)
     return unused
-
-
-def _codes(card: Card) -> list[bool]:
-    """Tell which features a scheme or a scorer was not asked about, as they only look telling."""
-    if card.about.learner != "weighted" or not isinstance(
-        card.about.settings.get("weighting"), str
-    ):
-        return [False] * len(card.features)
-    counts = Counts(card.scoring.coding, value_counts(card), np.zeros(len(card.classes)))
-    return empty_codes(counts, card.features).tolist()
 
 
 def _why_idle(feature: Feature, term: Term) -> str:

@@ -1,16 +1,20 @@
 """Training rows as arrays with names, and the checks that they teach something."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from itertools import compress
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
-from ...common.matrices import Matrix, as_matrix
-from ...features import Feature
-from ..sample import NUMERIC
-from ..summary import WeightSums
-from .arguments import LARGEST
+from ..common.matrices import Matrix, as_matrix
+from ..common.row_weights import WeightSums
+from ..features import Feature
+from .sample import NUMERIC
+
+#: The bound on weights and smoothing, so that their sums and squares stay finite.
+LARGEST = 1e100
 
 
 class Dataset(NamedTuple):
@@ -29,6 +33,12 @@ class Dataset(NamedTuple):
     #: The columns that are no longer among the features, and those of them that are identifiers.
     left_out: tuple[str, ...] = ()
     identifiers: tuple[str, ...] = ()
+    #: Those that were left out since they say no more than chance.
+    by_chance: tuple[str, ...] = ()
+    #: By name, the model's own features for columns that the fit sees as two categories.
+    finals: Mapping[str, Feature] = MappingProxyType({})
+    #: The weights of a table that was counted, of which these rows are only a sample.
+    counted_weights: WeightSums | None = None
     #: The cells of each feature of the kind "text", whose column of `X` is blank.
     texts: Mapping[str, Any] | None = None
     #: The only words of those texts that may be used, as "column: word"; with None, any may.
@@ -41,6 +51,8 @@ class Dataset(NamedTuple):
 
     def weight_sums(self) -> WeightSums:
         """Sum the weights of the rows that teach something."""
+        if self.counted_weights is not None:
+            return self.counted_weights
         usable = self.usable
         weights = None if self.weights is None else self.weights[usable]
         return WeightSums.of(weights, int(np.count_nonzero(usable)))
@@ -56,6 +68,18 @@ class Dataset(NamedTuple):
         """The number of each feature's categories, or `NUMERIC`."""
         sizes = [NUMERIC if f.categories is None else len(f.categories) for f in self.features]
         return np.array(sizes, dtype=int)
+
+    def without(self, is_unwanted: Callable[[Feature], bool]) -> "Dataset":
+        """Leave out some columns."""
+        unwanted = np.array(list(map(is_unwanted, self.features)), dtype=bool)
+        if not unwanted.any():
+            return self
+        names = (feature.name for feature in compress(self.features, unwanted))
+        return self._replace(
+            X=as_matrix(self.X)[:, np.flatnonzero(~unwanted)],
+            features=tuple(compress(self.features, ~unwanted)),
+            left_out=(*self.left_out, *names),
+        )
 
 
 def column_of(X: Matrix, i: int) -> np.ndarray:

@@ -1,15 +1,46 @@
-"""Gives a grid new cells where new rows arrive, and merges old ones to keep its size."""
+"""Counts that grow batch by batch, where no first pass can look ahead.
+
+A grid gets new cells where new rows arrive, so that sorted rows are counted as finely as any, and
+old cells are merged to keep its size.
+"""
 
 import numpy as np
 
+from ...features import Datetime, Numeric
+from ...features.cells import as_shown
+from ..counts import summed
+from .batch import Batch
 from .grid import MOST_VALUES, Grid, ends_of_shares
-from .histogram import Histogram, summed
+from .histogram import Histogram
+from .table_counts import TableCounts
 
 #: A cell is crowded if it takes this share of a batch. In random order it would take a 2,048th.
 CROWDED_SHARE = 1 / 256
 #: A cell that has rows is split only by at least this many times their weight. Where in the cell
 #: they lay is not known, so those few may then be counted in a neighbouring bin.
 FLOOD = 16
+
+
+def with_batch(table: TableCounts, batch: Batch) -> TableCounts:
+    """Add a batch. The one that brings a column more than `MOST_VALUES` values starts its grid."""
+    ours = list(table.columns)
+    grids = {i: Grid(own.numbers.values, True) for i, own in enumerate(ours) if own.numbers.on_grid}
+    added = batch.counts(grids)
+    theirs = list(added.columns)
+    for i, feature in enumerate(added.features):
+        old, new, is_time = ours[i].numbers, theirs[i].numbers, isinstance(feature, Datetime)
+        if not (isinstance(feature, Numeric) and new.on_grid and old.counts.any()):
+            continue
+        if not old.on_grid:  # the batch made a grid of its own values alone
+            new = widened(new, old.values, old.counts.sum(axis=1), is_time)
+        elif has_drifted(old, new):
+            values = feature.without_levels(batch.column(i)[1])
+            old = widened(old, as_shown(values), batch.weights, is_time)
+            new = batch.histogram(feature, values, Grid(old.values, True))
+        ours[i], theirs[i] = ours[i]._replace(numbers=old), theirs[i]._replace(numbers=new)
+    table = table._replace(columns=tuple(ours)).plus(added._replace(columns=tuple(theirs)), {})
+    columns = (own._replace(numbers=coarsened(own.numbers)) for own in table.columns)
+    return table._replace(columns=tuple(columns))
 
 
 def has_drifted(old: Histogram, new: Histogram) -> bool:

@@ -1,0 +1,155 @@
+"""Bounded, seeded samples of rows, in which every class is heard.
+
+A row's priority is its weight over a uniform number, and the highest are kept (Duffield, Lund and
+Thorup, 2007). That number comes from a hash of the row, so the rows' order does not matter, and
+the sample of two samples is the sample of all their rows.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from ..common.blocks import cut_into_blocks
+from ..common.matrices import Matrix
+
+#: The rows on which the weights are scaled: 2,000 give the factor within a few percent.
+MOST_ROWS, FEWEST_ROWS = 1 << 16, 2000
+#: The cells that a sample aims for, and that even its fewest rows must not pass.
+CELLS, MOST_CELLS = 1 << 19, 10_000_000
+#: Each class has all its rows in a sample, or at least an even part of this share of it.
+RARE_SHARE = 0.25
+#: Frequent rows are found by counting this many leading bits of the hashes.
+BUCKET_BITS = 17
+GOLDEN = 0x9E3779B97F4A7C15
+#: The multipliers of the SplitMix64 generator, which spread each bit over all the others.
+_SPREAD = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+
+
+def sample_size(n_columns: int) -> int:
+    """Return how many rows are kept beside the counts."""
+    width = max(n_columns, 1)
+    return min(MOST_ROWS, max(CELLS // width, min(FEWEST_ROWS, MOST_CELLS // width), 1))
+
+
+def hashes_of(names: Iterable[object]) -> np.ndarray:
+    """Return an odd 64-bit number for each name, the same in every process."""
+    texts = np.array([str(name).encode(errors="replace") for name in names], dtype=object)
+    return pd.util.hash_array(texts, categorize=False) | np.uint64(1)
+
+
+def cell_keys(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Hash values with their columns' indices. A zero gives 0, so it need not be stored."""
+    values = np.add(values, 0.0, dtype=float)  # a copy, in which -0 is 0
+    values[np.isnan(values)] = np.nan  # which has many bit patterns
+    keys = values.view(np.uint64)
+    for multiplier in (2 * columns.astype(np.uint64) + np.uint64(1)) * _SPREAD[0], *_SPREAD:
+        keys ^= keys >> np.uint64(32)
+        keys *= multiplier
+    return keys
+
+
+def row_keys(X: Matrix) -> np.ndarray:
+    """Hash rows. Equal ones have the same key, whether they are stored dense or sparse."""
+    keys = np.empty(X.shape[0], dtype=np.uint64)
+    if isinstance(X, np.ndarray):
+        for rows in cut_into_blocks(*X.shape):
+            keys[rows] = cell_keys(X[rows], np.arange(X.shape[1])).sum(axis=1)
+        return keys
+    for rows in cut_into_blocks(len(keys), X.nnz / max(len(keys), 1)):
+        ends = X.indptr[rows.start : rows.stop + 1]
+        cells = slice(ends[0], ends[-1])
+        sums = np.zeros(ends[-1] - ends[0] + 1, dtype=np.uint64)
+        np.cumsum(cell_keys(X.data[cells], X.indices[cells]), out=sums[1:])
+        keys[rows] = np.diff(sums[ends - ends[0]])
+    return keys
+
+
+def uniform(hashes: np.ndarray) -> np.ndarray:
+    """Turn 64-bit hashes, however regular, into numbers that are spread evenly over (0, 1]."""
+    mixed = pd.util.hash_array(hashes + np.uint64(GOLDEN))
+    return ((mixed >> np.uint64(11)).view(np.int64) + 1) / 2.0**53
+
+
+def highest(
+    priorities: np.ndarray, y: np.ndarray, weights: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Keep the `size` rows of highest priority, and more of a rare class.
+
+    Returns their indices, and the weight that each then stands for.
+    """
+    if len(y) <= size:
+        return np.arange(len(y)), weights.copy()
+    sizes = np.bincount(y)
+    # NumPy sorts small integers in linear time.
+    by_class = priorities[y.astype(np.min_scalar_type(len(sizes))).argsort(kind="stable")]
+    fewest = _fewest_per_class(sizes, size)
+    of_classes = [_threshold(own, fewest) for own in np.split(by_class, sizes.cumsum()[:-1])]
+    thresholds = np.minimum(of_classes, _threshold(priorities, size))
+    rows = np.flatnonzero(priorities > thresholds[y])
+    return rows, np.maximum(weights[rows], thresholds[y[rows]])
+
+
+def per_class(sizes: np.ndarray, size: int) -> np.ndarray:
+    """Return how many rows `highest` keeps, on average, of classes of these sizes."""
+    if sizes.sum() <= size:
+        return sizes
+    shares = np.diff(np.round(sizes.cumsum() * (size / sizes.sum())), prepend=0).astype(np.intp)
+    return np.minimum(np.maximum(shares, _fewest_per_class(sizes, size)), sizes)
+
+
+def by_hashes(
+    hashes: np.ndarray, y: np.ndarray, weights: np.ndarray | None, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Sample a table in memory by the 32-bit hashes that counting makes; returns as `highest`.
+
+    Equal rows are kept or dropped together, which would distort the sample if they are many. So
+    frequent rows are merged and get priorities. For the others a hash below a limit is enough.
+    """
+    keys = hashes + (y.astype(np.uint32) + np.uint32(1)) * np.uint32(GOLDEN >> 32)
+    buckets = np.right_shift(keys, 32 - BUCKET_BITS, dtype=np.intp)
+    per_bucket = np.bincount(buckets, weights, 1 << BUCKET_BITS)
+    total = per_bucket.sum()
+    if np.count_nonzero(per_bucket) <= size:
+        return _by_priority(np.arange(len(y)), keys, y, weights, size)
+    frequent = (per_bucket > total / size + 4 * total / len(per_bucket)).take(buckets)
+    merged, merged_weights = _by_priority(np.flatnonzero(frequent), keys, y, weights, size)
+    sizes = np.bincount(y)
+    rates = per_class(sizes, size) / sizes
+    limits = (rates * (2**32 - 1)).astype(np.uint32)
+    others = np.flatnonzero((keys <= limits.take(y)) & ~frequent)
+    other_weights = (1 if weights is None else weights[others]) / rates[y[others]]
+    return np.r_[merged, others], np.r_[merged_weights, other_weights]
+
+
+def by_position(n_rows: int, size: int) -> np.ndarray:
+    """Return seeded indices without reading a row, for what no score depends on."""
+    if n_rows <= size:
+        return np.arange(n_rows)
+    return np.sort(np.random.default_rng(0).choice(n_rows, size, replace=False))
+
+
+def _by_priority(
+    rows: np.ndarray, keys: np.ndarray, y: np.ndarray, weights: np.ndarray | None, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Merge those of the rows that are equal, so that whole weights equal repeats, and sample."""
+    alike = keys[rows].astype(np.uint64)
+    if weights is not None:
+        weights = weights[rows]
+        # A row lighter than 1 is left out of its counts by less, and so is of another kind.
+        alike += ((1 - np.minimum(weights, 1)) * 2**20).round().astype(np.uint64) << np.uint64(32)
+    kind, distinct = pd.factorize(alike)
+    example, merged = np.empty(len(distinct), dtype=np.intp), np.bincount(kind, weights) * 1.0
+    example[kind] = rows
+    kept, stands_for = highest(merged / uniform(distinct), y[example], merged, size)
+    return example[kept], stands_for
+
+
+def _fewest_per_class(sizes: np.ndarray, size: int) -> int:
+    return max(int(RARE_SHARE * size / np.count_nonzero(sizes)), 1)
+
+
+def _threshold(priorities: np.ndarray, size: int) -> float:
+    """Return the highest priority that is not among the `size` highest, or 0."""
+    dropped = len(priorities) - size
+    return np.partition(priorities, dropped - 1)[dropped - 1] if dropped > 0 else 0.0
