@@ -46,6 +46,23 @@ def test_a_reason_does_not_depend_on_where_a_term_has_its_zero():
         assert_allclose(found.loc[0, ["effect 1", "effect 2"]].tolist(), [2.7, 0.5])
 
 
+@pytest.mark.parametrize("by_attribute, expected", [(False, 1.6), (True, 1.8)])
+def test_a_missed_bonus_is_blamed_on_the_value_that_misses_it(by_attribute, expected):
+    features = Numeric("arrears", cuts=(1.0,)), Numeric("age", cuts=(5.0,))
+    scores, counts = np.zeros((2, 3, 3, 2))
+    scores[0, 1, 1] = -4
+    counts[:2, :2, 0] = [[40, 40], [10, 10]]
+    singles = Term(("arrears",), np.zeros((3, 2))), Term(("age",), np.zeros((3, 2)))
+    pair = Term(("arrears", "age"), scores, counts)
+    card = Scorecard(("good", "bad"), [0, 0], features, (*singles, pair))
+    rows = pd.DataFrame({"arrears": [0, 3], "age": [2, 2]})
+    found = card.reasons(rows, "bad", 2, by_attribute=by_attribute)
+    assert found.loc[0, ["reason 1", "reason 2"]].tolist() == ["age", ""]
+    # The average row has -1.6, one without arrears -2, and a young account 0.
+    assert found["effect 1"][0] == pytest.approx(expected)
+    assert found["reason 1"][1] == ("arrears" if by_attribute else "arrears × age")
+
+
 def test_without_counts_reasons_are_measured_from_zero():
     term = Term(("x",), [[0, 1], [0, 3], [0, 0]])
     card = Scorecard(("a", "b"), [0, 0], [Numeric("x", cuts=(0.0,))], [term])

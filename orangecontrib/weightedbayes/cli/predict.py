@@ -55,7 +55,7 @@ def add_options(command: ArgumentParser) -> None:
     add(
         "--by-attribute",
         action="store_true",
-        help="give attributes as reasons, each with half of the pairs that it is in",
+        help="give attributes as reasons, each with its share of its interactions",
     )
     cutoff.add_option(command)
     arguments.add_reading(command)

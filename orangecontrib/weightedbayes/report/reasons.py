@@ -14,6 +14,7 @@ from ..common.blocks import Progress, cut_into_blocks, no_progress
 from ..common.matrices import Matrix
 from ..features import is_unseen
 from ..model.card import Card
+from ..model.scoring import without_vetoes
 from .parts import value_texts
 
 #: A smaller effect is rounding, and no reason.
@@ -54,7 +55,7 @@ def _strongest(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return terms and their effects, both (rows, n); -1 and NaN where there are no more."""
     scoring, n_rows = card.scoring, X.shape[0]
-    by_line = card.effects(scoring.table, target)
+    by_line, tilts = card.effects(scoring.table, target), _tilts(card, target)
     terms, effects = np.empty((n_rows, n), dtype=np.intp), np.empty((n_rows, n))
     every = np.arange(len(card.terms))
     usual, zero_slots = card.effects(card.training.averages, target), scoring.coding.zero_slots
@@ -70,8 +71,7 @@ def _strongest(
         else:
             # Of the columns that are 0 in the whole block, only the strongest can be reasons.
             stored = np.union1d(rows.indices, np.array(list(scoring.curves), dtype=np.intp))
-            if by_attribute:
-                stored = np.union1d(stored, scoring.pairs)
+            stored = np.union1d(stored, scoring.pairs)
             used = np.union1d(stored, by_zero[: len(stored) + n])
             candidates = np.r_[used, every[len(card.features) :]]
             values = rows[:, used].toarray()
@@ -82,9 +82,8 @@ def _strongest(
         for term, on_curve, scores in scoring.on_curves(rows):
             found[on_curve, candidates.searchsorted(term)] = card.effects(scores, target)
         found -= usual[candidates]
+        found = _with_pairs_shared(found, tilts, lines, candidates, scoring.pairs, by_attribute)
         found[scoring.undecided(rows)] = 0
-        if by_attribute:
-            found = _with_pairs_shared(found, candidates, scoring.pairs)
         for k in range(n):
             best = found.argmax(axis=1)
             terms[block, k], effects[block, k] = candidates[best], found[each, best]
@@ -95,17 +94,50 @@ def _strongest(
     return terms, effects
 
 
-def _with_pairs_shared(effects: np.ndarray, terms: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    """Give half of each pair's effect to each of its attributes, as Shapley's values do.
+def _tilts(card: Card, target: int) -> np.ndarray:
+    """Return for each line of the scoring table how much more than half is a pair's first value's.
 
-    `effects` has a column for each of `terms`, which are sorted and end with all the pairs.
+    These are Shapley's shares: a value answers for the mean effect of the training rows that have
+    it, and what is left is halved. A row that misses the bonus "no arrears and an old account" by
+    its young account must not be told that it has no arrears.
+    """
+    tilts = [np.zeros(card.scoring.coding.n_slots)]
+    for pair in card.pairs:
+        effects = card.effects(without_vetoes(pair.scores), target)
+        rows = np.zeros(effects.shape) if pair.counts is None else pair.counts.sum(axis=-1)
+        effects -= np.sum(effects * rows) / (rows.sum() or 1)
+        first, second = (
+            np.sum(effects * rows, axis) / np.maximum(rows.sum(axis), 1e-300) for axis in (1, 0)
+        )
+        tilts.append(np.subtract.outer(first, second).ravel() / 2)
+    return np.concatenate([*tilts, [0]])
+
+
+def _with_pairs_shared(
+    effects: np.ndarray,
+    tilts: np.ndarray,
+    lines: np.ndarray,
+    terms: np.ndarray,
+    pairs: np.ndarray,
+    by_attribute: bool,
+) -> np.ndarray:
+    """Move pairs' effects to their attributes: always, or else where only one of them is a cause.
+
+    `effects` and `lines` have a column for each of `terms`, which are sorted, with the pairs last.
     """
     n_singles = len(terms) - len(pairs)
     for column, places in enumerate(terms[:n_singles].searchsorted(pairs), n_singles):
+        whole = effects[:, [column]]
+        shares = whole / 2 + np.outer(tilts[lines[:, column]], [1, -1])
+        if not by_attribute:
+            is_alone = (shares > LEAST_EFFECT) & (shares[:, ::-1] <= 0) & (whole > 0)
+            shares = np.where(is_alone, whole, 0)
         with np.errstate(invalid="ignore"):
-            effects[:, places] += effects[:, [column]] / 2
-    # A veto of the class outweighs one of its rival.
-    return np.where(np.isnan(effects), -np.inf, effects)[:, :n_singles]
+            effects[:, places] += shares
+        effects[shares.any(axis=1), column] = 0
+    if len(pairs):
+        effects[np.isnan(effects)] = -np.inf  # a veto of the class outweighs one of its rival
+    return effects
 
 
 def _values(card: Card, X: Matrix, terms: np.ndarray, binned: Container[str]) -> np.ndarray:

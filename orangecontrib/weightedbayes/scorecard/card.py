@@ -259,7 +259,7 @@ class Scorecard(Card):
         n : int
             The number of reasons for each row.
         by_attribute : bool
-            Whether to name only attributes, each with half the effect of its interactions.
+            Whether to name only attributes, each with its share of its interactions.
 
         Returns
         -------

@@ -144,7 +144,7 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
             "by_attribute",
             "Give reasons by attribute only",
             callback=self.commit.deferred,
-            tooltip="In the Reasons output, each attribute gets half of its interactions.",
+            tooltip="In the Reasons output, each attribute gets its share of its interactions.",
         )
         gui.auto_send(self.buttonsArea, self, "auto_commit")
 

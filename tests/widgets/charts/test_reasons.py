@@ -166,7 +166,9 @@ def test_reasons_by_attribute_at_the_models_cutoff(orange, evidence_widget):
     widget.controls.by_attribute.click()
     table = orange.output(widget.Outputs.reasons)
     assert table.get_column("Reason 2")[1] == ""
-    assert table.get_column("Effect 1")[1] == pytest.approx((2 - 0.1) + (0.07 - 0.04) / 2)
+    # The pair has 0.07 here. Its mean is 0.04, for such amounts 0.065, and for cooks 0.0475.
+    share = ((0.065 - 0.04) + (0.07 - 0.0475)) / 2
+    assert table.get_column("Effect 1")[1] == pytest.approx((2 - 0.1) + share)
     widget.row_view.selectRow(0)
     assert "P(good) reaches the threshold of 0.9" in widget.view.chart.conclusion
     assert "predicted if P(good) ≥ 0.9" in orange.report(widget)
