@@ -21,7 +21,21 @@ from .base import ScorecardClassifier
 class TextNB(ScorecardClassifier):
     """Naive Bayes on the words that a document has, each with a weight.
 
-    The arguments are those of `TextNaiveBayesLearner`, less `preprocessors`.
+    Parameters
+    ----------
+    weighting : {"auto", "kl", "uniform"}
+        Weights that the data decide, the paper's, or equal weights.
+    types : mapping or None
+        The columns set to "text" are the texts. By default those are all columns of words.
+    class_weight, row_weights
+        As in `WeightedNB`.
+
+    Examples
+    --------
+    >>> texts = ["Win cash now", "Cash prize", "Win a prize", "Lunch at noon", "See you at lunch"]
+    >>> model = TextNB().fit(texts, ["spam", "spam", "spam", "ham", "ham"])
+    >>> model.predict(["A cash prize for you"]).tolist()
+    ['spam']
     """
 
     _recipe_type, _finds_text = Text, True
@@ -33,7 +47,16 @@ class TextNB(ScorecardClassifier):
     def name_words(self, vocabulary: Sequence[str] | Mapping[str, int]) -> Self:
         """After a fit on an array of counts, call its columns by their words, not x0, x1, ...
 
-        `vocabulary` is a vectorizer's `get_feature_names_out()` or its `vocabulary_`.
+        Parameters
+        ----------
+        vocabulary : sequence or mapping
+            A vectorizer's `get_feature_names_out()` or its `vocabulary_`.
+
+        Examples
+        --------
+        >>> model = TextNB().fit([[2, 0], [0, 1]], ["spam", "ham"]).name_words(["cash", "lunch"])
+        >>> [term.name for term in model.scorecard_.terms]
+        ['cash', 'lunch']
         """
         check_is_fitted(self)
         card = self.scorecard_
