@@ -1,9 +1,9 @@
-from orangecontrib.weightedbayes.cli import loading, orange_files
-from orangecontrib.weightedbayes.cli.roles import Choices
+from orangecontrib.weightedbayes.datasets import opening, orange_files
+from orangecontrib.weightedbayes.datasets.roles import Choices
 
 
 def load(file, **choices):
     """The table that `weights` and `compare` learn from."""
-    with loading.reading():
+    with opening.reading():
         choices = Choices(**choices)
-        return orange_files.loaded(loading.opened(file, choices), choices)
+        return orange_files.loaded(opening.opened(file, choices), choices)

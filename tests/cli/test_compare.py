@@ -21,7 +21,7 @@ from orangecontrib.weightedbayes import (
     SelectiveNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
-from orangecontrib.weightedbayes.cli import outputs, significance
+from orangecontrib.weightedbayes.cli import comparison, significance
 from orangecontrib.weightedbayes.learners import SCHEMES
 from tests.tables import mixed
 
@@ -184,7 +184,7 @@ def test_a_failed_write_keeps_the_earlier_results(run, monkeypatch):
     command = "compare iris --learners kl --folds 2 --csv out.csv"
     assert run(*command.split()).status == 0
     before = Path("out.csv").read_bytes()
-    monkeypatch.setattr(outputs, "as_text", full)
+    monkeypatch.setattr(comparison, "as_text", full)
     assert "No space left" in run(*command.split()).err
     assert Path("out.csv").read_bytes() == before and len(list(Path().iterdir())) == 1
 

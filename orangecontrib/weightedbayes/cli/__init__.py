@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from ..common.messages import cause
 from . import terminal
 from .options import UsageError, parser
 
@@ -36,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             # Python would complain as it flushes on exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         else:
-            terminal.error(terminal.cause(error))
+            terminal.error(cause(error))
         return 1
     except KeyboardInterrupt:
         terminal.error("Interrupted.")

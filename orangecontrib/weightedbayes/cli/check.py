@@ -9,11 +9,12 @@ import numpy as np
 
 from ..common.messages import listing
 from ..common.names import require
+from ..datasets import opening
 from ..model.new_rows import idle_features
 from ..report.validation import Validation, Validator, classes_in
 from ..report.validation.report import shifted
 from ..scorecard import Scorecard
-from . import arguments, cutoff, loading, terminal
+from . import arguments, cutoff, terminal
 from .paths import saved_model
 from .scoring import chunks_to_score, weights_in
 
@@ -65,7 +66,7 @@ def _validated(card: Scorecard, options: Namespace) -> Validation:
     """Go through the file. What reading it warns of is kept among the notes, for the page too."""
     validator, idle = Validator(card), idle_features(card)
     try:
-        with loading.reading() as notes:
+        with opening.reading() as notes:
             columns: list[str] = []
             for chunk, X, progress, own in chunks_to_score(card, options):
                 weights = weights_in(chunk, options.weight, options) if options.weight else own

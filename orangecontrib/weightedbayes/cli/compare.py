@@ -8,12 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
+from ..common.messages import cause
 from ..common.names import find
-from . import arguments, contenders, loading, orange_files, paper, plots, terminal
+from ..datasets import opening, orange_files
+from ..datasets.listing import data_files, distinct_names, stem
+from ..datasets.roles import Choices
+from . import arguments, contenders, paper, plots, terminal
 from .comparison import Comparison, Row
 from .evaluation import MEASURES, cross_validate, fold_warning
-from .paths import data_files, distinct_names, stem
-from .roles import Choices
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -133,9 +135,9 @@ class _Runner:
             if file.is_dir():
                 raise ValueError("The folder holds no ARFF, tab, CSV, Excel or Parquet file.")
             choices = Choices.of(options)
-            with loading.reading() as notes:
+            with opening.reading() as notes:
                 loaded = orange_files.loaded(
-                    loading.opened(file, choices),
+                    opening.opened(file, choices),
                     choices,
                     strict=False,
                     finds_text=any(map(contenders.is_text, learners)),
@@ -196,5 +198,5 @@ class _Runner:
         return getattr(repeats[0].models[0, 0], "warnings", ())
 
     def _fail(self, where: str, error: BaseException) -> None:
-        terminal.error(f"{where}: {terminal.cause(error)}")
+        terminal.error(f"{where}: {cause(error)}")
         self.status = 1

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.messages import counted
+from ..common.writing import as_text
 from . import outputs, paper, significance, terminal
 from .evaluation import MEASURES
 
@@ -79,7 +80,7 @@ class Comparison:
                 figures = np.hstack([self.scores(measure), beside]).round(6).tolist()
                 for row, line in zip(self.rows, figures, strict=True):
                     cells = ["" if np.isnan(figure) else figure for figure in line]
-                    writer.writerow([outputs.as_text(row.name), measure, *cells])
+                    writer.writerow([as_text(row.name), measure, *cells])
 
     def _tests(self, measure: str, rows: np.ndarray) -> tuple[list[list[str]], str]:
         """Return the rows that set each learner against the baseline, and what they mean."""

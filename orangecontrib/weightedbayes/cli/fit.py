@@ -5,16 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..common.messages import counted
+from ..datasets import opening
+from ..datasets.listing import stem
+from ..datasets.roles import Choices
+from ..datasets.training import Training
 from ..fit.recipes import Recipe
 from ..io.files import Files
 from ..report.display import sizes_of
 from ..report.points import points_text
 from ..scorecard import Scorecard
-from . import arguments, contenders, cutoff, learning, loading, terminal
+from . import arguments, contenders, cutoff, learning, terminal
 from .cross_validation import Refitting, cross_validated
-from .paths import stem
-from .roles import Choices
-from .training import Training
+from .paths import telling
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -44,7 +46,7 @@ def run(options: Namespace) -> int:
     """Fit a model on a data file, and save it as JSON."""
     file = Path(options.file)
     learning.recipe(options)  # a wrong option is refused before the file is read
-    with loading.telling(file):
+    with telling(file):
         card, rows = _fitted(file, options)
         card = replace(cutoff.applied(card, options), about=card.about._replace(data=stem(file)))
         found = None
@@ -71,9 +73,9 @@ def _fitted(file: Path, options: Namespace) -> tuple[Scorecard, Refitting | None
             "another file, and use check."
         )
     finds_text = contenders.is_text(learning.name(options))
-    source = loading.opened(file, choices)
+    source = opening.opened(file, choices)
     if not isinstance(source, Files):
-        from .orange_files import loaded
+        from ..datasets.orange_files import loaded
 
         if streams:
             raise ValueError("Streaming takes CSV files, workbooks and Parquet files.")

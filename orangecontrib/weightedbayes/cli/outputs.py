@@ -1,13 +1,13 @@
 """The files that the command writes. They are checked before the work, and replace only ours."""
 
-import csv
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from ..common.writing import check_writable, replacing
+from ..datasets.listing import header_of, is_comparison
 from ..export.marks import is_ours
 from ..io.text import COMPRESSIONS, opened
 
@@ -42,26 +42,8 @@ def check_columns(path: Path, columns: Sequence[str], force: bool) -> None:
         raise ValueError(f"{path} has other columns than those to be written. {_ADVICE}")
 
 
-def is_comparison(header: list[str]) -> bool:
-    """Know the table of `compare`."""
-    return header[:2] == ["data", "measure"]
-
-
 def _is_at_stake(path: Path, force: bool) -> bool:
     return not force and path.exists() and path.stat().st_size > 0
-
-
-def separator_of(path: Path | None) -> str:
-    """Return what stands between the cells of a table that we write."""
-    return "\t" if path and ".tsv" in map(str.lower, path.suffixes[-2:]) else ","
-
-
-def header_of(path: Path) -> list[str]:
-    """Return the names of a table that is written as ours are, and none for any other file."""
-    # Archives fail in many ways.
-    with suppress(Exception), opened(path, "rt", encoding="utf-8-sig", newline="") as file:
-        return next(csv.reader(file, delimiter=separator_of(path)), [])
-    return []
 
 
 @contextmanager
@@ -70,8 +52,3 @@ def table_file(path: Path) -> Iterator[TextIO]:
     encoding = "utf-8" if path.suffix.lower() in COMPRESSIONS else "utf-8-sig"
     with replacing(path) as new, opened(new, "wt", encoding=encoding, newline="") as file:
         yield file
-
-
-def as_text(cell: str) -> str:
-    """Keep a spreadsheet from running a CSV file's cell as a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -16,12 +16,14 @@ from pandas.api.types import infer_dtype
 from ..common.matrices import Matrix
 from ..common.messages import warn
 from ..common.names import require
+from ..common.writing import as_text
+from ..datasets.listing import separator_of
 from ..features.cells import Cells, name_of
 from ..features.profiles import Profile
 from ..report.reasons import reasons
 from ..scorecard import Scorecard
-from . import arguments, cutoff, loading, outputs, terminal
-from .paths import saved_model
+from . import arguments, cutoff, outputs, terminal
+from .paths import saved_model, telling
 from .scoring import chunks_to_score
 
 #: The start of a cell that a spreadsheet would run. -1e5 and +44 20 7946 are no more than numbers.
@@ -74,7 +76,7 @@ def run(options: Namespace) -> int:
     with output as file, closing(_lines(card, options, towards)) as texts:
         header = next(texts)
         if options.out:
-            names = next(csv.reader([header], delimiter=outputs.separator_of(options.out)))
+            names = next(csv.reader([header], delimiter=separator_of(options.out)))
             outputs.check_columns(options.out, names, options.force)
         for text in chain([header], texts):
             file.write(text)
@@ -84,8 +86,8 @@ def run(options: Namespace) -> int:
 
 def _lines(card: Scorecard, options: Namespace, towards: int | None) -> Generator[str, None, None]:
     """Yield the header, and then the text of each chunk of rows."""
-    separator = outputs.separator_of(options.out)
-    with loading.telling(options.file):
+    separator = separator_of(options.out)
+    with telling(options.file):
         for number, (cells, X, progress, _) in enumerate(chunks_to_score(card, options)):
             scores = _scores(card, X, options.reasons, towards, options.by_attribute)
             if not number:
@@ -150,7 +152,7 @@ def _fields(column: np.ndarray, separator: str) -> list[str]:
     cells = column.tolist()
     whole = "\n" + "\n".join(cells)
     if _FORMULA.search(whole):
-        texts = [outputs.as_text(cell) if _FORMULA.match(f"\n{cell}") else cell for cell in cells]
+        texts = [as_text(cell) if _FORMULA.match(f"\n{cell}") else cell for cell in cells]
         if texts != cells:
             warn("Put a ' before the cells that a spreadsheet would run as formulas.")
         cells = texts

@@ -9,14 +9,14 @@ import pandas as pd
 
 from ..common.matrices import Matrix
 from ..common.names import require
+from ..datasets import opening
+from ..datasets.roles import Choices
 from ..features import Numeric
 from ..features.matching import Columns
 from ..io.files import Files
 from ..model.new_rows import RowReader, Watch, idle_features, with_words
 from ..model.words import without_text
 from ..scorecard import Scorecard
-from . import loading
-from .roles import Choices
 
 CHUNK_CELLS = 200_000
 
@@ -32,9 +32,9 @@ class Chunk(NamedTuple):
 
 def chunks_to_score(card: Scorecard, options: Namespace) -> Iterator[Chunk]:
     """Yield the rows of the file, with any weights that it declares. An unreadable cell stops."""
-    files = loading.opened(options.file, Choices.of(options), card.positions)
+    files = opening.opened(options.file, Choices.of(options), card.positions)
     if not isinstance(files, Files):
-        from .orange_files import parts_to_score  # which takes seconds to import
+        from ..datasets.orange_files import parts_to_score  # which takes seconds to import
 
         yield from (Chunk(*part) for part in parts_to_score(card, files, CHUNK_CELLS))
         return

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from ..common.blocks import Progress, stage
+from ..datasets.training import Training
 from ..estimators.partitions import Part, Partitions, Result
 from ..fit.recipes import Recipe
 from ..fit.sources import fit_source
 from ..io.files import Member
 from ..scorecard import Scorecard
-from .training import Training
 
 
 def fit(

@@ -16,15 +16,6 @@ def shortened(text: str) -> str:
     return plain_text.shortened(text, LONGEST_CELL)
 
 
-def cause(problem: BaseException) -> str:
-    """Say what went wrong, without Python's error numbers."""
-    if isinstance(problem, OSError) and problem.strerror:
-        return f"{problem.strerror}: {problem.filename}" if problem.filename else problem.strerror
-    if isinstance(problem, MemoryError):
-        return "There is not enough memory."
-    return str(problem) or type(problem).__name__
-
-
 def error(text: str) -> None:
     """Print an error."""
     _message(f"error: {text}")

@@ -9,15 +9,17 @@ from Orange.base import Learner
 from Orange.evaluation import Results
 
 from ..common.messages import counted
+from ..datasets import opening, orange_files
+from ..datasets.listing import stem
+from ..datasets.orange_files import Loaded
+from ..datasets.roles import Choices
 from ..features import BLANK
 from ..learners.figures import PAPER_COLUMNS
 from ..learners.model import ScorecardModel
 from ..report.scaling import measure_name, scaling_step
-from . import arguments, contenders, learning, loading, orange_files, plots, terminal
+from . import arguments, contenders, learning, plots, terminal
 from .evaluation import MEASURES, cross_validate, fold_warning
-from .orange_files import Loaded
-from .paths import stem
-from .roles import Choices
+from .paths import telling
 
 FOLDS = 10
 BAR_LENGTH, MOST_WORDS = 30, 15
@@ -52,9 +54,9 @@ def run(options: Namespace) -> int:
     """Print a data set's attribute weights, three learners' accuracy and a confusion matrix."""
     file, choices = Path(options.file), Choices.of(options)
     learning.recipe(options)  # a wrong option is refused before the file is read
-    with loading.telling(file):
+    with telling(file):
         loaded = orange_files.loaded(
-            loading.opened(file, choices),
+            opening.opened(file, choices),
             choices,
             kept=learning.named_columns(options),
             finds_text=contenders.is_text(learning.name(options)),

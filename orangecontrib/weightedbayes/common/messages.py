@@ -75,3 +75,12 @@ def listing(names: Collection[object], most: int = 5) -> str:
 def counted(count: int, noun: str) -> str:
     """Return "1 row" or "2 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def cause(problem: BaseException) -> str:
+    """Say what went wrong, without Python's error numbers."""
+    if isinstance(problem, OSError) and problem.strerror:
+        return f"{problem.strerror}: {problem.filename}" if problem.filename else problem.strerror
+    if isinstance(problem, MemoryError):
+        return "There is not enough memory."
+    return str(problem) or type(problem).__name__

@@ -110,3 +110,8 @@ def _clean_up_and_end(number: int, _frame: object) -> None:
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)
     os._exit(128 + number)  # a container's first process outlives its own signal
+
+
+def as_text(cell: str) -> str:
+    """Keep a spreadsheet from running a CSV file's cell as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

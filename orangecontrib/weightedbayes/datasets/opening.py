@@ -1,4 +1,4 @@
-"""Opens the data that a verb was given, and keeps what the user should know about it."""
+"""Opens the data that the user named, and keeps what the user should know about it."""
 
 import warnings
 from collections.abc import Collection, Iterator
@@ -6,13 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..common.messages import warn
+from ..common.messages import cause, warn
 from ..io.files import Files
 from ..io.folders import TABLES, format_of, matches
 from ..io.layout import Reading
-from . import terminal
 from .roles import Choices
-from .terminal import cause
 
 _OURS = (*TABLES, ".txt", ".dat", ".data")
 
@@ -38,18 +36,6 @@ def reading() -> Iterator[list[str]]:
             earlier = dict.fromkeys(str(warning.message) for warning in caught)
             raise ValueError(" ".join([*earlier, text])) from error
     notes += dict.fromkeys(str(warning.message) for warning in caught)
-
-
-@contextmanager
-def telling(file: Path) -> Iterator[None]:
-    """Print the warnings of reading a file when that is done, and name the file in an error."""
-    try:
-        with reading() as notes:
-            yield
-    except ValueError as error:
-        raise ValueError(f"{file}: {error}") from error
-    for text in notes:
-        terminal.warning(text)
 
 
 def opened(file: Path, choices: Choices, known: Collection[str] = ()) -> Files | Any:
