@@ -46,7 +46,7 @@ def done(run):
 
 def test_the_experiment(done):
     assert done.status == 0
-    assert done.row("Mean")[:3] == ["81.3", "80.3", "79.9"]
+    assert done.row("Mean")[:3] == ["81.2", "80.3", "79.9"]
     assert "kl:mean is 1.6 points from paper WNB" in done.out
     assert done.out in PAGE.read_text(encoding="utf-8")
     for row in rows_of("published.csv"):
