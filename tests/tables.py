@@ -10,12 +10,14 @@ from orangecontrib.weightedbayes import (
     PairwiseNaiveBayesLearner,
     RefinedNaiveBayesLearner,
     SelectiveNaiveBayesLearner,
+    TreeAugmentedNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
 
 LEARNERS = {
     "weighted": WeightedNaiveBayesLearner,
     "selective": SelectiveNaiveBayesLearner,
+    "tree-augmented": TreeAugmentedNaiveBayesLearner,
     "refined": RefinedNaiveBayesLearner,
     "pairwise": PairwiseNaiveBayesLearner,
     "compact": CompactNaiveBayesLearner,

@@ -13,6 +13,7 @@ from orangecontrib.weightedbayes.cli.options import parser
 BINNING = "alpha=1.0, discretization='mdl', n_bins=4"
 COUNTING = f"{BINNING}, preprocessors=None"
 STEERING = "class_weight=None, row_weights='auto', missing="
+TREE = "alpha=1.0, backoff=5.0, scaling='fitted', discretization='mdl', n_bins=4"
 SIGNATURES = {
     "WeightedNaiveBayesLearner": f"weighting='kl', scaling='auto', {COUNTING}",
     "SelectiveNaiveBayesLearner": f"scoring='leave-one-out', max_attributes=None, {COUNTING}",
@@ -56,6 +57,8 @@ SIGNATURES = {
     "CompactNaiveBayesLearner": "max_lines=20, max_conditions=2, preprocessors=None, "
     f"{STEERING}'learn', monotone=None",
     "estimators.CompactNB": f"max_lines=20, max_conditions=2, {STEERING}'learn', monotone=None",
+    "TreeAugmentedNaiveBayesLearner": f"{TREE}, preprocessors=None, {STEERING}'ignore'",
+    "estimators.TreeAugmentedNB": f"{TREE}, {STEERING}'ignore'",
     "cli.main": "argv=None",
     "estimators.WeightedNB": f"weighting='kl', scaling='auto', {BINNING}, {STEERING}'ignore'",
     "estimators.SelectiveNB": "scoring='leave-one-out', max_attributes=None, "
@@ -71,6 +74,7 @@ TABLE_KEYWORDS = "types bins special"
 KEYWORDS = {
     "Weighted": TABLE_KEYWORDS,
     "Selective": TABLE_KEYWORDS,
+    "TreeAugmented": TABLE_KEYWORDS,
     "Refined": f"{TABLE_KEYWORDS} monotone_class",
     "Pairwise": f"{TABLE_KEYWORDS} monotone_class pairs",
     "Compact": f"{TABLE_KEYWORDS} monotone_class",
@@ -94,7 +98,7 @@ LEARNER = (
     "--learner refined --weighting kl --scaling max --alpha 1 --discretization mdl --n-bins 3 "
     "--max-attributes 2 --regularization 1 --max-pairs 1 --missing learn --row-weights counts "
     "--class-weight a=2 --monotone a=+1 --monotone-class c --max-lines 5 "
-    "--max-conditions 1 --bins a=1,2 --special a=-9 --pairs a,b"
+    "--max-conditions 1 --bins a=1,2 --special a=-9 --pairs a,b --backoff 0"
 )
 SHARED_FLAGS = f"{TRAINING} --plot p.png"
 COMMANDS = [
@@ -108,7 +112,7 @@ COMMANDS = [
     "--points-to-double 3 --good g --credit-points --cutoff c=0.2",
     f"compare a b {SHARED_FLAGS} --baseline kl --folds 3 --repeats 2 --seed 1 --paper --csv c.csv"
     " --measure accuracy,log-loss,auc"
-    " --learners kl,kl:mean,sbc,sbc:training,refined,pairwise,compact,text,"
+    " --learners kl,kl:mean,sbc,sbc:training,tan,refined,pairwise,compact,text,"
     "orange-nb,logistic,forest",
 ]
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
         ScorecardModel,
         SelectiveNaiveBayesLearner,
         TextNaiveBayesLearner,
+        TreeAugmentedNaiveBayesLearner,
         WeightedNaiveBayesLearner,
         WeightedNaiveBayesModel,
     )
@@ -32,6 +33,7 @@ __all__ = [
     "ScorecardModel",
     "SelectiveNaiveBayesLearner",
     "TextNaiveBayesLearner",
+    "TreeAugmentedNaiveBayesLearner",
     "WeightedNaiveBayesLearner",
     "WeightedNaiveBayesModel",
 ]

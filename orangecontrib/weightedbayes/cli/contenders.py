@@ -2,12 +2,21 @@
 
 from typing import Any
 
-from ..fit.recipes import Compact, Pairwise, Recipe, Refined, Selective, Text, Weighted
+from ..fit.recipes import (
+    Compact,
+    Pairwise,
+    Recipe,
+    Refined,
+    Selective,
+    Text,
+    TreeAugmented,
+    Weighted,
+)
 from ..fit.recipes.arguments import SCORINGS
 from ..fit.weighting import SCALINGS, SCHEMES
 
 DEFAULT = ("uniform", "kl", "sbc", "refined")
-OURS = (*SCHEMES, "sbc", "sbc:training", "refined", "pairwise", "compact", "text")
+OURS = (*SCHEMES, "sbc", "sbc:training", "tan", "refined", "pairwise", "compact", "text")
 NAMES = (*OURS, "orange-nb", "logistic", "forest")
 #: The text learner takes only texts and counts of words, so it runs only when it is named.
 ALL = tuple(name for name in NAMES if name != "text")
@@ -26,6 +35,7 @@ _OURS: dict[str, tuple[type[Recipe], dict[str, str]]] = {
     },
     "sbc": (Selective, {}),
     **{f"sbc:{scoring}": (Selective, {"scoring": scoring}) for scoring in SCORINGS},
+    "tan": (TreeAugmented, {}),
     "refined": (Refined, {}),
     "pairwise": (Pairwise, {}),
     "compact": (Compact, {}),

@@ -51,6 +51,7 @@ _SETTINGS: dict[str, dict[str, Any]] = {
     "discretization": {"choices": DISCRETIZATIONS, "help": "how numbers are binned"},
     "n_bins": {"type": arguments.whole(2), "metavar": "N", "help": "for equal bins"},
     "max_attributes": {"type": arguments.whole(1), "metavar": "N", "help": "that sbc selects"},
+    "backoff": {"type": float, "metavar": "X", "help": "of tan; 0 gives the textbook's tree"},
     "regularization": {"type": float, "metavar": "X", "help": "of refined and pairwise"},
     "max_pairs": {"type": arguments.whole(0), "metavar": "N", "help": "that pairwise adds"},
     "max_lines": {"type": arguments.whole(1), "metavar": "N", "help": "of a compact model"},

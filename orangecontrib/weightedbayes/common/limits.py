@@ -55,4 +55,12 @@ ATTRIBUTE_PAIRS = Limit(
     "pairs of attributes",
     "Select at most 10,000 attributes, or use another weighting.",
 )
+TREE_ATTRIBUTES = Limit(
+    5_000, "the attributes of a tree", "Select fewer attributes, or use the weighted learner."
+)
+TREE_TABLES = Limit(
+    10_000_000,
+    "one attribute's values x those of the others x classes",
+    "Group or remove the attributes with the most values, or use the weighted learner.",
+)
 EXPLAINED_CELLS = Limit(2**28, "rows x attributes x classes", "Explain fewer rows at a time.")

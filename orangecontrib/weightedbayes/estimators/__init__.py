@@ -2,7 +2,7 @@
 
 from .base import ScorecardClassifier
 from .compact import CompactNB
-from .counting import SelectiveNB, WeightedNB
+from .counting import SelectiveNB, TreeAugmentedNB, WeightedNB
 from .fitted import PairwiseNB, RefinedNB
 from .text import TextNB
 
@@ -13,5 +13,6 @@ __all__ = [
     "ScorecardClassifier",
     "SelectiveNB",
     "TextNB",
+    "TreeAugmentedNB",
     "WeightedNB",
 ]

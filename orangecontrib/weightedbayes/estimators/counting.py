@@ -1,6 +1,6 @@
 """The estimators whose tables are smoothed counts."""
 
-from ..fit.recipes import Selective, Weighted
+from ..fit.recipes import Selective, TreeAugmented, Weighted
 from .base import ScorecardClassifier
 from .incremental import IncrementalClassifier
 
@@ -28,3 +28,20 @@ class SelectiveNB(ScorecardClassifier):
     """
 
     _recipe_type = Selective
+
+
+class TreeAugmentedNB(ScorecardClassifier):
+    """Naive Bayes in which each attribute may also depend on one other, its parent (TAN).
+
+    The arguments are those of `TreeAugmentedNaiveBayesLearner`, less `preprocessors`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"left": list("aabb") * 5, "right": list("abab") * 5})
+    >>> y = ["same", "other", "other", "same"] * 5
+    >>> TreeAugmentedNB().fit(X, y).predict(X[:4]).tolist()
+    ['same', 'other', 'other', 'same']
+    """
+
+    _recipe_type = TreeAugmented

@@ -11,6 +11,7 @@ from .refined import RefinedNaiveBayesLearner
 from .selective import SelectiveNaiveBayesLearner
 from .stability import resampled_weights
 from .text import TextNaiveBayesLearner
+from .tree_augmented import TreeAugmentedNaiveBayesLearner
 from .weighted import WeightedNaiveBayesLearner
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "ScorecardModel",
     "SelectiveNaiveBayesLearner",
     "TextNaiveBayesLearner",
+    "TreeAugmentedNaiveBayesLearner",
     "WeightedNaiveBayesLearner",
     "WeightedNaiveBayesModel",
     "resampled_weights",

@@ -29,6 +29,11 @@ def is_counting(card: Card) -> bool:
     return card.about.learner in COUNTING
 
 
+def is_tree_augmented(card: Card) -> bool:
+    """Tell whether the pairs are the edges of a tree, each with the features (parent, child)."""
+    return card.about.learner == "tree-augmented"
+
+
 def starts_at_prior(card: Card) -> bool:
     """Tell whether a sum starts at the classes' shares in training, and not at a fitted base."""
     return card.points is None and (card.about.learner == "text" or not text_columns_of(card))

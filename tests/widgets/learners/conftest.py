@@ -9,6 +9,7 @@ from orangecontrib.weightedbayes.widgets.owcompactnaivebayes import OWCompactNai
 from orangecontrib.weightedbayes.widgets.owpairwisenaivebayes import OWPairwiseNaiveBayes
 from orangecontrib.weightedbayes.widgets.owrefinednaivebayes import OWRefinedNaiveBayes
 from orangecontrib.weightedbayes.widgets.owselectivenaivebayes import OWSelectiveNaiveBayes
+from orangecontrib.weightedbayes.widgets.owtreeaugmentednaivebayes import OWTreeAugmentedNaiveBayes
 from orangecontrib.weightedbayes.widgets.owweightednaivebayes import OWWeightedNaiveBayes
 
 
@@ -28,11 +29,12 @@ class Gate(Preprocess):
     params=[
         OWWeightedNaiveBayes,
         OWSelectiveNaiveBayes,
+        OWTreeAugmentedNaiveBayes,
         OWRefinedNaiveBayes,
         OWPairwiseNaiveBayes,
         OWCompactNaiveBayes,
     ],
-    ids=["weighted", "selective", "refined", "pairwise", "compact"],
+    ids=["weighted", "selective", "tree-augmented", "refined", "pairwise", "compact"],
 )
 def widget(request, orange):
     """Each learner widget in turn."""

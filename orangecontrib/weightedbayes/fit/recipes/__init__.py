@@ -6,6 +6,7 @@ from .compact import Compact
 from .counting import Scored, Selective, Weighted
 from .fitted import Pairwise, Refined
 from .text import Text
+from .tree_augmented import TreeAugmented
 
 __all__ = [
     "Compact",
@@ -16,5 +17,6 @@ __all__ = [
     "Scored",
     "Selective",
     "Text",
+    "TreeAugmented",
     "Weighted",
 ]

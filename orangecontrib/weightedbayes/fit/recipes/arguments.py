@@ -36,6 +36,13 @@ def positive(name: str, value: Any) -> Any:
     return value
 
 
+def not_negative(name: str, value: Any) -> Any:
+    """Accept a number from 0 to `LARGEST`."""
+    if isinstance(value, bool) or not (isinstance(value, Real) and 0 <= float(value) <= LARGEST):
+        raise ValueError(f"{name} must be a number from 0 to {LARGEST}, not {value!r}.")
+    return value
+
+
 def whole(name: str, value: Any, least: int, most: float = math.inf) -> int:
     """Accept a whole number from `least` to `most`."""
     if isinstance(value, bool) or not (isinstance(value, Integral) and least <= int(value) <= most):

@@ -1,6 +1,6 @@
 """The few strokes that charts are made of. Text is always drawn as text, never as markup."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from AnyQt.QtCore import QLineF, QPointF, QRectF, Qt
@@ -81,6 +81,31 @@ class Pen:
         pen = QPen(color, 2, Qt.DotLine if dashed else Qt.SolidLine, Qt.FlatCap)
         with self._smooth(pen, color) as painter:
             painter.drawLine(QLineF(top, self.top, bottom, self.top + self.height))
+
+    def frame(self, left: float, right: float, fill: QColor, outline: QColor) -> None:
+        """Draw a box with round corners."""
+        with self._smooth(outline, fill) as painter:
+            painter.drawRoundedRect(self._rect(left, right).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
+
+    def route(
+        self,
+        corners: Sequence[tuple[float, float]],
+        color: QColor,
+        head: float = 0,
+        dashed: bool = False,
+    ) -> None:
+        """Join points (x, depth in the strip), and end in an arrowhead that is `head` long."""
+        points = [QPointF(int(x) + 0.5, self.top + int(y) + 0.5) for x, y in corners]
+        pen = QPen(color, 1, Qt.DashLine if dashed else Qt.SolidLine)
+        with self._smooth(pen, color) as painter:
+            painter.drawPolyline(QPolygonF(points))
+            if head:
+                back = QLineF(points[-1], points[-2]).angle()
+                barbs = [
+                    points[-1] + QLineF.fromPolar(head, back + turn).p2() for turn in (-25, 25)
+                ]
+                painter.setPen(Qt.NoPen)
+                painter.drawPolygon(QPolygonF([points[-1], *barbs]))
 
     def upright(self, x: float, color: QColor, dashed: bool = False) -> None:
         """Draw a line from the strip's top to its bottom."""

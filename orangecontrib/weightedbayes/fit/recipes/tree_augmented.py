@@ -1,0 +1,87 @@
+"""Tree-augmented naive Bayes, from arguments to a scorecard whose pairs are (parent, child)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...common import limits
+from ...common.blocks import Progress, cut_into_blocks, stage
+from ...common.coding import Coding
+from ...common.matrices import Matrix
+from ...model.terms import About
+from ..dataset import Dataset
+from ..fitted import Fitted
+from ..sample import Sample
+from ..sampling import hashes_of, sample_size
+from ..tan.edges import Edge, best_factor
+from ..tan.structure import dependences, spanning_forest
+from . import arguments
+from .counting import Counting, weighted
+
+SCALINGS = ("fitted", "none")
+MEANINGS = {
+    "fitted": "One factor for all attributes and edges, fitted to give the best probabilities.",
+    "none": "1 for all attributes and edges, as in the textbook.",
+}
+
+
+@dataclass(kw_only=True)
+class TreeAugmented(Counting):
+    """Naive Bayes in which each attribute may depend on one other."""
+
+    name = "tree-augmented"
+
+    # The inherited ones are repeated, since this is the order of the learner's arguments.
+    alpha: float = 1.0
+    backoff: float = 5.0
+    scaling: str = "fitted"
+    discretization: str = "mdl"
+    n_bins: int = 4
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.backoff = float(arguments.not_negative("backoff", self.backoff))
+        arguments.one_of("scaling", self.scaling, SCALINGS)
+
+    def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
+        n_attributes, scales = len(data.features), self.scaling == "fitted"
+        n_judged = min(sample.n_rows, sample_size(n_attributes)) if scales else 0
+        limits.TREE_ATTRIBUTES.check(n_attributes)
+        limits.DENSE_CELLS.check(sample.n_rows, n_attributes)
+        limits.FITTED_ROWS_BY_CLASSES.check(n_judged, sample.n_classes)
+        salts = None
+        if 0 < n_judged < sample.n_rows:
+            salts = hashes_of(f.name for f in data.features).astype(np.int32)
+        likelihoods = self._likelihoods(sample, stage(progress, 0, 0.4), salts)
+        counts, coding = likelihoods.counts, likelihoods.counts.coding
+        most = coding.sizes.max(initial=0) + 1
+        limits.TREE_TABLES.check(most, max(coding.n_slots - most, 0), sample.n_classes)
+
+        entries = _entries(sample.rows(), coding)
+        statistics, freedoms = dependences(entries, sample, counts, stage(progress, 0.4, 0.95))
+        # Between independent attributes, G is about half its degrees of freedom.
+        gains = statistics - freedoms / 2 if self.backoff else statistics
+        edges = [
+            Edge(ends, entries, sample, likelihoods, self.backoff)
+            for ends in spanning_forest(gains, counts, whole_tree=not self.backoff)
+        ]
+        factor = 1.0
+        if scales:
+            rows = sample.drawn(counts.hashes)
+            factor = best_factor(rows, _entries(rows.X, coding), likelihoods, edges)
+        fitted = weighted(likelihoods, factor * counts.informative)
+        about = About(
+            weight_meaning=MEANINGS[self.scaling],
+            scaling=self.scaling,
+            factor=factor if scales else None,
+        )
+        return fitted._replace(pairs=tuple(edge.pair(factor) for edge in edges)), about
+
+
+def _entries(X: Matrix, coding: Coding) -> np.ndarray:
+    """Return each value's place among those of its attribute; shape (attributes, rows)."""
+    entries = np.empty(X.shape[::-1], dtype=np.min_scalar_type(coding.sizes.max(initial=0)))
+    for rows in cut_into_blocks(*X.shape):
+        block = X[rows] if isinstance(X, np.ndarray) else X[rows].toarray()
+        entries[:, rows] = coding.indices(block).T
+    return entries

@@ -1,0 +1,171 @@
+"""The Tree-Augmented Naive Bayes widget."""
+
+from typing import Any
+
+from AnyQt.QtCore import QEvent, QSize
+from AnyQt.QtGui import QColor, QPalette
+from AnyQt.QtWidgets import QListView, QSplitter, QTextBrowser
+from Orange.base import Model
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Input, Msg
+
+from ..common.messages import counted
+from ..learners import ScorecardModel, TreeAugmentedNaiveBayesLearner
+from ..report.network import Network
+from ..report.vocabulary import is_tree_augmented
+from .charts.chart import Chart
+from .charts.view import ChartView
+from .charts.widget import IMAGE_WRITERS
+from .charts.window import make_room
+from .learning.counting import CountingLearnerWidget
+from .learning.options import Choice, OptionBox
+from .network.graph import NetworkChart
+from .network.table import table_html
+
+SCALINGS = {
+    "fitted": Choice("Fitted", "The one factor, at most 1, that gives the best probabilities."),
+    "none": Choice("None", "The plain product of the probabilities, as in the textbook."),
+}
+NO_NETWORK = "The network is drawn here once data is connected and fitted."
+
+
+class OWTreeAugmentedNaiveBayes(CountingLearnerWidget):
+    """Lets each attribute depend on one other, and draws the network."""
+
+    name = "Tree-Augmented Naive Bayes"
+    description = "Naive Bayes in which each attribute may depend on one other (TAN)."
+    icon = "icons/TreeAugmentedNaiveBayes.svg"
+    priority = 25
+    keywords = "tree-augmented naive bayes, tan, bayesian network, bayesnet, chow-liu, graph"
+
+    LEARNER = TreeAugmentedNaiveBayesLearner
+
+    want_main_area = True
+    resizing_enabled = True
+    graph_name = "view.picture"
+    graph_writers = IMAGE_WRITERS
+
+    backoff = Setting(5.0)
+    scaling = Setting("fitted")
+    #: The attribute whose table is shown; None is the class, and "" leaves the choice open.
+    selected: str | None = Setting("", schema_only=True)
+
+    class Inputs(CountingLearnerWidget.Inputs):
+        saved_model = Input("Saved Model", Model)
+
+    class Warning(CountingLearnerWidget.Warning):
+        other_model = Msg("The saved model is not tree-augmented, so it is not drawn.")
+
+    def __init__(self) -> None:
+        self._saved: ScorecardModel | None = None
+        super().__init__()
+
+    def add_main_layout(self) -> None:
+        """Add the options, the network and the table."""
+        box = OptionBox(self, "Tree")
+        box.add_number(
+            "backoff",
+            "Backoff (m):",
+            (0.0, 1000.0),
+            "The number of imagined rows that draw P(a | parent, c) towards P(a | c). Edges that "
+            "are no stronger than chance are left out. With 0 you get the textbook's spanning "
+            "tree, with Laplace smoothing.",
+        ).setSingleStep(1)
+        box.add_choice(
+            "scaling",
+            "Scaling:",
+            SCALINGS,
+            "A factor for all scores, so that the model is not too sure.",
+        )
+        self.factor_note = box.add_note()
+        super().add_main_layout()
+        gui.rubber(self.controlArea)
+        self.view, self.table = ChartView(selectable=True), QTextBrowser(openLinks=False)
+        self.view.rows.setSelectionMode(QListView.SingleSelection)
+        self.view.picked.connect(self._picked)
+        self.table.document().setDocumentMargin(10)
+        splitter = QSplitter(childrenCollapsible=False)
+        splitter.addWidget(self.view)
+        splitter.addWidget(self.table)
+        splitter.setSizes([400, 480])
+        self.mainArea.layout().addWidget(splitter)
+        self._draw()
+        make_room(self)
+
+    def sizeHint(self) -> QSize:
+        """Leave room for the network beside a table."""
+        return QSize(1200, 620)
+
+    def create_learner(self) -> TreeAugmentedNaiveBayesLearner:
+        """Return a learner with the current options."""
+        return self.LEARNER(backoff=self.backoff, scaling=self.scaling, **self.counting_arguments())
+
+    @Inputs.saved_model
+    def set_saved_model(self, model: Model | None) -> None:
+        """Take a model to draw in place of the one that is fitted here."""
+        fits = isinstance(model, ScorecardModel) and is_tree_augmented(model.scorecard)
+        self._saved = model if fits else None
+        self.Warning.other_model(shown=model is not None and not fits)
+        self._draw()
+
+    def set_model(self, model: ScorecardModel | None) -> None:
+        """Keep a model, and draw its network."""
+        super().set_model(model)
+        if model is None:
+            self.factor_note.withdraw(for_now=self.data is not None)
+        else:
+            factor = model.scorecard.about.factor
+            self.factor_note.say(f"All scores are multiplied by {factor:g}." if factor else "")
+        self._draw()
+
+    def _draw(self) -> None:
+        if (model := self._saved or self.model) is None:
+            self.view.set_chart(Chart(notes=[NO_NETWORK]))
+        else:
+            card = model.scorecard
+            sizes = (
+                f"{counted(len(card.features), 'attribute')}, {counted(len(card.pairs), 'edge')}"
+            )
+            chart = NetworkChart(Network(card), f"Saved model: {sizes}" if self._saved else sizes)
+            self.view.set_chart(chart)
+            # At first, a child's table shows best what the tree adds.
+            name = next((name for name in chart.names if name in chart.bits), None)
+            row = chart.names.index(self.selected if self.selected in chart.names else name)
+            self.view.rows.setCurrentIndex(self.view.rows.model().index(row))
+        self._show_table()
+
+    def _picked(self) -> None:
+        if isinstance(chart := self.view.chart, NetworkChart):
+            self.selected = chart.names[self.view.current_row()]
+            self._show_table()
+
+    def _table_html(self, paper: QColor) -> str:
+        if not isinstance(chart := self.view.chart, NetworkChart):
+            return ""
+        return table_html(chart.network, chart.names[self.view.current_row()], paper)
+
+    def _show_table(self) -> None:
+        self.table.setHtml(self._table_html(self.palette().color(QPalette.Base)))
+
+    def changeEvent(self, event: QEvent) -> None:
+        """Follow a switch between light and dark."""
+        super().changeEvent(event)
+        if event.type() == QEvent.PaletteChange and hasattr(self, "table"):
+            self._show_table()
+
+    def get_learner_parameters(self) -> dict[str, Any]:
+        """Return the options for the report."""
+        return {
+            "Backoff": f"{self.backoff:g}",
+            "Scaling": SCALINGS[self.scaling].label,
+            "Fitted factor": self.model and self.model.scorecard.about.factor,
+            **super().get_learner_parameters(),
+        }
+
+    def send_report(self) -> None:
+        """Report the options, the data, the network and the table on show."""
+        super().send_report()
+        if table := self._table_html(QColor("white")):
+            self.report_plot()
+            self.report_raw("Conditional probabilities", table)
