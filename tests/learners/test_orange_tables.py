@@ -37,7 +37,7 @@ def with_metas(**texts):
 
 def lab_values():
     """The word tells one class, and the low numbers the other."""
-    numbers = np.random.default_rng(1).normal(3 + 4 * Y, 0.7)
+    numbers = np.random.default_rng(1).normal(6 + 4 * Y, 1.2)
     return ["<0.5" if i % 6 == 1 else f"{value:.2f}" for i, value in enumerate(numbers)]
 
 
@@ -117,6 +117,8 @@ def test_every_method_runs_the_preprocessors_on_a_frame(steps):
     assert_array_equal(model.reasons(frame, "1")["reason 1"], model.reasons(rows, "1")["reason 1"])
     assert_array_equal(model.data_to_model_domain(frame).X, model.data_to_model_domain(rows).X)
     assert model.validate(frame).measures == pytest.approx(model.validate(rows).measures)
+    groups = [model.validate(given, by="gender").groups for given in (frame, rows)]
+    assert_allclose(groups[0]["accuracy"], groups[1]["accuracy"])
     right, unlabelled = model(rows) == rows.Y, frame.iloc[:, :-1]
     found = model.validate(unlabelled, rows.Y, sample_weight="age", name="later").measures
     assert found["accuracy"] == pytest.approx(np.average(right, weights=frame["age"]))

@@ -13,7 +13,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from Orange.data import Table
+from Orange.data import Domain, StringVariable, Table
+from Orange.ensembles.stack import StackedModel
 
 from orangecontrib.weightedbayes import Scorecard, WeightedNaiveBayesLearner
 from tests.tables import probs
@@ -113,6 +114,26 @@ def test_the_estimators_of_0_3_0_predict_as_they_did_and_one_goes_on():
     ):
         np.testing.assert_allclose(term.scores * old.weight, old.scores * term.weight, atol=1e-6)
         np.testing.assert_array_equal(term.counts, old.counts)
+
+
+def test_a_model_of_0_3_0_still_reads_the_text_metas_that_it_chose():
+    model = pickle.loads((SAVED / "0.3.0/metas.pkcls").read_bytes())
+    then = json.loads((SAVED / "0.3.0/metas.expected.json").read_text())
+    metas = list(map(StringVariable, ["amount", "day", "band", "lab", "msg", "city"]))
+    domain = Domain(model.original_domain.attributes[:5], metas=metas)
+    rows = Table.from_numpy(
+        domain, np.array(then["X"], float), None, np.array(then["metas"], object)
+    )
+    assert model.attribute_weights == then["weights"]
+    np.testing.assert_allclose(probs(model, rows), then["probabilities"], atol=1e-12)
+
+
+def test_an_aggregate_of_0_3_0_still_takes_stackings_probabilities():
+    aggregate, iris = pickle.loads((SAVED / "0.3.0/aggregate.pkcls").read_bytes()), Table("iris")
+    member = WeightedNaiveBayesLearner()(iris)
+    raw = Table.from_numpy(aggregate.original_domain, probs(member, iris), iris.Y)
+    stack = StackedModel([member], aggregate, domain=iris.domain)
+    np.testing.assert_allclose(probs(stack, iris), probs(aggregate, raw))
 
 
 def test_a_file_holds_the_categories_names_but_no_table():

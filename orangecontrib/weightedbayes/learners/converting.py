@@ -1,6 +1,7 @@
 """The columns of an Orange table as cells, and variables that read them as a feature does."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -78,6 +79,10 @@ class SplitText:
         return numbers, counts.tocsc()
 
 
+#: Orange shares the work among columns only if they name the very same object.
+_splitter = lru_cache(SplitText)
+
+
 @dataclass(frozen=True)
 class WordColumn(SharedComputeValue):
     """Computes how often a text column has the feature's word."""
@@ -88,7 +93,7 @@ class WordColumn(SharedComputeValue):
     @property
     def compute_shared(self) -> SplitText:
         """The work that Orange does once for all words of the column."""
-        return SplitText(str(self.feature.source), str(getattr(self.feature, "rule", None)))
+        return _splitter(str(self.feature.source), str(getattr(self.feature, "rule", None)))
 
     def compute(self, data: Table, split: tuple[dict[str, int], sp.csc_array | None]) -> np.ndarray:
         """Return the word's count in each row; unknown if there is no text."""

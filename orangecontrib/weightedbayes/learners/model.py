@@ -322,8 +322,7 @@ class ScorecardModel(Model):
 
         card, data, options = self.scorecard, _framed(data), {"y": y, **options}
         if isinstance(data, Table | Instance):
-            given = {key: value for key, value in options.items() if value is not None}
-            return validate_table(self, card, in_memory(data), **given)
+            return validate_table(self, card, in_memory(data), **options)
         if hasattr(data, "npartitions") and card.preprocessed:
             raise ValueError("Preprocessors need the rows in memory. Call compute() first.")
         if not isinstance(data, pd.DataFrame) or self._reads_as_is(data):

@@ -27,7 +27,7 @@ WEIGHTINGS = {
 TEXTS_HELP = "The columns whose words are counted. Any other can be made text under Column types."
 NEEDS_ATTRIBUTES = (
     "Test and Score needs attributes. This widget's output Data has one for each word. "
-    "To choose that output, hold Shift as you drop the link."
+    "To choose that output, double-click the link."
 )
 SHOWN_TEXTS = 5
 

@@ -38,7 +38,10 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
     description = "Naive Bayes in which each attribute counts by its weight."
     icon = "icons/WeightedNaiveBayes.svg"
     priority = 10
-    keywords = "weighted naive bayes, kullback-leibler, kl, gain ratio, wanbia, wnb"
+    keywords = (
+        "weighted naive bayes, plain naive bayes, equal weights, laplace, kullback-leibler, kl, "
+        "gain ratio, wanbia, wnb"
+    )
 
     LEARNER = WeightedNaiveBayesLearner
 

@@ -1,6 +1,7 @@
 """A table of just messages and labels, in Orange's widgets that need attributes."""
 
 import pickle
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from Orange.widgets.model.owstack import OWStackedLearner
 from sklearn.feature_extraction.text import CountVectorizer
 
 from orangecontrib.weightedbayes import TextNaiveBayesLearner, WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes.learners import converting
 from orangecontrib.weightedbayes.learners.text import with_word_counts
 from orangecontrib.weightedbayes.widgets.owtextnaivebayes import OWTextNaiveBayes
 from tests.tables import probs
@@ -85,6 +87,12 @@ def test_a_wrapped_model_scores_new_messages(orange, outputs, kind):
         orange.send_signal(widget.Inputs.base_learner, outputs[1])
     model = orange.fit(widget, outputs[0])
     assert not widget.Error.active and (model(LATER) == NEW_Y).mean() > 0.8
+
+
+def test_new_messages_are_split_once_for_all_words(outputs):
+    with patch.object(converting, "all_words", wraps=converting.all_words) as splitting:
+        counted = MESSAGES.transform(outputs[0].domain)
+    assert splitting.call_count == 1 and (counted.X != outputs[0].X).nnz == 0
 
 
 def test_a_saved_model_holds_no_word_of_one_message(outputs):
