@@ -112,6 +112,11 @@ def test_the_estimators_of_0_3_0_predict_as_they_did_and_one_goes_on():
     for term, old in zip(
         whole.scorecard_.terms, estimators["WeightedNB"].scorecard_.terms, strict=True
     ):
+        if term.name == "shop":  # shops of three and four rows are no longer pooled
+            rows = X.shop.value_counts()
+            assert set(whole.scorecard_.feature("shop").names[:-1]) == set(rows.index[rows >= 3])
+            np.testing.assert_array_equal(term.counts.sum(axis=0), old.counts.sum(axis=0))
+            continue
         np.testing.assert_allclose(term.scores * old.weight, old.scores * term.weight, atol=1e-6)
         np.testing.assert_array_equal(term.counts, old.counts)
 

@@ -24,14 +24,14 @@ from tests.shared_data import SHARED, needs_shared
 from tests.tables import LEARNERS, cuts_of, mixed, probs, reweighted, table_of
 
 pytestmark = pytest.mark.filterwarnings("error::orangecontrib.weightedbayes.DataWarning")
-copies_expected = pytest.mark.usefixtures("without_warning_of_copies")
+survey_expected = pytest.mark.usefixtures("without_warning_of_survey")
 each_kind = pytest.mark.parametrize("make", LEARNERS.values(), ids=list(LEARNERS))
 
 
 @pytest.fixture
-def without_warning_of_copies():
+def without_warning_of_survey():
     """A mark would not do: versions of pytest differ in whether the module's outranks it."""
-    warnings.filterwarnings("ignore", "Equal rows or whole weights")
+    warnings.filterwarnings("ignore", "The row weights are whole numbers")
 
 
 def survey(n_rows, seed):
@@ -62,31 +62,13 @@ def test_equal_relative_weights_are_no_weights(make):
         assert_allclose(probs(model, data), probs(make()(data), data), atol=1e-7)
 
 
-@copies_expected
+@survey_expected
 @each_kind
-@pytest.mark.parametrize("kind", ["twice", "join", "survey"])
-def test_copies_and_whole_survey_weights_ruin_no_model(make, kind):
-    train, test, random = survey(1000, 0), survey(2000, 1), np.random.RandomState(2)
-    if kind == "survey":
-        copied = reweighted(train, random.randint(200, 600, 1000))
-    else:
-        copied = train[
-            np.arange(1000).repeat(2 if kind == "twice" else random.geometric(0.3, 1000))
-        ]
-    plain, found = (log_loss(test.Y, probs(make()(data), test)) for data in (train, copied))
+def test_whole_survey_weights_ruin_no_model(make):
+    train, test = survey(1000, 0), survey(2000, 1)
+    weighted = reweighted(train, np.random.RandomState(2).randint(200, 600, 1000))
+    plain, found = (log_loss(test.Y, probs(make()(data), test)) for data in (train, weighted))
     assert found < plain + 0.03
-
-
-@copies_expected
-@pytest.mark.parametrize("n_values", [None, 4])
-@pytest.mark.parametrize("kind", ["twice", "join", "oversampled"])
-def test_copies_of_noise_invent_no_pairs(n_values, kind):
-    random = np.random.RandomState(0)
-    X = random.randint(n_values, size=(800, 10)) if n_values else random.randn(800, 10)
-    y = random.rand(800) < 0.2
-    repeats = {"twice": 2, "join": random.geometric(0.3, 800), "oversampled": 1 + 3 * y}[kind]
-    data = table_of(X, y, n_values)[np.arange(800).repeat(repeats)]
-    assert len(PairwiseNaiveBayesLearner()(data).scorecard.terms) <= 11
 
 
 @each_kind
@@ -103,7 +85,7 @@ def test_an_exclusive_or_on_four_patterns_is_found():
     assert probs(PairwiseNaiveBayesLearner()(data), data)[range(4), [0, 1, 1, 0]].min() > 0.95
 
 
-@copies_expected
+@survey_expected
 def test_declared_counts_are_obeyed():
     data = survey(200, 0)
     heavy = reweighted(data, [400] * 200)

@@ -26,6 +26,11 @@ MANY_TWINS, TWIN_BY_CHANCE, FEWEST_COMPARED = 0.5, 1e-4, 1000
 #: A column gives the class away if it leaves this share of the errors of always guessing the
 #: commonest class. It takes so many rows of the other classes, and so many for each of its values.
 GIVEAWAY_ERRORS, FEWEST_GIVEN_AWAY, FEWEST_PER_VALUE = 0.005, 20, 10
+#: The widgets show this as information.
+REPEATED_ROWS = (
+    "Many rows repeat exactly, and each counts as a row of its own. If they are copies, as after "
+    "a join, remove them: they make a model too sure, and its test scores too good."
+)
 
 
 def light_rows(sample: Summary) -> list[str]:
@@ -76,10 +81,7 @@ def repeated_rows(data: Dataset) -> list[str]:
     shares = (np.unique(column, return_counts=True)[1] / len(X) for column in X.T)
     if n_rows * np.prod([own @ own for own in shares]) > TWIN_BY_CHANCE:
         return []
-    return [
-        "Many rows repeat exactly, and each counts as a row of its own. If they are copies, as "
-        "after a join, remove them: they make a model too sure, and a test too kind."
-    ]
+    return [REPEATED_ROWS]
 
 
 def giveaways(counts: Counts, names: Sequence[str], n_rows: int) -> list[str]:

@@ -11,6 +11,7 @@ from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Msg
 from orangewidget.utils.signals import PartialSummary, summarize
 
+from ...fit.recipes.cautions import REPEATED_ROWS
 from ...learners import ScorecardModel
 from ...learners.schema import UNUSED_METAS
 from ...learners.sql import in_postgres
@@ -42,6 +43,7 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
 
     class Information(OWBaseLearner.Information):
         unused_metas = Msg("{}")
+        repeated_rows = Msg(f"Many rows repeat.\n{REPEATED_ROWS}")
 
     def __init__(self) -> None:
         OWBaseLearner.__init__(self)
@@ -95,7 +97,8 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
         self.model = model
         texts = list(model.warnings) if model else []
         hints = [text for text in texts if text.startswith(UNUSED_METAS)]
-        texts = [text for text in texts if text not in hints]
+        self.Information.repeated_rows(shown=REPEATED_ROWS in texts)
+        texts = [text for text in texts if text not in (*hints, REPEATED_ROWS)]
         self.Information.unused_metas(as_one_message(hints, "Unused metas."), shown=bool(hints))
         self.Warning.doubtful_data(as_one_message(texts, "Check the data."), shown=bool(texts))
 
