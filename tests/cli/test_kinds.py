@@ -113,12 +113,12 @@ def test_declared_postcodes_keep_their_zeros_and_match_without_them(fit):
 
 @pytest.mark.parametrize(
     "labels, n_classes",
-    [("NA EU", 2), ("NA EU APAC", 3), ("NA Europe Asia", 3), ("NA yes no", 2), ("NA 0 1", 2)],
+    [("NA EU", 2), ("NA EU APAC", 3), ("NA Europe Asia", 3), ("NA yes no", 3), ("NA 0 1", 2)],
 )
 def test_a_class_named_na(fit, labels, n_classes):
     labels = labels.split() * 30
     card = fit(pd.DataFrame({"x": np.arange(len(labels)) % 6, "y": labels}))
-    assert len(card.classes) == n_classes and ("NA" in card.classes) != (labels[1] in ("yes", "0"))
+    assert len(card.classes) == n_classes and ("NA" in card.classes) != (labels[1] == "0")
 
 
 def test_the_date_that_stands_for_never(run, fit):

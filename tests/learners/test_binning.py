@@ -63,12 +63,12 @@ def test_unsupervised_cuts(method, values, n_bins, expected):
 @pytest.mark.parametrize("method", ["mdl", "equal-frequency", "equal-width"])
 @pytest.mark.parametrize(
     "low, high, cut",
-    [(0.2, 0.4, 0.3), (20.65, 20.7, 20.675), (1.23456789, 9.87654321, None), (1e-30, 5e-30, 3e-30)],
+    [(0.2, 0.4, 0.3), (20.65, 20.7, 20.675), (1.23456789, 9.87654321, 5.6), (1e-30, 5e-30, 3e-30)],
 )
 def test_a_cut_is_a_short_number_near_the_midpoint(method, low, high, cut):
     data = table_of(np.c_[[low, high] * 20], [0, 1] * 20)
     ((found,),) = cuts_of(WeightedNaiveBayesLearner(discretization=method, n_bins=2)(data))
-    assert found == (cut or {"equal-width": 5.56}.get(method, 5.6))
+    assert found == cut
 
 
 def test_rounding_keeps_both_neighbours_on_their_sides_at_any_size():

@@ -48,7 +48,7 @@ def test_new_identifiers_give_the_prior(learner):
 @each_learner
 def test_row_numbers_are_left_out_and_measurements_are_not(learner):
     random = np.random.RandomState(0)
-    X = np.c_[random.permutation(100) + 1001, random.rand(100), random.permutation(10**5)[:100]]
+    X = np.c_[random.permutation(100) + 1, random.rand(100), random.permutation(10**5)[:100]]
     with pytest.warns(DataWarning, match="own value: 'a0'\\."):
         model = learner(table_of(X, np.arange(100) % 2))
     assert model.scorecard.about.left_out == ("a0",) and model.attribute_weights["a0"] == 0

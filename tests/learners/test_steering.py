@@ -211,7 +211,8 @@ def test_blanks_that_predict_are_learnt_or_named(make, n_values):
     y, X = np.arange(200) % 2, random.randint(2, size=(200, 2)).astype(float)
     X[y == 1, 0], X[random.rand(200) < 0.3, 1] = np.nan, np.nan
     data = table_of(X, y, n_values)
-    assert (make(missing="learn")(data)(data) == y).all()
+    with pytest.warns(DataWarning, match="gives the class away: 'a0'"):
+        assert (make(missing="learn")(data)(data) == y).all()
     with pytest.warns(DataWarning, match="The blanks in 'a0' predict the class"):
         model = make(missing="ignore")(data)
     assert not model.explain(data).contributions[y == 1, 0].any()

@@ -89,8 +89,7 @@ def giveaways(counts: Counts, names: Sequence[str], n_rows: int) -> list[str]:
     total, commonest = counts.classes.sum(), counts.classes.max()
     if len(names) < 2 or n_rows * (1 - commonest / total) < FEWEST_GIVEN_AWAY:
         return []
-    missing = remainder(counts.classes, counts.known).max(axis=1)
-    right = counts.coding.sum_by_attribute(counts.table.max(axis=1)) + missing
+    right = counts.coding.sum_by_attribute(counts.table.max(axis=1))
     alone = total - right <= GIVEAWAY_ERRORS * (total - commonest)
     alone &= counts.n_seen * FEWEST_PER_VALUE <= n_rows
     if not alone.any():
