@@ -117,16 +117,6 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
             self._longest = others, points.curve
         return points._replace(curve=self._longest[1])
 
-    def get_learner_parameters(self) -> dict[str, Any]:
-        """Return the options for the report."""
-        shared = super().get_learner_parameters()
-        shared.pop("Regularization")
-        return {
-            "Maximum number of lines": self.max_lines,
-            "Conditions in a line": self.max_conditions,
-            **shared,
-        }
-
     def send_report(self) -> None:
         """Report the options, the data, the card and the curve."""
         super().send_report()

@@ -122,12 +122,10 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
         return self.LEARNER(most, self.regularization, **self.shared_arguments())
 
     def get_learner_parameters(self) -> dict[str, Any]:
-        """Return the options for the report."""
-        if (pairs := self.named_arguments()["pairs"]) is None:
-            own = {"Maximum number of pairs": self.limit_pairs and str(self.max_pairs)}
-        else:
-            own = {"Chosen pairs": ", ".join(map(TIMES.join, pairs)) or "None"}
-        return own | super().get_learner_parameters()
+        """Add the user's pairs to the report."""
+        pairs = self.named_arguments()["pairs"]
+        chosen = pairs is not None and (", ".join(map(TIMES.join, pairs)) or "None")
+        return {"Chosen pairs": chosen} | super().get_learner_parameters()
 
     def send_report(self) -> None:
         """Report the options, the data and the pairs."""

@@ -1,7 +1,5 @@
 """The Selective Naive Bayes widget."""
 
-from typing import Any
-
 from AnyQt.QtCore import QSize
 from Orange.data import Table
 from Orange.widgets import gui
@@ -89,14 +87,6 @@ class OWSelectiveNaiveBayes(CountingLearnerWidget):
         super()._send_model()
         trace = self.model.search_trace if self.model else None
         self.Outputs.search_trace.send(trace.to_table() if trace else None)
-
-    def get_learner_parameters(self) -> dict[str, Any]:
-        """Return the options for the report."""
-        return {
-            "Accuracy on": SCORINGS[self.scoring].label,
-            "Maximum number of attributes": self.limit_attributes and self.max_attributes,
-            **super().get_learner_parameters(),
-        }
 
     def send_report(self) -> None:
         """Report the options, the data and the search."""

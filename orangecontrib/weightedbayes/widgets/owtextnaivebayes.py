@@ -115,5 +115,4 @@ class OWTextNaiveBayes(SteeredWidget):
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return the options for the report."""
         texts = ", ".join(name for name, ticked in self._ticks().items() if ticked) or None
-        weights = WEIGHTINGS[self.weighting].label
-        return {"Text": texts, "Weights": weights, **super().get_learner_parameters()}
+        return {"Text": texts, **super().get_learner_parameters()}

@@ -157,8 +157,6 @@ class OWTreeAugmentedNaiveBayes(CountingLearnerWidget):
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return the options for the report."""
         return {
-            "Backoff": f"{self.backoff:g}",
-            "Scaling": SCALINGS[self.scaling].label,
             "Fitted factor": self.model and self.model.scorecard.about.factor,
             **super().get_learner_parameters(),
         }

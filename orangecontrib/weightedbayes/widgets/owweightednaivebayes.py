@@ -136,9 +136,5 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
         return self.LEARNER(weighting, self.scaling, **self.counting_arguments())
 
     def get_learner_parameters(self) -> dict[str, Any]:
-        """Return the options for the report."""
-        return {
-            "Weights": self._connected_source() or WEIGHTINGS[self.weighting].label,
-            "Scaling": SCALINGS[self.scaling].label,
-            **super().get_learner_parameters(),
-        }
+        """Add to the report what replaces the scheme."""
+        return {"Weights": self._connected_source()} | super().get_learner_parameters()

@@ -70,7 +70,7 @@ def test_nomogram_refuses_pairs_and_takes_a_model_without(orange):
     widget.controls.limit_pairs.setChecked(True)
     widget.controls.max_pairs.setValue(0)
     assert isinstance(orange.output(widget.Outputs.model), NaiveBayesModel)
-    assert widget.pairs_note.text().startswith("Took no pairs")
+    assert widget.pairs_note.text().startswith("The model has no pairs")
     assert not isinstance(
         orange.fit(widget, Table("heart_disease")), NaiveBayesModel
     )  # learnt blanks
@@ -83,7 +83,7 @@ def test_the_text_widget_fits_counts_and_names_other_columns(orange):
     )
     simulate.combobox_activate_item(widget.controls.weighting, "Equal weights (plain naive Bayes)")
     model = orange.fit(widget, data)
-    assert (model(data) == data.Y).all() and "Uniform" in orange.report(widget)
+    assert (model(data) == data.Y).all() and "Equal weights" in orange.report(widget)
     assert model.scorecard.about.settings["weighting"] == "uniform"
     assert orange.fit(widget, Table("titanic")) is None
     assert "'status'" in orange.messages(widget)[0]

@@ -46,6 +46,8 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
         repeated_rows = Msg(f"Many rows repeat.\n{REPEATED_ROWS}")
 
     def __init__(self) -> None:
+        #: Each option's control, and what gives its value as text, by its label.
+        self.reported: dict[str, tuple[Any, Any]] = {}
         OWBaseLearner.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
 
@@ -115,6 +117,11 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
         else:
             self.Error.fitting_failed(as_text(str(error) or repr(error), "Fitting failed."))
         self._send_model()
+
+    def get_learner_parameters(self) -> dict[str, Any]:
+        """Return for the report the options that apply, as their controls show them."""
+        options = self.reported.items()
+        return {label: text() for label, (control, text) in options if control.isEnabledTo(self)}
 
     def send_report(self) -> None:
         """Report what Orange's learners do, but with names escaped."""

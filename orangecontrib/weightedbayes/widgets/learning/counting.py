@@ -94,12 +94,3 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
         """Return the arguments that both learners take."""
         names = ("alpha", "discretization", "n_bins")
         return {name: getattr(self, name) for name in names} | self.shared_arguments()
-
-    def get_learner_parameters(self) -> dict[str, Any]:
-        """Return the options for the report."""
-        return {
-            "Numeric attributes": BINNINGS[self.discretization].label,
-            "Number of bins": self.discretization != "mdl" and self.n_bins,
-            "Laplace smoothing": f"{self.alpha:g}",
-            **super().get_learner_parameters(),
-        }

@@ -152,7 +152,6 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
         )
         steered = self._steered_class() or LAST_CLASS
         return {
-            "Regularization": f"{self.regularization:g}",
-            "Monotone": bool(each) and f"{each} (the probability of {steered})",
             **super().get_learner_parameters(),
+            "Monotone": bool(each) and f"{each} (the probability of {steered})",
         }

@@ -74,6 +74,7 @@ class OptionBox:
         widget = self._widget
         model = _ChoiceModel(choices, widget)
         combo = gui.comboBox(None, widget, setting, model=model, callback=widget.settings_changed)
+        widget.reported[label.rstrip(":")] = combo, combo.currentText
         return self.add(label, combo, tooltip)
 
     def add_number(
@@ -91,6 +92,8 @@ class OptionBox:
             callback=widget.settings_changed,
             **kind,
         )
+        name = label if isinstance(label, str) else label.text()
+        widget.reported[name.rstrip(":")] = spin, lambda: f"{spin.value():g}"
         return self.add(label, spin, tooltip)
 
     def add_limit(

@@ -163,14 +163,12 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
         return {name: getattr(self, name) for name in names} | self.named_arguments()
 
     def get_learner_parameters(self) -> dict[str, Any]:
-        """Return the options for the report."""
-        costs = self.named_arguments()["class_weight"]
-        each = isinstance(costs, dict) and ", ".join(f"{n}: {c:g}" for n, c in costs.items())
-        weighted = self.data is None or self.data.has_weights()
-        types = self.named_arguments()["types"] or {}
-        return {
-            "Column types": ", ".join(f"{name}: {kind}" for name, kind in types.items()) or None,
-            "Class weights": each or CLASS_WEIGHTS[self.class_weighting].label,
-            "Row weights": weighted and ROW_WEIGHTS[self.row_weights].label,
-            "Missing values": hasattr(self, "missing") and MISSING[self.missing].label,
-        }
+        """Add the values by name to the report."""
+        options, named = super().get_learner_parameters(), self.named_arguments()
+        if isinstance(costs := named["class_weight"], dict):
+            options["Class weights"] = ", ".join(f"{n}: {cost:g}" for n, cost in costs.items())
+        if types := named["types"]:
+            options["Column types"] = ", ".join(f"{n}: {kind}" for n, kind in types.items())
+        if self.data is not None and not self.data.has_weights():
+            del options["Row weights"]
+        return options
