@@ -13,6 +13,7 @@ from . import (
     pauses,
     peers,
     predict_speed,
+    tan,
     text,
     validation,
 )
@@ -27,6 +28,7 @@ PARTS = (
     "text",
     "large",
     "pairs",
+    "tan",
     "validation",
     "pauses",
 )
@@ -55,6 +57,8 @@ def main() -> None:
         large.report(options.scale)
     if options.only in (None, "pairs"):
         pairs.report(options.scale, options.uci.parent / "tables")
+    if options.only in (None, "tan"):
+        tan.report(options.scale, options.uci)
     if options.only in (None, "validation"):
         validation.report(options.scale)
     if options.only in (None, "pauses"):
