@@ -38,6 +38,7 @@ from ..report.vocabulary import (
     EFFECT,
     MEAN_EFFECT,
     SCORE_AND_EFFECT,
+    pair_name,
     weight_and_mean_effect,
     weight_name,
     weight_text,
@@ -230,7 +231,7 @@ def _fit(card: Card) -> TextTable:
     if about.left_out:
         rows.append(("Columns left out", ", ".join(about.left_out)))
     if card.pairs or about.learner == "pairwise":
-        rows.append(("Pairwise interactions", str(len(card.pairs))))
+        rows.append((f"{pair_name(card).capitalize()}s", str(len(card.pairs))))
     return TextTable((), rows)
 
 

@@ -12,7 +12,7 @@ from ..model.words import TextColumn, text_columns_of, without_text
 from .effects import known_classes, mean_effect_text, ranked_columns, shown_classes, strongest_words
 from .points import points_html
 from .text_table import TextTable
-from .vocabulary import MEAN_EFFECT, weight_and_mean_effect, weight_name, weight_text
+from .vocabulary import MEAN_EFFECT, pair_name, weight_and_mean_effect, weight_name, weight_text
 
 MOST_TERMS, MOST_WARNINGS = 10, 3
 MOST_WORDS, MOST_WORD_LISTS = 8, 6
@@ -46,7 +46,7 @@ def sizes_of(card: Card) -> list[str]:
     n_words = sum(text.n_words for text in text_columns_of(card).values())
     sizes = [counted(n_columns, "attribute")] if n_columns or not n_words else []
     sizes += [counted(n_words, "word")] if n_words else []
-    return sizes + ([counted(len(card.pairs), "pairwise interaction")] if card.pairs else [])
+    return sizes + ([counted(len(card.pairs), pair_name(card))] if card.pairs else [])
 
 
 def ranking_table(

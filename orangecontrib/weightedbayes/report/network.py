@@ -28,7 +28,7 @@ class Network:
 
     def is_used(self, name: str) -> bool:
         """Tell whether an attribute counts, which takes two values and two classes."""
-        return self.card.terms[self.card.positions[name]].weight > 0
+        return bool(self.card.terms[self.card.positions[name]].scores.any())
 
     def seen(self, name: str) -> np.ndarray:
         """Return the entries of an attribute that the model has counted."""
@@ -41,12 +41,12 @@ class Network:
         return np.asarray(self.edges[name].counts)[np.ix_(self.seen(parent), self.seen(name))]
 
     def probabilities(self, name: str) -> np.ndarray:
-        """Return P(a | parent, c) in the shape of `counts`; NaN if the attribute is not used."""
+        """Return P(a | parent, c) in the shape of `counts`, for an attribute that is used."""
         term, seen = self.card.terms[self.card.positions[name]], self.seen(name)
         scores = term.scores[None, seen]
         if (parent := self.parent(name)) is not None:
             scores = scores + self.edges[name].scores[np.ix_(self.seen(parent), seen)]
-        return np.exp(scores / (term.weight or np.nan))
+        return np.exp(scores / (self.card.about.factor or 1))
 
     def information(self, name: str) -> float:
         """Return I(attribute; parent | class) in bits, from the rows in which both are known."""

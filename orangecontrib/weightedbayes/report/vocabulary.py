@@ -10,7 +10,7 @@ from ..model.words import text_columns_of
 #: The learners whose tables are naive Bayes's own, times the weight.
 COUNTING = ("weighted", "selective")
 #: The learners whose weight is an importance: a mean effect, as a share of the largest.
-RELATIVE = ("refined", "pairwise", "compact")
+RELATIVE = ("tree-augmented", "refined", "pairwise", "compact")
 
 MEAN_EFFECT = "Mean effect"
 EFFECT = (
@@ -32,6 +32,11 @@ def is_counting(card: Card) -> bool:
 def is_tree_augmented(card: Card) -> bool:
     """Tell whether the pairs are the edges of a tree, each with the features (parent, child)."""
     return card.about.learner == "tree-augmented"
+
+
+def pair_name(card: Card) -> str:
+    """Name a term over two features."""
+    return "edge" if is_tree_augmented(card) else "pairwise interaction"
 
 
 def starts_at_prior(card: Card) -> bool:

@@ -10,8 +10,8 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg
 
-from ..common.messages import counted
 from ..learners import ScorecardModel, TreeAugmentedNaiveBayesLearner
+from ..report.display import sizes_of
 from ..report.network import Network
 from ..report.vocabulary import is_tree_augmented
 from .charts.chart import Chart
@@ -124,9 +124,7 @@ class OWTreeAugmentedNaiveBayes(CountingLearnerWidget):
             self.view.set_chart(Chart(notes=[NO_NETWORK]))
         else:
             card = model.scorecard
-            sizes = (
-                f"{counted(len(card.features), 'attribute')}, {counted(len(card.pairs), 'edge')}"
-            )
+            sizes = ", ".join(sizes_of(card))
             chart = NetworkChart(Network(card), f"Saved model: {sizes}" if self._saved else sizes)
             self.view.set_chart(chart)
             # At first, a child's table shows best what the tree adds.

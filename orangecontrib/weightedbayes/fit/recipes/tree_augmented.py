@@ -1,6 +1,6 @@
 """Tree-augmented naive Bayes, from arguments to a scorecard whose pairs are (parent, child)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,21 +8,23 @@ from ...common import limits
 from ...common.blocks import Progress, cut_into_blocks, stage
 from ...common.coding import Coding
 from ...common.matrices import Matrix
+from ...model.card import Card
 from ...model.terms import About
 from ..dataset import Dataset
 from ..fitted import Fitted
+from ..information import ratio
 from ..sample import Sample
 from ..sampling import hashes_of, sample_size
 from ..tan.edges import Edge, best_factor
-from ..tan.structure import dependences, spanning_forest
+from ..tan.structure import DECIMALS, dependences, spanning_forest
 from . import arguments
 from .counting import Counting, weighted
 
 SCALINGS = ("fitted", "none")
-MEANINGS = {
-    "fitted": "One factor for all attributes and edges, fitted to give the best probabilities.",
-    "none": "1 for all attributes and edges, as in the textbook.",
-}
+MEANING = (
+    "The term's mean effect, scaled so that the largest is 1. An attribute's scores are "
+    "{0}ln P(a | c). An edge, named parent × child, adds {0}ln (P(a | parent, c) / P(a | c))."
+)
 
 
 @dataclass(kw_only=True)
@@ -71,11 +73,20 @@ class TreeAugmented(Counting):
             factor = best_factor(rows, _entries(rows.X, coding), likelihoods, edges)
         fitted = weighted(likelihoods, factor * counts.informative)
         about = About(
-            weight_meaning=MEANINGS[self.scaling],
+            weight_meaning=MEANING.format("" if factor == 1 else f"{factor:g} × "),
             scaling=self.scaling,
             factor=factor if scales else None,
         )
         return fitted._replace(pairs=tuple(edge.pair(factor) for edge in edges)), about
+
+    def _finished(self, card: Card) -> Card:
+        """Give each term its importance. The factor is the same for all, and would rank nothing."""
+        scores = card.training.scores[:, np.isfinite(card.intercept)]
+        effects = np.abs(scores - scores.mean(axis=1, keepdims=True)).mean(axis=1)
+        sizes = card.training.means(effects).round(DECIMALS)
+        shares = ratio(sizes, sizes.max(initial=0)).tolist()
+        terms = (term._replace(weight=w) for term, w in zip(card.terms, shares, strict=True))
+        return replace(card, terms=tuple(terms))
 
 
 def _entries(X: Matrix, coding: Coding) -> np.ndarray:

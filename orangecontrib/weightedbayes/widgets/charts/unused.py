@@ -6,7 +6,7 @@ from ...features import Feature
 from ...learners.model import ScorecardModel
 from ...model.card import Card
 from ...model.terms import Term
-from ...report.vocabulary import is_counting
+from ...report.vocabulary import is_counting, is_tree_augmented
 
 NO_CUT, CONSTANT = "discretized to one interval", "does not vary"
 BY_CHANCE = "many values, no more than chance"
@@ -16,7 +16,8 @@ OTHER_BINS = "To use such attributes, set the learner's 'Numeric attributes' to 
 def can_be_cut(card: Card, name: str) -> bool:
     """Tell whether the MDL rule left a feature whole that bins of equal frequency would cut."""
     feature = card.feature(name)
-    by_mdl = is_counting(card) and card.about.settings.get("discretization", "mdl") == "mdl"
+    is_binned = is_counting(card) or is_tree_augmented(card)
+    by_mdl = is_binned and card.about.settings.get("discretization", "mdl") == "mdl"
     return by_mdl and _why_idle(feature, card.terms[card.positions[name]]) == NO_CUT
 
 
