@@ -128,7 +128,7 @@ def splits(path: Path) -> Iterator[tuple[Table, Table]]:
     """Yield the split that a gzipped file's first line gives, or else ten stratified folds."""
     data = Table(str(path))
     if path.suffix == ".gz":
-        with gzip.open(path, "rt") as lines:
+        with gzip.open(path, "rt", encoding="utf-8") as lines:
             n_train = int(re.findall(r"\d+", next(lines))[0])
         yield data[:n_train], data[n_train:]
     else:
@@ -191,8 +191,8 @@ def remembered(path: Path, learner: str, cache: Path | None) -> Result:
     file = cache / f"{name_of(path)}.{learner.replace(':', '-')}.json"
     if not file.exists():
         cache.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(measure(path, learner)))
-    return Result(*json.loads(file.read_text()))
+        file.write_text(json.dumps(measure(path, learner)), "utf-8")
+    return Result(*json.loads(file.read_text("utf-8")))
 
 
 def report(paths: Sequence[Path], learners: Sequence[str], cache: Path | None = None) -> None:

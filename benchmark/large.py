@@ -64,7 +64,8 @@ def _measured(work: Callable[[Any], object], given: Any, capped: bool) -> tuple[
 
 def _peak() -> float:
     """The process's most resident memory, on Linux. `ru_maxrss` would start at its parent's."""
-    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+    status = Path("/proc/self/status").read_text("utf-8")
+    return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
 def _write(path: Path, n_rows: int, seed: int) -> None:

@@ -45,7 +45,8 @@ def server():
             "ALTER USER root@localhost ACCOUNT LOCK;\n"
             "CREATE DATABASE tests;\n"
             f"CREATE USER {USER}@'127.0.0.1' IDENTIFIED BY '{password}';\n"
-            f"GRANT ALL ON tests.* TO {USER}@'127.0.0.1';\n"
+            f"GRANT ALL ON tests.* TO {USER}@'127.0.0.1';\n",
+            "utf-8",
         )
         common = [program, "--no-defaults", f"--datadir={home}/data", "--skip-log-bin"]
         common += ["--performance-schema=OFF", "--innodb-redo-log-capacity=8M"]
@@ -55,7 +56,7 @@ def server():
         subprocess.run(create, check=True, capture_output=True)
         start = [*common, "--bind-address=127.0.0.1", f"--port={login['port']}", "--socket="]
         start += ["--mysqlx=OFF", "--skip-name-resolve"]
-        with log.open("w") as output:
+        with log.open("w", encoding="utf-8") as output:
             process = subprocess.Popen(start, cwd=home, stdout=output, stderr=output)
         try:
             deadline = time.monotonic() + START_SECONDS
@@ -65,7 +66,9 @@ def server():
                         break
                 except pymysql.OperationalError as error:
                     if process.poll() is not None or time.monotonic() > deadline:
-                        raise RuntimeError(f"MySQL did not start:\n{log.read_text()}") from error
+                        raise RuntimeError(
+                            f"MySQL did not start:\n{log.read_text('utf-8')}"
+                        ) from error
                     time.sleep(0.1)
             yield login
         finally:

@@ -66,7 +66,7 @@ def server(**settings):
         if owner:
             os.chown(home, owner["user"], owner["group"])
         password, log = Path(home, "password"), Path(home, "log")
-        password.write_text(login["password"])
+        password.write_text(login["password"], "utf-8")
         password.chmod(0o644)  # the folder is private
         create = [programs / "initdb", "-D", "data", "-U", USER, f"--pwfile={password}"]
         create += ["--auth=scram-sha-256", "--encoding=UTF8", "--locale=C", "--no-sync"]
@@ -78,7 +78,7 @@ def server(**settings):
             "fsync": "off",
         } | settings
         start = [programs / "postgres", "-D", "data", *(f"--{k}={v}" for k, v in settings.items())]
-        with log.open("w") as output:
+        with log.open("w", encoding="utf-8") as output:
             process = subprocess.Popen(start, cwd=home, stdout=output, stderr=output, **owner)
         try:
             deadline = time.monotonic() + START_SECONDS
@@ -89,7 +89,7 @@ def server(**settings):
                 except psycopg2.OperationalError as error:
                     if process.poll() is not None or time.monotonic() > deadline:
                         raise RuntimeError(
-                            f"PostgreSQL did not start:\n{log.read_text()}"
+                            f"PostgreSQL did not start:\n{log.read_text('utf-8')}"
                         ) from error
                     time.sleep(0.05)
             yield login

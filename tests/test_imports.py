@@ -30,7 +30,7 @@ pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows cannot 
 
 
 def check(folder, *scripts):
-    (folder / "t.arff").write_text("@relation r\n@attribute a {p,q}\n@data\np\nq\n")
+    (folder / "t.arff").write_text("@relation r\n@attribute a {p,q}\n@data\np\nq\n", "utf-8")
     command = [sys.executable, "-W", "error::RuntimeWarning", "-c", EACH_AFRESH, *scripts]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.stdout.splitlines() == ["passed"] * len(scripts), done.stderr

@@ -21,12 +21,12 @@ def mode(path):
 
 def write(path):
     with replacing(path) as temporary:
-        temporary.write_text("new")
+        temporary.write_text("new", "utf-8")
 
 
 @pytest.fixture
 def old(tmp_path):
-    (tmp_path / "scores.csv").write_text("old")
+    (tmp_path / "scores.csv").write_text("old", "utf-8")
     return tmp_path / "scores.csv"
 
 
@@ -34,10 +34,10 @@ def old(tmp_path):
 def test_the_temporary_file_is_private_from_its_first_byte(old, wanted):
     old.chmod(wanted)
     with replacing(old) as temporary:
-        assert mode(temporary) == 0o600 and temporary.read_text() == ""
-        temporary.write_text("new")
+        assert mode(temporary) == 0o600 and temporary.read_text("utf-8") == ""
+        temporary.write_text("new", "utf-8")
         assert mode(temporary) == 0o600
-    assert mode(old) == wanted and old.read_text() == "new"
+    assert mode(old) == wanted and old.read_text("utf-8") == "new"
 
 
 def test_a_new_file_has_the_usual_rights(old):
@@ -74,7 +74,7 @@ def test_another_thread_can_write_and_no_handler_stays(old):
     with ThreadPoolExecutor(1) as pool:
         pool.submit(write, old.with_name("other.csv")).result()
     assert signal.getsignal(signal.SIGTERM) == before
-    assert [file.read_text() for file in old.parent.iterdir()] == ["new", "new"]
+    assert [file.read_text("utf-8") for file in old.parent.iterdir()] == ["new", "new"]
 
 
 def interrupted(path, action, handler="signal.SIG_DFL"):
@@ -89,7 +89,7 @@ with module["replacing"]({str(path)!r}) as temporary:
     {action}
 """
     status = subprocess.run([sys.executable, "-c", script]).returncode
-    return status, [file.read_text() for file in path.parent.iterdir()]
+    return status, [file.read_text("utf-8") for file in path.parent.iterdir()]
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])

@@ -42,7 +42,7 @@ def test_the_text(tmp_path):
         "'bent, alive',2020-03-01,1.25,'?',{2}\n?,?,2,?,{1}\n"
     )
     read(tmp_path, text).save(str(tmp_path / "written.arff"))
-    assert (tmp_path / "written.arff").read_text() == text
+    assert (tmp_path / "written.arff").read_text("utf-8") == text
 
 
 def test_metas_go_first_so_that_the_target_stays_last(tmp_path):
@@ -80,7 +80,7 @@ def test_a_refused_table_leaves_the_old_file(tmp_path, seconds, weight, message)
     path = saved(tmp_path, "old")
     with pytest.raises(ArffError, match=message):
         data.save(str(path))
-    assert path.read_text() == "old"
+    assert path.read_text("utf-8") == "old"
 
 
 def test_a_failed_save_leaves_the_earlier_file_whole(tmp_path):

@@ -72,7 +72,7 @@ def test_the_training_file_is_no_validation(run, card):
 
 
 def test_refusals_lose_nothing(run, card):
-    Path("mine.html").write_text("<p>mine</p>")
+    Path("mine.html").write_text("<p>mine</p>", "utf-8")
     assert (
         "not an earlier result" in run("check", "m.json", "later.csv", "--out=mine.html").refused()
     )

@@ -164,7 +164,7 @@ def test_a_workbook_with_a_title_and_blanks(run, fit):
 
 def test_a_single_column_with_spaces(run):
     run("fit", saved(ROWS[["depot", "outcome"]]), "--out", "m.json")
-    Path("new.csv").write_text("depot\nnorth gate\n\nnorth gate\nnorth gate\n")
+    Path("new.csv").write_text("depot\nnorth gate\n\nnorth gate\nnorth gate\n", "utf-8")
     assert scores(run("predict", "m.json", "new.csv"))["prediction"].tolist() == ["on time"] * 3
 
 

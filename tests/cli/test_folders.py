@@ -122,7 +122,7 @@ def test_a_delta_table_with_a_v2_checkpoint_and_partitions_only_in_its_log(fits_
     }
     Path("d/_delta_log").mkdir()
     for name, actions in log.items():
-        Path(f"d/_delta_log/{name}.json").write_text("\n".join(map(json.dumps, actions)))
+        Path(f"d/_delta_log/{name}.json").write_text("\n".join(map(json.dumps, actions)), "utf-8")
     fits_as(ROWS)
 
 
@@ -135,14 +135,14 @@ def test_a_delta_table_with_single_rows_deleted_is_refused(run):
     bitmap = "^Bg9^0rr910000000000iXQKl0rr91000f55c8Xg0@@D72lkbi5=-{L"  # of six rows
     vector = {"storageType": "i", "pathOrInlineDv": bitmap, "sizeInBytes": 44, "cardinality": 6}
     added["deletionVector"] = vector
-    log.write_text("\n".join(map(json.dumps, actions)))
+    log.write_text("\n".join(map(json.dumps, actions)), "utf-8")
     assert "marks single rows as deleted" in run("fit", "d", "--out", "m.json").refused()
 
 
 def test_a_wrong_row_is_named_with_its_file(run):
     Path("d").mkdir()
     FIRST.to_csv("d/a.csv", index=False)
-    Path("d/b.csv").write_text(SECOND.to_csv(index=False) + "1,5,north,0\n")
+    Path("d/b.csv").write_text(SECOND.to_csv(index=False) + "1,5,north,0\n", "utf-8")
     assert "b.csv: Line 72 has 4 cells" in run("fit", "d", "--out", "m.json").refused()
 
 

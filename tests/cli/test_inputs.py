@@ -18,7 +18,7 @@ def domain_of(path, **choices):
 
 
 def write(header, row, n_rows=400):
-    with open("t.csv", "w", newline="") as file:
+    with open("t.csv", "w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([header.split(), *map(row, range(n_rows))])
     return "t.csv"
 
@@ -49,7 +49,7 @@ def test_what_is_read():
 
 @pytest.mark.parametrize("prefix", ["", "D#"])
 def test_na_among_codes_or_in_a_declared_column_is_a_category(run, prefix):
-    Path("t.csv").write_text(prefix + (INPUTS / "na-category.csv").read_text())
+    Path("t.csv").write_text(prefix + (INPUTS / "na-category.csv").read_text("utf-8"), "utf-8")
     assert run("weights", "t.csv").row("Weighted naive Bayes") == ["100.0%"]
 
 

@@ -168,10 +168,10 @@ def test_a_target_that_has_no_classes_is_refused(run, options, target, message):
 @pytest.mark.parametrize("name", ["customers.json", "schema.sql", "index.html"])
 def test_another_file_is_never_replaced(run, fit, name):
     fit("cut.csv")
-    Path(name).write_text("{}")
+    Path(name).write_text("{}", "utf-8")
     verb = ["fit", INPUTS / "cut.csv"] if name.endswith("json") else ["export", "m.json"]
     assert "not an earlier result" in run(*verb, "--out", name).refused()
-    assert Path(name).read_text() == "{}"
+    assert Path(name).read_text("utf-8") == "{}"
 
 
 def test_a_header_of_numbers_is_known_by_the_models_names(run):

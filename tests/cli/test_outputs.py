@@ -43,9 +43,9 @@ def test_scores_with_a_column_of_the_users_are_not_replaced(run, place):
     ],
 )
 def test_only_force_replaces_a_file_that_is_not_ours(run, two_folds, command):
-    (path := Path(command.split()[-1])).write_text("mine")
+    (path := Path(command.split()[-1])).write_text("mine", "utf-8")
     assert "not an earlier result" in run(*command.split()).refused()
-    assert path.read_text() == "mine"
+    assert path.read_text("utf-8") == "mine"
     assert run(*command.split(), "--force").status == 0
     assert run(*command.split()).status == 0
 

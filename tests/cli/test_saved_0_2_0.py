@@ -26,7 +26,7 @@ def test_a_model_scores_its_own_file_of_commas_percents_and_short_years_as_befor
 
 @pytest.mark.filterwarnings("ignore:Trying to unpickle")
 def test_pickled_estimators_predict_as_before_and_fit_again():
-    then = json.loads((SAVED / "estimators.expected.json").read_text())
+    then = json.loads((SAVED / "estimators.expected.json").read_text("utf-8"))
     frame = pd.DataFrame(then["rows"])
     for name, estimator in pickle.loads((SAVED / "estimators.pickle").read_bytes()).items():
         rows = frame[["km", "vans"]].to_numpy() if name == "array" else frame

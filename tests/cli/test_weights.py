@@ -151,7 +151,7 @@ def test_unusable_files(run, rows, message):
 
 
 def test_a_file_of_another_kind(run):
-    Path("notes.docx").write_text("words")
+    Path("notes.docx").write_text("words", "utf-8")
     assert "extension" in run("weights", "notes.docx").refused()
 
 

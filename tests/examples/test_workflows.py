@@ -70,7 +70,7 @@ def test_the_committed_files_are_what_the_script_writes(tmp_path):
     for name in WORKFLOWS:
         assert outline(FOLDER / name) == outline(tmp_path / name)
     written, committed = (
-        {path.name: path.read_text() for path in folder.glob("data/*.tab")}
+        {path.name: path.read_text("utf-8") for path in folder.glob("data/*.tab")}
         for folder in (tmp_path, FOLDER)
     )
     assert written == committed

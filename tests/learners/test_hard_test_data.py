@@ -145,7 +145,7 @@ def test_categories_that_a_small_file_gives_as_text(learner, tmp_path):
     titanic, path = Table("titanic"), tmp_path / "new.csv"
     rows = [["crew", "adult", "male"], ["first", "adult", "female"], ["second", "child", "male"]]
     rows += [["third", "adult", "female"], ["stowaway", "adult", "male"]]
-    path.write_text("status,age,sex\n" + "\n".join(map(",".join, rows)))
+    path.write_text("status,age,sex\n" + "\n".join(map(",".join, rows)), "utf-8")
     new = Table(str(path))
     assert new.domain["status"].is_string
     rows[-1][0] = "?"

@@ -46,7 +46,7 @@ def assert_same_bins(labels, then):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_saved_model_gives_what_it_gave(name):
     model = pickle.loads((SAVED / f"{name}.pkcls").read_bytes())
-    then = json.loads((SAVED / f"{name}.json").read_text())
+    then = json.loads((SAVED / f"{name}.json").read_text("utf-8"))
     rows = Table("heart_disease")[::10]
     assert (model.name, model.attribute_weights) == (then["name"], then["weights"])
     np.testing.assert_allclose(probs(model, rows)[:, 1], then["probabilities"], atol=1e-9)
@@ -63,7 +63,7 @@ def test_a_saved_model_opens_whole(name, saved_again):
     model = pickle.loads((SAVED / f"{name}.pkcls").read_bytes())
     if saved_again:
         model = pickle.loads(pickle.dumps(model))
-    then = json.loads((SAVED / f"{name}.json").read_text())
+    then = json.loads((SAVED / f"{name}.json").read_text("utf-8"))
     rows = Table(then["data"])[::10]
     found = model.name, model.attribute_weights, model.weight_meaning, model.scheme, model.scaling
     assert found == tuple(then[key] for key in ("name", "weights", "meaning", "scheme", "scaling"))
@@ -85,7 +85,7 @@ def test_a_saved_model_opens_whole(name, saved_again):
 )
 def test_a_scorecard_opens_as_a_pickle_and_as_json(release, name):
     folder = SAVED / release
-    then = json.loads((folder / f"{name}.expected.json").read_text())
+    then = json.loads((folder / f"{name}.expected.json").read_text("utf-8"))
     model = pickle.loads((folder / f"{name}.pkcls").read_bytes())
     card, rows = Scorecard.load(folder / f"{name}.json"), pd.DataFrame(then["rows"])
     assert card == model.scorecard
@@ -101,7 +101,7 @@ def test_a_scorecard_opens_as_a_pickle_and_as_json(release, name):
 def test_the_estimators_of_0_3_0_predict_as_they_did_and_one_goes_on():
     folder = SAVED / "0.3.0"
     estimators = pickle.loads(gzip.decompress((folder / "estimators.pickle.gz").read_bytes()))
-    then = json.loads((folder / "estimators.expected.json").read_text())
+    then = json.loads((folder / "estimators.expected.json").read_text("utf-8"))
     X = pd.read_csv(folder / "loans.csv")
     y = X.pop("c#outcome")
     assert estimators.keys() == then.keys()
@@ -123,7 +123,7 @@ def test_the_estimators_of_0_3_0_predict_as_they_did_and_one_goes_on():
 
 def test_a_model_of_0_3_0_still_reads_the_text_metas_that_it_chose():
     model = pickle.loads((SAVED / "0.3.0/metas.pkcls").read_bytes())
-    then = json.loads((SAVED / "0.3.0/metas.expected.json").read_text())
+    then = json.loads((SAVED / "0.3.0/metas.expected.json").read_text("utf-8"))
     metas = list(map(StringVariable, ["amount", "day", "band", "lab", "msg", "city"]))
     domain = Domain(model.original_domain.attributes[:5], metas=metas)
     rows = Table.from_numpy(

@@ -50,7 +50,7 @@ def attempts():
 
 if __name__ == "__main__":
     prepared, errors = dict(attempts()), {}
-    with open("/proc/self/statm") as statm:
+    with open("/proc/self/statm", encoding="utf-8") as statm:
         used = int(statm.read().split()[0]) * resource.getpagesize()
     resource.setrlimit(resource.RLIMIT_AS, (used + 400 * 2**20,) * 2)
     for name, attempt in prepared.items():

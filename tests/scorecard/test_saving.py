@@ -33,10 +33,10 @@ def test_a_saved_query_keeps_the_line_breaks_in_its_texts(tmp_path):
     [("a.pkcls", "sqlite", "must end in .json, .sql, .xlsx or .html"), ("a.sql", "x", "dialect")],
 )
 def test_a_refusal_leaves_the_old_file(tmp_path, name, dialect, message):
-    (tmp_path / name).write_text("old")
+    (tmp_path / name).write_text("old", "utf-8")
     with pytest.raises(ValueError, match=message):
         card_of([Numeric("x", cuts=())]).save(tmp_path / name, dialect=dialect)
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+    assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == ["old"]
 
 
 def test_only_json_loads(tmp_path):
@@ -114,6 +114,6 @@ def test_only_a_plot_with_our_mark_may_be_replaced(tmp_path, name):
 
 
 def test_a_script_replaces_the_file_that_it_names(tmp_path):
-    (path := tmp_path / "model.json").write_text("old")
+    (path := tmp_path / "model.json").write_text("old", "utf-8")
     card_of([]).save(path)
     assert Scorecard.load(path) == card_of([])

@@ -275,7 +275,7 @@ def test_a_model_of_an_earlier_release_says_what_it_has_no_record_of(saved):
     rows = table_to_frame(Table("heart_disease"))
     if saved.startswith("0.2.0"):
         expected = Path(__file__).parents[1] / "saved" / f"{saved}.expected.json"
-        rows = pd.DataFrame(json.loads(expected.read_text())["rows"])
+        rows = pd.DataFrame(json.loads(expected.read_text("utf-8"))["rows"])
         rows[old.scorecard.target] = np.resize(old.scorecard.classes, len(rows))
     card = old.scorecard
     found, text = card.validate(rows), " ".join(str(card.validate(rows)).split())

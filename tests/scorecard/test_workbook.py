@@ -272,7 +272,7 @@ def test_a_model_with_preprocessors_says_which_columns_it_expects(tmp_path):
     ],
 )
 def test_a_refusal_leaves_the_old_file(tmp_path, features, message):
-    (path := tmp_path / "model.xlsx").write_text("old")
+    (path := tmp_path / "model.xlsx").write_text("old", "utf-8")
     with pytest.raises(ValueError, match=message):
         card_of(features).to_excel(path)
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+    assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == ["old"]

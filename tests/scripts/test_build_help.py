@@ -60,11 +60,11 @@ def test_images_are_local_and_links_lead_somewhere(built):
 
 def test_a_link_out_of_the_manual_becomes_text_and_old_pages_go(tmp_path):
     (tmp_path / "doc").mkdir()
-    (tmp_path / "doc" / "a.md").write_text("# A & B\n[out](../README.md) [in](a.md#a--b)")
+    (tmp_path / "doc" / "a.md").write_text("# A & B\n[out](../README.md) [in](a.md#a--b)", "utf-8")
     (tmp_path / "help").mkdir()
     (tmp_path / "help" / "old.html").touch()
     build_help(tmp_path / "help", tmp_path / "doc")
     assert sorted(path.name for path in (tmp_path / "help").iterdir()) == ["a.html", "index.html"]
-    page = (tmp_path / "help" / "a.html").read_text()
+    page = (tmp_path / "help" / "a.html").read_text("utf-8")
     assert '<a>out</a> <a href="a.html#a--b">in</a>' in page
     assert '<h1 id="a--b">A &amp; B</h1>' in page

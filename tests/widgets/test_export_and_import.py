@@ -92,15 +92,15 @@ def test_the_database_and_table_are_used_kept_and_reported(orange, tmp_path):
 
 
 def test_an_added_extension_overwrites_nothing_unasked(orange, tmp_path):
-    (old := tmp_path / "model.json").write_text("old")
+    (old := tmp_path / "model.json").write_text("old", "utf-8")
     with patch.object(QMessageBox, "question", return_value=QMessageBox.No):
         save_as(exporter(orange), tmp_path / "model")
-    assert old.read_text() == "old"
+    assert old.read_text("utf-8") == "old"
 
 
 @pytest.mark.parametrize("confirmed, written", [("report.html", 1), ("report", 0)])
 def test_on_macos_consent_for_one_name_replaces_no_other(orange, tmp_path, confirmed, written):
-    (other := tmp_path / "report.json").write_text("old")
+    (other := tmp_path / "report.json").write_text("old", "utf-8")
     widget, name = exporter(orange), str(tmp_path / confirmed)
     with patch.object(sys, "platform", "darwin"):
         on_macos = runpy.run_path(inspect.getfile(OWSaveBase))["OWSaveBase"]
@@ -112,7 +112,7 @@ def test_on_macos_consent_for_one_name_replaces_no_other(orange, tmp_path, confi
         ):
             widget.save_file_as()
     finish(widget)
-    assert other.read_text() == "old" and len(list(tmp_path.glob("*.html"))) == written
+    assert other.read_text("utf-8") == "old" and len(list(tmp_path.glob("*.html"))) == written
 
 
 def test_the_good_class_is_shown_or_asked_for(orange, tmp_path):
@@ -152,18 +152,18 @@ def test_a_workflow_of_an_earlier_release_shows_its_files_format(orange, tmp_pat
 
 
 def test_only_the_dialog_lets_another_file_be_replaced(orange, tmp_path):
-    (path := tmp_path / "customers.json").write_text("[]")
+    (path := tmp_path / "customers.json").write_text("[]", "utf-8")
     widget = exporter(orange, stored_name=path.name, stored_path=str(tmp_path))
     widget.bt_save.click()
     finish(widget)
-    assert path.read_text() == "[]" and "not an earlier result" in orange.messages(widget)[0]
+    assert path.read_text("utf-8") == "[]" and "not an earlier result" in orange.messages(widget)[0]
     save_as(widget, path)
     assert Scorecard.load(path) == MODEL.scorecard and not orange.messages(widget)
-    path.write_text("[]")
+    path.write_text("[]", "utf-8")
     widget.controls.auto_save.click()
     orange.send_signal(widget.Inputs.model, MODEL)
     finish(widget)
-    assert path.read_text() == "[]"
+    assert path.read_text("utf-8") == "[]"
 
 
 @pytest.fixture
@@ -281,7 +281,7 @@ def test_a_workflow_loads_its_file_again(orange, tmp_path):
 def test_a_bad_file_withdraws_the_model(orange, tmp_path, text, cause):
     MODEL.scorecard.save(path := tmp_path / "heart.json")
     widget = importer(orange, path)
-    path.unlink() if text is None else path.write_text(text)
+    path.unlink() if text is None else path.write_text(text, "utf-8")
     widget.load()
     assert orange.output(widget.Outputs.model) is None and cause in orange.messages(widget)[0]
 
