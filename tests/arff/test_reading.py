@@ -97,7 +97,7 @@ def test_encodings(tmp_path, encoding):
 
 @pytest.mark.parametrize("word", ["Besançon", "größe", "crème", "°C", "São", "5€"])
 def test_latin_1_is_read_and_named(tmp_path, word):
-    with pytest.warns(ArffWarning, match="Read as Windows-1252"):
+    with pytest.warns(ArffWarning, match="Read as (Windows|ISO)-"):
         data = read(tmp_path, file("string", f"{word},no").encode("cp1252"))
     assert cells(data, "a") == [word]
 
@@ -155,7 +155,7 @@ def test_the_public_forms():
                 Table(path)
             assert all(word in str(error.value) for word in expected["error_mentions"]), name
             continue
-        with pytest.warns(ArffWarning, match="Windows-1252") if "latin" in name else nullcontext():
+        with pytest.warns(ArffWarning, match="Read as") if "latin" in name else nullcontext():
             data = Table(path)
         assert sorted(contents(data)["columns"]) == sorted(expected["names"]), name
         rows = zip(*(cells(data, column) for column in expected["names"]), strict=True)

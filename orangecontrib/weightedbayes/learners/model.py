@@ -314,6 +314,7 @@ class ScorecardModel(Model):
 
         Examples
         --------
+        >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
         >>> model = WeightedNaiveBayesLearner()(Table("iris")[::2])
         >>> bool(model.validate(Table("iris")).measures["accuracy"] > 0.9)
         True

@@ -63,7 +63,7 @@ def typed(
 def text_variables(
     data: Table, types: Mapping[str, str] | None, finds_text: bool
 ) -> list[Variable]:
-    """Return the columns whose words count: those that `types` names, or else the sentences."""
+    """Return the columns whose words count: those that `types` names, or else those of words."""
     domain, types = data.domain, named_types(data.domain, types)
     if not finds_text or "text" in types.values():
         return [domain[name] for name, kind in types.items() if kind == "text"]

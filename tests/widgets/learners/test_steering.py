@@ -85,8 +85,8 @@ def test_the_text_widget_fits_counts_and_names_other_columns(orange):
     model = orange.fit(widget, data)
     assert (model(data) == data.Y).all() and "Equal weights" in orange.report(widget)
     assert model.scorecard.about.settings["weighting"] == "uniform"
-    assert orange.fit(widget, Table("titanic")) is None
-    assert "'status'" in orange.messages(widget)[0]
+    assert orange.fit(widget, table_of([[0, 1], [1, 0]] * 9, [0, 1] * 9, n_values=2)) is None
+    assert "'a0'" in orange.messages(widget)[0]
 
 
 def roll(control):
