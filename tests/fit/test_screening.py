@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import scipy.sparse as sp
 from numpy.testing import assert_allclose
-from Orange.data import Domain, Table
+from Orange.data import DiscreteVariable, Domain, StringVariable, Table
 from Orange.data.pandas_compat import table_from_frame
 from Orange.preprocess import Continuize
 from Orange.preprocess.score import GainRatio
@@ -138,6 +138,18 @@ def test_a_long_list_that_says_no_more_than_chance_is_left_out_unless_its_type_i
     with pytest.warns(DataWarning, match="than chance: 'code'"):
         assert kind().fit(rows, Y).scorecard_.about.left_out == ("code",)
     assert kind(types={"code": "category"}).fit(rows, Y).scorecard_.feature("code").size == 40
+
+
+def test_one_off_notes_among_numbers_are_pooled_beside_a_common_level_in_orange_too():
+    i = np.arange(400)
+    cells = [f"secret {k}" if k % 30 == 0 else "<1" if k % 7 == 0 else str(k % 7) for k in i]
+    domain = Domain([], DiscreteVariable("y", ("a", "b")), [StringVariable("dose")])
+    data = Table.from_numpy(
+        domain, np.empty((400, 0)), 1.0 * (i % 7 == 0), np.c_[cells].astype(object)
+    )
+    model = WeightedNaiveBayesLearner(types={"dose": "number"})(data)
+    assert model.scorecard.features[0].levels == ("<1", "(other)")
+    assert (model(data) == data.Y).mean() > 0.99 and b"secret" not in pickle.dumps(model)
 
 
 def test_a_model_names_no_category_of_a_long_list_that_its_rows_lack():

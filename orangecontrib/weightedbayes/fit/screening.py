@@ -137,7 +137,8 @@ class Screening:
         n_used = int(np.count_nonzero(rows))
         is_long = is_long or feature.is_pooled or n_used > MANY_CATEGORIES
         if isinstance(feature, Numeric):  # one-off notes go, as an identifier would
-            is_long = is_long or hardly_repeat(n_used, rows.sum())
+            n_rare = int(np.count_nonzero(rows[self._are_rare(feature, own)]))
+            is_long = is_long or n_rare >= FEWEST_IDENTIFIERS
         if self.wishes(feature).type == "category" or not (is_long or len(names) > MANY_CATEGORIES):
             return None
         kept = ~self._are_rare(feature, own) if is_long else rows > 0
