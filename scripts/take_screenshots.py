@@ -25,6 +25,7 @@ from orangecontrib.weightedbayes.widgets.owexportmodel import OWExportModel
 from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel
 from orangecontrib.weightedbayes.widgets.owpairwisenaivebayes import OWPairwiseNaiveBayes
 from orangecontrib.weightedbayes.widgets.owtextnaivebayes import OWTextNaiveBayes
+from orangecontrib.weightedbayes.widgets.owtreeaugmentednaivebayes import OWTreeAugmentedNaiveBayes
 
 from .running import Workflow, load, registry
 from .sketch import Sketch
@@ -112,6 +113,15 @@ def _steered() -> QImage:
     widget = OWPairwiseNaiveBayes()
     widget.class_weighting, widget.class_costs = "costs", {"1": 5.0}
     widget.directions = {"age": 1, "max HR": -1}
+    widget.set_data(Table("heart_disease"))
+    widget.handleNewSignals()
+    widget.task.future.result()
+    return _picture(widget, widget.sizeHint())
+
+
+def _network() -> QImage:
+    widget = OWTreeAugmentedNaiveBayes()
+    widget.selected = "chest pain"
     widget.set_data(Table("heart_disease"))
     widget.handleNewSignals()
     widget.task.future.result()
@@ -207,6 +217,7 @@ def main() -> None:
         _save(_edit_bins(), "Edit Bins")
         _save(_compact(), "Compact Naive Bayes")
         _save(_steered(), "Pairwise Naive Bayes")
+        _save(_network(), "Tree-Augmented Naive Bayes")
         _save(_texts(), "Text Naive Bayes")
         database = OWDatabaseTable()
         _save(_picture(database, database.sizeHint()), database.name)

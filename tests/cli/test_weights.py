@@ -15,6 +15,7 @@ from sklearn.metrics import confusion_matrix
 from orangecontrib.weightedbayes import (
     RefinedNaiveBayesLearner,
     SelectiveNaiveBayesLearner,
+    TreeAugmentedNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
 
@@ -62,6 +63,11 @@ def test_bars_are_sorted_gain_ratios_for_the_chosen_target(run):
     [
         ("--learner refined", "Learner 'refined'", RefinedNaiveBayesLearner()),
         ("--learner KL:mean", "Learner 'kl:mean'", WeightedNaiveBayesLearner("kl", "mean")),
+        (
+            "--learner tan --backoff 0 --scaling none",
+            "Learner 'tan'",
+            TreeAugmentedNaiveBayesLearner(backoff=0, scaling="none"),
+        ),
         ("--learner sbc", "Selective naive Bayes", SelectiveNaiveBayesLearner()),
         ("--alpha 50", "Weighted naive Bayes", WeightedNaiveBayesLearner(alpha=50)),
     ],

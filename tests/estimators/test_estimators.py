@@ -22,7 +22,7 @@ from orangecontrib.weightedbayes import DataWarning, estimators
 from orangecontrib.weightedbayes.estimators import WeightedNB
 from tests.tables import probs, reweighted, weights_of
 
-KINDS = ["Weighted", "Selective", "Refined", "Pairwise", "Text"]
+KINDS = ["Weighted", "Selective", "TreeAugmented", "Refined", "Pairwise", "Text"]
 
 
 def both(kind):

@@ -116,6 +116,10 @@ SIGNALS = {
         TABLE_INPUTS,
         {**LEARNER_OUTPUTS, "search_trace": "Search Trace"},
     ),
+    "owtreeaugmentednaivebayes.OWTreeAugmentedNaiveBayes": (
+        {**TABLE_INPUTS, "saved_model": "Saved Model"},
+        LEARNER_OUTPUTS,
+    ),
     "owrefinednaivebayes.OWRefinedNaiveBayes": (TABLE_INPUTS, LEARNER_OUTPUTS),
     "owattributeweights.OWAttributeWeights": (
         {"model": "Model", "data": "Data"},

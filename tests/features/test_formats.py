@@ -13,6 +13,7 @@ from orangecontrib.weightedbayes.estimators import (
     PairwiseNB,
     RefinedNB,
     SelectiveNB,
+    TreeAugmentedNB,
     WeightedNB,
 )
 from orangecontrib.weightedbayes.features import is_unseen
@@ -175,7 +176,9 @@ def test_words_among_numbers_are_levels(cells, levels):
         ]
 
 
-@pytest.mark.parametrize("learner", [WeightedNB, SelectiveNB, RefinedNB, PairwiseNB, CompactNB])
+@pytest.mark.parametrize(
+    "learner", [WeightedNB, SelectiveNB, TreeAugmentedNB, RefinedNB, PairwiseNB, CompactNB]
+)
 def test_every_learner_scores_a_level_by_itself(learner):
     numbers = RANDOM.gamma(2, 1, 900).round(2) + 0.5
     cells = np.where(np.arange(900) % 5, numbers.astype(str), "<0.5")

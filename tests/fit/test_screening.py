@@ -20,6 +20,7 @@ from orangecontrib.weightedbayes.estimators import (
     PairwiseNB,
     RefinedNB,
     SelectiveNB,
+    TreeAugmentedNB,
     WeightedNB,
 )
 
@@ -158,7 +159,9 @@ def test_a_model_names_no_category_of_a_long_list_that_its_rows_lack():
     assert card.features[0].categories == ("a", "b")
 
 
-@pytest.mark.parametrize("kind", [WeightedNB, SelectiveNB, RefinedNB, PairwiseNB, CompactNB])
+@pytest.mark.parametrize(
+    "kind", [WeightedNB, SelectiveNB, TreeAugmentedNB, RefinedNB, PairwiseNB, CompactNB]
+)
 @pytest.mark.parametrize("low, high", [(0, 1), (1, 2)])
 def test_two_numbers_give_the_model_of_two_categories(kind, low, high):
     random = np.random.default_rng(0)

@@ -120,7 +120,7 @@ def test_no_rows_to_predict(learner):
     data = mixed()
     model = learner(data)
     assert probs(model, data[:0]).shape == (0, 3)
-    assert model.explain(data[:0]).contributions.shape == (0, 6, 3)
+    assert model.explain(data[:0]).contributions.shape == (0, 6 + len(model.scorecard.pairs), 3)
 
 
 @each_learner

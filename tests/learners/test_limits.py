@@ -24,6 +24,10 @@ EXPECTED = {
     "correlation, long": DENSE,
     "svm, long": DENSE,
     "tree, long": DENSE,
+    "tree-augmented, many values and classes": "rows x classes come to 20,000 x 10,000",
+    "tree-augmented, wide": "the attributes of a tree come to 10,001",
+    "tree-augmented, long": DENSE,
+    "tree-augmented, long lists": "one attribute's values x those of the others x classes",
     "explain": "rows x attributes x classes come to 200,000 x 2,000 x 2",
 }
 

@@ -27,6 +27,7 @@ from orangecontrib.weightedbayes.estimators import (
     PairwiseNB,
     RefinedNB,
     SelectiveNB,
+    TreeAugmentedNB,
     WeightedNB,
 )
 from tests.tables import probs
@@ -46,7 +47,7 @@ RISK = X["late"].map(lambda v: {-9: 2, 999: -2}.get(v, v / 5 - 2)) + X["job"].is
 )
 Y = (RANDOM.logistic(size=1500) < RISK + 2 * ((X["age"] < 30) & (X["late"] == 999))).astype(int)
 OWN = {"bins": {"age": [30, 50], "job": [["Self", "Sales"]]}, "special": {"late": [999, -9]}}
-KINDS = [WeightedNB, SelectiveNB, RefinedNB, PairwiseNB, CompactNB]
+KINDS = [WeightedNB, SelectiveNB, TreeAugmentedNB, RefinedNB, PairwiseNB, CompactNB]
 
 
 def test_plain_naive_bayes_counts_in_exactly_those_bins():
@@ -86,7 +87,7 @@ def test_every_learner_keeps_them(kind):
 
 
 @pytest.mark.parametrize("bins", [None, {"late": [5, 10, 15]}])
-@pytest.mark.parametrize("kind", KINDS[2:])
+@pytest.mark.parametrize("kind", KINDS[3:])
 def test_a_code_stands_outside_a_monotone_order(kind, bins):
     card = kind(monotone={"late": 1}, special=OWN["special"], bins=bins).fit(X, Y).scorecard_
     rows = pd.DataFrame({"late": [*range(20), -9, 999], "age": 40, "job": "Mgr"})

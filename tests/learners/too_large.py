@@ -12,6 +12,7 @@ from orangecontrib.weightedbayes import (
     RefinedNaiveBayesLearner,
     SelectiveNaiveBayesLearner,
     TextNaiveBayesLearner,
+    TreeAugmentedNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
 from tests.tables import LEARNERS, categorical, table_of
@@ -45,6 +46,10 @@ def attempts():
     yield "correlation, wide", partial(WeightedNaiveBayesLearner("correlation"), wide)
     for scheme in ("correlation", "svm", "tree"):
         yield f"{scheme}, long", partial(WeightedNaiveBayesLearner(scheme), long)
+    long_lists = table_of(np.column_stack([rows % 4000, rows // 5]), rows % 2, 4000)
+    tree = TreeAugmentedNaiveBayesLearner(types={"a0": "category", "a1": "category"})
+    for name, data in {"wide": wide, "long": long, "long lists": long_lists}.items():
+        yield f"tree-augmented, {name}", partial(tree, data)
     yield "explain", partial(WeightedNaiveBayesLearner()(long).explain, long)
 
 

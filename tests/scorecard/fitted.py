@@ -32,6 +32,7 @@ def words():
 
 CASES = {
     "weighted": (partial(wb.WeightedNaiveBayesLearner, missing="learn"), mixed),
+    "tree-augmented": (wb.TreeAugmentedNaiveBayesLearner, partial(Table, "heart_disease")),
     "selective": (wb.SelectiveNaiveBayesLearner, partial(Table, "zoo")),
     "refined": (
         partial(wb.RefinedNaiveBayesLearner, class_weight={"1": 5}),

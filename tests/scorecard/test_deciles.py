@@ -36,7 +36,9 @@ def assert_deciles_are_those_of(card, name, values, weights=None, rows_off=1e-6)
     assert_allclose(expected / expected.sum(), np.full(10, 0.1), atol=0.025)
 
 
-@pytest.mark.parametrize("kind", ["Weighted", "Selective", "Refined", "Pairwise", "Compact"])
+@pytest.mark.parametrize(
+    "kind", ["Weighted", "Selective", "TreeAugmented", "Refined", "Pairwise", "Compact"]
+)
 def test_every_learner_keeps_the_deciles_of_its_ordinary_numbers(kind):
     rows = TRAIN[:800].assign(age=TRAIN["age"].mask(TRAIN.index % 5 == 0, -9))
     rows["income"] = rows["income"].astype(object).mask(rows.index % 7 == 0, "refused")

@@ -12,13 +12,14 @@ from orangecontrib.weightedbayes import PairwiseNaiveBayesLearner, WeightedNaive
 from orangecontrib.weightedbayes.estimators import PairwiseNB, WeightedNB
 from orangecontrib.weightedbayes.scorecard import Categorical, Numeric, Scorecard, Term
 from tests.scorecard.cards import card_of
-from tests.tables import each_learner, mixed, probs
+from tests.tables import LEARNERS, mixed, probs
 
 
-@each_learner
-def test_reasons_are_the_strongest_parts_for_the_class(learner):
+# A pair may hand its effect to one attribute, and only the tree has pairs on these rows.
+@pytest.mark.parametrize("name", [name for name in LEARNERS if name != "tree-augmented"])
+def test_reasons_are_the_strongest_parts_for_the_class(name):
     data = mixed()
-    model, frame = learner(data), table_to_frame(data)
+    model, frame = LEARNERS[name]()(data), table_to_frame(data)
     found, parts = model.scorecard.reasons(frame, "v1", n=3), model.explain(data)
     effects = parts.contributions[..., 1] - parts.contributions[..., [0, 2]].mean(axis=2)
     effects -= effects.mean(axis=0)

@@ -5,7 +5,12 @@ from orangecanvas.scheme import Scheme
 
 from scripts.running import registry
 
-LEARNERS = ["Weighted Naive Bayes", "Selective Naive Bayes", "Refined Naive Bayes"]
+LEARNERS = [
+    "Weighted Naive Bayes",
+    "Selective Naive Bayes",
+    "Tree-Augmented Naive Bayes",
+    "Refined Naive Bayes",
+]
 FROM_LEARNERS = {
     "Test and Score": ("Learner", "Learner"),
     "Predictions": ("Model", "Predictors"),
@@ -20,6 +25,7 @@ LINKS = [
     *(("Preprocess", sink, ("Preprocessor", "Preprocessor")) for sink in LEARNERS),
     *(("Edit Bins", sink, ("Bins", "Bins")) for sink in LEARNERS),
     *(("Text Naive Bayes", sink, ends) for sink, ends in FROM_LEARNERS.items()),
+    ("Import Model", "Tree-Augmented Naive Bayes", ("Model", "Saved Model")),
     ("File", "Edit Bins", ("Data", "Data")),
     ("Confusion Matrix", "Weight of Evidence", ("Selected Data", "Data")),
     ("Attribute Weights", "Data Table", ("Reduced Data", "Data")),

@@ -88,14 +88,14 @@ class OWTreeAugmentedNaiveBayes(CountingLearnerWidget):
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(self.view)
         splitter.addWidget(self.table)
-        splitter.setSizes([400, 480])
+        splitter.setSizes([380, 540])
         self.mainArea.layout().addWidget(splitter)
         self._draw()
         make_room(self)
 
     def sizeHint(self) -> QSize:
         """Leave room for the network beside a table."""
-        return QSize(1200, 620)
+        return QSize(1240, 640)
 
     def create_learner(self) -> TreeAugmentedNaiveBayesLearner:
         """Return a learner with the current options."""

@@ -6,6 +6,7 @@ from orangecontrib.weightedbayes.learners import DISCRETIZATIONS, SCALINGS, SCHE
 from orangecontrib.weightedbayes.widgets.owcompactnaivebayes import OWCompactNaiveBayes
 from orangecontrib.weightedbayes.widgets.owrefinednaivebayes import OWRefinedNaiveBayes
 from orangecontrib.weightedbayes.widgets.owselectivenaivebayes import OWSelectiveNaiveBayes
+from orangecontrib.weightedbayes.widgets.owtreeaugmentednaivebayes import OWTreeAugmentedNaiveBayes
 from orangecontrib.weightedbayes.widgets.owweightednaivebayes import OWWeightedNaiveBayes
 
 
@@ -36,6 +37,11 @@ class TestSelective(base.WidgetTest, Conventions):
         self.start(
             OWSelectiveNaiveBayes, limited, scoring=SCORINGS, max_attributes=None, **COUNTING
         )
+
+
+class TestTreeAugmented(base.WidgetTest, Conventions):
+    def setUp(self):
+        self.start(OWTreeAugmentedNaiveBayes, backoff=None, scaling=("fitted", "none"), **COUNTING)
 
 
 class TestRefined(base.WidgetTest, Conventions):

@@ -24,7 +24,9 @@ HEART = Table("heart_disease")
 
 
 def without_joined_lines(widget):
-    """Nomogram cannot draw them."""
+    """Nomogram cannot draw them, nor a tree's edges."""
+    if hasattr(widget, "backoff"):
+        pytest.skip("Nomogram is not offered a model with pairs")
     if hasattr(widget, "max_conditions"):
         widget.controls.max_conditions.setValue(1)
 

@@ -45,7 +45,18 @@ def table_html(network: Network, name: str | None, paper: QColor) -> str:
         np.concatenate(np.moveaxis(table[..., classes], -1, 0))
         for table in (network.probabilities(name), network.counts(name))
     )
-    return _html(name, given, values(name), probabilities, counts, paper)
+    return _html(name, given, values(name), probabilities, counts, paper) + _formula(network, name)
+
+
+def _formula(network: Network, name: str) -> str:
+    """Say how a probability follows from its count, so that it can be checked by hand."""
+    card, settings = network.card, network.card.about.settings
+    if (m := settings.get("backoff")) and network.parent(name):
+        formula = f"(count + {m:g} × P({name} | {card.target})) / (the line's sum + {m:g})"
+    else:
+        alpha = settings.get("alpha", 1)
+        formula = f"(count + {alpha:g}) / (the line's sum + {alpha:g} × the number of values)"
+    return f"<p>Probability = {escape(formula)}</p>"
 
 
 def _html(
@@ -62,7 +73,7 @@ def _html(
 
     def table(figures: np.ndarray, write: Callable[[float], str], tint: float) -> str:
         def style(row: int, column: int) -> str:
-            css = "white-space: nowrap; padding-left: 6px; padding-right: 6px;"
+            css = "padding-left: 6px; padding-right: 6px; vertical-align: bottom;"
             if row < 0 or column < len(given):
                 return css
             color = blend(paper, ADDED, tint * shown[row, column - len(given)])
@@ -77,5 +88,5 @@ def _html(
         title += f", and {shown.shape[1]} of {len(values):,} values"
     return (
         f"<p><b>{escape(title)}</b></p>{table(probabilities, probability_text, TINT)}"
-        f"<p><b>Training rows, before smoothing</b></p>{table(counts, rows_text, 0)}"
+        f"<p><b>Counts of the training rows</b></p>{table(counts, rows_text, 0)}"
     )
