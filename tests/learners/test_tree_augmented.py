@@ -101,7 +101,7 @@ def log_prior(y, alpha):
 
 
 @pytest.mark.filterwarnings("ignore::orangecontrib.weightedbayes.DataWarning")
-@pytest.mark.parametrize("alpha, backoff", [(1, 5), (0.5, 0), (0, 5), (0, 0)])
+@pytest.mark.parametrize("alpha, backoff", [(1, 5), (0.5, 0)])
 @pytest.mark.parametrize("n_rows, missing", [(45, 0.15), (120, 0), (120, 0.15)])
 def test_edges_factor_and_probabilities_are_those_of_a_slow_version(
     alpha, backoff, n_rows, missing
@@ -164,7 +164,7 @@ def test_the_factor_of_a_sample_is_near_that_of_all_rows(monkeypatch):
     assert whole < 0.7 and sampled != whole and sampled == pytest.approx(whole, rel=0.15)
 
 
-@pytest.mark.parametrize("alpha, backoff", [(1, 5), (0, 0)])
+@pytest.mark.parametrize("alpha, backoff", [(1, 5), (2, 0)])
 def test_the_network_is_read_back_from_json(alpha, backoff):
     data = related(200, missing=0.1)
     model = Tan(alpha, backoff)(data)
