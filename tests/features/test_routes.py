@@ -1,7 +1,14 @@
-"""Seeded messy tables give the same scorecard by every route, and are scored alike by each."""
+"""The law of reading, on seeded messy tables.
+
+Every route gives the same scorecard, and a row scores the same alone, in any batch, in any
+partition, by every route and in every export.
+"""
 
 import io
+import pickle
 from contextlib import redirect_stdout
+from functools import cache
+from pathlib import Path
 
 import dask.dataframe as dd
 import numpy as np
@@ -12,10 +19,12 @@ import pytest
 from numpy.testing import assert_allclose
 from Orange.data import DiscreteVariable, Domain, StringVariable, Table
 
-from orangecontrib.weightedbayes import Scorecard, WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes import Scorecard, ScorecardModel, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.cli import main
-from orangecontrib.weightedbayes.estimators import WeightedNB
+from orangecontrib.weightedbayes.estimators import CompactNB, PairwiseNB, WeightedNB
 from orangecontrib.weightedbayes.io import files
+from tests.scorecard import test_workbook as workbooks
+from tests.scorecard.databases import database  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("ignore::orangecontrib.weightedbayes.DataWarning")
 
@@ -48,6 +57,9 @@ def messy(seed):
                 f"s{i}"
                 for i in np.where(common, random.integers(40, size=N) + 10 * y, np.arange(N) + 99)
             ],
+            "lab": np.where(
+                random.random(N) < 0.1 + 0.15 * y, "<0.5", random.gamma(2, 1 + y).round(1) + 0.5
+            ),
             "town": np.array(["Ulm", "Zürich", "서울", "Kiel"])[random.integers(2, size=N) + y],
         }
     )
@@ -97,95 +109,117 @@ def assert_same(card, wanted, route):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_every_route_gives_the_same_scorecard_and_the_same_scores(seed, tmp_path, monkeypatch):
+def test_every_route_gives_the_same_scorecard(seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(files, "TEXT_CELLS", 3000)
     clean, typed, y = messy(seed)
     rows = typed.join(y)
-    rows.to_csv("t.csv", index=False, sep=",;\t"[seed])
-    rows.to_parquet("t.parquet")
+    save(rows, seed)
     clean.join(y).to_excel("t.xlsx", index=False)
-    (tmp_path / "folder").mkdir()
-    rows[:200].to_csv("folder/a.csv.gz", index=False)
-    rows[200:].to_parquet("folder/b.parquet")
 
     wanted = WeightedNB().fit(clean, y).scorecard_
     assert wanted.about.left_out == ("row", "email") and wanted.feature("shop").other
-    kinds = ["number", "number", "time", "number", "category", "category", "category", "category"]
-    assert [feature.kind for feature in wanted.features] == kinds
+    kinds = "number number time number category number category number category"
+    assert [feature.kind for feature in wanted.features] == kinds.split()
     text = {"pandas": typed, "polars": pl.from_pandas(typed), "Arrow": pa.table(typed)}
     cards = {name: WeightedNB().fit(X, y).scorecard_ for name, X in text.items()}
     cards |= {name: by_command(name) for name in ("t.csv", "t.parquet", "folder")}
     cards |= {f"streamed {name}": by_command(name, "--stream") for name in ("t.csv", "folder")}
     cards["Dask"] = WeightedNB().fit(dd.from_pandas(rows, npartitions=3), "status").scorecard_
     cards["batches"] = in_batches(typed, y)
-    types = {
-        f.name: f.kind
-        for f in wanted.features
-        if f.name not in ("amount", "opened", "rate", "shop")
-    }
-    declared = typed.assign(town=typed["town"].replace(BLANKS, ""))  # a declared NA is a category
-    model = WeightedNaiveBayesLearner(types=types)(table := as_text_metas(declared, y))
-    cards["Orange"] = model.scorecard
-    assert len({card.features for card in cards.values()}) == 1  # their spellings too
+    assert len({card.features for card in cards.values()}) == 1  # their formats too
     cards["typed polars"] = WeightedNB().fit(pl.from_pandas(clean), pl.from_pandas(y)).scorecard_
     cards["workbook"] = by_command("t.xlsx")
     for route, card in cards.items():
         assert_same(card, wanted, route)
 
-    card, expected = by_command("t.csv"), wanted.predict_proba(clean)
-    backwards = list(typed)[::-1]
-    for new in clean, typed, text["polars"][backwards], text["Arrow"].select(backwards):
-        assert_allclose(card.predict_proba(new), expected, atol=1e-6)
-    assert_allclose(model(table, model.Probs), expected, atol=1e-6)
-    for i, row in enumerate(typed[:20].to_dict("records")):
-        assert_allclose(card.predict_proba(row), expected[[i]], atol=1e-6)
-    for name in "t.csv", "t.parquet", "t.xlsx", "folder":
+    # Orange keeps such columns as text metas, which count only if their types are set.
+    types = {f.name: f.kind for f in wanted.features}
+    declared = typed[list(types)].assign(town=typed["town"].replace(BLANKS, ""))
+    by_orange = WeightedNaiveBayesLearner(types=types)(as_text_metas(declared, y)).scorecard
+    assert_same(by_orange, WeightedNB(types=types).fit(declared, y).scorecard_, "Orange")
+
+
+def save(rows, seed):
+    rows.to_csv("t.csv", index=False, sep=",;\t"[seed])
+    rows.to_parquet("t.parquet")
+    Path("folder").mkdir()
+    rows[:200].to_csv("folder/a.csv.gz", index=False)
+    rows[200:].to_parquet("folder/b.parquet")
+
+
+@cache
+def case(seed):
+    """Returns a model, new rows with some unseen cells, and each row's probabilities alone."""
+    _, typed, y = messy(seed)
+    model = [WeightedNB(), PairwiseNB(pairs=[("lab", "town")]), CompactNB()][seed]
+    model.fit(typed[:650], y[:650])
+    new = typed[650:].reset_index(drop=True)
+    new.loc[::7, "town"], new.loc[::11, "lab"] = "Oslo", ">90"
+    new.loc[::5, "amount"], new.loc[::6, "opened"] = "1234.5", "1999-12-31"  # the plain formats
+    alone = np.vstack([model.scorecard_.predict_proba(row) for row in new.to_dict("records")])
+    assert len(np.unique(alone[:, 0])) > 30
+    return model, new, alone
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_row_scores_the_same_in_any_company_and_by_every_route(seed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    model, new, alone = case(seed)
+    model.scorecard_.save("m.json")
+    card, random = Scorecard.load("m.json"), np.random.default_rng(seed)
+    for rows in np.split(random.permutation(len(new)), [2, 9, 60]):
+        assert_allclose(card.predict_proba(new.iloc[rows]), alone[rows], atol=1e-12)
+    mistyped = new[:1].assign(amount="3,5.1", opened="31/31/2020")
+    assert_allclose(card.predict_proba(pd.concat([mistyped, new]))[1:], alone, atol=1e-12)
+
+    backwards = new[list(new)[::-1]]
+    found = {
+        "polars": card.predict_proba(pl.from_pandas(backwards)),
+        "Arrow": card.predict_proba(pa.table(backwards)),
+        "pickle": pickle.loads(pickle.dumps(model)).predict_proba(new),
+        "Dask": model.predict_proba(dd.from_pandas(new, npartitions=4)).compute(),
+    }
+    in_orange = ScorecardModel.from_scorecard(card)
+    metas = Domain([], metas=list(map(StringVariable, new)))
+    table = Table.from_numpy(metas, np.empty((len(new), 0)), metas=new.to_numpy())
+    found["Orange"] = in_orange(table, in_orange.Probs)
+    for route, probabilities in found.items():
+        assert_allclose(probabilities, alone, atol=1e-12, err_msg=route)
+    save(new, seed)
+    for name in "t.csv", "t.parquet", "folder":
         with redirect_stdout(out := io.StringIO()):
             assert main(["predict", "m.json", name]) == 0
         scores = pd.read_csv(io.StringIO(out.getvalue()))
-        assert_allclose(scores["P(bad)"], expected[:, 0], atol=1e-6, err_msg=name)
+        assert_allclose(scores["P(bad)"], alone[:, 0], atol=1e-6, err_msg=name)
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
-def test_categories_that_oranges_reader_takes_for_text_are_used(tmp_path):
-    rows, path = np.arange(120), str(tmp_path / "staff.csv")
-    frame = pd.DataFrame(
-        {
-            "years": np.array(["1", "2", "3", "4", ">4"])[rows % 5],
-            "car": np.where(rows < 80, "", np.array(["van", "bike", "bus", "taxi"])[rows % 4]),
-            "town": [f"town {chr(65 + i % 8)}{chr(97 + i % 5)}" for i in rows],
-            "name": [f"person {chr(65 + i % 11)}{chr(97 + i % 13)}" for i in rows],
-            "S#note": np.array(["stays", "leaves"])[rows % 2],
-            "c#left": np.array(["no", "yes"])[rows % 2],
-        }
-    )
-    frame.to_csv(path, index=False)
-    data = Table(path)
-    assert not data.domain.attributes
-    card = WeightedNaiveBayesLearner()(data).scorecard
-    assert {f.name: f.size for f in card.features} == {"years": 5, "car": 4, "town": 40}
+@pytest.mark.parametrize("seed", range(3))
+def test_a_row_scores_the_same_in_a_query(seed, database):  # noqa: F811
+    model, new, alone = case(seed)
+    _, results = database.results(model.scorecard_, new, dict.fromkeys(new, "TEXT"))
+    assert_allclose(results[:, 1 : 1 + alone.shape[1]].astype(float), alone, rtol=0, atol=1e-9)
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
-def test_numbers_and_times_that_oranges_reader_takes_for_text_are_used(tmp_path):
-    rows, path = np.arange(120), str(tmp_path / "calls.csv")
-    moments = pd.date_range("2024-01-01 04:19:25", periods=120, freq="7h")
-    frame = pd.DataFrame(
-        {
-            "utc": moments.strftime("%Y-%m-%dT%H:%M:%S.000000Z"),
-            "seoul": moments.strftime("%Y-%m-%d %H:%M:%S+09:00"),
-            "cost": np.where(rows % 9, (rows / 8).astype(str), "None"),
-            "S#day": moments.strftime("%Y-%m-%d"),
-            "S#size": rows / 4,
-            "S#flag": rows % 2,
-            "c#late": np.where(rows < 60, "no", "yes"),
-        }
-    )
-    frame.to_csv(path, index=False)
-    card = WeightedNaiveBayesLearner()(Table(path)).scorecard
-    kinds = {f.name: f.kind for f in card.features}
-    assert kinds == {"utc": "time", "seoul": "time", "cost": "number"}
+def test_a_row_scores_the_same_in_a_workbook(tmp_path):
+    """A spreadsheet turns the numbers and dates that are typed into it into values."""
+    paths, expected = [], []
+    for seed in range(3):
+        model, new, alone = case(seed)
+        card = model.scorecard_
+        card.to_excel(book := tmp_path / f"{seed}.xlsx")
+        entered = messy(seed)[0][650:].reset_index(drop=True)[["amount", "rate", "opened"]]
+        for name in "flag", "tick", "postcode":
+            entered[name] = pd.to_numeric(new[name])
+        entered = new.assign(**entered.astype(object).where(entered.notna(), None))
+        entered["lab"] = [cell if cell[0] in "<>" else float(cell) for cell in new["lab"]]
+        for row in 1, 7, 11, 13:
+            paths.append(tmp_path / f"{seed} {row}.xlsx")
+            workbooks.typed(book, paths[-1], card, entered.iloc[row].to_dict())
+            expected.append(alone[row, 0])
+    sheets = workbooks.by_libreoffice(paths, tmp_path)
+    found = [sheet.cell(workbooks.PROBABILITIES, workbooks.FIRST_CLASS).value for sheet in sheets]
+    assert_allclose(found, expected, rtol=0, atol=1e-9)
 
 
 @pytest.mark.parametrize("extra", [[], ["new", "gift"], {"street": "Main", "number": 1}])
@@ -195,28 +229,27 @@ def test_a_record_with_a_nested_field_is_one_row(extra):
 
 
 @pytest.mark.parametrize(
-    "first, later, kind, classes",
+    "first, later, classes",
     [
-        (["no", "yes"], ["NO", "Yes"], object, ("no", "yes")),
-        (["no", "yes"], ["no ", "yes\xa0"], object, ("no", "yes")),
-        (["False", "True"], ["0", "1"], object, ("0", "1")),
-        (["RED", "Red"], ["RED", "Red"], "category", ("RED", "Red")),
+        (["no", "yes"], ["NO", "Yes"], ("no", "yes")),
+        (["no", "yes"], ["no ", "yes\xa0"], ("no", "yes")),
+        (["False", "True"], ["0", "1"], ("0", "1")),
     ],
 )
-def test_later_rows_may_spell_the_classes_otherwise(
-    first, later, kind, classes, tmp_path, monkeypatch
+def test_a_files_classes_are_merged_and_given_labels_are_not(
+    first, later, classes, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(files, "TEXT_CELLS", 400)
     X = pd.DataFrame({"km": np.random.default_rng(0).normal(np.arange(N) % 2)})
-    y = pd.Series(first * 300 + later * 150, dtype=kind, name="y")
+    y = pd.Series(first * 300 + later * 150, name="y")
     X.join(y).to_csv("t.csv", index=False)
-    typed = ["--type", "y=category"] * (kind == "category")
+    merged = by_command("t.csv")
+    assert (merged.classes, merged.class_counts.tolist()) == (classes, [450, 450])
+    assert_same(by_command("t.csv", "--stream"), merged, "stream")
+
+    given = WeightedNB().fit(X, y).scorecard_
+    assert given.classes == tuple(sorted(first + later))
+    assert_same(in_batches(X, y), given, "batches")
     parts = dd.from_pandas(X.join(y), npartitions=3)
-    wanted = WeightedNB().fit(X, y).scorecard_
-    assert (wanted.classes, wanted.class_counts.tolist()) == (classes, [450, 450])
-    assert_same(in_batches(X, y), wanted, "batches")
-    assert_same(WeightedNB().fit(parts, "y").scorecard_, wanted, "Dask")
-    assert WeightedNB("tree").fit(parts, "y").scorecard_.classes == classes
-    assert_same(by_command("t.csv", *typed), wanted, "file")
-    assert_same(by_command("t.csv", "--stream", *typed), wanted, "stream")
+    assert_same(WeightedNB().fit(parts, "y").scorecard_, given, "Dask")

@@ -125,8 +125,6 @@ def typed(source, target, card, case):
 @pytest.fixture(scope="module")
 def recalculated(tmp_path_factory):
     """By model: the calculator as it was written, as LibreOffice shows it, and for each case."""
-    if not (program := shutil.which("soffice")):
-        pytest.skip("No LibreOffice: install Debian's libreoffice-calc.")
     folder, files = tmp_path_factory.mktemp("workbooks"), {}
     for name, make in (MODELS | {"unreadable": unreadable}).items():
         card, frame = make()
@@ -135,13 +133,21 @@ def recalculated(tmp_path_factory):
         openpyxl.load_workbook(written).save(files[name][0])
         for path, case in zip(files[name][1:], frame.to_dict("records"), strict=True):
             typed(written, path, card, case)
-    command = [program, f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless"]
-    command += ["--convert-to", "xlsx", "--outdir", folder / "out"]
-    subprocess.run(command + sum(files.values(), []), check=True, capture_output=True, timeout=600)
+    sheets = iter(by_libreoffice(sum(files.values(), []), folder))
     return {
-        name: [shown(folder / f"{name}.xlsx"), *(shown(folder / "out" / p.name) for p in paths)]
+        name: [shown(folder / f"{name}.xlsx"), *(next(sheets) for _ in paths)]
         for name, paths in files.items()
     }
+
+
+def by_libreoffice(paths, folder):
+    """Recalculate workbooks, and return their calculators."""
+    if not (program := shutil.which("soffice")):
+        pytest.skip("No LibreOffice: install Debian's libreoffice-calc.")
+    command = [program, f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless"]
+    command += ["--convert-to", "xlsx", "--outdir", folder / "out", *paths]
+    subprocess.run(command, check=True, capture_output=True, timeout=600)
+    return [shown(folder / "out" / path.name) for path in paths]
 
 
 def shown(path):
