@@ -6,7 +6,7 @@ Arrays have a line for each of the `Scoring.coding`'s slots, and a column for ea
 import numpy as np
 
 from ..model.card import Card
-from .vocabulary import is_counting
+from .vocabulary import is_counting, is_tree_augmented
 
 
 def value_counts(card: Card) -> np.ndarray:
@@ -25,7 +25,7 @@ def value_counts(card: Card) -> np.ndarray:
 
 def smoothing(card: Card) -> float:
     """Return what the model adds to each count; 0 if its tables are not counted."""
-    if not is_counting(card):
+    if not is_counting(card) and not is_tree_augmented(card):
         return 0.0
     alpha = card.about.settings.get("alpha")
     return float(alpha) if isinstance(alpha, int | float) else _smoothing_in_scores(card)
@@ -43,6 +43,26 @@ def conditionals(card: Card) -> np.ndarray:
     probabilities[~counts.any(axis=1)] = np.nan
     probabilities[:, np.isinf(card.intercept)] = np.nan
     return probabilities
+
+
+def denominators(card: Card) -> np.ndarray:
+    """Return what the smoothed counts are divided by to give the `conditionals`."""
+    in_class, n_values = _denominators(card, value_counts(card))
+    return in_class + smoothing(card) * n_values
+
+
+def smoothing_note(card: Card) -> str:
+    """Say why the model's prior is not a class's share of the rows; "" without smoothing."""
+    if not (alpha := smoothing(card)) or card.class_counts is None:
+        return ""
+    first, added = card.class_counts.argmax(), alpha * np.count_nonzero(card.class_counts)
+    own, total = card.class_counts[first], card.class_counts.sum()
+    return (
+        f"Laplace smoothing adds {alpha:g} to every count. So the prior of '{card.classes[first]}' "
+        f"is ({own:.7g} + {alpha:g})/({total:.7g} + {added:g}) = "
+        f"{(own + alpha) / (total + added):.3f}, in place of {own:.7g}/{total:.7g} = "
+        f"{own / total:.3f}."
+    )
 
 
 def probability_text(probability: float, unused: str = "-") -> str:

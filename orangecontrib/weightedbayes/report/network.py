@@ -5,7 +5,7 @@ from scipy.special import rel_entr
 
 from ..model.card import Card
 from ..model.terms import Term
-from .conditionals import value_counts
+from .conditionals import smoothing, value_counts
 
 
 class Network:
@@ -47,6 +47,15 @@ class Network:
         if (parent := self.parent(name)) is not None:
             scores = scores + self.edges[name].scores[np.ix_(self.seen(parent), seen)]
         return np.exp(scores / (self.card.about.factor or 1))
+
+    def denominators(self, name: str, entry: int) -> np.ndarray | None:
+        """Return N(parent, c) for the parent's entry, smoothed; None if P(a | c) is used there."""
+        pair, own = self.edges[name], self._own_counts(name)
+        totals = np.asarray(pair.counts)[entry, self.seen(name)].sum(axis=0)
+        if not totals.any() or entry not in self.seen(pair.features[0]):
+            return None
+        n_values = len(own) - 1 + own[-1].any()
+        return totals + (self.card.about.settings["backoff"] or smoothing(self.card) * n_values)
 
     def information(self, name: str) -> float:
         """Return I(attribute; parent | class) in bits, from the rows in which both are known."""

@@ -21,7 +21,6 @@ SCORE_AND_EFFECT = (
     "A score is what a value adds to one class's total. Its effect, which the plots show, is that "
     "score less the mean of the other classes' scores."
 )
-SCORE_AND_PUSH = "A contribution in the waterfall is one class's w × ln P(a | c) less its rival's."
 
 
 def is_counting(card: Card) -> bool:

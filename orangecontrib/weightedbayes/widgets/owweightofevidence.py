@@ -13,7 +13,7 @@ from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..learners.calibration import Unwrapped, unwrap
-from ..report.vocabulary import is_counting
+from ..report.vocabulary import is_counting, is_tree_augmented
 from .charts.chart import Chart
 from .charts.tasks import progress_of
 from .charts.view import ChartView
@@ -110,9 +110,9 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
             box,
             self,
             "show_sum",
-            "Textbook sum: w × ln P(a | c) for every class",
+            "Show calculation",
             callback=self.redraw,
-            tooltip="A table in place of the waterfall. Logistic models have none.",
+            tooltip="The product of naive Bayes for every class. A logistic model has none.",
         )
         gui.spin(
             box,
@@ -237,7 +237,7 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
 
     def _show(self, scored: ScoredRows | None) -> None:
         self.scored, text = scored, "\n".join(scored.warnings if scored else ())
-        self.Warning.lacking_columns(as_text(text, "The columns differ."), shown=bool(text))
+        self.Warning.lacking_columns(as_text(text, "Some rows need attention."), shown=bool(text))
         self._rows.set_rows(scored, self.for_combo.currentData())
         self.row_view.choose(self.row_index)
         self._explain()
@@ -261,10 +261,10 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
 
     def redraw(self) -> None:
         """Draw the chosen row, or say why there is none."""
-        has_sum = self.model is None or is_counting(self.model.model.scorecard)
+        card = self.model.model.scorecard if self.model else None
+        has_sum = card is None or is_counting(card) or is_tree_augmented(card)
         self.controls.show_sum.setEnabled(has_sum)
-        has_pairs = self.model is None or bool(self.model.model.scorecard.pairs)
-        self.controls.by_attribute.setEnabled(has_pairs)
+        self.controls.by_attribute.setEnabled(card is None or bool(card.pairs))
         self.text_view.show_html(self.evidence.marked_texts() if self.evidence else "")
         if self.scored is None or self.evidence is None:
             hint = "Connect a model, and data with the rows to explain."

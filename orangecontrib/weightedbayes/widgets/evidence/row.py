@@ -1,27 +1,33 @@
 """One row's prediction, taken apart into contributions for a class and against a rival."""
 
+from typing import Any
+
 import numpy as np
 from Orange.data import Table
 from scipy.special import expit, logit, logsumexp
 
-from ...common.messages import counted
+from ...common.messages import collecting_cautions, counted, listing
 from ...learners.results import make_table
 from ...model.card import Card
 from ...model.points import Points
 from ...model.words import text_columns_of
+from ...report.conditionals import smoothing_note
 from ...report.parts import rest_name
 from ...report.points import total_points
 from ...report.vocabulary import starts_at_prior
 from ..charts.chart import Chart
 from ..charts.style import class_colors, told_apart
+from ..charts.unused import OTHER_BINS, can_be_cut
 from ..effects.overlay import class_names
 from .contributions import Contribution, term_contributions
+from .factors import factors
 from .marking import marked
 from .scored import ScoredRows
-from .sum_chart import SumChart, summands
-from .waterfall import CALIBRATION, OTHER_CLASSES, EvidenceChart, probability_text
+from .sum_chart import SumChart
+from .waterfall import CALIBRATION, OTHER_CLASSES, EvidenceChart, probability_text, running_totals
 
 PRIOR, BASE, CLASS_WEIGHTS = "Prior", "Base", "Class weights"
+ZERO = "This is the zero-frequency problem, which Laplace smoothing avoids."
 
 
 class Evidence:
@@ -43,7 +49,8 @@ class Evidence:
         self.classes, known = class_names(card), np.isfinite(card.intercept)
         self.probabilities = dict(zip(card.classes, scored.probabilities[row], strict=True))
         self.predicted, self.true = card.classes[scored.predicted[row]], scored.true_class(row)
-        explanation = model.explain_matched(scored.X[row : row + 1])
+        with collecting_cautions():  # `scored` has them already
+            explanation = model.explain_matched(scored.X[row : row + 1])
         prior, scores = explanation.prior[known], explanation.contributions[0][:, known]
         totals = prior + scores.sum(axis=0)
         likeliest = [self.classes[i] for i in np.argsort(-totals, kind="stable")]
@@ -51,13 +58,15 @@ class Evidence:
             c for c in (explained, self.predicted, *likeliest) if c in self.classes
         )
         self._rival_is_explained = rival == self.explained
+        self._vetoed = [c for c, total in zip(self.classes, totals, strict=True) if np.isinf(total)]
         others = set(self.classes) - {self.explained}
+        others = others - set(self._vetoed) or others  # nothing can be measured against a zero
         wanted = rival, self.true, self.predicted, *likeliest
         self.rival = next((c for c in wanted if c in others), "")
 
         mine = self.classes.index(self.explained)
         theirs = self.classes.index(self.rival or self.explained)
-        sizes = scores[:, mine] - scores[:, theirs]
+        sizes = _difference(scores[:, mine], scores[:, theirs])
         terms, places = term_contributions(scored, row, explanation.attributes, scores, sizes)
         self._n_terms, self._scores = len(terms), np.vstack([prior, scores[places]])
         self.parts = [_start(card, prior[mine] - prior[theirs]), *terms]
@@ -66,10 +75,12 @@ class Evidence:
             self._scores = np.vstack([self._scores, scores[-1]])
         against = logsumexp(np.delete(totals, mine)) if self.rival else totals[mine]
         if len(self.classes) > 2:
-            size = totals[theirs] - against
+            size = _difference(totals[theirs], against)
             self.parts.append(_step(OTHER_CLASSES, size, "what the remaining classes take"))
+        self._log_odds = totals[mine] - against
         if scored.unwrapped.calibrations and self.rival:
-            size = logit(self.probabilities[self.explained]) - (totals[mine] - against)
+            calibrated = logit(self.probabilities[self.explained])
+            size, self._log_odds = _difference(calibrated, self._log_odds), calibrated
             self.parts.append(_step(CALIBRATION, size, "what Calibrated Learner changes"))
 
     def chart(self, title: str, n_shown: int | None = None) -> Chart:
@@ -89,15 +100,19 @@ class Evidence:
         if cutoff := self._scored.unwrapped.cutoff:
             ours = self.explained == cutoff.target
             threshold = cutoff.probability if ours else 1 - cutoff.probability
-        target, notes = model.domain.class_var, self._notes()
-        return EvidenceChart(title, parts, target, sides, notes, self._outcome(), threshold)
+        target, notes, outcome = model.domain.class_var, self._notes(), self._outcome()
+        return EvidenceChart(title, parts, self._log_odds, target, sides, notes, outcome, threshold)
 
     def sum_chart(self, title: str, n_shown: int | None = None) -> Chart:
-        """Return a counting model's sum, with all but the `n_shown` strongest terms as one."""
-        lines, outcome = summands(self._scored, self._row, n_shown), self._outcome()
+        """Return naive Bayes' product, with all but the `n_shown` strongest factors as one."""
+        lines, outcome = factors(self._scored, self._row, n_shown), self._outcome()
+        card = self._scored.model.scorecard
+        notes = [*self._zero_notes(), *filter(None, [smoothing_note(card)])]
+        if any(line.unused and can_be_cut(card, line.name) for line in lines):
+            notes.append(f"One interval holds every value, so its probability is 1. {OTHER_BINS}")
         if self._scored.unwrapped.calibrations:
             outcome = f"After calibration: {outcome}"
-        return SumChart(title, lines, self._scored.model.scorecard.classes, outcome)
+        return SumChart(title, lines, card.classes, notes, outcome)
 
     def marked_texts(self) -> str:
         """Return the row's texts as HTML, each word in the colour of the side that it is on."""
@@ -112,7 +127,7 @@ class Evidence:
 
     def _outcome(self) -> str:
         sides = filter(None, (self.explained, self.rival))
-        outcome = ", ".join(_probability(c, self.probabilities[c]) for c in sides)
+        outcome = ", ".join(map(self._probability, sides))
         if cutoff := self._scored.unwrapped.cutoff:
             target = cutoff.target
             outcome += (
@@ -121,12 +136,27 @@ class Evidence:
             )
         return outcome
 
+    def _probability(self, name: str) -> str:
+        is_certain = name in self._vetoed or 0 < len(self._vetoed) == len(self.classes) - 1
+        is_certain &= not self._scored.unwrapped.calibrations
+        text = probability_text(self.probabilities[name], is_certain)
+        return f"P({name}) {text}" if text[0] in "<>" else f"P({name}) = {text}"
+
+    def _zero_notes(self) -> list[str]:
+        scored, row = self._scored, self._row
+        if scored.model.scorecard.scoring.undecided(scored.X[row : row + 1])[0]:
+            return [f"A count of 0 rules out every class, so the model gives the prior. {ZERO}"]
+        if self._vetoed:
+            names = listing(self._vetoed)
+            return [f"A count of 0 rules out {names}, whatever the other attributes say. {ZERO}"]
+        return []
+
     @property
     def _n_words(self) -> int:
         return int(self._scored.values.is_word.sum())
 
     def _notes(self) -> list[str]:
-        notes = []
+        notes = self._zero_notes()
         if self._n_words:
             notes.append(
                 f"The document has {self._n_terms:,} of the model's "
@@ -148,6 +178,8 @@ class Evidence:
             )
         else:
             notes.append(f"A contribution is a change in the log odds of '{self.explained}'.")
+        if note := smoothing_note(self._scored.model.scorecard):
+            notes.append(note)
         if self.true and self.true not in self.classes:
             notes.append(f"No training row was '{self.true}', so the model never predicts it.")
         return notes
@@ -171,11 +203,9 @@ class Evidence:
         sizes = np.array([part.size for part in self.parts])
         scores = np.zeros((len(sizes), len(self.classes)))
         scores[: len(self._scores)] = self._scores
-        numbers = {
-            "Contribution": sizes,
-            "Log odds": sizes.cumsum(),
-            "Probability": expit(sizes.cumsum()),
-        }
+        scores[np.isinf(scores)] = np.nan
+        totals = running_totals(self.parts, self._log_odds)
+        numbers = {"Contribution": sizes, "Log odds": totals, "Probability": expit(totals)}
         for label in "Contribution", "Log odds":
             # Orange's tables hold no infinities, which a probability of 0 or 1 would need.
             numbers[label][np.isinf(numbers[label]) | (not self.rival)] = np.nan
@@ -198,11 +228,11 @@ def _step(name: str, size: float, remark: str) -> Contribution:
 
 def _start(card: Card, size: float) -> Contribution:
     if starts_at_prior(card):
-        return _step(PRIOR, size, "the classes' shares in training")
+        return _step(PRIOR, size, "the classes' shares in training, with any smoothing")
     remark = "before any attribute or word" if card.points is None else "where no line holds"
     return _step(BASE, size, remark)
 
 
-def _probability(name: str, probability: float) -> str:
-    text = probability_text(probability)
-    return f"P({name}) {text}" if text[0] in "<>" else f"P({name}) = {text}"
+def _difference(ours: Any, theirs: Any) -> np.ndarray:
+    """Subtract scores. Two that are both infinite do not differ."""
+    return np.subtract(ours, theirs, out=np.zeros(np.shape(ours)), where=ours != theirs)

@@ -53,8 +53,9 @@ class ScoredRows:
         PROBABILITIES.check(len(data), len(card.classes))
         with collecting_cautions() as cautions:
             self.X = self.model.match(data)
+            probabilities = card.scoring.probabilities(self.X)
         self.warnings = list(dict.fromkeys(cautions))
-        self.predicted, self.probabilities = unwrapped.decide(card.scoring.probabilities(self.X))
+        self.predicted, self.probabilities = unwrapped.decide(probabilities)
         self.true, self.names = _true_classes(target, data), _names(data, len(card.classes))
         self.values, self.unused = Values(self.model, data), why_unused(self.model)
 

@@ -1,20 +1,17 @@
-"""A row's prediction as the textbook writes it: ln P(c) + Σ w × ln P(a | c), for every class."""
+"""A row's prediction as the textbook writes it: a product for every class, and its logarithm."""
 
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
 
+from ...common.messages import listing
 from ...common.softmax import softmax
-from ...features import Feature
-from ...report.conditionals import probability_text as share_text
-from ...report.parts import entry_of, rest_name, signed, strongest_first
-from ...report.vocabulary import SCORE_AND_PUSH, weight_text
+from ...report.parts import signed
+from ...report.vocabulary import weight_text
 from ..charts.chart import GAP, MARGIN, Chart, fitted, tooltip, widest
 from ..charts.pen import CENTRE, LEFT, RIGHT, Pen
-from .scored import ScoredRows
-from .values import dense_row
+from .factors import Factor, exp_text, product_text
 from .waterfall import probability_text
 
 #: More classes than this go on below, in further blocks.
@@ -22,99 +19,97 @@ SIDE_BY_SIDE = 3
 HEADS, CLASS_HEADS = ("", "Value a", "w"), ("P(a | c)", "w × ln P(a | c)")
 #: For a chart that would otherwise cut names short.
 SHORT_HEADS = ("P(a | c)", "w × ln P")
-PRIOR, SCORE, PROBABILITY = "Prior: ln P(c)", "Score: the sum", "Probability"
+SCORE, PROBABILITY = "Product, and sum", "Posterior"
 #: What stands for P(a | c) where the model uses none.
 NONE = "–"
 
 
-class Summand(NamedTuple):
-    """A line of the sum. Its arrays are over the model's classes."""
-
-    name: str
-    value: str
-    weight: str
-    probabilities: np.ndarray | None
-    scores: np.ndarray
-
-
-def summands(scored: ScoredRows, row: int, n_shown: int | None) -> list[Summand]:
-    """Return the prior, the `n_shown` strongest attributes in their order, and all the rest."""
-    card, cells = scored.model.scorecard, scored.values.cells(row)
-    matched, X = dense_row(scored.X, row), scored.X[row : row + 1]
-    lines, scores = card.scoring.lines(X)[0], card.scoring.contributions(X)[0]
-    known = np.isfinite(card.intercept)
-    order = strongest_first(np.ptp(scores[:, known], axis=1))
-    n_shown = len(order) if n_shown is None or len(order) <= n_shown + 1 else n_shown
-    found = [Summand(PRIOR, "", "", np.exp(card.prior), card.prior)]
-    for i in sorted(order[:n_shown]):
-        term, unseen = card.terms[i], lines[i] == card.scoring.no_evidence
-        value, label = entry_of(card, term, matched, cells, scored.values.binned)
-        used = np.full(len(known), np.nan) if unseen else scored.conditionals[lines[i]]
-        if term.curve and term.weight and _is_number(card.features[i], matched[i]):
-            used = np.exp(scores[i] / term.weight)  # a density
-        if label:
-            value += f" ({label.strip('()')})"
-        found.append(Summand(term.name, value, weight_text(term.weight), used, scores[i]))
-    if len(rest := order[n_shown:]):
-        found.append(Summand(rest_name(len(rest), "attribute"), "", "", None, scores[rest].sum(0)))
-    if card.class_shift is not None:
-        found.append(Summand("Class weights", "", "", None, card.class_shift))
-    return found
-
-
-def _is_number(feature: Feature, value: float) -> bool:
-    return not np.isnan(value) and value not in feature.codes
-
-
 class SumChart(Chart):
-    """Draws a block of lines for each few classes: their names, the summands, and the totals."""
+    """Draws a block of lines for each few classes: their names, the factors, and the totals."""
 
     def __init__(
-        self, title: str, lines: Sequence[Summand], classes: Sequence[str], conclusion: str
+        self,
+        title: str,
+        lines: Sequence[Factor],
+        classes: Sequence[str],
+        notes: Sequence[str],
+        conclusion: str,
     ) -> None:
         self._lines, self._classes = lines, classes
         self._totals = np.sum([line.scores for line in lines], axis=0)
-        self._probabilities = softmax(self._totals[None])[0][0]
-        known = np.flatnonzero(np.isfinite(self._totals))
+        self._is_undecided = np.isinf(self._totals).all()
+        decisive = self._totals
+        if self._is_undecided:
+            decisive = np.sum([line.scores for line in lines if not line.is_attribute], axis=0)
+        self._probabilities = softmax(decisive[None])[0][0]
+        self._is_certain = np.isinf(decisive) | (np.isfinite(decisive).sum() == 1)
+        known = np.flatnonzero(np.isfinite(lines[0].scores))
         if len(known) > SIDE_BY_SIDE:
             known = known[np.argsort(-self._totals[known], kind="stable")]
         self._blocks = [known[i : i + SIDE_BY_SIDE] for i in range(0, len(known), SIDE_BY_SIDE)]
         self._block_rows = len(lines) + 3
         self.n_rows = len(self._blocks) * self._block_rows
-        notes = ["Probability = exp(score) / Σ exp(score) over all classes.", SCORE_AND_PUSH]
-        if any(NONE in self._figures(line, known[0]) for line in lines):
-            notes.insert(0, f"{NONE} marks a missing or an unseen value, which is no evidence.")
-        super().__init__(title, notes=notes, conclusion=conclusion)
+        super().__init__(title, notes=[*self._notes(known), *notes], conclusion=conclusion)
+
+    def _notes(self, known: np.ndarray) -> list[str]:
+        """Write the first block's products, and the step from them to the posterior."""
+        lines, first = self._lines, known[0]
+        notes = [f"{self._classes[c]}:  {product_text(lines, c)}" for c in self._blocks[0]]
+        if not self._is_undecided:
+            every = " + ".join(exp_text(self._totals[c]) for c in self._blocks[0])
+            every += " + …" if len(self._blocks) > 1 else ""
+            share = f"{exp_text(self._totals[first])} / ({every})"
+            notes.append(f"Posterior of {self._classes[first]}:  {share}{self._result(first)}")
+        if densities := [line.name for line in lines if line.is_density]:
+            notes.append(f"For {listing(densities)}, P(a | c) is a density. It can exceed 1.")
+        if any(" | " in line.name for line in lines if line.is_attribute):
+            notes.append("In a line 'a | b', the probability of a is also conditional on b.")
+        if any(NONE in self._figures(line, first, False) for line in lines):
+            notes.append(f"{NONE} marks a missing or an unseen value, which is left out.")
+        return notes
+
+    def _result(self, target: int) -> str:
+        text = self._posterior(target)
+        return f" {text}" if text[0] in "<>" else f" = {text}"
+
+    def _posterior(self, target: int) -> str:
+        return probability_text(self._probabilities[target], self._is_certain[target])
 
     @staticmethod
-    def _figures(line: Summand, target: int) -> tuple[str, str]:
-        given = "" if line.probabilities is None else share_text(line.probabilities[target], NONE)
+    def _figures(line: Factor, target: int, fractions: bool) -> tuple[str, str]:
+        if line.logs is None:
+            return "", "" if line.unused else signed(line.scores[target])
+        given = NONE if np.isnan(line.logs[target]) else exp_text(line.logs[target])
+        if fractions and (fraction := line.fraction(target)):
+            given = f"{fraction} = {given}"
         return given, signed(line.scores[target])
 
-    def cells(self, row: int) -> list[str]:
+    def cells(self, row: int, fractions: bool = False) -> list[str]:
         """Return a row's texts: the three of `HEADS`, and then two for each class."""
         block, place = divmod(row, self._block_rows)
-        targets = self._blocks[block]
+        targets, totals = self._blocks[block], self._totals
         if place == 0:
             heads, pairs = ["", "", ""], [("", f"c = {self._classes[i]}") for i in targets]
         elif place <= len(self._lines):
             line = self._lines[place - 1]
-            heads, pairs = list(line[:3]), [self._figures(line, i) for i in targets]
+            heads, pairs = _heads(line), [self._figures(line, i, fractions) for i in targets]
         elif place == len(self._lines) + 1:
-            heads, pairs = [SCORE, "", ""], [("", signed(self._totals[i])) for i in targets]
+            heads = [SCORE, "", ""]
+            pairs = [(exp_text(totals[i]), signed(totals[i])) for i in targets]
         else:
-            heads = [PROBABILITY, "", ""]
-            pairs = [("", probability_text(self._probabilities[i])) for i in targets]
+            heads, pairs = [PROBABILITY, "", ""], [(self._posterior(i), "") for i in targets]
         return heads + [text for pair in pairs for text in pair]
 
     def arrange_columns(self) -> None:
         """Give the figures what they need, and share the rest between the names and the values."""
         font, strong = self.style.label_font, self.style.strong_font
-        texts = zip(HEADS, *(line[:3] for line in self._lines), strict=True)
+        texts = zip(HEADS, *map(_heads, self._lines), strict=True)
         names, values, weights = (widest(column, font) for column in texts)
         names = max(names, strong.width(SCORE))
-        for heads in CLASS_HEADS, SHORT_HEADS:
-            given, score = map(font.width, heads)
+        for heads, fractions in (CLASS_HEADS, True), (SHORT_HEADS, True), (SHORT_HEADS, False):
+            rows = [self.cells(row, fractions) for row in range(1, min(self.n_rows, 100))]
+            given = widest([heads[0], *(text for row in rows for text in row[3::2])], font)
+            score = max(font.width(heads[1]), *(strong.width(signed(t)) for t in self._totals))
             figures = [weights, *[given + GAP, score] * len(self._blocks[0])]
             room = self.right - MARGIN - sum(figures) - GAP * (len(figures) + 1)
             if names + values <= room:
@@ -122,7 +117,7 @@ class SumChart(Chart):
         widths = [*fitted([names, values], room), *figures]
         starts = accumulate((width + GAP for width in widths), initial=MARGIN)
         self._columns = [(x, x + width) for x, width in zip(starts, widths, strict=False)]
-        self._class_heads, self.columns_height = heads, font.height + 8
+        self._class_heads, self._fractions, self.columns_height = heads, fractions, font.height + 8
 
     def paint_columns(self, pen: Pen) -> None:
         """Paint the column heads."""
@@ -131,8 +126,8 @@ class SumChart(Chart):
             pen.text(head, *column, LEFT if i == 1 else RIGHT, color=self.style.faint_ink)
 
     def paint_row(self, pen: Pen, row: int) -> None:
-        """Paint a block's classes, a summand or a total."""
-        style, cells, place = self.style, self.cells(row), row % self._block_rows
+        """Paint a block's classes, a factor or a total."""
+        style, cells, place = self.style, self.cells(row, self._fractions), row % self._block_rows
         end = self._columns[len(cells) - 1][1]
         if place == 0:
             pen.box(MARGIN - 4, end + 4, style.band)
@@ -149,6 +144,8 @@ class SumChart(Chart):
             columns[0] = MARGIN, min(max(columns[0][1], needed), columns[2][1])
         for i, (text, column) in enumerate(zip(cells, columns, strict=False)):
             pen.text(text, *column, LEFT if i == 1 else RIGHT, font)
+        if place <= len(self._lines) and (reason := self._lines[place - 1].unused):
+            pen.text(f"not used: {reason}", columns[3][0], end, CENTRE, color=style.faint_ink)
 
     def tooltip(self, row: int) -> str:
         """Give the whole names, and more digits."""
@@ -159,3 +156,7 @@ class SumChart(Chart):
         line = self._lines[place - 1]
         scores = [(self._classes[i], f"{line.scores[i]:.6f}") for i in targets]
         return tooltip(line.name, [("Value", line.value), *scores] if line.value else scores)
+
+
+def _heads(line: Factor) -> list[str]:
+    return [line.name, line.value, "" if line.weight is None else weight_text(line.weight)]

@@ -21,11 +21,18 @@ LEAST_FOR_BARS = 0.16
 CERTAIN = 7.0
 
 
-def probability_text(probability: float) -> str:
-    """Write a probability without rounding it to certainty."""
+def probability_text(probability: float, is_certain: bool = False) -> str:
+    """Write a probability without rounding it to certainty, unless it is exactly 0 or 1."""
+    if is_certain:
+        return f"{probability:.0f}"
     if probability < 0.001:
         return "< 0.001"
     return "> 0.999" if probability > 0.999 else f"{probability:.3f}"
+
+
+def running_totals(parts: Sequence[Contribution], log_odds: float) -> np.ndarray:
+    """Add the parts up. The last total is given, as a calibration may come back from infinity."""
+    return np.r_[np.cumsum([part.size for part in parts[:-1]]), log_odds]
 
 
 def _is_step(part: Contribution, *names: str) -> bool:
@@ -47,6 +54,7 @@ class EvidenceChart(Chart):
         self,
         title: str,
         parts: Sequence[Contribution],
+        log_odds: float,
         target: DiscreteVariable,
         sides: tuple[str, str],
         notes: Sequence[str],
@@ -60,7 +68,7 @@ class EvidenceChart(Chart):
             notes = [*notes, f"The upright mark in the row '{PREDICTION}' is the threshold."]
         super().__init__(title, [(f"{target.name}:", None), *keys], notes, conclusion)
         self._two_classes = not any(_is_step(part, OTHER_CLASSES) for part in parts)
-        ends = np.cumsum([part.size for part in parts])
+        ends = running_totals(parts, log_odds)
         self.parts = [*parts, Contribution(PREDICTION, "", ends[-1], "the sum of all above", False)]
         self.ends = np.r_[ends, ends[-1]]
         marks = np.r_[self.ends, 0 if threshold is None else logit(np.clip(threshold, 0, 1))]
@@ -142,7 +150,8 @@ class EvidenceChart(Chart):
             for i, line in enumerate(lines):
                 cell.strip(i * font.height, font.height).text(line, *column, align, font, color)
         pen.text(signed(part.size), *self._sizes, RIGHT, font, ink)
-        pen.text(probability_text(expit(self.ends[row])), *self._probabilities, RIGHT, font, ink)
+        so_far = probability_text(expit(self.ends[row]), np.isinf(self.ends[row]))
+        pen.text(so_far, *self._probabilities, RIGHT, font, ink)
         axis.paint_grid(pen)
         remarked = part.is_attribute and part.remark
         if style.reference_line and not remarked:  # it would cross the remark out

@@ -6,7 +6,7 @@ from ...common.messages import counted
 from ...learners.model import ScorecardModel
 from ...learners.results import Breakdown, SearchTrace
 from ...model.words import TextColumn
-from ...report.conditionals import conditionals, smoothing
+from ...report.conditionals import conditionals, smoothing, smoothing_note
 from ...report.effects import ONE_OCCURRENCE, known_classes, rows_text, strongest_words
 from ...report.scaling import MEASURES, unscaled
 from ...report.vocabulary import EFFECT
@@ -40,6 +40,8 @@ def derivation(model: ScorecardModel, name: str, title: str, by_class: bool = Fa
     given = conditionals(model.scorecard)[start : start + len(column.values)]
     if by_class:
         return ClassTable(title, column, given, target.values, formula)
+    if note := smoothing_note(model.scorecard):
+        notes = [f"{note} The bars and KL are not smoothed.", *notes]
     return DerivationChart(title, column, given, target, formula, notes, conclusion)
 
 
