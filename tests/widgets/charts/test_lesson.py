@@ -99,11 +99,11 @@ def test_the_first_days_sum_by_hand(evidence_widget):
     widget.controls.show_sum.click()
     classes, prior, outlook, *_, score, _ = map(widget.view.chart.cells, range(8))
     assert classes[4::2] == ["c = yes", "c = no"]
-    assert prior[3:] == ["0.625", "−0.470", "0.375", "−0.981"]
-    assert outlook == ["outlook", "sunny", "0.500", "0.250", "−0.693", "0.500", "−0.347"]
+    assert prior[3:] == ["0.6250", "−0.470", "0.3750", "−0.981"]
+    assert outlook == ["outlook", "sunny", "0.500", "0.2500", "−0.693", "0.5000", "−0.347"]
     yes = math.log(10 / 16 * (3 / 12) ** 0.5 * 3 / 12 * 4 / 11)
     assert number(score[4]) == pytest.approx(yes, abs=0.0005)
-    assert set(outlook + score) <= {"", *drawn_texts(widget)}
+    assert {"3/12 = 0.2500", "−0.693", *score} <= {"", *drawn_texts(widget)}
 
 
 @pytest.mark.parametrize(
@@ -210,7 +210,7 @@ def test_a_narrow_sum_keeps_the_names_of_its_lines(evidence_widget):
     chart = widget.view.chart
     chart.arrange(chart.style, 300)
     texts = drawn_texts(widget)
-    assert {"Prior: ln P(c)", "Score: the sum", "Probability", "w × ln P"} <= set(texts)
+    assert {"Prior P(c)", "Product, and sum", "Posterior", "w × ln P"} <= set(texts)
 
 
 def test_a_window_opens_as_large_as_the_screen_allows(orange):
