@@ -46,6 +46,8 @@ def tables() -> dict[str, Table]:
     copies = [tests[-1].renamed(f"looks, copy {i + 1}") for i in range(N_COPIES)]
     return {
         "weather.tab": _weather(),
+        "weather-numeric.tab": _numeric_weather(),
+        "weather-numeric-new-day.tab": _new_day(),
         "parts.tab": parts([], results[:, :0]),
         "parts-noise.tab": parts(dice, random.randint(6, size=(N_PARTS, N_NOISE))),
         "parts-copies.tab": parts(copies, results[:, -1:].repeat(N_COPIES, axis=1)),
@@ -108,3 +110,21 @@ def _weather() -> Table:
         rainy mild high yes no"""
     domain = Domain(attributes, DiscreteVariable("play", ["yes", "no"]))
     return Table.from_list(domain, [day.split() for day in days.strip().splitlines()])
+
+
+def _numeric_weather() -> Table:
+    """The same days with degrees Fahrenheit and percent, as in Witten and Frank's "Data Mining"."""
+    days = _weather()
+    outlook, _, _, windy = days.domain.attributes
+    numbers = [
+        ContinuousVariable(name, number_of_decimals=0) for name in ("temperature", "humidity")
+    ]
+    X = days.X.copy()
+    X[:, 1] = 85, 80, 83, 70, 68, 65, 64, 72, 69, 75, 75, 72, 81, 71
+    X[:, 2] = 85, 90, 86, 96, 80, 70, 65, 95, 70, 80, 70, 90, 75, 91
+    return Table.from_numpy(Domain([outlook, *numbers, windy], days.domain.class_var), X, days.Y)
+
+
+def _new_day() -> Table:
+    """The day that the book classifies."""
+    return Table.from_list(_numeric_weather().domain, [["sunny", 66, 90, "yes", "?"]])

@@ -72,8 +72,8 @@ SIGNATURES = {
 }
 TABLE_KEYWORDS = "types bins special"
 KEYWORDS = {
-    "Weighted": TABLE_KEYWORDS,
-    "Selective": TABLE_KEYWORDS,
+    "Weighted": f"{TABLE_KEYWORDS} numeric",
+    "Selective": f"{TABLE_KEYWORDS} numeric",
     "TreeAugmented": TABLE_KEYWORDS,
     "Refined": f"{TABLE_KEYWORDS} monotone_class",
     "Pairwise": f"{TABLE_KEYWORDS} monotone_class pairs",
@@ -98,7 +98,7 @@ LEARNER = (
     "--learner refined --weighting kl --scaling max --alpha 1 --discretization mdl --n-bins 3 "
     "--max-attributes 2 --regularization 1 --max-pairs 1 --missing learn --row-weights counts "
     "--class-weight a=2 --monotone a=+1 --monotone-class c --max-lines 5 "
-    "--max-conditions 1 --bins a=1,2 --special a=-9 --pairs a,b --backoff 0"
+    "--max-conditions 1 --bins a=1,2 --special a=-9 --pairs a,b --backoff 0 --numeric kernel"
 )
 SHARED_FLAGS = f"{TRAINING} --plot p.png"
 COMMANDS = [
@@ -134,7 +134,8 @@ def test_a_signature_only_gains_optional_arguments(name, pinned):
 @pytest.mark.parametrize("kind, keywords", KEYWORDS.items())
 def test_keywords(form, kind, keywords):
     found = inspect.signature(public(form.format(kind))).parameters
-    assert {found[keyword].default for keyword in keywords.split()} == {None}
+    for keyword in keywords.split():
+        assert found[keyword].default == ("discretize" if keyword == "numeric" else None)
 
 
 @pytest.mark.parametrize("name, base", BASES.items())

@@ -12,12 +12,17 @@ WRONG = {
     "weighted": {
         "weighting": ["KLD", None, 3, ["kl"]],
         "scaling": ["sum", None],
-        "alpha": [0, -1, np.nan, np.inf, 1e308, "1", True],
+        "alpha": [-1, np.nan, np.inf, 1e308, "1", True],
         "preprocessors": [[Impute], Impute, "x", 3, [None]],
         "discretization": ["entropy", None],
         "n_bins": [1, 2.5, 1001, "4"],
     },
-    "selective": {"scoring": ["loo"], "max_attributes": [0, -1, 1.5, True], "alpha": [0]},
+    "selective": {
+        "scoring": ["loo"],
+        "max_attributes": [0, -1, 1.5, True],
+        "alpha": [-1],
+        "numeric": ["normal"],
+    },
     "refined": {"regularization": [0, -1, np.nan, np.inf, 1e308, None]},
 }
 

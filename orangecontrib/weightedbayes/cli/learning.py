@@ -8,7 +8,7 @@ from dataclasses import fields
 from typing import Any
 
 from ..fit.recipes import Recipe
-from ..fit.recipes.arguments import DISCRETIZATIONS
+from ..fit.recipes.arguments import DISCRETIZATIONS, NUMERICS
 from ..fit.weighting import SCALINGS, SCHEMES
 from . import arguments, contenders
 
@@ -47,7 +47,8 @@ def _class_weight(text: str) -> Any:
 _SETTINGS: dict[str, dict[str, Any]] = {
     "weighting": {"choices": (*SCHEMES, "auto"), "help": "of the weighted or the text learner"},
     "scaling": {"choices": SCALINGS, "help": "of the weights"},
-    "alpha": {"type": float, "metavar": "X", "help": "the smoothing of counts"},
+    "alpha": {"type": float, "metavar": "X", "help": "Laplace smoothing; 0 for none"},
+    "numeric": {"choices": NUMERICS, "help": "bins or a density for each numeric attribute"},
     "discretization": {"choices": DISCRETIZATIONS, "help": "how numbers are binned"},
     "n_bins": {"type": arguments.whole(2), "metavar": "N", "help": "for equal bins"},
     "max_attributes": {"type": arguments.whole(1), "metavar": "N", "help": "that sbc selects"},

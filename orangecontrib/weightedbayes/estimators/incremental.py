@@ -97,6 +97,10 @@ class IncrementalClassifier(ScorecardClassifier):
                 "partial_fit takes neither bins nor special. Use fit, or turn those columns into "
                 "categories in each batch."
             )
+        if recipe.numeric == "kernel":
+            raise ValueError(
+                "A kernel density needs all rows at once. Use fit, or numeric='gaussian'."
+            )
         if hasattr(self, "scorecard_"):
             earlier, warnings = self._resumed()
             rows = self._same_columns(rows, earlier.features)
@@ -109,9 +113,8 @@ class IncrementalClassifier(ScorecardClassifier):
             teaching = _teaching(inputs.framed(rows, recipe.types), y, sample_weight)
             features = inputs.features_of(teaching, recipe.types, getattr(y, "name", None))
             target = inputs.target_of(y, features)
-        batch = batch_of(
-            Part(rows, y, sample_weight), features, target, recipe.declares_classes(target)
-        )
+        part, declared = Part(rows, y, sample_weight), recipe.declares_classes(target)
+        batch = batch_of(part, features, target, declared, recipe.needs_moments)
         counts = with_batch(earlier, batch) if earlier else batch.counts({})
         if classes is not None:
             counts = counts._replace(declared_classes=True)

@@ -83,14 +83,18 @@ class Partitions(ABC):
         self, recipe: Recipe, grids: Mapping[int, Grid] | None, size: int | None, progress: Progress
     ) -> TableCounts:
         declared = recipe.declares_classes(self.target)
-        work = partial(_counts, self.features, self.target, declared, grids, size)
+        work = partial(
+            _counts, self.features, self.target, declared, grids, size, recipe.needs_moments
+        )
         plus = partial(TableCounts.plus, grids=grids or {})
         counts = self.reduce(work, plus, [f.name for f in self.features], progress)
         self.classes = united_labels(counts.classes)
         return counts.with_classes(list(self.classes))
 
 
-def batch_of(part: Part, features: Sequence[Feature], target: str, declared: bool) -> Batch:
+def batch_of(
+    part: Part, features: Sequence[Feature], target: str, declared: bool, measures: bool = False
+) -> Batch:
     """Read a DataFrame's columns by name, and a matrix's by position.
 
     A target that is an amount is refused before its counts fill the memory, unless `declared`.
@@ -110,7 +114,7 @@ def batch_of(part: Part, features: Sequence[Feature], target: str, declared: boo
             columns = [c if c is None or c.dtype.kind != "O" else c.mask(idle) for c in columns]
     else:
         columns = sp.csc_array(X) if sp.issparse(X) else X
-    return Batch(partial(_read, columns, features), len(features), labels, weights)
+    return Batch(partial(_read, columns, features), len(features), labels, weights, measures)
 
 
 def _read(columns: Any, features: Sequence[Feature], i: int) -> tuple[Feature, np.ndarray]:
@@ -137,6 +141,7 @@ def _counts(
     declared: bool,
     grids: Mapping[int, Grid] | None,
     size: int | None,
+    measures: bool,
     part: Part,
 ) -> TableCounts:
-    return batch_of(part, features, target, declared).counts(grids, size)
+    return batch_of(part, features, target, declared, measures).counts(grids, size)

@@ -123,8 +123,9 @@ def map_numeric(
 
 
 def fit_coding(
-    sample: Sample, method: str = "mdl", n_bins: int = 4, progress: Progress = no_progress
+    sample: Sample,
+    binning: Callable[[SortedColumn], np.ndarray] = mdl_cuts,
+    progress: Progress = no_progress,
 ) -> Coding:
-    """Bin the sample's numeric attributes by one of `BINNINGS`."""
-    cuts = map_numeric(sample, lambda column: BINNINGS[method](column, n_bins), progress)
-    return Coding(sample.n_values, cuts)
+    """Bin the sample's numeric attributes."""
+    return Coding(sample.n_values, map_numeric(sample, binning, progress), sample.special)

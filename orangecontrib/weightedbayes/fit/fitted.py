@@ -1,10 +1,13 @@
 """What every method finds, as arrays over slots and the classes that have rows."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
 from .counts import Counts
+from .densities import Density
 
 
 class Pair(NamedTuple):
@@ -34,3 +37,5 @@ class Fitted(NamedTuple):
     contradicted: tuple[int, ...] = ()
     #: What the tables add to rows that were held out, (rows, classes), and those rows' weights.
     held_out: tuple[np.ndarray, np.ndarray] | None = None
+    #: The attributes that score a number by a density. Their bins' lines are not used.
+    densities: Mapping[int, Density] = MappingProxyType({})

@@ -23,7 +23,7 @@ class Measures(NamedTuple):
     gain_ratio: np.ndarray  # (attributes,): equation (7)
 
 
-def ratio(numerator: np.ndarray, denominator: np.ndarray | float) -> np.ndarray:
+def ratio(numerator: np.ndarray | float, denominator: np.ndarray | float) -> np.ndarray:
     """Divide, giving 0 where the denominator is 0."""
     return numerator / np.where(denominator > 0, denominator, np.inf)
 

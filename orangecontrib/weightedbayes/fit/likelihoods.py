@@ -1,8 +1,14 @@
 """Smoothed probabilities, with all rows counted or with one left out."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
+from ..common.matrices import Matrix
 from .counts import Counts
+from .dataset import column_of
+from .densities import MOST_EVIDENCE, Density
+from .information import ratio
 from .sample import Sample, remainder
 
 
@@ -14,24 +20,42 @@ class Likelihoods:
     log_prior : array of shape (classes,)
     table : array of shape (slots, classes)
         log P(a | c); 0, which is no evidence, for a missing value and for one that no row has.
+        Without smoothing a zero count gives -inf.
+    densities : mapping
+        By the attribute's index. Each bin of such a number has log P(a number | c) in the table,
+        which is 0 unless there are special codes, and the log density adds to that.
     """
 
-    def __init__(self, counts: Counts, alpha: float) -> None:
-        self.counts, self.alpha = counts, alpha
+    def __init__(
+        self, counts: Counts, alpha: float, densities: Mapping[int, Density] | None = None
+    ) -> None:
+        self.counts, self.alpha, self.densities = counts, alpha, densities or {}
         coding, classes = counts.coding, counts.classes
-        self._per_value = counts.per_value
-        self._known = counts.known
-        self._added = alpha * np.maximum(coding.sizes + (self._per_value[coding.missing] > 0), 1)
+        self._counts, self._known, sizes = counts.table.copy(), counts.known, coding.sizes.copy()
+        for i in self.densities:
+            bins = self._counts[coding.bin_slots(i)]
+            bins[:], sizes[i] = bins.sum(axis=0), sizes[i] - len(bins) + 1
+        self._per_value = self._counts.sum(axis=1)
+        n_values = np.maximum(sizes + (self._per_value[coding.missing] > 0), 1)
+        self._added = alpha * n_values
         self.log_prior = np.log(classes + alpha) - np.log(classes.sum() + alpha * len(classes))
-        denominators = np.log(self._known + self._added[:, None])
-        self.table = np.log(counts.table + alpha) - denominators[coding.owner]
+        totals = self._known + self._added[:, None]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            self.table = np.log(self._counts + alpha) - np.log(totals)[coding.owner]
+        if not totals.all():  # with any smoothing at all, such a class has every value equally
+            slots, empty = np.nonzero(totals[coding.owner] == 0)
+            self.table[slots, empty] = -np.log(n_values[coding.owner[slots]])
         self.table[self._per_value == 0] = 0
+
+    def finite(self, alpha: float) -> "Likelihoods":
+        """Return these, or without smoothing those with this `alpha`: a search cannot add -inf."""
+        return self if self.alpha else Likelihoods(self.counts, alpha, self.densities)
 
     def errors(self) -> np.ndarray:
         """Return the standard error of each score less its value's mean over the classes."""
         totals = (self._known + self._added[:, None])[self.counts.coding.owner]
         # The delta method gives var(log p) = (1 - p) / (n p), and the classes are independent.
-        variances = np.clip(1 / (self.counts.table + self.alpha) - 1 / totals, 0, 1e100)
+        variances = np.clip(ratio(1, self._counts + self.alpha) - ratio(1, totals), 0, 1e100)
         variances[self._per_value == 0] = 0
         n_classes = variances.shape[1]
         shared = variances.sum(axis=1, keepdims=True) / n_classes**2
@@ -45,9 +69,16 @@ class Likelihoods:
         Returns log P(a | c) for that class, and whether any row with the value is left.
         """
         owners = self.counts.coding.owner[slots]
-        together = np.maximum(self.counts.table[slots, classes] - removed, 0) + self.alpha
+        together = np.maximum(self._counts[slots, classes] - removed, 0) + self.alpha
         known = np.maximum(self._known[owners, classes] - removed, 0) + self._added[owners]
         return np.log(together / known), remainder(self._per_value[slots], np.asarray(removed)) > 0
+
+    def density_margins(self, X: Matrix, y: np.ndarray, removed: np.ndarray) -> np.ndarray:
+        """Return the rows' `Density.margins`, within bounds; shape (densities, classes, rows)."""
+        margins = np.empty((len(self.densities), len(self.log_prior), len(y)))
+        for own, (i, density) in zip(margins, self.densities.items(), strict=True):
+            own[:] = density.margins(column_of(X, i), y, removed)
+        return margins.clip(-MOST_EVIDENCE, MOST_EVIDENCE, out=margins)
 
 
 class Margins:
@@ -79,7 +110,12 @@ class Margins:
     def of_attributes(self, attributes: np.ndarray, rows: slice = slice(None)) -> np.ndarray:
         """Return shape (attributes, classes - 1, rows)."""
         values = self._sample.columns(attributes)[:, rows]
-        return self.of_slots(self.coding.slots(values, attributes[:, None]), rows)
+        margins = self.of_slots(self.coding.slots(values, attributes[:, None]), rows)
+        for own, numbers, i in zip(margins, values, attributes.tolist(), strict=True):
+            if density := self._likelihoods.densities.get(i):
+                found = density.margins(numbers, self._sample.y[rows], self.removed[rows])
+                own += np.take_along_axis(found, self.rivals(rows), axis=0)
+        return margins
 
     def of_slots(self, slots: np.ndarray, rows: slice | np.ndarray) -> np.ndarray:
         """Return the margins if the rows had these slots, (n, rows); (n, classes - 1, rows)."""

@@ -129,7 +129,7 @@ class Sample(Summary):
                 for ends, pick in (low, np.fmin), (high, np.fmax):
                     pick(ends, zeros, out=ends)
                     pick.at(ends, X.indices, X.data)
-        for i in np.flatnonzero(np.isinf(low) | np.isinf(high)):
+        for i in {*np.flatnonzero(np.isinf(low) | np.isinf(high)), *self.special}:
             values = self.known_values(i).values
             values = values[np.isfinite(values)]
             low[i], high[i] = (values.min(), values.max()) if len(values) else (np.nan, np.nan)

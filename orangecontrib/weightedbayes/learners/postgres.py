@@ -1,7 +1,7 @@
 """An Orange SQL table as a source: PostgreSQL does the counting."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,9 +13,11 @@ from ..common.blocks import Progress, no_progress, stage
 from ..common.messages import listing
 from ..common.row_weights import WeightSums
 from ..fit.counts import summed
+from ..fit.moments import Moments
 from ..fit.sampling import per_class, sample_size
 from ..fit.sources import MOST_VALUES, ColumnCounts, Grid, Histogram, RowSample, TableCounts
 from ..fit.sources.grid import QUANTILES, SURVEY_ROWS
+from ..model.terms import LARGEST_SCORE
 from .connection import Connection
 from .variables import feature_of, table_with
 
@@ -75,10 +77,12 @@ class Postgres:
         """The name of the class's column."""
         return self._domain.class_var.name
 
-    def counts(self, progress: Progress) -> TableCounts:
+    def counts(self, progress: Progress, measures: bool = False) -> TableCounts:
         """Count the rows in the database, and download only a small sample."""
         grids = self._grids(stage(progress, 0, 0.35))
         columns, class_counts = self._counted(grids, stage(progress, 0.35, 0.95))
+        for i, moments in self._moments(list(grids) if measures else [], progress):
+            columns[i] = columns[i]._replace(moments=moments)
         sizes, names = class_counts.astype(np.int64), _each("c{0}", range(self.n_columns + 1))
         taken = per_class(sizes, sample_size(self.n_columns))
         found = self._sampled(names, sizes, taken, stage(progress, 0.95, 1)).fetchall()
@@ -128,6 +132,28 @@ class Postgres:
                 own = (sets == every - 2**place) & ~np.isnan(values) & (labels >= 0)
                 counted.insert(columns[0], self._column(i, values[own], counts[own], grids.get(i)))
         return counted, class_counts
+
+    def _moments(self, numeric: list[int], progress: Progress) -> Iterator[tuple[int, Moments]]:
+        """One more pass. PostgreSQL's variance is stable, but its squares could overflow."""
+        for _, columns in _groups(numeric):
+            sizes = np.nan_to_num([np.abs(self._spans[i]).max() for i in columns])
+            units = np.ldexp(1.0, np.frexp(sizes.clip(max=LARGEST_SCORE))[1]).tolist()
+            # It would also raise an error where a quotient or its square underflows.
+            scaled = (
+                f"CASE WHEN abs(c{i}) <= {unit * 1e-70!r} THEN 0 "
+                f"WHEN abs(c{i}) <= {LARGEST_SCORE} THEN c{i} / {unit!r} END AS c{i}"
+                for i, unit in zip(columns, units, strict=True)
+            )
+            rows = f"(SELECT {self._y}, {', '.join(scaled)} FROM {self._labelled} OFFSET 0) AS t"
+            fields = _each("count(c{0}), avg(c{0}), stddev_pop(c{0})", columns)
+            query = f"SELECT {self._y}, {fields} FROM {rows} GROUP BY 1"
+            found = np.zeros((len(self._domain.class_var.values), len(columns), 3))
+            for label, *figures in self._run(query, progress, 0.95).fetchall():
+                found[int(label)].flat = [figure or 0 for figure in figures]
+            for i, unit, (n, mean, spread) in zip(
+                columns, units, found.transpose(1, 2, 0), strict=True
+            ):
+                yield i, Moments(n, mean * unit, spread * unit)
 
     def sample(self, size: int, progress: Progress) -> tuple[Table, int]:
         """Download a seeded sample of the rows with a class, and say how many there are.

@@ -16,7 +16,7 @@ class SelectiveNaiveBayesLearner(CountingLearner):
         How accuracy is measured. "training" is Langley and Sage's way; an identifier fools it.
     max_attributes : int, optional
         The maximum number of attributes.
-    alpha, discretization, n_bins, preprocessors, class_weight, row_weights, missing
+    alpha, discretization, n_bins, preprocessors, class_weight, row_weights, missing, numeric
         As in `WeightedNaiveBayesLearner`.
 
     Examples

@@ -51,7 +51,7 @@ def in_memory(data: Table | Instance) -> Table:
 def counted_in_database(recipe: Recipe, data: SqlTable, progress: Progress) -> Card:
     """Fit a recipe that needs only counts, without downloading a row."""
     with _source(data, progress) as source:
-        counts = source.counts(stage(progress, 0, 0.99))
+        counts = source.counts(stage(progress, 0, 0.99), recipe.needs_moments)
     card = fit_counts(recipe, counts, source.target, source.name, stage(progress, 0.99, 1))
     return _with_doubts(card, _doubts(source))
 

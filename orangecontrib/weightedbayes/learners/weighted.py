@@ -30,7 +30,7 @@ class WeightedNaiveBayesLearner(CountingLearner):
         gets only the factor. "auto" is "fitted" for the two KL schemes and for scorers, and "none"
         otherwise.
     alpha : float
-        Added to every count; above 0.
+        Laplace smoothing: added to every count. With 0, a zero count rules its class out.
     discretization : {"mdl", "equal-frequency", "equal-width"}
         How numeric and time attributes are binned, after the preprocessors.
     n_bins : int
@@ -51,6 +51,9 @@ class WeightedNaiveBayesLearner(CountingLearner):
         From a number's or a time's name to its cut points, or from a categorical one's to groups.
     special : mapping, optional
         From a number's name to codes that each get a score of their own.
+    numeric : {"discretize", "gaussian", "kernel"}
+        Whether a number is binned, or has a normal or a kernel density in each class. A number
+        with two values or with its own `bins` is always binned.
 
     Examples
     --------

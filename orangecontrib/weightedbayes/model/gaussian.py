@@ -1,9 +1,9 @@
-"""The textbook's term for a number: a normal density for each class."""
+"""Terms that score a number by each class's density, and the textbook's: the normal one."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.special import ndtri
@@ -23,12 +23,19 @@ LOWEST_BEST = -700.0
 #: Equally likely values of a standard normal, which have exactly its variance.
 _QUANTILES = ndtri((np.arange(100) + 0.5) / 100)
 _QUANTILES /= _QUANTILES.std()
-_BY_CLASS = ("means", "sds", "shares")
+
+
+def normal_logs(numbers: np.ndarray, means: np.ndarray, sds: np.ndarray) -> np.ndarray:
+    """Return ln N(x; mean, sd), which stays finite. All three are broadcast."""
+    with np.errstate(over="ignore"):
+        distances = (numbers - means) / sds
+    distances.clip(-LARGEST_DISTANCE, LARGEST_DISTANCE, out=distances)
+    return -np.log(sds) - math.log(2 * math.pi) / 2 - distances**2 / 2
 
 
 @dataclass(frozen=True, eq=False)
-class GaussianTerm(Term):
-    """Scores a number x with `weight * ln(share * N(x; mean, sd))`. Make one with `of`.
+class DensityTerm(Term):
+    """Scores a number x with `weight * ln(share * density(x))`.
 
     Its feature has bins for the `counts`. Their lines of `scores` only sketch the curve, at each
     bin's middle. The lines of special codes, levels and missing values score as in any table.
@@ -41,6 +48,11 @@ class GaussianTerm(Term):
     n_bins : int
     """
 
+    kind: ClassVar[str]
+    #: What reports call the density.
+    title: ClassVar[str]
+    _arrays: ClassVar[tuple[str, ...]] = ("means", "sds", "shares")
+
     means: Any = None
     sds: Any = None
     shares: Any = None
@@ -48,8 +60,77 @@ class GaussianTerm(Term):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for key in _BY_CLASS:
+        for key in self._arrays:
             vars(self)[key] = read_only(vars(self)[key], f"the {key} of '{self.name}'")
+
+    def log_densities(self, numbers: np.ndarray) -> np.ndarray:
+        """Return each class's log density at these numbers; shape (classes, rows)."""
+        raise NotImplementedError
+
+    def _typical(self, n_numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return numbers that stand for the training rows, and their counts by class."""
+        raise NotImplementedError
+
+    def _check_curve(self, n_classes: int) -> None:
+        """Check the fields that a subclass adds."""
+
+    @property
+    def curve(self) -> Curve:
+        """The weighted logarithms of the classes' densities."""
+        return self._scores_at
+
+    @property
+    def parameters(self) -> dict[str, np.ndarray]:
+        """Each class's mean and standard deviation."""
+        return {"mean": self.means, "std. dev.": self.sds}
+
+    def _scores_at(self, numbers: np.ndarray) -> np.ndarray:
+        # NumPy works through a few long lines far faster than through many short ones.
+        logs = self.log_densities(numbers)
+        logs += np.log(self.shares)[:, None]
+        logs *= self.weight
+        return logs.T
+
+    def sketched(self, feature: Feature) -> Self:
+        """Return the term with the curve at the middles of this feature's bins in its `scores`."""
+        low, high = feature.span or ((self.means - self.sds).min(), (self.means + self.sds).max())
+        cuts = feature.cuts or ()
+        edges = np.array([min([low, *cuts]), *cuts, max([high, *cuts])])
+        bins = self.curve(edges[:-1] / 2 + edges[1:] / 2)
+        return self._replace(scores=np.vstack([bins, self.scores[self.n_bins :]]))
+
+    def training_scores(self) -> tuple[np.ndarray, np.ndarray | None]:
+        """Spread each class's numbers over its density."""
+        if self.counts is None:
+            return self.scores, None
+        numbers, counts = self._typical(self.counts[: self.n_bins].sum(axis=0))
+        return (
+            np.vstack([self.curve(numbers), self.scores[self.n_bins :]]),
+            np.vstack([counts, self.counts[self.n_bins :]]),
+        )
+
+    def check(self, features: Sequence[Feature], n_classes: int) -> None:
+        """Raise a ValueError unless the feature is a number, and the densities are possible."""
+        super().check(features, n_classes)
+        fits = len(features) == 1 and features[0].has_axis and features[0].n_bins == self.n_bins
+        require(fits and type(self.n_bins) is int, f"'{self.name}' cannot have a {self.title}")
+        for key, least in ("means", -LARGEST_SCORE), ("sds", math.ulp(0)), ("shares", math.ulp(0)):
+            what, values = f"the {key} of '{self.name}'", getattr(self, key)
+            check_shape(values, (n_classes,), what)
+            require(is_within(values, least), f"{what} hold an impossible number")
+        require(self.weight * LARGEST_DISTANCE**2 < LARGEST_SCORE, "a weight is too large")
+        self._check_curve(n_classes)
+
+    def state(self) -> dict[str, Any]:
+        """Return the fields after the kind, which a table does not need to state."""
+        return {"kind": self.kind} | super().state()
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianTerm(DensityTerm):
+    """Scores a number x with `weight * ln(share * N(x; mean, sd))`. Make one with `of`."""
+
+    kind, title = "gaussian", "normal density"
 
     @classmethod
     def of(
@@ -92,65 +173,27 @@ class GaussianTerm(Term):
         scores[n_bins:] = code_scores
         term = cls((feature.name,), scores, counts, None, weight, means, sds, shares, n_bins)
         term.check([feature], n_classes)
-        low, high = feature.span or ((term.means - term.sds).min(), (term.means + term.sds).max())
-        cuts = feature.cuts or ()
-        edges = np.array([min([low, *cuts]), *cuts, max([high, *cuts])])
-        scores[:n_bins] = term.curve(edges[:-1] / 2 + edges[1:] / 2)
-        return term._replace(scores=scores)
+        return term.sketched(feature)
 
     @property
-    def curve(self) -> Curve:
-        """The weighted logarithms of the classes' densities."""
-        return self._scores_at
-
-    @property
-    def parameters(self) -> dict[str, np.ndarray]:
-        """Each class's mean and standard deviation."""
-        return {"mean": self.means, "std. dev.": self.sds}
-
-    def _scores_at(self, numbers: np.ndarray) -> np.ndarray:
-        reach = FURTHEST * self.sds
-        numbers = np.clip(numbers, (self.means - reach).min(), (self.means + reach).max())
-        # NumPy works through a few long lines far faster than through many short ones.
+    def reach(self) -> tuple[float, float]:
+        """The numbers beyond which a value is scored as if it were there."""
         with np.errstate(over="ignore"):
-            distances = (numbers - self.means[:, None]) / self.sds[:, None]
-        distances.clip(-LARGEST_DISTANCE, LARGEST_DISTANCE, out=distances)
-        peaks = np.log(self.shares) - np.log(self.sds) - math.log(2 * math.pi) / 2
-        logs = peaks[:, None] - distances**2 / 2
+            margins = np.minimum(FURTHEST * self.sds, LARGEST_SCORE)
+        return float((self.means - margins).min()), float((self.means + margins).max())
+
+    def log_densities(self, numbers: np.ndarray) -> np.ndarray:
+        """Return each class's log density at these numbers; shape (classes, rows)."""
+        logs = normal_logs(np.clip(numbers, *self.reach), self.means[:, None], self.sds[:, None])
         best = logs.max(axis=0)
         if (far := best < LOWEST_BEST).any():
             logs[:, far] = logs[:, far] - best[far] + LOWEST_BEST
-        logs *= self.weight
-        return logs.T
+        return logs
 
-    def training_scores(self) -> tuple[np.ndarray, np.ndarray | None]:
-        """Spread each class's numbers over quantiles of its density.
-
-        A score is quadratic, so its average over these is that over the rows themselves.
-        """
-        if self.counts is None:
-            return self.scores, None
-        n_numbers = self.counts[: self.n_bins].sum(axis=0)
+    def _typical(self, n_numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A score is quadratic, so its average over quantiles is that over the rows themselves."""
         # A sample's standard deviation divides by n - 1, and the rows' own spread by n.
         spreads = self.sds * np.sqrt(1 - 1 / np.maximum(n_numbers, 1))
         numbers = self.means[:, None] + spreads[:, None] * _QUANTILES
         counts = np.repeat(np.diag(n_numbers / len(_QUANTILES)), len(_QUANTILES), axis=0)
-        return (
-            np.vstack([self.curve(numbers.ravel()), self.scores[self.n_bins :]]),
-            np.vstack([counts, self.counts[self.n_bins :]]),
-        )
-
-    def check(self, features: Sequence[Feature], n_classes: int) -> None:
-        """Also check that the feature is one number, and that each class has a density."""
-        super().check(features, n_classes)
-        fits = len(features) == 1 and features[0].has_axis and features[0].n_bins == self.n_bins
-        require(fits and type(self.n_bins) is int, f"'{self.name}' cannot have a normal density")
-        for key, least in zip(_BY_CLASS, (-LARGEST_SCORE, math.ulp(0), math.ulp(0)), strict=True):
-            what, values = f"the {key} of '{self.name}'", getattr(self, key)
-            check_shape(values, (n_classes,), what)
-            require(is_within(values, least), f"{what} hold an impossible number")
-        require(self.weight * LARGEST_DISTANCE**2 < LARGEST_SCORE, "a weight is too large")
-
-    def state(self) -> dict[str, Any]:
-        """Return the fields after the kind, which a table does not need to state."""
-        return {"kind": "gaussian"} | super().state()
+        return numbers.ravel(), counts

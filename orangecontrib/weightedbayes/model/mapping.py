@@ -61,7 +61,8 @@ def _read_term(term: Term, ways: Mapping[str, Reading]) -> Term:
     def read(array: np.ndarray | None) -> np.ndarray | None:
         return None if array is None else np.pad(array, [(0, 1)] * len(own) + [(0, 0)])[index]
 
-    return Term(names, read(term.scores), read(term.counts), read(term.errors), term.weight)  # type: ignore[arg-type]
+    arrays = {key: read(getattr(term, key)) for key in ("scores", "counts", "errors")}
+    return term._replace(features=names, **arrays)
 
 
 def _sum(ours: Term, theirs: Term) -> Term:

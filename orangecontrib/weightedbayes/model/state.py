@@ -13,6 +13,7 @@ from ..features import feature_from_state
 from .card import Card
 from .cutoff import Cutoff
 from .gaussian import GaussianTerm
+from .kernel import KernelTerm
 from .migrations import migrated
 from .points import Condition, Line, Points, Trial
 from .terms import About, ScoreBands, Term
@@ -20,7 +21,7 @@ from .terms import About, ScoreBands, Term
 FORMAT = "weightedbayes-scorecard"
 VERSION = 3
 #: The class of each kind of term.
-TERMS: dict[str, type[Term]] = {"table": Term, "gaussian": GaussianTerm}
+TERMS: dict[str, type[Term]] = {"table": Term, "gaussian": GaussianTerm, "kernel": KernelTerm}
 
 Made = TypeVar("Made", bound=Card)
 
@@ -173,7 +174,7 @@ def _term(state: dict) -> Term:
     state = dict(state)
     kind = state.pop("kind", "table")
     require(kind in TERMS, f"the term {names} is of the unknown kind {kind!r}")
-    _refuse_unknown(state, TERMS[kind].__dataclass_fields__, f"the term {names}")
+    _refuse_unknown(state, [f.name for f in fields(TERMS[kind])], f"the term {names}")
     given: dict[str, Any] = {"scores": state["scores"], "weight": float(state.get("weight", 0))}
     return TERMS[kind](**state | given)
 

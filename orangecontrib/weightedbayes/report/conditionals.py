@@ -79,6 +79,8 @@ def _denominators(card: Card, counts: np.ndarray) -> tuple[np.ndarray, np.ndarra
     """Return for each slot its attribute's counted rows in each class, and number of values."""
     coding = card.scoring.coding
     n_values = coding.sizes + counts[coding.missing].any(axis=1)
+    for i in card.scoring.curves:  # beside the special codes, all numbers are one value
+        n_values[i] -= card.features[i].n_bins - 1
     return coding.sum_by_attribute(counts)[coding.owner], n_values[coding.owner, None]
 
 

@@ -13,6 +13,7 @@ from ..binning import BINNINGS
 from ..dataset import LARGEST
 
 DISCRETIZATIONS = tuple(BINNINGS)
+NUMERICS = ("discretize", "gaussian", "kernel")
 SCORINGS = ("leave-one-out", "training")
 ROW_WEIGHTS = ("auto", "counts", "relative")
 MISSING = ("ignore", "learn")

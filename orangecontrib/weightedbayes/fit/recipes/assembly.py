@@ -80,6 +80,8 @@ def assemble(
     features = list(data.features)
     for i, cuts in coding.cuts.items():
         features[i] = features[i].replace(cuts=tuple(cuts.tolist()))
+    for i, density in fitted.densities.items():
+        terms[i] = density.term_over(terms[i], features[i], present)
 
     intercept, shift = widened(fitted.log_prior, -np.inf), None
     if costs is not None:

@@ -54,6 +54,11 @@ class Recipe:
         """Whether a blank is a value of its own."""
         return False
 
+    @property
+    def needs_moments(self) -> bool:
+        """Whether rows that are only counted must also give their means and spreads."""
+        return False
+
     def fit(self, data: Dataset, progress: Progress = no_progress) -> Card:
         """Fit a scorecard. Its warnings are left in `about.warnings`, for the caller to raise."""
         check_rows(data.labels, data.weights, len(data.classes), data.target)

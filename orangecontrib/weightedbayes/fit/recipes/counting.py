@@ -7,20 +7,23 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...common.blocks import Progress, stage
+from ...common.coding import Coding
 from ...common.messages import listing
 from ...model.terms import About
 from ..binning import BINNINGS, SortedColumn, fit_coding
 from ..counts import count
 from ..dataset import Dataset
+from ..densities import fit_densities
 from ..fitted import Fitted
 from ..likelihoods import Likelihoods
-from ..sample import Sample
+from ..sample import NUMERIC, Sample
 from ..sampling import hashes_of, sample_size
 from ..selection import select
-from ..summary import Summary
+from ..summary import Column, Summary
 from ..weighting import SCALINGS, SCHEMES
 from ..weighting.scaling import best_scaling, left_out_blocks, scale
 from . import arguments, cautions
+from .declaring import keyword
 from .own_bins import Binning
 from .table import TableRecipe
 
@@ -29,6 +32,10 @@ SCALED = {
     "mean": " Scaled so that the average is 1.",
     "fitted": " Scaled to give the best probabilities.",
 }
+#: Without smoothing, a zero count is this while the weights are sought. No weight softens a veto.
+ZERO_COUNT = 0.01
+#: The bins in which the rows of a density are counted, where no weight depends on them.
+SHOWN_BINS = 8
 
 
 class Scored(NamedTuple):
@@ -48,17 +55,21 @@ class Counting(TableRecipe):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.alpha = float(arguments.positive("alpha", self.alpha))
+        self.alpha = float(arguments.not_negative("alpha", self.alpha))
         arguments.one_of("discretization", self.discretization, arguments.DISCRETIZATIONS)
         self.n_bins = arguments.whole("n_bins", self.n_bins, 2, arguments.MAX_BINS)
 
+    def cuts_of(self, column: SortedColumn) -> np.ndarray:
+        """Return a number's cut points."""
+        return BINNINGS[self.discretization](column, self.n_bins)
+
     def _binning(self) -> Binning:
-        return lambda column: BINNINGS[self.discretization](SortedColumn(column), self.n_bins)
+        return lambda column: self.cuts_of(SortedColumn(column))
 
     def _likelihoods(
         self, sample: Sample, progress: Progress, salts: np.ndarray | None = None
     ) -> Likelihoods:
-        coding = fit_coding(sample, self.discretization, self.n_bins, stage(progress, 0, 0.7))
+        coding = fit_coding(sample, self.cuts_of, stage(progress, 0, 0.7))
         return Likelihoods(count(sample, coding, stage(progress, 0.7, 1), salts), self.alpha)
 
     def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
@@ -66,15 +77,67 @@ class Counting(TableRecipe):
         return super()._cautions(sample, data, fitted) + words
 
 
+@dataclass(kw_only=True)
+class NaiveBayes(Counting):
+    """Also takes a density for each number. Its bins then serve only the weights and reports."""
+
+    numeric: str = keyword("discretize")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        arguments.one_of("numeric", self.numeric, arguments.NUMERICS)
+
+    @property
+    def reads_bins(self) -> bool:
+        """Whether the bins of a number change the predictions."""
+        return self.numeric == "discretize"
+
+    @property
+    def needs_moments(self) -> bool:
+        """Whether rows that are only counted must also give their means and spreads."""
+        return self.numeric == "gaussian"
+
+    def cuts_of(self, column: SortedColumn) -> np.ndarray:
+        """Return a number's cut points. With a density it always has some, so that it counts."""
+        if not self.reads_bins:
+            return BINNINGS["equal-width"](column, SHOWN_BINS)
+        cuts = super().cuts_of(column)
+        if len(cuts) or self.numeric == "discretize":
+            return cuts
+        return BINNINGS["equal-frequency"](column, self.n_bins)
+
+    def _binning(self) -> Binning:
+        return super()._binning() if self.numeric == "discretize" else lambda column: None
+
+    def _likelihoods(
+        self, sample: Sample, progress: Progress, salts: np.ndarray | None = None
+    ) -> Likelihoods:
+        if self.numeric == "discretize":
+            return super()._likelihoods(sample, progress, salts)
+        if self.reads_bins:
+            coding = fit_coding(sample, self.cuts_of, stage(progress, 0, 0.5))
+        else:  # equal widths need only the two ends, and so no sorting
+            spans, numeric = sample.spans().T, np.flatnonzero(sample.n_values == NUMERIC).tolist()
+            ends = {i: Column(spans[i], np.zeros(2), None, i in sample.times) for i in numeric}
+            cuts = {i: self.cuts_of(SortedColumn(column)) for i, column in ends.items()}
+            coding = Coding(sample.n_values, cuts, sample.special)
+        counts = count(sample, coding, stage(progress, 0.5, 0.7), salts)
+        densities = fit_densities(sample, self.numeric, stage(progress, 0.7, 1))
+        return Likelihoods(counts, self.alpha, densities)
+
+
 def weighted(likelihoods: Likelihoods, weights: np.ndarray) -> Fitted:
     """Multiply each attribute's log-likelihoods by its weight: equation (2)."""
     per_slot = weights[likelihoods.counts.coding.owner, None]
-    table, errors = likelihoods.table * per_slot, likelihoods.errors() * per_slot
-    return Fitted(likelihoods.counts, likelihoods.log_prior, table, weights, errors)
+    table = np.where(per_slot > 0, likelihoods.table, 0) * per_slot  # 0 silences a veto too
+    errors, densities = likelihoods.errors() * per_slot, likelihoods.densities
+    return Fitted(
+        likelihoods.counts, likelihoods.log_prior, table, weights, errors, densities=densities
+    )
 
 
 @dataclass(kw_only=True)
-class Weighted(Counting):
+class Weighted(NaiveBayes):
     """Naive Bayes with a weight for each attribute."""
 
     name = "weighted"
@@ -98,6 +161,12 @@ class Weighted(Counting):
         return super().settings | named
 
     @property
+    def reads_bins(self) -> bool:
+        """Whether the bins of a number change the predictions."""
+        by_scheme = isinstance(self.weighting, str) and SCHEMES[self.weighting].reads_bins
+        return by_scheme or super().reads_bins
+
+    @property
     def chosen_scaling(self) -> str:
         """The scaling, with "auto" worked out."""
         if self.scaling != "auto":
@@ -119,12 +188,12 @@ class Weighted(Counting):
     ) -> tuple[Fitted, About]:
         """Weigh the counted attributes. Only some schemes read the sample."""
         counts, scaling = likelihoods.counts, self.chosen_scaling
-        informative = counts.informative
+        informative, finite = counts.informative, likelihoods.finite(ZERO_COUNT)
         weights = np.zeros(len(informative))
         if isinstance(self.weighting, str):
             meaning = SCHEMES[self.weighting].description
             if informative.any():
-                weights = SCHEMES[self.weighting].weigh(sample, likelihoods, progress)
+                weights = SCHEMES[self.weighting].weigh(sample, finite, progress)
         elif isinstance(self.weighting, Scored):
             meaning = f"The scores of {self.weighting.name}."
             if informative.any():
@@ -144,7 +213,7 @@ class Weighted(Counting):
         if scaling == "fitted":
             # Weights that the user chose keep their proportions.
             with_power = not isinstance(self.weighting, Mapping)
-            blocks = left_out_blocks(sample.drawn(counts.hashes), likelihoods)
+            blocks = left_out_blocks(sample.drawn(counts.hashes), finite)
             factor, power = best_scaling(blocks, likelihoods.log_prior, weights, with_power)
             weights = factor * weights ** (power or 1)
             largest = float(f"{values.max(initial=0):.10g}")  # the same in any order of rows
@@ -165,7 +234,7 @@ def by_name(weights: Mapping[str, float], names: Sequence[str]) -> np.ndarray:
 
 
 @dataclass(kw_only=True)
-class Selective(Counting):
+class Selective(NaiveBayes):
     """Naive Bayes on attributes that are added one at a time."""
 
     name = "selective"

@@ -18,8 +18,8 @@ from ...model.scoring import coding_of
 from ..dataset import Dataset, column_of, with_columns
 from ..summary import Column
 
-#: Finds the cuts of a column.
-Binning = Callable[[Column], np.ndarray]
+#: Finds the cuts of a column, or gives None if it is to stay a number.
+Binning = Callable[[Column], np.ndarray | None]
 
 
 class OwnBins:
@@ -85,7 +85,8 @@ class OwnBins:
             return feature
         weights = None if self._counts is None else self._counts[ordinary]
         column = Column(values[ordinary], self._y[ordinary], weights, isinstance(feature, Datetime))
-        return feature.replace(cuts=tuple(binning(column).tolist()))
+        found = binning(column)
+        return feature if found is None else feature.replace(cuts=tuple(found.tolist()))
 
     def _recoded(self, own: Feature, values: np.ndarray) -> tuple[Feature, np.ndarray]:
         plain = own.unbinned().replace(levels=())
@@ -112,7 +113,7 @@ class OwnBins:
         readings: dict[str, Reading] = {}
         for name, own in self._own.items():
             fitted = card.feature(name)
-            if self._as_categories:
+            if self._as_categories and own.cuts is not None:
                 readings[name] = Reading(own, np.arange(own.size + 1))
                 continue
             if own.cuts is None:

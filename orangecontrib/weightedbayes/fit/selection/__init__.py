@@ -7,7 +7,6 @@ import numpy as np
 
 from ...common import limits
 from ...common.blocks import Progress, no_progress
-from ..counts import Counts
 from ..likelihoods import Likelihoods, Margins
 from ..sample import Sample
 from .sparse import SparseCandidates, usual_slots
@@ -19,6 +18,8 @@ MAX_TIES = 20
 KEPT_CELLS = 100_000_000
 #: Below this many margins, trying every row is faster than finding those that matter.
 FEW_CELLS = 1_000_000
+#: Without smoothing, a zero count is this in the search: small enough to act as a veto.
+ZERO_COUNT = 1e-100
 
 
 class Stop(Enum):
@@ -48,9 +49,10 @@ def select(
 ) -> Search:
     """Add the attribute that gives the best accuracy, for as long as accuracy does not fall."""
     limits.ROWS_BY_CLASSES.check(sample.n_rows, sample.n_classes)
+    likelihoods = likelihoods.finite(ZERO_COUNT)
     candidates = _candidates(sample, likelihoods, leave_one_out)
     standing = Standing(sample, Margins(sample, likelihoods, leave_one_out), KEPT_CELLS)
-    free = _Candidates(sample, likelihoods.counts, standing, candidates)
+    free = _Candidates(sample, likelihoods, standing, candidates)
     baseline = accuracy = standing.accuracy()
     steps: list[tuple[int, float]] = []
     most_steps = min(len(candidates), max_attributes or len(candidates))
@@ -74,7 +76,9 @@ def _candidates(sample: Sample, likelihoods: Likelihoods, leave_one_out: bool) -
     usable = counts.informative
     if leave_one_out and sample.row_weights.min() >= 1:
         # If every value is one row's own, leaving that row out leaves no evidence.
-        usable &= counts.coding.sum_by_attribute(counts.per_value > 1) > 0
+        repeats = counts.coding.sum_by_attribute(counts.per_value > 1) > 0
+        repeats[list(likelihoods.densities)] = True
+        usable &= repeats
     return np.flatnonzero(usable)
 
 
@@ -82,9 +86,11 @@ class _Candidates:
     """The attributes that may be chosen, by position, each tried in the way that suits it."""
 
     def __init__(
-        self, sample: Sample, counts: Counts, standing: Standing, attributes: np.ndarray
+        self, sample: Sample, likelihoods: Likelihoods, standing: Standing, attributes: np.ndarray
     ) -> None:
-        usual = usual_slots(sample, counts)[attributes]
+        usual = usual_slots(sample, likelihoods.counts)
+        usual[list(likelihoods.densities)] = -1  # the numbers in a bin do not score alike
+        usual = usual[attributes]
         is_sparse, cells = usual >= 0, standing.room.size
         # With row weights, the usual value's margins can be as many as all the rows'.
         if is_sparse.sum() * cells < FEW_CELLS or (

@@ -13,6 +13,7 @@ from ...features import Datetime, Feature, Numeric
 from ...features.cells import as_shown
 from ...features.labels import Labels, class_name
 from ..binning import ROWS_WORTH_THREADS
+from ..moments import Moments
 from ..sampling import cell_keys, hashes_of, highest, sample_size, uniform
 from .grid import MOST_VALUES, Grid, cells_of, survey_rows
 from .histogram import Histogram, span_of
@@ -28,7 +29,7 @@ TELLING_COLUMNS = 4
 class Batch:
     """Rows that fit in memory. Those without a class or a weight are left out.
 
-    `read` gives each of the `n_columns` by its index.
+    `read` gives each of the `n_columns` by its index. With `measures`, numbers also get `Moments`.
     """
 
     def __init__(
@@ -37,12 +38,14 @@ class Batch:
         n_columns: int,
         labels: Labels,
         weights: np.ndarray | None,
+        measures: bool = False,
     ) -> None:
         usable = ~np.isnan(labels.codes) & (True if weights is None else weights > 0)
         self._rows = slice(None) if usable.all() else usable
         self._read, self._n_columns, self.labels = read, n_columns, labels
         self._y, self._n_classes = labels.codes[self._rows].astype(np.intp), len(labels.classes)
         self.weights = None if weights is None else weights[self._rows]
+        self._measures = measures
 
     def survey(self) -> RowSample:
         """Sample the distinct rows, of which grids are made, whatever their class and weight."""
@@ -114,6 +117,9 @@ class Batch:
             counted = counted._replace(n_numbers=int(np.count_nonzero(~np.isnan(numbers))))
             if grids is not None:
                 counted = counted._replace(numbers=self.histogram(feature, numbers, grids.get(i)))
+            if self._measures:
+                found = Moments.of_column(as_shown(numbers), self._y, self.weights, self._n_classes)
+                counted = counted._replace(moments=found)
         return counted
 
     def _by_class(self, codes: np.ndarray, size: int) -> np.ndarray:

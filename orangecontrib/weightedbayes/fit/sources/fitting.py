@@ -11,10 +11,11 @@ from ...common.coding import Coding
 from ...features import Datetime, Numeric
 from ...features.labels import class_name
 from ...model.card import Card
-from ..binning import BINNINGS
 from ..counts import Counts, summed
 from ..dataset import Dataset
+from ..densities import Density, Normal
 from ..likelihoods import Likelihoods
+from ..moments import Moments
 from ..recipes import Recipe, Weighted
 from ..recipes.cautions import repeated_rows
 from ..recipes.deciles import with_counted_deciles
@@ -48,6 +49,8 @@ class Source(Protocol):
 def needs_only_counts(recipe: Recipe) -> bool:
     """Tell whether counts are enough for a recipe."""
     if not isinstance(recipe, Weighted) or recipe.bins or recipe.special:
+        return False
+    if recipe.numeric == "kernel":
         return False
     if isinstance(recipe.weighting, str):
         return not SCHEMES[recipe.weighting].reads_rows
@@ -95,7 +98,7 @@ def fit_counts(
     table = table._replace(columns=tuple(columns), sample=table.sample._replace(X=data.X))
 
     rows = _CountedRows(table, data, recipe)
-    likelihoods = Likelihoods(rows.counts(recipe, progress), recipe.alpha)
+    likelihoods = Likelihoods(rows.counts(recipe, progress), recipe.alpha, rows.densities(recipe))
     fitted, about = recipe.weigh(cast(Sample, rows), likelihoods, data, no_progress)
     card = recipe.scorecard(rows, data, fitted, about)
     numbers = (
@@ -119,7 +122,7 @@ def noting_sample(card: Card, n_sampled: int, n_rows: int) -> Card:
     text = (
         f"Fitted on a random sample of {n_sampled:,} of the {n_rows:,} rows, since this fit needs "
         f"its rows in memory. All rows are counted by the weighted learner with {schemes} or "
-        "your own weights, and no preprocessors, bins or special codes."
+        "your own weights, and no preprocessors, bins, special codes or kernel densities."
     )
     return with_about(card, warnings=(text, *card.about.warnings))
 
@@ -171,7 +174,7 @@ class _CountedRows(Summary):
         for done, (i, own) in enumerate(self._numeric.items()):
             progress(done / len(self._numeric))
             column = own.numbers.sorted_column(isinstance(own.feature, Datetime))
-            cuts[i] = BINNINGS[recipe.discretization](column, recipe.n_bins)
+            cuts[i] = recipe.cuts_of(column)
         levels = {i: own.feature.codes for i, own in self._numeric.items() if own.feature.codes}
         coding = Coding(self.n_values, cuts, levels)
         table = np.zeros((coding.n_slots, len(self.classes)))
@@ -184,6 +187,23 @@ class _CountedRows(Summary):
         if self.learns_blanks:
             table[coding.missing] = remainder(self.class_counts, coding.sum_by_attribute(table))
         return Counts(coding, table, self.class_counts)
+
+    def densities(self, recipe: Weighted) -> dict[int, Density]:
+        """Return the normal densities of the numbers that vary, if the recipe wants them."""
+        found: dict[int, Density] = {}
+        for i, own in self._numeric.items():
+            if not (recipe.needs_moments and own.n_numbers):
+                continue
+            if own.moments is None:
+                raise ValueError(
+                    f"The earlier rows of '{own.feature.name}' were only counted in bins, so it "
+                    "can have no normal density. Fit again from the start."
+                )
+            n, mean, spread = np.array(own.moments)[:, self.classes]
+            moments = Moments(n * self._unit, mean, spread)
+            if moments.pooled().spread > 0:
+                found[i] = Normal(moments)
+        return found
 
     def drawn(self, hashes: np.ndarray | None) -> Rows:
         """Return the rows that were kept."""

@@ -12,6 +12,7 @@ from ...features import Datetime, Feature, Ignored, Numeric
 from ...features.labels import places_of_labels, united_labels
 from ...model.card import Card
 from ..counts import summed
+from ..moments import Moments
 from ..sample import remainder
 from ..screening import Numbers, Occurrences, Recoding, Screening
 from .grid import Grid
@@ -31,6 +32,7 @@ class ColumnCounts(NamedTuple):
     numbers: Histogram
     n_numbers: float = 0  # the rows that have one
     is_dropped: bool = False  # as an identifier; the feature is then `Ignored`
+    moments: Moments | None = None  # of the numbers, where normal densities are wanted
 
     @classmethod
     def empty(cls, feature: Feature, n_classes: int) -> "ColumnCounts":
@@ -63,12 +65,15 @@ class ColumnCounts(NamedTuple):
         if theirs.form == "date and time" or not self.has_values:
             feature = theirs
         places = _places((*self.feature.names, *theirs.names), names)
+        measured = [own.moments for own in (self, other) if own.n_numbers]
+        parts = [moments for moments in measured if moments is not None]
         return ColumnCounts(
             feature.with_names(names) if names != feature.names else feature,
             summed(places, np.vstack([self.counts, other.counts]), len(names)),
             np.bincount(places, np.r_[self.rows, other.rows], len(names)),
             self.numbers.plus(other.numbers).within(grid, isinstance(feature, Datetime)),
             self.n_numbers + other.n_numbers,
+            moments=Moments.merged(parts) if len(parts) == len(measured) > 0 else None,
         )
 
     def recoded(self, recoding: Recoding, found: Occurrences) -> "ColumnCounts":
@@ -120,6 +125,10 @@ class TableCounts(NamedTuple):
                 own = own._replace(
                     numbers=Histogram(edges, in_bins, span, True), n_numbers=n_numbers
                 )
+                if term.parameters:
+                    n, (means, sds) = in_bins.sum(axis=0), term.parameters.values()
+                    spreads = sds * np.sqrt(1 - 1 / np.maximum(n / unit, 1))
+                    own = own._replace(moments=Moments(n, means, spreads))
             rows = counts.sum(axis=1) * weights.n_rows / weights.total
             columns.append(own._replace(counts=counts, rows=rows))
         totals, sample = card.class_counts * unit, RowSample.empty(len(names))
@@ -166,7 +175,9 @@ class TableCounts(NamedTuple):
 
         columns = (
             c._replace(
-                counts=spread(c.counts), numbers=c.numbers._replace(counts=spread(c.numbers.counts))
+                counts=spread(c.counts),
+                numbers=c.numbers._replace(counts=spread(c.numbers.counts)),
+                moments=c.moments and Moments(*spread(np.array(c.moments))),
             )
             for c in self.columns
         )

@@ -27,6 +27,8 @@ class Scheme(NamedTuple):
     scaling: str = "none"
     #: Whether it needs the sample, or can also weigh data that is only counted.
     reads_rows: bool = True
+    #: Whether it judges a number by its bins, even where the model has a density.
+    reads_bins: bool = True
 
     @property
     def description(self) -> str:
@@ -52,9 +54,11 @@ def equal(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.nd
 SCHEMES = {
     "kl": Scheme(gain_ratio, "Kullback-Leibler", "fitted", reads_rows=False),
     "kl-unsplit": Scheme(information_gain, "Information gain", "fitted", reads_rows=False),
-    "uniform": Scheme(equal, "Equal weights (plain naive Bayes)", reads_rows=False),
+    "uniform": Scheme(
+        equal, "Equal weights (plain naive Bayes)", reads_rows=False, reads_bins=False
+    ),
     "tree": Scheme(tree.weigh, "Tree depth"),
-    "svm": Scheme(svm.weigh, "Linear SVM"),
+    "svm": Scheme(svm.weigh, "Linear SVM", reads_bins=False),
     "correlation": Scheme(correlation.weigh, "Correlation"),
-    "likelihood": Scheme(likelihood.weigh, "Likelihood"),
+    "likelihood": Scheme(likelihood.weigh, "Likelihood", reads_bins=False),
 }

@@ -40,16 +40,22 @@ def objective(
     row_cells = sample.cells_per_row + sample.n_classes
     blocks = cut_into_blocks(sample.n_rows, row_cells, BLOCK_CELLS)
     kept = [coding.one_hot(sample.rows(block)) for block in blocks[:KEPT_BLOCKS]]
+    numbers = list(likelihoods.densities)
+    limits.DENSE_CELLS.check(sample.n_rows, len(numbers), sample.n_classes)
+    # Its own kernel would put each row in its class, even by noise. So it is left out.
+    margins = likelihoods.density_margins(sample.rows(), sample.y, sample.row_weights.clip(0, 1))
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
         table = likelihoods.table * weights[coding.owner, None]
-        loss, per_slot = 0.0, np.zeros(coding.n_slots)
+        loss, per_slot, gradient = 0.0, np.zeros(coding.n_slots), np.zeros(len(weights))
         for i, block in enumerate(blocks):
             rows = kept[i] if i < len(kept) else coding.one_hot(sample.rows(block))
             scores = rows.add_up(table) + likelihoods.log_prior
+            scores += np.einsum("a,acr->rc", weights[numbers], margins[..., block])
             part, errors = log_loss(scores, sample.y[block], sample.row_weights[block])
+            gradient[numbers] += np.einsum("acr,rc->a", margins[..., block], errors)
             loss += part
             per_slot += (rows.collect(errors) * likelihoods.table).sum(axis=1)
-        return loss, coding.sum_by_attribute(per_slot)
+        return loss, gradient + coding.sum_by_attribute(per_slot)
 
     return loss_and_gradient

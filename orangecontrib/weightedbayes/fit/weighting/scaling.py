@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...common import limits
 from ...common.blocks import cut_into_blocks
 from ...common.coding import OneHot
 from ...common.softmax import softmax
@@ -61,6 +62,7 @@ def left_out_blocks(rows: Rows, likelihoods: Likelihoods) -> list[Block]:
     # Without a class's only row the model has no such class, and is wrong whatever the weights.
     judged = rows.weights * (remainder(likelihoods.counts.classes[rows.y], removed) > 0)
     removed = np.ceil(removed / STEP - 1e-6) * STEP
+    limits.DENSE_CELLS.check(len(rows.y), len(likelihoods.densities), n_classes)
     blocks = []
     for amount in np.unique(removed):
         own, seen = likelihoods.left_out(slots, np.arange(n_classes), amount)
@@ -71,8 +73,18 @@ def left_out_blocks(rows: Rows, likelihoods: Likelihoods) -> list[Block]:
             some = chosen[block]
             values = coding.one_hot(rows.X[some])
             evidence = partial(_evidence, values, rows.y[some], tables, coding.owner)
+            if likelihoods.densities:
+                exactly = np.minimum(rows.own_weights[some], 1)
+                margins = likelihoods.density_margins(rows.X[some], rows.y[some], exactly)
+                evidence = partial(_with_densities, evidence, list(likelihoods.densities), margins)
             blocks.append(Block(evidence, judged[some]))
     return blocks
+
+
+def _with_densities(
+    of_tables: Callable, attributes: list[int], margins: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    return of_tables(weights) + np.tensordot(weights[:, attributes], margins, 1)
 
 
 def _evidence(
