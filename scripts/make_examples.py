@@ -13,9 +13,17 @@ from orangecontrib.weightedbayes.widgets.weights.controls import SELECT_MANUAL
 from .lab_data import tables
 from .sketch import Sketch
 
-WEIGHTED, SELECTIVE, REFINED, PAIRWISE, COMPACT, TEXT = (
+WEIGHTED, SELECTIVE, TAN, REFINED, PAIRWISE, COMPACT, TEXT = (
     f"{kind} Naive Bayes"
-    for kind in ("Weighted", "Selective", "Refined", "Pairwise", "Compact", "Text")
+    for kind in (
+        "Weighted",
+        "Selective",
+        "Tree-Augmented",
+        "Refined",
+        "Pairwise",
+        "Compact",
+        "Text",
+    )
 )
 
 # A widget starts with its user's last settings, so those that the lab's answers need are spelt out.
@@ -24,6 +32,7 @@ COUNTING = {"alpha": 1.0, "discretization": "mdl", "n_bins": 4, "missing": "igno
 SETTINGS: dict[str, dict[str, Any]] = {
     WEIGHTED: {"weighting": "kl", "scaling": "auto", **COUNTING},
     SELECTIVE: {"scoring": "leave-one-out", "limit_attributes": False, **COUNTING},
+    TAN: {"backoff": 5.0, "scaling": "fitted", **COUNTING},
     REFINED: {"regularization": 1.0, "missing": "ignore", **LEARNING},
     PAIRWISE: {"regularization": 1.0, "missing": "learn", "limit_pairs": False, **LEARNING},
     COMPACT: {"max_lines": 10, "max_conditions": 2, "missing": "learn", **LEARNING},
@@ -49,6 +58,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
             }
         },
     },
+    "Experimenter": {"folds": 10, "seed": 0, "stratifies_rare": True, "measure": "accuracy"},
     "Confusion Matrix": {"selected_quantity": 0, "autocommit": True},
 }
 
@@ -316,6 +326,40 @@ def one_page() -> Sketch:
     return sketch
 
 
+def an_experiment() -> Sketch:
+    """The paper's three learners, the control and TAN, on the data sets that Orange ships."""
+    sketch = Sketch(
+        "Bayes Lab 7: An Experiment",
+        "Five learners on five data sets, with a test of each difference. Choose a folder of the "
+        "paper's files to see its figures beside yours.",
+    )
+    experimenter = _add(sketch, "Experimenter", 410, 235, repeats=3)
+    for i, name in enumerate(["heart_disease", "iris", "titanic", "zoo", "brown-selected"]):
+        file = sketch.add_file(50 + 100 * i, 45, f"{name}.tab")
+        file.title = name
+        sketch.link(file, "Data", experimenter)
+    learners: dict[str, tuple[str, dict[str, Any]]] = {
+        "NB": (WEIGHTED, {"weighting": "uniform", "scaling": "none"}),
+        "SBC": (SELECTIVE, {}),
+        "WNB": (WEIGHTED, {"scaling": "mean"}),
+        "Control": (WEIGHTED, {"weighting": "uniform", "scaling": "fitted"}),
+        "TAN": (TAN, {}),
+    }
+    for i, (name, (kind, settings)) in enumerate(learners.items()):
+        learner = _add(sketch, kind, 50 + 100 * i, 420, title=name, learner_name=name, **settings)
+        sketch.link(learner, "Learner", experimenter)
+    sketch.link(experimenter, "Evaluation Results", _add(sketch, "Confusion Matrix", 570, 235))
+    sketch.note(
+        5,
+        150,
+        190,
+        "**Questions 25 to 28.** Open **Experimenter**. NB, SBC and WNB are the paper's learners. "
+        "The control has equal weights times one fitted factor.",
+    )
+    sketch.note(5, 280, 190, "For the paper's table, delete the five files and choose its folder.")
+    return sketch
+
+
 def spam_filter() -> Sketch:
     """A table of nothing but messages and labels, in the widgets that need attributes."""
     sketch = Sketch(
@@ -352,7 +396,8 @@ WORKFLOWS = {
     "4-why-this-mistake.ows": evidence,
     "5-effects-and-pairs.ows": effects_and_pairs,
     "6-one-page.ows": one_page,
-    "7-spam-filter.ows": spam_filter,
+    "7-an-experiment.ows": an_experiment,
+    "8-spam-filter.ows": spam_filter,
 }
 
 

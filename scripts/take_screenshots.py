@@ -190,6 +190,16 @@ def _import(folder: Path) -> QImage:
     return _picture(widget, widget.sizeHint())
 
 
+def _experimenter() -> dict[str, QImage]:
+    """The table and the mean ranks, by log loss."""
+    with load(MAIN_WORKFLOW.with_name("7-an-experiment.ows")) as workflow:
+        widget, size = workflow["Experimenter"], QSize(1040, 520)
+        widget.combos["measure"].activated.emit(1)
+        table = _picture(widget, size)
+        widget.tabs.setCurrentWidget(widget.ranks)
+        return {"Experimenter": table, "mean ranks": _picture(widget, size, widget.ranks)}
+
+
 def _save(image: QImage, name: str) -> None:
     path = IMAGES / f"{name.lower().replace(' ', '-')}.png"
     with replacing(path) as temporary:
@@ -222,6 +232,8 @@ def main() -> None:
         database = OWDatabaseTable()
         _save(_picture(database, database.sizeHint()), database.name)
         _save(_analyst(Path(home)), "analyst")
+        for name, image in _experimenter().items():
+            _save(image, name)
         _save(_export(), "Export Model")
         _save(_import(Path(home)), "Import Model")
 

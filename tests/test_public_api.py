@@ -59,6 +59,8 @@ SIGNATURES = {
     "estimators.CompactNB": f"max_lines=20, max_conditions=2, {STEERING}'learn', monotone=None",
     "TreeAugmentedNaiveBayesLearner": f"{TREE}, preprocessors=None, {STEERING}'ignore'",
     "estimators.TreeAugmentedNB": f"{TREE}, {STEERING}'ignore'",
+    "compare": "datasets, learners, folds=10, repeats=1, seed=0",
+    "experiments.Experiment.summary": "self, measure='accuracy', baseline=None",
     "cli.main": "argv=None",
     "estimators.WeightedNB": f"weighting='kl', scaling='auto', {BINNING}, {STEERING}'ignore'",
     "estimators.SelectiveNB": "scoring='leave-one-out', max_attributes=None, "
@@ -111,9 +113,9 @@ COMMANDS = [
     "export m.json --out m.sql --table t --dialect mysql --points 1 --odds 2 "
     "--points-to-double 3 --good g --credit-points --cutoff c=0.2",
     f"compare a b {SHARED_FLAGS} --baseline kl --folds 3 --repeats 2 --seed 1 --paper --csv c.csv"
-    " --measure accuracy,log-loss,auc"
+    " --measure accuracy,log-loss,auc,seconds --spread"
     " --learners kl,kl:mean,sbc,sbc:training,tan,refined,pairwise,compact,text,"
-    "orange-nb,logistic,forest",
+    "orange-nb,orange-tree,logistic,forest",
 ]
 
 

@@ -11,6 +11,7 @@ from .released import moved
 
 if TYPE_CHECKING:
     from .common.messages import DataWarning
+    from .experiments import compare
     from .learners import (
         CompactNaiveBayesLearner,
         PairwiseNaiveBayesLearner,
@@ -36,9 +37,10 @@ __all__ = [
     "TreeAugmentedNaiveBayesLearner",
     "WeightedNaiveBayesLearner",
     "WeightedNaiveBayesModel",
+    "compare",
 ]
 
-_HOMES = {"DataWarning": "common.messages", "Scorecard": "scorecard"}
+_HOMES = {"DataWarning": "common.messages", "Scorecard": "scorecard", "compare": "experiments"}
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,12 @@ from xml.etree import ElementTree
 import matplotlib
 import numpy as np
 import pytest
-from Orange.classification import LogisticRegressionLearner, NaiveBayesLearner, RandomForestLearner
+from Orange.classification import (
+    LogisticRegressionLearner,
+    NaiveBayesLearner,
+    RandomForestLearner,
+    TreeLearner,
+)
 from Orange.data import Table
 from Orange.evaluation import AUC, CA, CrossValidation, LogLoss
 from scipy import stats
@@ -19,10 +24,12 @@ from orangecontrib.weightedbayes import (
     PairwiseNaiveBayesLearner,
     RefinedNaiveBayesLearner,
     SelectiveNaiveBayesLearner,
+    TreeAugmentedNaiveBayesLearner,
     WeightedNaiveBayesLearner,
+    compare,
 )
-from orangecontrib.weightedbayes.cli import comparison, significance
 from orangecontrib.weightedbayes.learners import SCHEMES
+from orangecontrib.weightedbayes.report.experiments import comparison, significance
 from tests.tables import mixed
 
 
@@ -46,10 +53,12 @@ def test_every_learner_and_measure_equals_oranges_own_evaluation(run):
         **{scheme: WeightedNaiveBayesLearner(scheme) for scheme in SCHEMES},
         "sbc": SelectiveNaiveBayesLearner(),
         "sbc:training": SelectiveNaiveBayesLearner("training"),
+        "tan": TreeAugmentedNaiveBayesLearner(),
         "refined": RefinedNaiveBayesLearner(),
         "pairwise": PairwiseNaiveBayesLearner(),
         "compact": CompactNaiveBayesLearner(),
         "orange-nb": NaiveBayesLearner(),
+        "orange-tree": TreeLearner(binarize=True, min_samples_leaf=2, min_samples_split=5),
         "logistic": LogisticRegressionLearner(),
         "forest": RandomForestLearner(n_estimators=100, random_state=4),
         "kl:mean": WeightedNaiveBayesLearner("kl", "mean"),
@@ -237,3 +246,21 @@ def test_a_terminal_gets_a_progress_bar(run, monkeypatch):
 )
 def test_wrong_arguments(run, options, status, message):
     assert message in run("compare", "iris", *options.split()).refused(status)
+
+
+def test_a_scheme_is_not_headed_as_a_tree_or_an_svm(run):
+    options = "--learners tree,svm:mean,orange-tree --baseline tree --folds 2 --csv out.csv"
+    done = run("compare", "iris", *options.split())
+    assert "  tree-weighted NB  svm-weighted NB:mean  orange-tree\n" in done.out
+    assert "Against tree-weighted NB;" in done.out
+    assert written()[0][2:] == ["tree", "svm:mean", "orange-tree"]
+
+
+def test_the_spread_is_that_of_a_script(run):
+    learners = [WeightedNaiveBayesLearner("kl", "mean"), WeightedNaiveBayesLearner()]
+    _, ours = compare(["heart_disease"], learners).summary("log_loss").itertuples()
+    options = "--learners kl:mean,kl --spread --measure log-loss,seconds"
+    done = run("compare", "heart_disease", *options.split())
+    assert ours.p < 0.05
+    assert done.row("heart_disease")[3:] == [f"{ours.mean:.3f}", "±", f"{ours.sd:.3f}", "v"]
+    assert done.row("Significant (v/ /*)") == ["1/0/0"] and "Time per fold (s)" in done.out

@@ -11,6 +11,8 @@ from Orange.evaluation import AUC, CA, LogLoss
 from Orange.widgets.tests.utils import simulate
 
 from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
+from orangecontrib.weightedbayes.report.experiments.significance import critical_difference
+from tests.shared_data import SHARED, needs_shared
 from tests.tables import probs
 
 DOC = Path(__file__).resolve().parents[2] / "doc"
@@ -56,12 +58,12 @@ def choose_scheme(workflow, label, scaling="Automatic"):
 
 
 def test_every_question_has_an_answer_and_the_first_four_parts_take_90_minutes():
-    assert list(numbered_items("lab.md")) == list(ANSWERS) == list(range(1, 25))
+    assert list(numbered_items("lab.md")) == list(ANSWERS) == list(range(1, 29))
     minutes = re.findall(r"\((\d+) minutes\)", (DOC / "lab.md").read_text(encoding="utf-8"))
     assert sum(map(int, minutes)) == 90
 
 
-@pytest.mark.parametrize("part", range(1, 7))
+@pytest.mark.parametrize("part", range(1, 8))
 def test_the_notes_on_the_canvas_number_the_questions_as_the_handout_does(part):
     section = (DOC / "lab.md").read_text(encoding="utf-8").split("\n## ")[part]
     (path,) = MAIN_WORKFLOW.parent.glob(f"{part}-*.ows")
@@ -264,3 +266,36 @@ def test_a_patients_points_give_the_prediction_and_fewer_lines_cost_accuracy(exa
     lost = [round(303 * (full[1] - each[1])) for each in (page, short)]
     check(24, [*full, *page, *short], f"are {abs(lost[0])} patient", f"get {lost[1]} more")
     assert lost[0] <= 0, "the answer says that the page costs no accuracy"
+
+
+def test_five_data_sets_tell_few_learners_apart(example):
+    widget = example(7)["Experimenter"]
+    nb, wnb, control, tan = map(widget.shown.learners.index, ("NB", "WNB", "Control", "TAN"))
+    shown, zoo = widget.shown, widget.shown.names.index("zoo")
+    check(25, [*shown.means[zoo, [tan, nb]], shown.deviations[zoo, nb], shown.ps[zoo, tan]])
+    assert not shown.marks.any()
+
+    simulate.combobox_activate_item(widget.combos["measure"], "Log loss")
+    shown = widget.shown
+    assert (shown.means[:, tan] < shown.means[:, nb]).all() and shown.marks[:, wnb].max() == 0
+    means = shown.means.mean(axis=0)[[wnb, nb, control]]
+    check(26, [*means, 1 / 16], f"worse than NB on {-shown.marks[:, wnb].sum()} data sets")
+
+    ranks, critical = shown.ranks.mean(axis=0), critical_difference(5, 5)
+    assert np.argwhere(ranks[:, None] - ranks >= critical).tolist() == [[wnb, tan]]
+    check(27, [ranks[tan], ranks[wnb], critical])
+
+
+@needs_shared
+def test_the_papers_files_give_the_papers_means(example):
+    workflow = example(7)
+    widget = workflow["Experimenter"]
+    for link in list(workflow.scheme.links):
+        if link.sink_channel.name == "Data":
+            workflow.scheme.remove_link(link)
+    widget.controls.repeats.setValue(1)
+    widget.set_folder(str(SHARED / "uci" / "paper"))
+    workflow.settle()
+    ours, published = widget.shown.means.mean(axis=0)[:3], widget.shown.published.mean(axis=0)
+    check(28, published)
+    assert abs(ours - published).max() < 1 and ours[2] < ours[0]

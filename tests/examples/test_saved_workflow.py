@@ -143,6 +143,10 @@ SIGNALS = {
     ),
     "oweditbins.OWEditBins": ({"data": "Data", "model": "Model"}, {"bins": "Bins"}),
     "owexportmodel.OWExportModel": ({"model": "Model", "test_data": "Test Data"}, {}),
+    "owexperimenter.OWExperimenter": (
+        {"data": "Data", "learner": "Learner"},
+        {"scores": "Scores", "summary": "Summary", "evaluation_results": "Evaluation Results"},
+    ),
     "owimportmodel.OWImportModel": ({}, {"model": "Model"}),
     "owdatabasetable.OWDatabaseTable": ({}, {"data": "Data"}),
 }

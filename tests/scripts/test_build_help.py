@@ -22,7 +22,7 @@ def built(tmp_path_factory):
 
 def our_widgets():
     found = registry().widgets(widgets.NAME)
-    assert len(found) == 13
+    assert len(found) == 14
     return found
 
 

@@ -2,20 +2,22 @@
 
 import warnings
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from ..common.messages import cause
+from ..common.messages import counted
 from ..common.names import find
-from ..datasets import opening, orange_files
-from ..datasets.listing import data_files, distinct_names, stem
 from ..datasets.roles import Choices
-from . import arguments, contenders, paper, plots, terminal
-from .comparison import Comparison, Row
-from .evaluation import MEASURES, cross_validate, fold_warning
+from ..experiments import Entrant, Experiment, Plan, data_sets_in, distinctly_named
+from ..report.experiments import paper
+from ..report.experiments.comparison import Comparison, write_csv
+from . import arguments, contenders, outputs, plots, terminal
+
+#: What `all` stands for. Times differ from run to run, so they must be asked for.
+MEASURES = ("accuracy", "log-loss", "auc")
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -41,7 +43,13 @@ def add_options(command: ArgumentParser) -> None:
         type=arguments.listed(_measures_in),
         action="extend",
         metavar="NAMES",
-        help=f"any of {', '.join(MEASURES)}, separated by commas, or all (default: accuracy)",
+        help=f"any of {', '.join(MEASURES)} and seconds, separated by commas; or all, which is "
+        "all but seconds (default: accuracy)",
+    )
+    add(
+        "--spread",
+        action="store_true",
+        help="show the mean and standard deviation of the folds, and a test for each data set",
     )
     add("--folds", type=arguments.whole(2), default=10, metavar="N", help="(default: %(default)s)")
     add(
@@ -70,133 +78,95 @@ def add_options(command: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     """Cross-validate learners on files or folders, and test their differences."""
-    comparison = _empty_comparison(options)
-    files = data_files(options.paths)
-    runner = _Runner(options, comparison, len(files))
+    experiment, finished, status = _planned(options), {}, 0
     try:
-        for index, (file, name) in enumerate(zip(files, distinct_names(files), strict=True)):
-            runner.add(index, file, name)
+        with warnings.catch_warnings(action="ignore"):  # The peers' would come for each fold.
+            for name in experiment.run(terminal.show_progress):
+                if experiment.missing(name):
+                    continue
+                status |= _tell(experiment, name, options)
+                if not experiment.refusal(name):
+                    finished[name] = experiment.datasets[name]
     except KeyboardInterrupt:
         terminal.error("Interrupted. The data sets that were finished follow.")
-        runner.status = 130
+        status = 130
     terminal.clear_progress()
-    if not comparison.rows:
-        return runner.status
-    for flag, names in {"ignore": options.ignore, "type": dict(options.types)}.items():
-        for name in (name for name in names if not find(name, list(runner.typed))):
-            terminal.warning(f"No data set has the column '{name}' that --{flag} names.")
-
-    repeats = f", repeated {options.repeats} times" if options.repeats > 1 else ""
-    try:
-        print(f"{options.folds}-fold cross-validation{repeats}, seed {options.seed}")
-        for measure in comparison.measures:
-            print("", *comparison.lines(measure), sep="\n")
-    finally:  # A closed pipe, as to `head`, must not cost the files.
-        if options.csv:
-            comparison.write_csv(options.csv)
-        if options.plot:
-            plots.draw_comparison(comparison, options.plot)
-    return runner.status
+    if finished:
+        _write(replace(experiment, datasets=finished), options)
+    return status
 
 
 def _measures_in(word: str) -> list[str]:
     name = word.replace("_", "-")
-    if name != "all" and name not in MEASURES:
-        raise ValueError(f"'{word}' is not one of {', '.join(MEASURES)} or all")
+    if name not in (*MEASURES, "seconds", "all"):
+        raise ValueError(f"'{word}' is not one of {', '.join(MEASURES)}, seconds or all")
     return list(MEASURES) if name == "all" else [name]
 
 
-def _empty_comparison(options: Namespace) -> Comparison:
-    learners = options.learners or (paper.LEARNERS if options.paper else contenders.DEFAULT)
-    learners = list(dict.fromkeys(learners))
-    measures = list(
-        dict.fromkeys(["accuracy"] * options.paper + (options.measures or ["accuracy"]))
-    )
-    baseline = options.baseline or learners[0]
-    if baseline not in learners:
-        raise ValueError(f"The baseline '{baseline}' is not among {', '.join(learners)}.")
-    return Comparison(learners, baseline, measures, options.folds)
+def _planned(options: Namespace) -> Experiment:
+    names = options.learners or (paper.LEARNERS if options.paper else contenders.DEFAULT)
+    if options.baseline and options.baseline not in names:
+        raise ValueError(f"The baseline '{options.baseline}' is not among {', '.join(names)}.")
+    learners = {name: Entrant(name, partial(contenders.learner, name)) for name in names}
+    finds_text = any(map(contenders.is_text, names))
+    datasets = distinctly_named(data_sets_in(options.paths, Choices.of(options), finds_text))
+    return Experiment(datasets, learners, Plan(options.folds, options.repeats, options.seed))
 
 
-class _Runner:
-    """Fills a comparison. A file or a learner that fails is reported, and costs only itself."""
+def _tell(experiment: Experiment, name: str, options: Namespace) -> bool:
+    """Print a finished data set's warnings and errors, and tell whether there were errors."""
+    dataset, errors = experiment.datasets[name], experiment.errors_of(name)
+    for text in experiment.notes_of(name):
+        terminal.warning(f"{dataset.source}: {text}")
+    if options.paper and dataset.loaded and not paper.published(dataset.stem):
+        terminal.warning(f"{dataset.source}: The paper has no data set of this name.")
+    for text in errors:
+        terminal.error(f"{dataset.source}: {text}")
+    return bool(errors)
 
-    def __init__(self, options: Namespace, comparison: Comparison, n_files: int) -> None:
-        self._options, self._comparison, self._n_files = options, comparison, n_files
-        self.status = 0
-        #: The names given to --ignore or --type that some file had.
-        self.typed: set[str] = set()
 
-    def add(self, index: int, file: Path, name: str) -> None:
-        """Run every learner on a file."""
-        options, learners = self._options, self._comparison.learners
-        terminal.show_progress(index / self._n_files, name)
-        try:
-            if file.is_dir():
-                raise ValueError("The folder holds no ARFF, tab, CSV, Excel or Parquet file.")
-            choices = Choices.of(options)
-            with opening.reading() as notes:
-                loaded = orange_files.loaded(
-                    opening.opened(file, choices),
-                    choices,
-                    strict=False,
-                    finds_text=any(map(contenders.is_text, learners)),
-                )
-            unstratified = fold_warning(loaded.data, options.folds)
-        except (ValueError, MemoryError) as error:
-            self._fail(str(file), error)
-            return
-        self.typed.update(loaded.types)
-        for text in filter(None, [*notes, unstratified]):
-            terminal.warning(f"{file}: {text}")
-        published = paper.published(stem(file)) if options.paper else None
-        if options.paper and not published:
-            terminal.warning(f"{file}: The paper has no data set of this name.")
-
-        measures = self._comparison.measures
-        scores = {measure: np.full(len(learners), np.nan) for measure in measures}
-        shape = len(learners), options.repeats * options.folds
-        row = Row(
-            name, scores, {measure: np.full(shape, np.nan) for measure in measures}, published
+def _write(experiment: Experiment, options: Namespace) -> None:
+    """Print a table for each measure, and write the files."""
+    typed = [n for each in experiment.datasets.values() if each.loaded for n in each.loaded.types]
+    for flag, names in {"ignore": options.ignore, "type": dict(options.types)}.items():
+        for name in (name for name in names if not find(name, typed)):
+            terminal.warning(f"No data set has the column '{name}' that --{flag} names.")
+    measures = options.measures or ["accuracy"]
+    if options.paper:
+        measures = ["accuracy", *measures]
+    comparisons = {
+        measure: experiment.comparison(
+            measure.replace("-", "_"), options.baseline, not options.spread, options.paper
         )
-        cautions: dict[str, None] = {}
-        for column, learner in enumerate(learners):
+        for measure in measures
+    }
+    headings = list(map(contenders.heading, experiment.learners))
+    headed = [replace(each, learners=headings) for each in comparisons.values()]
+    try:
+        print(experiment.plan)
+        for comparison in headed:
+            table = comparison.table(options.spread)
+            print("", *terminal.table([table.head, *table.rows]), sep="\n")
+            if notes := comparison.notes(options.spread) + _distances(comparison):
+                print("", *notes, sep="\n")
+    finally:  # A closed pipe, as to `head`, must not cost the files.
+        if options.csv:
+            with outputs.table_file(options.csv) as file:
+                write_csv(file, comparisons, options.spread)
+        if options.plot:
+            plots.draw_comparisons(headed, options.plot)
 
-            def progress(fraction: float, column: int = column) -> None:
-                done = (index + (column + fraction) / len(learners)) / self._n_files
-                terminal.show_progress(done, f"{name}, {learners[column]}")
 
-            try:
-                cautions |= dict.fromkeys(self._score(loaded, row, column, progress))
-            except Exception as error:  # The peers' errors are of many kinds.
-                self._fail(f"{file}: {learner}", error)
-        for text in cautions:
-            terminal.warning(f"{file}: {text}")
-        self._comparison.rows.append(row)
-
-    def _score(
-        self, loaded: orange_files.Loaded, row: Row, column: int, progress: Callable[[float], None]
-    ) -> tuple[str, ...]:
-        """Fill in a learner's scores, and return the warnings of its first fit."""
-        options, repeats = self._options, []
-
-        def advance(repeat: int, fraction: float) -> None:
-            progress((repeat + fraction) / options.repeats)
-
-        for repeat in range(options.repeats):
-            seed = options.seed + repeat
-            learner = contenders.learner(self._comparison.learners[column], seed, loaded.kept)
-            repeats.append(
-                cross_validate(loaded.data, learner, options.folds, seed, partial(advance, repeat))
+def _distances(comparison: Comparison) -> list[str]:
+    """Say how far each learner is from its counterpart in the paper."""
+    notes = []
+    for learner, ours in zip(comparison.learners, comparison.means.T, strict=True):
+        if (column := paper.counterpart(learner)) is None or not comparison.published.size:
+            continue
+        distances = np.abs(ours - comparison.published[:, column])
+        if len(distances := distances[~np.isnan(distances)]):
+            notes.append(
+                f"{learner} is {distances.mean():.1f} points from {paper.COLUMNS[column]}, "
+                f"on average over {counted(len(distances), 'data set')}."
             )
-        folds = [results.get_fold(i) for results in repeats for i in range(options.folds)]
-        with warnings.catch_warnings(action="ignore"):  # About probabilities' last digits.
-            for measure in self._comparison.measures:
-                score = MEASURES[measure].score
-                row.scores[measure][column] = np.mean([score(results) for results in repeats])
-                row.by_fold[measure][column] = [score(fold) for fold in folds]
-        return getattr(repeats[0].models[0, 0], "warnings", ())
-
-    def _fail(self, where: str, error: BaseException) -> None:
-        terminal.error(f"{where}: {cause(error)}")
-        self.status = 1
+    return notes

@@ -17,12 +17,13 @@ from ..fit.weighting import SCALINGS, SCHEMES
 
 DEFAULT = ("uniform", "kl", "sbc", "refined")
 OURS = (*SCHEMES, "sbc", "sbc:training", "tan", "refined", "pairwise", "compact", "text")
-NAMES = (*OURS, "orange-nb", "logistic", "forest")
+NAMES = (*OURS, "orange-nb", "orange-tree", "logistic", "forest")
 #: The text learner takes only texts and counts of words, so it runs only when it is named.
 ALL = tuple(name for name in NAMES if name != "text")
 CHOICES = (
     f"The learners are {', '.join(NAMES)}; or all, which is all but text. "
-    "A scheme may name its scaling, as in kl:mean."
+    "A scheme may name its scaling, as in kl:mean. tree and svm are schemes that weight naive "
+    "Bayes; the decision tree is orange-tree."
 )
 
 #: Each name's recipe, and the arguments that the name fixes.
@@ -73,6 +74,8 @@ def learner(name: str, seed: int = 0, shared: dict[str, str] | None = None, **se
         return classification.RandomForestLearner(n_estimators=100, random_state=seed)
     if name == "logistic":
         return classification.LogisticRegressionLearner()
+    if name == "orange-tree":  # as the Tree widget sets it
+        return classification.TreeLearner(binarize=True, min_samples_leaf=2, min_samples_split=5)
     if name == "orange-nb":
         return classification.NaiveBayesLearner()
     recipe, fixed = ours(name)
@@ -80,6 +83,12 @@ def learner(name: str, seed: int = 0, shared: dict[str, str] | None = None, **se
         shared = {column: kind for column, kind in shared.items() if kind != "text"}
     settings = {"types": shared or None} | settings
     return getattr(learners, f"{recipe.__name__}NaiveBayesLearner")(**fixed | settings)
+
+
+def heading(name: str) -> str:
+    """Head a learner's column, so that a weighting scheme is not taken for a tree or an SVM."""
+    scheme, colon, scaling = name.partition(":")
+    return f"{scheme}-weighted NB{colon}{scaling}" if scheme in ("tree", "svm") else name
 
 
 def is_text(name: str) -> bool:

@@ -11,10 +11,10 @@ import numpy as np
 
 from ..common.writing import replacing
 from ..export.marks import PLOT_METADATA
+from ..report.experiments import paper
+from ..report.experiments.comparison import Comparison
 from ..report.vocabulary import weight_text
-from . import paper, terminal
-from .comparison import Comparison
-from .evaluation import MEASURES
+from . import terminal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,15 +40,14 @@ def draw_weights(weights: dict[str, float], meaning: str, title: str, path: Path
         axes.set_title(f"Attribute weights of {terminal.shortened(title)}{which}")
 
 
-def draw_comparison(comparison: Comparison, path: Path) -> None:
+def draw_comparisons(comparisons: list[Comparison], path: Path) -> None:
     """Draw a panel per measure, with a row per data set and a mark per learner."""
-    names, learners = [row.name for row in comparison.rows], comparison.learners
+    names, learners = comparisons[0].names, comparisons[0].learners
     n_rows = (len(names) + 1) * max(1, len(learners) / 5)
-    with _figure(path, 4 + 4 * len(comparison.measures), n_rows + 2) as (figure, theme):
-        panels = figure.subplots(ncols=len(comparison.measures), sharey=True, squeeze=False)[0]
-        for axes, measure in zip(panels, comparison.measures, strict=True):
-            scores = comparison.scores(measure)
-            complete = scores[~np.isnan(scores).any(axis=1)]
+    with _figure(path, 4 + 4 * len(comparisons), n_rows + 2) as (figure, theme):
+        panels = figure.subplots(ncols=len(comparisons), sharey=True, squeeze=False)[0]
+        for axes, comparison in zip(panels, comparisons, strict=True):
+            scores, complete = comparison.means, comparison.means[comparison.complete]
             means = complete.mean(axis=0) if len(complete) else scores[0] * np.nan
             # Learners with the same score would hide each other on one line.
             offsets = np.linspace(-0.45, 0.45, len(learners) + 2)[1:-1]
@@ -56,13 +55,11 @@ def draw_comparison(comparison: Comparison, path: Path) -> None:
                 rows = np.arange(len(names) + 1) + offsets[i]
                 marks = [*scores[:, i], means[i]]
                 axes.plot(marks, rows, marker, color=theme.color(i), label=learners[i])
-            if measure == "accuracy":
-                _mark_published(axes, comparison, theme)
+            _mark_published(axes, comparison, theme)
             for row in range(0, len(names) + 1, 2):
                 axes.axhspan(row - 0.5, row + 0.5, color=theme.tint(0.05), zorder=0)
             axes.grid(axis="x", color=theme.tint(0.15))
-            better = "higher" if MEASURES[measure].higher_is_better else "lower"
-            axes.set_xlabel(f"{MEASURES[measure].title}; {better} is better")
+            axes.set_xlabel(comparison.measure.caption)
             _name_rows(axes, [*names, "Mean"], theme)
         panels[0].get_yticklabels()[-1].set_fontweight("bold")
         handles, labels = panels[0].get_legend_handles_labels()
@@ -72,7 +69,7 @@ def draw_comparison(comparison: Comparison, path: Path) -> None:
 def _mark_published(axes: "Axes", comparison: Comparison, theme: "Theme") -> None:
     """Draw each of the paper's columns as ticks, in the colour of our learner for it."""
     ours = [paper.counterpart(learner) for learner in comparison.learners]
-    for column, figures in enumerate(comparison.published().T):
+    for column, figures in enumerate(comparison.published.T):
         color = theme.color(ours.index(column) if column in ours else len(ours) + column)
         marks, label = [*figures, figures.mean()], paper.COLUMNS[column]
         axes.plot(marks, range(len(marks)), "|", color=color, label=label, ms=14, mew=2)

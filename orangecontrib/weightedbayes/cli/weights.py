@@ -13,12 +13,13 @@ from ..datasets import opening, orange_files
 from ..datasets.listing import stem
 from ..datasets.orange_files import Loaded
 from ..datasets.roles import Choices
+from ..experiments import Entrant, Plan
+from ..experiments.folds import Cell, cross_validate
 from ..features import BLANK
 from ..learners.figures import PAPER_COLUMNS
 from ..learners.model import ScorecardModel
 from ..report.scaling import measure_name, scaling_step
 from . import arguments, contenders, learning, plots, terminal
-from .evaluation import MEASURES, cross_validate, fold_warning
 from .paths import telling
 
 FOLDS = 10
@@ -61,14 +62,15 @@ def run(options: Namespace) -> int:
             kept=learning.named_columns(options),
             finds_text=contenders.is_text(learning.name(options)),
         )
-        folds = min(FOLDS, len(loaded.data))
-        unstratified = fold_warning(loaded.data, folds)
+        plan = Plan(min(FOLDS, len(loaded.data)))
+        if refusal := plan.refusal(loaded.data):
+            raise ValueError(refusal)
     learner = learning.learner(options, loaded)
     model = learner.fit_quietly(loaded.data, lambda done: terminal.show_progress(done, "fitting"))
     card = model.scorecard
     for text in model.warnings:
         terminal.warning(text)
-    if unstratified:
+    if unstratified := plan.unstratified(loaded.data):
         terminal.warning(unstratified)
 
     weights = dict(sorted(model.attribute_weights.items(), key=lambda item: -item[1]))
@@ -80,11 +82,10 @@ def run(options: Namespace) -> int:
         title: contenders.learner(name, shared=loaded.kept) for name, title in TITLES.items()
     }
     learners = learners if loaded.data.domain.attributes else {}  # of text alone they know nothing
-    results = _cross_validate(loaded, learners | {chosen: learner}, folds)
-    accuracy = MEASURES["accuracy"]
-    accuracies = [[name, accuracy.text(accuracy.score(r)) + "%"] for name, r in results.items()]
-    commonest = 100 * np.unique(loaded.data.Y, return_counts=True)[1].max() / len(loaded.data)
-    accuracies.insert(0, ["Always the commonest class", f"{accuracy.text(commonest)}%"])
+    cells = _cross_validate(loaded, learners | {chosen: learner}, plan)
+    commonest = np.unique(loaded.data.Y, return_counts=True)[1].max() / len(loaded.data)
+    accuracies = [["Always the commonest class", f"{commonest:.1%}"]]
+    accuracies += [[name, f"{cell.pooled[0]:.1%}"] for name, cell in cells.items()]
 
     print(terminal.printable(f"{stem(file)}: {_summary(loaded)}"))
     _section(f"Attribute weights ({meaning})", _weights(model, weights))
@@ -97,24 +98,25 @@ def run(options: Namespace) -> int:
         _section(f"The strongest of {counted(len(words), 'word')}", _bars(strongest))
     if options.tables:
         print("", model.summary(), sep="\n")
-    _section(f"Accuracy in {folds}-fold cross-validation", terminal.table(accuracies))
+    _section(f"Accuracy in {plan.folds}-fold cross-validation", terminal.table(accuracies))
     _section(
         f"Confusion matrix of {chosen[0].lower()}{chosen[1:]} (rows are actual, columns predicted)",
-        _confusion(results[chosen]),
+        _confusion(cells[chosen].results),
     )
     return 0
 
 
-def _cross_validate(loaded: Loaded, learners: dict[str, Learner], folds: int) -> dict[str, Results]:
-    results: dict[str, Results] = {}
+def _cross_validate(loaded: Loaded, learners: dict[str, Learner], plan: Plan) -> dict[str, Cell]:
+    cells: dict[str, Cell] = {}
 
     def progress(fraction: float) -> None:
-        terminal.show_progress((len(results) + fraction) / len(learners), "cross-validating")
+        terminal.show_progress((len(cells) + fraction) / len(learners), "cross-validating")
 
+    splits = plan.splits(loaded.data)
     for name, learner in learners.items():
-        results[name] = cross_validate(loaded.data, learner, folds, 0, progress)
+        cells[name] = cross_validate(loaded, Entrant.of(learner), splits, plan.seed, progress)
     terminal.clear_progress()
-    return results
+    return cells
 
 
 def _summary(loaded: Loaded) -> str:

@@ -1,4 +1,4 @@
-"""The one writer of tables: as text for a terminal, and as HTML for pages, notebooks and Qt."""
+"""The one writer of tables: as text for a terminal, as HTML for pages and Qt, and as LaTeX."""
 
 from collections.abc import Callable, Sequence
 from html import escape
@@ -10,6 +10,13 @@ from .plain_text import padded, printable, shortened, width, wrapped
 WIDTH, LEAST_ROOM, WIDEST_CELL = 79, 36, 24
 GAP = "  "
 BAR_PIXELS = 120
+_LATEX = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    | {sign: f"${sign}$" for sign in "<>|"}
+    # After a row's end, LaTeX would take these for options.
+    | {sign: f"{{{sign}}}" for sign in "[*"}
+    | {"\\": r"\textbackslash{}", "~": r"\~{}", "^": r"\^{}", "±": r"$\pm$"}
+)
 
 
 class TextTable(NamedTuple):
@@ -87,6 +94,14 @@ class TextTable(NamedTuple):
         body = "\n".join(line(row, texts) for row, texts in enumerate(self.rows))
         opening = f'<table class="{kind}" cellspacing="0" cellpadding="2">'
         return f"{opening}{head}<tbody>{body}</tbody></table>"
+
+    def latex(self) -> str:
+        """Return a `tabular` that needs no package. An empty row is a rule."""
+        lines = [rf"\begin{{tabular}}{{{'l' * len(self.head)}}}"]
+        for row in (), self.head, (), *self.rows, ():
+            cells = [printable(cell.strip()).translate(_LATEX) for cell in row]
+            lines.append(" & ".join(cells) + r" \\" if any(cells) else r"\hline")
+        return "\n".join([*lines, r"\end{tabular}", ""])
 
     def sideways(self, most: int) -> list["TextTable"]:
         """Turn a long table of two columns into a few of two lines, with `most` rows in each."""

@@ -3,6 +3,8 @@
 import numpy as np
 from scipy import stats
 
+LEVEL = 0.05
+
 
 def over_data_sets(differences: np.ndarray) -> float:
     """Return Wilcoxon's exact two-sided signed-rank p, for a difference per data set."""
@@ -32,3 +34,31 @@ def over_folds(differences: np.ndarray, folds: int) -> float:
     if not variance:
         return float(not differences.any())
     return float(2 * stats.t.sf(abs(differences.mean()) / variance**0.5, len(differences) - 1))
+
+
+def over_ranks(ranks: np.ndarray) -> float:
+    """Return Friedman's p for ranks of shape (data sets, learners). It needs three learners."""
+    if ranks.shape[1] < 3 or not np.ptp(ranks):
+        return np.nan
+    return float(stats.friedmanchisquare(*ranks.T).pvalue)
+
+
+def critical_difference(n_data_sets: int, n_learners: int) -> float:
+    """Return how far apart two mean ranks must be in Nemenyi's test (Demšar 2006)."""
+    q = stats.studentized_range.ppf(1 - LEVEL, n_learners, np.inf) / np.sqrt(2)
+    return float(q * np.sqrt(n_learners * (n_learners + 1) / (6 * n_data_sets)))
+
+
+def groups(ranks: np.ndarray, critical: float) -> list[tuple[float, float]]:
+    """Return the first and last of each longest run of sorted ranks that differ too little."""
+    lasts = np.searchsorted(ranks, ranks + critical) - 1
+    return [
+        (ranks[first], ranks[last])
+        for first, last in enumerate(lasts)
+        if last > first and last not in lasts[:first]
+    ]
+
+
+def p_text(p: float) -> str:
+    """Write a p-value."""
+    return "-" if np.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"

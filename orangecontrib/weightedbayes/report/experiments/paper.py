@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 COLUMNS = ("paper NB", "paper SBC", "paper WNB")
 #: Ours that correspond to the columns. The paper does not say how it scales its weights.
 LEARNERS = ("uniform", "sbc", "kl:mean")
@@ -37,6 +39,14 @@ def published(name: str) -> tuple[float, float, float] | None:
     # OpenML puts a number in front: dataset_61_iris.
     name = re.sub(r"^dataset-\d+-", "", re.sub(r"[\W_]+", "-", name.lower()))
     return _ACCURACIES.get(_USUAL_NAME.get(name, name))
+
+
+def figures(names: list[str]) -> np.ndarray:
+    """Return a row of the paper's accuracies for each name; no columns if it has none of them."""
+    rows = list(map(published, names))
+    if not any(rows):
+        return np.empty((len(rows), 0))
+    return np.array([row or [np.nan] * len(COLUMNS) for row in rows])
 
 
 def counterpart(learner: str) -> int | None:

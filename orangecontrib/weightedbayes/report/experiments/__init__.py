@@ -1,0 +1,1 @@
+"""What the scores of learners on many data sets show: measures, tests and tables."""

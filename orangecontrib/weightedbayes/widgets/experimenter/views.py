@@ -1,0 +1,119 @@
+"""How the Experimenter shows a comparison: as a table, and as pictures."""
+
+from collections.abc import Callable, Iterator
+from html import escape
+
+import numpy as np
+from AnyQt.QtCore import Qt
+from AnyQt.QtGui import QColor
+from AnyQt.QtWidgets import QTableWidget, QTableWidgetItem
+from matplotlib.figure import Figure
+
+from ...experiments import Experiment
+from ...report.experiments.comparison import Comparison
+from ...report.experiments.significance import p_text
+from ...report.plain_text import wrapped
+from ...report.plotting import Panel
+from ...report.plotting.theme import AGAINST, FOR, shortened
+from ..charts.lines import bold_font
+from ..charts.style import blend
+from ..effects.view import EffectView
+
+GAP = 14  # pixels
+MARK_COLORS = {1: AGAINST, -1: FOR}
+
+
+def paragraphs(texts: list[str]) -> str:
+    """Write plain texts for a tooltip or a report."""
+    return "".join(f"<p>{escape(text)}</p>" for text in texts)
+
+
+class ScoreTable(QTableWidget):
+    """Data sets by learners, in which a data set can be selected.
+
+    The cells are Qt's own items. A model in Python would wait for the running fit at each call.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(
+            selectionBehavior=QTableWidget.SelectRows,
+            selectionMode=QTableWidget.SingleSelection,
+            editTriggers=QTableWidget.NoEditTriggers,
+            horizontalScrollMode=QTableWidget.ScrollPerPixel,
+            showGrid=False,
+            wordWrap=False,
+            tabKeyNavigation=False,
+        )
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignLeft | Qt.AlignVCenter)
+
+    def show_scores(self, experiment: Experiment, shown: Comparison, selected: str) -> None:
+        """Fill the table, and select a data set without a signal."""
+        table = shown.table(spread=True)
+        self.blockSignals(True)
+        self.setRowCount(len(table.rows))
+        self.setColumnCount(len(table.head))
+        for column, text in enumerate(table.head):
+            head = QTableWidgetItem("\n".join(wrapped(shortened(text, 45), 15)))
+            head.setToolTip(paragraphs([text]))
+            self.setHorizontalHeaderItem(column, head)
+        for row, texts in enumerate(table.rows):
+            items = [QTableWidgetItem(shortened(text.strip(), 40)) for text in texts]
+            if row < len(shown.names):
+                self._explain(items, experiment, shown, row)
+            else:
+                items[0].setFont(bold_font())
+            for column, item in enumerate(items):
+                if row >= len(shown.names):
+                    item.setFlags(Qt.ItemIsEnabled)
+                self.setItem(row, column, item)
+        self.clearSelection()
+        if selected in shown.names:
+            self.setAutoScroll(False)  # the user may have scrolled elsewhere
+            self.selectRow(shown.names.index(selected))
+            self.setAutoScroll(True)
+        self.blockSignals(False)
+        self.resizeColumnsToContents()
+        for column in range(self.columnCount()):
+            self.setColumnWidth(column, self.columnWidth(column) + GAP)
+
+    def _explain(
+        self, items: list[QTableWidgetItem], experiment: Experiment, shown: Comparison, row: int
+    ) -> None:
+        """Give a data set's cells their tooltips and colours, and tell failed from waiting."""
+        name = shown.names[row]
+        items[0].setToolTip(paragraphs([name, *experiment.notes_of(name)]))
+        for column, learner in enumerate(shown.learners):
+            item, cell = (
+                items[1 + column],
+                experiment.refusal(name) or experiment.cell(name, learner),
+            )
+            if cell is None:
+                item.setText("…")
+            elif isinstance(cell, str):
+                item.setText("failed")
+                item.setToolTip(paragraphs([cell]))
+            elif not np.isnan(p := shown.ps[row, column]):
+                item.setToolTip(paragraphs([f"Against the baseline, p is {p_text(p)}."]))
+            if color := MARK_COLORS.get(shown.marks[row, column]):
+                item.setBackground(blend(self.palette().base().color(), QColor(color), 0.22))
+
+
+class Picture(EffectView):
+    """One plot, or a hint in its place."""
+
+    draws: Callable[..., None] | None = None
+
+    def show_plot(self, draws: Callable[..., None] | None, hint: str) -> None:
+        """Draw with a function of axes and a theme or, without one, show the hint."""
+        self.draws = draws
+        self.show_text("" if draws else hint)
+
+    def _fill(self, figure: Figure) -> Iterator[Panel]:
+        yield from super()._fill(figure)
+        if self.draws:
+            with (theme := self.theme._replace(font_size=10)).applied():
+                theme.dress(axes := figure.subplots())
+                self.draws(axes, theme=theme)

@@ -1,0 +1,346 @@
+"""The Experimenter widget: learners by data sets, in repeated cross-validation."""
+
+from functools import partial
+from io import StringIO
+from pathlib import Path
+
+import numpy as np
+from AnyQt.QtCore import QSize, Qt
+from AnyQt.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QGraphicsScene,
+    QLabel,
+    QPlainTextEdit,
+    QTabWidget,
+)
+from Orange.base import Learner
+from Orange.data import Table
+from Orange.evaluation import Results
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from Orange.widgets.widget import Msg, MultiInput, Output, OWWidget
+
+from ..common.messages import listing
+from ..experiments import DataSet, Entrant, Experiment, Plan, data_sets_in, distinctly_named
+from ..report.experiments.comparison import Comparison, write_csv
+from ..report.experiments.measures import MEASURES
+from ..report.plotting.experiments import draw_against, draw_ranks
+from ..report.plotting.theme import shortened
+from .charts.tasks import progress_of
+from .charts.widget import IMAGE_WRITERS
+from .charts.window import add_combo, make_room
+from .experimenter.outputs import table_of
+from .experimenter.views import Picture, ScoreTable, paragraphs
+
+HINT = "Connect learners, and connect data or choose a folder."
+#: Messages about files are the command's too, and may name its options.
+ABOUT_OPTIONS = "Options that begin with -- are the command's. Here, open such a file in File."
+
+
+def _run(experiment: Experiment, folder: str, files: list[DataSet], state: TaskState) -> None:
+    """Run the missing cells. A new folder is first listed into `files`, which may take long."""
+    if folder:
+        files[:] = files or data_sets_in([folder])
+        datasets = distinctly_named(dict.fromkeys([*experiment.datasets.values(), *files]))
+        experiment = experiment.changed(datasets, experiment.learners, experiment.plan)
+        state.set_partial_result(experiment)
+    advance = progress_of(state)
+    for _ in experiment.run(lambda fraction, label: advance(fraction)):
+        state.set_partial_result(experiment)
+
+
+class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
+    """Runs each learner on each data set, and keeps the cells that a change does not touch."""
+
+    name = "Experimenter"
+    description = "Compare learners on many data sets, with repeated cross-validation and tests."
+    icon = "icons/Experimenter.svg"
+    priority = 60
+    keywords = "experiment, compare, cross-validation, t-test, critical difference, weka"
+
+    class Inputs:
+        data = MultiInput("Data", Table, filter_none=True)
+        learner = MultiInput("Learner", Learner, filter_none=True)
+
+    class Outputs:
+        scores = Output("Scores", Table, default=True)
+        summary = Output("Summary", Table)
+        evaluation_results = Output("Evaluation Results", Results)
+
+    class Warning(OWWidget.Warning):
+        failed = Msg("Some cells have failed. The reasons are below the table.")
+        unstratified = Msg(
+            "A class has fewer rows than folds, so some folds are not stratified.\n{}"
+        )
+        cancelled = Msg("The experiment was cancelled. Click Resume to run the other cells.")
+
+    graph_name = "picture"
+    graph_writers = IMAGE_WRITERS
+
+    folder: str = Setting("", schema_only=True)
+    #: From the workflow's own folder, so that the two can be handed out together.
+    relative_folder: str = Setting("", schema_only=True)
+    folds: int = Setting(10)
+    repeats: int = Setting(1)
+    seed: int = Setting(0)
+    stratifies_rare: bool = Setting(False)
+    measure: str = Setting("accuracy")
+    # These three are names. One that is not there stands for the default, until it arrives.
+    baseline: str = Setting("", schema_only=True)
+    plotted: str = Setting("", schema_only=True)
+    selected: str = Setting("", schema_only=True)
+
+    def __init__(self) -> None:
+        OWWidget.__init__(self)
+        ConcurrentWidgetMixin.__init__(self)
+        self._tables: list[DataSet] = []
+        self._files: list[DataSet] = []
+        self._learners: list[Entrant] = []
+        self.experiment = Experiment({}, {}, Plan())
+        self.shown = self.experiment.comparison("accuracy")
+        if self.measure not in MEASURES:
+            self.measure = "accuracy"
+        self._add_controls()
+        self._add_views()
+        make_room(self)
+        self.settingsAboutToBePacked.connect(self._store_folder)
+        base = self.workflowEnv().get("basedir")
+        if base and self.relative_folder and Path(base, self.relative_folder).is_dir():
+            self.folder = str(Path(base, self.relative_folder))
+        self.set_folder(self.folder)
+
+    def _add_controls(self) -> None:
+        box = gui.vBox(self.controlArea, "Folder of data files")
+        self.folder_label = QLabel(textFormat=Qt.PlainText)
+        box.layout().addWidget(self.folder_label)
+        button, row = partial(gui.button, master=self, autoDefault=False), gui.hBox(box)
+        button(row, label="Choose…", callback=self._browse)
+        button(row, label="Reload", callback=lambda: self.set_folder(self.folder))
+        button(row, label="Clear", callback=lambda: self.set_folder(""))
+
+        box = gui.vBox(self.controlArea, "Cross-validation")
+        spin = partial(gui.spin, box, self, callback=self.restart, controlWidth=80)
+        for name, least, most in ("folds", 2, 1000), ("repeats", 1, 100), ("seed", 0, 999_999):
+            spin(name, least, most, label=f"{name.title()}:").setKeyboardTracking(False)
+        tooltip = "Stratify although a class has fewer rows than folds, as Weka does."
+        label = "Stratify with rare classes too"
+        gui.checkBox(box, self, "stratifies_rare", label, callback=self.restart, tooltip=tooltip)
+
+        self.combos: dict[str, QComboBox] = {}
+        for name, title, tooltip in (
+            ("measure", "Measure", "Changing it runs nothing again."),
+            ("baseline", "Baseline", "The learner that the others are tested against."),
+            ("plotted", "Plot against the baseline", "The learner in the third tab."),
+        ):
+            box = gui.vBox(self.controlArea, title)
+            self.combos[name] = add_combo(box, partial(self._choose, name), tooltip)
+        gui.rubber(self.controlArea)
+        row = gui.hBox(self.controlArea)
+        button(row, label="Copy CSV", callback=self.copy_csv)
+        button(row, label="Copy LaTeX", callback=self.copy_latex)
+        self.run_button = button(self.buttonsArea, label="Cancel", callback=self._cancel_or_resume)
+
+    def _add_views(self) -> None:
+        self.table, self.ranks, self.against = ScoreTable(), Picture(), Picture()
+        self.table.itemSelectionChanged.connect(self._select)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.table, "Table")
+        self.tabs.addTab(self.ranks, "Mean ranks")
+        self.tabs.addTab(self.against, "Against the baseline")
+        self.notes = QPlainTextEdit(readOnly=True)
+        self.notes.setFixedHeight(6 * self.fontMetrics().lineSpacing() + 12)
+        self.mainArea.layout().addWidget(self.tabs)
+        self.mainArea.layout().addWidget(self.notes)
+
+    def sizeHint(self) -> QSize:
+        return QSize(1100, 640)
+
+    @Inputs.data
+    def set_data(self, index: int, data: Table) -> None:
+        self._tables[index] = DataSet(data.name, data)
+
+    @Inputs.data.insert
+    def insert_data(self, index: int, data: Table) -> None:
+        self._tables.insert(index, DataSet(data.name, data))
+
+    @Inputs.data.remove
+    def remove_data(self, index: int) -> None:
+        del self._tables[index]
+
+    @Inputs.learner
+    def set_learner(self, index: int, learner: Learner) -> None:
+        self._learners[index] = Entrant.of(learner)
+
+    @Inputs.learner.insert
+    def insert_learner(self, index: int, learner: Learner) -> None:
+        self._learners.insert(index, Entrant.of(learner))
+
+    @Inputs.learner.remove
+    def remove_learner(self, index: int) -> None:
+        del self._learners[index]
+
+    def handleNewSignals(self) -> None:
+        self.restart()
+
+    def set_folder(self, folder: str) -> None:
+        """Take the data files in and below a folder, and read them again; none for ""."""
+        self.folder, self._files = folder, []
+        self.folder_label.setText(shortened(folder, 34) or "(none)")
+        self.folder_label.setToolTip(paragraphs([folder]) if folder else "")
+        self.restart()
+
+    def _browse(self) -> None:
+        start = self.folder or self.workflowEnv().get("basedir") or str(Path.home())
+        if folder := QFileDialog.getExistingDirectory(self, "Folder of data files", start):
+            self.set_folder(folder)
+
+    def _store_folder(self) -> None:
+        base, folder = self.workflowEnv().get("basedir"), Path(self.folder)
+        inside = base and self.folder and folder.is_relative_to(base)
+        self.relative_folder = folder.relative_to(base).as_posix() if inside else ""
+
+    def restart(self) -> None:
+        """Run the cells that the inputs and the settings now lack."""
+        plan = Plan(self.folds, self.repeats, self.seed, self.stratifies_rare)
+        datasets = distinctly_named(self._tables + self._files)
+        self.experiment = self.experiment.changed(datasets, distinctly_named(self._learners), plan)
+        self.Warning.cancelled.clear()
+        self.start(_run, self.experiment, self.folder, self._files)
+        self._show()
+
+    def _cancel_or_resume(self) -> None:
+        if self.task is None:
+            self.restart()
+        else:
+            self.cancel()
+            self.Warning.cancelled()
+            self.on_done(None)
+
+    def on_partial_result(self, result: Experiment) -> None:
+        self.experiment = result
+        self._show()
+
+    def on_done(self, result: None) -> None:
+        self._show()
+        self.Outputs.scores.send(table_of(self.experiment.scores, "Scores"))
+        self._send_summary()
+        self._send_results()
+
+    def _choose(self, setting: str, index: int) -> None:
+        setattr(self, setting, self.combos[setting].itemData(index))
+        self._show()
+        if setting != "plotted" and self.task is None:
+            self._send_summary()
+
+    def _select(self) -> None:
+        if rows := self.table.selectionModel().selectedRows():
+            self.selected = self.shown.names[rows[0].row()]
+            if self.task is None:
+                self._send_results()
+
+    @property
+    def _baseline(self) -> str | None:
+        return self.baseline if self.baseline in self.experiment.learners else None
+
+    @property
+    def _selected(self) -> str:
+        names = self.shown.names
+        usable = (name for name in names if not self.experiment.refusal(name))
+        return self.selected if self.selected in names else next(usable, "")
+
+    def _send_summary(self) -> None:
+        summary = self.experiment.summary(self.measure, self._baseline)
+        self.Outputs.summary.send(table_of(summary, f"Summary of {self.measure}"))
+
+    def _send_results(self) -> None:
+        name = self._selected
+        self.Outputs.evaluation_results.send(self.experiment.results(name) if name else None)
+
+    def _show(self) -> None:
+        experiment = self.experiment
+        self.shown = shown = experiment.comparison(self.measure, self._baseline, cites=True)
+        self.table.show_scores(experiment, shown, self._selected)
+        self._fill("measure", {name: each.title for name, each in MEASURES.items()})
+        self._fill("baseline", {name: name for name in shown.learners})
+        others = [name for i, name in enumerate(shown.learners) if i != shown.baseline]
+        self._fill("plotted", {name: name for name in others})
+        self._show_pictures(shown)
+        if (notes := "\n".join(self._notes())) != self.notes.toPlainText():
+            self.notes.setPlainText(notes)
+        self.Warning.failed(shown=bool(experiment.errors))
+        rare = [
+            name
+            for name, each in experiment.datasets.items()
+            if each.loaded and experiment.plan.unstratified(each.loaded.data)
+        ]
+        self.Warning.unstratified(f"This holds for {listing(rare)}.", shown=bool(rare))
+        self.run_button.setText("Resume" if self.Warning.cancelled.is_shown() else "Cancel")
+        self.run_button.setEnabled(self.task is not None or self.Warning.cancelled.is_shown())
+
+    def _fill(self, setting: str, titles: dict[str, str]) -> None:
+        """Give a list its items. One that is open must not be reset under the pointer."""
+        combo = self.combos[setting]
+        if list(titles) != list(map(combo.itemData, range(combo.count()))):
+            combo.clear()
+            for name, title in titles.items():
+                combo.addItem(title, name)
+        combo.setCurrentIndex(max(combo.findData(getattr(self, setting)), 0))
+
+    def _show_pictures(self, shown: Comparison) -> None:
+        ranks = against = None
+        if len(shown.learners) > 1:
+            learner = shown.learners.index(self.combos["plotted"].currentData())
+            if shown.complete.sum() > 1:
+                ranks = partial(draw_ranks, comparison=shown)
+            if not np.isnan(shown.means[:, learner] + shown.means[:, shown.baseline]).all():
+                against = partial(draw_against, comparison=shown, learner=learner)
+        self.ranks.show_plot(
+            ranks, "This needs two learners, and two data sets with no failed cell."
+        )
+        self.against.show_plot(against, "This needs the scores of two learners.")
+
+    def _notes(self) -> list[str]:
+        """Say what failed, what the table means, and what else is known of each data set."""
+        experiment, shown = self.experiment, self.shown
+        if not shown.names or not shown.learners:
+            return [HINT]
+        meaning = [f"Mean ± standard deviation in {experiment.plan}.", *shown.notes(spread=True)]
+        notes = [f"Failed: {text}" for text in experiment.errors] + [" ".join(meaning)]
+        if shown.published.size:
+            notes.append(
+                "The paper's columns are Figure 2 of Lee (2011), for files of those names."
+            )
+        notes += [f"{name}: {text}" for name in shown.names for text in experiment.notes_of(name)]
+        if any(" --" in text for text in notes):
+            notes.append(ABOUT_OPTIONS)
+        return notes
+
+    def copy_csv(self) -> None:
+        """Put the table's figures on the clipboard, with a number in each cell."""
+        write_csv(text := StringIO(newline=None), {self.measure: self.shown}, spread=True)
+        QApplication.clipboard().setText(text.getvalue())
+
+    def copy_latex(self) -> None:
+        """Put the table on the clipboard, as it is shown."""
+        QApplication.clipboard().setText(self.shown.table(spread=True).latex())
+
+    @property
+    def picture(self) -> QGraphicsScene:
+        """The picture on show, or else the mean ranks."""
+        return (self.against if self.tabs.currentWidget() is self.against else self.ranks).picture()
+
+    def send_report(self) -> None:
+        table = self.shown.table(spread=True)
+        if self.shown.names:
+            html = table.html(style=lambda *cell: "white-space:nowrap", words=len(table.head))
+            self.report_raw(html + paragraphs(self._notes()))
+        for view in self.ranks, self.against:
+            if view.draws:
+                self.report_plot(view.picture())
+
+    def onDeleteWidget(self) -> None:
+        self.shutdown()
+        super().onDeleteWidget()
