@@ -142,7 +142,7 @@ def test_a_delta_table_with_single_rows_deleted_is_refused(run):
 def test_a_wrong_row_is_named_with_its_file(run):
     Path("d").mkdir()
     FIRST.to_csv("d/a.csv", index=False)
-    Path("d/b.csv").write_text(SECOND.to_csv(index=False) + "1,5,north,0\n", "utf-8")
+    Path("d/b.csv").write_text(SECOND.to_csv(index=False) + "1,5,north,0\n", "utf-8", newline="")
     assert "b.csv: Line 72 has 4 cells" in run("fit", "d", "--out", "m.json").refused()
 
 

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import TextIO
 
 from ..common.messages import cause
 from . import terminal
@@ -15,10 +16,8 @@ __all__ = ["main"]
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return 0 on success, 2 for wrong arguments and 1 for other errors."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A file or a pipe gets UTF-8. A name that a terminal cannot show must not cost the results.
-        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
-        sys.stdout.reconfigure(encoding=encoding, errors="replace")
+    _prepare(sys.stdout)
+    _prepare(sys.stderr)
     try:
         argv = sys.argv[1:] if argv is None else argv
         options = parser(argv[:1]).parse_args(argv)
@@ -42,6 +41,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         terminal.error("Interrupted.")
         return 130
+
+
+def _prepare(stream: TextIO) -> None:
+    """Give a file or a pipe the same bytes on every system, and a terminal what it can show."""
+    if not isinstance(stream, io.TextIOWrapper):
+        return
+    if stream.isatty():
+        stream.reconfigure(errors="replace")
+    else:
+        stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
 
 
 def _is_closed_pipe(error: Exception) -> bool:

@@ -1,14 +1,18 @@
 """Wording that errors and warnings share."""
 
 import inspect
+import sys
 import warnings
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import takewhile
+from os.path import isfile
 from pathlib import Path
 from traceback import walk_stack
 from typing import Any
+
+from .writing import LOCK_ADVICE
 
 PACKAGE = str(Path(__file__).parents[1])
 #: Each is given what `caution` and `scoring` were. Python's own warnings never reach the canvas.
@@ -80,7 +84,12 @@ def counted(count: int, noun: str) -> str:
 def cause(problem: BaseException) -> str:
     """Say what went wrong, without Python's error numbers."""
     if isinstance(problem, OSError) and problem.strerror:
-        return f"{problem.strerror}: {problem.filename}" if problem.filename else problem.strerror
+        if not problem.filename:
+            return problem.strerror
+        text = f"{problem.strerror.rstrip('.')}: {problem.filename}"
+        # Windows reports a file that is in use as one that we have no right to.
+        may_be_open = sys.platform == "win32" and isinstance(problem, PermissionError)
+        return f"{text}. {LOCK_ADVICE}" if may_be_open and isfile(problem.filename) else text
     if isinstance(problem, MemoryError):
         return "There is not enough memory."
     return str(problem) or type(problem).__name__

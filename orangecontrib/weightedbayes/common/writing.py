@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 
+LOCK_ADVICE = "If another program such as Excel has it open, close it."
 #: By default these end Python without running any `finally`. Windows has no SIGHUP.
 _ENDING = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _ACCESS_LIST = "system.posix_acl_access"
@@ -57,11 +58,12 @@ def check_writable(path: Path) -> None:
         # Only trying tells: on Windows, `os.access` knows of neither locks nor most rights.
         if path.exists():
             path.open("r+b").close()
+            path.replace(path)  # Windows may let an open file be written, yet not replaced
         probe = path.resolve().with_name(f".{token_hex(4)}")
         probe.touch(exist_ok=False)
         probe.unlink()
     except OSError as error:
-        advice = " If another program such as Excel has it open, close it." if path.exists() else ""
+        advice = f" {LOCK_ADVICE}" if path.exists() else ""
         raise ValueError(f"{path} cannot be written: {error.strerror}.{advice}") from error
 
 

@@ -16,7 +16,7 @@ from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.utils.save.owsavebase import OWSaveBase
 from Orange.widgets.widget import Input, Msg
 
-from ..common.messages import counted
+from ..common.messages import cause, counted
 from ..common.writing import replacing
 from ..export.parts import expected_columns
 from ..export.saving import FORMATS, Options, check_replaceable
@@ -320,7 +320,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
                 with replacing(name) as temporary:
                     temporary.write_bytes(result.contents)
             except (OSError, ValueError) as error:
-                self.Error.not_saved(error)
+                self.Error.not_saved(cause(error))
 
     def on_exception(self, error: Exception) -> None:
         """Say that nothing was saved, before Orange reports the fault."""

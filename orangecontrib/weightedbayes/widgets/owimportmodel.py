@@ -10,7 +10,7 @@ from Orange.widgets import gui
 from Orange.widgets.utils.filedialogs import RecentPathsWComboMixin
 from Orange.widgets.widget import Msg, Output, OWWidget
 
-from ..common.messages import counted
+from ..common.messages import cause, counted
 from ..export.parts import expected_columns
 from ..learners import ScorecardModel
 from ..report.display import sizes_of
@@ -91,7 +91,7 @@ class OWImportModel(OWWidget, RecentPathsWComboMixin):
             if path := self.last_path():
                 model = ScorecardModel.from_scorecard(Scorecard.load(path))
         except (OSError, ValueError) as error:
-            self.Error.not_loaded(error)
+            self.Error.not_loaded(cause(error))
         self.summary.setText("No model." if model is None else _summary(model))
         if model is not None:
             model.name = Path(path).stem

@@ -1,6 +1,7 @@
 """What holds for every widget that has a plot or takes a model."""
 
 import builtins
+import locale
 from dataclasses import replace
 from functools import partial
 
@@ -46,7 +47,8 @@ def test_svg_is_saved_where_the_code_page_is_not_western(orange, kind, tmp_path,
         opener = real_open if "b" in mode else partial(real_open, encoding="cp932")
         return opener(file, mode, *args, **options)
 
-    monkeypatch.setattr(builtins, "open", in_japan)
+    if locale.getencoding() != "cp949":  # which is real in .ci/windows
+        monkeypatch.setattr(builtins, "open", in_japan)
     writer.write(str(path), plot)
     text = path.read_bytes().decode()
     assert text.rstrip().endswith("</svg>") and (kind is not OWWeightOfEvidence or "−" in text)
