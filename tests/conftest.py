@@ -12,6 +12,7 @@ from tests import postgres as _postgres
 _home = tempfile.TemporaryDirectory(prefix="weightedbayes-tests-", ignore_cleanup_errors=True)
 for _kind in ("CONFIG", "DATA", "CACHE"):
     os.environ[f"XDG_{_kind}_HOME"] = os.path.join(_home.name, _kind.lower())
+os.environ["APPDATA"] = os.path.join(_home.name, "data")  # where they are on Windows
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if not find_spec("PyQt6"):
     # Off screen, Qt 5's default font is a third larger than Qt 6's, or than on a desktop.

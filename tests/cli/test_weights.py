@@ -183,7 +183,7 @@ def test_needs_no_qt_no_display_and_no_unicode(tmp_path, command, expected):
         [sys.executable, "-c", WITHOUT_QT, command, "iris", "--plot", tmp_path / "plot.png"],
         env=environment | {"PYTHONIOENCODING": "ascii"},
         capture_output=True,
-        text=True,
+        encoding="utf-8",
     )
     assert done.returncode == 0 and expected in done.stdout, done.stderr
     assert (tmp_path / "plot.png").is_file()
