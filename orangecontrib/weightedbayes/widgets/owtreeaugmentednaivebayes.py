@@ -3,7 +3,7 @@
 from typing import Any
 
 from AnyQt.QtCore import QEvent, QSize
-from AnyQt.QtGui import QColor, QPalette
+from AnyQt.QtGui import QColor, QPalette, QTextOption
 from AnyQt.QtWidgets import QListView, QSplitter, QTextBrowser
 from Orange.base import Model
 from Orange.widgets import gui
@@ -84,6 +84,7 @@ class OWTreeAugmentedNaiveBayes(CountingLearnerWidget):
         self.view, self.table = ChartView(selectable=True), QTextBrowser(openLinks=False)
         self.view.rows.setSelectionMode(QListView.SingleSelection)
         self.view.picked.connect(self._picked)
+        self.table.setWordWrapMode(QTextOption.WordWrap)  # and never inside a word
         self.table.document().setDocumentMargin(10)
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(self.view)

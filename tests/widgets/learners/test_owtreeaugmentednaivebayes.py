@@ -117,7 +117,7 @@ def test_a_huge_table_is_cut_short_and_says_so(orange):
     values = np.arange(3000) % 150
     data = table_of(np.column_stack([values, values]), (values < 75) ^ (np.arange(3000) < 300), 150)
     widget = showing(orange, data, **TEXTBOOK)
-    assert "200 of 300 lines, and 25 of 150 values" in widget.table.toPlainText()
+    assert "33 of 300 lines, and 150 of 150 values" in widget.table.toPlainText()
 
 
 @pytest.mark.parametrize("shade", ["#202020", "#ffffff"])

@@ -16,7 +16,7 @@ from ..charts.style import blend
 from ..learning.search import ADDED
 
 #: Qt lays out a larger table too slowly.
-MOST_LINES, MOST_VALUES = 200, 25
+MOST_CELLS, MOST_VALUES = 5000, 200
 #: How far the paper goes towards the colour behind a probability of 1.
 TINT = 0.55
 
@@ -68,12 +68,14 @@ def _html(
     paper: QColor,
 ) -> str:
     """Write a line for each combination of the `given` values. Arrays are (lines, values)."""
-    shown = probabilities[:MOST_LINES, :MOST_VALUES]
-    labels = list(islice(product(*given.values()), MOST_LINES))
+    shown = probabilities[: MOST_CELLS // min(len(values), MOST_VALUES), :MOST_VALUES]
+    labels = list(islice(product(*given.values()), len(shown)))
 
     def table(figures: np.ndarray, write: Callable[[float], str], tint: float) -> str:
         def style(row: int, column: int) -> str:
             css = "padding-left: 6px; padding-right: 6px; vertical-align: bottom;"
+            if row >= 0:
+                css += "white-space: nowrap;"
             if row < 0 or column < len(given):
                 return css
             color = blend(paper, ADDED, tint * shown[row, column - len(given)])
