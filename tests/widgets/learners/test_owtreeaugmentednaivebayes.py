@@ -49,6 +49,7 @@ def test_the_weather_has_the_textbooks_edge_and_table(orange):
     table = table_after_click(widget, "temperature")
     assert table.startswith("P(temperature | play, outlook) play outlook hot mild cool")
     assert "yes overcast 0.429 0.286 0.286" in table and "yes overcast 2 1 1" in table
+    assert table.endswith("(count + 1) / (the line's sum + 1 × 3 values)")
     assert table_after_click(widget, "outlook").startswith("P(outlook | play) play sunny")
     assert table_after_click(widget, None).startswith("P(play) yes no 0.625 0.375")
 

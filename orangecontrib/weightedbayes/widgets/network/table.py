@@ -52,11 +52,13 @@ def _formula(network: Network, name: str) -> str:
     """Say how a probability follows from its count, so that it can be checked by hand."""
     card, settings = network.card, network.card.about.settings
     if (m := settings.get("backoff")) and network.parent(name):
-        formula = f"(count + {m:g} × P({name} | {card.target})) / (the line's sum + {m:g})"
+        formula = f"(count + {m:g} × P(value | class)) / (the line's sum + {m:g})"
     else:
-        alpha = settings.get("alpha", 1)
-        formula = f"(count + {alpha:g}) / (the line's sum + {alpha:g} × the number of values)"
-    return f"<p>Probability = {escape(formula)}</p>"
+        alpha = float(settings.get("alpha", 1))
+        size = card.feature(name).size
+        n_values = size + (size in network.seen(name))  # a learnt missing value is one more
+        formula = f"(count + {alpha:g}) / (the line's sum + {alpha:g} × {n_values} values)"
+    return f"<p>Probability = {formula}</p>"
 
 
 def _html(
