@@ -7,14 +7,15 @@ from xml.etree import ElementTree
 from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QTextEdit
-from orangewidget.io import SvgFormat
+
+from orangecontrib.weightedbayes.widgets.charts.widget import Utf8SvgFormat
 
 
 def drawn_texts(widget):
     """Every text in the widget's saved image, in the order of drawing."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "chart.svg")
-        SvgFormat.write(str(path), widget.picture)
+        Utf8SvgFormat.write(str(path), widget.picture)
         texts = ElementTree.parse(path).iterfind(".//{*}text")
         return [text.text.strip() for text in texts if text.text]
 
