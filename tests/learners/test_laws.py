@@ -24,6 +24,7 @@ pytestmark = pytest.mark.filterwarnings(
 
 VARIANTS = {
     **{name: make() for name, make in LEARNERS.items()},
+    "textbook tree": LEARNERS["tree-augmented"](0, 0, discretization="equal-frequency"),
     **{name: WeightedNaiveBayesLearner(name, discretization="equal-frequency") for name in SCHEMES},
 }
 each_variant = pytest.mark.parametrize("learner", VARIANTS.values(), ids=list(VARIANTS))

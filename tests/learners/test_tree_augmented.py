@@ -101,7 +101,7 @@ def log_prior(y, alpha):
 
 
 @pytest.mark.filterwarnings("ignore::orangecontrib.weightedbayes.DataWarning")
-@pytest.mark.parametrize("alpha, backoff", [(1, 5), (0.5, 0)])
+@pytest.mark.parametrize("alpha, backoff", [(1, 5), (0.5, 0), (0, 5), (0, 0)])
 @pytest.mark.parametrize("n_rows, missing", [(45, 0.15), (120, 0), (120, 0.15)])
 def test_edges_factor_and_probabilities_are_those_of_a_slow_version(
     alpha, backoff, n_rows, missing
@@ -111,16 +111,15 @@ def test_edges_factor_and_probabilities_are_those_of_a_slow_version(
     edges, prior = slow_edges(X, y, backoff), log_prior(y, alpha)
     assert edges_of(model) == edges
 
-    rows = np.arange(n_rows)
+    rows, least = np.arange(n_rows), alpha or 0.01  # no factor would soften a veto
     left_out = np.array(
-        [slow_scores(X[rows != i], y[rows != i], X[i], edges, alpha, backoff) for i in rows]
+        [slow_scores(X[rows != i], y[rows != i], X[i], edges, least, backoff) for i in rows]
     )
     own = left_out[rows, y.astype(int)]
-    judged = np.isfinite(own)
 
     def loss(log_factor):
         factor = np.exp(log_factor)
-        losses = logsumexp(prior + factor * left_out[judged], axis=1) - factor * own[judged]
+        losses = logsumexp(prior + factor * left_out, axis=1) - factor * own
         return losses.sum() + log_factor**2 / 2
 
     factor = model.scorecard.about.factor
@@ -164,7 +163,7 @@ def test_the_factor_of_a_sample_is_near_that_of_all_rows(monkeypatch):
     assert whole < 0.7 and sampled != whole and sampled == pytest.approx(whole, rel=0.15)
 
 
-@pytest.mark.parametrize("alpha, backoff", [(1, 5), (2, 0)])
+@pytest.mark.parametrize("alpha, backoff", [(1, 5), (2, 0), (0, 5), (0, 0)])
 def test_the_network_is_read_back_from_json(alpha, backoff):
     data = related(200, missing=0.1)
     model = Tan(alpha, backoff)(data)

@@ -55,9 +55,10 @@ def weight_and_mean_effect(card: Card) -> str:
         mean_effect = "The mean effect is how far a term moves log odds from the average row's."
     if is_counting(card):
         return f"{mean_effect} The weight is what its ln P(a | c) is multiplied by."
-    if card.about.learner in RELATIVE:
+    if card.about.learner in RELATIVE and not is_tree_augmented(card):
         return f"{mean_effect} The importance is the same, scaled so that the largest is 1."
-    return f"{mean_effect} Weight: {card.about.weight_meaning or 'as the learner gave it.'}"
+    meaning = card.about.weight_meaning or "as the learner gave it."
+    return f"{mean_effect} {weight_name(card).capitalize()}: {meaning}"
 
 
 def weight_text(weight: float) -> str:

@@ -18,7 +18,7 @@ from ..sampling import hashes_of, sample_size
 from ..tan.edges import Edge, best_factor
 from ..tan.structure import DECIMALS, dependences, spanning_forest
 from . import arguments
-from .counting import Counting, weighted
+from .counting import ZERO_COUNT, Counting, weighted
 
 SCALINGS = ("fitted", "none")
 MEANING = (
@@ -70,7 +70,9 @@ class TreeAugmented(Counting):
         factor = 1.0
         if scales:
             rows = sample.drawn(counts.hashes)
-            factor = best_factor(rows, _entries(rows.X, coding), likelihoods, edges)
+            factor = best_factor(
+                rows, _entries(rows.X, coding), likelihoods.finite(ZERO_COUNT), edges
+            )
         fitted = weighted(likelihoods, factor * counts.informative)
         about = About(
             weight_meaning=MEANING.format("" if factor == 1 else f"{factor:g} × "),

@@ -10,9 +10,6 @@ from ..sample import Sample, remainder
 from ..summary import Rows
 from ..weighting.scaling import Block, best_scaling
 
-#: Stands for -inf in the optimiser: the least factor still leaves it a probability of 0.
-VETOED = -1e9
-
 
 class Edge:
     """The counts of a parent and its child, and the child's smoothed probabilities."""
@@ -26,25 +23,21 @@ class Edge:
         backoff: float,
     ) -> None:
         self.parent, self.child = attributes
-        coding, table = likelihoods.counts.coding, likelihoods.counts.table
-        of_parent, of_child = (slice(coding.starts[i], coding.missing[i] + 1) for i in attributes)
+        self._backoff, self._alpha = backoff, likelihoods.alpha
+        coding, is_seen = likelihoods.counts.coding, likelihoods.counts.per_value > 0
+        of_parent, of_child = (coding.owner == i for i in attributes)
         shape = *(coding.sizes[[*attributes]] + 1), sample.n_classes
         cells = np.ravel_multi_index((*entries[[*attributes]], sample.y), shape)
         self._all_rows = np.bincount(cells, sample.weights, np.prod(shape)).reshape(shape)
-        # A missing value has no count of its own, unless it is learnt.
-        self._is_seen = table[of_child].any(axis=1)
-        is_known = np.outer(table[of_parent].any(axis=1), self._is_seen)
-        self.joint = self._all_rows * is_known[..., None] * 1.0  # (parent, child, classes)
-        self.totals = self.joint.sum(axis=1)
-        self._plain, self._alpha, self._backoff = (
-            likelihoods.table[of_child],
-            likelihoods.alpha,
-            backoff,
-        )
+        # A missing value counts as seen only where it is learnt.
+        self._is_seen, self._plain = is_seen[of_child], likelihoods.table[of_child]
         self._n_values = coding.sizes[self.child] + self._is_seen[-1]
+        is_known = np.outer(is_seen[of_parent], self._is_seen)
+        self.joint = np.where(is_known[..., None], self._all_rows, 0.0)  # (parent, child, classes)
+        self.totals = self.joint.sum(axis=1)
 
     def log_probabilities(
-        self, joint: np.ndarray, totals: np.ndarray, plain: np.ndarray
+        self, joint: np.ndarray, totals: np.ndarray, plain: np.ndarray, alpha: float
     ) -> np.ndarray:
         """Return ln P(a | parent, c) from N(a, parent, c), N(parent, c) and ln P(a | c).
 
@@ -53,14 +46,14 @@ class Edge:
         if self._backoff:
             joint, smoothed = joint + self._backoff * np.exp(plain), totals + self._backoff
         else:
-            joint, smoothed = joint + self._alpha, totals + self._alpha * self._n_values
+            joint, smoothed = joint + alpha, totals + alpha * self._n_values
         has_rows = totals.any(axis=-1, keepdims=True) & (smoothed > 0)
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.where(has_rows, np.log(joint) - np.log(smoothed), plain)
 
     def pair(self, factor: float) -> Pair:
         """Return the table of ln (P(a | parent, c) / P(a | c)), times the factor."""
-        logs = self.log_probabilities(self.joint, self.totals[:, None], self._plain)
+        logs = self.log_probabilities(self.joint, self.totals[:, None], self._plain, self._alpha)
         # Where the child's own table vetoes a class, nothing is left to add.
         adds = self._is_seen[:, None] & np.isfinite(self._plain)
         scores = np.subtract(logs, self._plain, out=np.zeros_like(logs), where=adds)
@@ -83,10 +76,11 @@ def best_factor(
         if edge := edge_to.get(child):
             parents = entries[edge.parent]
             joint = remainder(edge.joint[parents, entries[child]], removed)
-            logs = edge.log_probabilities(joint, remainder(edge.totals[parents], removed), logs)
+            totals = remainder(edge.totals[parents], removed)
+            logs = edge.log_probabilities(joint, totals, logs, likelihoods.alpha)
         sums += np.where(is_seen[:, None], logs, 0)
-    # No factor helps a row whose class is vetoed, or has no other row.
-    judged = np.isfinite(sums[own]) & (remainder(counts.classes[rows.y], amounts) > 0)
-    evidence = np.maximum(sums[judged] - sums[own][judged, None], VETOED).T
-    block = Block(lambda weights: weights[:, :1, None] * evidence, rows.weights[judged])
+    # Without a class's only row the model has no such class, and is wrong whatever the factor.
+    judged = remainder(counts.classes[rows.y], amounts) > 0
+    evidence = sums.T - sums[own]
+    block = Block(lambda weights: weights[:, :1, None] * evidence, rows.weights * judged)
     return best_scaling([block], likelihoods.log_prior, np.ones(1), with_power=False)[0]
