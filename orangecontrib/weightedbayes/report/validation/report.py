@@ -14,8 +14,7 @@ from ..plain_text import wrapped
 from ..text_table import WIDTH, TextTable
 from .drift import LARGE, SLIGHT, WITHIN_CHANCE, verdict
 from .findings import Findings
-from .groups import FEWEST_OF_CLASS, FEWEST_ROWS
-from .measures import RATES
+from .measures import FEWEST_OF_CLASS, FEWEST_ROWS, RATES
 
 LONGEST_NAME, MOST_LISTED, MOST_CLASSES, MOST_WORDS = 22, 25, 8, 10
 SCORE = "(score)"

@@ -22,8 +22,7 @@ from ...model.words import without_text
 from ..effects import rows_text
 from .drift import Drift
 from .findings import Findings
-from .groups import measures_by_group
-from .measures import Measures
+from .measures import Measures, measures_by_group
 from .report import as_text
 
 #: The cells that are matched at a time, and those that are counted at a time.
