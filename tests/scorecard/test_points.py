@@ -8,9 +8,9 @@ from numpy.testing import assert_allclose
 from scipy.special import expit
 
 from orangecontrib.weightedbayes.features import Categorical, Datetime, Numeric
-from orangecontrib.weightedbayes.report.plain_text import width
 from orangecontrib.weightedbayes.report.points import points_html, points_text, probabilities_of
 from orangecontrib.weightedbayes.report.rules import condition_text
+from orangecontrib.weightedbayes.report.text_table import width
 from orangecontrib.weightedbayes.scorecard import Condition, Scorecard
 from tests.scorecard.compact import LINES, ROWS, TOTALS, compact_card
 

@@ -4,16 +4,15 @@ import shutil
 import sys
 from collections.abc import Sequence
 
-from ..report import plain_text
-from ..report.plain_text import printable, width
-from ..report.text_table import TextTable
+from ..report import text_table
+from ..report.text_table import TextTable, printable, width
 
 LONGEST_CELL = 40
 
 
 def shortened(text: str) -> str:
     """Cut a name to fit a table's cell."""
-    return plain_text.shortened(text, LONGEST_CELL)
+    return text_table.shortened(text, LONGEST_CELL)
 
 
 def error(text: str) -> None:

@@ -26,13 +26,12 @@ from ..report.effects import (
     rows_text,
     shown_classes,
 )
-from ..report.plain_text import width
 from ..report.plotting import Theme, draw_term
 from ..report.plotting.figure import WIDTH, drawn_effects, height_of
 from ..report.plotting.theme import using
 from ..report.plotting.validation import SIZE, draw_validation
 from ..report.points import instructions, lines_table, points_html
-from ..report.text_table import TextTable
+from ..report.text_table import TextTable, width
 from ..report.validation import Validation, report
 from ..report.vocabulary import (
     EFFECT,

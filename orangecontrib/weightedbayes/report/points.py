@@ -12,9 +12,8 @@ from ..common.messages import counted
 from ..common.softmax import softmax
 from ..model.card import Card
 from ..model.points import Points, intercept_in_points, point_tables
-from .plain_text import wrapped
 from .rules import rule_text
-from .text_table import WIDTH, TextTable
+from .text_table import WIDTH, TextTable, wrapped
 
 BASE = "base"
 #: The table runs over the totals whose probabilities lie within this of neither 0 nor 1.

@@ -17,10 +17,9 @@ from ..model.words import TextColumn, text_columns_of
 from .conditionals import conditionals, probability_text, smoothing
 from .display import headline
 from .effects import ONE_OCCURRENCE, entry_labels, known_classes, rows_text, strongest_words
-from .plain_text import shortened, width, wrapped
 from .points import points_text
 from .scaling import measure_name, scaling_step, unscaled
-from .text_table import GAP, WIDEST_CELL, WIDTH, TextTable
+from .text_table import GAP, WIDEST_CELL, WIDTH, TextTable, shortened, width, wrapped
 from .vocabulary import EFFECT, is_counting, starts_at_prior, weight_name, weight_text
 
 #: The lines of all tables together. The terms that do not fit are only named.

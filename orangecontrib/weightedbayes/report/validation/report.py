@@ -10,8 +10,7 @@ import pandas as pd
 from ...common.messages import counted, listing
 from ...model.words import text_columns_of, without_text
 from ..effects import rows_text
-from ..plain_text import wrapped
-from ..text_table import WIDTH, TextTable
+from ..text_table import WIDTH, TextTable, wrapped
 from .drift import LARGE, SLIGHT, WITHIN_CHANCE, verdict
 from .findings import Findings
 from .measures import FEWEST_OF_CLASS, FEWEST_ROWS, RATES

@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 from ...experiments import Experiment
 from ...report.experiments.comparison import Comparison
 from ...report.experiments.significance import p_text
-from ...report.plain_text import wrapped
 from ...report.plotting import Panel
 from ...report.plotting.theme import AGAINST, FOR, shortened
+from ...report.text_table import wrapped
 from ..charts.lines import bold_font
 from ..charts.style import blend
 from ..effects.view import EffectView
