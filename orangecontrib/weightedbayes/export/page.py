@@ -6,6 +6,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.resources import files
 from io import BytesIO
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,16 +16,20 @@ from scipy.special import softmax
 
 from ..common.messages import listing
 from ..model.card import Card
-from ..model.terms import Term
+from ..model.merging import merged
+from ..model.terms import TIMES, Term
 from ..model.words import TextColumn, text_columns_of, without_text
 from ..report.display import ranking_table
 from ..report.effects import (
     Effect,
+    effect_of,
+    entry_labels,
     known_classes,
     mean_effect_text,
     ranked_columns,
     rows_text,
     shown_classes,
+    strongest_words,
 )
 from ..report.plotting import Theme, draw_term
 from ..report.plotting.figure import WIDTH, drawn_effects, height_of
@@ -42,7 +47,6 @@ from ..report.vocabulary import (
     weight_name,
     weight_text,
 )
-from .term_table import term_table, word_table
 
 #: Each term takes a plot, which takes a tenth of a second or more.
 MOST_TERMS = 300
@@ -299,3 +303,49 @@ def _embedded(figure: Figure) -> str:
         warnings.filterwarnings("ignore", "Glyph")
         figure.savefig(svg := BytesIO(), format="svg", dpi=150, metadata={"Date": None})
     return "data:image/svg+xml;base64," + b64encode(svg.getvalue()).decode()
+
+
+def term_table(card: Card, term: Term, targets: list[int], found: Validation | None) -> TextTable:
+    """Tabulate a term, with neighbouring bins of equal scores as one."""
+    part = merged(card, term)
+    names = {card.classes[i]: i for i in targets}
+    cells = list(np.ndindex(part.term.scores.shape[:-1]))
+    columns = [("Value", list(map(TIMES.join, product(*map(entry_labels, part.features)))))]
+    if (counts := part.term.counts) is not None:
+        columns.append(("Rows", _rows(counts)))
+    for name, target in names.items():
+        effect = effect_of(card, part.term, target)
+        columns.append((f"Effect on {name}", list(map(effect.estimate, cells))))
+    if counts is not None:
+        columns += [(f"Rate of {name}", _rates(counts, i)) for name, i in names.items()]
+    if found is not None and found.counts and not found.in_training:
+        counts = merged(card, term._replace(counts=found.counts[term.features])).term.counts
+        assert counts is not None
+        columns.append(("Test rows" if found.n_labelled else "New rows", _rows(counts)))
+        for name, target in names.items() if found.n_labelled else ():
+            columns.append((f"Test rate of {name}", _rates(counts[..., :-1], target)))
+    head, texts = zip(*columns, strict=True)
+    return TextTable(head, list(zip(*texts, strict=True)))
+
+
+def word_table(card: Card, text: TextColumn, targets: list[int], most: int) -> TextTable:
+    """Tabulate the strongest words of a text column."""
+    words = strongest_words(card, text, targets, most)
+    columns = [("Word", list(words.names))]
+    if words.rows.any():
+        columns.append(("Rows", _rows(words.rows)))
+        columns += [(f"Rate of {card.classes[i]}", _rates(words.rows, i)) for i in targets]
+    for i in targets:
+        effects = [f"{effect:+z.3f}" for effect in card.effects(words.scores, i)]
+        columns.append((f"Effect on {card.classes[i]}", effects))
+    head, texts = zip(*columns, strict=True)
+    return TextTable(head, list(zip(*texts, strict=True)))
+
+
+def _rows(counts: np.ndarray) -> list[str]:
+    return list(map(rows_text, counts.sum(axis=-1).ravel().tolist()))
+
+
+def _rates(counts: np.ndarray, target: int) -> list[str]:
+    shares = zip(counts[..., target].ravel(), counts.sum(axis=-1).ravel(), strict=True)
+    return [f"{own / rows:.1%}" if rows else "" for own, rows in shares]
