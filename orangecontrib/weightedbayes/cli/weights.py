@@ -16,8 +16,8 @@ from ..datasets.roles import Choices
 from ..experiments import Entrant, Plan
 from ..experiments.folds import Cell, cross_validate
 from ..features import BLANK
-from ..learners.figures import PAPER_COLUMNS
 from ..learners.model import ScorecardModel
+from ..learners.results import PAPER_COLUMNS
 from ..report.scaling import measure_name, scaling_step
 from . import arguments, contenders, learning, plots, terminal
 from .paths import telling

@@ -27,9 +27,8 @@ from . import stacking
 from .alignment import aligned, frame_of_values, same_columns, table_of_frame
 from .arrays import has_words, values_of_array
 from .converting import feature_with_levels, series_of
-from .figures import Figures
 from .folding import only_binned
-from .results import Breakdown, SearchTrace, frame_of
+from .results import Breakdown, Figures, SearchTrace, frame_of
 from .sql import in_memory
 from .tables import described
 from .variables import (

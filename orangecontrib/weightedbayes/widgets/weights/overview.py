@@ -6,8 +6,8 @@ import numpy as np
 
 from ...common.messages import listing
 from ...learners.calibration import Unwrapped
-from ...learners.figures import CHANCE, PAPER_COLUMNS
 from ...learners.model import ScorecardModel
+from ...learners.results import CHANCE, PAPER_COLUMNS
 from ...model.card import Card
 from ...report.effects import has_words, importances, shown_classes, text_mean_effects
 from ...report.scaling import MEASURES, measure_name, scaling_step
