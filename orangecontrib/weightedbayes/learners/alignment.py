@@ -1,19 +1,20 @@
-"""Gives an Orange table to the reader of new rows, and then runs any preprocessors on it."""
+"""Gives an Orange table or array to the reader of new rows, and then runs any preprocessors."""
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from Orange.data import Domain, Table, Variable
 from Orange.data.table import DomainTransformationError
 
+from ..common import limits
 from ..common.matrices import Matrix, as_matrix
-from ..common.messages import listing
+from ..common.messages import caution, listing
 from ..features import UNSEEN, Feature, Word, is_unseen, matching
 from ..model.card import Card
 from ..model.new_rows import idle_features, match
-from .arrays import has_words
 from .converting import feature_with_levels, is_dated, series_of
 from .variables import (
     feature_of,
@@ -25,6 +26,8 @@ from .variables import (
     table_with,
     variable_of,
 )
+
+ADVICE = "For raw values pass a Table or a DataFrame, or use an estimator."
 
 
 class TableMismatchError(matching.MismatchError, DomainTransformationError):
@@ -193,3 +196,43 @@ def _feature(variable: Variable, card: Card) -> Feature:
         if isinstance(own, Word) or (not card.preprocessed and holds(variable, own)):
             return own
     return feature_of(variable)
+
+
+def has_words(card: Card) -> bool:
+    """Tell whether a model counts words. Its domain then has plain numbers, and no bins."""
+    return bool(card.features) and isinstance(card.features[-1], Word)
+
+
+def values_of_array(card: Card, array: Any) -> Matrix:
+    """Return rows in the model's domain as the scorecard reads them."""
+    X, width = as_matrix(array), len(card.features)
+    if X.ndim != 2 or X.shape[1] != width:
+        raise ValueError(f"Expected an array of {width} columns, not of shape {X.shape}.")
+    if has_words(card):
+        return X
+    if not isinstance(X, np.ndarray):
+        limits.DENSE_CELLS.check(*X.shape)
+        X = X.toarray()
+    coding = card.scoring.coding
+    if (outside := ((X < 0) | (coding.sizes - 1 < X)).any(axis=0)).any():
+        names = listing([card.features[i].name for i in np.flatnonzero(outside)])
+        raise ValueError(
+            f"An array must hold the indices of categories and bins, as in model.domain, and the "
+            f"columns {names} do not. {ADVICE}"
+        )
+    # SHAP puts a column's mean where a value is missing.
+    if (fractions := np.floor(X) < X).any():
+        caution(f"The array holds indices of bins, so its fractions were read as missing. {ADVICE}")
+    values = np.where(fractions, np.nan, X)
+    for i, cuts in coding.cuts.items():
+        standing = np.r_[least_values(cuts, coding.special.get(i, ())), np.nan]
+        values[:, i] = standing[np.nan_to_num(values[:, i], nan=-1).astype(int)]
+    return values
+
+
+def least_values(cuts: Any, special: Any = ()) -> np.ndarray:
+    """Return a value that falls in each bin, and then the special codes."""
+    # Orange would take -inf for a missing value.
+    least = np.r_[np.nextafter(cuts[0], -np.inf) if len(cuts) else 0, cuts]
+    inwards = np.nextafter(least, np.where(np.arange(len(least)), np.inf, -np.inf))
+    return np.r_[np.where(np.isin(least, special), inwards, least), special]

@@ -10,7 +10,7 @@ from Orange.preprocess.transformation import Identity, Lookup
 from ..features import OTHER, Feature, Word
 from ..model.mapping import Reading, mapped
 from ..scorecard import Scorecard
-from .arrays import least_values
+from .alignment import least_values
 from .converting import Converted
 from .variables import Bins, feature_of, is_transformed, table_with, variable_of
 

@@ -24,8 +24,14 @@ from ..report.explanation import Explanation
 from ..report.reasons import reasons
 from ..scorecard import Scorecard
 from . import stacking
-from .alignment import aligned, frame_of_values, same_columns, table_of_frame
-from .arrays import has_words, values_of_array
+from .alignment import (
+    aligned,
+    frame_of_values,
+    has_words,
+    same_columns,
+    table_of_frame,
+    values_of_array,
+)
 from .converting import feature_with_levels, series_of
 from .folding import only_binned
 from .results import Breakdown, Figures, SearchTrace, frame_of
