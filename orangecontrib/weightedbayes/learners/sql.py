@@ -73,8 +73,7 @@ class Drawn:
 @contextmanager
 def _source(data: SqlTable, progress: Progress) -> Iterator["Postgres"]:
     # psycopg2 is optional, as it is for Orange.
-    from .connection import connected
-    from .postgres import Postgres
+    from .postgres import Postgres, connected
 
     with connected(data.backend.connection_params) as connection:
         yield Postgres(data, connection, progress)
