@@ -12,8 +12,7 @@ from Orange.data.variable import MAX_NUM_OF_DECIMALS
 
 from ..io.text import encoding_of, opened
 from .attributes import Text
-from .description import described
-from .header import Header, read_header
+from .header import Header, described, read_header
 from .problems import ArffError, Losses
 from .rows import Rows
 from .tokens import lines

@@ -14,7 +14,7 @@ from Orange.data import Table, TimeVariable, Variable
 
 from ..common.writing import replacing
 from ..io.text import opened
-from .description import comment_lines
+from .header import comment_lines
 from .problems import ArffError, Losses, shown
 from .tokens import MISSING, quoted
 
