@@ -5,7 +5,7 @@ import pytest
 from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
-from orangecontrib.weightedbayes.fit.refinement import block, refine
+from orangecontrib.weightedbayes.fit.refinement import curvature, refine
 from orangecontrib.weightedbayes.fit.sample import NUMERIC, Sample
 from tests.fit.samples import predicted
 
@@ -54,7 +54,7 @@ def test_the_diagonal_serves_many_categories_as_well_as_the_whole_hessian(monkey
     X = random.randint(150, size=(1000, 3))
     sample = Sample(1.0 * X, labels(random.randn(150)[X].sum(axis=1), random), np.full(3, 150))
     whole = predicted(refine(sample), 1.0 * X)
-    monkeypatch.setattr(block, "CHEAP_OPERATIONS", 0)
+    monkeypatch.setattr(curvature, "CHEAP_OPERATIONS", 0)
     assert 0 < np.abs(predicted(refine(sample), 1.0 * X) - whole).mean() < 0.02
 
 
@@ -63,7 +63,7 @@ def test_the_hessian_of_some_rows_serves_as_well_as_that_of_all(monkeypatch):
     X = np.c_[random.randn(5000), random.rand(5000) < 0.002]
     sample = Sample(X, labels(np.sin(2 * X[:, 0]) + 2 * X[:, 1], random), np.array([NUMERIC, 2]))
     whole = predicted(refine(sample), X)
-    monkeypatch.setattr(block, "MOST_CELLS", 5000)
+    monkeypatch.setattr(curvature, "MOST_CELLS", 5000)
     assert 0 < np.abs(predicted(refine(sample), X) - whole).mean() < 0.005
 
 

@@ -7,8 +7,7 @@ from scipy.optimize import approx_fprime, minimize
 from sklearn.linear_model import LogisticRegression
 
 from orangecontrib.weightedbayes.common.blocks import no_progress
-from orangecontrib.weightedbayes.fit.refinement.block import Block
-from orangecontrib.weightedbayes.fit.refinement.curvature import Curvature, ScoreVariance
+from orangecontrib.weightedbayes.fit.refinement.curvature import Block, Curvature, ScoreVariance
 from orangecontrib.weightedbayes.fit.refinement.optimiser import Point, minimise
 from tests.fit.samples import objective_of, sample_of
 

@@ -6,7 +6,7 @@ from Orange.data import Table
 from scipy.special import expit, rel_entr
 
 from orangecontrib.weightedbayes import RefinedNaiveBayesLearner, WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.fit.refinement import block
+from orangecontrib.weightedbayes.fit.refinement import curvature
 from tests.tables import cuts_of, mixed, noisy_copies, probs, table_of, weights_of
 
 TRUE_LOG_ODDS = {
@@ -90,5 +90,5 @@ def test_a_weight_is_the_mean_size_of_the_class_centred_contribution():
 def test_the_rougher_curvature_of_large_tables_gives_nearly_the_same_model(monkeypatch, bound):
     train, test = mixed(600), mixed(seed=1)
     full = probs(RefinedNaiveBayesLearner()(train), test)
-    monkeypatch.setattr(block, bound, 5000)
+    monkeypatch.setattr(curvature, bound, 5000)
     assert 0 < divergence(full, probs(RefinedNaiveBayesLearner()(train), test)) < 0.005

@@ -10,8 +10,7 @@ from ..counts import Counts
 from ..information import ratio
 from ..sample import Sample
 from .basis import Kind, make_basis, thin_attributes
-from .block import Block
-from .curvature import Curvature, ScoreVariance, row_hessian_weights
+from .curvature import Block, Curvature, ScoreVariance, row_hessian_weights
 from .design import Design
 from .fine_bins import BinGrid
 from .jumps import JUMP_VARIANCE, Curve, earned_jumps

@@ -9,7 +9,7 @@ from ..information import ratio
 from .additive import AdditiveFit
 from .axes import MOST_CATEGORIES, Axis, make_axis
 from .basis import supported_slots, thin_attributes
-from .block import FLAT
+from .curvature import FLAT
 from .laplace import log_evidence, rounded
 from .pair_basis import PairBasis, propose
 
