@@ -14,7 +14,7 @@ from ..common.messages import caution, warn
 from ..features.inference import read_columns, texts_of
 from ..features.labels import class_name
 from ..fit.recipes import Dataset, Recipe
-from ..fit.recipes.declaring import declare, parameters_of
+from ..fit.recipes.arguments import declare, parameters_of
 from ..fit.sources import Source, fit_source
 from ..model.card import Card
 from ..model.new_rows import caution_if_unlike

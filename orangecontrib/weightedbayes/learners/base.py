@@ -17,7 +17,7 @@ from ..common.blocks import Progress, stage
 from ..common.messages import warn
 from ..features import Feature
 from ..fit.recipes import Recipe
-from ..fit.recipes.declaring import declare, parameters_of
+from ..fit.recipes.arguments import declare, parameters_of
 from ..fit.recipes.table import TableRecipe
 from ..fit.sources import needs_only_counts
 from ..model.card import Card

@@ -18,8 +18,8 @@ from ..sample import Sample
 from ..screening import Wishes, left_out_note
 from ..summary import Summary
 from . import arguments, cautions
+from .arguments import keyword
 from .assembly import assemble, costs_of, spans_of
-from .declaring import keyword
 
 
 @dataclass(kw_only=True)

@@ -23,7 +23,7 @@ from ..summary import Column, Summary
 from ..weighting import SCALINGS, SCHEMES
 from ..weighting.scaling import best_scaling, left_out_blocks, scale
 from . import arguments, cautions
-from .declaring import keyword
+from .arguments import keyword
 from .own_bins import Binning
 from .table import TableRecipe
 

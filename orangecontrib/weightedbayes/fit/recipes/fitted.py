@@ -22,7 +22,7 @@ from ..sample import Sample
 from ..screening import Wishes
 from ..summary import Summary
 from . import arguments
-from .declaring import keyword
+from .arguments import keyword
 from .table import TableRecipe
 
 MEANING = (

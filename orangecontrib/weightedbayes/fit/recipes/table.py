@@ -18,10 +18,10 @@ from ..fitted import Fitted
 from ..screening import Screening, Wishes, occurrences_in, with_final_features
 from ..summary import Summary
 from . import arguments, cautions
+from .arguments import keyword
 from .base import Recipe
 from .beside_text import beside_text
 from .deciles import with_deciles
-from .declaring import keyword
 from .groups import grouped, with_groups
 from .own_bins import Binning, OwnBins
 from .score_bands import with_about, with_score_bands
