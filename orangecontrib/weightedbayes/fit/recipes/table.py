@@ -22,8 +22,7 @@ from .arguments import keyword
 from .base import Recipe
 from .beside_text import beside_text
 from .deciles import with_deciles
-from .groups import grouped, with_groups
-from .own_bins import Binning, OwnBins
+from .own_bins import Binning, OwnBins, grouped, with_groups
 from .score_bands import with_about, with_score_bands
 from .text import text_columns
 

@@ -12,7 +12,7 @@ from ...features.cells import codes_of
 from ...fit.binning import equal_frequency_cuts, mdl_cuts
 from ...fit.dataset import check_rows, column_of
 from ...fit.recipes.counting import Weighted
-from ...fit.recipes.groups import merged_feature as merged_feature
+from ...fit.recipes.own_bins import merged_feature as merged_feature
 from ...fit.rounding import rounded
 from ...learners.tables import dataset_of, target_problem
 from ...model.card import Card
