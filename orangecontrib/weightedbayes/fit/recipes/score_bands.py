@@ -1,19 +1,25 @@
-"""Records how the training rows score, which cannot be worked out from the counts later."""
+"""Records the training rows' scores and each number's deciles, against which drift is measured."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from scipy.special import softmax
 
-from ...model.bands import MOST_ROWS, score_bands
+from ...common.matrices import as_matrix
+from ...features import Feature, Numeric
+from ...model.bands import MOST_ROWS, N_BANDS, score_bands
 from ...model.card import Card
 from ...model.terms import ScoreBands
+from ..dataset import Dataset
 from ..sample import Sample
 from ..sampling import by_position, sample_size
 from ..summary import Summary
 
 #: The weights of a sample of n rows add up to all the rows', give or take 1 / sqrt(n) of that.
 MOST_ERRORS = 4
+#: A little more, so that the rounding of sums cannot move a decile.
+TENTHS = np.arange(1, N_BANDS) / N_BANDS * (1 + 1e-9)
 
 
 def with_score_bands(card: Card, sample: Summary) -> Card:
@@ -61,3 +67,74 @@ def with_about(card: Card, **changes: Any) -> Card:
 def chosen_rows(n_rows: int, n_columns: int) -> np.ndarray:
     """Return the indices of the rows from which bands are recorded: all, or a seeded sample."""
     return by_position(n_rows, min(MOST_ROWS, sample_size(n_columns)))
+
+
+def with_deciles(card: Card, data: Dataset, weights: np.ndarray | None) -> Card:
+    """Add the deciles of rows in memory. Those of sparse columns would nearly all be 0."""
+    numbers = [f for f in card.features if isinstance(f, Numeric) and f.span]
+    if not numbers or not isinstance(X := as_matrix(data.X), np.ndarray):
+        return card
+    usable = np.flatnonzero(data._replace(weights=weights).usable)
+    rows = usable[chosen_rows(len(usable), len(numbers))]
+    X = X if len(rows) == len(X) else X[rows]
+    scale = len(usable) / len(rows)
+    evenly = np.arange(len(rows) + 1) * scale
+    places, found = {feature.name: i for i, feature in enumerate(data.features)}, {}
+    for feature in numbers:
+        values = X[:, places[feature.name]].astype(float)
+        if feature.codes:
+            values[np.isin(values, feature.codes)] = np.nan
+        if weights is None:
+            values.sort()
+            through = evenly[: values.searchsorted(np.nan) + 1]
+        else:
+            order = np.lexsort((weights[rows], values))[: np.count_nonzero(~np.isnan(values))]
+            values, through = values[order], np.r_[0, weights[rows][order].cumsum() * scale]
+        if len(through) > 1:
+            found[feature.name] = _deciles(feature, values[: len(through) - 1], through, False)
+    return _recorded(card, found)
+
+
+def with_counted_deciles(
+    card: Card,
+    features: Sequence[Feature],
+    histograms: Iterable[tuple[np.ndarray, np.ndarray, bool]],
+) -> Card:
+    """Add the deciles of rows that were counted.
+
+    Each feature comes with its rising values, their rows, and whether the values are the lower
+    edges of a grid's cells. Those are round already, and only there are the counts exact.
+    """
+    found = {}
+    for given, (values, rows, are_edges) in zip(features, histograms, strict=True):
+        feature = card.feature(given.name)
+        if isinstance(feature, Numeric) and feature.span:
+            kept = (rows > 0) & ~np.isin(values, feature.codes)
+            through = np.r_[0, rows[kept].cumsum()]
+            found[feature.name] = _deciles(feature, values[kept], through, are_edges)
+    return _recorded(card, found)
+
+
+def _deciles(
+    feature: Numeric, values: np.ndarray, through: np.ndarray, are_round: bool
+) -> ScoreBands:
+    """Cut sorted values into tenths. `through[i]` is the weight of the first i of them."""
+    assert feature.span is not None
+    tenths = values[through.searchsorted(TENTHS * through[-1]) - 1]
+    following = values.take(values.searchsorted(tenths, "right"), mode="clip").tolist()
+    # A value that fills a whole tenth, such as a common 0, is cut off on both sides.
+    wanted = tenths.tolist()
+    wanted += [following[i] for i in range(1, len(wanted)) if wanted[i] == wanted[i - 1]]
+    cuts, (low, high) = [], feature.span
+    last = max(low, float(values[0]))
+    for value in sorted(set(wanted)):
+        if last < value <= high:
+            cut = value if are_round else feature.rounded(value, value - last)
+            if cut > last:
+                cuts.append(last := cut)
+    below = through[[0, *values.searchsorted(cuts).tolist(), -1]]
+    return ScoreBands(tuple(cuts), tuple((below[1:] - below[:-1]).tolist()))
+
+
+def _recorded(card: Card, found: dict[str, ScoreBands]) -> Card:
+    return with_about(card, deciles={name: own for name, own in found.items() if own.cuts} or None)

@@ -21,9 +21,8 @@ from . import arguments, cautions
 from .arguments import keyword
 from .base import Recipe
 from .beside_text import beside_text
-from .deciles import with_deciles
 from .own_bins import Binning, OwnBins, grouped, with_groups
-from .score_bands import with_about, with_score_bands
+from .score_bands import with_about, with_deciles, with_score_bands
 from .text import text_columns
 
 

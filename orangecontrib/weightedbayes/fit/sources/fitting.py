@@ -18,8 +18,7 @@ from ..likelihoods import Likelihoods
 from ..moments import Moments
 from ..recipes import Recipe, Weighted
 from ..recipes.cautions import repeated_rows
-from ..recipes.deciles import with_counted_deciles
-from ..recipes.score_bands import with_about
+from ..recipes.score_bands import with_about, with_counted_deciles
 from ..sample import Sample, remainder
 from ..screening import with_final_features
 from ..summary import Rows, Summary
