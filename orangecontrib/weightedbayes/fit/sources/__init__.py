@@ -4,8 +4,7 @@ from .batch import Batch
 from .fitting import Source, fit_counts, fit_source, needs_only_counts
 from .grid import MOST_VALUES, Grid
 from .histogram import Histogram
-from .row_sample import RowSample
-from .table_counts import ColumnCounts, TableCounts
+from .table_counts import ColumnCounts, RowSample, TableCounts
 
 __all__ = [
     "MOST_VALUES",

@@ -17,8 +17,7 @@ from ..moments import Moments
 from ..sampling import cell_keys, hashes_of, highest, sample_size, uniform
 from .grid import MOST_VALUES, Grid, cells_of, survey_rows
 from .histogram import Histogram, span_of
-from .row_sample import RowSample
-from .table_counts import MOST_CATEGORIES, ColumnCounts, TableCounts, check_size
+from .table_counts import MOST_CATEGORIES, ColumnCounts, RowSample, TableCounts, check_size
 
 #: A feature with its column: numbers with NaN, or integer indices of categories with -1.
 Read = tuple[Feature, np.ndarray]
