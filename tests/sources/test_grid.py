@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from orangecontrib.weightedbayes.fit.sources.grid import Grid, cells_of
+from orangecontrib.weightedbayes.fit.sources.histogram import Grid, cells_of
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])

@@ -19,7 +19,7 @@ from ..fit.counts import summed
 from ..fit.moments import Moments
 from ..fit.sampling import per_class, sample_size
 from ..fit.sources import MOST_VALUES, ColumnCounts, Grid, Histogram, RowSample, TableCounts
-from ..fit.sources.grid import QUANTILES, SURVEY_ROWS
+from ..fit.sources.histogram import QUANTILES, SURVEY_ROWS
 from ..model.terms import LARGEST_SCORE
 from .variables import feature_of, table_with
 

@@ -12,7 +12,7 @@ MOVED = {
     "core.counts": {"Counts": "fit.counts"},
     "core.summary": {"WeightSums": "released.counts"},
     "core.sources.draw": {"Draw": "released.counts"},
-    "core.sources.grid": {"Grid": "fit.sources.grid"},
+    "core.sources.grid": {"Grid": "fit.sources.histogram"},
     "core.sources.histogram": {"Histogram": "fit.sources.histogram"},
     "core.sources.running": {"Running": "released.counts"},
     "core.sources.tally": {"Tally": "released.counts"},

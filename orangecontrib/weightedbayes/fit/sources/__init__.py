@@ -2,8 +2,7 @@
 
 from .batch import Batch
 from .fitting import Source, fit_counts, fit_source, needs_only_counts
-from .grid import MOST_VALUES, Grid
-from .histogram import Histogram
+from .histogram import MOST_VALUES, Grid, Histogram
 from .table_counts import ColumnCounts, RowSample, TableCounts
 
 __all__ = [

@@ -15,8 +15,7 @@ from ...features.labels import Labels, class_name
 from ..binning import ROWS_WORTH_THREADS
 from ..moments import Moments
 from ..sampling import cell_keys, hashes_of, highest, sample_size, uniform
-from .grid import MOST_VALUES, Grid, cells_of, survey_rows
-from .histogram import Histogram, span_of
+from .histogram import MOST_VALUES, Grid, Histogram, cells_of, span_of, survey_rows
 from .table_counts import MOST_CATEGORIES, ColumnCounts, RowSample, TableCounts, check_size
 
 #: A feature with its column: numbers with NaN, or integer indices of categories with -1.

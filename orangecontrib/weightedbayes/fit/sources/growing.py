@@ -10,8 +10,7 @@ from ...features import Datetime, Numeric
 from ...features.cells import as_shown
 from ..counts import summed
 from .batch import Batch
-from .grid import MOST_VALUES, Grid, ends_of_shares
-from .histogram import Histogram
+from .histogram import MOST_VALUES, Grid, Histogram, ends_of_shares
 from .table_counts import TableCounts
 
 #: A cell is crowded if it takes this share of a batch. In random order it would take a 2,048th.

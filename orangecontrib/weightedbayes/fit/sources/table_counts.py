@@ -16,8 +16,7 @@ from ..moments import Moments
 from ..sample import remainder
 from ..sampling import highest, sample_size
 from ..screening import Numbers, Occurrences, Recoding, Screening
-from .grid import Grid
-from .histogram import NO_SPAN, Histogram
+from .histogram import NO_SPAN, Grid, Histogram
 
 #: Every category's name is kept, so an identifier would fill the memory. Past this it is dropped.
 MOST_CATEGORIES = 1_000_000
