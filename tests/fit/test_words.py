@@ -15,9 +15,8 @@ from orangecontrib.weightedbayes.common.matrices import as_matrix
 from orangecontrib.weightedbayes.fit.counts import count
 from orangecontrib.weightedbayes.fit.sample import NUMERIC, Sample
 from orangecontrib.weightedbayes.fit.text import WEIGHTINGS, fit_words
-from orangecontrib.weightedbayes.fit.text.documents import Documents
+from orangecontrib.weightedbayes.fit.text.documents import ALPHA, Documents, log_likelihoods
 from orangecontrib.weightedbayes.fit.text.margins import squared_hinge
-from orangecontrib.weightedbayes.fit.text.multinomial import ALPHA, log_likelihoods
 
 every_weighting = pytest.mark.parametrize("weighting", WEIGHTINGS)
 

@@ -14,9 +14,17 @@ from ..fitted import Fitted
 from ..information import ratio
 from ..sample import Sample, remainder
 from .blending import HeldOut, blend
-from .documents import CUTS, PRESENT, STRENGTHS, Documents, bin_words, distinct_documents
+from .documents import (
+    CUTS,
+    PRESENT,
+    STRENGTHS,
+    Documents,
+    bin_words,
+    distinct_documents,
+    kl_weights,
+    log_likelihoods,
+)
 from .margins import margin_scores
-from .multinomial import kl_weights, log_likelihoods
 
 __all__ = ["PRESENT", "WEIGHTINGS", "fit_words"]
 

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
+from scipy.special import entr
 
-from ..sample import Sample
+from ..information import ratio
+from ..sample import Sample, remainder
 
 #: The cut between absent and present, which any count or TF-IDF value above 0 reaches.
 PRESENT = 1e-30
@@ -22,6 +24,8 @@ STRENGTHS = np.array([0, 1, 1.8, 2.7])
 N_FOLDS = 5
 #: Folds are held out until they hold this many documents, which settle a few factors well.
 ENOUGH_HELD_OUT = 2000
+#: Added to every count. Most words are rare, and Laplace's 1 would drown them.
+ALPHA = 0.3
 
 
 class Documents(NamedTuple):
@@ -106,3 +110,24 @@ def distinct_documents(sample: Sample, bins: sp.csr_array) -> Documents:
 
 def _hashes(size: int) -> np.ndarray:
     return np.random.RandomState(0).randint(2**64, size=size, dtype=np.uint64)
+
+
+def log_likelihoods(counts: np.ndarray, alpha: float = ALPHA) -> np.ndarray:
+    """Turn counts of shape (words, classes) into log P(word | class); 0 for a word never seen."""
+    seen = counts.any(axis=1)
+    totals = counts.sum(axis=0) + alpha * max(seen.sum(), 1)
+    table = np.log((counts + alpha) / totals)
+    table[~seen] = 0
+    return table
+
+
+def kl_weights(counts: np.ndarray, class_counts: np.ndarray) -> np.ndarray:
+    """Return equation (7) for each word's being present or absent, scaled to a largest of 1."""
+    priors = class_counts / class_counts.sum()
+    present = counts / class_counts.sum()
+    absent = remainder(priors, present)
+    split = entr(present.sum(axis=1)) + entr(absent.sum(axis=1))
+    average = entr(priors).sum() + split - (entr(present) + entr(absent)).sum(axis=1)
+    average[average < 1e-13] = 0  # rounding, which the scaling would blow up
+    weights = ratio(average, split)
+    return ratio(weights, weights.max(initial=0))
