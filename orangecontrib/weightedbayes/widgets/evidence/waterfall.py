@@ -8,8 +8,7 @@ from scipy.special import expit, logit
 
 from ...model.terms import TIMES
 from ...report.parts import signed
-from ..charts.axis import Axis
-from ..charts.chart import GAP, MARGIN, Chart, fitted, tooltip, widest
+from ..charts.chart import GAP, MARGIN, Axis, Chart, fitted, tooltip, widest
 from ..charts.pen import LEFT, RIGHT, Pen
 from ..charts.style import class_colors, told_apart
 from .contributions import Contribution

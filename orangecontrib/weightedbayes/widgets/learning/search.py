@@ -3,8 +3,7 @@
 from AnyQt.QtGui import QColor
 
 from ...learners.results import SearchTrace
-from ..charts.axis import Axis
-from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
+from ..charts.chart import GAP, MARGIN, Axis, Chart, tooltip, widest
 from ..charts.pen import RIGHT, Pen
 
 ADDED, REJECTED = QColor("#3b9bd9"), QColor("#e8593f")

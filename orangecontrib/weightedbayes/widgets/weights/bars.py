@@ -10,8 +10,7 @@ import numpy as np
 from AnyQt.QtGui import QColor
 
 from ...report import vocabulary
-from ..charts.axis import Axis
-from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
+from ..charts.chart import GAP, MARGIN, Axis, Chart, tooltip, widest
 from ..charts.pen import RIGHT, Pen
 from ..charts.style import series_colors
 

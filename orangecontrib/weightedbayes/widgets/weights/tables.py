@@ -10,8 +10,7 @@ from Orange.data import DiscreteVariable
 from ...learners.results import Breakdown
 from ...report.conditionals import probability_text
 from ...report.parts import signed
-from ..charts.axis import Axis
-from ..charts.chart import GAP, MARGIN, Chart, fitted, tooltip, widest
+from ..charts.chart import GAP, MARGIN, Axis, Chart, fitted, tooltip, widest
 from ..charts.pen import CENTRE, RIGHT, Pen
 from ..charts.style import class_colors
 
