@@ -21,8 +21,7 @@ from .charts.widget import CONNECT_MODEL, PlotWidget
 from .charts.window import add_combo, make_room
 from .effects.data_rows import DataRows
 from .effects.overlay import Overlay, distinct_names
-from .effects.selecting import SelectingView
-from .effects.selection import Stored, restored, stored, with_rounded_cuts
+from .effects.selection import SelectingView, Stored, restored, stored, with_rounded_cuts
 from .effects.term_list import DRIFT, TermList, headings_of, term_view
 from .effects.view import cell_name
 from .learning.texts import as_one_message, as_text
