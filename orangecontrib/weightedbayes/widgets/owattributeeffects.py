@@ -19,8 +19,7 @@ from ..report.effects import Cell, Effect, has_words, rows_in, term_of
 from .charts.tasks import progress_of
 from .charts.widget import CONNECT_MODEL, PlotWidget
 from .charts.window import add_combo, make_room
-from .effects.data_rows import DataRows
-from .effects.overlay import Overlay, distinct_names
+from .effects.overlay import DataRows, Overlay, distinct_names
 from .effects.selection import SelectingView, Stored, restored, stored, with_rounded_cuts
 from .effects.term_list import DRIFT, TermList, headings_of, term_view
 from .effects.view import cell_name
