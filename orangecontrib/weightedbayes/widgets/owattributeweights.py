@@ -21,9 +21,8 @@ from .learning.base import as_text
 from .sql_input import check_sql_input
 from .weights.comparison import Comparison, reduced
 from .weights.controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls, list_choices
-from .weights.overview import overview, steering
+from .weights.overview import Whiskers, find_whiskers, overview, steering
 from .weights.panels import Panels
-from .weights.whiskers import Whiskers, find_whiskers
 
 #: With more bars or words than this, Scores and Values are made only if a widget takes them.
 FEW_BARS = 2000
