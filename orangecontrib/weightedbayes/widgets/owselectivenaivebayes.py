@@ -11,7 +11,7 @@ from ..learners import ScorecardModel, SelectiveNaiveBayesLearner
 from .charts.view import ChartView
 from .charts.widget import IMAGE_WRITERS
 from .charts.window import make_room
-from .learning.counting import CountingLearnerWidget
+from .learning.counting import DensityLearnerWidget
 from .learning.options import Choice, OptionBox
 from .learning.search import search_chart
 
@@ -25,7 +25,7 @@ SCORINGS = {
 }
 
 
-class OWSelectiveNaiveBayes(CountingLearnerWidget):
+class OWSelectiveNaiveBayes(DensityLearnerWidget):
     """Selects attributes by forward search, and draws the search."""
 
     name = "Selective Naive Bayes"

@@ -12,7 +12,7 @@ from Orange.widgets.widget import Input, Msg
 from ..learners import SCHEMES, WeightedNaiveBayesLearner, weights_from_table
 from ..learners.given_weights import weight_column
 from .learning.base import as_text
-from .learning.counting import CountingLearnerWidget
+from .learning.counting import DensityLearnerWidget
 from .learning.options import Choice, OptionBox
 
 WEIGHTINGS = {key: Choice(s.label, escape(s.description)) for key, s in SCHEMES.items()}
@@ -31,7 +31,7 @@ SCALINGS = {
 SMALL_WEIGHT = 0.5
 
 
-class OWWeightedNaiveBayes(CountingLearnerWidget):
+class OWWeightedNaiveBayes(DensityLearnerWidget):
     """Weighs attributes by a scheme, by a table of weights, or by a scorer."""
 
     name = "Weighted Naive Bayes"
@@ -40,7 +40,7 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
     priority = 10
     keywords = (
         "weighted naive bayes, plain naive bayes, equal weights, laplace, kullback-leibler, kl, "
-        "gain ratio, wanbia, wnb"
+        "gain ratio, wanbia, wnb, gaussian, kernel density"
     )
 
     LEARNER = WeightedNaiveBayesLearner
@@ -48,21 +48,21 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
     weighting = Setting("kl")
     scaling = Setting("auto")
 
-    class Inputs(CountingLearnerWidget.Inputs):
+    class Inputs(DensityLearnerWidget.Inputs):
         # Explicit, so that a link from a data widget goes to Data without a question.
         weights = Input("Weights", Table, explicit=True)
         scorer = Input("Scorer", Scorer)
 
-    class Error(CountingLearnerWidget.Error):
+    class Error(DensityLearnerWidget.Error):
         bad_weights = Msg("{}")
 
-    class Warning(CountingLearnerWidget.Warning):
+    class Warning(DensityLearnerWidget.Warning):
         small_weights = Msg(
             "No weight is above {:.2g}, so the prior may outweigh the attributes. "
             "Consider the scaling 'Fitted'."
         )
 
-    class Information(CountingLearnerWidget.Information):
+    class Information(DensityLearnerWidget.Information):
         scorer_ignored = Msg("The scorer is ignored while weights are connected.")
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from ...report.vocabulary import is_counting, is_tree_augmented
 
 NO_CUT, CONSTANT = "discretized to one interval", "does not vary"
 BY_CHANCE = "many values, no more than chance"
-OTHER_BINS = "To use such attributes, set the learner's 'Numeric attributes' to Equal frequency."
+OTHER_BINS = "To use such attributes, set the learner's 'Discretization' to Equal frequency."
 
 
 def can_be_cut(card: Card, name: str) -> bool:

@@ -23,6 +23,15 @@ BINNINGS = {
     "equal-frequency": Choice("Equal frequency", "Bins that hold equally many rows."),
     "equal-width": Choice("Equal width", "Bins that span equally long intervals."),
 }
+NUMERICS = {
+    "discretize": Choice("Discretize", "Cut each number into bins, and count the rows in them."),
+    "gaussian": Choice(
+        "Normal density", "A mean and a standard deviation for each class, as in the textbooks."
+    ),
+    "kernel": Choice(
+        "Kernel density", "A smooth curve for each class, which may be skewed or have many peaks."
+    ),
+}
 #: In fewer rows than this, MDL turns down even cuts that are plain to see.
 FEW_ROWS = 100
 
@@ -46,9 +55,10 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
     def add_main_layout(self) -> None:
         """Add the box of options. Subclasses put theirs above it."""
         box = OptionBox(self, "Estimation")
+        self.add_numeric(box)
         binning = box.add_choice(
             "discretization",
-            "Numeric attributes:",
+            "Discretization:",
             BINNINGS,
             "How numeric and time attributes are discretized. "
             "Cross-validation finds the cut points on each fold's training rows.",
@@ -60,8 +70,9 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
         box.add_number(
             "alpha",
             "Laplace smoothing (α):",
-            (0.001, 1000.0),
-            "Added to every count, so that no count is 0 (the zero-frequency problem).",
+            (0.0, 1000.0),
+            "Added to every count. With 0, one count of 0 rules a class out (the zero-frequency "
+            "problem).",
         )
 
         def enable_bins() -> None:
@@ -70,6 +81,9 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
         binning.currentIndexChanged.connect(enable_bins)
         enable_bins()
         super().add_main_layout()
+
+    def add_numeric(self, box: OptionBox) -> None:
+        """Add the other ways to treat a number, if the learner has any."""
 
     def set_model(self, model: ScorecardModel | None) -> None:
         """Keep a model, and say which attributes MDL dropped."""
@@ -85,12 +99,32 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
         self.uncut_note.say(f"Discretized to one interval: {listing(names, 3)}." if names else "")
         text = (
             f"Entropy (MDL) finds no cut point in {listing(names)}, so the model ignores them. "
-            "To use every attribute, set Numeric attributes to Equal frequency."
+            "To use every attribute, set Discretization to Equal frequency."
         )
         starved = bool(names) and is_starved(card, len(names))
         self.Information.no_cuts(as_text(text, "Some attributes are not used."), shown=starved)
 
     def counting_arguments(self) -> dict[str, Any]:
-        """Return the arguments that both learners take."""
+        """Return the arguments that all these learners take."""
         names = ("alpha", "discretization", "n_bins")
         return {name: getattr(self, name) for name in names} | self.shared_arguments()
+
+
+class DensityLearnerWidget(CountingLearnerWidget, openclass=True):  # type: ignore[call-arg]
+    """Also offers a density in the place of a number's bins."""
+
+    numeric = Setting("discretize")
+
+    def add_numeric(self, box: OptionBox) -> None:
+        """Add the choice between bins and densities."""
+        box.add_choice(
+            "numeric",
+            "Numeric attributes:",
+            NUMERICS,
+            "How P(a | c) is estimated for numbers and times. With a density, the bins below serve "
+            "only the weighting schemes that count rows, such as Kullback-Leibler.",
+        )
+
+    def counting_arguments(self) -> dict[str, Any]:
+        """Add the choice to the arguments."""
+        return super().counting_arguments() | {"numeric": self.numeric}
