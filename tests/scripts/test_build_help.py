@@ -22,7 +22,7 @@ def built(tmp_path_factory):
 
 def our_widgets():
     found = registry().widgets(widgets.NAME)
-    assert len(found) == 14
+    assert len(found) == 15
     return found
 
 

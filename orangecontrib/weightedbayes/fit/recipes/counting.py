@@ -126,6 +126,13 @@ class NaiveBayes(Counting):
         return Likelihoods(counts, self.alpha, densities)
 
 
+def salts_of(sample: Sample, data: Dataset) -> np.ndarray | None:
+    """Return what counting hashes the rows by, if they are so many that a scaling samples them."""
+    if sample.n_rows <= sample_size(len(data.features)):
+        return None
+    return hashes_of(feature.name for feature in data.features).astype(np.int32)
+
+
 def weighted(likelihoods: Likelihoods, weights: np.ndarray) -> Fitted:
     """Multiply each attribute's log-likelihoods by its weight: equation (2)."""
     per_slot = weights[likelihoods.counts.coding.owner, None]
@@ -176,10 +183,7 @@ class Weighted(NaiveBayes):
         return "fitted" if isinstance(self.weighting, Scored) else "none"
 
     def _fit(self, sample: Sample, data: Dataset, progress: Progress) -> tuple[Fitted, About]:
-        samples = self.chosen_scaling == "fitted" and sample.n_rows > sample_size(
-            len(data.features)
-        )
-        salts = hashes_of(f.name for f in data.features).astype(np.int32) if samples else None
+        salts = salts_of(sample, data) if self.chosen_scaling == "fitted" else None
         likelihoods = self._likelihoods(sample, stage(progress, 0, 0.6), salts)
         return self.weigh(sample, likelihoods, data, stage(progress, 0.6, 1))
 

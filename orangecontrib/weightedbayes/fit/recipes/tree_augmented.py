@@ -14,11 +14,11 @@ from ..dataset import Dataset
 from ..fitted import Fitted
 from ..information import ratio
 from ..sample import Sample
-from ..sampling import hashes_of, sample_size
+from ..sampling import sample_size
 from ..tan.edges import Edge, best_factor
 from ..tan.structure import DECIMALS, dependences, spanning_forest
 from . import arguments
-from .counting import ZERO_COUNT, Counting, weighted
+from .counting import ZERO_COUNT, Counting, salts_of, weighted
 
 SCALINGS = ("fitted", "none")
 MEANING = (
@@ -51,9 +51,7 @@ class TreeAugmented(Counting):
         limits.TREE_ATTRIBUTES.check(n_attributes)
         limits.DENSE_CELLS.check(sample.n_rows, n_attributes)
         limits.FITTED_ROWS_BY_CLASSES.check(n_judged, sample.n_classes)
-        salts = None
-        if 0 < n_judged < sample.n_rows:
-            salts = hashes_of(f.name for f in data.features).astype(np.int32)
+        salts = salts_of(sample, data) if scales else None
         likelihoods = self._likelihoods(sample, stage(progress, 0, 0.4), salts)
         counts, coding = likelihoods.counts, likelihoods.counts.coding
         most = coding.sizes.max(initial=0) + 1
