@@ -7,6 +7,7 @@ from pathlib import Path
 from . import (
     arff_speed,
     csv_speed,
+    experiment,
     growth,
     large,
     pairs,
@@ -31,6 +32,7 @@ PARTS = (
     "tan",
     "validation",
     "pauses",
+    "experiment",
 )
 
 
@@ -63,6 +65,8 @@ def main() -> None:
         validation.report(options.scale)
     if options.only in (None, "pauses"):
         pauses.report(options.scale, options.uci.parent / "raw" / "hmeq-train.csv.gz")
+    if options.only in (None, "experiment"):
+        experiment.report(options.scale, options.uci / "paper")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from io import StringIO
 from pathlib import Path
 
 import numpy as np
-from AnyQt.QtCore import QSize, Qt
+from AnyQt.QtCore import QSize, Qt, QTimer
 from AnyQt.QtWidgets import (
     QApplication,
     QComboBox,
@@ -33,11 +33,13 @@ from .charts.tasks import progress_of
 from .charts.widget import IMAGE_WRITERS
 from .charts.window import add_combo, make_room
 from .experimenter.outputs import table_of
-from .experimenter.views import Picture, ScoreTable, paragraphs
+from .experimenter.views import Picture, ScoreTable, as_html
 
 HINT = "Connect learners, and connect data or choose a folder."
 #: Messages about files are the command's too, and may name its options.
-ABOUT_OPTIONS = "Options that begin with -- are the command's. Here, open such a file in File."
+ABOUT_OPTIONS = (
+    "Options that begin with -- are the command's. To set them here, use the File widget."
+)
 
 
 def _run(experiment: Experiment, folder: str, files: list[DataSet], state: TaskState) -> None:
@@ -103,6 +105,8 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
         self.shown = self.experiment.comparison("accuracy")
         if self.measure not in MEASURES:
             self.measure = "accuracy"
+        # Small cells finish faster than the table can be filled.
+        self._refresh = QTimer(self, singleShot=True, interval=300, timeout=self._show)
         self._add_controls()
         self._add_views()
         make_room(self)
@@ -189,7 +193,7 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
         """Take the data files in and below a folder, and read them again; none for ""."""
         self.folder, self._files = folder, []
         self.folder_label.setText(shortened(folder, 34) or "(none)")
-        self.folder_label.setToolTip(paragraphs([folder]) if folder else "")
+        self.folder_label.setToolTip(as_html([folder]) if folder else "")
         self.restart()
 
     def _browse(self) -> None:
@@ -221,7 +225,8 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
 
     def on_partial_result(self, result: Experiment) -> None:
         self.experiment = result
-        self._show()
+        if not self._refresh.isActive():
+            self._refresh.start()
 
     def on_done(self, result: None) -> None:
         self._show()
@@ -260,6 +265,7 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
         self.Outputs.evaluation_results.send(self.experiment.results(name) if name else None)
 
     def _show(self) -> None:
+        self._refresh.stop()
         experiment = self.experiment
         self.shown = shown = experiment.comparison(self.measure, self._baseline, cites=True)
         self.table.show_scores(experiment, shown, self._selected)
@@ -309,6 +315,8 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
             return [HINT]
         meaning = [f"Mean ± standard deviation in {experiment.plan}.", *shown.notes(spread=True)]
         notes = [f"Failed: {text}" for text in experiment.errors] + [" ".join(meaning)]
+        if experiment.errors and self.task is None and not shown.complete.any():
+            notes.append("There is no summary, since no data set has a score of every learner.")
         if shown.published.size:
             notes.append(
                 "The paper's columns are Figure 2 of Lee (2011), for files of those names."
@@ -335,12 +343,18 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
     def send_report(self) -> None:
         table = self.shown.table(spread=True)
         if self.shown.names:
-            html = table.html(style=lambda *cell: "white-space:nowrap", words=len(table.head))
-            self.report_raw(html + paragraphs(self._notes()))
+            html = table.html(
+                style=lambda row, column: (
+                    "white-space:nowrap" if row >= 0 else "white-space:normal"
+                ),
+                words=len(table.head),
+            )
+            self.report_raw(html + as_html(self._notes()))
         for view in self.ranks, self.against:
             if view.draws:
                 self.report_plot(view.picture())
 
     def onDeleteWidget(self) -> None:
         self.shutdown()
+        self._refresh.stop()
         super().onDeleteWidget()

@@ -23,9 +23,9 @@ GAP = 14  # pixels
 MARK_COLORS = {1: AGAINST, -1: FOR}
 
 
-def paragraphs(texts: list[str]) -> str:
+def as_html(texts: list[str]) -> str:
     """Write plain texts for a tooltip or a report."""
-    return "".join(f"<p>{escape(text)}</p>" for text in texts)
+    return f"<p>{'<br>'.join(map(escape, texts))}</p>"
 
 
 class ScoreTable(QTableWidget):
@@ -57,7 +57,7 @@ class ScoreTable(QTableWidget):
         self.setColumnCount(len(table.head))
         for column, text in enumerate(table.head):
             head = QTableWidgetItem("\n".join(wrapped(shortened(text, 45), 15)))
-            head.setToolTip(paragraphs([text]))
+            head.setToolTip(as_html([text]))
             self.setHorizontalHeaderItem(column, head)
         for row, texts in enumerate(table.rows):
             items = [QTableWidgetItem(shortened(text.strip(), 40)) for text in texts]
@@ -84,7 +84,7 @@ class ScoreTable(QTableWidget):
     ) -> None:
         """Give a data set's cells their tooltips and colours, and tell failed from waiting."""
         name = shown.names[row]
-        items[0].setToolTip(paragraphs([name, *experiment.notes_of(name)]))
+        items[0].setToolTip(as_html([name, *experiment.notes_of(name)]))
         for column, learner in enumerate(shown.learners):
             item, cell = (
                 items[1 + column],
@@ -94,9 +94,9 @@ class ScoreTable(QTableWidget):
                 item.setText("…")
             elif isinstance(cell, str):
                 item.setText("failed")
-                item.setToolTip(paragraphs([cell]))
+                item.setToolTip(as_html([cell]))
             elif not np.isnan(p := shown.ps[row, column]):
-                item.setToolTip(paragraphs([f"Against the baseline, p is {p_text(p)}."]))
+                item.setToolTip(as_html([f"Against the baseline, p is {p_text(p)}."]))
             if color := MARK_COLORS.get(shown.marks[row, column]):
                 item.setBackground(blend(self.palette().base().color(), QColor(color), 0.22))
 
