@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from AnyQt.QtGui import QColor, QPalette
 from Orange.data import Table
-from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 
 from orangecontrib.weightedbayes import SelectiveNaiveBayesLearner
 from orangecontrib.weightedbayes.widgets.learning.search import ADDED, REJECTED
@@ -78,7 +77,7 @@ def test_the_report_holds_the_search(orange, widget):
     assert TRACE.stop_reason in report and "<img" in report
 
 
-@pytest.mark.parametrize("writer", [PngFormat, SvgFormat, PdfFormat])
+@pytest.mark.parametrize("writer", OWSelectiveNaiveBayes.graph_writers)
 def test_the_chart_can_be_saved(widget, writer, tmp_path):
     path = tmp_path / f"search{writer.EXTENSIONS[0]}"
     writer.write(str(path), widget.view.picture)
