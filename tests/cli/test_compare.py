@@ -106,9 +106,9 @@ def test_a_class_without_rows_has_a_log_loss_and_an_auc(run):
 def test_an_unreadable_file_costs_only_itself(run):
     saved("sets/a.arff")
     saved("sets/deeper/c.tab")
-    Path("sets/b.arff").write_text("@relation r\n@attribute x real\n@data\ntall")
+    Path("sets/b.arff").write_text("@relation r\n@attribute x real\n@data\ntall", "utf-8")
     for unrelated in ("README.txt", ".hidden.arff", "~$lock.xlsx"):
-        Path("sets", unrelated).write_text("words")
+        Path("sets", unrelated).write_text("words", "utf-8")
     done = run("compare", "sets", "sets/a.arff", "--learners", "kl")
     assert done.status == 1 and done.err.count("\n") == 1 and "b.arff: Line 4" in done.err
     assert done.rows("a") == done.rows("c") == done.rows("Mean") == [["94.0"]]

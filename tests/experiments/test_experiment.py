@@ -80,7 +80,7 @@ def test_the_critical_difference_and_the_groups_of_demsars_example():
 
 def test_a_failure_costs_only_its_own_scores(tmp_path):
     Table("iris").save(str(tmp_path / "a.arff"))
-    (tmp_path / "b.arff").write_text("@relation r\n@attribute x real\n@data\ntall")
+    (tmp_path / "b.arff").write_text("@relation r\n@attribute x real\n@data\ntall", "utf-8")
     learners = {"fails": Failing(), "nb": NaiveBayesLearner()}
     with pytest.warns(DataWarning) as caught:
         experiment = compare([tmp_path, "titanic", Table("housing"), "nowhere"], learners, folds=2)

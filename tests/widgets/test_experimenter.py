@@ -102,7 +102,7 @@ def test_cells_fill_as_they_finish_and_cancel_keeps_them(orange):
 def test_a_folder_with_a_broken_file_and_a_learner_that_fails(orange, tmp_path):
     IRIS.save(str(tmp_path / "iris.arff"))
     HEART.save(str(tmp_path / "patients.tab"))
-    (tmp_path / "broken.arff").write_text("@relation r\n@attribute x real\n@data\ntall")
+    (tmp_path / "broken.arff").write_text("@relation r\n@attribute x real\n@data\ntall", "utf-8")
     failing = majority("<b>x</b>", lambda data: 1 / (len(data) - 100))
     widget = experimenter(orange, [], [NaiveBayesLearner(), failing], folder=str(tmp_path))
     shown = rows(widget)
