@@ -46,6 +46,7 @@ def tables() -> dict[str, Table]:
     copies = [tests[-1].renamed(f"looks, copy {i + 1}") for i in range(N_COPIES)]
     return {
         "weather.tab": _weather(),
+        "weather-new-days.tab": _new_days(),
         "weather-numeric.tab": _numeric_weather(),
         "weather-numeric-new-day.tab": _new_day(),
         "parts.tab": parts([], results[:, :0]),
@@ -110,6 +111,12 @@ def _weather() -> Table:
         rainy mild high yes no"""
     domain = Domain(attributes, DiscreteVariable("play", ["yes", "no"]))
     return Table.from_list(domain, [day.split() for day in days.strip().splitlines()])
+
+
+def _new_days() -> Table:
+    """The book's new day, one with a count of zero, and the first with a missing value."""
+    days = "sunny cool high yes ?", "overcast hot high yes ?", "? cool high yes ?"
+    return Table.from_list(_weather().domain, [day.split() for day in days])
 
 
 def _numeric_weather() -> Table:

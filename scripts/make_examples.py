@@ -107,6 +107,44 @@ def main_example() -> Sketch:
     return sketch
 
 
+def plain_naive_bayes() -> Sketch:
+    """The textbook's chapter: counts, zero counts, the normal density and TAN."""
+    sketch = Sketch(
+        "Bayes First Lab: Plain Naive Bayes",
+        "Classify a new day on paper, as the textbook does, and check each step. Then meet the "
+        "zero-frequency problem, Laplace smoothing, the normal density and TAN.",
+    )
+
+    def file(title: str, x: int, y: int, *names: str) -> SchemeNode:
+        node = sketch.add_file(x, y, *(f"data/{name}.tab" for name in names))
+        node.title = title
+        return node
+
+    def calculation(title: str, y: int, learner: SchemeNode, rows: SchemeNode) -> None:
+        shown = {"show_sum": True, "limit_shown": False, "auto_commit": True}
+        node = _add(sketch, "Weight of Evidence", 470, y, title=title, **shown)
+        sketch.link(learner, "Model", node)
+        sketch.link(rows, "Data", node)
+
+    def learner(kind: str, title: str, y: int, rows: SchemeNode, **settings: Any) -> SchemeNode:
+        node = _add(sketch, kind, 200, y, title=title, learner_name=title, **settings)
+        sketch.link(rows, "Data", node)
+        return node
+
+    textbook = {"weighting": "uniform", "alpha": 0.0}
+    days, new_days = file("Weather", 50, 150, "weather"), file("New Days", 335, 200, "weather-new-days")
+    sketch.link(days, "Data", _add(sketch, "Data Table", 200, 45, title="Days"), "Data")
+    plain = learner(WEIGHTED, "Plain Naive Bayes", 150, days, **textbook)
+    calculation("Calculation", 150, plain, new_days)
+    tan = learner(TAN, "TAN", 270, days, backoff=0.0, scaling="none", selected="humidity")
+    calculation("TAN Calculation", 270, tan, new_days)
+    numbers = file("Numeric Weather", 50, 500, "weather-numeric")
+    normal = learner(WEIGHTED, "Normal Naive Bayes", 500, numbers, numeric="gaussian", **textbook)
+    new_day = file("Numeric New Day", 335, 560, "weather-numeric-new-day")
+    calculation("Numeric Calculation", 500, normal, new_day)
+    return sketch
+
+
 def weights_by_hand() -> Sketch:
     """The worked example."""
     sketch = Sketch(
