@@ -132,16 +132,35 @@ def plain_naive_bayes() -> Sketch:
         return node
 
     textbook = {"weighting": "uniform", "alpha": 0.0}
-    days, new_days = file("Weather", 50, 150, "weather"), file("New Days", 335, 200, "weather-new-days")
+    days = file("Weather", 50, 135, "weather")
+    new_days = file("New Days", 335, 45, "weather-new-days")
     sketch.link(days, "Data", _add(sketch, "Data Table", 200, 45, title="Days"), "Data")
-    plain = learner(WEIGHTED, "Plain Naive Bayes", 150, days, **textbook)
-    calculation("Calculation", 150, plain, new_days)
-    tan = learner(TAN, "TAN", 270, days, backoff=0.0, scaling="none", selected="humidity")
-    calculation("TAN Calculation", 270, tan, new_days)
-    numbers = file("Numeric Weather", 50, 500, "weather-numeric")
-    normal = learner(WEIGHTED, "Normal Naive Bayes", 500, numbers, numeric="gaussian", **textbook)
-    new_day = file("Numeric New Day", 335, 560, "weather-numeric-new-day")
-    calculation("Numeric Calculation", 500, normal, new_day)
+    plain = learner(WEIGHTED, "Plain Naive Bayes", 135, days, **textbook)
+    calculation("Calculation", 110, plain, new_days)
+    tan = learner(TAN, "TAN", 245, days, backoff=0.0, scaling="none", selected="humidity")
+    calculation("TAN Calculation", 210, tan, new_days)
+    test = _add(sketch, "Test and Score", 470, 310, n_folds=2)  # the third choice: 5 folds
+    sketch.link(file("Two Tables", 50, 335, "weather", "seedlings"), "Data", test)
+    for node in plain, tan:
+        sketch.link(node, "Learner", test)
+
+    numbers = file("Numeric Weather", 50, 445, "weather-numeric")
+    normal = learner(WEIGHTED, "Normal Naive Bayes", 445, numbers, numeric="gaussian", **textbook)
+    new_day = file("Numeric New Day", 335, 530, "weather-numeric-new-day")
+    calculation("Numeric Calculation", 520, normal, new_day)
+    selection = {"selection_method": SELECT_MANUAL, "selected_names": ["temperature"]}
+    densities = _add(sketch, "Attribute Weights", 470, 420, title="Densities", **selection)
+    sketch.link(normal, "Model", densities)
+    notes = {
+        30: "**Questions 1 to 5.** Count in **Days**, and multiply on paper. Then open "
+        "**Calculation** and choose a new day, to check your product and the posterior.",
+        190: "**Questions 8 and 9.** **TAN** lets an attribute depend on one other. "
+        "**Test and Score** shows when that helps, and when it is overfitting.",
+        420: "**Questions 6 and 7.** Here temperature and humidity are numbers. **Densities** "
+        "draws a normal density for each class.",
+    }
+    for y, text in notes.items():
+        sketch.note(555, y, 220, text)
     return sketch
 
 
@@ -428,6 +447,7 @@ def spam_filter() -> Sketch:
 
 WORKFLOWS = {
     MAIN_WORKFLOW.name: main_example,
+    "0a-plain-naive-bayes.ows": plain_naive_bayes,
     "1-weights-by-hand.ows": weights_by_hand,
     "2-comparing-learners.ows": comparing_learners,
     "3-noise-and-copies.ows": noise_and_copies,
