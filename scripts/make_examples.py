@@ -30,8 +30,13 @@ WEIGHTED, SELECTIVE, TAN, REFINED, PAIRWISE, COMPACT, TEXT = (
 LEARNING = {"class_weighting": "equal", "row_weights": "auto", "auto_apply": True}
 COUNTING = {"alpha": 1.0, "discretization": "mdl", "n_bins": 4, "missing": "ignore", **LEARNING}
 SETTINGS: dict[str, dict[str, Any]] = {
-    WEIGHTED: {"weighting": "kl", "scaling": "auto", **COUNTING},
-    SELECTIVE: {"scoring": "leave-one-out", "limit_attributes": False, **COUNTING},
+    WEIGHTED: {"numeric": "discretize", "weighting": "kl", "scaling": "auto", **COUNTING},
+    SELECTIVE: {
+        "numeric": "discretize",
+        "scoring": "leave-one-out",
+        "limit_attributes": False,
+        **COUNTING,
+    },
     TAN: {"backoff": 5.0, "scaling": "fitted", **COUNTING},
     REFINED: {"regularization": 1.0, "missing": "ignore", **LEARNING},
     PAIRWISE: {"regularization": 1.0, "missing": "learn", "limit_pairs": False, **LEARNING},
@@ -93,7 +98,9 @@ def main_example() -> Sketch:
     sketch.link(test, "Evaluation Results", _add(sketch, "Confusion Matrix", 550, 220))
     bars = _add(sketch, "Attribute Weights", 380, 70, show_derivation=False, show_chance=False)
     sketch.link(learners[0], "Model", bars)
-    sketch.note(5, 30, 140, "**303 patients**, and whether their arteries have narrowed.")
+    sketch.note(
+        5, 30, 140, "The class says whether the arteries of **303 patients** have narrowed."
+    )
     sketch.note(
         445, 35, 170, "**Double-click** to see the weights. *Show calculation* explains a bar."
     )
@@ -168,8 +175,8 @@ def weights_by_hand() -> Sketch:
     """The worked example."""
     sketch = Sketch(
         "Bayes Lab 1: Weights by Hand",
-        "Fourteen days of weather, few enough to count on paper. Work out an attribute's weight, "
-        "then check every step against the chart.",
+        "Work out an attribute's weight on paper, from fourteen days of weather. Then check every "
+        "step against the chart.",
     )
     file = sketch.add_file(45, 190, "data/weather.tab")
     learner = _add(sketch, WEIGHTED, 205, 190, scaling="none")
@@ -188,14 +195,14 @@ def weights_by_hand() -> Sketch:
         20,
         340,
         "**Question 1.** Open **Days**. For each outlook, count how often play is yes. KL measures "
-        "how far that is from the overall 9 in 14.",
+        "how far that is from the prior, 9/14.",
     )
     sketch.note(
         5,
         370,
         240,
         "**Question 2.** An attribute's weight is the average KL of its values, "
-        "divided by its split information. Scaling is off here, so the bars equal your sums.",
+        "divided by its split information. Scaling is off here, so the bars equal your results.",
     )
     sketch.note(
         345,
@@ -204,7 +211,9 @@ def weights_by_hand() -> Sketch:
         "**Questions 3 and 4.** Open **Attribute Weights** and click a bar to check each step. "
         "**Values** holds the same figures as a table.",
     )
-    sketch.note(450, 370, 170, "**Question 5.** See what a count of zero does to day 3's sum.")
+    sketch.note(
+        450, 370, 170, "**Question 5.** Can a small weight solve the zero-frequency problem?"
+    )
     return sketch
 
 
@@ -212,8 +221,8 @@ def comparing_learners() -> Sketch:
     """All three learners beside Orange's naive Bayes."""
     sketch = Sketch(
         "Bayes Lab 2: Comparing Learners",
-        "Plain, weighted, selective and refined naive Bayes on heart disease. They are right "
-        "about equally often, but differ in how far their probabilities can be trusted.",
+        "Plain, weighted, selective and refined naive Bayes predict heart disease. They are right "
+        "about equally often, but their posterior probabilities are not equally good.",
     )
     _, weighted, *_ = _four_learners(sketch, sketch.add_file(45, 115, "heart_disease.tab"), {})
     # With one bar each, all the attributes fit on the screen.
@@ -239,8 +248,8 @@ def noise_and_copies() -> Sketch:
     """One table, then the same with useless columns, and with repeated ones."""
     sketch = Sketch(
         "Bayes Lab 3: Noise and Copies",
-        "Columns of noise and copies of a column both mislead naive Bayes. KL weights handle the "
-        "noise. Only the selective and the refined learner handle the copies.",
+        "Columns of noise cause overfitting, and copies of a column break conditional "
+        "independence. See which learners cope with each.",
     )
     files = (f"data/parts{kind}.tab" for kind in ("", "-noise", "-copies"))
     _four_learners(sketch, sketch.add_file(45, 115, *files), {"show_derivation": False})
@@ -262,7 +271,7 @@ def noise_and_copies() -> Sketch:
         5,
         375,
         170,
-        "**Questions 11 to 14.** **Attribute Weights** shows what each learner makes of the dice "
+        "**Questions 11 to 14.** **Attribute Weights** shows how each learner weights the dice "
         "and the copies.",
     )
     return sketch
@@ -315,7 +324,7 @@ def evidence() -> Sketch:
         5,
         305,
         "**Questions 16 to 18.** Open **Weight of Evidence** and choose a patient. The prior and "
-        "the contributions add up to the predicted log odds.",
+        "the contributions add up to the posterior log odds.",
     )
     return sketch
 
@@ -324,15 +333,15 @@ def effects_and_pairs() -> Sketch:
     """A curve, and two attributes that matter only together."""
     sketch = Sketch(
         "Bayes Lab 5: Effects and Pairs",
-        "What makes a seedling thrive? See each attribute's effect as a curve, and find two "
-        "attributes that tell nothing alone and much together.",
+        "What makes a seedling thrive? See each attribute's effect as a curve, and find an "
+        "interaction: two attributes that tell nothing alone and much together.",
     )
     file = sketch.add_file(45, 115, "data/seedlings.tab")
     refined, pairwise = _add(sketch, REFINED, 265, 190), _add(sketch, PAIRWISE, 265, 285)
     _compare(sketch, file, [refined, pairwise], 520, 115)
     effects = _add(sketch, "Attribute Effects", 520, 285)
     sketch.link(pairwise, "Model", effects)
-    sketch.note(5, 20, 260, "**800 seedlings**, how they were kept, and whether they thrived.")
+    sketch.note(5, 20, 260, "The class says which of **800 seedlings** thrived.")
     sketch.note(
         330, 20, 285, "**Question 19.** Compare the learners' **CA** in **Test and Score**."
     )
@@ -387,7 +396,7 @@ def an_experiment() -> Sketch:
     """The paper's three learners, the control and TAN, on the data sets that Orange ships."""
     sketch = Sketch(
         "Bayes Lab 7: An Experiment",
-        "Five learners on five data sets, with a test of each difference. Choose a folder of the "
+        "Compare five learners on five data sets, and test each difference. Choose a folder of the "
         "paper's files to see its figures beside yours.",
     )
     experimenter = _add(sketch, "Experimenter", 410, 235, repeats=3)
@@ -434,7 +443,7 @@ def spam_filter() -> Sketch:
     sketch.link(learner, "Data", rank)
     sketch.link(learner, "Learner", rank, "Scorer")
     sketch.link(test, "Evaluation Results", _add(sketch, "Confusion Matrix", 550, 250))
-    sketch.note(5, 50, 260, "**300 made-up messages**, each with the label ham or spam.")
+    sketch.note(5, 50, 260, "Each of **300 made-up messages** is labelled ham or spam.")
     sketch.note(
         290,
         340,

@@ -29,15 +29,15 @@ def numbered_items(page):
 ANSWERS = numbered_items("lab-answers.md")
 
 
-def check(question, numbers=(), *phrases):
+def check(question, numbers=(), *phrases, answers=ANSWERS):
     """All the answer's decimal numbers must be these, in order and to the digits shown."""
-    printed = re.findall(r"-?\d+\.\d+", ANSWERS[question].replace("−", "-"))
+    printed = re.findall(r"-?\d+\.\d+", answers[question].replace("−", "-"))
     assert len(printed) == len(numbers), (printed, numbers)
     for text, number in zip(printed, numbers, strict=True):
         last_digit = 10 ** -len(text.partition(".")[2])
         assert float(text) == pytest.approx(number, abs=0.6 * last_digit), (printed, numbers)
     for phrase in phrases:
-        assert phrase in ANSWERS[question]
+        assert phrase in answers[question]
 
 
 def scores(workflow, measure):
@@ -108,9 +108,10 @@ def test_the_weights_are_those_worked_out_by_hand(example):
 
     assert not workflow[WEIGHTED].model(days).any(), "the answer says that all days get yes"
     usual, before = third_day(), weights(workflow, WEIGHTED)
-    workflow[WEIGHTED].controls.alpha.setValue(0.001)
+    workflow[WEIGHTED].controls.alpha.setValue(0)
     workflow.settle()
-    check(5, [*usual, 0.001, *third_day()])
+    check(5, usual)
+    assert third_day() == (0, 0)
     assert usual[0] == 1 / 8 and weights(workflow, WEIGHTED) == before
 
 

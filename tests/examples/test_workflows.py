@@ -36,7 +36,7 @@ def test_the_main_example_gives_the_scripts_results(example):
 
 def test_the_help_menu_offers_them():
     offered = {workflow.abspath() for workflow in examples.workflows(Config())}
-    assert len(WORKFLOWS) == 9 and {str(FOLDER / name) for name in WORKFLOWS} <= offered
+    assert len(WORKFLOWS) == 10 and {str(FOLDER / name) for name in WORKFLOWS} <= offered
 
 
 @pytest.mark.parametrize("name", WORKFLOWS)

@@ -1,5 +1,7 @@
 """Weight of Evidence writes the textbook's product, and that product is the model's."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from Orange.data import Table
@@ -8,7 +10,7 @@ from orangecontrib.weightedbayes import TreeAugmentedNaiveBayesLearner, Weighted
 from tests.tables import mixed, probs, table_of, weather
 from tests.widgets.charts.looking import drawn_texts
 
-WEATHER = weather()
+WEATHER, UNSMOOTHED = weather(), WeightedNaiveBayesLearner("uniform", alpha=0)
 NEW_DAY = Table.from_list(WEATHER.domain, [["sunny", "cool", "high", "yes", None]])
 
 
@@ -68,3 +70,42 @@ def test_the_written_products_give_the_prediction(evidence_widget, learner):
         written = [note.split(":")[1].split("=")[0] for note in widget.view.chart.notes[:3]]
         products = np.array([eval(t.replace("×", "*").replace("^", "**")) for t in written])
         np.testing.assert_allclose(products / products.sum(), expected, atol=0.005)
+
+
+def test_the_books_product_is_in_the_report(orange, evidence_widget):
+    widget = evidence_widget(UNSMOOTHED(WEATHER), NEW_DAY, show_sum=True)
+    assert widget.view.chart.notes == [
+        "yes:  2/9 × 3/9 × 3/9 × 3/9 × 9/14 = 0.0053",
+        "no:  3/5 × 1/5 × 4/5 × 3/5 × 5/14 = 0.0206",
+        "Posterior of yes:  0.0053 / (0.0053 + 0.0206) = 0.205",
+    ]
+    widget.create_report_html()
+    assert "2/9 × 3/9 × 3/9 × 3/9 × 9/14 = 0.0053" in widget.report_html
+
+
+def test_a_zero_rules_a_class_out_and_zeros_for_all_leave_the_prior(orange, evidence_widget):
+    data = table_of([[0, 0], [0, 0], [1, 1]], [0, 0, 1], 2)
+    rows = Table.from_numpy(data.domain, [[0, 0], [0, 1]], [0, 0])
+    widget = evidence_widget(UNSMOOTHED(data), rows, show_sum=True)
+    chart = widget.view.chart
+    assert chart.notes[1] == "v1:  0/1 × 0/1 × 1/3 = 0" and "rules out 'v1'" in chart.notes[3]
+    assert chart.conclusion == "P(v0) = 1, P(v1) = 0"
+    widget.choose_row(1)
+    chart = widget.view.chart
+    assert chart.notes[0] == "v0:  2/2 × 0/2 × 2/3 = 0" and "gives the prior" in chart.notes[2]
+    assert chart.cells(chart.n_rows - 1)[3::2] == ["0.667", "0.333"]
+    assert "every class" in orange.messages(widget)[0]
+
+
+@pytest.mark.parametrize("numeric", ["discretize", "gaussian", "kernel"])
+def test_zeros_among_many_classes_leave_every_figure_a_number(evidence_widget, numeric):
+    data = mixed(20)
+    model = WeightedNaiveBayesLearner("uniform", alpha=0, numeric=numeric)(data[:14])
+    assert (probs(model, data) == 0).any()
+    for show_sum, name in product([False, True], data.domain.class_var.values):
+        widget = evidence_widget(model, data, show_sum=show_sum, for_class=name, n_shown=2)
+        for row in range(0, 20, 3):
+            widget.choose_row(row)
+            assert "nan" not in " ".join(drawn_texts(widget))
+            last = widget.evidence.table().get_column("Probability")[-1]
+            assert last == pytest.approx(widget.evidence.probabilities[name])
