@@ -72,7 +72,7 @@ def test_the_written_products_give_the_prediction(evidence_widget, learner):
         np.testing.assert_allclose(products / products.sum(), expected, atol=0.005)
 
 
-def test_the_books_product_is_in_the_report(orange, evidence_widget):
+def test_the_books_product_is_in_the_report(evidence_widget):
     widget = evidence_widget(UNSMOOTHED(WEATHER), NEW_DAY, show_sum=True)
     assert widget.view.chart.notes == [
         "yes:  2/9 × 3/9 × 3/9 × 3/9 × 9/14 = 0.0053",
@@ -80,7 +80,8 @@ def test_the_books_product_is_in_the_report(orange, evidence_widget):
         "Posterior of yes:  0.0053 / (0.0053 + 0.0206) = 0.205",
     ]
     widget.create_report_html()
-    assert "2/9 × 3/9 × 3/9 × 3/9 × 9/14 = 0.0053" in widget.report_html
+    # The report shows the picture whose texts these are.
+    assert "<img" in widget.report_html and "9/14 = 0.0053" in " ".join(drawn_texts(widget))
 
 
 def test_a_zero_rules_a_class_out_and_zeros_for_all_leave_the_prior(orange, evidence_widget):
