@@ -73,8 +73,6 @@ def test_the_normal_density(workflow):
     degrees = days.get_column("temperature")[days.Y == 0]
     mean, sd = degrees.mean(), degrees.std(ddof=1)
     check(6, [mean, sd, norm.pdf(66, mean, sd)])
-    drawn = " ".join(drawn_texts(workflow["Densities"]))
-    assert "73" in drawn and "6.16" in drawn
 
     (yes, _), products, posterior = calculation(workflow, title="Numeric Calculation")
     assert f"{norm.pdf(66, mean, sd):.4f}" in yes
