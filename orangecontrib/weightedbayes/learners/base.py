@@ -29,6 +29,18 @@ from .schema import text_variables, typed, unused_metas, wanted_types
 from .sql import Drawn, counted_in_database, in_memory, in_postgres
 from .variables import converted, counted_text, holds, word_variable
 
+#: What Parameter Fitter may vary, in whole numbers: each argument's label and its range.
+VARIED = {
+    "alpha": ("Laplace smoothing", 1, 100),
+    "backoff": ("Backoff", 0, 100),
+    "max_attributes": ("Maximum number of attributes", 1, 100),
+    "max_conditions": ("Conditions in a line", 1, 2),
+    "max_lines": ("Maximum number of lines", 1, 100),
+    "max_pairs": ("Maximum number of pairs", 0, 100),
+    "n_bins": ("Number of bins", 2, 100),
+    "regularization": ("Regularization", 1, 100),
+}
+
 
 class BayesLearner(Learner, LearnerScorer):
     """A learner of a `ScorecardModel`, and a scorer of attributes for Rank."""
@@ -41,6 +53,7 @@ class BayesLearner(Learner, LearnerScorer):
 
     _recipe_type: ClassVar[type[Recipe]]
     _estimator: ClassVar[type[estimators.ScorecardClassifier]]
+    _varied: ClassVar[tuple[str, ...]] = ()
     types: Any
 
     def __init_subclass__(cls) -> None:
@@ -175,6 +188,18 @@ class BayesLearner(Learner, LearnerScorer):
         """The constructor's arguments, from which Parameter Fitter makes new learners."""
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
 
+    @property
+    def fitted_parameters(self) -> list[Learner.FittedParameter]:
+        """What Parameter Fitter may vary."""
+        offered, params = [], self.params
+        for name in self._varied:
+            label, least, most = VARIED[name]
+            if name.startswith("max_"):
+                most = max(most, params[name] or 0)
+            if name != "n_bins" or params["discretization"] != "mdl":
+                offered.append(Learner.FittedParameter(name, label, int, least, most))
+        return offered
+
     def score(self, data: Table) -> tuple[np.ndarray, tuple[Variable, ...]]:
         """Return the attributes' weights and the attributes, as Rank asks of a scorer."""
         model = self(data)
@@ -183,32 +208,11 @@ class BayesLearner(Learner, LearnerScorer):
         return np.array([model.attribute_weights[v.name] for v in attributes]), attributes
 
 
-class CountingLearner(BayesLearner):
-    """A learner whose tables are smoothed counts, each multiplied by one weight."""
-
-    discretization: str
-
-    @property
-    def fitted_parameters(self) -> list[Learner.FittedParameter]:
-        """What Parameter Fitter may vary."""
-        smoothing, bins = (
-            varied("alpha", "Laplace smoothing"),
-            varied("n_bins", "Number of bins", least=2),
-        )
-        return [smoothing] if self.discretization == "mdl" else [bins, smoothing]
-
-
 def _column_for(feature: Feature, prepared: Domain) -> Variable:
     if feature.word is not None:
         return word_variable(feature)
     variable = prepared[feature.name]
     return variable if holds(variable, feature) else converted(variable, feature)
-
-
-def varied(name: str, label: str, least: int = 1, most: int = 100) -> Learner.FittedParameter:
-    """Offer an argument to Parameter Fitter, which takes whole numbers only."""
-    # Without an upper end it would take the current value for one, and fail on 1.0 or None.
-    return Learner.FittedParameter(name, label, int, least, most)
 
 
 def _checked_preprocessors(value: Any) -> tuple:

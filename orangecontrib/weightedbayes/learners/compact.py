@@ -1,10 +1,8 @@
 """A model on one page: a few lines of whole points."""
 
-from Orange.base import Learner
-
 from ..estimators import CompactNB
 from ..fit.recipes import Compact
-from .base import BayesLearner, varied
+from .base import BayesLearner
 
 
 class CompactNaiveBayesLearner(BayesLearner):
@@ -28,11 +26,4 @@ class CompactNaiveBayesLearner(BayesLearner):
 
     name = "compact naive bayes"
     _recipe_type, _estimator = Compact, CompactNB
-
-    @property
-    def fitted_parameters(self) -> list[Learner.FittedParameter]:
-        """What Parameter Fitter may vary."""
-        return [
-            varied("max_lines", "Maximum number of lines", most=max(100, self.max_lines)),
-            varied("max_conditions", "Conditions in a line", most=2),
-        ]
+    _varied = ("max_lines", "max_conditions")

@@ -1,10 +1,8 @@
 """The refined fit, with tables for pairs of attributes."""
 
-from Orange.base import Learner
-
 from ..estimators import PairwiseNB
 from ..fit.recipes import Pairwise
-from .base import BayesLearner, varied
+from .base import BayesLearner
 
 
 class PairwiseNaiveBayesLearner(BayesLearner):
@@ -28,11 +26,4 @@ class PairwiseNaiveBayesLearner(BayesLearner):
 
     name = "pairwise naive bayes"
     _recipe_type, _estimator = Pairwise, PairwiseNB
-
-    @property
-    def fitted_parameters(self) -> list[Learner.FittedParameter]:
-        """What Parameter Fitter may vary."""
-        most = varied(
-            "max_pairs", "Maximum number of pairs", least=0, most=max(100, self.max_pairs or 0)
-        )
-        return [most, varied("regularization", "Regularization")]
+    _varied = ("max_pairs", "regularization")

@@ -1,10 +1,8 @@
 """Naive Bayes' form, fitted to predict well."""
 
-from Orange.base import Learner
-
 from ..estimators import RefinedNB
 from ..fit.recipes import Refined
-from .base import BayesLearner, varied
+from .base import BayesLearner
 
 
 class RefinedNaiveBayesLearner(BayesLearner):
@@ -34,8 +32,4 @@ class RefinedNaiveBayesLearner(BayesLearner):
 
     name = "refined naive bayes"
     _recipe_type, _estimator = Refined, RefinedNB
-
-    @property
-    def fitted_parameters(self) -> list[Learner.FittedParameter]:
-        """What Parameter Fitter may vary."""
-        return [varied("regularization", "Regularization")]
+    _varied = ("regularization",)

@@ -1,13 +1,11 @@
 """The Selective Bayesian Classifier."""
 
-from Orange.base import Learner
-
 from ..estimators import SelectiveNB
 from ..fit.recipes import Selective
-from .base import CountingLearner, varied
+from .base import BayesLearner
 
 
-class SelectiveNaiveBayesLearner(CountingLearner):
+class SelectiveNaiveBayesLearner(BayesLearner):
     """Naive Bayes on attributes added one at a time, for as long as accuracy does not fall.
 
     Parameters
@@ -28,13 +26,4 @@ class SelectiveNaiveBayesLearner(CountingLearner):
 
     name = "selective naive bayes"
     _recipe_type, _estimator = Selective, SelectiveNB
-
-    @property
-    def fitted_parameters(self) -> list[Learner.FittedParameter]:
-        """What Parameter Fitter may vary."""
-        most = varied(
-            "max_attributes",
-            "Maximum number of attributes",
-            most=max(100, self.max_attributes or 0),
-        )
-        return [most, *super().fitted_parameters]
+    _varied = ("max_attributes", "n_bins", "alpha")

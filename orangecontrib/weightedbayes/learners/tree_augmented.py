@@ -1,13 +1,11 @@
 """Tree-augmented naive Bayes."""
 
-from Orange.base import Learner
-
 from ..estimators import TreeAugmentedNB
 from ..fit.recipes import TreeAugmented
-from .base import CountingLearner, varied
+from .base import BayesLearner
 
 
-class TreeAugmentedNaiveBayesLearner(CountingLearner):
+class TreeAugmentedNaiveBayesLearner(BayesLearner):
     """Naive Bayes in which each attribute may also depend on one other, its parent (TAN).
 
     Each edge is one of the scorecard's `pairs`, with the features (parent, child).
@@ -35,8 +33,4 @@ class TreeAugmentedNaiveBayesLearner(CountingLearner):
 
     name = "tree-augmented naive bayes"
     _recipe_type, _estimator = TreeAugmented, TreeAugmentedNB
-
-    @property
-    def fitted_parameters(self) -> list[Learner.FittedParameter]:
-        """What Parameter Fitter may vary."""
-        return [varied("backoff", "Backoff", least=0), *super().fitted_parameters]
+    _varied = ("backoff", "n_bins", "alpha")

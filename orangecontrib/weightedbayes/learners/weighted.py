@@ -10,13 +10,13 @@ from ..common.matrices import as_matrix
 from ..estimators import WeightedNB
 from ..fit.recipes import Recipe, Scored, Weighted
 from ..fit.recipes.arguments import attribute_weights
-from .base import CountingLearner
+from .base import BayesLearner
 from .given_weights import weights_by_scorer, without_removed
 from .tables import dataset_of, teaching_rows
 from .variables import table_with, variable_of
 
 
-class WeightedNaiveBayesLearner(CountingLearner):
+class WeightedNaiveBayesLearner(BayesLearner):
     """Naive Bayes whose attributes count by their weights; by default Lee's KL weights.
 
     Parameters
@@ -64,6 +64,7 @@ class WeightedNaiveBayesLearner(CountingLearner):
 
     name = "weighted naive bayes"
     _recipe_type, _estimator = Weighted, WeightedNB
+    _varied = ("n_bins", "alpha")
     weighting: str | Mapping[str, float] | Scorer
 
     def _set_arguments(self, arguments: dict[str, Any]) -> None:
