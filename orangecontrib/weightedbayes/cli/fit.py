@@ -1,7 +1,6 @@
 """`weightedbayes fit`: from a data file to a model in JSON."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from ..common.messages import counted
@@ -11,6 +10,7 @@ from ..datasets.roles import Choices
 from ..datasets.training import Training
 from ..fit.recipes import Recipe
 from ..io.files import Files
+from ..model.card import with_about
 from ..report.display import sizes_of
 from ..report.points import points_text
 from ..scorecard import Scorecard
@@ -48,11 +48,11 @@ def run(options: Namespace) -> int:
     learning.recipe(options)  # a wrong option is refused before the file is read
     with telling(file):
         card, rows = _fitted(file, options)
-        card = replace(cutoff.applied(card, options), about=card.about._replace(data=stem(file)))
+        card = with_about(cutoff.applied(card, options), data=stem(file))
         found = None
         if rows is not None and options.cross_validate:
             found = cross_validated(card, rows, options.cross_validate)
-            card = replace(card, about=card.about._replace(cross_validation=found.record()))
+            card = with_about(card, cross_validation=found.record())
     terminal.clear_progress()
     for text in card.about.warnings:
         terminal.warning(text)

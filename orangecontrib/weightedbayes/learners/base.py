@@ -20,7 +20,7 @@ from ..fit.recipes import Recipe
 from ..fit.recipes.arguments import declare, parameters_of
 from ..fit.recipes.table import TableRecipe
 from ..fit.sources import needs_only_counts
-from ..model.card import Card
+from ..model.card import Card, with_warnings
 from ..scorecard import Scorecard
 from . import stacking, tables
 from .folding import folded
@@ -141,9 +141,7 @@ class BayesLearner(Learner, LearnerScorer):
             left_out=identifiers, identifiers=identifiers, chosen_words=words or None
         )
         card = self._recipe(prepared, original.domain).fit(dataset, progress)
-        if notes:
-            card = replace(card, about=card.about._replace(warnings=(*notes, *card.about.warnings)))
-        model = self._model_of(card, prepared.domain, original.domain, data)
+        model = self._model_of(with_warnings(card, notes), prepared.domain, original.domain, data)
         model._is_aggregate = stacking.is_training_table(data)
         return model
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from Orange.data import Instance, Table
@@ -12,7 +11,7 @@ from ..common.blocks import Progress, no_progress, stage
 from ..common.messages import listing, warn
 from ..fit.recipes import Recipe
 from ..fit.sources.fitting import SAMPLE_CELLS, fit_counts, noting_sample, rows_to_fetch
-from ..model.card import Card
+from ..model.card import Card, with_warnings
 
 if TYPE_CHECKING:
     from .postgres import Postgres
@@ -53,7 +52,7 @@ def counted_in_database(recipe: Recipe, data: SqlTable, progress: Progress) -> C
     with _source(data, progress) as source:
         counts = source.counts(stage(progress, 0, 0.99), recipe.needs_moments)
     card = fit_counts(recipe, counts, source.target, source.name, stage(progress, 0.99, 1))
-    return _with_doubts(card, _doubts(source))
+    return with_warnings(card, _doubts(source))
 
 
 class Drawn:
@@ -67,7 +66,7 @@ class Drawn:
 
     def noted(self, card: Card) -> Card:
         """Add the sample's warnings to a scorecard that was fitted on it."""
-        return noting_sample(_with_doubts(card, self._doubts), len(self.table), self._n_rows)
+        return noting_sample(with_warnings(card, self._doubts), len(self.table), self._n_rows)
 
 
 @contextmanager
@@ -85,7 +84,3 @@ def _doubts(source: "Postgres") -> list[str]:
         "They were taken as missing: discover the values on all rows."
     )
     return [text] if source.undeclared else []
-
-
-def _with_doubts(card: Card, doubts: list[str]) -> Card:
-    return replace(card, about=card.about._replace(warnings=(*doubts, *card.about.warnings)))

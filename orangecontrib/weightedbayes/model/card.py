@@ -1,10 +1,10 @@
 """The plain value that every fit ends in, and that everything else reads."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -185,3 +185,19 @@ class Card:
         """Turn a term's `errors` into the standard errors of its `effects`."""
         n_classes = np.isfinite(self.intercept).sum()
         return errors[..., target] * n_classes / max(n_classes - 1, 1)
+
+
+Made = TypeVar("Made", bound=Card)
+
+
+def with_about(card: Made, **changes: Any) -> Made:
+    """Change the record of a fit. `replace` would check all tables again, and slow a small fit."""
+    changed = object.__new__(type(card))
+    vars(changed).update(vars(card), about=card.about._replace(**changes))
+    vars(changed).pop("_text_parts", None)  # they were made with the old record
+    return changed
+
+
+def with_warnings(card: Made, first: Iterable[str] = (), last: Iterable[str] = ()) -> Made:
+    """Add warnings before and after those that a model has."""
+    return with_about(card, warnings=(*first, *card.about.warnings, *last))

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from ..features import Feature
-from .card import Card
+from .card import Made
 from .points import Condition, Line
 from .terms import Term
 
-Made = TypeVar("Made", bound=Card)
 #: In place of an entry: no evidence.
 NOTHING = -1
 

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from ..features import Feature
-from .card import Card
+from .card import Card, Made
 from .terms import Term
-
-Made = TypeVar("Made", bound=Card)
 
 
 class Part(NamedTuple):

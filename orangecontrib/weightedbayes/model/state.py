@@ -4,13 +4,13 @@ import json
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from ..common.messages import require
 from ..features import feature_from_state
-from .card import Card
+from .card import Card, Made
 from .cutoff import Cutoff
 from .gaussian import GaussianTerm
 from .kernel import KernelTerm
@@ -22,8 +22,6 @@ FORMAT = "weightedbayes-scorecard"
 VERSION = 3
 #: The class of each kind of term.
 TERMS: dict[str, type[Term]] = {"table": Term, "gaussian": GaussianTerm, "kernel": KernelTerm}
-
-Made = TypeVar("Made", bound=Card)
 
 
 def to_state(card: Card, for_json: bool = False) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from ...common.coding import Coding
 from ...common.matrices import Matrix, as_matrix
 from ...features import BLANK
 from ...features.text import are_blank
-from ...model.card import Card
+from ...model.card import Card, with_about
 from ...model.terms import Term
 from ..dataset import Dataset
 from ..information import ratio
@@ -48,7 +48,7 @@ def beside_text(
     words = words_in(given)._replace(weights=counts)
     weights = dict.fromkeys(text_columns(given), 0.0)
     warnings = (*card.about.warnings, *wordless(given, words))
-    card = replace(card, about=card.about._replace(text_weights=weights, warnings=warnings))
+    card = with_about(card, text_weights=weights, warnings=warnings)
     if not words.features:
         return card
     text = Text(row_weights="counts")._fit_checked(words, stage(progress, 0, 0.3))

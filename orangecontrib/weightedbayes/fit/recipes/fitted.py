@@ -1,7 +1,7 @@
 """The recipes whose tables are fitted discriminatively."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
@@ -11,7 +11,7 @@ from ...common.blocks import Progress
 from ...common.messages import listing
 from ...features import Feature
 from ...features.cells import codes_of
-from ...model.card import Card
+from ...model.card import Card, with_about
 from ...model.merging import with_bins_merged
 from ...model.terms import About
 from ..dataset import Dataset
@@ -58,7 +58,7 @@ class Refined(TableRecipe):
         if not self.monotone:
             return card
         named = {"monotone_class": data.classes[self._steered_class(sample, data)]}
-        return replace(card, about=card.about._replace(settings={**card.about.settings, **named}))
+        return with_about(card, settings={**card.about.settings, **named})
 
     def _finished(self, card: Card) -> Card:
         """Drop the cuts that change no score, unless they are the user's or a line's."""

@@ -1,7 +1,6 @@
 """Records the training rows' scores and each number's deciles, against which drift is measured."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 from scipy.special import softmax
@@ -9,7 +8,7 @@ from scipy.special import softmax
 from ...common.matrices import as_matrix
 from ...features import Feature, Numeric
 from ...model.bands import MOST_ROWS, N_BANDS, score_bands
-from ...model.card import Card
+from ...model.card import Card, with_about
 from ...model.terms import ScoreBands
 from ..dataset import Dataset
 from ..sample import Sample
@@ -55,13 +54,6 @@ def _with_bands(card: Card, probabilities: np.ndarray, weights: np.ndarray) -> C
     scale = card.class_counts.sum() / weights.sum()
     bands = ScoreBands(cuts, tuple(float(count * scale) for count in counts))
     return with_about(card, score_bands=bands)
-
-
-def with_about(card: Card, **changes: Any) -> Card:
-    """Change the record of a fit. `replace` would check all tables again, and slow a small fit."""
-    changed = object.__new__(type(card))
-    vars(changed).update(vars(card), about=card.about._replace(**changes))
-    return changed
 
 
 def chosen_rows(n_rows: int, n_columns: int) -> np.ndarray:

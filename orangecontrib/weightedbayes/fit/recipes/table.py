@@ -11,7 +11,7 @@ from ...common.blocks import Progress, stage
 from ...common.messages import listing
 from ...common.row_weights import WeightSums
 from ...features import Feature, Text
-from ...model.card import Card
+from ...model.card import Card, with_warnings
 from ...model.terms import About
 from ..dataset import Dataset
 from ..fitted import Fitted
@@ -22,7 +22,7 @@ from .arguments import keyword
 from .base import Recipe
 from .beside_text import beside_text
 from .own_bins import Binning, OwnBins, grouped, with_groups
-from .score_bands import with_about, with_deciles, with_score_bands
+from .score_bands import with_deciles, with_score_bands
 from .text import text_columns
 
 
@@ -71,7 +71,7 @@ class TableRecipe(Recipe):
         card = self._finished(with_groups(own.read_back(card), groups))
         card = with_final_features(with_deciles(card, data, counts), data.finals)
         if not texts:
-            return with_about(card, warnings=(*card.about.warnings, *cautions.repeated_rows(given)))
+            return with_warnings(card, last=cautions.repeated_rows(given))
         refit, rest = self._fit_screened, stage(progress, 0.4, 1)
         return beside_text(card, refit, own.data, given, counts, rest)
 

@@ -1,7 +1,7 @@
 """The recipe for texts, and for counts of their words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
@@ -12,7 +12,7 @@ from ...common.messages import listing
 from ...features import Feature, Numeric, Word
 from ...features.base import Text as TextFeature
 from ...features.text import learn_words, vocabularies
-from ...model.card import Card
+from ...model.card import Card, with_about
 from ...model.terms import About
 from ..dataset import Dataset
 from ..fitted import Fitted
@@ -70,7 +70,7 @@ class Text(Recipe):
         notes = wordless(data, words) + [text for text in card.about.warnings if text != NO_WORDS]
         if names:
             notes.insert(0, NOT_TEXT.format(listing(names, 20)))
-        return replace(card, about=card.about._replace(text_weights=weights, warnings=tuple(notes)))
+        return with_about(card, text_weights=weights, warnings=tuple(notes))
 
     def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Card:
         """Finish a fit, with a record of how the documents that it held out score."""

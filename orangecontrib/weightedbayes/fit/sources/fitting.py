@@ -10,7 +10,7 @@ from ...common.blocks import Progress, no_progress, stage
 from ...common.coding import Coding
 from ...features import Datetime, Numeric
 from ...features.labels import class_name
-from ...model.card import Card
+from ...model.card import Card, with_warnings
 from ..counts import Counts, summed
 from ..dataset import Dataset
 from ..densities import Density, Normal
@@ -18,7 +18,7 @@ from ..likelihoods import Likelihoods
 from ..moments import Moments
 from ..recipes import Recipe, Weighted
 from ..recipes.cautions import repeated_rows
-from ..recipes.score_bands import with_about, with_counted_deciles
+from ..recipes.score_bands import with_counted_deciles
 from ..sample import Sample, remainder
 from ..screening import with_final_features
 from ..summary import Rows, Summary
@@ -105,7 +105,7 @@ def fit_counts(
     )
     card = with_final_features(with_counted_deciles(card, data.features, numbers), data.finals)
     progress(1)
-    return with_about(card, warnings=(*card.about.warnings, *repeats))
+    return with_warnings(card, last=repeats)
 
 
 def rows_to_fetch(n_columns: int) -> int:
@@ -123,7 +123,7 @@ def noting_sample(card: Card, n_sampled: int, n_rows: int) -> Card:
         f"its rows in memory. All rows are counted by the weighted learner with {schemes} or "
         "your own weights, and no preprocessors, bins, special codes or kernel densities."
     )
-    return with_about(card, warnings=(text, *card.about.warnings))
+    return with_warnings(card, [text])
 
 
 def _dataset(recipe: Recipe, table: TableCounts, target: str, name: str) -> Dataset:
