@@ -1,12 +1,12 @@
 """What each term does to a class, in the form that every plot and table of effects reads."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ..common.matrices import Matrix
+from ..common.names import suggestion
 from ..features import BLANK, DAY, Categorical, Feature
 from ..model.card import Card
 from ..model.scoring import without_vetoes
@@ -163,8 +163,7 @@ def terms_named(card: Card, names: Sequence[TermName]) -> list[Term]:
             found += parts
         else:
             text = name if isinstance(name, str) else TIMES.join(map(str, name))
-            near = get_close_matches(text, [term.name for term in card.terms], n=1)
-            hint = "".join(f" Is it '{other}'?" for other in near)
+            hint = suggestion(text, (term.name for term in card.terms))
             raise ValueError(f"The model has no attribute or pair '{text}'.{hint}")
     return found
 

@@ -1,7 +1,7 @@
 """The learners' arguments: declaring them once, and checks whose ValueError names the argument."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import field, fields
 from inspect import Parameter, Signature
 from numbers import Integral, Real
@@ -9,7 +9,8 @@ from typing import Any
 
 from pandas.api.types import is_list_like
 
-from ...features import TYPES
+from ...common.names import suggestion
+from ...features import TYPES, Feature
 from ...features.cells import name_of
 from ..binning import BINNINGS
 from ..dataset import LARGEST
@@ -164,3 +165,15 @@ def declare(owner: Any, parameters: list[Parameter]) -> None:
     for parameter in parameters:
         if not hasattr(owner, parameter.name):
             setattr(owner, parameter.name, parameter.default)
+
+
+def places(argument: str, names: Iterable[str], features: Iterable[Feature]) -> dict[str, int]:
+    """Return the features' indices by name, having checked that these names are among them."""
+    found = {feature.name: i for i, feature in enumerate(features)}
+    for name in names:
+        if name not in found:
+            hint = suggestion(name, found)
+            raise ValueError(
+                f"{argument} names '{name}', but the data has no such attribute.{hint}"
+            )
+    return found

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -108,7 +107,7 @@ class Refined(TableRecipe):
         flip = 1 if self._steered_class(sample, data) == sample.classes[-1] else -1
         if not self.monotone:
             return None
-        places = _places("monotone", self.monotone, data)
+        places = arguments.places("monotone", self.monotone, data.features)
         for name, direction in self.monotone.items():
             if direction and data.features[places[name]].categories is not None:
                 raise ValueError(
@@ -172,7 +171,7 @@ class Pairwise(Refined):
             ) from None
 
     def _given_pairs(self, data: Dataset) -> list[tuple[int, int]]:
-        places = _places("pairs", self._paired, data)
+        places = arguments.places("pairs", self._paired, data.features)
         return [(places[first], places[second]) for first, second in self.pairs or ()]
 
     def _doubts(self, sample: Sample, data: Dataset, fitted: Fitted) -> list[str]:
@@ -183,18 +182,6 @@ class Pairwise(Refined):
             for i, j in self._given_pairs(data)
             if (i, j) not in taken
         ]
-
-
-def _places(argument: str, names: Iterable[str], data: Dataset) -> dict[str, int]:
-    """Return the attributes' indices by name, having checked that these names are among them."""
-    places = {feature.name: i for i, feature in enumerate(data.features)}
-    for name in names:
-        if name not in places:
-            near = "".join(f" Is it '{n}'?" for n in get_close_matches(name, places, n=1))
-            raise ValueError(
-                f"{argument} names '{name}', but the data has no such attribute.{near}"
-            )
-    return places
 
 
 def _checked_pairs(given: Any) -> list[list[str]]:

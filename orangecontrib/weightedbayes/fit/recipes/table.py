@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Any, ClassVar
 
 import numpy as np
@@ -102,18 +101,14 @@ class TableRecipe(Recipe):
         return None
 
     def _check_names(self, data: Dataset) -> None:
-        features = {f.name: f for f in data.features if not self.ignores(f)}
-        for argument in "bins", "special":
-            for name, given in (getattr(self, argument) or {}).items():
-                if name not in features:
-                    near = "".join(f" Is it '{n}'?" for n in get_close_matches(name, features, n=1))
-                    raise ValueError(
-                        f"{argument} names '{name}', but the data has no such attribute.{near}"
-                    )
-                if argument == "special" and given and features[name].categories is not None:
-                    raise ValueError(
-                        f"special names '{name}', whose categories each have a score already."
-                    )
+        features, special = [f for f in data.features if not self.ignores(f)], self.special or {}
+        arguments.places("bins", self.bins or (), features)
+        arguments.places("special", special, features)
+        for feature in features:
+            if special.get(feature.name) and feature.categories is not None:
+                raise ValueError(
+                    f"special names '{feature.name}', whose categories each have a score already."
+                )
 
     def screening(self, weights: WeightSums) -> Screening:
         """Return the rules for which columns and categories the model may hold."""
