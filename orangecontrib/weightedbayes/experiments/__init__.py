@@ -3,13 +3,3 @@
 from .entries import DataSet, Entrant, data_sets_in, distinctly_named
 from .experiment import Experiment, compare
 from .folds import Plan
-
-__all__ = [
-    "DataSet",
-    "Entrant",
-    "Experiment",
-    "Plan",
-    "compare",
-    "data_sets_in",
-    "distinctly_named",
-]

@@ -10,36 +10,6 @@ from .dates import DAY, EPOCH, FIRST_SECOND, LAST_SECOND, ORDERS, DateFormat
 from .numbers import MARKS, NumberFormat
 from .numeric import FORMS, Datetime, Numeric, Word, bin_labels, is_level, number_texts
 
-__all__ = [
-    "BLANK",
-    "Categorical",
-    "DAY",
-    "DateFormat",
-    "Datetime",
-    "EPOCH",
-    "FIRST_SECOND",
-    "FORMS",
-    "Feature",
-    "Ignored",
-    "KINDS",
-    "LAST_SECOND",
-    "MARKS",
-    "NumberFormat",
-    "Numeric",
-    "ORDERS",
-    "OTHER",
-    "TYPES",
-    "Text",
-    "UNKNOWN",
-    "UNSEEN",
-    "Word",
-    "bin_labels",
-    "feature_from_state",
-    "is_level",
-    "is_unseen",
-    "number_texts",
-]
-
 #: What a user may declare a column to be.
 TYPES = ("number", "category", "time", "text", "ignore")
 #: The class of each kind. A scorecard has only the first four.

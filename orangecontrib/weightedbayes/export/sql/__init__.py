@@ -2,5 +2,3 @@
 
 from .dialects import DIALECTS
 from .query import to_sql
-
-__all__ = ["DIALECTS", "to_sql"]

@@ -15,8 +15,6 @@ from .points import Scale, WholePoints, write_card, write_points
 from .sheet import Sheet
 from .tables import write_about, write_tables, write_weights
 
-__all__ = ["to_excel", "workbook_bytes"]
-
 
 def to_excel(card: Card, path: str | os.PathLike[str], points: CreditPoints) -> None:
     """Write the workbook that `Scorecard.to_excel` describes."""

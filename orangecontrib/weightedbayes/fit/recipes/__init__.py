@@ -7,16 +7,3 @@ from .counting import Scored, Selective, Weighted
 from .fitted import Pairwise, Refined
 from .text import Text
 from .tree_augmented import TreeAugmented
-
-__all__ = [
-    "Compact",
-    "Dataset",
-    "Pairwise",
-    "Recipe",
-    "Refined",
-    "Scored",
-    "Selective",
-    "Text",
-    "TreeAugmented",
-    "Weighted",
-]

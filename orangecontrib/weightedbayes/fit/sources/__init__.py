@@ -4,17 +4,3 @@ from .batch import Batch
 from .fitting import Source, fit_counts, fit_source, needs_only_counts
 from .histogram import MOST_VALUES, Grid, Histogram
 from .table_counts import ColumnCounts, RowSample, TableCounts
-
-__all__ = [
-    "MOST_VALUES",
-    "Batch",
-    "ColumnCounts",
-    "Grid",
-    "Histogram",
-    "RowSample",
-    "Source",
-    "TableCounts",
-    "fit_counts",
-    "fit_source",
-    "needs_only_counts",
-]

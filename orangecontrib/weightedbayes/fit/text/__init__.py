@@ -26,8 +26,6 @@ from .documents import (
 )
 from .margins import margin_scores
 
-__all__ = ["PRESENT", "WEIGHTINGS", "fit_words"]
-
 WEIGHTINGS = ("auto", "kl", "uniform")
 
 

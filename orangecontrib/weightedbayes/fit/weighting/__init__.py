@@ -16,8 +16,6 @@ from ..sample import Sample
 from . import correlation, likelihood, svm, tree
 from .scaling import SCALINGS
 
-__all__ = ["SCALINGS", "SCHEMES", "Scheme"]
-
 
 class Scheme(NamedTuple):
     """A way to weigh attributes. `scaling` is what "auto" means for it."""

@@ -3,5 +3,3 @@
 from .figure import draw_overview, draw_term, plot
 from .panel import Panel
 from .theme import Theme
-
-__all__ = ["Panel", "Theme", "draw_overview", "draw_term", "plot"]
