@@ -17,7 +17,7 @@ from ..report.vocabulary import is_counting
 from .charts.chart import Chart
 from .charts.widget import CONNECT_MODEL, ChartWidget
 from .charts.window import make_room
-from .learning.base import as_text
+from .learning.texts import as_text
 from .sql_input import check_sql_input
 from .weights.comparison import Comparison, reduced
 from .weights.controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls, list_choices

@@ -80,10 +80,6 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
         """Leave room for twenty lines."""
         return QSize(1120, 720)
 
-    def create_learner(self) -> CompactNaiveBayesLearner:
-        """Return a learner with the current options."""
-        return self.LEARNER(self.max_lines, self.max_conditions, **self.shared_arguments())
-
     def set_data(self, data: Table | None) -> None:
         """Take new rows, of which the last curve says nothing."""
         self._longest = None, ()

@@ -13,7 +13,7 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils import owbasesql
 from Orange.widgets.widget import Msg, Output
 
-from .learning.base import as_text
+from .learning.texts import as_text
 
 
 def _postgres(login: dict[str, Any]) -> Backend:

@@ -116,10 +116,10 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
         else:
             self.pairs_note.say("The model has no pairs, so each attribute acts alone.")
 
-    def create_learner(self) -> PairwiseNaiveBayesLearner:
+    def create_learner(self, **_: Any) -> PairwiseNaiveBayesLearner:
         """Return a learner with the current options."""
         most = self.max_pairs if self.limit_pairs and self.chosen_pairs is None else None
-        return self.LEARNER(most, self.regularization, **self.shared_arguments())
+        return super().create_learner(max_pairs=most)
 
     def get_learner_parameters(self) -> dict[str, Any]:
         """Add the user's pairs to the report."""

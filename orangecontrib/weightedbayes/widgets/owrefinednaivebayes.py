@@ -23,7 +23,3 @@ class OWRefinedNaiveBayes(FittedLearnerWidget):
     LEARNER = RefinedNaiveBayesLearner
 
     missing = Setting("ignore")
-
-    def create_learner(self) -> RefinedNaiveBayesLearner:
-        """Return a learner with the current options."""
-        return self.LEARNER(self.regularization, **self.shared_arguments())

@@ -1,5 +1,7 @@
 """The Selective Naive Bayes widget."""
 
+from typing import Any
+
 from AnyQt.QtCore import QSize
 from Orange.data import Table
 from Orange.widgets import gui
@@ -73,10 +75,10 @@ class OWSelectiveNaiveBayes(DensityLearnerWidget):
         """Leave room for the chart."""
         return QSize(900, 540)
 
-    def create_learner(self) -> SelectiveNaiveBayesLearner:
+    def create_learner(self, **_: Any) -> SelectiveNaiveBayesLearner:
         """Return a learner with the current options."""
         most = self.max_attributes if self.limit_attributes else None
-        return self.LEARNER(self.scoring, most, **self.counting_arguments())
+        return super().create_learner(max_attributes=most)
 
     def set_model(self, model: ScorecardModel | None) -> None:
         """Keep a model, and draw its search."""

@@ -108,10 +108,6 @@ class OWTextNaiveBayes(SteeredWidget):
         super().show_names()  # the list stays as it is under the hand that ticks
         self.settings_changed()
 
-    def create_learner(self) -> TextNaiveBayesLearner:
-        """Return a learner with the current options."""
-        return self.LEARNER(self.weighting, **self.shared_arguments())
-
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return the options for the report."""
         texts = ", ".join(name for name, ticked in self._ticks().items() if ticked) or None

@@ -98,10 +98,6 @@ class OWTreeAugmentedNaiveBayes(CountingLearnerWidget):
         """Leave room for the network beside a table."""
         return QSize(1240, 640)
 
-    def create_learner(self) -> TreeAugmentedNaiveBayesLearner:
-        """Return a learner with the current options."""
-        return self.LEARNER(backoff=self.backoff, scaling=self.scaling, **self.counting_arguments())
-
     @Inputs.saved_model
     def set_saved_model(self, model: Model | None) -> None:
         """Take a model to draw in place of the one that is fitted here."""

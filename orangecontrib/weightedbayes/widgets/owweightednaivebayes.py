@@ -11,9 +11,9 @@ from Orange.widgets.widget import Input, Msg
 
 from ..learners import SCHEMES, WeightedNaiveBayesLearner, weights_from_table
 from ..learners.given_weights import weight_column
-from .learning.base import as_text
 from .learning.counting import DensityLearnerWidget
 from .learning.options import Choice, OptionBox
+from .learning.texts import as_text
 
 WEIGHTINGS = {key: Choice(s.label, escape(s.description)) for key, s in SCHEMES.items()}
 SCALINGS = {
@@ -119,7 +119,7 @@ class OWWeightedNaiveBayes(DensityLearnerWidget):
             return f"the scores of {getattr(self.scorer, 'name', type(self.scorer).__name__)}"
         return None
 
-    def create_learner(self) -> WeightedNaiveBayesLearner | None:
+    def create_learner(self, **_: Any) -> WeightedNaiveBayesLearner | None:
         """Return the learner, or None if the table of weights is unusable."""
         self.Error.bad_weights.clear()
         self.Warning.small_weights.clear()
@@ -133,7 +133,7 @@ class OWWeightedNaiveBayes(DensityLearnerWidget):
             largest = max(weighting.values(), default=0)
             if self.scaling == "auto" and 0 < largest < SMALL_WEIGHT:
                 self.Warning.small_weights(largest)
-        return self.LEARNER(weighting, self.scaling, **self.counting_arguments())
+        return super().create_learner(weighting=weighting)
 
     def get_learner_parameters(self) -> dict[str, Any]:
         """Add to the report what replaces the scheme."""

@@ -24,7 +24,7 @@ from .evidence.marking import TextView
 from .evidence.row import Evidence
 from .evidence.row_list import RowList, RowView
 from .evidence.scored import ScoredRows, reasons_table
-from .learning.base import as_text
+from .learning.texts import as_text
 from .sql_input import check_sql_input
 
 #: Up to this size a table is predicted at once, so that the chart does not flicker.

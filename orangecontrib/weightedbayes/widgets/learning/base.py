@@ -15,18 +15,13 @@ from ...fit.recipes.cautions import REPEATED_ROWS
 from ...learners import ScorecardModel
 from ...learners.schema import UNUSED_METAS
 from ...learners.sql import in_postgres
-from .texts import as_one_message
-from .texts import as_text as as_text
+from ..charts.tasks import progress_of
+from .texts import as_one_message, as_text
 
 
 def _fit(learner: Any, data: Table, state: TaskState) -> ScorecardModel | None:
-    def advance(fraction: float, *_: object) -> None:
-        if state.is_interruption_requested():
-            raise CancelledError
-        state.set_progress_value(100 * fraction)
-
     try:
-        return learner(data, advance)
+        return learner(data, progress_of(state))
     except CancelledError:
         # Nobody reads the result, and a traceback would keep the fit's arrays alive.
         return None

@@ -1,7 +1,5 @@
 """The options of the learners that count values in bins."""
 
-from typing import Any
-
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Msg
 
@@ -104,11 +102,6 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
         starved = bool(names) and is_starved(card, len(names))
         self.Information.no_cuts(as_text(text, "Some attributes are not used."), shown=starved)
 
-    def counting_arguments(self) -> dict[str, Any]:
-        """Return the arguments that all these learners take."""
-        names = ("alpha", "discretization", "n_bins")
-        return {name: getattr(self, name) for name in names} | self.shared_arguments()
-
 
 class DensityLearnerWidget(CountingLearnerWidget, openclass=True):  # type: ignore[call-arg]
     """Also offers a density in the place of a number's bins."""
@@ -124,7 +117,3 @@ class DensityLearnerWidget(CountingLearnerWidget, openclass=True):  # type: igno
             "How P(a | c) is estimated for numbers and times. With a density, the bins below serve "
             "only the weighting schemes that count rows, such as Kullback-Leibler.",
         )
-
-    def counting_arguments(self) -> dict[str, Any]:
-        """Add the choice to the arguments."""
-        return super().counting_arguments() | {"numeric": self.numeric}

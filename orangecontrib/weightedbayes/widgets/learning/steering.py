@@ -1,6 +1,7 @@
 """The options that every learner has: column types, class and row weights, missing values."""
 
 from collections.abc import Sequence
+from inspect import signature
 from typing import Any
 
 from AnyQt.QtWidgets import QLabel, QWidget
@@ -157,10 +158,11 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
             weights = among(self.class_costs, self.class_names())
         return {"class_weight": weights, "types": among(self.column_types, self.column_names())}
 
-    def shared_arguments(self) -> dict[str, Any]:
-        """Return the learner's arguments that these controls set."""
-        names = [n for n in ("preprocessors", "row_weights", "missing") if hasattr(self, n)]
-        return {name: getattr(self, name) for name in names} | self.named_arguments()
+    def create_learner(self, **others: Any) -> Any:
+        """Return a learner whose arguments are the settings of the same names, or `others`."""
+        names = [name for name in signature(self.LEARNER).parameters if hasattr(self, name)]
+        settings = {name: getattr(self, name) for name in names}
+        return self.LEARNER(**settings | self.named_arguments() | others)
 
     def get_learner_parameters(self) -> dict[str, Any]:
         """Add the values by name to the report."""
