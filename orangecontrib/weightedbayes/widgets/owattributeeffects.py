@@ -3,31 +3,27 @@
 import numpy as np
 from AnyQt.QtCore import QItemSelection, QSignalBlocker, QSize, Qt
 from AnyQt.QtWidgets import QGraphicsScene, QLabel, QLineEdit
-from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, create_annotated_table
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
-from Orange.widgets.widget import Input, Msg, MultiInput, Output, OWWidget
+from Orange.widgets.widget import Msg, Output, OWWidget
 
 from ..common.messages import listing
-from ..learners.calibration import Unwrapped, unwrap
 from ..model.terms import Term
 from ..model.words import text_columns_of
 from ..report.effects import Cell, Effect, has_words, rows_in, term_of
 from .charts.tasks import progress_of
-from .charts.widget import CONNECT_MODEL, PlotWidget
+from .charts.widget import CONNECT_MODEL, ComparingWidget
 from .charts.window import add_combo, make_room
 from .effects.overlay import DataRows, Overlay, distinct_names
 from .effects.selection import SelectingView, Stored, restored, stored, with_rounded_cuts
 from .effects.term_list import DRIFT, TermList, headings_of, term_view
 from .effects.view import cell_name
 from .learning.texts import as_one_message, as_text
-from .sql_input import check_sql_input
 
 
-class OWAttributeEffects(PlotWidget, ConcurrentWidgetMixin):
+class OWAttributeEffects(ComparingWidget):
     """Draws what each attribute or pair does to a class, and sends on the selected rows."""
 
     name = "Attribute Effects"
@@ -36,15 +32,11 @@ class OWAttributeEffects(PlotWidget, ConcurrentWidgetMixin):
     priority = 45
     keywords = "attribute effects, shape function, partial dependence, interaction, drift, psi"
 
-    class Inputs:
-        model = MultiInput("Model", Model)
-        data = Input("Data", Table)
-
     class Outputs:
         selected_data = Output("Selected Data", Table, default=True)
         annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table)
 
-    class Error(PlotWidget.Error):
+    class Error(ComparingWidget.Error):
         unfit_data = Msg("{}")
 
     class Warning(OWWidget.Warning):
@@ -54,8 +46,6 @@ class OWAttributeEffects(PlotWidget, ConcurrentWidgetMixin):
     class Information(OWWidget.Information):
         calibrated = Msg("{}")
 
-    #: A position among the links, so that it holds while another link has no model.
-    lead_model: int = Setting(0, schema_only=True)
     #: None stands for the default: the last of two classes, or all of more.
     target_class: str | None = Setting(None, schema_only=True)
     #: The chosen term's attributes; none for the overview.
@@ -74,15 +64,10 @@ class OWAttributeEffects(PlotWidget, ConcurrentWidgetMixin):
             settings["has_old_cuts"] = True
 
     def __init__(self) -> None:
-        PlotWidget.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
-        self.models: list[Model | None] = []
-        self.data: Table | None = None
+        super().__init__()
         self.overlay: Overlay | None = None
         self.term: Term | None = None
         self.terms, self.view = TermList(), SelectingView()
-        self._ours: dict[int, Unwrapped] = {}
-        self._lead = 0
         self._in_overview: list[Term] = []
         self._rows: DataRows | None = None
         self._add_controls()
@@ -123,34 +108,13 @@ class OWAttributeEffects(PlotWidget, ConcurrentWidgetMixin):
     def sizeHint(self) -> QSize:
         return QSize(1140, 700)
 
-    @Inputs.model
-    def set_model(self, index: int, model: Model | None) -> None:
-        self.models[index] = model
-
-    @Inputs.model.insert
-    def insert_model(self, index: int, model: Model | None) -> None:
-        if index <= self.lead_model < len(self.models):
-            self.lead_model += 1
-        self.models.insert(index, model)
-
-    @Inputs.model.remove
-    def remove_model(self, index: int) -> None:
-        del self.models[index]
-        if index <= self.lead_model:
-            self.lead_model = 0 if index == self.lead_model else self.lead_model - 1
-
-    @Inputs.data
-    @check_sql_input
-    def set_data(self, data: Table | None) -> None:
-        self.data = data
-
     def handleNewSignals(self) -> None:
         self._set_up()
         self.commit.now()
 
     def set_lead_model(self, index: int) -> None:
         """List the terms of another of the models."""
-        self.lead_model = list(self._ours)[index]
+        self.lead_model = list(self.ours)[index]
         self._set_up()
         self.commit.deferred()
 
@@ -160,18 +124,15 @@ class OWAttributeEffects(PlotWidget, ConcurrentWidgetMixin):
         self._rank()
 
     def _set_up(self) -> None:
-        found = {i: unwrap(model) for i, model in enumerate(self.models) if model is not None}
-        self._ours = {i: model for i, model in found.items() if model is not None}
-        self.refuse_models([self.models[i] for i in found if i not in self._ours])
-        rules = [f"{model.name}: {model.rule}" for model in self._ours.values() if model.is_wrapped]
+        self.unwrap_models()
+        rules = [f"{model.name}: {model.rule}" for model in self.ours.values() if model.is_wrapped]
         text = "\n".join(["The effects are those before calibration and threshold.", *rules])
         self.Information.calibrated(text, shown=bool(rules))
 
-        self._lead = list(self._ours).index(self.lead_model) if self.lead_model in self._ours else 0
         self.model_combo.clear()
-        self.model_combo.addItems(distinct_names(list(self._ours.values())))
-        self.model_combo.setCurrentIndex(self._lead)
-        self.model_box.setHidden(len(self._ours) < 2)
+        self.model_combo.addItems(distinct_names(list(self.ours.values())))
+        self.model_combo.setCurrentIndex(self.lead)
+        self.model_box.setHidden(len(self.ours) < 2)
         self._count_data()
         self._rank()
 
@@ -180,8 +141,8 @@ class OWAttributeEffects(PlotWidget, ConcurrentWidgetMixin):
         self.cancel()
         self.Error.unfit_data.clear()
         self._take(None)
-        if self._ours and self.data:
-            model, data = list(self._ours.values())[self._lead].model, self.data
+        if self.ours and self.data:
+            model, data = list(self.ours.values())[self.lead].model, self.data
             self.start(lambda state: DataRows(model, data, progress_of(state)))
 
     def _take(self, rows: DataRows | None) -> None:
@@ -203,8 +164,8 @@ class OWAttributeEffects(PlotWidget, ConcurrentWidgetMixin):
         )
 
     def _rank(self) -> None:
-        models = list(self._ours.values())
-        overlay = self.overlay = Overlay(models, self._lead, self.target_class) if models else None
+        models = list(self.ours.values())
+        overlay = self.overlay = Overlay(models, self.lead, self.target_class) if models else None
         left_out = overlay.left_out if overlay else []
         text = f"Models with other classes are not drawn.\nLeft out: {listing(left_out)}."
         self.Warning.other_target(text, shown=bool(left_out))
@@ -332,7 +293,7 @@ class OWAttributeEffects(PlotWidget, ConcurrentWidgetMixin):
         selected = [cell_name(self.view.panels[0].effects[0], cell) for cell in self.cells]
         items = {
             "Models": ", ".join(name for name, _, _ in self.overlay.series),
-            "Decision": " ".join(f"{m.name}: {m.rule}" for m in self._ours.values() if m.rule),
+            "Decision": " ".join(f"{m.name}: {m.rule}" for m in self.ours.values() if m.rule),
             "Effect on": self.overlay.target or "all classes",
             "Term": self.term.name if self.term else "the strongest",
             "Drift of Data (PSI)": self._drift_text(),
@@ -340,7 +301,3 @@ class OWAttributeEffects(PlotWidget, ConcurrentWidgetMixin):
         }
         self.report_texts(items)
         self.report_plot(self.picture)
-
-    def onDeleteWidget(self) -> None:
-        self.cancel()
-        super().onDeleteWidget()

@@ -2,23 +2,19 @@
 
 from AnyQt.QtCore import QSize
 from AnyQt.QtWidgets import QComboBox, QGraphicsScene, QPushButton
-from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
-from Orange.widgets.widget import AttributeList, Input, Msg, MultiInput, Output, OWWidget
+from Orange.widgets.widget import AttributeList, Msg, Output, OWWidget
 from orangewidget.utils.signals import LazyValue
 
 from ..common.messages import listing
-from ..learners.calibration import Unwrapped, unwrap
 from ..learners.model import ScorecardModel
 from ..report.vocabulary import is_counting
 from .charts.chart import Chart
-from .charts.widget import CONNECT_MODEL, ChartWidget
+from .charts.widget import CONNECT_MODEL, ChartWidget, ComparingWidget
 from .charts.window import make_room
 from .learning.texts import as_text
-from .sql_input import check_sql_input
 from .weights.comparison import Comparison, reduced
 from .weights.controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls, list_choices
 from .weights.overview import Whiskers, find_whiskers, overview, steering
@@ -28,7 +24,7 @@ from .weights.panels import Panels
 FEW_BARS = 2000
 
 
-class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
+class OWAttributeWeights(ChartWidget, ComparingWidget):
     """Draws the weights of one or more models, and sends on the selected attributes."""
 
     name = "Attribute Weights"
@@ -36,10 +32,6 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
     icon = "icons/AttributeWeights.svg"
     priority = 40
     keywords = "attribute weights, feature importance, rank, naive bayes, kullback-leibler"
-
-    class Inputs:
-        model = MultiInput("Model", Model)
-        data = Input("Data", Table)
 
     class Outputs:
         reduced_data = Output("Reduced Data", Table, default=True)
@@ -54,8 +46,6 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
     class Information(OWWidget.Information):
         no_rows = Msg("A loaded model has no training rows. Connect Data to get Reduced Data.")
 
-    #: A position among the links, so that it holds while another link has no model.
-    lead_model: int = Setting(0, schema_only=True)
     limit_shown: bool = Setting(False)
     n_shown: int = Setting(20)
     show_derivation: bool = Setting(False)
@@ -75,14 +65,11 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
     cancel_button: QPushButton
 
     def __init__(self) -> None:
-        ChartWidget.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
-        self.models: list[Model | None] = []
-        self.data: Table | None = None
+        super().__init__()
         self.comparison: Comparison | None = None
         self._whiskers: dict[ScorecardModel, Whiskers] = {}
         self._refitting: list[ScorecardModel] = []
-        self._tables_sent = self._data_refused = False
+        self._tables_sent = False
 
         add_controls(self)
         self.splitter = Panels()
@@ -97,28 +84,6 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
     def sizeHint(self) -> QSize:
         return QSize(980, 780)
 
-    @Inputs.model
-    def set_model(self, index: int, model: Model | None) -> None:
-        self.models[index] = model
-
-    @Inputs.model.insert
-    def insert_model(self, index: int, model: Model | None) -> None:
-        if index <= self.lead_model < len(self.models):
-            self.lead_model += 1
-        self.models.insert(index, model)
-
-    @Inputs.model.remove
-    def remove_model(self, index: int) -> None:
-        del self.models[index]
-        if index <= self.lead_model:
-            self.lead_model = 0 if index == self.lead_model else self.lead_model - 1
-
-    @Inputs.data
-    @check_sql_input
-    def set_data(self, data: Table | None) -> None:
-        self.data = data
-        self._data_refused = self.Error.download_sql_data.is_shown()
-
     def handleNewSignals(self) -> None:
         self._tables_sent = False
         self._compare()
@@ -126,7 +91,7 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
 
     def set_lead_model(self, index: int) -> None:
         """Sort by another of the models."""
-        self.lead_model = list(self._drawable())[index]
+        self.lead_model = list(self.ours)[index]
         self._tables_sent = False
         self._compare()
         self.commit.deferred()
@@ -137,16 +102,10 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
         self._compare()
         self.commit.deferred()
 
-    def _drawable(self) -> dict[int, Unwrapped]:
-        return {i: found for i, found in enumerate(map(unwrap, self.models)) if found}
-
     def _compare(self) -> None:
-        drawable = self._drawable()
-        self.refuse_models([m for i, m in enumerate(self.models) if m and i not in drawable])
-        # Models arrive one by one as a workflow opens, so the saved choice is not overwritten.
-        lead = list(drawable).index(self.lead_model) if self.lead_model in drawable else 0
-        before, ours = self.comparison, list(drawable.values())
-        self.comparison = Comparison(ours, lead, self.word_class) if ours else None
+        self.unwrap_models()
+        before, ours = self.comparison, list(self.ours.values())
+        self.comparison = Comparison(ours, self.lead, self.word_class) if ours else None
         if not (before and self.comparison and before.ranked == self.comparison.ranked):
             self.weights_view.rows.scrollToTop()
         list_choices(self, self.comparison)
@@ -287,7 +246,3 @@ class OWAttributeWeights(ChartWidget, ConcurrentWidgetMixin):
             self.report_texts({"Model": label, "Weights": meaning, "Decision": decision})
         self.report_texts({"Selected": listing(self.selection, most=50)})
         self.report_charts()
-
-    def onDeleteWidget(self) -> None:
-        self.cancel()  # shutdown() would wait for a refit that reports no progress
-        super().onDeleteWidget()

@@ -14,7 +14,7 @@ from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from Orange.widgets.utils.concurrent import TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..common.messages import listing
@@ -27,10 +27,9 @@ from .bins.measures import ATTRIBUTES, BINS, Binned
 from .charts.lines import Lines, LineView, text_of
 from .charts.style import class_colors
 from .charts.tasks import progress_of
-from .charts.widget import PlotWidget, wrong_models
+from .charts.widget import PlotWidget, check_sql_input, wrong_models
 from .charts.window import add_combo, make_room
 from .learning.texts import as_text
-from .sql_input import check_sql_input
 
 #: So many attributes stay sorted, to switch between at once.
 KEPT_OPEN = 4
@@ -50,7 +49,7 @@ def _survey(
     return found
 
 
-class OWEditBins(PlotWidget, ConcurrentWidgetMixin):
+class OWEditBins(PlotWidget):
     """Edits cuts, groups and special codes, and sends them to a learner as its settings."""
 
     name = "Edit Bins"
@@ -86,8 +85,7 @@ class OWEditBins(PlotWidget, ConcurrentWidgetMixin):
     auto_commit: bool = Setting(True)
 
     def __init__(self) -> None:
-        PlotWidget.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
+        super().__init__()
         self.data: Table | None = None
         self.model: Model | None = None
         self.attributes: Attributes | None = None
@@ -347,7 +345,3 @@ class OWEditBins(PlotWidget, ConcurrentWidgetMixin):
         self.report_table("", [[heading.title for heading in BINS], *cells], header_rows=1)
         if len(lines) > len(cells):
             self.report_caption(f"And {len(lines) - len(cells):,} more.")
-
-    def onDeleteWidget(self) -> None:
-        self.cancel()
-        super().onDeleteWidget()

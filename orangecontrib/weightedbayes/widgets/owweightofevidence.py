@@ -9,7 +9,7 @@ from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from Orange.widgets.utils.concurrent import TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..learners.calibration import Unwrapped, unwrap
@@ -17,7 +17,7 @@ from ..report.vocabulary import is_counting, is_tree_augmented
 from .charts.chart import Chart
 from .charts.tasks import progress_of
 from .charts.view import ChartView
-from .charts.widget import ChartWidget
+from .charts.widget import ChartWidget, check_sql_input
 from .charts.window import add_combo, make_room
 from .effects.overlay import class_names
 from .evidence.marking import TextView
@@ -25,7 +25,6 @@ from .evidence.row import Evidence
 from .evidence.row_list import RowList, RowView
 from .evidence.scored import ScoredRows, reasons_table
 from .learning.texts import as_text
-from .sql_input import check_sql_input
 
 #: Up to this size a table is predicted at once, so that the chart does not flicker.
 FEW_CELLS, FEW_COLUMNS = 200_000, 2000
@@ -47,7 +46,7 @@ def _find_reasons(
     return reasons_table(scored, *wanted, progress_of(state))
 
 
-class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
+class OWWeightOfEvidence(ChartWidget):
     """Draws how the prior and each attribute lead to one row's predicted probability."""
 
     name = "Weight of Evidence"
@@ -82,8 +81,7 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
     auto_commit: bool = Setting(True)
 
     def __init__(self) -> None:
-        ChartWidget.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
+        super().__init__()
         self.model: Unwrapped | None = None
         self.data: Table | None = None
         self.scored: ScoredRows | None = None
@@ -320,7 +318,3 @@ class OWWeightOfEvidence(ChartWidget, ConcurrentWidgetMixin):
         if texts := evidence.marked_texts():
             self.report_raw(texts)
         self.report_charts()
-
-    def onDeleteWidget(self) -> None:
-        self.cancel()
-        super().onDeleteWidget()

@@ -1,18 +1,25 @@
 """What the widgets that draw a model share: image files, messages, visual settings, the report."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 from html import escape
 from typing import Any
 
 from AnyQt.QtWidgets import QGraphicsItem, QGraphicsScene
 from Orange.base import Model
 from Orange.classification.naive_bayes import NaiveBayesModel
+from Orange.data import Table
+from Orange.data.sql.table import AUTO_DL_LIMIT, SqlTable
 from Orange.widgets.settings import Setting
-from Orange.widgets.widget import Msg, OWWidget
+from Orange.widgets.utils import sql
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
+from Orange.widgets.widget import Input, Msg, MultiInput, OWWidget
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 from orangewidget.utils.visual_settings_dlg import VisualSettingsDialog
 
 from ...common.messages import listing
+from ...learners.calibration import Unwrapped, unwrap
+from ...learners.sql import in_memory
 from .style import FONT_FAMILY, Key, dialog_settings
 from .view import TALLEST, ChartView, picture
 
@@ -51,7 +58,20 @@ def wrong_models(models: Sequence[Model]) -> str:
     return f"{advice}\nNot used: {listing(names)}."
 
 
-class PlotWidget(OWWidget, openclass=True):  # type: ignore[call-arg]
+def check_sql_input(handler: Callable[..., None]) -> Callable[..., None]:
+    """Do as Orange's decorator does, but by the true size, and not by the planner's guess."""
+    checked = sql.check_sql_input(handler)
+
+    @wraps(handler)
+    def by_length(widget: Any, data: Any) -> None:
+        # Once it is known, the length is also what approx_len gives, so a large table is refused.
+        small = isinstance(data, SqlTable) and len(data) < AUTO_DL_LIMIT
+        checked(widget, in_memory(data) if small else data)
+
+    return by_length
+
+
+class PlotWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
     """A widget whose property `picture` is a scene, which Orange saves, copies and reports."""
 
     graph_name = "picture"
@@ -59,6 +79,14 @@ class PlotWidget(OWWidget, openclass=True):  # type: ignore[call-arg]
 
     class Error(OWWidget.Error):
         other_model = Msg("{}")
+
+    def __init__(self) -> None:
+        OWWidget.__init__(self)
+        ConcurrentWidgetMixin.__init__(self)
+
+    def onDeleteWidget(self) -> None:
+        self.cancel()  # shutdown() would wait for work that reports no progress
+        super().onDeleteWidget()
 
     def refuse_models(self, models: Sequence[Model]) -> None:
         """Say that these models are of another kind, or withdraw the message if there are none."""
@@ -106,3 +134,58 @@ class ChartWidget(PlotWidget, openclass=True):  # type: ignore[call-arg]
     def report_charts(self) -> None:
         """Report the charts on show."""
         self.report_plot(self.scene(TALLEST_IN_REPORT))
+
+
+class ComparingWidget(PlotWidget, openclass=True):  # type: ignore[call-arg]
+    """A widget that takes data and several models, of which one leads.
+
+    Attributes
+    ----------
+    ours : dict
+        The models that can be drawn, by their positions among the links.
+    lead : int
+        The position of the leading one among those.
+    """
+
+    class Inputs:
+        model = MultiInput("Model", Model)
+        data = Input("Data", Table)
+
+    #: A position among the links, so that it holds while another link has no model.
+    lead_model: int = Setting(0, schema_only=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.models: list[Model | None] = []
+        self.ours: dict[int, Unwrapped] = {}
+        self.data: Table | None = None
+        self.lead, self._data_refused = 0, False
+
+    @Inputs.model
+    def set_model(self, index: int, model: Model | None) -> None:
+        self.models[index] = model
+
+    @Inputs.model.insert
+    def insert_model(self, index: int, model: Model | None) -> None:
+        if index <= self.lead_model < len(self.models):
+            self.lead_model += 1
+        self.models.insert(index, model)
+
+    @Inputs.model.remove
+    def remove_model(self, index: int) -> None:
+        del self.models[index]
+        if index <= self.lead_model:
+            self.lead_model = 0 if index == self.lead_model else self.lead_model - 1
+
+    @Inputs.data
+    @check_sql_input
+    def set_data(self, data: Table | None) -> None:
+        self.data = data
+        self._data_refused = self.Error.download_sql_data.is_shown()
+
+    def unwrap_models(self) -> None:
+        """Find `ours` and `lead`, and name the other models."""
+        self.ours = {i: found for i, found in enumerate(map(unwrap, self.models)) if found}
+        self.refuse_models([m for i, m in enumerate(self.models) if m and i not in self.ours])
+        # Models arrive one by one as a workflow opens, so the saved choice is not overwritten.
+        self.lead = list(self.ours).index(self.lead_model) if self.lead_model in self.ours else 0
