@@ -28,7 +28,8 @@ from ..report.effects import known_classes
 from ..report.validation import Validation
 from ..scorecard import Scorecard
 from .charts.widget import wrong_models
-from .exporting.controls import credit_box, decision_box, list_classes, subgroups_row
+from .charts.window import list_names
+from .exporting.controls import credit_box, decision_box, subgroups_row
 from .exporting.orders import PREVIEW, Made, Order, make
 from .exporting.preview import DecisionCurve, show_report
 
@@ -194,7 +195,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         two = len(classes) == 2
         if card and two and (not self.has_cutoff or not self.cutoff_class):
             self.cutoff_class = self.cutoff_class if self.cutoff_class in classes else _rarer(card)
-        list_classes(self.cutoff_combo, classes, self.cutoff_class)
+        list_names(self.cutoff_combo, classes, self.cutoff_class)
         self.cutoff_row.setEnabled(self.has_cutoff and two)
         self.controls.has_cutoff.setEnabled(self.has_cutoff or two or card is None)
         self.credit_box.setEnabled(card is None or (two and card.points is None))
@@ -208,14 +209,14 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         self.data = card
         good = evident_good_class(card) if card and two else None
         default = f"{card.classes[good]} (automatic)" if card and good is not None else "(Choose)"
-        list_classes(self.good_combo, classes, self.good_class, default)
+        list_names(self.good_combo, classes, self.good_class, default)
         rule = card.cutoff.rule if card and card.cutoff else "The likeliest class is predicted."
         self.rule_label.setText(rule if card else "")
         rows = self.test_data or (self.results and self.results.data)
         columns = [variable.name for variable in rows.domain.metas] if rows else []
         if rows and not rows.is_sparse():  # thousands of words make no subgroups
             columns += [variable.name for variable in rows.domain.attributes]
-        list_classes(self.by_combo, columns, self.by if self.by in columns else "", "(None)")
+        list_names(self.by_combo, columns, self.by if self.by in columns else "", "(None)")
         self.on_new_input()
         self.Error.cutoff(refusal, shown=bool(refusal))
         self._validate(card, bool(rows))

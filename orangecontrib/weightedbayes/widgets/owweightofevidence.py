@@ -18,7 +18,7 @@ from .charts.chart import Chart
 from .charts.tasks import progress_of
 from .charts.view import ChartView
 from .charts.widget import ChartWidget, check_sql_input
-from .charts.window import add_combo, make_room
+from .charts.window import add_name_combo, list_names, make_room
 from .effects.overlay import class_names
 from .evidence.marking import TextView
 from .evidence.row import Evidence
@@ -152,11 +152,7 @@ class OWWeightOfEvidence(ChartWidget):
             (self.for_combo, "(Predicted class)", self.for_class),
             (self.against_combo, "(True or runner-up)", self.against_class),
         ):
-            combo.clear()
-            combo.addItem(default, "")
-            for name in classes:
-                combo.addItem(name, name)
-            combo.setCurrentIndex(max(0, combo.findData(chosen)))
+            list_names(combo, classes, chosen if chosen in classes else "", default)
 
     def _add_rows(self) -> None:
         self.search_edit = edit = QLineEdit(
@@ -175,13 +171,8 @@ class OWWeightOfEvidence(ChartWidget):
         box = gui.vBox(self.controlArea, "Evidence")
 
         def class_combo(label: str, setting: str, tooltip: str) -> QComboBox:
-            def chosen(index: int) -> None:
-                setattr(self, setting, combo.itemData(index))
-                self.classes_changed()
-
             gui.widgetLabel(row := gui.hBox(box), label, labelWidth=70)
-            combo = add_combo(row, chosen, tooltip)
-            return combo
+            return add_name_combo(self, row, setting, self.classes_changed, tooltip)
 
         self.for_combo = class_combo(
             "For:",

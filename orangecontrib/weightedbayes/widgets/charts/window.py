@@ -1,6 +1,6 @@
 """The size at which a widget with a chart first opens, and controls that do not widen it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from AnyQt.QtCore import QEvent, QObject
 from AnyQt.QtWidgets import QComboBox, QScrollArea, QWidget
@@ -41,3 +41,26 @@ def add_combo(box: QWidget, chosen: Callable[[int], None], tooltip: str) -> QCom
     combo.activated.connect(chosen)
     box.layout().addWidget(combo)
     return combo
+
+
+def add_name_combo(
+    widget: OWWidget, box: QWidget, setting: str, changed: Callable[[], None], tooltip: str
+) -> QComboBox:
+    """Add a drop-down list whose choice a setting holds by name. `list_names` fills it."""
+
+    def chosen(index: int) -> None:
+        setattr(widget, setting, combo.itemData(index))
+        changed()
+
+    combo = add_combo(box, chosen, tooltip)
+    return combo
+
+
+def list_names(combo: QComboBox, names: Sequence[str], chosen: str, default: str = "") -> None:
+    """Offer names, after a `default` that stands for "". One that is not there stays unchosen."""
+    combo.clear()
+    if default:
+        combo.addItem(default, "")
+    for name in names:
+        combo.addItem(name, name)
+    combo.setCurrentIndex(combo.findData(chosen))

@@ -1,13 +1,11 @@
 """Export Model's controls for the cut-off, the credit points and the subgroups."""
 
-from collections.abc import Sequence
-
 from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QComboBox, QFormLayout, QLabel, QWidget
 from Orange.widgets import gui
 from Orange.widgets.widget import OWWidget
 
-from ..charts.window import add_combo
+from ..charts.window import add_name_combo
 
 SPIN = {"alignment": Qt.AlignRight, "keyboardTracking": False}
 
@@ -64,18 +62,6 @@ def subgroups_row(widget: OWWidget) -> QWidget:
 
 
 def _class_combo(widget: OWWidget, box: QWidget, setting: str, tooltip: str) -> QComboBox:
-    def chosen(index: int) -> None:
-        setattr(widget, setting, combo.itemData(index))
-        widget.settings_changed()
-
-    combo = add_combo(box, chosen, tooltip)
+    combo = add_name_combo(widget, box, setting, widget.settings_changed, tooltip)
     combo.setMinimumContentsLength(8)
     return combo
-
-
-def list_classes(combo: QComboBox, classes: Sequence[str], chosen: str, default: str = "") -> None:
-    """Offer classes, after a `default` that stands for "". One that is not there stays unchosen."""
-    combo.clear()
-    for text, name in [(default, "")] * bool(default) + [(name, name) for name in classes]:
-        combo.addItem(text, name)
-    combo.setCurrentIndex(combo.findData(chosen))

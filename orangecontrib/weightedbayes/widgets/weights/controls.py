@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from AnyQt.QtCore import Qt
-from AnyQt.QtWidgets import QComboBox, QWidget
+from AnyQt.QtWidgets import QWidget
 from Orange.widgets import gui
 from Orange.widgets.widget import OWWidget
 
+from ..charts.window import add_combo, list_names
 from .comparison import Comparison
 
 #: Saved workflows hold these numbers. They are Rank's.
@@ -33,9 +34,13 @@ def add_controls(widget: OWWidget) -> None:
         control(box, widget, name, label=label, callback=callback, tooltip=tooltip, **options)
 
     tooltip = "The model that orders the bars, is explained below them, and gives the Values."
-    widget.model_combo = _add_combo(widget, "Sort and Explain By", tooltip, widget.set_lead_model)
+    widget.model_combo = add_combo(
+        gui.vBox(widget.controlArea, "Sort and Explain By"), widget.set_lead_model, tooltip
+    )
     tooltip = "Rank the words by their weight, or by how much they speak for one class."
-    widget.class_combo = _add_combo(widget, "Strongest Words For", tooltip, widget.set_word_class)
+    widget.class_combo = add_combo(
+        gui.vBox(widget.controlArea, "Strongest Words For"), widget.set_word_class, tooltip
+    )
 
     box = gui.vBox(widget.controlArea, "Display")
     limit = {"checked": "limit_shown", "checkCallback": widget.redraw}
@@ -63,19 +68,9 @@ def list_choices(widget: OWWidget, comparison: Comparison | None) -> None:
     widget.model_combo.setCurrentIndex(comparison.lead_index if comparison else 0)
     widget.model_combo.parent().setVisible(len(labels) > 1)
     classes = comparison.word_classes if comparison else []
-    widget.class_combo.clear()
-    widget.class_combo.addItem("(All classes)", "")
-    for name in classes:
-        widget.class_combo.addItem(name, name)
-    widget.class_combo.setCurrentIndex(max(0, widget.class_combo.findData(widget.word_class)))
+    chosen = comparison.word_class if comparison else ""
+    list_names(widget.class_combo, classes, chosen, "(All classes)")
     widget.class_combo.parent().setVisible(len(classes) > 1)
-
-
-def _add_combo(widget: OWWidget, title: str, tooltip: str, callback: Callable) -> QComboBox:
-    combo = QComboBox(minimumContentsLength=16, toolTip=tooltip, activated=callback)
-    combo.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
-    gui.vBox(widget.controlArea, title).layout().addWidget(combo)
-    return combo
 
 
 def _add_selection(widget: OWWidget) -> None:
