@@ -15,7 +15,7 @@ from ..common.messages import caution, listing
 from ..features import UNSEEN, Feature, Word, is_unseen, matching
 from ..model.card import Card
 from ..model.new_rows import idle_features, match
-from .converting import feature_with_levels, is_dated, series_of
+from .converting import column_names, feature_with_levels, is_dated, series_of
 from .variables import (
     feature_of,
     holds,
@@ -181,7 +181,7 @@ def _read(variables: Sequence[Variable], data: Table, card: Card) -> Matrix:
         and wanted.get(v.name) == ("dates" if is_dated(v) else "numbers")
         and not feature_with_levels(v)
     }
-    names = [v.name for v in domain.variables + domain.metas]
+    names = column_names(domain)
     columns = matching.Columns(names, partial(series_of, data), as_matrix(data.X), places)
     try:
         return match(features, columns, _idle(variables, card))

@@ -116,9 +116,15 @@ def is_dated(variable: Variable) -> bool:
     return bool(variable.is_time and (variable.have_date or variable.have_time))
 
 
-def series_of(data: Table, name: str) -> pd.Series:
-    """Return a table's column with the type that its variable declares."""
-    variable, column = data.domain[name], data.get_column(name)
+def column_names(domain: Domain) -> list[str]:
+    """Name all columns, whatever their roles."""
+    return [variable.name for variable in domain.variables + domain.metas]
+
+
+def series_of(data: Table, key: str | Variable) -> pd.Series:
+    """Return a column with the type that its variable declares. It may be a derived variable."""
+    variable = data.domain[key] if isinstance(key, str) else key
+    name, column = variable.name, data.get_column(variable)
     if variable.is_discrete:
         codes = np.where((column >= 0) & (column < len(variable.values)), column, -1)
         return pd.Series(pd.Categorical.from_codes(codes.astype(int), variable.values), name=name)

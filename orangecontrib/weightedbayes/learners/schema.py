@@ -12,7 +12,7 @@ from ..features.inference import checked_types, schema_of
 from ..features.profiles import Profile
 from ..features.text import is_free_text, is_prose
 from ..fit.screening import hardly_repeat
-from .converting import series_of
+from .converting import column_names, series_of
 from .variables import converted, counted_text, feature_of, is_bag_word
 
 #: These first rows are enough for a hint.
@@ -25,7 +25,7 @@ def named_types(domain: Domain, types: Mapping[str, str] | None) -> dict[str, st
     """Return the types under the domain's own names."""
     if not types:
         return {}
-    return checked_types(types, [v.name for v in (*domain.variables, *domain.metas)])
+    return checked_types(types, column_names(domain))
 
 
 def wanted_types(domain: Domain, types: Mapping[str, str] | None) -> dict[str, str]:

@@ -13,6 +13,7 @@ from ..common.messages import collecting_cautions, counted
 from ..common.names import find
 from ..report.validation import Validation, Validator, per_row
 from ..scorecard import Scorecard
+from .converting import column_names, series_of
 from .sql import in_memory
 
 
@@ -61,7 +62,7 @@ def validate_table(
         X = model.match(data)
     validator.add(X, labels, weights, by=groups)
     # Preprocessors make their columns from others, so none of those is absent.
-    names = None if card.preprocessed else [v.name for v in (*domain.variables, *domain.metas)]
+    names = None if card.preprocessed else column_names(domain)
     known = bool(len(seen) and seen.all())
     found = validator.result(name or table_name(data), names, [*notes, *cautions], known)
     held_out = not found.in_training and _is_split_from(_training_table(model), data)
@@ -82,30 +83,16 @@ def _is_split_from(training: Table | None, data: Table) -> bool:
 
 def _labels(target: DiscreteVariable, data: Table) -> pd.Series | None:
     """Return the rows' classes by name, as the data may order them otherwise."""
-    names = [variable.name for variable in (*data.domain.variables, *data.domain.metas)]
-    name = find(target.name, names)
+    name = find(target.name, column_names(data.domain))
     own = None if name is None else data.domain[name]
     derived = target.compute_value is not None and own != target
-    if derived and not np.isnan(values := data.get_column(target)).all():
+    if derived and not np.isnan(data.get_column(target)).all():
         own = target
-    elif own is None:
-        return None
-    else:
-        values = data.get_column(own)
-    return _series(own, values)
+    return None if own is None else series_of(data, own)
 
 
 def column_of(data: Table, given: Any, what: str) -> pd.Series | None:
     """Return the column that is named, or the values that are given."""
     if isinstance(given, str | Variable) and given in data.domain:
-        return _series(data.domain[given], data.get_column(given))
+        return series_of(data, data.domain[given])
     return per_row(pd.DataFrame(index=range(len(data))), given, what)
-
-
-def _series(variable: Variable, values: np.ndarray) -> pd.Series:
-    if variable.is_discrete:
-        codes = np.where((values >= 0) & (values < len(variable.values)), values, -1).astype(int)
-        values = pd.Categorical.from_codes(codes, variable.values)
-    elif variable.is_time:
-        values = pd.to_datetime(values, unit="s", errors="coerce")
-    return pd.Series(values, name=variable.name)

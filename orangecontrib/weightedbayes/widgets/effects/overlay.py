@@ -9,6 +9,7 @@ from Orange.data import Table
 from ...common.blocks import Progress
 from ...common.messages import collecting_cautions
 from ...learners.calibration import Unwrapped
+from ...learners.converting import column_names
 from ...learners.model import ScorecardModel
 from ...model.terms import Term
 from ...model.words import TextColumn
@@ -144,7 +145,7 @@ class DataRows:
             self.X = model.match(data)
         validator = Validator(card)
         validator.add(self.X, None, data.W if data.has_weights() else None, progress)
-        names = [variable.name for variable in (*domain.variables, *domain.metas)]
+        names = column_names(domain)
         found = validator.result(columns=None if card.preprocessed else names)
         assert found.drift is not None and found.pair_drift is not None
         figures = (part[["psi", "chance"]].to_numpy() for part in (found.drift, found.pair_drift))

@@ -20,6 +20,7 @@ from ...common.limits import Limit
 from ...common.matrices import cells_per_row
 from ...common.messages import collecting_cautions
 from ...learners.calibration import Unwrapped
+from ...learners.converting import series_of
 from ...report.conditionals import conditionals
 from ...report.reasons import reasons
 from ..charts.unused import why_unused
@@ -81,18 +82,13 @@ def _true_classes(target: DiscreteVariable, data: Table) -> pd.Categorical:
     if own is not None and own.is_string:
         return pd.Categorical([text or None for text in _texts(data, own)])
     if own is not None and own.is_discrete:
-        return pd.Categorical.from_codes(_codes(data, own), own.values)
+        return series_of(data, own).array
     if target.compute_value is not None:
-        return pd.Categorical.from_codes(_codes(data, target), target.values)
+        return series_of(data, target).array
     if own is not None:  # classes such as 0 and 1, read as numbers
         numbers = pd.Categorical(data.get_column(own))
         return numbers.rename_categories([f"{number:.17g}" for number in numbers.categories])
     return pd.Categorical.from_codes(np.full(len(data), -1), [])
-
-
-def _codes(data: Table, variable: DiscreteVariable) -> np.ndarray:
-    column = data.get_column(variable)
-    return np.where((column >= 0) & (column < len(variable.values)), column, -1).astype(int)
 
 
 def _texts(data: Table, variable: Variable) -> np.ndarray:
@@ -100,7 +96,7 @@ def _texts(data: Table, variable: Variable) -> np.ndarray:
     if variable.is_string:
         return np.array([cell if isinstance(cell, str) else "" for cell in cells], dtype=object)
     if variable.is_discrete:
-        return np.array([*variable.values, ""], dtype=object)[_codes(data, variable)]
+        return np.array([*variable.values, ""], dtype=object)[series_of(data, variable).cat.codes]
     return np.array([f"{number:.0f}" for number in cells.tolist()], dtype=object)
 
 

@@ -11,7 +11,7 @@ from Orange.preprocess import ReplaceUnknowns
 from ...common.names import find
 from ...features import Word
 from ...features.cells import name_of
-from ...learners.converting import Converted, series_of
+from ...learners.converting import Converted, column_names, series_of
 from ...learners.folding import only_binned
 from ...learners.model import ScorecardModel
 from ...learners.variables import Bins
@@ -66,7 +66,7 @@ class Values:
         self.binned = only_binned(model.domain, data.domain)
         self._in_x: dict[str, int] = {}
         self._elsewhere: dict[str, Variable] = {}
-        names = [v.name for v in (*data.domain.variables, *data.domain.metas)]
+        names = column_names(data.domain)
         for i in np.flatnonzero(~self.is_word).tolist():
             attribute, name = attributes[i], attributes[i].name
             if self.as_given[i] and card.preprocessed:
@@ -85,7 +85,7 @@ class Values:
 
     def text(self, name: str, row: int) -> str:
         """Return a row's cell of a text column; "" if it is missing or the data has only counts."""
-        names = [v.name for v in (*self._data.domain.variables, *self._data.domain.metas)]
+        names = column_names(self._data.domain)
         if (found := find(name, names)) is None:
             return ""
         cell = series_of(self._data[row : row + 1], found).iloc[0]
