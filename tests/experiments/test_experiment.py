@@ -8,6 +8,7 @@ import pytest
 from Orange.classification import KNNLearner, MajorityLearner, NaiveBayesLearner
 from Orange.data import Table
 from Orange.evaluation import AUC, CA, CrossValidation
+from Orange.regression import MeanLearner
 from sklearn.metrics import log_loss
 
 from orangecontrib.weightedbayes import DataWarning, WeightedNaiveBayesLearner, compare
@@ -95,6 +96,16 @@ def test_a_failure_costs_only_its_own_scores(tmp_path):
     ]
     assert list(summary["p"].dropna().index) == [("titanic", "nb")]
     assert len(experiment.scores) == 6 and "a: fails: no fit" in str(experiment)
+
+
+def test_a_learner_that_always_fails_does_not_cost_the_summary():
+    learners = [MajorityLearner(), MeanLearner(), NaiveBayesLearner()]
+    with pytest.warns(DataWarning, match="Numeric target"):
+        experiment = compare(["iris", "titanic"], learners, folds=2)
+    shown = experiment.comparison("accuracy")
+    assert ["Wins/ties/losses", "baseline", "-", "2/0/0"] in shown.table(spread=True).rows
+    assert shown.ranks.tolist() == [[2, 1], [2, 1]]
+    assert experiment.comparison("accuracy", "mean").table(False).rows[-1] == ["p", "-", "", "-"]
 
 
 def test_equal_names_are_told_apart_and_rows_without_a_class_are_left_out():

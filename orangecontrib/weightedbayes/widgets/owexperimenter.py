@@ -297,7 +297,7 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
 
     def _show_pictures(self, shown: Comparison) -> None:
         ranks = against = None
-        if len(shown.learners) > 1:
+        if shown.scored.sum() > 1:
             learner = shown.learners.index(self.combos["plotted"].currentData())
             if shown.complete.sum() > 1:
                 ranks = partial(draw_ranks, comparison=shown)
@@ -315,8 +315,6 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
             return [HINT]
         meaning = [f"Mean ± standard deviation in {experiment.plan}.", *shown.notes(spread=True)]
         notes = [f"Failed: {text}" for text in experiment.errors] + [" ".join(meaning)]
-        if experiment.errors and self.task is None and not shown.complete.any():
-            notes.append("There is no summary, since no data set has a score of every learner.")
         if shown.published.size:
             notes.append(
                 "The paper's columns are Figure 2 of Lee (2011), for files of those names."

@@ -34,11 +34,14 @@ class Comparison:
     published: np.ndarray  # (data sets, the paper's columns or none)
 
     @property
+    def scored(self) -> np.ndarray:
+        """The learners that have any score. One that always fails must not cost the summary."""
+        return ~np.isnan(self.means).all(axis=0)
+
+    @property
     def complete(self) -> np.ndarray:
-        """The data sets on which every learner has a score. Only these can be summed up."""
-        if not self.learners:
-            return np.zeros(len(self.names), dtype=bool)
-        return ~np.isnan(self.means).any(axis=1)
+        """The data sets on which all those have a score. Only these can be summed up."""
+        return ~np.isnan(self.means[:, self.scored]).any(axis=1) & self.scored.any()
 
     @cached_property
     def marks(self) -> np.ndarray:
@@ -47,8 +50,9 @@ class Comparison:
 
     @property
     def ranks(self) -> np.ndarray:
-        """The learners' places on each complete data set, from 1 for the best."""
-        means = self.means[self.complete].round(9)  # rounding error must not break a tie
+        """The scored learners' places on each complete data set, from 1 for the best."""
+        # Rounding error must not break a tie.
+        means = self.means[np.ix_(self.complete, self.scored)].round(9)
         return rankdata(-means if self.measure.higher_is_better else means, axis=1)
 
     def table(self, spread: bool) -> TextTable:
@@ -103,11 +107,13 @@ class Comparison:
         means, ps = self.means[self.complete], self.ps[self.complete][0]
         if len(means) > 1:
             ps = [significance.over_data_sets(own - means[:, self.baseline]) for own in means.T]
-        printed = np.vectorize(self.measure.text)(means).astype(float)
+        printed = np.char.mod(f"%.{self.measure.decimals}f", means).astype(float)
         rows = [["Wins/ties/losses", *_records(self._signs(printed))], ["p", *map(p_text, ps)]]
         if spread:
             rows.append(["Significant (v/ /*)", *_records(self.marks[self.complete])])
         for row in rows:
+            for learner in np.flatnonzero(~(self.scored & self.scored[self.baseline])):
+                row[1 + learner] = "-"
             row[1 + self.baseline] = ""
         rows[0][1 + self.baseline] = "baseline"
         return rows

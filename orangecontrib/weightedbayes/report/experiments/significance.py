@@ -8,6 +8,8 @@ LEVEL = 0.05
 
 def over_data_sets(differences: np.ndarray) -> float:
     """Return Wilcoxon's exact two-sided signed-rank p, for a difference per data set."""
+    if np.isnan(differences).any():
+        return np.nan
     # Rounding error must not break a tie.
     differences = differences.round(9)
     differences = differences[differences != 0]

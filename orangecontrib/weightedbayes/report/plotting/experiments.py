@@ -17,6 +17,7 @@ def draw_ranks(axes: Axes, comparison: Comparison, theme: Theme) -> None:
     """Draw Demšar's critical-difference diagram, with the best learner on the left."""
     n_data_sets, n = comparison.ranks.shape
     ranks = comparison.ranks.mean(axis=0)
+    names = np.array(comparison.learners)[comparison.scored]
     critical = significance.critical_difference(n_data_sets, n)
     groups = significance.groups(np.sort(ranks), critical)
     room, top = 0.55 * (n - 1), 0.5 + 0.4 * len(groups)  # for the names, and for the bars
@@ -26,10 +27,10 @@ def draw_ranks(axes: Axes, comparison: Comparison, theme: Theme) -> None:
         end = 1 - 0.1 * room if on_left else n + 0.1 * room
         rank, color = ranks[learner], theme.color(learner)
         axes.plot([rank, rank, end], [0, depth, depth], color=color, linewidth=1.3)
-        label = f" {shortened(comparison.learners[learner], 28)} \n {rank:.2f} "
+        label = f" {shortened(names[learner], 28)} \n {rank:.2f} "
         axes.text(end, depth, label, ha="right" if on_left else "left", va="center")
     for i, (low, high) in enumerate(groups):
-        axes.plot([low, high], [0.5 + 0.4 * i] * 2, color=theme.ink, linewidth=4)
+        axes.plot([low - 0.02, high + 0.02], [0.5 + 0.4 * i] * 2, color=theme.ink, linewidth=4)
     axes.plot([1, n], [0, 0], color=theme.ink, linewidth=1)
     for rank in range(1, n + 1):
         axes.plot([rank, rank], [0, -0.12], color=theme.ink, linewidth=1)
