@@ -11,6 +11,7 @@ Progress = Callable[[float], object]
 BLOCK_CELLS = 1 << 17
 MAX_THREADS = 8
 
+Block = TypeVar("Block")
 Result = TypeVar("Result")
 
 
@@ -30,12 +31,13 @@ def cut_into_blocks(n_items: int, item_cells: float, cells: int = BLOCK_CELLS) -
 
 
 def map_blocks(
-    work: Callable[[slice], Result],
-    blocks: Sequence[slice],
+    work: Callable[[Block], Result],
+    blocks: Sequence[Block],
     progress: Progress = no_progress,
     threaded: bool = True,
 ) -> Iterator[Result]:
     """Yield `work(block)` in the blocks' order, so that no result depends on the threads."""
+    threaded = threaded and len(blocks) > 1
     n_threads = min(os.cpu_count() or 1, MAX_THREADS, len(blocks)) if threaded else 1
     pool = ThreadPoolExecutor(n_threads) if n_threads > 1 else None
     try:

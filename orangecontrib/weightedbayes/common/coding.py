@@ -4,16 +4,23 @@ An attribute with V values or bins owns V + 1 neighbouring slots. The last stand
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
+from .blocks import BLOCK_CELLS
 from .matrices import Matrix
 
 ALL = slice(None)
 #: Up to this many cuts, comparing with each in turn is faster than a binary search.
 FEW_CUTS = 64
+#: Past every category's code, and still an int32.
+NO_CODE = 2.0**30
+#: The one-hot matrices of all blocks share these.
+_ONES = np.ones(BLOCK_CELLS)
+_ONES.flags.writeable = False
 
 
 class OneHot(NamedTuple):
@@ -43,9 +50,18 @@ class OneHot(NamedTuple):
 
 def ones_at(slots: np.ndarray, n_slots: int) -> sp.csr_array:
     """Turn slots of shape (rows, attributes) into a matrix of shape (rows, n_slots)."""
+    return sp.csr_array(_one_hot_parts(slots), shape=(len(slots), n_slots))
+
+
+def weight_by_slot(slots: np.ndarray, weights: np.ndarray, n_slots: int) -> np.ndarray:
+    """Sum the rows' weights at their slots (rows, attributes); twice as fast as `bincount`."""
+    return sp.csc_array(_one_hot_parts(slots), shape=(n_slots, len(slots))) @ weights
+
+
+def _one_hot_parts(slots: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    ones = _ONES[: slots.size] if slots.size <= len(_ONES) else np.ones(slots.size)
     starts = np.arange(len(slots) + 1, dtype=np.int32 if slots.size < 2**31 else np.int64)
-    parts = np.ones(slots.size), slots.ravel(), starts * slots.shape[1]
-    return sp.csr_array(parts, shape=(len(slots), n_slots))
+    return ones, slots.ravel(), starts * slots.shape[1]
 
 
 class Coding:
@@ -74,36 +90,49 @@ class Coding:
         n_cuts = np.fromiter(map(len, cuts.values()), np.intp, len(cuts))
         self.sizes[numeric], self.is_numeric[numeric] = n_cuts + 1, True
         self._n_bins = self.sizes.copy()
-        self._codes = np.unique(np.concatenate([[], *self.special.values()]))
-        # The entry of each code in each attribute that has codes, or 0. Line 0 is for the others.
-        self._code_entries = np.zeros((len(self.special) + 1, len(self._codes)), dtype=np.intp)
-        self._code_lines = np.zeros(len(self.sizes), dtype=np.intp)
-        for line, (i, codes) in enumerate(self.special.items(), 1):
-            entries = np.arange(len(codes)) + self.sizes[i]
-            self._code_entries[line, self._codes.searchsorted(codes)] = entries
-            self._code_lines[i] = line
+        for i, codes in self.special.items():
             self.sizes[i] += len(codes)
-        self.missing = np.cumsum(self.sizes + 1) - 1
+        self.missing = (self.sizes + 1).cumsum() - 1
         self.starts = self.missing - self.sizes
         #: The attribute of each slot.
-        self.owner = np.repeat(np.arange(len(self.sizes)), self.sizes + 1)
+        self.owner = np.arange(len(self.sizes)).repeat(self.sizes + 1)
         self.n_slots = len(self.owner)
         self._most_cuts = int(n_cuts.max(initial=0))
         # The cut at which each slot ends, or NaN, which no value reaches.
         self._ends = np.full(self.n_slots, np.nan)
-        shifts = np.repeat(self.starts[numeric] - (np.cumsum(n_cuts) - n_cuts), n_cuts)
-        points, places = np.concatenate([[], *cuts.values()]), shifts + np.arange(len(shifts))
-        self._ends[places] = points
-        # Words have the same cuts, though the rarer ones only the first of them.
-        longest = max(cuts.values(), key=len, default=points)
-        shared = (points == np.take(longest, places - self.starts[self.owner[places]])).all()
-        few = self.is_numeric.all() and not self.special and 0 < self._most_cuts <= FEW_CUTS
-        self._shared_cuts = np.asarray(longest, dtype=float) if shared and few else None
-        self._top_slots = (self.missing - 1).astype(np.int32)
-        self._missing_codes = self.sizes.astype(float)
+        shifts = (self.starts[numeric] - (n_cuts.cumsum() - n_cuts)).repeat(n_cuts)
+        self._ends[shifts + np.arange(len(shifts))] = np.concatenate([[], *cuts.values()])
+        self._missing_codes = self.sizes.astype(np.uint32)
         self._first_slots = self.starts.astype(np.int32)
-        #: The slot into which each attribute's 0 falls.
-        self.zero_slots = self.slots(np.zeros(len(self.sizes)))
+
+    @cached_property
+    def zero_slots(self) -> np.ndarray:
+        """The slot into which each attribute's 0 falls."""
+        return self.slots(np.zeros(len(self.sizes)))
+
+    @cached_property
+    def _shared_cuts(self) -> np.ndarray | None:
+        """The cuts that all attributes have, as words do; the rarer have only the first of them."""
+        if self.special or not (0 < self._most_cuts <= FEW_CUTS and self.is_numeric.all()):
+            return None
+        longest = np.asarray(max(self.cuts.values(), key=len), dtype=float)
+        places = np.flatnonzero(~np.isnan(self._ends))
+        shared = self._ends[places] == longest[places - self.starts[self.owner[places]]]
+        return longest if shared.all() else None
+
+    @cached_property
+    def _code_entries(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """All special codes, each attribute's line of the table, and the table of their entries.
+
+        An attribute that lacks a code has 0 there. Line 0 is for those that have none.
+        """
+        every = np.unique(np.concatenate([[], *self.special.values()]))
+        table = np.zeros((len(self.special) + 1, len(every)), dtype=np.intp)
+        lines = np.zeros(len(self.sizes), dtype=np.intp)
+        for line, (i, codes) in enumerate(self.special.items(), 1):
+            table[line, every.searchsorted(codes)] = np.arange(len(codes)) + self._n_bins[i]
+            lines[i] = line
+        return every, lines, table
 
     def __reduce__(self) -> tuple:
         # Saved models hold only these, so that the rest is free to change.
@@ -126,8 +155,6 @@ class Coding:
 
         A code that stands for no category counts as missing.
         """
-        if self._shared_cuts is not None:
-            return self._slots_by_shared_cuts(values, attributes, self._shared_cuts)
         slots = self.indices(values, attributes)
         slots += self._first_slots[attributes]
         return slots
@@ -135,42 +162,48 @@ class Coding:
     def indices(self, values: np.ndarray, attributes: np.ndarray | slice = ALL) -> np.ndarray:
         """Return each value's slot, counted from the first of its attribute."""
         if self.cuts:
-            bins = self._bins(values, self.starts[attributes], self.missing[attributes])
-            if self.special and (hit := np.isin(values, self._codes)).any():
-                lines = np.broadcast_to(self._code_lines[attributes], values.shape)[hit]
-                entries = self._code_entries[lines, self._codes.searchsorted(values[hit])]
-                bins = bins.astype(np.intp)
-                bins[hit] = np.where(entries > 0, entries, bins[hit])
-            values = np.where(self.is_numeric[attributes] & ~np.isnan(values), bins, values)
-        # fmin ignores NaN, so missing values get the code after the last value's.
-        found = np.fmin(values, self._missing_codes[attributes]).astype(np.int32, order="C")
-        if found.min(initial=0) < 0:  # such as pandas' -1; it would index another table
-            found = np.where(found < 0, self.sizes[attributes], found).astype(np.int32, order="C")
+            if values.ndim == 2 and isinstance(attributes, slice):
+                values = np.asfortranarray(values)  # NumPy is fastest along long lines
+            bins = self._bins(values, attributes)
+            if self.special:
+                bins = self._with_codes(bins, values, attributes)
+            is_missing = np.isnan(values)
+            if not self.is_numeric.all():
+                values = np.where(self.is_numeric[attributes] & ~is_missing, bins, values)
+            else:
+                values = np.where(is_missing, np.int32(NO_CODE), bins) if is_missing.any() else bins
+        if not values.max(initial=0) < NO_CODE:
+            values = np.fmin(values, NO_CODE)  # which ignores NaN
+        found = values.astype(np.int32, order="C")
+        # Without their sign, codes such as pandas' -1 are too large too, and so count as missing.
+        unsigned = found.view(np.uint32)
+        np.minimum(unsigned, self._missing_codes[attributes], out=unsigned)
         return found
 
-    def _slots_by_shared_cuts(
-        self, values: np.ndarray, attributes: np.ndarray | slice, cuts: np.ndarray
+    def _with_codes(
+        self, bins: np.ndarray, values: np.ndarray, attributes: np.ndarray | slice
     ) -> np.ndarray:
-        """Spare looking up each value's own cuts, which takes most of a prediction from words."""
-        bins = np.zeros(values.shape, dtype=np.uint8)
-        for cut in cuts:
-            bins += (values >= cut).view(np.uint8)
-        if not isinstance(attributes, slice):
-            attributes = np.asarray(attributes, dtype=np.intp)
-        top = self._top_slots[attributes]
-        slots = np.minimum(self._first_slots[attributes] + bins, top)
-        blank = np.isnan(values)
-        return np.where(blank, top + 1, slots) if blank.any() else slots
+        every, lines, table = self._code_entries
+        if (hit := np.isin(values, every)).any():
+            own_lines = np.broadcast_to(lines[attributes], values.shape)[hit]
+            entries, bins = table[own_lines, every.searchsorted(values[hit])], bins.astype(np.intp)
+            bins[hit] = np.where(entries > 0, entries, bins[hit])
+        return bins
 
-    def _bins(self, values: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
-        """Count the cuts that each value reaches; its attribute's slots are `first` to `last`."""
+    def _bins(self, values: np.ndarray, attributes: np.ndarray | slice) -> np.ndarray:
+        """Count the cuts that each value reaches."""
+        bins = np.zeros_like(values, dtype=np.uint8 if self._most_cuts <= FEW_CUTS else np.intp)
+        if values.ndim == 1 and self._shared_cuts is not None:
+            # Looking up each stored cell's own cuts would take most of a prediction from words.
+            for cut in self._shared_cuts[:, None]:
+                bins += (values >= cut).view(np.uint8)
+            return np.minimum(bins, self._missing_codes[attributes] - 1)
+        first, last = self.starts[attributes], self.missing[attributes]
         if self._most_cuts <= FEW_CUTS:
-            bins = np.zeros(values.shape, dtype=np.uint8)
             for k in range(self._most_cuts):
                 bins += (values >= self._ends[np.minimum(first + k, last)]).view(np.uint8)
             return bins
         # A binary search in all attributes at once, which `searchsorted` cannot do.
-        bins = np.zeros(values.shape, dtype=np.intp)
         for step in 2 ** np.arange(self._most_cuts.bit_length())[::-1]:
             bins += step * (values >= self._ends[np.minimum(bins + (first + step - 1), last)])
         return bins

@@ -15,6 +15,7 @@ from .summary import Column
 
 #: With shorter columns, threads spend their time waiting for Python's interpreter lock.
 ROWS_WORTH_THREADS = 20_000
+ROWS_WORTH_MERGING = 5000
 #: Rounding moves a cut of equal width by at most this share of a bin.
 WIDTH_SLACK = 0.01
 
@@ -63,6 +64,16 @@ class SortedColumn:
 
 def mdl_cuts(column: SortedColumn, n_bins: int = 0) -> np.ndarray:
     """Cut where Fayyad and Irani's test accepts it; the data decide the number of bins."""
+    if len(column.values) >= ROWS_WORTH_MERGING:
+        ends = np.append(column.boundaries, len(column.values) - 1)
+        n_classes = column.classes.max() + 1
+        if 4 * len(ends) * n_classes < len(column.values):
+            # Few values: one entry for each value and class stands for all its rows.
+            cells = (np.arange(len(ends)) * n_classes).repeat(np.diff(ends, prepend=-1))
+            counts = np.bincount(cells + column.classes, column.weights).astype(float)
+            places, classes = np.divmod(np.flatnonzero(counts), n_classes)
+            found = mdl_boundaries(classes, counts[counts > 0], places[:-1] < places[1:])
+            return column.cuts_after(ends[places[found]])
     return column.cuts_after(mdl_boundaries(column.classes, column.weights, column.may_cut))
 
 

@@ -7,7 +7,7 @@ import scipy.sparse as sp
 
 from ..common import limits
 from ..common.blocks import BLOCK_CELLS, Progress, cut_into_blocks, map_blocks, no_progress
-from ..common.coding import Coding
+from ..common.coding import Coding, weight_by_slot
 from .sample import Sample, remainder
 
 
@@ -48,7 +48,7 @@ def count(
     progress: Progress = no_progress,
     salts: np.ndarray | None = None,
 ) -> Counts:
-    """Count with one `bincount` per block of rows, over slots offset by class.
+    """Count blocks of rows, over slots offset by class.
 
     With `salts`, an int32 for each attribute, it also hashes the rows while they are binned.
     """
@@ -62,19 +62,18 @@ def count(
 
     def count_block(block: slice) -> np.ndarray:
         X, y = sample.rows(block), sample.y[block]
+        weights = np.ones(len(y)) if sample.weights is None else sample.weights[block]
         if isinstance(X, np.ndarray):
-            cells, per_row = coding.indices(X), X.shape[1]
+            cells = coding.indices(X)
             if salts is not None:
                 hashes[block] = np.einsum("ij,j->i", cells, salts) - of_zeros
             cells += starts.take(y, axis=0)
-        else:
-            per_row = np.diff(X.indptr)
-            cells = coding.slots(X.data, X.indices)
-            if salts is not None:
-                hashes[block] = _sparse_hashes(cells, X, coding, salts)
-            cells = cells + np.repeat(offsets[y], per_row)
-        weights = None if sample.weights is None else np.repeat(sample.weights[block], per_row)
-        return np.bincount(cells.ravel(), weights, n_classes * n_slots)
+            return weight_by_slot(cells, weights, n_classes * n_slots)
+        cells, per_row = coding.slots(X.data, X.indices), np.diff(X.indptr)
+        if salts is not None:
+            hashes[block] = _sparse_hashes(cells, X, coding, salts)
+        cells = cells + offsets[y].repeat(per_row)
+        return np.bincount(cells, weights.repeat(per_row), n_classes * n_slots)
 
     by_class = np.zeros(n_classes * n_slots)
     # A block smaller than the table of counts would spend its time on zeros.
@@ -82,8 +81,8 @@ def count(
     for part in map_blocks(count_block, blocks, progress):
         by_class += part
     table = np.ascontiguousarray(by_class.reshape(n_classes, n_slots).T)
-    # The rows that are not counted yet are those whose zeros a sparse matrix leaves out.
-    table[coding.zero_slots] += remainder(sample.class_counts, coding.sum_by_attribute(table))
+    if sample.is_sparse:  # the rows that are not counted yet are those whose zeros are left out
+        table[coding.zero_slots] += remainder(sample.class_counts, coding.sum_by_attribute(table))
     if not sample.learns_blanks:
         table[coding.missing] = 0
     if salts is None:

@@ -74,7 +74,7 @@ class Sample(Summary):
         self.y = codes if occurs.all() else (np.cumsum(occurs) - 1)[codes]
         self.n_rows, self.n_classes = len(self.y), len(self.classes)
         self.class_counts = np.bincount(self.y, self.weights).astype(float)
-        self.cells_per_row = cells_per_row(self._X)
+        self.cells_per_row, self.is_sparse = cells_per_row(self._X), sp.issparse(self._X)
 
     @cached_property
     def row_weights(self) -> np.ndarray:
@@ -87,14 +87,14 @@ class Sample(Summary):
 
     def columns(self, attributes: np.ndarray) -> np.ndarray:
         """Return some attributes as a dense array of shape (attributes, n_rows)."""
-        if sp.issparse(self._X):
+        if self.is_sparse:
             return self._by_columns[:, attributes].T.toarray()
         columns = self._X.T[attributes]
         return columns if self._rows is None else columns[:, self._rows]
 
     def known_values(self, attribute: int) -> Column:
         """Return a column without its codes; a sparse one's zeros come as an entry per class."""
-        if sp.issparse(self._X):
+        if self.is_sparse:
             column = self._sparse_column(attribute)
         else:
             values = self._X[slice(None) if self._rows is None else self._rows, attribute]

@@ -33,7 +33,7 @@ def _shared_information(
     """Sum each attribute's mutual information with the others, over rows that know both."""
     slots = coding.slots(sample.columns(attributes), attributes[:, None]).T
     rows = ones_at(slots, coding.n_slots)
-    rows.data *= (slots != coding.missing[attributes]).ravel()
+    rows.data = rows.data * (slots != coding.missing[attributes]).ravel()
     weighted = sp.csr_array(rows.T * sample.row_weights)
     owners = ones_at(coding.owner[:, None], len(coding.sizes))
 

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common import limits
-from ...common.blocks import cut_into_blocks
+from ...common.blocks import BLOCK_CELLS, cut_into_blocks, map_blocks
 from ...common.coding import OneHot
+from ...common.matrices import cells_per_row
 from ...common.softmax import softmax
 from ..information import ratio
 from ..likelihoods import Likelihoods
@@ -63,13 +64,15 @@ def left_out_blocks(rows: Rows, likelihoods: Likelihoods) -> list[Block]:
     judged = rows.weights * (remainder(likelihoods.counts.classes[rows.y], removed) > 0)
     removed = np.ceil(removed / STEP - 1e-6) * STEP
     limits.DENSE_CELLS.check(len(rows.y), len(likelihoods.densities), n_classes)
+    # Each block weighs the tables anew, so it should not be smaller than they are.
+    row_cells, cells = n_classes + cells_per_row(rows.X), max(BLOCK_CELLS, 8 * coding.n_slots)
     blocks = []
     for amount in np.unique(removed):
         own, seen = likelihoods.left_out(slots, np.arange(n_classes), amount)
         # A value that only this row has is no evidence.
         tables = np.hstack([likelihoods.table, own]) * seen
         chosen = np.flatnonzero(removed == amount)
-        for block in cut_into_blocks(len(chosen), n_classes):
+        for block in cut_into_blocks(len(chosen), row_cells, cells):
             some = chosen[block]
             values = coding.one_hot(rows.X[some])
             evidence = partial(_evidence, values, rows.y[some], tables, coding.owner)
@@ -121,7 +124,7 @@ def best_scaling(
             point = (best + point) / 2
         else:
             best, least = point, loss
-            low, high = np.clip([lowest - best, -best], -LONGEST_STEP, LONGEST_STEP)
+            low, high = np.maximum(lowest - best, -LONGEST_STEP), np.minimum(-best, LONGEST_STEP)
             point = best + _newton_step(gradient, curvature, low, high)
         if np.abs(point - best).max() < LAST_STEP:
             break
@@ -138,15 +141,20 @@ def _objective(
     # The weights are their own derivative by ln s. The others are the first two by ln p.
     derivatives = np.array([weights, weights * slopes, weights * slopes * (1 + slopes)])
     loss, sums, covariance = point @ point / 2, np.zeros(3), np.eye(2)
-    for evidence, row_weights in blocks:
-        scores = evidence(derivatives)
+
+    def of_block(block: Block) -> tuple[float, np.ndarray, np.ndarray]:
+        scores, row_weights = block.evidence(derivatives), block.row_weights
         probabilities, log_divisors = softmax(scores[0].T + log_prior)
         parts = scores * probabilities.T
         means = parts.sum(axis=1)
-        loss += log_divisors @ row_weights  # short of the own classes' priors, which are constant
-        sums += means @ row_weights
-        covariance += (parts[:2] * row_weights).reshape(2, -1) @ scores[:2].reshape(2, -1).T
-        covariance -= (means[:2] * row_weights) @ means[:2].T
+        spread = (parts[:2] * row_weights).reshape(2, -1) @ scores[:2].reshape(2, -1).T
+        spread -= (means[:2] * row_weights) @ means[:2].T
+        # The loss is short of the own classes' priors, which are constant.
+        return log_divisors @ row_weights, means @ row_weights, spread
+
+    is_large = sum(len(block.row_weights) for block in blocks) * len(ratios) > BLOCK_CELLS
+    for own_loss, own_sums, spread in map_blocks(of_block, blocks, threaded=is_large):
+        loss, sums, covariance = loss + own_loss, sums + own_sums, covariance + spread
     hessian = covariance + np.array([sums[:2], sums[1:]])
     # Far from the minimum the loss may not be convex. Gauss and Newton's matrix always is.
     is_convex = hessian[0, 0] > 0 and hessian[0, 0] * hessian[1, 1] > hessian[0, 1] ** 2
@@ -155,11 +163,20 @@ def _objective(
 
 def _newton_step(
     gradient: np.ndarray, hessian: np.ndarray, low: np.ndarray, high: np.ndarray
-) -> np.ndarray:
+) -> tuple[float, float]:
     """Return the minimum of a quadratic in two unknowns, between their bounds."""
-    first, second = np.linalg.lstsq(hessian, -gradient, rcond=None)[0].clip(low, high)
+    (g, h), ((a, b), (_, c)) = gradient.tolist(), hessian.tolist()
+    a, c = max(a, 1e-9), max(c, 1e-9)
+
+    def bounded(step: float, axis: int) -> float:
+        return min(max(step, low[axis]), high[axis])
+
+    def value(step: tuple[float, float]) -> float:
+        x, y = step
+        return x * (g + a * x / 2 + b * y) + y * (h + c * y / 2)
+
+    # With huge row weights, rounding may leave no determinant.
+    determinant = max(a * c - b * b, 1e-15 * a * c)
+    x, y = bounded((b * h - c * g) / determinant, 0), bounded((b * g - a * h) / determinant, 1)
     # If a bound stops one unknown, the other moves to where it is then best.
-    slopes = gradient + hessian[0, 1] * np.array([second, first])
-    moved = (-slopes / hessian.diagonal()).clip(low, high)
-    steps = np.array([[first, moved[1]], [moved[0], second]])
-    return steps[np.argmin(((gradient + steps @ hessian / 2) * steps).sum(axis=1))]
+    return min((x, bounded(-(h + b * x) / c, 1)), (bounded(-(g + b * y) / a, 0), y), key=value)
