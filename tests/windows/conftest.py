@@ -9,7 +9,9 @@ from tests.cli.conftest import run  # noqa: F401
 from tests.widgets.conftest import orange  # noqa: F401
 
 #: No code page has the letters of both towns.
-ROWS = pd.DataFrame({"région": ["Zürich", "서울"] * 20, "km": range(40), "y": [0] * 20 + [1] * 20})
+ROWS = pd.DataFrame(
+    {"région": ["Zürich", "서울"] * 20, "km": [1.5, 2, 3, 7, 8] * 8, "y": [0, 0, 0, 1, 1] * 8}
+)
 
 
 @pytest.fixture(autouse=True, scope="session")
