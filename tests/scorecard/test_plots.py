@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from orangecontrib.weightedbayes.features import Categorical, Datetime, Numeric
-from orangecontrib.weightedbayes.report.plotting.ticks import RealAxis
+from orangecontrib.weightedbayes.report.plotting.real_axis import RealAxis
 from tests.scorecard.cards import card_of
 from tests.scorecard.known_effects import DAY, HOSTILE, hostile, loans, random_card, words
 

@@ -10,8 +10,8 @@ from matplotlib.ticker import MaxNLocator
 from ...features import BLANK
 from ..effects import Effect, rows_text
 from .panel import MOST_CODES, Panel, Scale, mark_vetoes, reach, within
+from .real_axis import RealAxis
 from .theme import NEW_ROWS, Theme, shortened
-from .ticks import RealAxis
 
 #: The share of the plot's height that the rows take.
 STRIP = 0.17

@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ...features import Datetime
 from ...report.effects import entry_labels, rows_text
-from ...report.plotting.ticks import RealAxis
+from ...report.plotting.real_axis import RealAxis
 from ..charts.pen import CENTRE, RIGHT, Pen
 from ..charts.style import Style, blend
 from .edits import written
