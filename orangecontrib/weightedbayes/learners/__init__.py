@@ -4,7 +4,6 @@ from ..common.messages import DataWarning
 from ..fit.recipes.arguments import DISCRETIZATIONS, MISSING, ROW_WEIGHTS, SCORINGS
 from ..fit.weighting import SCALINGS, SCHEMES
 from .compact import CompactNaiveBayesLearner
-from .given_weights import weights_from_table
 from .model import ScorecardModel, WeightedNaiveBayesModel
 from .pairwise import PairwiseNaiveBayesLearner
 from .refined import RefinedNaiveBayesLearner
@@ -12,7 +11,7 @@ from .selective import SelectiveNaiveBayesLearner
 from .stability import resampled_weights
 from .text import TextNaiveBayesLearner
 from .tree_augmented import TreeAugmentedNaiveBayesLearner
-from .weighted import WeightedNaiveBayesLearner
+from .weighted import WeightedNaiveBayesLearner, weights_from_table
 
 __all__ = [
     "DISCRETIZATIONS",

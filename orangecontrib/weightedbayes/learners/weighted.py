@@ -1,19 +1,21 @@
-"""Naive Bayes with one weight per attribute."""
+"""Naive Bayes with one weight per attribute: a scheme's, the user's own, or a scorer's."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from Orange.data import Domain, Table
-from Orange.preprocess.score import Scorer
+import numpy as np
+from Orange.data import Domain, Table, Variable
+from Orange.preprocess.score import LearnerScorer, Scorer
 
+from ..common import limits
 from ..common.matrices import as_matrix
 from ..estimators import WeightedNB
 from ..fit.recipes import Recipe, Scored, Weighted
 from ..fit.recipes.arguments import attribute_weights
 from .base import BayesLearner
-from .given_weights import weights_by_scorer, without_removed
-from .tables import dataset_of, teaching_rows
-from .variables import table_with, variable_of
+from .sql import in_memory
+from .tables import dataset_of, naming_row_weights, teaching_rows
+from .variables import Sources, table_with, variable_of
 
 
 class WeightedNaiveBayesLearner(BayesLearner):
@@ -93,3 +95,59 @@ class WeightedNaiveBayesLearner(BayesLearner):
         kept = table_with(list(map(variable_of, data.features)), as_matrix(data.X))
         domain = Domain(kept.domain.attributes, rows.domain.class_var)
         return Table.from_numpy(domain, kept.X, rows.Y, W=rows.W)
+
+
+def weights_from_table(table: Table) -> dict[str, float]:
+    """Read weights from a table with a row per attribute, as Attribute Weights and Rank send.
+
+    Names come from the column "Feature", or else the first text or categorical column. Weights
+    come from the column "Weight", or else the first numeric one. Letter case is ignored in both.
+    """
+    table = in_memory(table)
+    columns = table.domain.metas + table.domain.variables
+    names = _column("feature", [v for v in columns if not v.is_continuous], "attribute names")
+    numbers = weight_column(table.domain)
+    weights: dict[str, float] = {}
+    for key, weight in zip(table.get_column(names), table.get_column(numbers), strict=True):
+        name = key if names.is_string else "" if np.isnan(key) else names.values[int(key)]
+        if not name and np.isnan(weight):
+            continue  # an empty row
+        if name in weights:
+            raise ValueError(f"The table of weights names '{name}' twice.")
+        weights[name] = weight
+    return attribute_weights(weights)
+
+
+def weight_column(domain: Domain) -> Variable:
+    """Return the column from which `weights_from_table` takes the weights."""
+    numeric = [v for v in domain.variables + domain.metas if v.is_continuous]
+    return _column("weight", numeric, "numbers")
+
+
+def _column(usual_name: str, candidates: list, content: str) -> Any:
+    if not candidates:
+        raise ValueError(f"The table of weights has no column of {content}.")
+    return next((v for v in candidates if v.name.lower() == usual_name), candidates[0])
+
+
+def without_removed(weights: Mapping[Any, float], domain: Domain, original: Domain) -> dict:
+    """Leave out the weights of the `original` attributes that preprocessors removed."""
+    sources = Sources(domain.attributes, original.attributes)
+    removed = {v.name for v in sources.attributes} - {
+        sources.attributes[i].name for i in sources.index
+    }
+    return {name: w for name, w in attribute_weights(weights).items() if name not in removed}
+
+
+def weights_by_scorer(scorer: Scorer, data: Table) -> np.ndarray:
+    """Score the attributes as Rank does, taking negative and undefined scores as 0."""
+    if data.is_sparse():
+        # Some scorers refuse a sparse table, and others bin it differently.
+        limits.DENSE_CELLS.check(*data.X.shape)
+        data = data.to_dense()
+    with naming_row_weights(data):
+        # A learner that scores is called to fit, and may give a line of scores for each class.
+        scores = scorer.score_data(data) if isinstance(scorer, LearnerScorer) else scorer(data)
+    scores = np.fmax(np.atleast_2d(np.asarray(scores, dtype=float)), 0).max(axis=0)
+    # A perfect attribute can score infinity, which would leave nothing to the others.
+    return np.minimum(scores, scores[np.isfinite(scores)].max(initial=0) or 1)

@@ -10,7 +10,7 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg
 
 from ..learners import SCHEMES, WeightedNaiveBayesLearner, weights_from_table
-from ..learners.given_weights import weight_column
+from ..learners.weighted import weight_column
 from .learning.counting import DensityLearnerWidget
 from .learning.options import Choice, OptionBox
 from .learning.texts import as_text
