@@ -26,8 +26,7 @@ from .bins.edits import Bins, Edit, History
 from .bins.measures import ATTRIBUTES, BINS, Binned
 from .charts.lines import Lines, LineView, text_of
 from .charts.style import class_colors
-from .charts.tasks import progress_of
-from .charts.widget import PlotWidget, check_sql_input, wrong_models
+from .charts.widget import PlotWidget, check_sql_input, progress_of, wrong_models
 from .charts.window import add_combo, make_room
 from .learning.texts import as_text
 

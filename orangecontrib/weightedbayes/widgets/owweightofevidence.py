@@ -15,9 +15,8 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from ..learners.calibration import Unwrapped, unwrap
 from ..report.vocabulary import is_counting, is_tree_augmented
 from .charts.chart import Chart
-from .charts.tasks import progress_of
 from .charts.view import ChartView
-from .charts.widget import ChartWidget, check_sql_input
+from .charts.widget import ChartWidget, check_sql_input, progress_of
 from .charts.window import add_name_combo, list_names, make_room
 from .effects.overlay import class_names
 from .evidence.marking import TextView

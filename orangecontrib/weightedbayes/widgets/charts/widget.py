@@ -1,6 +1,7 @@
 """What the widgets that draw a model share: image files, messages, visual settings, the report."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
 from functools import wraps
 from html import escape
 from typing import Any
@@ -12,11 +13,12 @@ from Orange.data import Table
 from Orange.data.sql.table import AUTO_DL_LIMIT, SqlTable
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils import sql
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, MultiInput, OWWidget
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 from orangewidget.utils.visual_settings_dlg import VisualSettingsDialog
 
+from ...common.blocks import Progress
 from ...common.messages import listing
 from ...learners.calibration import Unwrapped, unwrap
 from ...learners.sql import in_memory
@@ -189,3 +191,14 @@ class ComparingWidget(PlotWidget, openclass=True):  # type: ignore[call-arg]
         self.refuse_models([m for i, m in enumerate(self.models) if m and i not in self.ours])
         # Models arrive one by one as a workflow opens, so the saved choice is not overwritten.
         self.lead = list(self.ours).index(self.lead_model) if self.lead_model in self.ours else 0
+
+
+def progress_of(state: TaskState) -> Progress:
+    """Return a reporter that moves the progress bar, and ends the work once it is cancelled."""
+
+    def advance(fraction: float) -> None:
+        if state.is_interruption_requested():
+            raise CancelledError
+        state.set_progress_value(100 * fraction)
+
+    return advance

@@ -15,7 +15,7 @@ from ...fit.recipes.cautions import REPEATED_ROWS
 from ...learners import ScorecardModel
 from ...learners.schema import UNUSED_METAS
 from ...learners.sql import in_postgres
-from ..charts.tasks import progress_of
+from ..charts.widget import progress_of
 from .texts import as_one_message, as_text
 
 

@@ -18,8 +18,8 @@ from ...report.effects import has_words, importances, shown_classes, text_mean_e
 from ...report.scaling import MEASURES, measure_name, scaling_step
 from ...report.vocabulary import RELATIVE, is_counting, weight_and_mean_effect
 from ..charts.chart import Chart
-from ..charts.tasks import progress_of
 from ..charts.unused import OTHER_BINS, can_be_cut, why_unused
+from ..charts.widget import progress_of
 from .bars import Series, WeightsChart
 from .comparison import Comparison, has_counts, in_order
 
