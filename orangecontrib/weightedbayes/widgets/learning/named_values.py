@@ -1,22 +1,37 @@
 """A small table that gives names a value: classes a cost, columns a direction or a type."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, ClassVar
 
 from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QSignalBlocker, QSize, Qt
 from AnyQt.QtGui import QWheelEvent
 from AnyQt.QtWidgets import (
     QComboBox,
+    QDialog,
+    QDialogButtonBox,
     QDoubleSpinBox,
     QHeaderView,
+    QLabel,
+    QLineEdit,
+    QPushButton,
     QStyledItemDelegate,
     QTableView,
+    QVBoxLayout,
     QWidget,
 )
+
+from ...common.messages import listing
+from ...features import TYPES
 
 SHOWN_ROWS = 7
 #: Up to this many rows show their controls all the time; in longer tables a click opens one.
 OPEN_EDITORS = 100
+AUTOMATIC = ""
+HELP = (
+    "Identifiers and metas are left out of the model. To use one, choose its type. "
+    "To leave any other column out, choose Ignore."
+)
+SHOWN_COLUMNS = 12
 
 
 class SteadyCombo(QComboBox):
@@ -162,3 +177,69 @@ def edited(
     """Return the values after an edit, which also drops those of other data."""
     kept = among({**values, name: value}, names) or {}
     return {key: other for key, other in kept.items() if other != default}
+
+
+class TypeDelegate(ChoiceDelegate):
+    """Edits a column's type."""
+
+    LABELS = {AUTOMATIC: "Automatic"} | {kind: kind.capitalize() for kind in TYPES}
+
+
+class TextlessDelegate(ChoiceDelegate):
+    """Edits a column's type for a learner that takes no text."""
+
+    LABELS = {kind: label for kind, label in TypeDelegate.LABELS.items() if kind != "text"}
+
+
+class TypesButton(QPushButton):
+    """Says how many columns have a type. Its dialog calls `changed(name, type)` at each edit."""
+
+    def __init__(self, changed: Callable[[str, str], None], takes_text: bool) -> None:
+        super().__init__(autoDefault=False)
+        self._names: Sequence[str] = ()
+        self._types: Mapping[str, str] = {}
+        self._left_out: Collection[str] = ()
+        delegate = TypeDelegate if takes_text else TextlessDelegate
+        self.view = NamedValues(delegate, AUTOMATIC, changed, SHOWN_COLUMNS)
+        self.search = QLineEdit(placeholderText="Filter...", clearButtonEnabled=True)
+        self.note = QLabel(textFormat=Qt.PlainText, wordWrap=True)
+        self.dialog = self._make_dialog()
+        self.search.textChanged.connect(self._list)
+        self.clicked.connect(self._open)
+
+    def _make_dialog(self) -> QDialog:
+        dialog = QDialog(self, windowTitle="Column types")
+        buttons = QDialogButtonBox(QDialogButtonBox.Close)
+        buttons.rejected.connect(dialog.reject)
+        layout = QVBoxLayout(dialog)
+        for part in QLabel(HELP, wordWrap=True), self.search, self.view, self.note:
+            layout.addWidget(part)
+        layout.addStretch()
+        layout.addWidget(buttons)
+        return dialog
+
+    def show_names(self, names: Sequence[str], types: Mapping[str, str]) -> None:
+        """Take the columns and their types. The list stays as it is under the hand that edits."""
+        is_new = list(names) != list(self._names)
+        self._names, self._types = names, types
+        n_set = len(types.keys() & set(names))
+        self.setText(f"{n_set:,} set..." if n_set else "Automatic...")
+        if is_new and self.dialog.isVisible():
+            self._list()
+        self.show_left_out(self._left_out)
+
+    def show_left_out(self, names: Collection[str]) -> None:
+        """Say which columns the last fit left out."""
+        self._left_out = names
+        note = f"Left out of the model: {listing(names)}." if names else ""
+        self.note.setText(note if self._names else "Connect Data to list its columns.")
+
+    def _open(self) -> None:
+        self._list()
+        self.dialog.show()
+        self.dialog.raise_()
+
+    def _list(self) -> None:
+        searched, first = self.search.text().strip().casefold(), {*self._types, *self._left_out}
+        names = [name for name in self._names if searched in name.casefold()]
+        self.view.show_names(sorted(names, key=lambda name: name not in first), self._types)

@@ -11,8 +11,7 @@ from Orange.widgets.widget import Msg
 from ...common.messages import listing
 from ...learners import ScorecardModel
 from .base import BayesLearnerWidget
-from .column_types import AUTOMATIC, HELP, TypesButton
-from .named_values import CostDelegate, NamedValues, among, edited
+from .named_values import AUTOMATIC, HELP, CostDelegate, NamedValues, TypesButton, among, edited
 from .options import Choice, FoldingBox
 from .texts import as_text
 
