@@ -17,7 +17,7 @@ from ..learners.sql import in_postgres
 from ..learners.text import with_word_counts
 from .learning.named_values import among
 from .learning.options import Choice, OptionBox
-from .learning.steering import SteeredWidget
+from .learning.shared_options import SteeredWidget
 
 WEIGHTINGS = {
     "auto": Choice("Automatic", "The weights that predict best on the training documents."),

@@ -9,7 +9,7 @@ from ...learners import ScorecardModel
 from ...model.card import Card
 from ..charts.unused import can_be_cut
 from .options import Choice, OptionBox
-from .steering import TableLearnerWidget
+from .shared_options import TableLearnerWidget
 from .texts import as_text
 
 BINNINGS = {

@@ -11,7 +11,7 @@ from Orange.widgets.settings import Setting
 from ...features.cells import codes_of
 from .named_values import DirectionDelegate, NamedValues, SteadyCombo, among, edited
 from .options import OptionBox
-from .steering import TableLearnerWidget
+from .shared_options import TableLearnerWidget
 
 LAST_CLASS = "the last class"
 CLASS_TIP = "The class whose probability may only rise, or only fall."
