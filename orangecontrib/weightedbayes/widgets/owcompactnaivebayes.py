@@ -16,7 +16,7 @@ from .charts.widget import IMAGE_WRITERS
 from .charts.window import make_room
 from .compact.card import CardView, card_html
 from .compact.curve import CurveView
-from .learning.fitted import FittedLearnerWidget
+from .learning.logistic import FittedLearnerWidget
 from .learning.options import Note, OptionBox
 
 MOST_LINES = 200

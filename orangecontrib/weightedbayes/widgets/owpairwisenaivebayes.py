@@ -8,7 +8,7 @@ from Orange.widgets.widget import Msg
 from ..common.messages import counted, listing
 from ..learners import PairwiseNaiveBayesLearner, ScorecardModel
 from ..model.terms import TIMES
-from .learning.fitted import FittedLearnerWidget
+from .learning.logistic import FittedLearnerWidget
 from .learning.options import OptionBox
 from .learning.pairs import HELP, Pairs, PairsButton
 from .learning.texts import as_text

@@ -3,7 +3,7 @@
 from Orange.widgets.settings import Setting
 
 from ..learners import RefinedNaiveBayesLearner
-from .learning.fitted import FittedLearnerWidget
+from .learning.logistic import FittedLearnerWidget
 
 
 class OWRefinedNaiveBayes(FittedLearnerWidget):
