@@ -14,7 +14,7 @@ from sklearn.metrics import log_loss
 from orangecontrib.weightedbayes import DataWarning, WeightedNaiveBayesLearner, compare
 from orangecontrib.weightedbayes.report.experiments import significance
 from orangecontrib.weightedbayes.report.text_table import TextTable
-from orangecontrib.weightedbayes.widgets.experimenter.outputs import table_of
+from orangecontrib.weightedbayes.widgets.owexperimenter import table_of
 from tests.arff.contents import WEKA_JAR, needs_weka
 
 

@@ -5,6 +5,7 @@ from io import StringIO
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from AnyQt.QtCore import QSize, Qt, QTimer
 from AnyQt.QtWidgets import (
     QApplication,
@@ -17,6 +18,7 @@ from AnyQt.QtWidgets import (
 )
 from Orange.base import Learner
 from Orange.data import Table
+from Orange.data.pandas_compat import table_from_frame
 from Orange.evaluation import Results
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -31,7 +33,6 @@ from ..report.plotting.experiments import draw_against, draw_ranks
 from ..report.plotting.theme import shortened
 from .charts.widget import IMAGE_WRITERS, progress_of
 from .charts.window import add_combo, make_room
-from .experimenter.outputs import table_of
 from .experimenter.views import Picture, ScoreTable, as_html
 
 HINT = "Connect learners, and connect data or choose a folder."
@@ -355,3 +356,13 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
         self.shutdown()
         self._refresh.stop()
         super().onDeleteWidget()
+
+
+def table_of(frame: pd.DataFrame, name: str) -> Table | None:
+    """Make the names of data sets and learners categories, so that Box Plot can group by them."""
+    if frame.empty:
+        return None
+    names = {column: pd.CategoricalDtype(frame[column].unique()) for column in ("data", "learner")}
+    table = table_from_frame(frame.astype(names))
+    table.name = name
+    return table
