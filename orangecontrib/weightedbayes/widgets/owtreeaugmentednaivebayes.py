@@ -20,8 +20,7 @@ from .charts.widget import IMAGE_WRITERS
 from .charts.window import make_room
 from .learning.counting import CountingLearnerWidget
 from .learning.options import Choice, OptionBox
-from .network.graph import NetworkChart
-from .network.table import table_html
+from .network.graph import NetworkChart, table_html
 
 SCALINGS = {
     "fitted": Choice("Fitted", "The one factor, at most 1, that gives the best probabilities."),
