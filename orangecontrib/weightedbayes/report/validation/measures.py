@@ -8,8 +8,7 @@ import pandas as pd
 from ...features import BLANK, OTHER, Datetime, Numeric
 from ...model.card import Card
 from ..effects import known_classes
-from .calibration import calibration
-from .intervals import UNKNOWN, Interval, of_loss, of_rate, of_share
+from .intervals import UNKNOWN, Interval, calibration, of_loss, of_rate, of_share
 from .ranking import Ranking
 
 #: The distinct probabilities that are kept for all classes together, and at least for each.
