@@ -15,8 +15,7 @@ from ..fitted import Fitted
 from ..information import ratio
 from ..sample import Sample
 from ..sampling import sample_size
-from ..tan.edges import Edge, best_factor
-from ..tan.structure import DECIMALS, dependences, spanning_forest
+from ..tan.edges import DECIMALS, Edge, best_factor, dependences, spanning_forest
 from . import arguments
 from .counting import ZERO_COUNT, Counting, salts_of, weighted
 

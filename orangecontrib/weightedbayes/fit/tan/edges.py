@@ -1,14 +1,90 @@
-"""P(a | parent, c), as a table that is added to naive Bayes' own ln P(a | c)."""
+"""The edges of a tree-augmented model: which attributes they join, and their tables."""
 
 from collections.abc import Sequence
 
 import numpy as np
+import scipy.sparse as sp
+from scipy.sparse.csgraph import breadth_first_order, connected_components, minimum_spanning_tree
+from scipy.special import rel_entr
 
+from ...common.blocks import BLOCK_CELLS, Progress, cut_into_blocks
+from ..counts import Counts
 from ..fitted import Pair
+from ..information import measure, ratio
 from ..likelihoods import Likelihoods
 from ..sample import Sample, remainder
 from ..summary import Rows
 from ..weighting.scaling import Block, best_scaling
+
+#: Informations that agree in this many decimals are tied, so that rounding chooses no edge.
+DECIMALS = 12
+
+
+def dependences(
+    entries: np.ndarray, sample: Sample, counts: Counts, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return G = N I(A; B | C) in nats, and its degrees of freedom, above the diagonal.
+
+    Each pair is measured on the N rows in which both attributes are known.
+    """
+    coding, n = counts.coding, len(entries)
+    is_counted = counts.per_value > 0
+    statistics, freedoms = np.zeros((2, n, n))
+    for i in np.flatnonzero(counts.informative[:-1]):
+        progress(1 - (1 - i / n) ** 2)
+        own, later = (
+            slice(coding.starts[i], coding.starts[i + 1]),
+            slice(coding.starts[i + 1], None),
+        )
+        starts, owner = coding.starts[i + 1 :] - later.start, coding.owner[later] - (i + 1)
+        joint = _count_with_later(entries[i:], sample, coding.sizes[i:] + 1)
+        joint = joint[:, is_counted[own]] * is_counted[later]
+        by_own = np.add.reduceat(joint, starts, axis=2)  # (classes, values, later attributes)
+        by_later = joint.sum(axis=1, keepdims=True)  # (classes, 1, later slots)
+        shares = ratio(by_own, by_own.sum(axis=1, keepdims=True))
+        terms = rel_entr(joint, shares[..., owner] * by_later).sum(axis=(0, 1))
+        statistics[i, i + 1 :] = np.add.reduceat(terms, starts)
+        n_own = np.count_nonzero(by_own, axis=1)
+        n_later = np.add.reduceat(by_later[:, 0] > 0, starts, axis=1, dtype=np.intp)
+        freedoms[i, i + 1 :] = (np.maximum(n_own - 1, 0) * (n_later - 1)).sum(axis=0)
+    return statistics, freedoms
+
+
+def _count_with_later(entries: np.ndarray, sample: Sample, sizes: np.ndarray) -> np.ndarray:
+    """Count the first attribute with all the others; shape (classes, its entries, their slots)."""
+    others, n_slots = entries[1:], sizes[1:].sum()
+    starts = np.cumsum(sizes[1:]) - sizes[1:]
+    joint = np.zeros(sample.n_classes * sizes[0] * n_slots)
+    for rows in cut_into_blocks(sample.n_rows, len(others), max(BLOCK_CELLS, joint.size)):
+        cells = others[:, rows] + starts[:, None]
+        cells += (sample.y[rows] * sizes[0] + entries[0, rows]) * n_slots
+        weights = None if sample.weights is None else np.tile(sample.weights[rows], len(others))
+        joint += np.bincount(cells.ravel(), weights, joint.size)
+    return joint.reshape(sample.n_classes, sizes[0], n_slots)
+
+
+def spanning_forest(gains: np.ndarray, counts: Counts, whole_tree: bool) -> list[tuple[int, int]]:
+    """Return the (parent, child) edges with the greatest sum of `gains`, by child.
+
+    Only a `whole_tree` takes edges that gain nothing. Each tree's root is its attribute with the
+    largest gain ratio. Ties go to the attributes that come first.
+    """
+    gains = np.round(gains / counts.classes.sum(), DECIMALS)
+    allowed = np.triu(np.outer(counts.informative, counts.informative), 1)
+    first, second = np.nonzero(allowed if whole_tree else allowed & (gains > 0))
+    # SciPy minimises, reads 0 as no edge, and breaks ties as it likes. Ranks settle all three.
+    order = np.argsort(-gains[first, second], kind="stable")
+    ranks = np.arange(1.0, len(order) + 1)
+    ends = first[order].astype(np.int32), second[order].astype(np.int32)
+    forest = minimum_spanning_tree(sp.csr_array((ranks, ends), shape=gains.shape))
+    trees = connected_components(forest, directed=False)[1]
+    gain_ratios = measure(counts).gain_ratio.round(DECIMALS)
+    parents = np.full(len(gains), -1)
+    for tree in np.flatnonzero(np.bincount(trees) > 1):
+        root = np.where(trees == tree, gain_ratios, -1).argmax()
+        reached, predecessors = breadth_first_order(forest, root, directed=False)
+        parents[reached] = predecessors[reached]
+    return [(parent, child) for child, parent in enumerate(parents.tolist()) if parent >= 0]
 
 
 class Edge:
