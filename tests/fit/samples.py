@@ -11,9 +11,8 @@ from orangecontrib.weightedbayes.common.coding import Coding
 from orangecontrib.weightedbayes.fit.binning import map_numeric
 from orangecontrib.weightedbayes.fit.counts import count
 from orangecontrib.weightedbayes.fit.refinement.additive import SHUT, AdditiveFit
-from orangecontrib.weightedbayes.fit.refinement.axes import make_axis
 from orangecontrib.weightedbayes.fit.refinement.fine_bins import fit_grid
-from orangecontrib.weightedbayes.fit.refinement.pair_basis import propose
+from orangecontrib.weightedbayes.fit.refinement.pair_basis import make_axis, propose
 from orangecontrib.weightedbayes.fit.sample import NUMERIC, Sample
 from tests.tables import mixed
 

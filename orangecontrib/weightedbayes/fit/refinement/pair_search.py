@@ -7,11 +7,10 @@ import numpy as np
 from ...common.blocks import Progress, cut_into_blocks, stage
 from ..information import ratio
 from .additive import AdditiveFit
-from .axes import MOST_CATEGORIES, Axis, make_axis
 from .basis import supported_slots, thin_attributes
 from .curvature import FLAT
 from .laplace import log_evidence, rounded
-from .pair_basis import PairBasis, propose
+from .pair_basis import MOST_CATEGORIES, Axis, PairBasis, make_axis, propose
 
 #: The rough score uses the axes' functions up to this order, which show most of any broad pattern.
 ROUGH_ORDER = 3

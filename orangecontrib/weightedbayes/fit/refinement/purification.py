@@ -6,9 +6,8 @@ from ...common.blocks import Progress
 from ..fitted import Fitted, Pair
 from ..information import ratio
 from .additive import AdditiveFit, mean_sizes
-from .axes import row_values
 from .curvature import Curvature
-from .pair_basis import PairBasis
+from .pair_basis import PairBasis, row_values
 
 
 def tables(fit: AdditiveFit, curvature: Curvature, progress: Progress) -> Fitted:
