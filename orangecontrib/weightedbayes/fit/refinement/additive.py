@@ -11,10 +11,9 @@ from ..information import ratio
 from ..sample import Sample
 from .basis import Kind, make_basis, thin_attributes
 from .curvature import Block, Curvature, ScoreVariance, row_hessian_weights
-from .design import Design
 from .fine_bins import BinGrid
 from .jumps import JUMP_VARIANCE, Curve, earned_jumps
-from .optimiser import Objective, Point, held_at_bounds, minimise
+from .optimiser import Design, Objective, Point, held_at_bounds, minimise
 from .pair_basis import PairBasis
 from .variances import first_variances, next_variances
 

@@ -18,9 +18,8 @@ import scipy.sparse as sp
 
 from ...common.blocks import Progress, cut_into_blocks, stage
 from ..information import ratio
-from .design import Design
 from .laplace import ThroughFunctions, ThroughRows, grams, inverse_root
-from .optimiser import Point
+from .optimiser import Design, Point
 
 #: Rows with less curvature than this share of the largest are classified surely. They would take
 #: time and add nothing, so they are left out.
