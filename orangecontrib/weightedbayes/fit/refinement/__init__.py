@@ -33,12 +33,11 @@ from ..counts import Counts, count
 from ..fitted import Fitted
 from ..likelihoods import Likelihoods
 from ..sample import Sample
-from .additive import AdditiveFit
+from .additive import AdditiveFit, finer_grids
 from .basis import supported_slots
 from .fine_bins import BinGrid, fit_grid
 from .pair_search import add_best_pairs, add_given_pairs
 from .purification import tables
-from .resolution import finer_grids
 
 #: Updates of the variances. Each costs a fit, and they change little after the first few.
 N_ROUNDS = 5

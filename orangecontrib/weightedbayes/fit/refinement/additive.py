@@ -1,4 +1,8 @@
-"""A fit in progress: the coefficients and their variances, improved in turn."""
+"""A fit in progress: the coefficients and their variances, improved in turn.
+
+Finer bins for the attributes whose coarse ones lose something that the model needs.
+That happens where steep effects cancel, as in the difference of two correlated columns.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -6,12 +10,13 @@ from dataclasses import replace
 import numpy as np
 
 from ...common.blocks import Progress, stage
+from ..binning import SortedColumn
 from ..counts import Counts
 from ..information import ratio
 from ..sample import Sample
 from .basis import Kind, make_basis, thin_attributes
 from .curvature import Block, Curvature, ScoreVariance, row_hessian_weights
-from .fine_bins import BinGrid
+from .fine_bins import N_BINS, N_FINE_BINS, BinGrid, fit_grid
 from .jumps import JUMP_VARIANCE, Curve, earned_jumps
 from .optimiser import Design, Objective, Point, held_at_bounds, minimise
 from .pair_basis import PairBasis
@@ -33,6 +38,9 @@ NO_EFFECT = 1e-9
 #: A direction is contradicted if lifting it would save this much log loss, beyond twice what the
 #: freed coefficients save on noise. That is odds of 150 to 1.
 CONTRADICTION = 5.0
+#: The log loss that finer bins must save: in each row on average, to be worth a second fit and
+#: longer tables, and in all rows together, to be more than chance.
+LEAST_MEAN_GAIN, LEAST_GAIN = 0.004, 4.0
 
 
 def mean_sizes(scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -218,3 +226,42 @@ def _dispersion(hessian_weights: np.ndarray, squares: np.ndarray) -> float:
     pairs, and shrink those that are found.
     """
     return float(np.clip(ratio(squares.sum(), hessian_weights.sum()), LEAST_DISPERSION, 1))
+
+
+def finer_grids(fit: AdditiveFit, progress: Progress) -> dict[int, BinGrid]:
+    """Return fine grids for the steep tables, if one of them fits better when interpolated."""
+    sample = fit.sample
+    least = max(LEAST_GAIN, LEAST_MEAN_GAIN * sample.class_counts.sum())
+    residuals, hessian_weights = fit.derivatives()
+    k, tables, steep, pays = hessian_weights.shape[1], fit.smooth_tables(), [], False
+    for done, (attribute, grid) in enumerate(fit.grids.items()):
+        if len(grid.cuts) < N_BINS - 1:
+            continue
+        progress(done / len(fit.grids))
+        rows, bins, places = _places_in_bins(sample, attribute, grid)
+        change = np.gradient(tables[attribute][:, :k], axis=0)[bins] * places[:, None]
+        gradient = np.sum(residuals[rows] * change)
+        hessian = np.sum(hessian_weights[rows] * change**2)
+        # One column of derivatives stands for two classes.
+        share = 1.0 if k == 1 else 0.5
+        if share * hessian > least / 2:
+            steep.append(attribute)
+            pays |= gradient < 0 and share * gradient**2 / hessian > least
+    columns = ((a, SortedColumn(sample.known_values(a))) for a in steep if pays)
+    return {attribute: fit_grid(column, N_FINE_BINS) for attribute, column in columns}
+
+
+def _places_in_bins(sample: Sample, attribute: int, grid: BinGrid) -> tuple[np.ndarray, ...]:
+    """Return the rows with a finite number, their bins, and their distances from the bins' means.
+
+    The unit is the distance from one bin's mean to the next.
+    """
+    column = sample.columns(np.array([attribute]))[0]
+    rows = np.flatnonzero(np.isfinite(column) & ~np.isin(column, sample.special.get(attribute, ())))
+    values, weights = column[rows].astype(float), sample.row_weights[rows]
+    bins, n_bins = grid.cuts.searchsorted(values, side="right"), len(grid.cuts) + 1
+    values /= np.abs(values).max()
+    with np.errstate(all="ignore"):  # a bin of infinities has no mean
+        means = np.bincount(bins, values * weights, n_bins) / np.bincount(bins, weights, n_bins)
+        places = (values - means[bins]) / np.gradient(means)[bins]
+    return rows, bins, np.nan_to_num(places).clip(-1, 1)
