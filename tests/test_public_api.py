@@ -8,7 +8,7 @@ from Orange.classification.naive_bayes import NaiveBayesModel
 from Orange.data import Table
 
 from orangecontrib.weightedbayes import SelectiveNaiveBayesLearner
-from orangecontrib.weightedbayes.cli.options import parser
+from orangecontrib.weightedbayes.cli.__init__ import parser
 
 BINNING = "alpha=1.0, discretization='mdl', n_bins=4"
 COUNTING = f"{BINNING}, preprocessors=None"
