@@ -1,12 +1,13 @@
 """The arguments that several commands share, and the types that check their values."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from ..features import MARKS, ORDERS, TYPES
 from ..io.layout import Area
+from ..scorecard import Scorecard
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 
@@ -125,3 +126,30 @@ def output_in(extensions: Sequence[str]) -> Callable[[str], Path]:
         return Path(text)
 
     return parse
+
+
+def add_cutoff(command: ArgumentParser) -> None:
+    """Declare --cutoff."""
+    command.add_argument(
+        "--cutoff",
+        type=_cutoff,
+        metavar="CLASS=P",
+        help="predict this one of two classes from that probability up, as in bad=0.2 "
+        "(default: the model's cut-off, or else the likelier class)",
+    )
+
+
+def with_cutoff(card: Scorecard, options: Namespace) -> Scorecard:
+    """Return the scorecard with the cut-off that was asked for, if one was."""
+    return card if options.cutoff is None else card.with_cutoff(*options.cutoff)
+
+
+def _cutoff(text: str) -> tuple[str, float]:
+    name, _, number = text.rpartition("=")
+    try:
+        probability = float(number.removesuffix("%")) / (100 if number.endswith("%") else 1)
+        if name and 0 <= probability <= 1:
+            return name, probability
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"'{text}' is not CLASS=P, with a probability from 0 to 1")

@@ -14,7 +14,7 @@ from ..model.new_rows import idle_features
 from ..report.validation import Validation, Validator, classes_in
 from ..report.validation.report import shifted
 from ..scorecard import Scorecard
-from . import arguments, cutoff, terminal
+from . import arguments, terminal
 from .paths import saved_model
 from .scoring import chunks_to_score, weights_in
 
@@ -38,7 +38,7 @@ def add_options(command: ArgumentParser) -> None:
     add("--target", metavar="NAME", help="the column of classes (default: the model's target)")
     add("--weight", metavar="NAME", help="a column of row weights (default: the file's own)")
     add("--by", metavar="COLUMN", help="also measure each group of rows with one value in it")
-    cutoff.add_option(command)
+    arguments.add_cutoff(command)
     arguments.add_reading(command)
 
 
@@ -53,7 +53,7 @@ def _limit(text: str) -> float:
 
 def run(options: Namespace) -> int:
     """Print a saved model's measures on later rows, and their drift."""
-    card = cutoff.applied(saved_model(options.model), options)
+    card = arguments.with_cutoff(saved_model(options.model), options)
     found = _validated(card, options)
     terminal.clear_progress()
     if options.out:  # first, since a closed pipe ends the command

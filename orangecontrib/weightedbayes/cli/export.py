@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..export.saving import FORMATS, Options, save
 from ..report.credit import CreditPoints
-from . import arguments, cutoff
+from . import arguments
 from .paths import saved_model
 
 #: The formats that each option applies to.
@@ -19,7 +19,7 @@ def add_options(command: ArgumentParser) -> None:
     arguments.add_model(command)
     formats = ", ".join(f"{extension} ({name})" for extension, name in FORMATS.items())
     add("--out", type=arguments.output_in(list(FORMATS)), required=True, help=f"ends in {formats}")
-    cutoff.add_option(command)
+    arguments.add_cutoff(command)
     add = command.add_argument_group("of a query").add_argument
     add("--table", metavar="NAME", help="the table of new rows (default: data)")
     add(
@@ -54,6 +54,6 @@ def run(options: Namespace) -> int:
             raise ValueError(f"--{name.replace('_', '-')} applies only to a {formats} file.")
     scale = {name: given.pop(name) for name in CreditPoints._fields if name in given}
     credit = CreditPoints(**scale) if given.pop("credit_points", False) or scale else None
-    card = cutoff.applied(saved_model(options.model), options)
+    card = arguments.with_cutoff(saved_model(options.model), options)
     save(card, options.out, Options(**given, credit=credit))
     return 0

@@ -14,7 +14,7 @@ from ..model.card import with_about
 from ..report.display import sizes_of
 from ..report.points import points_text
 from ..scorecard import Scorecard
-from . import arguments, contenders, cutoff, learning, terminal
+from . import arguments, contenders, learning, terminal
 from .cross_validation import Refitting, cross_validated
 from .paths import telling
 
@@ -30,7 +30,7 @@ def add_options(command: ArgumentParser) -> None:
     add("--out", type=arguments.output_in([".json"]), required=True, help="the JSON file to write")
     arguments.add_training(command)
     learning.add_options(command)
-    cutoff.add_option(command)
+    arguments.add_cutoff(command)
     add(
         "--cross-validate",
         type=arguments.whole(2),
@@ -48,7 +48,7 @@ def run(options: Namespace) -> int:
     learning.recipe(options)  # a wrong option is refused before the file is read
     with telling(file):
         card, rows = _fitted(file, options)
-        card = with_about(cutoff.applied(card, options), data=stem(file))
+        card = with_about(arguments.with_cutoff(card, options), data=stem(file))
         found = None
         if rows is not None and options.cross_validate:
             found = cross_validated(card, rows, options.cross_validate)

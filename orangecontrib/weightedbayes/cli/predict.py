@@ -22,7 +22,7 @@ from ..features.cells import Cells, name_of
 from ..features.profiles import Profile
 from ..report.reasons import reasons
 from ..scorecard import Scorecard
-from . import arguments, cutoff, outputs, terminal
+from . import arguments, outputs, terminal
 from .paths import saved_model, telling
 from .scoring import chunks_to_score
 
@@ -59,13 +59,13 @@ def add_options(command: ArgumentParser) -> None:
         action="store_true",
         help="give attributes as reasons, each with its share of its interactions",
     )
-    cutoff.add_option(command)
+    arguments.add_cutoff(command)
     arguments.add_reading(command)
 
 
 def run(options: Namespace) -> int:
     """Score a file's rows with a saved model, and write them as CSV."""
-    card = cutoff.applied(saved_model(options.model), options)
+    card = arguments.with_cutoff(saved_model(options.model), options)
     if options.by_attribute and not options.reasons:
         raise ValueError("--by-attribute chooses the kind of the reasons. Give --reasons too.")
     if options.towards is not None and not options.reasons:
