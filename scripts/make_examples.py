@@ -117,7 +117,7 @@ def main_example() -> Sketch:
 def plain_naive_bayes() -> Sketch:
     """The textbook's chapter: counts, zero counts, the normal density and TAN."""
     sketch = Sketch(
-        "Bayes First Lab: Plain Naive Bayes",
+        "Bayes Lab 0: Plain Naive Bayes",
         "Classify a new day on paper, as the textbook does, and check each step. Then meet the "
         "zero-frequency problem, Laplace smoothing, the normal density and TAN.",
     )

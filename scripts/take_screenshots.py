@@ -109,6 +109,12 @@ def _effects() -> QImage:
     return _picture(widget, QSize(1020, 600))
 
 
+def _calculation() -> QImage:
+    with load(MAIN_WORKFLOW.with_name("0a-plain-naive-bayes.ows")) as workflow:
+        widget = workflow["Calculation"]
+        return _picture(widget, QSize(1240, 540), widget.mainArea).copy(4, 8, 700, 300)
+
+
 def _steered() -> QImage:
     widget = OWPairwiseNaiveBayes()
     widget.class_weighting, widget.class_costs = "costs", {"1": 5.0}
@@ -219,10 +225,7 @@ def main() -> None:
                     _save(_picture(workflow[title], workflow[title].sizeHint()), title)
                 if name == MAIN_WORKFLOW.name:
                     _save(_canvas_beside_weights(workflow), "canvas")
-                if "Weight of Evidence" in titles:
-                    evidence = workflow["Weight of Evidence"]
-                    evidence.controls.show_sum.setChecked(True)
-                    _save(_picture(evidence, QSize(1240, 540), evidence.mainArea), "textbook sum")
+        _save(_calculation(), "textbook sum")
         _save(_effects(), "Attribute Effects")
         _save(_edit_bins(), "Edit Bins")
         _save(_compact(), "Compact Naive Bayes")

@@ -42,7 +42,7 @@ def test_every_question_has_an_answer_and_a_note_on_the_canvas(workflow):
     page = " ".join((DOC / "first-lab.md").read_text(encoding="utf-8").split())
     assert workflow.scheme.title in page
     controls = {"Laplace smoothing", "Numeric attributes"}
-    assert set(re.findall(r"\*\*([\w ]+)\*\*", page)) - controls <= set(workflow.widgets)
+    assert set(re.findall(r"\*\*(\w[\w ]+)\*\*", page)) - controls <= set(workflow.widgets)
 
 
 def test_counts_a_missing_value_a_zero_and_smoothing(workflow):

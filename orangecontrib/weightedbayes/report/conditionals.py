@@ -57,11 +57,13 @@ def smoothing_note(card: Card) -> str:
         return ""
     first, added = card.class_counts.argmax(), alpha * np.count_nonzero(card.class_counts)
     own, total = card.class_counts[first], card.class_counts.sum()
+    note = f"Laplace smoothing adds {alpha:g} to every count."
+    prior, share = f"{(own + alpha) / (total + added):.3f}", f"{own / total:.3f}"
+    if prior == share:
+        return note
     return (
-        f"Laplace smoothing adds {alpha:g} to every count. So the prior of '{card.classes[first]}' "
-        f"is ({own:.7g} + {alpha:g})/({total:.7g} + {added:g}) = "
-        f"{(own + alpha) / (total + added):.3f}, in place of {own:.7g}/{total:.7g} = "
-        f"{own / total:.3f}."
+        f"{note} So the prior of '{card.classes[first]}' is ({own:.7g} + {alpha:g})/"
+        f"({total:.7g} + {added:g}) = {prior}, in place of {own:.7g}/{total:.7g} = {share}."
     )
 
 

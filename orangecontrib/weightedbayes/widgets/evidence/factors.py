@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...features import BLANK
 from ...model.card import Card
 from ...model.scoring import without_vetoes
 from ...report.conditionals import denominators, smoothing
@@ -15,7 +16,6 @@ from ...report.vocabulary import is_tree_augmented, starts_at_prior
 from .scored import ScoredRows
 from .values import dense_row
 
-PRIOR, CLASS_WEIGHTS = "Prior P(c)", "Class weights"
 #: A longer product is written with a gap.
 MOST_FACTORS = 20
 
@@ -31,11 +31,6 @@ class Factor(NamedTuple):
     totals: np.ndarray | None = None  # the smoothed denominators, if P(a | c) is counted
     is_density: bool = False
     unused: str = ""  # why the weight is 0
-
-    @property
-    def is_attribute(self) -> bool:
-        """Tell an attribute, or several as one, from the prior and the class weights."""
-        return self.weight is not None or self.name not in (PRIOR, CLASS_WEIGHTS)
 
     def fraction(self, c: int) -> str:
         """Write P(a | c) as a fraction of smoothed counts; "" if it is not counted."""
@@ -61,7 +56,7 @@ def factors(scored: ScoredRows, row: int, n_shown: int | None) -> list[Factor]:
     if len(rest := order[n_shown:]):
         found.append(Factor(rest_name(len(rest), "attribute"), scores[rest].sum(axis=0)))
     if card.class_shift is not None:
-        found.append(Factor(CLASS_WEIGHTS, card.class_shift))
+        found.append(Factor("Class weights", card.class_shift))
     return found
 
 
@@ -94,7 +89,7 @@ def _prior(card: Card) -> Factor:
     if card.class_counts is not None and starts_at_prior(card):
         total = card.class_counts.sum() + smoothing(card) * np.isfinite(card.prior).sum()
         totals = np.full(len(card.classes), total)
-    return Factor(PRIOR, card.prior, logs=card.prior, totals=totals)
+    return Factor("Prior P(c)", card.prior, logs=card.prior, totals=totals)
 
 
 def _attributes(scored: ScoredRows, row: int) -> list[Factor]:
@@ -108,6 +103,7 @@ def _attributes(scored: ScoredRows, row: int) -> list[Factor]:
     for i, feature in enumerate(card.features):
         term, line = card.terms[i], lines[i]
         value, label = entry_of(card, term, matched, cells, scored.values.binned)
+        value = "(missing)" if value == BLANK else value
         value += f" ({label.strip('()')})" if label else ""
         scores = densities.get(i, card.scoring.table[line])
         weight = term.weight
@@ -120,7 +116,7 @@ def _attributes(scored: ScoredRows, row: int) -> list[Factor]:
             factor = factor._replace(logs=scores / weight, is_density=True)
         elif feature.is_count:
             factor = factor._replace(weight=None)
-        elif line == card.scoring.no_evidence or np.isnan(scored.conditionals[line]).all():
+        elif not scores.any():
             factor = factor._replace(logs=np.full(len(scores), np.nan))
         else:
             factor = factor._replace(logs=scores / weight, totals=totals[line])

@@ -24,7 +24,14 @@ from .factors import factors
 from .marking import marked
 from .scored import ScoredRows
 from .sum_chart import SumChart
-from .waterfall import CALIBRATION, OTHER_CLASSES, EvidenceChart, probability_text, running_totals
+from .waterfall import (
+    CALIBRATION,
+    OTHER_CLASSES,
+    EvidenceChart,
+    equation,
+    probability_text,
+    running_totals,
+)
 
 PRIOR, BASE, CLASS_WEIGHTS = "Prior", "Base", "Class weights"
 ZERO = "This is the zero-frequency problem, which Laplace smoothing avoids."
@@ -51,6 +58,8 @@ class Evidence:
         self.predicted, self.true = card.classes[scored.predicted[row]], scored.true_class(row)
         with collecting_cautions():  # `scored` has them already
             explanation = model.explain_matched(scored.X[row : row + 1])
+            uncalibrated = card.scoring.probabilities(scored.X[row : row + 1])[0]
+        self._posteriors = dict(zip(card.classes, uncalibrated, strict=True))
         prior, scores = explanation.prior[known], explanation.contributions[0][:, known]
         totals = prior + scores.sum(axis=0)
         likeliest = [self.classes[i] for i in np.argsort(-totals, kind="stable")]
@@ -112,7 +121,7 @@ class Evidence:
             notes.append(f"One interval holds every value, so its probability is 1. {OTHER_BINS}")
         if self._scored.unwrapped.calibrations:
             outcome = f"After calibration: {outcome}"
-        return SumChart(title, lines, card.classes, notes, outcome)
+        return SumChart(title, lines, self._posteriors, notes, outcome)
 
     def marked_texts(self) -> str:
         """Return the row's texts as HTML, each word in the colour of the side that it is on."""
@@ -139,8 +148,7 @@ class Evidence:
     def _probability(self, name: str) -> str:
         is_certain = name in self._vetoed or 0 < len(self._vetoed) == len(self.classes) - 1
         is_certain &= not self._scored.unwrapped.calibrations
-        text = probability_text(self.probabilities[name], is_certain)
-        return f"P({name}) {text}" if text[0] in "<>" else f"P({name}) = {text}"
+        return equation(f"P({name})", probability_text(self.probabilities[name], is_certain))
 
     def _zero_notes(self) -> list[str]:
         scored, row = self._scored, self._row

@@ -1,7 +1,5 @@
 """A table's rows, matched to the model and predicted once, and the Reasons output made of them."""
 
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
@@ -21,7 +19,6 @@ from ...common.matrices import cells_per_row
 from ...common.messages import collecting_cautions
 from ...learners.calibration import Unwrapped
 from ...learners.converting import series_of
-from ...report.conditionals import conditionals
 from ...report.reasons import reasons
 from ..charts.unused import why_unused
 from .values import Values, column_named
@@ -59,11 +56,6 @@ class ScoredRows:
         self.predicted, self.probabilities = unwrapped.decide(probabilities)
         self.true, self.names = _true_classes(target, data), _names(data, len(card.classes))
         self.values, self.unused = Values(self.model, data), why_unused(self.model)
-
-    @cached_property
-    def conditionals(self) -> np.ndarray:
-        """The model's P(a | c), for each line of its table of scores."""
-        return conditionals(self.model.scorecard)
 
     def true_class(self, row: int) -> str:
         """Return a row's class, or "" if it is unknown."""

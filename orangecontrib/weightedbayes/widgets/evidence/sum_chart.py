@@ -1,18 +1,17 @@
 """A row's prediction as the textbook writes it: a product for every class, and its logarithm."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 import numpy as np
 
 from ...common.messages import listing
-from ...common.softmax import softmax
 from ...report.parts import signed
 from ...report.vocabulary import weight_text
 from ..charts.chart import GAP, MARGIN, Chart, fitted, tooltip, widest
 from ..charts.pen import CENTRE, LEFT, RIGHT, Pen
 from .factors import Factor, exp_text, product_text
-from .waterfall import probability_text
+from .waterfall import equation, probability_text
 
 #: More classes than this go on below, in further blocks.
 SIDE_BY_SIDE = 3
@@ -31,18 +30,13 @@ class SumChart(Chart):
         self,
         title: str,
         lines: Sequence[Factor],
-        classes: Sequence[str],
+        posteriors: Mapping[str, float],
         notes: Sequence[str],
         conclusion: str,
     ) -> None:
-        self._lines, self._classes = lines, classes
+        self._lines, self._classes, self._posteriors = lines, list(posteriors), posteriors
         self._totals = np.sum([line.scores for line in lines], axis=0)
-        self._is_undecided = np.isinf(self._totals).all()
-        decisive = self._totals
-        if self._is_undecided:
-            decisive = np.sum([line.scores for line in lines if not line.is_attribute], axis=0)
-        self._probabilities = softmax(decisive[None])[0][0]
-        self._is_certain = np.isinf(decisive) | (np.isfinite(decisive).sum() == 1)
+        self._n_possible = np.isfinite(self._totals).sum()
         known = np.flatnonzero(np.isfinite(lines[0].scores))
         if len(known) > SIDE_BY_SIDE:
             known = known[np.argsort(-self._totals[known], kind="stable")]
@@ -55,25 +49,24 @@ class SumChart(Chart):
         """Write the first block's products, and the step from them to the posterior."""
         lines, first = self._lines, known[0]
         notes = [f"{self._classes[c]}:  {product_text(lines, c)}" for c in self._blocks[0]]
-        if not self._is_undecided:
+        if self._n_possible:
             every = " + ".join(exp_text(self._totals[c]) for c in self._blocks[0])
             every += " + …" if len(self._blocks) > 1 else ""
             share = f"{exp_text(self._totals[first])} / ({every})"
-            notes.append(f"Posterior of {self._classes[first]}:  {share}{self._result(first)}")
+            notes.append(
+                f"Posterior of {self._classes[first]}:  {equation(share, self._posterior(first))}"
+            )
         if densities := [line.name for line in lines if line.is_density]:
-            notes.append(f"For {listing(densities)}, P(a | c) is a density. It can exceed 1.")
-        if any(" | " in line.name for line in lines if line.is_attribute):
+            notes.append(f"A density takes the place of P(a | c) for {listing(densities)}.")
+        if any(" | " in line.name for line in lines):
             notes.append("In a line 'a | b', the probability of a is also conditional on b.")
         if any(NONE in self._figures(line, first, False) for line in lines):
             notes.append(f"{NONE} marks a missing or an unseen value, which is left out.")
         return notes
 
-    def _result(self, target: int) -> str:
-        text = self._posterior(target)
-        return f" {text}" if text[0] in "<>" else f" = {text}"
-
     def _posterior(self, target: int) -> str:
-        return probability_text(self._probabilities[target], self._is_certain[target])
+        is_certain = self._n_possible == 1 or (self._n_possible and np.isinf(self._totals[target]))
+        return probability_text(self._posteriors[self._classes[target]], is_certain)
 
     @staticmethod
     def _figures(line: Factor, target: int, fractions: bool) -> tuple[str, str]:

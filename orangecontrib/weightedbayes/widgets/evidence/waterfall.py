@@ -29,6 +29,11 @@ def probability_text(probability: float, is_certain: bool = False) -> str:
     return "> 0.999" if probability > 0.999 else f"{probability:.3f}"
 
 
+def equation(left: str, probability: str) -> str:
+    """Join the two with "=", unless the probability's text has its own sign."""
+    return f"{left} {probability}" if probability[0] in "<>" else f"{left} = {probability}"
+
+
 def running_totals(parts: Sequence[Contribution], log_odds: float) -> np.ndarray:
     """Add the parts up. The last total is given, as a calibration may come back from infinity."""
     return np.r_[np.cumsum([part.size for part in parts[:-1]]), log_odds]

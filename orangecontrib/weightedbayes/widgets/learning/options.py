@@ -74,6 +74,7 @@ class OptionBox:
         widget = self._widget
         model = _ChoiceModel(choices, widget)
         combo = gui.comboBox(None, widget, setting, model=model, callback=widget.settings_changed)
+        combo.setMaximumContentsLength(40)  # Orange's 25 would cut "plain naive Bayes" short
         widget.reported[label.rstrip(":")] = combo, combo.currentText
         return self.add(label, combo, tooltip)
 
