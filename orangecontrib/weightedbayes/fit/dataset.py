@@ -16,6 +16,9 @@ from .sample import NUMERIC
 #: The bound on weights and smoothing, so that their sums and squares stay finite.
 LARGEST = 1e100
 
+#: Computes some fields of a model's `About`, from its own copy of a sample of the rows.
+Record = Callable[[], dict[str, Any]]
+
 
 class Dataset(NamedTuple):
     """What every adapter makes of its kind of table."""
@@ -43,6 +46,8 @@ class Dataset(NamedTuple):
     texts: Mapping[str, Any] | None = None
     #: The only words of those texts that may be used, as "column: word"; with None, any may.
     chosen_words: frozenset[str] | None = None
+    #: With a list, the fit adds to it the records that only reports read, and does not make them.
+    postponed: list[Record] | None = None
 
     @property
     def usable(self) -> np.ndarray:

@@ -16,6 +16,7 @@ from .. import estimators
 from ..common.blocks import Progress, stage
 from ..common.messages import warn
 from ..features import Feature
+from ..fit.dataset import Record
 from ..fit.recipes import Recipe
 from ..fit.recipes.arguments import declare, parameters_of
 from ..fit.recipes.table import TableRecipe
@@ -137,12 +138,16 @@ class BayesLearner(Learner, LearnerScorer):
                 prepared = self.preprocess(rows)
         dataset = tables.with_texts(tables.dataset_of(prepared, original), prepared, texts)
         words = frozenset(v.name for v in data.domain.attributes if counted_text(v) in texts)
+        postponed: list[Record] = []
         dataset = dataset._replace(
-            left_out=identifiers, identifiers=identifiers, chosen_words=words or None
+            left_out=identifiers,
+            identifiers=identifiers,
+            chosen_words=words or None,
+            postponed=None if texts else postponed,  # words replace the bands of the table alone
         )
         card = self._recipe(prepared, original.domain).fit(dataset, progress)
         model = self._model_of(with_warnings(card, notes), prepared.domain, original.domain, data)
-        model._is_aggregate = stacking.is_training_table(data)
+        model._is_aggregate, model._postponed = stacking.is_training_table(data), tuple(postponed)
         return model
 
     def _fit_in_database(self, data: Table, progress: Progress) -> ScorecardModel:

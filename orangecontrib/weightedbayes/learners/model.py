@@ -16,6 +16,8 @@ from ..common.matrices import Matrix
 from ..common.messages import caution, listing, scoring
 from ..features.cells import codes_of
 from ..features.frames import as_frame
+from ..fit.dataset import Record
+from ..model.card import with_about
 from ..model.new_rows import caution_if_unlike, with_words
 from ..model.words import column_weights, without_text
 from ..released.fits import Fit as Fit  # pickles of 0.1.0 name it here
@@ -60,7 +62,6 @@ class ScorecardModel(Model):
 
     Attributes
     ----------
-    scorecard : Scorecard
     weight_meaning : str
         How the weights arise, in a sentence.
     scheme : str or None
@@ -71,27 +72,22 @@ class ScorecardModel(Model):
         The selective learner's steps, and why it stopped.
     warnings : tuple of str
         What looked wrong in the training data.
-    class_prob : array of shape (classes,)
-        The smoothed prior, after any class weights; 0 for a class with no rows.
-    domain : Domain
-        The class, and the attributes: binned, unless they are words.
     """
 
     #: What `__init__` and the cached properties make of the scorecard, and pickles leave out.
     _DERIVED = frozenset(
         {"domain", "used_vals", "weight_meaning", "scheme", "scaling", "search_trace", "warnings"}
         | {"class_prob", "attribute_weights", "part_weights", "_sources", "_figures"}
+        | {"_card", "_postponed"}
     )
 
     def __init__(self, scorecard: Scorecard, prepared: Domain, original: Domain) -> None:
-        has_bins = not has_words(scorecard)
-        columns = [
-            binned(variable, feature) if has_bins and variable.is_continuous else variable
-            for variable, feature in zip(prepared.attributes, scorecard.features, strict=True)
-        ]
         # NaiveBayesModel's constructor would store what is derived here.
-        Model.__init__(self, Domain(columns, prepared.class_var), original)
-        self.scorecard, self._prepared = scorecard, prepared
+        Model.__init__(self, None, original)
+        del self.domain  # it is made when it is first asked for
+        #: The scorecard, which predicts the same without its postponed records.
+        self._card, self._prepared = scorecard, prepared
+        self._postponed: tuple[Record, ...] = ()
         self.used_vals = [np.flatnonzero(np.isfinite(scorecard.intercept))]
         self.original_data: Table | None = None
         self.learner: Any = None
@@ -101,7 +97,33 @@ class ScorecardModel(Model):
         self.weight_meaning, self.warnings = about.weight_meaning, about.warnings
         self.scheme, self.scaling = about.scheme, about.scaling
         self.search_trace = SearchTrace.of(about.search) if about.search else None
-        self.class_prob = softmax(scorecard.intercept)
+
+    @property
+    def scorecard(self) -> Scorecard:
+        """All that the model knows. What only reports need is computed at the first call."""
+        for record in self._postponed:
+            self._card = with_about(self._card, **record())
+        self._postponed = ()
+        return self._card
+
+    @scorecard.setter
+    def scorecard(self, card: Scorecard) -> None:
+        self._card, self._postponed = card, ()
+
+    @cached_property
+    def domain(self) -> Domain:
+        """The class, and the attributes: binned, unless they are words."""
+        prepared, has_bins = self._prepared, not has_words(self._card)
+        columns = [
+            binned(variable, feature) if has_bins and variable.is_continuous else variable
+            for variable, feature in zip(prepared.attributes, self._card.features, strict=True)
+        ]
+        return Domain(columns, prepared.class_var)
+
+    @cached_property
+    def class_prob(self) -> np.ndarray:
+        """The smoothed prior, after any class weights; 0 for a class with no rows."""
+        return softmax(self._card.intercept)
 
     @staticmethod
     def from_scorecard(scorecard: Scorecard) -> "ScorecardModel":
@@ -119,7 +141,7 @@ class ScorecardModel(Model):
 
     def __getstate__(self) -> dict[str, Any]:
         # Orange leaves the training rows out, and without them the learner is of no use.
-        state = {**super().__getstate__(), "learner": None}
+        state = {**super().__getstate__(), "learner": None, "scorecard": self.scorecard}
         state["original_domain"] = self._without_hidden_names()
         return {key: value for key, value in state.items() if key not in self._DERIVED}
 
@@ -195,9 +217,10 @@ class ScorecardModel(Model):
             return (values, probs, (values, probs))[ret]
         table = in_memory(data)
         with scoring(self, table):
-            backmappers, n_values = self.get_backmappers(table)
+            has_our_classes = same_columns(self._prepared.class_vars, table.domain.class_vars)
+            backmappers, n_values = (None, []) if has_our_classes else self.get_backmappers(table)
             values, probs = self.predict_storage(table)
-        if not same_columns(self.domain.class_vars, table.domain.class_vars):
+        if not has_our_classes:
             probs = self.backmap_probs(probs, n_values, backmappers)
             values = self.backmap_value(values, probs, n_values, backmappers)
         if isinstance(data, Instance):
@@ -209,7 +232,7 @@ class ScorecardModel(Model):
         backmappers, n_values = super().get_backmappers(data)
         if not backmappers:
             return backmappers, n_values
-        ours, theirs = self.scorecard.classes, data.domain.class_var.values
+        ours, theirs = self._card.classes, data.domain.class_var.values
         codes = codes_of(ours, theirs)
         if len(np.unique(known := codes[~np.isnan(codes)])) < len(known):
             return backmappers, n_values
@@ -219,7 +242,7 @@ class ScorecardModel(Model):
 
     def match(self, data: Rows) -> Matrix:
         """Return the rows as the scorecard reads them: a column per feature, not binned."""
-        card = self.scorecard
+        card = self._card
         if isinstance(data := _framed(data), pd.DataFrame):
             if self._reads_as_is(data):
                 return card.match(data)
@@ -239,15 +262,15 @@ class ScorecardModel(Model):
 
     def _reads_as_is(self, frame: pd.DataFrame) -> bool:
         """Tell whether no column must be preprocessed, or come from one of another name."""
-        return not self.scorecard.preprocessed and all(
+        return not self._card.preprocessed and all(
             v.name in frame or getattr(v.compute_value, "variable", None) is None
             for v in self._prepared.attributes
         )
 
     def _matched(self, rows: Table | pd.DataFrame) -> Matrix:
         """Return the columns of all features but the words of a text."""
-        card, prepared = without_text(self.scorecard), self._prepared
-        if card is not self.scorecard:
+        card, prepared = without_text(self._card), self._prepared
+        if card is not self._card:
             prepared = Domain(prepared.attributes[: len(card.features)])
         if isinstance(rows, pd.DataFrame):
             rows = table_of_frame(rows, self.original_domain, card)
@@ -394,8 +417,8 @@ class ScorecardModel(Model):
         return Figures(self.scorecard)
 
     def _predict(self, X: Matrix) -> tuple[np.ndarray, np.ndarray]:
-        probs = self.scorecard.scoring.probabilities(X)
-        return self.scorecard.decide(probs), probs
+        probs = self._card.scoring.probabilities(X)
+        return self._card.decide(probs), probs
 
 
 class WeightedNaiveBayesModel(ScorecardModel, NaiveBayesModel):
@@ -419,7 +442,6 @@ def _framed(rows: Any) -> Any:
 
 def model_of(scorecard: Scorecard, prepared: Domain, original: Domain) -> ScorecardModel:
     """Return a model that Nomogram takes only if it would show all of it."""
-    tables = scorecard.scoring
-    plain = not scorecard.pairs and not tables.curves and not has_words(scorecard)
-    plain = plain and not tables.table[tables.coding.missing].any()
+    plain = not scorecard.pairs and not has_words(scorecard)
+    plain = plain and not any(t.curve or np.count_nonzero(t.scores[-1]) for t in scorecard.terms)
     return (WeightedNaiveBayesModel if plain else ScorecardModel)(scorecard, prepared, original)

@@ -1,5 +1,6 @@
 """Which columns of an Orange table are learnt from: its attributes, as `types` changes them."""
 
+import re
 from collections.abc import Collection, Mapping
 
 import numpy as np
@@ -87,7 +88,7 @@ def unused_metas(data: Table, types: Mapping[str, str] | None, takes_text: bool)
     metas = [v.name for v in data.domain.metas if v.is_string and v.name not in named]
     if not metas or _is_bag_of_words(data):
         return []
-    names = [name for name in metas if _could_teach(series_of(data, name), takes_text)]
+    names = [name for name in metas if _could_teach(data.get_column(name), takes_text)]
     if not names:
         return []
     kinds = "number, time, category or text" if takes_text else "number, time or category"
@@ -97,13 +98,17 @@ def unused_metas(data: Table, types: Mapping[str, str] | None, takes_text: bool)
     ]
 
 
-def _could_teach(column: pd.Series, takes_text: bool) -> bool:
+def _could_teach(cells: np.ndarray, takes_text: bool) -> bool:
     """Tell amounts, dates, categories and comments from names and other identifiers."""
-    first, filled = column[:ROWS_READ], column[column != ""]
-    if filled.nunique() < 2:
+    filled = cells[cells != ""]
+    n_distinct = np.count_nonzero(pd.notna(pd.unique(filled)))
+    if n_distinct < 2:
         return False
-    if len(filled) > filled.nunique() and not hardly_repeat(filled.nunique(), len(filled)):
+    if len(filled) > n_distinct and not hardly_repeat(n_distinct, len(filled)):
         return True
+    if not takes_text and not re.search(r"\d", "".join(map(str, cells[:ROWS_READ]))):
+        return False
+    first = pd.Series(cells[:ROWS_READ], name="meta")
     try:
         (feature,), _ = schema_of(first.to_frame())
     except ValueError:  # two formats fit, so these are numbers or dates

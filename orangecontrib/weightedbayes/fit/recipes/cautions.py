@@ -73,7 +73,11 @@ def repeated_rows(data: Dataset) -> list[str]:
         return []
     # So many rows hold about 50 equal pairs if each row is there twice.
     rows = by_position(len(X), max(FEWEST_COMPARED, int(10 * np.sqrt(n_rows))))
-    X = X[rows][data.usable[rows]]
+    X, sizes = X[rows[data.usable[rows]]], data.n_values
+    if sizes.min() >= 0:  # a few categories cannot tell the rows apart, so no hashing is needed
+        kinds = np.maximum(sizes + np.isnan(X).any(axis=0), 1)
+        if np.log(kinds).sum() < np.log(n_rows / TWIN_BY_CHANCE):
+            return []
     repeats = np.unique(row_keys(X), return_counts=True)[1]
     twins = (repeats @ (repeats - 1)) * n_rows / max(len(X), 1) ** 2
     if twins < MANY_TWINS:

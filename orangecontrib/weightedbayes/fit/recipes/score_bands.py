@@ -1,6 +1,8 @@
 """Records the training rows' scores and each number's deciles, against which drift is measured."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
@@ -10,7 +12,7 @@ from ...features import Feature, Numeric
 from ...model.bands import MOST_ROWS, N_BANDS, score_bands
 from ...model.card import Card, with_about
 from ...model.terms import ScoreBands
-from ..dataset import Dataset
+from ..dataset import Dataset, Record
 from ..sample import Sample
 from ..sampling import by_position, sample_size
 from ..summary import Summary
@@ -21,7 +23,7 @@ MOST_ERRORS = 4
 TENTHS = np.arange(1, N_BANDS) / N_BANDS * (1 + 1e-9)
 
 
-def with_score_bands(card: Card, sample: Summary) -> Card:
+def with_score_bands(card: Card, sample: Summary, postponed: list[Record] | None) -> Card:
     """Add the bands of the training rows' scores, unless the kept rows do not stand for all."""
     if isinstance(sample, Sample):
         rows = chosen_rows(sample.n_rows, len(card.features))
@@ -33,7 +35,9 @@ def with_score_bands(card: Card, sample: Summary) -> Card:
         lacking = 1 - weights.sum() / sample.class_counts.sum()
         if not len(weights) or lacking > MOST_ERRORS / np.sqrt(len(weights)):
             return card
-    return _with_bands(card, card.scoring.probabilities(X), weights) if card.features else card
+    if not card.features:
+        return card
+    return _recorded(card, lambda: _bands(card, card.scoring.probabilities(X), weights), postponed)
 
 
 def with_held_out_bands(card: Card, scores: np.ndarray, weights: np.ndarray) -> Card:
@@ -42,18 +46,17 @@ def with_held_out_bands(card: Card, scores: np.ndarray, weights: np.ndarray) -> 
     This is for words, which score the texts that they come from far more boldly than any other.
     Against those scores, new texts from the same source would seem to have drifted.
     """
-    return _with_bands(card, softmax(scores + card.intercept, axis=1), weights)
+    return with_about(card, **_bands(card, softmax(scores + card.intercept, axis=1), weights))
 
 
-def _with_bands(card: Card, probabilities: np.ndarray, weights: np.ndarray) -> Card:
+def _bands(card: Card, probabilities: np.ndarray, weights: np.ndarray) -> dict[str, Any]:
     assert card.class_counts is not None
     known = np.flatnonzero(np.isfinite(card.intercept))
     order = np.argsort(weights)  # so that the sums do not depend on the order of the rows
     probabilities, weights = probabilities[order], weights[order]
     cuts, counts = score_bands(probabilities, weights, known)
     scale = card.class_counts.sum() / weights.sum()
-    bands = ScoreBands(cuts, tuple(float(count * scale) for count in counts))
-    return with_about(card, score_bands=bands)
+    return {"score_bands": ScoreBands(cuts, tuple(float(count * scale) for count in counts))}
 
 
 def chosen_rows(n_rows: int, n_columns: int) -> np.ndarray:
@@ -68,23 +71,31 @@ def with_deciles(card: Card, data: Dataset, weights: np.ndarray | None) -> Card:
         return card
     usable = np.flatnonzero(data._replace(weights=weights).usable)
     rows = usable[chosen_rows(len(usable), len(numbers))]
-    X = X if len(rows) == len(X) else X[rows]
-    scale = len(usable) / len(rows)
-    evenly = np.arange(len(rows) + 1) * scale
-    places, found = {feature.name: i for i, feature in enumerate(data.features)}, {}
-    for feature in numbers:
-        values = X[:, places[feature.name]].astype(float)
+    places = {feature.name: i for i, feature in enumerate(data.features)}
+    X = X[rows[:, None], [places[feature.name] for feature in numbers]]
+    weights = None if weights is None else weights[rows]
+    record = partial(_sampled_deciles, numbers, X, weights, len(usable) / len(rows))
+    return _recorded(card, record, data.postponed)
+
+
+def _sampled_deciles(
+    numbers: Sequence[Numeric], X: np.ndarray, weights: np.ndarray | None, scale: float
+) -> dict[str, Any]:
+    """Each of these rows stands for `scale` rows."""
+    evenly, found = np.arange(len(X) + 1) * scale, {}
+    for feature, column in zip(numbers, X.T, strict=True):
+        values = column.astype(float)
         if feature.codes:
             values[np.isin(values, feature.codes)] = np.nan
         if weights is None:
             values.sort()
             through = evenly[: values.searchsorted(np.nan) + 1]
         else:
-            order = np.lexsort((weights[rows], values))[: np.count_nonzero(~np.isnan(values))]
-            values, through = values[order], np.r_[0, weights[rows][order].cumsum() * scale]
+            order = np.lexsort((weights, values))[: np.count_nonzero(~np.isnan(values))]
+            values, through = values[order], np.r_[0, weights[order].cumsum() * scale]
         if len(through) > 1:
             found[feature.name] = _deciles(feature, values[: len(through) - 1], through, False)
-    return _recorded(card, found)
+    return _with_cuts(found)
 
 
 def with_counted_deciles(
@@ -104,7 +115,7 @@ def with_counted_deciles(
             kept = (rows > 0) & ~np.isin(values, feature.codes)
             through = np.r_[0, rows[kept].cumsum()]
             found[feature.name] = _deciles(feature, values[kept], through, are_edges)
-    return _recorded(card, found)
+    return with_about(card, **_with_cuts(found))
 
 
 def _deciles(
@@ -128,5 +139,12 @@ def _deciles(
     return ScoreBands(tuple(cuts), tuple((below[1:] - below[:-1]).tolist()))
 
 
-def _recorded(card: Card, found: dict[str, ScoreBands]) -> Card:
-    return with_about(card, deciles={name: own for name, own in found.items() if own.cuts} or None)
+def _with_cuts(found: dict[str, ScoreBands]) -> dict[str, Any]:
+    return {"deciles": {name: own for name, own in found.items() if own.cuts} or None}
+
+
+def _recorded(card: Card, record: Record, postponed: list[Record] | None) -> Card:
+    if postponed is None:
+        return with_about(card, **record())
+    postponed.append(record)
+    return card

@@ -76,7 +76,8 @@ class TableRecipe(Recipe):
 
     def scorecard(self, sample: Summary, data: Dataset, fitted: Fitted, about: About) -> Card:
         """Finish a fit, with a record of how its rows score."""
-        return with_score_bands(super().scorecard(sample, data, fitted, about), sample)
+        card = super().scorecard(sample, data, fitted, about)
+        return with_score_bands(card, sample, data.postponed)
 
     def _finished(self, card: Card) -> Card:
         return card
