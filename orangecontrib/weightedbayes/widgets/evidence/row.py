@@ -241,6 +241,6 @@ def _start(card: Card, size: float) -> Contribution:
     return _step(BASE, size, remark)
 
 
-def _difference(ours: Any, theirs: Any) -> np.ndarray:
+def _difference(ours: Any, theirs: Any) -> Any:
     """Subtract scores. Two that are both infinite do not differ."""
     return np.subtract(ours, theirs, out=np.zeros(np.shape(ours)), where=ours != theirs)
