@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..common.blocks import Progress, stage
+from ..common.blocks import Progress, map_while_reading, stage
 from ..datasets.training import Training
 from ..estimators.partitions import Part, Partitions, Result
 from ..fit.recipes import Recipe
@@ -32,7 +32,7 @@ def fit(
 
 
 class Streamed(Partitions):
-    """Reads the files one after another, and keeps one part in memory."""
+    """Reads the files one after another, and keeps two parts in memory."""
 
     def __init__(self, training: Training) -> None:
         super().__init__(training.features, training.roles.target)
@@ -46,7 +46,7 @@ class Streamed(Partitions):
         progress: Progress,
     ) -> Result:
         """Combine the results as they come."""
-        return functools.reduce(combine, map(work, self._parts(columns, progress)))
+        return functools.reduce(combine, map_while_reading(work, self._parts(columns, progress)))
 
     def _parts(self, columns: Sequence[str], progress: Progress) -> Iterator[Part]:
         members = self._training.files.members

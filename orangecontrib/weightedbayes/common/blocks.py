@@ -1,7 +1,7 @@
 """Work in blocks: small enough for the processor's cache, spread over threads, with progress."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -47,3 +47,15 @@ def map_blocks(
     finally:
         if pool:
             pool.shutdown(cancel_futures=True)
+
+
+def map_while_reading(work: Callable[[Block], Result], blocks: Iterable[Block]) -> Iterator[Result]:
+    """Yield `work(block)` in order. Another thread does it, while this one reads the next block."""
+    with ThreadPoolExecutor(1) as pool:
+        running = None
+        for block in blocks:
+            done = [running.result()] if running else []
+            running = pool.submit(work, block)
+            yield from done
+        if running:
+            yield running.result()

@@ -115,7 +115,7 @@ class IncrementalClassifier(ScorecardClassifier):
             target = inputs.target_of(y, features)
         part, declared = Part(rows, y, sample_weight), recipe.declares_classes(target)
         batch = batch_of(part, features, target, declared, recipe.needs_moments)
-        counts = with_batch(earlier, batch) if earlier else batch.counts({})
+        counts = with_batch(earlier, batch) if earlier else batch.counts({}).shown()
         if classes is not None:
             counts = counts._replace(declared_classes=True)
         labels = self._labels(counts, classes)

@@ -68,7 +68,7 @@ class Partitions(ABC):
             features, plus = tuple(numeric.values()), partial(RowSample.plus, distinct=True)
             work = partial(_survey, features, self.target, recipe.declares_classes(self.target))
             survey = self.reduce(work, plus, [f.name for f in features], stage(progress, 0, 0.35))
-            for (i, feature), values in zip(numeric.items(), survey.X.T, strict=True):
+            for (i, feature), values in zip(numeric.items(), survey.shown().X.T, strict=True):
                 grids[i] = Grid.of(
                     feature.without_levels(values), None, isinstance(feature, Datetime)
                 )
@@ -87,7 +87,7 @@ class Partitions(ABC):
             _counts, self.features, self.target, declared, grids, size, recipe.needs_moments
         )
         plus = partial(TableCounts.plus, grids=grids or {})
-        counts = self.reduce(work, plus, [f.name for f in self.features], progress)
+        counts = self.reduce(work, plus, [f.name for f in self.features], progress).shown()
         self.classes = united_labels(counts.classes)
         return counts.with_classes(list(self.classes))
 

@@ -1,5 +1,6 @@
 """The rows of a Parquet file, which has types of its own."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -40,7 +41,8 @@ class Parquet:
         """Yield these columns, indexed by the number of the data row from 1 on."""
         # Text is read as codes, and a large row group in parts.
         file = _opened(self.path, read_dictionary=self._texts, buffer_size=1 << 20)
-        end = 1
+        # Parts are even, since each costs a sample of its own, however short it is.
+        end, n_rows = 1, math.ceil(max(self.n_rows, 1) / max(round(self.n_rows / n_rows), 1))
         for batch in file.iter_batches(n_rows, piece, list(names)):
             # Long identifiers with a blank among them would become floats, and lose digits.
             frame = of_arrow(batch.replace_schema_metadata(), integer_object_nulls=words is None)

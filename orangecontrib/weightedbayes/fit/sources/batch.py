@@ -48,16 +48,20 @@ class Batch:
     def survey(self) -> RowSample:
         """Sample the distinct rows, of which grids are made, whatever their class and weight."""
         columns, size = list(map(self.column, range(self._n_columns))), survey_rows(self._n_columns)
-        keys = self._keys(columns, range(len(columns)))
-        first = np.flatnonzero(~pd.Index(keys).duplicated())
+        priorities = 1 / uniform(self._keys(columns, range(len(columns))))
+        # Finding equal rows is slow, and those of high priority are enough unless many are equal.
+        for least in len(priorities) / (2 * size), 0:
+            first = np.flatnonzero(priorities > least)
+            first = first[~pd.Index(priorities[first]).duplicated()]
+            if len(first) > size:
+                break
         y, ones = np.zeros(len(first), np.intp), np.ones(len(first))
-        priorities = 1 / uniform(keys[first])
-        rows, weights = highest(priorities, y, ones, size)
-        X = _matrix(columns, first[rows])
-        return RowSample(X, y[rows], ones[rows], weights, priorities[rows], size)
+        rows, weights = highest(priorities[first], y, ones, size)
+        X, short = _matrix(columns, first[rows])
+        return RowSample(X, y[rows], ones[rows], weights, priorities[first[rows]], size, short)
 
     def counts(self, grids: Mapping[int, Grid] | None, size: int | None = None) -> TableCounts:
-        """Count, and keep a sample of `size` rows.
+        """Count, and keep a sample of `size` rows, which is yet to be `shown`.
 
         A column with too many values and no grid makes its own. With None numbers are not counted.
         """
@@ -143,8 +147,8 @@ class Batch:
         own = np.ones(len(keys)) if self.weights is None else self.weights
         priorities = own / uniform(keys)
         rows, weights = highest(priorities, self._y, own, size)
-        X = _matrix(columns, rows)
-        return RowSample(X, self._y[rows], own[rows], weights, priorities[rows], size)
+        X, short = _matrix(columns, rows)
+        return RowSample(X, self._y[rows], own[rows], weights, priorities[rows], size, short)
 
     def _keys(self, columns: Sequence[Read], chosen: Collection[int]) -> np.ndarray:
         """Hash the rows. A category goes by its name, as the batches number them differently."""
@@ -160,12 +164,13 @@ class Batch:
         return keys
 
 
-def _matrix(columns: Sequence[Read], rows: np.ndarray) -> np.ndarray:
+def _matrix(columns: Sequence[Read], rows: np.ndarray) -> tuple[np.ndarray, tuple[int, ...]]:
+    """Return these rows, and the columns that are float32."""
     X = np.empty((len(rows), len(columns)), order="F")
     for i, (feature, values) in enumerate(columns):
         own = values[rows]
-        X[:, i] = as_shown(own) if feature.categories is None else np.where(own < 0, np.nan, own)
-    return X
+        X[:, i] = own if feature.categories is None else np.where(own < 0, np.nan, own)
+    return X, tuple(i for i, (_, values) in enumerate(columns) if values.dtype == np.float32)
 
 
 @lru_cache(maxsize=256)  # every batch asks for the same grids

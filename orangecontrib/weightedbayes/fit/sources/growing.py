@@ -24,7 +24,7 @@ def with_batch(table: TableCounts, batch: Batch) -> TableCounts:
     """Add a batch. The one that brings a column more than `MOST_VALUES` values starts its grid."""
     ours = list(table.columns)
     grids = {i: Grid(own.numbers.values, True) for i, own in enumerate(ours) if own.numbers.on_grid}
-    added = batch.counts(grids)
+    added = batch.counts(grids).shown()
     theirs = list(added.columns)
     for i, feature in enumerate(added.features):
         old, new, is_time = ours[i].numbers, theirs[i].numbers, isinstance(feature, Datetime)

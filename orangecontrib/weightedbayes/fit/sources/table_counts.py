@@ -9,6 +9,7 @@ import pandas as pd
 from ...common import limits
 from ...common.row_weights import WeightSums
 from ...features import Datetime, Feature, Ignored, Numeric
+from ...features.cells import as_shown
 from ...features.labels import places_of_labels, united_labels
 from ...model.card import Card
 from ..counts import summed
@@ -31,6 +32,8 @@ class RowSample(NamedTuple):
     weights: np.ndarray  # of the rows that each stands for
     priorities: np.ndarray
     size: int
+    #: The columns of float32 that still wait for `as_shown`, which is slow. Most rows are dropped.
+    short: tuple[int, ...] = ()
 
     @classmethod
     def of_weighted(
@@ -50,16 +53,25 @@ class RowSample(NamedTuple):
 
         If `distinct`, a row that is in both is kept once.
         """
+        if self.short != other.short:
+            return self.shown().plus(other.shown(), distinct)
         arrays = [np.concatenate(pair) for pair in zip(self[:5], other[:5], strict=True)]
         rows = ~pd.Index(arrays[-1]).duplicated() if distinct else slice(None)
         X, y, own, weights, priorities = (array[rows] for array in arrays)
-        return RowSample(X, y, own, weights, priorities, self.size).thinned(self.size)
+        return RowSample(X, y, own, weights, priorities, self.size, self.short).thinned(self.size)
 
     def thinned(self, size: int) -> "RowSample":
         """Keep about `size` rows."""
         rows, weights = highest(self.priorities, self.y, self.weights, size)
-        own_weights, priorities = self.own_weights[rows], self.priorities[rows]
-        return RowSample(self.X[rows], self.y[rows], own_weights, weights, priorities, size)
+        X, y, own = self.X[rows], self.y[rows], self.own_weights[rows]
+        return RowSample(X, y, own, weights, self.priorities[rows], size, self.short)
+
+    def shown(self) -> "RowSample":
+        """Return the sample with each float32 as the number that it shows."""
+        X = self.X.copy() if self.short else self.X
+        for i in self.short:
+            X[:, i] = as_shown(X[:, i].astype(np.float32))
+        return self._replace(X=X, short=())
 
 
 class ColumnCounts(NamedTuple):
@@ -183,6 +195,10 @@ class TableCounts(NamedTuple):
         """Whether the sample is the whole table."""
         return len(self.sample.y) == self.weights.n_rows and not self.is_resumed
 
+    def shown(self) -> "TableCounts":
+        """Finish the sample, once no more rows will be added to it."""
+        return self._replace(sample=self.sample.shown())
+
     def plus(self, other: "TableCounts", grids: Mapping[int, Grid]) -> "TableCounts":
         """Add the counts of other rows, which may have other categories and classes."""
         classes = self.classes
@@ -263,6 +279,8 @@ class TableCounts(NamedTuple):
 
     def _sample_over(self, columns: Sequence[ColumnCounts]) -> RowSample:
         """Return the sample with its categories numbered as these columns number them."""
+        if self.features == tuple(column.feature for column in columns):
+            return self.sample
         X = self.sample.X.copy()
         for i, (own, wider) in enumerate(zip(self.features, columns, strict=True)):
             if type(own) is not type(wider.feature):  # all missing, or dropped
