@@ -1,6 +1,6 @@
 """What stands above a file's rows: the declarations, and the comment that describes them.
 
-A file's header comment, as the entries of `Table.attributes` that the File widget shows.
+The comment becomes the entries of `Table.attributes` that the File widget shows.
 Orange shows these entries as HTML, and stores them beside a .tab file as one line each. So the
 text is escaped, and its line breaks are tags.
 """

@@ -69,7 +69,7 @@ def features_of(
     target: str | None = None,
     finds_text: bool = False,
 ) -> tuple[Feature, ...]:
-    """Decide the columns' kinds and spellings, and warn of what is doubtful in them.
+    """Decide the columns' kinds and formats, and warn of what is doubtful in them.
 
     `types` may also name the `target`.
     """

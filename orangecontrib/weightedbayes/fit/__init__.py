@@ -1,5 +1,5 @@
 """The mathematics: arrays in, arrays out, with no Orange and no Qt.
 
-The data's way is `sample`, `binning`, `coding`, `counts`, then `weighting`, `selection` or
-`refinement`, and last `scores`, which predicts.
+The data's way is `dataset`, `screening`, `sample`, `binning` and `counts`, then one learner's own
+folder, such as `weighting`. `recipes` puts those steps in order.
 """

@@ -6,13 +6,12 @@ the penalty of each table is learnt from the same rows, so that there is nothing
 The modules, in the order of the work:
 
 fine_bins, basis      bins, and the functions of which a single table is made
-design, optimiser     those functions at the rows, the penalised log loss, and Newton's method
-curvature, block      its preconditioner, which also gives the degrees of freedom
+optimiser             those functions at the rows, the penalised log loss, and Newton's method
+curvature             its preconditioner, which also gives the degrees of freedom
 variances             the penalties, from those degrees of freedom
-additive              runs the optimiser and the variances in turn
+additive              runs the optimiser and the variances in turn, and finds where finer bins pay
 laplace, jumps        the evidence for new functions, and which MDL cut points earn a step
-resolution            finer bins, where they pay
-axes, pair_search     the search for pairs; pair_basis judges each one
+pair_search           the search for pairs; pair_basis judges each one
 purification          from coefficients to the scores that people read
 
 doc/methods.md has the formulas. A row's *residual* and *Hessian weight* are the first and second

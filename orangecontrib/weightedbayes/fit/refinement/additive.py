@@ -1,7 +1,7 @@
 """A fit in progress: the coefficients and their variances, improved in turn.
 
-Finer bins for the attributes whose coarse ones lose something that the model needs.
-That happens where steep effects cancel, as in the difference of two correlated columns.
+An attribute gets finer bins if its coarse ones lose something that the model needs. That happens
+where steep effects cancel, as in the difference of two correlated columns.
 """
 
 from collections.abc import Mapping, Sequence

@@ -1,5 +1,5 @@
 """Tree-augmented naive Bayes (Friedman, Geiger and Goldszmidt, 1997).
 
-`structure` chooses each attribute's parent, and `edges` estimates P(a | parent, c). Both take
+`edges` chooses each attribute's parent, and estimates P(a | parent, c). Its functions take
 `entries` of shape (attributes, rows): each value's place among those of its attribute.
 """
