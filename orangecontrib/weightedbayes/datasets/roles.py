@@ -96,7 +96,7 @@ def roles_of(
     stray = [name for name in usable if re.fullmatch(r"Column \d+", name) and is_empty(name)]
     attributes = [name for name in usable if name not in (target, *stray)]
     if not attributes:
-        only = ": there is only one column" * (len(names) == 1)
+        only = ": there is only one column" if len(names) == 1 else ""
         raise ValueError(f"There is no column to predict '{target}' from{only}.")
     return Roles(target, weight, attributes, types)
 

@@ -175,7 +175,8 @@ class Screening:
         if n_numbers + len(names) != 1 or not has_both or stays_numeric or feature.is_pooled:
             return None
         indicator = Categorical(name, names or (name_of(low),), source=source)
-        fitted = indicator.replace(categories=(*indicator.names, BLANK + " " * (BLANK in names)))
+        missing = f"{BLANK} " if BLANK in names else BLANK
+        fitted = indicator.replace(categories=(*indicator.names, missing))
         return Recoding(fitted, lambda values: np.isnan(values).astype(float), indicator)
 
     def says_something(self, feature: Feature, own: Occurrences) -> bool:

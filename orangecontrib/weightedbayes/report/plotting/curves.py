@@ -170,7 +170,7 @@ def _draw_rows(
         # One line of steps over the bins, and a level over each bar beside them.
         x, y, n_steps = [], [], len(new) - len(asides)
         for i, (left, right, height, _) in enumerate(new):
-            gap = [np.nan] * (i >= n_steps)
+            gap = [np.nan] if i >= n_steps else []
             x, y = [*x, *gap, left, right], [*y, *gap, height * unit, height * unit]
         axes.plot(x, y, color=NEW_ROWS, linewidth=1.2, **strip)
         tops = (max(ours[2], theirs[2]) for ours, theirs in zip(bars, new, strict=True))

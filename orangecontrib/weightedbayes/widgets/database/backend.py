@@ -68,7 +68,7 @@ class MendedBackend(Psycopg2Backend):
     @cached_property
     def _spaces(self) -> str:
         has_no_break_space = self._column("SHOW server_encoding") == ["UTF8"]
-        return r" \t\r\n" + r"\u00a0" * has_no_break_space
+        return r" \t\r\n\u00a0" if has_no_break_space else r" \t\r\n"
 
     def _column(self, query: str) -> list[Any]:
         with self.execute_sql_query(query) as cursor:

@@ -34,7 +34,8 @@ class SearchChart(Chart):
         self.n_rows, self._rejected = len(self._names), len(trace.steps) + 1
 
     def _label(self, row: int) -> str:
-        return f"{self._percents[row]:.1f}" + " rejected" * (row == self._rejected)
+        percent = f"{self._percents[row]:.1f}"
+        return f"{percent} rejected" if row == self._rejected else percent
 
     def arrange_columns(self) -> None:
         """Put the names on the left of the line, and the accuracies on its right."""

@@ -69,7 +69,7 @@ class WeightsChart(Chart):
         self._largest = max(float(s.ends.max()) for s in series)
         self._stretches = [stretch(s.ends.max(), self._largest) for s in series]
         legend = [
-            (s.name + f" (bars drawn × {factor:g})" * (factor != 1), color)
+            (s.name if factor == 1 else f"{s.name} (bars drawn × {factor:g})", color)
             for s, factor, color in zip(series, self._stretches, self._colors, strict=True)
         ]
         super().__init__(legend=legend if len(series) > 1 else (), notes=notes)
@@ -175,7 +175,7 @@ class WeightsChart(Chart):
             if series.whiskers is not None and not np.isnan(weight):
                 text += " (resampled: {:.3g} to {:.3g})".format(*series.whiskers[row])
             lines.append((series.name if len(self.series) > 1 else self._measure, text))
-            indent = "    " * (len(self.series) > 1)
+            indent = "    " if len(self.series) > 1 else ""
             for label, numbers in (
                 (series.measure.capitalize(), series.values),
                 ("Weight by chance", series.chance),
