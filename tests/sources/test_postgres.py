@@ -14,7 +14,7 @@ from orangecontrib.weightedbayes.common.messages import DataWarning
 from orangecontrib.weightedbayes.fit import sampling
 from orangecontrib.weightedbayes.fit.sources import fitting
 from orangecontrib.weightedbayes.learners import postgres as source
-from orangecontrib.weightedbayes.learners.sql import Drawn, in_memory
+from orangecontrib.weightedbayes.learners.sql import DatabaseSample, in_memory
 from tests.sources.frames import (
     assert_bands_are_those_of,
     assert_counts_are_those_of_its_bins,
@@ -89,7 +89,7 @@ def test_other_learners_take_a_seeded_sample(postgres, monkeypatch):
 def test_a_sample_keeps_a_rare_class_with_weights_to_match(postgres, monkeypatch):
     monkeypatch.setattr(fitting, "SAMPLE_ROWS", 1000)
     sql = "SELECT i % 7 AS x, i % 500 = 0 AS y FROM generate_series(1, 20000) i"
-    table = Drawn(with_target(SqlTable(postgres, sql))).table
+    table = DatabaseSample(with_target(SqlTable(postgres, sql))).table
     assert np.bincount(table.Y.astype(int)).tolist() == [998, 40]
     assert np.average(table.Y, weights=table.W) == pytest.approx(1 / 500)
 

@@ -27,7 +27,7 @@ from . import stacking, tables
 from .folding import folded
 from .model import ScorecardModel, model_of
 from .schema import text_variables, typed, unused_metas, wanted_types
-from .sql import Drawn, counted_in_database, in_memory, in_postgres
+from .sql import DatabaseSample, counted_in_database, in_memory, in_postgres
 from .variables import converted, counted_text, holds, word_variable
 
 #: What Parameter Fitter may vary, in whole numbers: each argument's label and its range.
@@ -159,10 +159,10 @@ class BayesLearner(Learner, LearnerScorer):
             card = counted_in_database(recipe, data, progress)
             card = replace(card, preprocessed=tables.described(domain, domain).preprocessed)
             return self._model_of(card, domain, domain, data)
-        drawn = Drawn(data, stage(progress, 0, 0.3))
-        fitted = self.fit_quietly(drawn.table, stage(progress, 0.3, 1))
-        card = drawn.noted(fitted.scorecard)
-        return self._model_of(card, fitted._prepared, fitted.original_domain, drawn.table)
+        sample = DatabaseSample(data, stage(progress, 0, 0.3))
+        fitted = self.fit_quietly(sample.table, stage(progress, 0.3, 1))
+        card = sample.noted(fitted.scorecard)
+        return self._model_of(card, fitted._prepared, fitted.original_domain, sample.table)
 
     def _model_of(
         self, card: Card, prepared: Domain, original: Domain, data: Table

@@ -55,7 +55,7 @@ def counted_in_database(recipe: Recipe, data: SqlTable, progress: Progress) -> C
     return with_warnings(card, _doubts(source))
 
 
-class Drawn:
+class DatabaseSample:
     """A seeded sample of a PostgreSQL table, for a fit that needs its rows."""
 
     def __init__(self, data: SqlTable, progress: Progress = no_progress) -> None:

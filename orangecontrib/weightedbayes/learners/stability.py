@@ -8,7 +8,7 @@ from Orange.util import dummy_callback
 from ..common.blocks import stage
 from ..fit.recipes import arguments
 from .model import ScorecardModel
-from .sql import Drawn, in_postgres
+from .sql import DatabaseSample, in_postgres
 from .tables import teaching_rows
 
 #: Drawing with replacement would repeat rows, which fools MDL bins and leave-one-out.
@@ -39,7 +39,7 @@ def refits(
         raise ValueError("A model that was loaded or copied has no training rows to resample.")
     progress = progress_callback or dummy_callback
     rows = model.original_data
-    data = teaching_rows(Drawn(rows).table if in_postgres(rows) else rows)
+    data = teaching_rows(DatabaseSample(rows).table if in_postgres(rows) else rows)
     size = max(1, round(SHARE_OF_ROWS * len(data)))
     random = np.random.RandomState(0)
     for i in range(n_resamples):

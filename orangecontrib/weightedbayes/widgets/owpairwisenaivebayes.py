@@ -37,7 +37,7 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
     chosen_pairs: Pairs | None = Setting(None, schema_only=True)
 
     class Warning(FittedLearnerWidget.Warning):
-        steered_pairs = Msg("{}")
+        monotone_pairs = Msg("{}")
 
     def add_fitting_options(self, box: OptionBox) -> None:
         """Fill the first box."""
@@ -76,9 +76,9 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
         self.pairs_button.show_pairs(self._pairable_names(), chosen, fitted)
         self.controls.limit_pairs.setEnabled(is_automatic)
         self.controls.max_pairs.setEnabled(is_automatic and self.limit_pairs)
-        steered = [TIMES.join(pair) for pair in chosen or () if pair not in pairs]
-        text = f"A pair could reverse a monotone effect, so these are left out: {listing(steered)}."
-        self.Warning.steered_pairs(as_text(text, "Check the pairs."), shown=bool(steered))
+        lost = [TIMES.join(pair) for pair in chosen or () if pair not in pairs]
+        text = f"A pair could reverse a monotone effect, so these are left out: {listing(lost)}."
+        self.Warning.monotone_pairs(as_text(text, "Check the pairs."), shown=bool(lost))
 
     def show_names(self, *_: object) -> None:
         """Fill the tables of values by name, and the list of pairs."""
@@ -99,8 +99,8 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
     def named_arguments(self) -> dict[str, Any]:
         """Return the learner's arguments that depend on the data's names."""
         arguments = super().named_arguments()
-        steered = set(arguments["monotone"] or ())
-        pairs = [pair for pair in self._pairs_in_data() if steered.isdisjoint(pair)]
+        monotone = set(arguments["monotone"] or ())
+        pairs = [pair for pair in self._pairs_in_data() if monotone.isdisjoint(pair)]
         return arguments | {"pairs": None if self.chosen_pairs is None else pairs}
 
     def set_model(self, model: ScorecardModel | None) -> None:

@@ -17,7 +17,7 @@ from ..learners.sql import in_postgres
 from ..learners.text import with_word_counts
 from .learning.named_values import among
 from .learning.options import Choice, OptionBox
-from .learning.shared_options import SteeredWidget
+from .learning.shared_options import OptionsWidget
 
 WEIGHTINGS = {
     "auto": Choice("Automatic", "The weights that predict best on the training documents."),
@@ -32,7 +32,7 @@ NEEDS_ATTRIBUTES = (
 SHOWN_TEXTS = 5
 
 
-class OWTextNaiveBayes(SteeredWidget):
+class OWTextNaiveBayes(OptionsWidget):
     """Fits naive Bayes on texts, or on counts of their words."""
 
     name = "Text Naive Bayes"
@@ -66,7 +66,7 @@ class OWTextNaiveBayes(SteeredWidget):
         super().show_names()
         view, (names, used) = self.texts_view, self._texts()
         with QSignalBlocker(view):
-            if names != list(self._ticks()):
+            if names != list(self._checks()):
                 view.clear()
                 view.addItems(names)
             for row, name in enumerate(names):
@@ -98,17 +98,17 @@ class OWTextNaiveBayes(SteeredWidget):
         columns = data.domain.attributes + data.domain.metas
         return [v.name for v in columns if v.is_string or v.name in offered], used
 
-    def _ticks(self) -> dict[str, bool]:
+    def _checks(self) -> dict[str, bool]:
         items: list[QListWidgetItem] = [*map(self.texts_view.item, range(self.texts_view.count()))]
         return {item.text(): item.checkState() == Qt.Checked for item in items}
 
     def _texts_changed(self) -> None:
-        chosen = {name: "text" if ticked else "ignore" for name, ticked in self._ticks().items()}
+        chosen = {name: "text" if checked else "ignore" for name, checked in self._checks().items()}
         self.column_types = among(self.column_types | chosen, self.column_names()) or {}
-        super().show_names()  # the list stays as it is under the hand that ticks
+        super().show_names()  # the list stays as it is while the user clicks in it
         self.settings_changed()
 
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return the options for the report."""
-        texts = ", ".join(name for name, ticked in self._ticks().items() if ticked) or None
+        texts = ", ".join(name for name, checked in self._checks().items() if checked) or None
         return {"Text": texts, **super().get_learner_parameters()}

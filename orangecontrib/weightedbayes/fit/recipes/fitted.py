@@ -56,14 +56,14 @@ class Refined(TableRecipe):
         card = super().scorecard(sample, data, fitted, about)
         if not self.monotone:
             return card
-        named = {"monotone_class": data.classes[self._steered_class(sample, data)]}
+        named = {"monotone_class": data.classes[self._chosen_class(sample, data)]}
         return with_about(card, settings={**card.about.settings, **named})
 
     def _finished(self, card: Card) -> Card:
         """Drop the cuts that change no score, unless they are the user's or a line's."""
         return card if self.bins or card.points else with_bins_merged(card)
 
-    def _steered_class(self, sample: Summary, data: Dataset) -> int:
+    def _chosen_class(self, sample: Summary, data: Dataset) -> int:
         if self.monotone_class is None:
             return int(sample.classes[-1])
         (index,) = codes_of([self.monotone_class], data.classes)
@@ -91,7 +91,7 @@ class Refined(TableRecipe):
         ]
 
     def _contradiction(self, sample: Sample, data: Dataset, fitted: Fitted, attribute: int) -> str:
-        name, steered = data.features[attribute].name, self._steered_class(sample, data)
+        name, steered = data.features[attribute].name, self._chosen_class(sample, data)
         verb = "raises" if (self.monotone or {})[name] > 0 else "lowers"
         scores = fitted.table[fitted.counts.coding.bin_slots(attribute)]
         where = " in part of its range. Its effect is flat there"
@@ -104,7 +104,7 @@ class Refined(TableRecipe):
         )
 
     def _directions(self, sample: Sample, data: Dataset) -> dict[int, int] | None:
-        flip = 1 if self._steered_class(sample, data) == sample.classes[-1] else -1
+        flip = 1 if self._chosen_class(sample, data) == sample.classes[-1] else -1
         if not self.monotone:
             return None
         places = arguments.places("monotone", self.monotone, data.features)

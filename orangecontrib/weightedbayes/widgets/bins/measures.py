@@ -81,11 +81,11 @@ class Binned(NamedTuple):
 
     def _counts(self, table: np.ndarray, learns_blanks: bool) -> Counts:
         known = table.copy()
-        known[-1] *= learns_blanks or self._is_tick
+        known[-1] *= learns_blanks or self._is_indicator
         return Counts(Coding(np.array([len(table) - 1]), {}), known, table.sum(axis=0))
 
     @property
-    def _is_tick(self) -> bool:
+    def _is_indicator(self) -> bool:
         """Whether the column has one value, so that the learners take a blank for the other."""
         feature = self.feature
         if feature.categories is not None:

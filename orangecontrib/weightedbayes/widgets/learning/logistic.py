@@ -63,7 +63,7 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
         self.directions_view.show_names(names, self.directions)
         if among(self.directions, names) and self.monotone_class is None:
             # From now on the workflow means this class, whatever order other data has.
-            self.monotone_class = self._steered_class()
+            self.monotone_class = self._chosen_class()
         if self.data is None:
             classes = [self.monotone_class or LAST_CLASS]
         self.class_combo.clear()
@@ -71,7 +71,7 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
             self.class_combo.addItem(name)
             self.class_combo.setItemData(i, CLASS_TIP, Qt.ToolTipRole)
         self.class_combo.setCurrentIndex(
-            0 if self.data is None else self.class_combo.findText(self._steered_class() or "")
+            0 if self.data is None else self.class_combo.findText(self._chosen_class() or "")
         )
         self.class_combo.setEnabled(self.data is not None)
         for control in self.class_label, self.class_combo, self.directions_view:
@@ -93,7 +93,7 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
         unused = [name for name in self.directions if name not in names or self._lacks_class()]
         return unused + super().unused_names()
 
-    def _steered_class(self) -> str | None:
+    def _chosen_class(self) -> str | None:
         """Return the class of the directions as the data spells it, or None if it has none such."""
         if not (classes := self._occurring_classes()):
             return self.monotone_class
@@ -106,7 +106,7 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
         return classes[-1]
 
     def _lacks_class(self) -> bool:
-        return self.data is not None and self._steered_class() is None
+        return self.data is not None and self._chosen_class() is None
 
     def _class_chosen(self, index: int) -> None:
         self.monotone_class = self.class_combo.itemText(index)
@@ -132,7 +132,7 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
         return [name for name in self.column_names() if kinds.get(name) in ("number", "time")]
 
     def _direction_changed(self, name: str, direction: int) -> None:
-        self.monotone_class = self._steered_class() or self.monotone_class
+        self.monotone_class = self._chosen_class() or self.monotone_class
         self.directions = edited(self.directions, name, direction, 0, self._numeric_names())
         if not self._lacks_class():
             self.Warning.unused_names.clear()
@@ -141,8 +141,8 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
     def named_arguments(self) -> dict[str, Any]:
         """Return the learner's arguments that depend on the data's names."""
         directions = None if self._lacks_class() else among(self.directions, self._numeric_names())
-        steered = self._steered_class() if directions else None
-        return super().named_arguments() | {"monotone": directions, "monotone_class": steered}
+        chosen = self._chosen_class() if directions else None
+        return super().named_arguments() | {"monotone": directions, "monotone_class": chosen}
 
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return the options for the report."""
@@ -150,8 +150,8 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
         each = ", ".join(
             f"{n}: {DirectionDelegate.LABELS[d].lower()}" for n, d in directions.items()
         )
-        steered = self._steered_class() or LAST_CLASS
+        chosen = self._chosen_class() or LAST_CLASS
         return {
             **super().get_learner_parameters(),
-            "Monotone": bool(each) and f"{each} (the probability of {steered})",
+            "Monotone": bool(each) and f"{each} (the probability of {chosen})",
         }

@@ -35,7 +35,7 @@ MISSING = {
 }
 
 
-class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-arg]
+class OptionsWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-arg]
     """Adds the box "More options". A subclass with the setting `missing` gets it there too.
 
     Values by name stay in the workflow whatever the data, since a learner may be used with none.
@@ -179,7 +179,7 @@ class SteeredWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
         return options
 
 
-class TableLearnerWidget(SteeredWidget, openclass=True):  # type: ignore[call-arg]
+class TableLearnerWidget(OptionsWidget, openclass=True):  # type: ignore[call-arg]
     """Gives its learner `bins` and `special`, for the edited attributes that the data has."""
 
     class Inputs(OWBaseLearner.Inputs):
