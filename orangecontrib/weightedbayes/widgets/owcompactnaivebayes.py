@@ -14,7 +14,7 @@ from ..model.points import Points, Trial
 from ..report.points import points_of
 from .charts.widget import IMAGE_WRITERS
 from .charts.window import make_room
-from .compact.card import CardView, CurveView, card_html
+from .learning.compact_card import CardView, CurveView, card_html
 from .learning.logistic import FittedLearnerWidget
 from .learning.options import Note, OptionBox
 

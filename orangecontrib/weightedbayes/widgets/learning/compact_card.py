@@ -23,7 +23,7 @@ from ...report.points import (
 from ...report.text_table import TextTable
 from ..charts.chart import tooltip
 from ..charts.style import blend
-from ..learning.search import ADDED, REJECTED
+from .search import ADDED, REJECTED
 
 #: How far the paper goes towards the ink in a band, and towards a colour behind the most points.
 BAND, TINT = 0.07, 0.55
