@@ -19,8 +19,8 @@ from .charts.view import ChartView
 from .charts.widget import IMAGE_WRITERS
 from .charts.window import make_room
 from .learning.counting import CountingLearnerWidget
+from .learning.network import NetworkChart, table_html
 from .learning.options import Choice, OptionBox
-from .network.graph import NetworkChart, table_html
 
 SCALINGS = {
     "fitted": Choice("Fitted", "The one factor, at most 1, that gives the best probabilities."),

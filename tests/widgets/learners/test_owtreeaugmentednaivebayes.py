@@ -11,7 +11,7 @@ from Orange.data import DiscreteVariable, Domain, Table
 
 from orangecontrib.weightedbayes import Scorecard, ScorecardModel, TreeAugmentedNaiveBayesLearner
 from orangecontrib.weightedbayes.report.network import Network
-from orangecontrib.weightedbayes.widgets.network.graph import laid_out
+from orangecontrib.weightedbayes.widgets.learning.network import laid_out
 from orangecontrib.weightedbayes.widgets.owtreeaugmentednaivebayes import OWTreeAugmentedNaiveBayes
 from tests.tables import table_of, weather
 from tests.widgets.charts.looking import click, drawn_texts, tooltip_of

@@ -17,7 +17,7 @@ from ...report.text_table import TextTable
 from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
 from ..charts.pen import CENTRE, Pen
 from ..charts.style import blend
-from ..learning.search import ADDED
+from .search import ADDED
 
 NOTE = (
     "A solid arrow leads from a parent to its child. Its number is their conditional mutual "

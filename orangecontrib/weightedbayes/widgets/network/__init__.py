@@ -1,1 +1,0 @@
-"""The parts of the Tree-Augmented Naive Bayes widget."""
