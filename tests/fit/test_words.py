@@ -14,11 +14,11 @@ from sklearn.svm import LinearSVC
 from orangecontrib.weightedbayes.common.matrices import as_matrix
 from orangecontrib.weightedbayes.fit.counts import count
 from orangecontrib.weightedbayes.fit.sample import NUMERIC, Sample
-from orangecontrib.weightedbayes.fit.text import WEIGHTINGS, fit_words
+from orangecontrib.weightedbayes.fit.text import fit_words
 from orangecontrib.weightedbayes.fit.text.documents import ALPHA, Documents, log_likelihoods
 from orangecontrib.weightedbayes.fit.text.margins import squared_hinge
 
-every_weighting = pytest.mark.parametrize("weighting", WEIGHTINGS)
+every_weighting = pytest.mark.parametrize("weighting", ["auto", "kl", "uniform"])
 
 
 def collection(n_rows=400, n_words=150, length=12, shares=(0.6, 0.3, 0.1), seed=0):

@@ -26,8 +26,6 @@ from .documents import (
 )
 from .margins import margin_scores
 
-WEIGHTINGS = ("auto", "kl", "uniform")
-
 
 class Parts(NamedTuple):
     """The tables to blend, each of shape (words, classes), and each word's share of the offsets."""
