@@ -8,6 +8,7 @@ import pytest
 from Orange.data import Table
 
 import orangecontrib.weightedbayes as wb
+from orangecontrib.weightedbayes.estimators import WeightedNB
 from tests.tables import mixed, table_of
 
 
@@ -39,6 +40,15 @@ CASES = {
         partial(Table, "heart_disease"),
     ),
     "pairwise": (wb.PairwiseNaiveBayesLearner, crossed),
+    "gaussian": (partial(wb.WeightedNaiveBayesLearner, numeric="gaussian"), partial(Table, "iris")),
+    "kernel": (
+        partial(wb.SelectiveNaiveBayesLearner, numeric="kernel"),
+        partial(Table, "heart_disease"),
+    ),
+    "zero counts": (
+        partial(wb.TreeAugmentedNaiveBayesLearner, alpha=0, backoff=0),
+        partial(Table, "zoo"),
+    ),
     "text": (wb.TextNaiveBayesLearner, words),
 }
 
@@ -53,3 +63,46 @@ def fit(name):
 
 
 each_fitted = pytest.mark.parametrize("fitted", [partial(fit, n) for n in CASES], ids=list(CASES))
+
+
+@cache
+def with_densities(numeric, n_classes):
+    """A model with a code, a level and a learned missing value; and hard cells to score."""
+    y, random = np.arange(120) % n_classes, np.random.RandomState(0)
+    dose = (random.randn(120) * (1 + y) - 2 * y).astype(object)
+    dose[:7], dose[7:12], dose[12:20] = -9, "low", None
+    frame = pd.DataFrame(
+        {"dose": dose, "even": np.resize([-2.0, 0, 2], 120).repeat(n_classes)[:120]}
+    )
+    frame["even"] *= 1 + y
+    settings = {"numeric": numeric, "special": {"dose": [-9]}, "missing": "learn"}
+    card = WeightedNB(scaling="max", **settings).fit(frame, y).scorecard_
+    doses = [0.3, -9, "low", None, "new", 1e200, -7.5, 1]
+    evens = [1e-200, 0, 1.5, -3, 2, None, 40, -1e300]
+    return card, pd.DataFrame({"dose": doses, "even": evens}, dtype=object)
+
+
+@cache
+def with_vetoes(n_classes):
+    """Rows in which no class is vetoed, some are, and all are; the last by a missing value."""
+    skies = ["sun", "sun", "fog", "fog", "sun", "sun"]
+    frame = pd.DataFrame({"sky": skies, "wind": ["low", "high", "low", "gale", None, "low"]})
+    y = ["a", "a", "b", "b", "ac"[n_classes - 2], "b"]
+    model = WeightedNB("uniform", alpha=0, missing="learn", class_weight={"a": 3})
+    cases = {
+        "sky": ["sun", "sun", "fog", "fog", "fog"],
+        "wind": ["low", "high", "low", "high", None],
+    }
+    return model.fit(frame, y).scorecard_, pd.DataFrame(cases, dtype=object)
+
+
+#: By name, what makes a scorecard and rows that try it.
+TEXTBOOK = {
+    f"{name} of {n_classes}": partial(make, n_classes)
+    for name, make in {
+        "gaussian": partial(with_densities, "gaussian"),
+        "kernel": partial(with_densities, "kernel"),
+        "vetoes": with_vetoes,
+    }.items()
+    for n_classes in (2, 3)
+}

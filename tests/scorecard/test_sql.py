@@ -30,7 +30,7 @@ from tests.scorecard.cards import (
 )
 from tests.scorecard.compact import ROWS, TOTALS, compact_card
 from tests.scorecard.databases import DOUBLE, SPARK, assert_as_the_model, database, only  # noqa: F401
-from tests.scorecard.fitted import each_fitted
+from tests.scorecard.fitted import TEXTBOOK, each_fitted
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 TYPES = {
@@ -46,6 +46,12 @@ TYPES = {
 @each_fitted
 def test_every_learners_model(database, fitted):
     database.check(*fitted())
+
+
+@pytest.mark.parametrize("name", TEXTBOOK)
+def test_densities_and_zero_counts(database, name):
+    card, frame = TEXTBOOK[name]()
+    database.check(card, frame, {"dose": "TEXT"})
 
 
 @pytest.mark.parametrize("classes", [("no", "yes"), ("a", "b", "c"), ("only",)])

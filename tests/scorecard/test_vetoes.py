@@ -74,8 +74,3 @@ def test_a_plot_marks_a_veto(name, mark):
     figure = CARD.plot(name)
     figure.savefig(BytesIO(), format="png")
     assert mark in [text.get_text() for text in figure.axes[0].texts]
-
-
-def test_a_query_refuses_a_veto():
-    with pytest.raises(ValueError, match="zero counts in 'sky', 'wind'"):
-        CARD.to_sql("days")

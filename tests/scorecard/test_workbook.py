@@ -30,7 +30,7 @@ from tests.scorecard.cards import (
     with_levels,
 )
 from tests.scorecard.compact import ROWS, TOTALS, compact_card
-from tests.scorecard.fitted import CASES, fit
+from tests.scorecard.fitted import CASES, TEXTBOOK, fit
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 HEAD, PROBABILITIES, FIRST_CLASS = 8, 9, 5
@@ -92,6 +92,7 @@ MODELS = {
     "cut-off for the first": partial(on_the_cutoff, 0),
     "cut-off for the second": partial(on_the_cutoff, 1),
     **{name: partial(first_rows, partial(fit, name), 2) for name in CASES},
+    **TEXTBOOK,
     "every kind": edges,
     "huge scores": partial(first_rows, partial(every_kind, "abc", scale=1e3), 1),
     "awkward": partial(first_rows, awkward, 1),

@@ -16,9 +16,11 @@ from scipy.special import softmax
 
 from ..common.messages import listing
 from ..model.card import Card
+from ..model.gaussian import DensityTerm
 from ..model.merging import merged
 from ..model.terms import TIMES, Term
 from ..model.words import TextColumn, text_columns_of, without_text
+from ..report.conditionals import moment_texts
 from ..report.display import ranking_table
 from ..report.effects import (
     Effect,
@@ -285,6 +287,7 @@ def _term(
         "weight": weight_text(term.weight),
         "importance": mean_effect_text(importance),
         "image": _image(drawn_effects(card, term, targets)),
+        "density": density_table(card, term) if isinstance(term, DensityTerm) else None,
         "table": table,
     }
 
@@ -315,7 +318,8 @@ def term_table(card: Card, term: Term, targets: list[int], found: Validation | N
         columns.append(("Rows", _rows(counts)))
     for name, target in names.items():
         effect = effect_of(card, part.term, target)
-        columns.append((f"Effect on {name}", list(map(effect.estimate, cells))))
+        where = ", at a bin's middle" if term.curve else ""
+        columns.append((f"Effect on {name}{where}", list(map(effect.estimate, cells))))
     if counts is not None:
         columns += [(f"Rate of {name}", _rates(counts, i)) for name, i in names.items()]
     if found is not None and found.counts and not found.in_training:
@@ -326,6 +330,14 @@ def term_table(card: Card, term: Term, targets: list[int], found: Validation | N
             columns.append((f"Test rate of {name}", _rates(counts[..., :-1], target)))
     head, texts = zip(*columns, strict=True)
     return TextTable(head, list(zip(*texts, strict=True)))
+
+
+def density_table(card: Card, term: DensityTerm) -> TextTable:
+    """Tabulate each class's mean and standard deviation, with the digits to compute from."""
+    feature, rows = card.feature(term.name), []
+    for k in known_classes(card):
+        rows.append((card.classes[k], *moment_texts(feature, term.means[k], term.sds[k], 12)))
+    return TextTable((f"{term.title.capitalize()} in", "Mean", "Standard deviation"), rows)
 
 
 def word_table(card: Card, text: TextColumn, targets: list[int], most: int) -> TextTable:

@@ -22,13 +22,11 @@ NO_VALUE_WORDS = ("", *"?.~–—-", "--", "null", "none", "missing", r"\n", *_N
 
 def parts_that_count(card: Card, what: str) -> tuple[list[Feature], list[Part]]:
     """Return the features in use and the terms that have a score; refuse too many for `what`."""
-    if curves := [term.name for term in card.terms if term.curve is not None]:
-        raise ValueError(f"The model scores {listing(curves)} by curves, which {what} cannot hold.")
-    if vetoing := [term.name for term in card.terms if np.isinf(term.scores).any()]:
-        raise ValueError(
-            f"The model has zero counts in {listing(vetoing)}, which {what} cannot hold."
-        )
-    parts = [merged(card, term) for term in card.terms if term.scores.any()]
+    parts = [
+        merged(card, term)
+        for term in card.terms
+        if term.scores.any() or (term.curve and term.weight)
+    ]
     lines = card.points.lines if card.points else ()
     names = {name for part in parts for name in part.term.features}
     names |= {name for line in lines for name in line.features}
@@ -41,7 +39,7 @@ def parts_that_count(card: Card, what: str) -> tuple[list[Feature], list[Part]]:
     for count, most, noun in (
         (len(features), MOST_ATTRIBUTES, "attributes"),
         (len(card.classes), MOST_CLASSES, "classes"),
-        (sum(part.term.scores.size for part in parts), MOST_SCORES, "scores"),
+        (sum(part.term.size for part in parts), MOST_SCORES, "scores"),
     ):
         if count > most:
             raise ValueError(

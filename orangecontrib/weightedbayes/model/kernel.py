@@ -33,6 +33,11 @@ class KernelTerm(DensityTerm):
     grid: Any = None
     logs: Any = None
 
+    @property
+    def size(self) -> int:
+        """The number of scores that it stores."""
+        return self.scores.size + self.logs.size
+
     def log_densities(self, numbers: np.ndarray) -> np.ndarray:
         """Return each class's log density at these numbers; shape (classes, rows)."""
         return interpolated(numbers, self.grid, self.logs)

@@ -249,8 +249,8 @@ class Watch:
         idle, features = idle_features(self._card), self._card.features
         for text, places in {
             "Most cells of {} are blank, unlike in training.": filter(self._was_filled, blank),
-            "Most values of {} lie outside those of training, and get the score of the nearest "
-            "end. Check the unit and the format.": moved,
+            "Most values of {} lie outside those of training. Check the unit and the "
+            "format.": moved,
         }.items():
             if names := [features[i].name for i in places if features[i].name not in idle]:
                 caution(text.format(listing(names, 20)))

@@ -80,6 +80,11 @@ class Term:
         """The figures that define the `curve`, by name, each with one value per class."""
         return {}
 
+    @property
+    def size(self) -> int:
+        """The number of scores that it stores."""
+        return self.scores.size
+
     def training_scores(self) -> tuple[np.ndarray, np.ndarray | None]:
         """Return the scores that the training rows got, and in the same shape their counts.
 

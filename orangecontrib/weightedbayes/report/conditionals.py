@@ -3,8 +3,11 @@
 Arrays have a line for each of the `Scoring.coding`'s slots, and a column for each class.
 """
 
+import math
+
 import numpy as np
 
+from ..features import DAY, Feature
 from ..model.card import Card
 from .vocabulary import is_counting, is_tree_augmented
 
@@ -75,6 +78,16 @@ def probability_text(probability: float, unused: str = "-") -> str:
         return f"{probability:.1e}"
     digits = 3 + (0 < probability < 0.01) + (0 < probability < 0.001)
     return f"{probability:.{digits}f}"
+
+
+def moment_texts(feature: Feature, mean: float, sd: float, digits: int = 4) -> tuple[str, str]:
+    """Write a mean and a standard deviation, both to the last of these digits of the latter."""
+    if feature.form is None:
+        more = max(0, math.floor(math.log10(abs(mean) or sd)) - math.floor(math.log10(sd)))
+        return f"{mean:.{min(digits + more, 15)}g}", f"{sd:.{digits}g}"
+    unit, name = (DAY, "days") if feature.form == "date" or sd > DAY else (1, "s")
+    step = unit if digits < 6 else 1
+    return feature.text(round(mean / step) * step), f"{sd / unit:.{digits}g} {name}"
 
 
 def _denominators(card: Card, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -10,11 +10,12 @@ from ..common.messages import counted, listing
 from ..common.softmax import softmax
 from ..features import Feature
 from ..model.card import Card
+from ..model.gaussian import DensityTerm
 from ..model.merging import merged
 from ..model.scoring import without_vetoes
 from ..model.terms import TIMES, Term
 from ..model.words import TextColumn, text_columns_of
-from .conditionals import conditionals, probability_text, smoothing
+from .conditionals import conditionals, moment_texts, probability_text, smoothing
 from .display import headline
 from .effects import ONE_OCCURRENCE, entry_labels, known_classes, rows_text, strongest_words
 from .points import points_text
@@ -90,7 +91,8 @@ def _key(card: Card, with_rows: bool) -> list[str]:
         return [f"Under each class: {rows}the effect.", EFFECT]
     alpha = smoothing(card)
     added = f"with {alpha:g} added to each count (Laplace smoothing)" if alpha else "not smoothed"
-    densities = "For a number, P(a | c) is the normal density." if card.scoring.curves else ""
+    titles = sorted({term.title for term in card.terms if isinstance(term, DensityTerm)})
+    densities = f"For a number, P(a | c) is the {' or '.join(titles)}." if titles else ""
     return [
         f"Under each class: {rows}P(a | c), {added}. {densities}",
         "A class's score is ln P(c), plus each attribute's weight times ln P(a | c).",
@@ -129,8 +131,10 @@ def _table(
     after = f": {weight_name(card)} {weight}{left_out}"
     yield Line("")
     yield Line(shortened(term.name, WIDTH - len(after)) + after)
-    for name, values in term.parameters.items():
-        yield Line(f"  {name}", (), [f"{value:.5g}" for value in values[classes]])
+    if isinstance(term, DensityTerm):
+        texts = [moment_texts(features[0], term.means[k], term.sds[k], 5) for k in classes]
+        for name, own in zip(term.parameters, zip(*texts, strict=True), strict=True):
+            yield Line(f"  {name}", (), own)
     labels = [TIMES.join(pair) for pair in product(*map(entry_labels, features))]
     start = card.scoring.coding.starts[card.positions[term.features[0]]]
     for i in entries:

@@ -19,12 +19,10 @@ from .cells import Reading
 from .dates import read_dates
 from .dialects import DIALECTS, dialect_named
 from .numbers import read_numbers
-from .scores import Scores
+from .scores import LARGEST_EXPONENT, Scores
 from .steps import Steps
 from .writer import Writer, case, comment, total
 
-#: PostgreSQL raises an error where EXP would overflow or underflow.
-LARGEST_EXPONENT = 700
 #: How each kind of feature reads its column.
 READERS: dict[str, Callable[[Steps, Any], Reading]] = {
     "category": read_categories,

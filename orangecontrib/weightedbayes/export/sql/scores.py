@@ -7,6 +7,8 @@ import numpy as np
 
 from ...features import Feature
 from ...model.card import Card
+from ...model.gaussian import GaussianTerm
+from ...model.kernel import KernelTerm
 from ...model.merging import Part
 from ...model.points import Condition, Points
 from ...report.points import offsets
@@ -16,6 +18,8 @@ from .cells import Reading
 from .steps import Steps
 from .writer import case, total
 
+#: PostgreSQL raises an error where EXP would overflow or underflow.
+LARGEST_EXPONENT = 700
 #: A pair with more scores is written as a grid of whole numbers, which takes a sixth of the room.
 MOST_SPELT_OUT = 40
 #: The rounding in all grids together moves a sum by less than this.
@@ -43,17 +47,19 @@ class Scores:
         self.steps, self.write, self.card, self.readings = steps, steps.write, card, readings
         self.possible = possible_classes(card)
         self._entries: dict[Feature, str] = {}
-        n_grids = 0 if card.points else sum(map(_is_grid, parts))
+        self._densities: dict[str, tuple[dict[int, str], str]] = {}
+        finite = list(map(_without_vetoes, parts))
+        n_grids = 0 if card.points else sum(map(_is_grid, finite))
         self.decimals = math.ceil(math.log10(max(n_grids, 10) / 2 / MOST_ROUNDING))
         self.rounding = n_grids / 2 / 10**self.decimals
         self.totals: list[str] = []
         self.by_class = dict.fromkeys(self.possible, self.write.double("0"))
         if card.points is None:
-            self._add_terms(parts)
+            self._add_terms(finite, self._vetoes(parts))
         else:
             self._add_lines(card.points)
 
-    def _add_terms(self, parts: Sequence[Part]) -> None:
+    def _add_terms(self, parts: Sequence[Part], vetoes: Mapping[int, str]) -> None:
         for part in filter(_is_grid, parts):  # their features' own terms then need no cut points
             for feature in part.features:
                 self._entry(feature)
@@ -62,10 +68,32 @@ class Scores:
             terms = [self.write.number(float(self._own(self.card.intercept, k)))]
             terms += filter("0".__ne__, (self._term(part, k) for part in parts))
             sql, note = self.write.double(total(terms)), "The model: the prior, and each term."
+            if vetoes:
+                sql = self._unless_vetoed(k, sql, terms[0], vetoes)
             if has_two:
                 self.by_class[k] = self.steps.add("log_odds", sql, note=note)
             else:
                 self.by_class[k] = self.steps.add("score", sql, self.card.classes[k], note)
+
+    def _vetoes(self, parts: Sequence[Part]) -> dict[int, str]:
+        """Count the terms that rule each class out, since SQL has no -inf."""
+        note, counts = "The number of zero counts, each of which rules the class out.", {}
+        for k in self.possible:
+            tables = ((np.isinf(term.scores[..., k]), features) for term, features in parts)
+            if terms := [self._table(own * 1.0, features) for own, features in tables if own.any()]:
+                counts[k] = self.steps.add("vetoes", total(terms), self.card.classes[k], note)
+        return counts
+
+    def _unless_vetoed(self, k: int, score: str, prior: str, vetoes: Mapping[int, str]) -> str:
+        """Put a vetoed class far behind. Where all are, the prior is left."""
+        branches, has_two = [], len(self.possible) == 2
+        if len(vetoes) == len(self.possible):
+            branches.append((" AND ".join(f"{own} > 0" for own in vetoes.values()), prior))
+        if k in vetoes:
+            branches.append((f"{vetoes[k]} > 0", str(-LARGEST_EXPONENT) if has_two else "-1e300"))
+        if has_two and (first := vetoes.get(self.possible[0])):
+            branches.append((f"{first} > 0", str(LARGEST_EXPONENT)))
+        return case(branches, score)
 
     def _own(self, scores: np.ndarray, k: int) -> np.ndarray:
         """Return a class's scores; of two classes, less the first one's."""
@@ -74,9 +102,51 @@ class Scores:
     def _term(self, part: Part, k: int) -> str:
         """Write what a term adds to a class's score."""
         table = self._own(part.term.scores, k)
+        if isinstance(term := part.term, GaussianTerm | KernelTerm):
+            (feature,), others = part.features, list(map(self.write.number, table[term.n_bins :]))
+            if isinstance(term, KernelTerm):
+                cuts, numbers = tuple(term.grid.tolist()), self._kernel(term, k)
+            else:
+                cuts, numbers = (), [self._normal(term, k)]
+            return self._look_up(feature.replace(cuts=cuts), numbers + others, "0")
         if _is_grid(part):
             return self._grid(table, part.features)
         return self._table(table, part.features)
+
+    def _kernel(self, term: KernelTerm, k: int) -> list[str]:
+        """Write the score below the grid, the straight line in each step, and that above it."""
+        number, x = self.write.number, self.readings[term.name].number
+        scores = self._own(term.curve(term.grid), k)
+        steps = zip(term.grid, np.diff(term.grid), scores, np.diff(scores), strict=False)
+        lines = [
+            f"{number(score)} + {number(rise)} * (({x} - {number(start)}) / {number(width)})"
+            for start, width, score, rise in steps
+        ]
+        return [number(scores[0]), *lines, number(scores[-1])]
+
+    def _normal(self, term: GaussianTerm, k: int) -> str:
+        """Write a class's weighted log density, less the first class's or else the best one's."""
+        if term.name not in self._densities:
+            write, (low, high) = self.write, map(self.write.number, term.reach)
+            x = write.greatest([self.readings[term.name].number, low])
+            note = "A number beyond a million standard deviations counts as if it were there."
+            x = self.steps.add("near", f"{write.dialect.least}({x}, {high})", term.name, note)
+            logs = {i: self._log_density(term, i, x) for i in self.possible}
+            base = logs[self.possible[0]]
+            if len(logs) > 2:  # so that the other terms are not lost in rounding
+                base = self.steps.add("best", write.greatest(list(logs.values())), term.name)
+            self._densities[term.name] = logs, base
+        logs, base = self._densities[term.name]
+        return f"{self.write.number(term.weight)} * ({logs[k]} - {base})"
+
+    def _log_density(self, term: GaussianTerm, k: int, x: str) -> str:
+        """Write ln(share * N(x; mean, sd)), without the constant that all classes have."""
+        number, mean, sd = self.write.number, term.means[k], term.sds[k]
+        distance = f"({x} - {number(mean)})"
+        if abs(mean) < 1e-80 * sd:  # PostgreSQL raises an error where a square underflows
+            distance = self.write.greatest([f"ABS{distance}", number(1e-100 * sd)])
+        peak = number(math.log(term.shares[k]) - math.log(sd))
+        return f"({peak} - POWER({distance} / {number(sd)}, 2) / 2)"
 
     def _table(self, scores: np.ndarray, features: Sequence[Feature]) -> str:
         if not features or not scores.any():
@@ -175,6 +245,11 @@ class Scores:
         """Write a cut point. That of a date is in seconds, so a comment shows the date."""
         literal = self.write.cut(value)
         return f"{literal} /* {feature.text(value)} */" if feature.form else literal
+
+
+def _without_vetoes(part: Part) -> Part:
+    scores = part.term.scores
+    return part._replace(term=part.term._replace(scores=np.where(np.isinf(scores), 0, scores)))
 
 
 def _is_grid(part: Part) -> bool:

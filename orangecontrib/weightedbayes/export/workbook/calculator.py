@@ -10,12 +10,13 @@ from ..parts import possible_classes
 from .inputs import INPUTS, UNREADABLE_LINE, Cells, bin_of, spaced
 from .points import Scale, WholePoints
 from .sheet import Formula, Sheet, cell
-from .tables import LABEL, UNSEEN_LINE, Table, effects_of, point_heads
+from .tables import LABEL, ON_DENSITY, UNSEEN_LINE, VETO, Table, effects_of, point_heads, shown
 
 NAME, VALUE, READ_AS, LINE, EFFECTS = range(5)
-DECISION, HEAD, PROBABILITY, ODDS, TOTAL, START = 3, 7, 8, 9, 10, 11
+VETOES, DECISION, HEAD, PROBABILITY, ODDS, TOTAL, START = 2, 3, 7, 8, 9, 10, 11
 NOT_READ, NOT_SEEN = "Not understood", "Not seen in training: no evidence"
 NO_DECISION = "None: mend the red value"
+ALL_VETOED = "Zero counts rule out every class, so the prior is given."
 NO_GOOD_CLASS = "Choose the good class on the Points sheet"
 
 
@@ -44,7 +45,7 @@ class Calculator:
                 self._constant("Class weights", card.class_shift)
         for table in tables:
             self._effects(table, self._pair(table) if table.features[1:] else self._input(table))
-        self._probabilities()
+        self._probabilities(any(np.isinf(table.term.scores).any() for table in tables))
         self._results()
         self._lay_out(tables)
 
@@ -75,14 +76,16 @@ class Calculator:
         sheet.put(row, NAME, table.term.name)
         sheet.put(row, LINE, line, "note")
 
-        def put(k: int, value: float, style: str) -> None:
+        def put(k: int, value: float | str, style: str) -> None:
             formula = table.effect(k, cell(row, LINE), self._cells(row).number)
             sheet.put(row, EFFECTS + k, Formula(formula, value), style)
 
         scores = table.term.scores.reshape(-1, len(self.total))[int(line.value) - 1]
+        if table.term.curve and int(line.value) <= table.features[0].n_bins:
+            (scores,) = table.term.curve(np.zeros(1))
         effects = effects_of(self.card, scores)
         for k in self.possible:
-            put(k, float(effects[k]), "score")
+            put(k, shown(effects[k]), "score")
         if isinstance(self.scale, WholePoints):
             self.total_points += (own := self.scale.of(scores))
             for k, points in enumerate(own, len(self.total)):
@@ -113,6 +116,8 @@ class Calculator:
         sheet.raw.data_validation(row, VALUE, row, VALUE, check)
         place, entry = cell(row, LINE), _first_entry(feature)
         known = f'IF({place}={UNSEEN_LINE},"{NOT_SEEN}",INDEX({table.column(LABEL)},{place}))'
+        if table.density:
+            known = f'IF(AND({place}>0,{place}<={feature.n_bins}),"{ON_DENSITY}",{known})'
         label = f'IF({place}={UNREADABLE_LINE},"{NOT_READ}",{known})'
         sheet.put(row, READ_AS, Formula(label, (*feature.labels, BLANK)[entry]), "note")
         return Formula(line, entry + 1)
@@ -146,10 +151,23 @@ class Calculator:
     def _odds(self) -> np.ndarray:
         """Return each class's odds against the best. Effects differ by n / (n - 1) of their log."""
         n = len(self.possible)
-        total = np.where(np.isfinite(self.card.intercept), self.total, -np.inf)
+        total = np.where(np.isfinite(self.card.intercept + self.total), self.total, -np.inf)
         return np.exp((total - total.max()) * max(n - 1, 1) / n)
 
-    def _probabilities(self) -> None:
+    def _count_vetoes(self) -> str:
+        """Write a hidden row of each class's vetoes, and return the test that all have some."""
+        sheet, card, are_vetoed = self.sheet, self.card, np.isnan(self.total)
+        for k in self.possible:
+            count = f'COUNTIF({self._down(EFFECTS + k)},"{VETO}")'
+            sheet.put(VETOES, EFFECTS + k, Formula(count, int(are_vetoed[k])))
+        sheet.raw.set_row(VETOES, None, None, {"hidden": True})
+        test, note = f"MIN({self._across(VETOES)})>0", ""
+        if are_vetoed[self.possible].all():
+            self.total, note = effects_of(card, card.intercept), ALL_VETOED
+        sheet.put(HEAD - 1, NAME, Formula(f'IF({test},"{ALL_VETOED}","")', note), "alarm")
+        return test
+
+    def _probabilities(self, has_vetoes: bool) -> None:
         sheet, card, n = self.sheet, self.card, len(self.possible)
         sheet.put(HEAD - 1, EFFECTS, "Effect on", "note right")
         sheet.put_row(HEAD, NAME, ["Attribute", "Value", "Read as"], "head")
@@ -162,16 +180,24 @@ class Calculator:
         self.total = self.total.round(12) if whole else self.total
 
         def put(row: int, column: int, text: str, value: float, style: str = "score") -> None:
-            sheet.put(row, column, self._if_readable(Formula(text, float(value))), style)
+            sheet.put(row, column, self._if_readable(Formula(text, shown(value))), style)
 
+        all_vetoed = self._count_vetoes() if has_vetoes else ""
         odds = self._odds()
         for k in range(len(card.classes)):
             column = EFFECTS + k
             if k in self.possible:
                 terms = f"SUM({self._down(column)})"
+                if has_vetoes:
+                    last = START if card.class_shift is None else START + 1
+                    prior = f"SUM({cell(START, column)}:{cell(last, column)})"
+                    terms = (
+                        f'IF({all_vetoed},{prior},IF({cell(VETOES, column)}>0,"{VETO}",{terms}))'
+                    )
                 put(TOTAL, column, f"ROUND({terms},12)" if whole else terms, self.total[k])
                 behind = f"({cell(TOTAL, column)}-MAX({self._across(TOTAL)}))*{n - 1}/{n}"
-                put(ODDS, column, f"EXP(MAX({behind},-700))", odds[k])
+                own = f"IF(ISNUMBER({cell(TOTAL, column)}),EXP(MAX({behind},-700)),0)"
+                put(ODDS, column, own, odds[k])
             else:
                 sheet.put(ODDS, column, 0, "score")
             share = f"{cell(ODDS, column)}/SUM({self._across(ODDS)})"

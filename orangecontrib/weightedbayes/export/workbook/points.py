@@ -25,7 +25,12 @@ class Scale(NamedTuple):
         value = self.factor * float(effects[second])
         if start:
             text, value = f"PointsOffset+{text}", self.offset + value
-        return Formula(f'IF(PointsFactor=0,"",{text})', value if self.factor else "")
+        # A class that a zero count rules out has no odds, and so there are no points.
+        both = ",".join(cell(row, column + k) for k in self.classes)
+        has_points = self.factor and not np.isnan(effects).any()
+        return Formula(
+            f'IF(OR(PointsFactor=0,COUNT({both})<2),"",{text})', value if has_points else ""
+        )
 
 
 class WholePoints(NamedTuple):

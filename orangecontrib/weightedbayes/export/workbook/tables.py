@@ -1,6 +1,6 @@
 """The sheets behind the calculator: the tables of effects, the weights and the model's record.
 
-This is the one file of the workbook that knows how a term scores: see `Table.effect`.
+Only this file and `densities` know how a term scores: see `Table.effect`.
 """
 
 import math
@@ -18,6 +18,7 @@ from ...model.terms import Term
 from ...report.effects import importances, shown_classes
 from ...report.vocabulary import EFFECT, MEAN_EFFECT, weight_and_mean_effect
 from ..parts import expected_columns, is_short_number
+from .densities import Densities, Effect
 from .points import Scale, WholePoints
 from .sheet import LONGEST_TEXT, Sheet, escaped
 
@@ -26,6 +27,9 @@ LABEL, KEY, EFFECTS = 1, 2, 3
 #: Lines count from 1. This stands for that of a value that training did not see.
 UNSEEN_LINE = 0
 MOST_BARS = 30
+#: Stands for the effect of a zero count. Sums pass over a text.
+VETO = "ruled out"
+ON_DENSITY = "A number: see Densities"
 HIGHEST_WINS = ", and the highest total is the decision"
 SHIFTED = "They shift the probabilities and points, which then no longer estimate frequencies."
 #: A formula turns these into spaces, which it can then trim.
@@ -42,6 +46,8 @@ class Table(NamedTuple):
     cuts: Sequence[int]
     #: The first cell of the list of its feature's categories or levels.
     first_member: tuple[int, int]
+    #: What scores a number in place of its bin's line.
+    density: Effect | None = None
 
     def members(self, column: int = 0) -> str:
         """Return the address of the words that a cell may hold; 1, of their keys; 2, of lines."""
@@ -54,7 +60,10 @@ class Table(NamedTuple):
         `line` and `number` are the addresses of the case's line, and of its value as a number,
         which only a term that is no table needs.
         """
-        return f"IF({line}>{UNSEEN_LINE},INDEX({self.column(EFFECTS + k)},{line}),0)"
+        found = f"INDEX({self.column(EFFECTS + k)},{line})"
+        if self.density:
+            found = f"IF({line}>{self.features[0].n_bins},{found},{self.density(k, number)})"
+        return f"IF({line}>{UNSEEN_LINE},{found},0)"
 
     def column(self, column: int) -> str:
         """Return the address of a column of the lines."""
@@ -62,8 +71,21 @@ class Table(NamedTuple):
 
 
 def effects_of(card: Card, scores: np.ndarray) -> np.ndarray:
-    """Turn scores of shape (..., classes) into the effects on each class."""
-    return np.stack([card.effects(scores, k) for k in range(len(card.classes))], axis=-1)
+    """Turn scores of shape (..., classes) into the effects on each class.
+
+    A vetoed class gets NaN, and the others' effects compare only them.
+    """
+    known = np.isfinite(card.intercept)
+    vetoes, left = np.isinf(scores) & known, np.isfinite(scores) & known
+    means = np.sum(scores, -1, where=left) / np.maximum(left.sum(axis=-1), 1)
+    scores = np.where(vetoes, means[..., None], scores)
+    effects = np.stack([card.effects(scores, k) for k in range(len(card.classes))], axis=-1)
+    return np.where(vetoes, np.nan, effects)
+
+
+def shown(effect: float) -> float | str:
+    """Return what a cell holds for one of `effects_of`."""
+    return VETO if math.isnan(effect) else float(effect)
 
 
 def point_heads(scale: Scale | WholePoints | None) -> list[str]:
@@ -84,6 +106,9 @@ def write_tables(
     """Write a table for each feature, in their order, and then for each pair."""
     own = [merged(card, card.terms[card.positions[feature.name]]) for feature in features]
     tables = _write(singles, card, own, ["Attribute", "Value", "From"], [], scale)
+    if any(part.term.curve for part in own):
+        densities = Densities(Sheet(singles.book, "Densities"), card)
+        tables = [table._replace(density=densities.write(table.term)) for table in tables]
     if two := [part for part in parts if part.features[1:]]:
         heads, cuts = (
             ["Pair", "First value", "Second value"],
@@ -128,7 +153,7 @@ def _write(
 
 
 def _write_lines(table: Table, card: Card, scale: Scale | WholePoints | None) -> None:
-    term, features, sheet, start, cut_columns, _ = table
+    term, features, sheet, start, cut_columns, *_ = table
     after = EFFECTS + len(card.classes)
     scores = term.scores.reshape(-1, len(card.classes))
     effects = effects_of(card, scores)
@@ -136,10 +161,13 @@ def _write_lines(table: Table, card: Card, scale: Scale | WholePoints | None) ->
         row = start + i
         sheet.put(row, 0, term.name, "note" if i else "bold")
         sheet.put_row(row, LABEL, line, "left")
-        sheet.put_row(row, EFFECTS, effects[i], "score")
+        is_on_curve = term.curve is not None and i < features[0].n_bins
+        sheet.put_row(
+            row, EFFECTS, [ON_DENSITY] if is_on_curve else map(shown, effects[i]), "score"
+        )
         if isinstance(scale, WholePoints):
             sheet.put_row(row, after, scale.of(scores[i]), "whole points")
-        elif scale:
+        elif scale and not is_on_curve:
             sheet.put(row, after, scale.of(effects[i], row, EFFECTS), "points")
         if term.counts is not None:
             rows = term.counts.reshape(scores.shape)[i].sum()
