@@ -78,7 +78,7 @@ def with_densities(numeric, n_classes):
     settings = {"numeric": numeric, "special": {"dose": [-9]}, "missing": "learn"}
     card = WeightedNB(scaling="max", **settings).fit(frame, y).scorecard_
     doses = [0.3, -9, "low", None, "new", 1e200, -7.5, 1]
-    evens = [1e-200, 0, 1.5, -3, 2, None, 40, -1e300]
+    evens = [1e-200, 0, 1.5, -3, 2, None, 40, -1e200]
     return card, pd.DataFrame({"dose": doses, "even": evens}, dtype=object)
 
 

@@ -51,7 +51,9 @@ def test_every_learners_model(database, fitted):
 @pytest.mark.parametrize("name", TEXTBOOK)
 def test_densities_and_zero_counts(database, name):
     card, frame = TEXTBOOK[name]()
-    database.check(card, frame, {"dose": "TEXT"})
+    # Some databases would turn 1e200 into a text of 201 digits.
+    texts = frame.assign(dose=frame["dose"].map(str, "ignore")) if "dose" in frame else frame
+    database.check(card, texts, {"dose": "TEXT"})
 
 
 @pytest.mark.parametrize("classes", [("no", "yes"), ("a", "b", "c"), ("only",)])

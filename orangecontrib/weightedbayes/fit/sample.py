@@ -117,6 +117,10 @@ class Sample(Summary):
 
     def spans(self) -> np.ndarray:
         """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""
+        return self._spans
+
+    @cached_property
+    def _spans(self) -> np.ndarray:
         low, high = spans = np.full((2, len(self.n_values)), np.nan)
         for block in cut_into_blocks(self.n_rows, self.cells_per_row):
             X = self.rows(block)

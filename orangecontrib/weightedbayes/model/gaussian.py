@@ -197,3 +197,33 @@ class GaussianTerm(DensityTerm):
         numbers = self.means[:, None] + spreads[:, None] * _QUANTILES
         counts = np.repeat(np.diag(n_numbers / len(_QUANTILES)), len(_QUANTILES), axis=0)
         return numbers.ravel(), counts
+
+
+class NormalSums:
+    """Adds up many Gaussian terms at once, by a matrix product for each class."""
+
+    def __init__(self, terms: Sequence[GaussianTerm]) -> None:
+        self._means, sds, shares = np.transpose(
+            [(t.means, t.sds, t.shares) for t in terms], (1, 2, 0)
+        )
+        weights = np.array([term.weight for term in terms])
+        self._peaks = (np.log(shares) - np.log(sds) - math.log(2 * math.pi) / 2) @ weights
+        with np.errstate(over="ignore"):
+            self._factors = weights / sds / sds / 2
+        #: A row whose best sum is lower has a far number, which needs a term's own care.
+        self._least = -weights[weights > 0].min(initial=1) * FURTHEST
+        # In an extreme unit the squares would overflow or underflow.
+        self._is_safe = bool(((sds > 1e-100) & (sds < 1e100)).all())
+
+    def __call__(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the sums (rows, classes), and the rows with a missing or a far number.
+
+        The sums of those rows are not to be used.
+        """
+        sums, squares = np.empty((len(self._means), len(X))), np.empty(X.shape)
+        with np.errstate(all="ignore"):
+            for own, means, factors in zip(sums, self._means, self._factors, strict=True):
+                np.square(np.subtract(X, means, out=squares), out=squares)
+                np.matmul(squares, -factors, out=own)
+        is_plain = (sums.max(axis=0) > self._least) & self._is_safe
+        return sums.T + self._peaks, np.flatnonzero(~is_plain)

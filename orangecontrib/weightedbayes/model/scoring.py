@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 import scipy.sparse as sp
@@ -12,6 +13,7 @@ from ..common.matrices import Matrix, cells_per_row
 from ..common.messages import caution, counted
 from ..common.softmax import softmax
 from ..features import Feature, is_unseen
+from .gaussian import GaussianTerm, NormalSums
 from .terms import Term
 
 #: In averages and importances, a veto counts as this much below its line's other scores.
@@ -65,6 +67,14 @@ class Scoring:
         if self._has_vetoes:
             # Sparse rows subtract lines, which -inf does not survive. So vetoes are counted apart.
             self._summed = np.hstack([np.where(vetoes, 0, self._summed), vetoes])
+        normals = [i for i in self.curves if isinstance(terms[i], GaussianTerm)]
+        self._normals = [] if pairs else [i for i in normals if not features[i].codes]
+        if self._normals:
+            self._normal_sums = NormalSums([cast(GaussianTerm, terms[i]) for i in self._normals])
+            self._others = others = np.delete(np.arange(len(features)), self._normals)
+            self._rest = Scoring(
+                intercept, [features[i] for i in others], [terms[i] for i in others]
+            )
 
     def probabilities(self, X: Matrix) -> np.ndarray:
         """Predict rows of shape (rows, features); gives (rows, classes)."""
@@ -138,6 +148,17 @@ class Scoring:
         return lines
 
     def _scores(self, X: Matrix) -> np.ndarray:
+        if not self._normals or not isinstance(X, np.ndarray):
+            return self._term_by_term(X)
+        scores, unusual = self._normal_sums(X[:, self._normals] if len(self._others) else X)
+        scores[unusual] = 0
+        if len(self._others):
+            scores += self._rest._scores(X[:, self._others])
+        if len(unusual):
+            scores[unusual] = self._term_by_term(X[unusual])
+        return scores
+
+    def _term_by_term(self, X: Matrix) -> np.ndarray:
         scores = self._looked_up(X)
         if self._has_vetoes:
             finite, vetoes = np.hsplit(scores, 2)

@@ -34,8 +34,6 @@ SCALED = {
 }
 #: Without smoothing, a zero count is this while the weights are sought. No weight softens a veto.
 ZERO_COUNT = 0.01
-#: The bins in which the rows of a density are counted, where no weight depends on them.
-SHOWN_BINS = 8
 
 
 class Scored(NamedTuple):
@@ -100,7 +98,7 @@ class NaiveBayes(Counting):
     def cuts_of(self, column: SortedColumn) -> np.ndarray:
         """Return a number's cut points. With a density it always has some, so that it counts."""
         if not self.reads_bins:
-            return BINNINGS["equal-width"](column, SHOWN_BINS)
+            return BINNINGS["equal-width"](column, self.n_bins)
         cuts = super().cuts_of(column)
         if len(cuts) or self.numeric == "discretize":
             return cuts
