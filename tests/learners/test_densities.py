@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse as sp
+from Orange.classification.naive_bayes import NaiveBayesModel
 from Orange.data import Table
 from scipy.special import softmax
 from scipy.stats import norm
@@ -260,3 +261,34 @@ def test_without_smoothing_a_class_without_known_values_has_all_equally():
     frame = pd.DataFrame({"a": ["x", "y", "z", "z", None, None]})
     found = plain("discretize", alpha=0).fit(frame, [0, 0, 0, 0, 1, 1]).predict_proba(frame[2:3])
     assert found[0, 0] == pytest.approx(4 / 6 / 2 / (4 / 6 / 2 + 2 / 6 / 3))
+
+
+@both
+def test_the_models_own_domain_keeps_the_numbers(numeric):
+    heart = Table("heart_disease")
+    model = wb.WeightedNaiveBayesLearner(numeric=numeric, bins={"age": [50]})(heart)
+    own = heart.transform(model.domain)
+    assert own.domain["age"].is_discrete and own.domain["cholesterol"].is_continuous
+    for given in own, own.X, model.data_to_model_domain(heart):
+        np.testing.assert_allclose(model(given, model.Probs), model(heart, model.Probs))
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"numeric": "gaussian"}, {"numeric": "kernel"}, {"alpha": 0}]
+)
+def test_nomogram_is_not_given_what_it_would_draw_wrongly(arguments):
+    model = wb.WeightedNaiveBayesLearner(**arguments)(Table("iris"))
+    assert not isinstance(model, NaiveBayesModel)
+
+
+@both
+def test_reports_work(numeric):
+    heart = Table("heart_disease")
+    model = wb.WeightedNaiveBayesLearner(numeric=numeric)(heart)
+    parts = model.explain(heart)
+    totals = parts.prior + parts.contributions.sum(axis=1)
+    np.testing.assert_allclose(softmax(totals, axis=1), model(heart, model.Probs))
+    assert model.validate(heart).measures["auc"] > 0.9
+    page, title = model.scorecard.to_html(), model.scorecard.terms[0].title
+    assert title in " ".join(model.summary().split()) and title.capitalize() in page
+    assert f"{heart.X[heart.Y == 1, 0].std(ddof=1):.12g}" in page

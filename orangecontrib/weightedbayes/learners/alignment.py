@@ -15,7 +15,7 @@ from ..common.messages import caution, listing
 from ..features import UNSEEN, Feature, Word, is_unseen, matching
 from ..model.card import Card
 from ..model.new_rows import idle_features, match
-from .converting import column_names, feature_with_levels, is_dated, series_of
+from .converting import column_names, feature_with_levels, is_dated, series_of, show_levels
 from .variables import (
     feature_of,
     holds,
@@ -214,6 +214,8 @@ def values_of_array(card: Card, array: Any) -> Matrix:
         limits.DENSE_CELLS.check(*X.shape)
         X = X.toarray()
     coding = card.scoring.coding
+    # A number that has a density is no index, and stays as it is.
+    numbers, X = X, np.where(np.isin(range(width), list(card.scoring.curves)), np.nan, X)
     if (outside := ((X < 0) | (coding.sizes - 1 < X)).any(axis=0)).any():
         names = listing([card.features[i].name for i in np.flatnonzero(outside)])
         raise ValueError(
@@ -227,6 +229,9 @@ def values_of_array(card: Card, array: Any) -> Matrix:
     for i, cuts in coding.cuts.items():
         standing = np.r_[least_values(cuts, coding.special.get(i, ())), np.nan]
         values[:, i] = standing[np.nan_to_num(values[:, i], nan=-1).astype(int)]
+    for i in card.scoring.curves:
+        feature = card.features[i]
+        values[:, i] = show_levels(numbers[:, i], feature) if feature.levels else numbers[:, i]
     return values
 
 

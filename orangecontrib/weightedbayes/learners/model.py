@@ -112,12 +112,12 @@ class ScorecardModel(Model):
 
     @cached_property
     def domain(self) -> Domain:
-        """The class, and the attributes: binned, unless they are words."""
-        prepared, has_bins = self._prepared, not has_words(self._card)
-        columns = [
-            binned(variable, feature) if has_bins and variable.is_continuous else variable
-            for variable, feature in zip(prepared.attributes, self._card.features, strict=True)
-        ]
+        """The class, and the attributes: binned, unless they are words or have a density."""
+        prepared, card = self._prepared, self._card
+        columns, has_bins = list(prepared.attributes), not has_words(card)
+        for i, feature in enumerate(card.features):
+            if has_bins and columns[i].is_continuous and card.terms[i].curve is None:
+                columns[i] = binned(columns[i], feature)
         return Domain(columns, prepared.class_var)
 
     @cached_property
@@ -444,4 +444,6 @@ def model_of(scorecard: Scorecard, prepared: Domain, original: Domain) -> Scorec
     """Return a model that Nomogram takes only if it would show all of it."""
     plain = not scorecard.pairs and not has_words(scorecard)
     plain = plain and not any(t.curve or np.count_nonzero(t.scores[-1]) for t in scorecard.terms)
+    if scorecard.about.settings.get("alpha") == 0:  # it cannot draw a veto
+        plain = plain and np.isfinite(scorecard.scoring.table).all()
     return (WeightedNaiveBayesModel if plain else ScorecardModel)(scorecard, prepared, original)

@@ -214,6 +214,8 @@ class OWEditBins(PlotWidget):
         self.Error.bad_text.clear()
         if self.attributes and self._open and name:
             origin = "These are the model's." if self.attributes.in_model(name) else ""
+            if origin and self.attributes.has_density(name):
+                origin = "The model has a density, which your own bins would replace."
             if not origin and self.attributes.features[name].categories is None:
                 origin = "These are by entropy (MDL)."
             self.panel.show_attribute(self._open(name), edits.get(name), self._reading, origin)

@@ -47,7 +47,9 @@ class Densities:
         def effect(k: int, number: str) -> str:
             def logs(column: int, n_columns: int) -> str:
                 mean, sd, share = (self.sheet.span(row, column, 1, n_columns) for row in rows)
-                return f"LN({share})-LN({sd})-((MEDIAN({low},{number},{high})-{mean})/{sd})^2/2"
+                # LibreOffice gives an error where a power underflows.
+                distance = f"ABS(MEDIAN({low},{number},{high})-{mean})/{sd}+1E-100"
+                return f"LN({share})-LN({sd})-({distance})^2/2"
 
             leads = f"{logs(CLASSES + self.possible.index(k), 1)}-({logs(CLASSES, n)})"
             return f"{repr(term.weight).upper()}*SUMPRODUCT({leads})/{max(n - 1, 1)}"

@@ -22,7 +22,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "bold": {"bold": True, "valign": "top"},
     "head": _HEAD,
     "head right": _HEAD | {"align": "right"},
-    "score": {"num_format": "0.000"},
+    "score": {"num_format": "0.000", "align": "right"},
     "whole": {"num_format": "#,##0"},
     "points": {"num_format": "0.0"},
     "whole points": {"num_format": "+0;-0;0"},

@@ -162,9 +162,10 @@ def _write_lines(table: Table, card: Card, scale: Scale | WholePoints | None) ->
         sheet.put(row, 0, term.name, "note" if i else "bold")
         sheet.put_row(row, LABEL, line, "left")
         is_on_curve = term.curve is not None and i < features[0].n_bins
-        sheet.put_row(
-            row, EFFECTS, [ON_DENSITY] if is_on_curve else map(shown, effects[i]), "score"
-        )
+        if is_on_curve:
+            sheet.put(row, EFFECTS, ON_DENSITY, "note")
+        else:
+            sheet.put_row(row, EFFECTS, map(shown, effects[i]), "score")
         if isinstance(scale, WholePoints):
             sheet.put_row(row, after, scale.of(scores[i]), "whole points")
         elif scale and not is_on_curve:

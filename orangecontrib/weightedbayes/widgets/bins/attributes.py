@@ -273,6 +273,11 @@ class Attributes:
         start = self.in_model(name) or Edit(feature.kind, form=feature.form)
         return kind(feature, values[self._rows].astype(float), self._labels, start)
 
+    def has_density(self, name: str) -> bool:
+        """Tell whether the model scores an attribute by a density, and not by its bins."""
+        card = self._card
+        return card is not None and card.positions.get(name) in card.scoring.curves
+
     def in_model(self, name: str) -> Edit | None:
         """Return the bins that the model has for an attribute, if it has that attribute."""
         card, feature = self._card, self.features[name]

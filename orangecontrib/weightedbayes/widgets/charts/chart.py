@@ -8,6 +8,7 @@ import heapq
 import math
 from collections.abc import Iterable, Sequence
 from html import escape
+from typing import Any
 
 from AnyQt.QtGui import QColor
 
@@ -151,8 +152,8 @@ class Axis:
         first, last = math.ceil(low / step - 1e-9), math.floor((low + self._span) / step + 1e-9)
         self._ticks = [i * step for i in range(first, last + 1)]
 
-    def x(self, value: float) -> float:
-        """Return a value's position."""
+    def x(self, value: Any) -> Any:
+        """Return the position of a value, or those of an array."""
         return self.left + (value - self._low) / self._span * (self.right - self.left)
 
     def paint_ticks(self, pen: Pen) -> None:

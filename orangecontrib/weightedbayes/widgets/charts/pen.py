@@ -107,6 +107,16 @@ class Pen:
                 painter.setPen(Qt.NoPen)
                 painter.drawPolygon(QPolygonF([points[-1], *barbs]))
 
+    def curve(self, points: Sequence[tuple[float, float]], color: QColor) -> None:
+        """Join points (x, depth in the strip) with a thick line."""
+        with self._smooth(QPen(color, 2), color) as painter:
+            painter.drawPolyline(QPolygonF([QPointF(x, self.top + y) for x, y in points]))
+
+    def area(self, corners: Sequence[tuple[float, float]], color: QColor) -> None:
+        """Fill a shape so lightly that others show through it."""
+        with self._smooth(Qt.NoPen, QColor(*color.getRgb()[:3], 60)) as painter:
+            painter.drawPolygon(QPolygonF([QPointF(x, self.top + y) for x, y in corners]))
+
     def upright(self, x: float, color: QColor, dashed: bool = False) -> None:
         """Draw a line from the strip's top to its bottom."""
         x = int(x) + 0.5

@@ -10,7 +10,10 @@ from ...report.vocabulary import is_counting, is_tree_augmented
 
 NO_CUT, CONSTANT = "discretized to one interval", "does not vary"
 BY_CHANCE = "many values, no more than chance"
-OTHER_BINS = "To use such attributes, set the learner's 'Discretization' to Equal frequency."
+OTHER_BINS = (
+    "To use such attributes, give the learner Normal density under 'Numeric attributes', or Equal "
+    "frequency under 'Discretization'."
+)
 
 
 def can_be_cut(card: Card, name: str) -> bool:

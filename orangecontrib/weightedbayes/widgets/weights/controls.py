@@ -20,7 +20,10 @@ TEXTS = {
     "n_shown": ("Only the top:", "Draw only the heaviest attributes. The outputs do not change."),
     "show_chance": ("Weight by chance", "Mark the weight that a shuffled column would get."),
     "show_derivation": ("Show calculation", "Show the selected bar's figures, or its effect."),
-    "by_class": ("Table by class", "Show only the rows and P(a | c), with room for many classes."),
+    "by_class": (
+        "Table by class",
+        "Show only the rows and P(a | c), or the bins behind a density.",
+    ),
     "show_whiskers": ("Error bars (resampling)", "Refit each model on random parts of its rows."),
     "n_resamples": ("Refits:", "More refits give steadier error bars, and take longer."),
 }

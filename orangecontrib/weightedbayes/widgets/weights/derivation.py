@@ -1,10 +1,12 @@
 """Takes a bar apart: how an attribute came to its weight, or what words say about the classes."""
 
+import numpy as np
 from Orange.data import DiscreteVariable
 
 from ...common.messages import counted
 from ...learners.model import ScorecardModel
 from ...learners.results import Breakdown, SearchTrace
+from ...model.gaussian import DensityTerm
 from ...model.words import TextColumn
 from ...report.conditionals import conditionals, smoothing, smoothing_note
 from ...report.effects import ONE_OCCURRENCE, known_classes, rows_text, strongest_words
@@ -15,6 +17,7 @@ from ..charts.chart import Chart
 from ..charts.style import class_colors
 from ..charts.unused import BY_CHANCE, OTHER_BINS, can_be_cut, why_unused
 from .comparison import ONCE
+from .densities import DensityChart
 from .tables import ClassTable, DerivationChart, EffectBars
 
 MOST_WORDS = 30
@@ -22,6 +25,7 @@ FACTOR = (
     "The factor is fitted for all attributes at once. It is small where they repeat each other."
 )
 POWER = "The power is fitted with it. It evens the weights out, and keeps their order."
+ON_DENSITY = "A number is scored by its density, and not by its bin."
 
 
 def derivation(model: ScorecardModel, name: str, title: str, by_class: bool = False) -> Chart:
@@ -38,11 +42,26 @@ def derivation(model: ScorecardModel, name: str, title: str, by_class: bool = Fa
     formula, target = _formula(model, column), model.domain.class_var
     start = model.scorecard.scoring.coding.starts[model.scorecard.positions[column.name]]
     given = conditionals(model.scorecard)[start : start + len(column.values)]
+    if isinstance(
+        term := model.scorecard.terms[model.scorecard.positions[column.name]], DensityTerm
+    ):
+        if not by_class:
+            return DensityChart(title, model, term, _density_notes(model), conclusion)
+        given[: term.n_bins] = np.nan
+        return DerivationChart(title, column, given, target, ON_DENSITY, notes, conclusion)
     if by_class:
         return ClassTable(title, column, given, target.values, formula)
     if note := smoothing_note(model.scorecard):
         notes = [f"{note} The bars and KL are not smoothed.", *notes]
     return DerivationChart(title, column, given, target, formula, notes, conclusion)
+
+
+def _density_notes(model: ScorecardModel) -> list[str]:
+    """Say that the curve scores a number, and where the weight comes from."""
+    scoring = "P(a | c) is the height of the class's curve at the number. A dashed line is a mean."
+    if model.scheme in ("kl", "kl-unsplit"):
+        return [scoring, "The weight comes from bins. To see them, tick 'Table by class'."]
+    return [scoring, model.weight_meaning]
 
 
 def _formula(model: ScorecardModel, column: Breakdown) -> str:

@@ -109,7 +109,10 @@ class DerivationChart(TableChart):
         widths[0] = max(font.width(PRIOR), min(values, room - least_bar))
         self.place([*widths[:2], *given, widths[2], max(20, room - widths[0]), *widths[3:]])
         self.heads = [*HEADS[:2], *self._given_heads(), HEADS[2], BAR_HEAD, *HEADS[3:]]
-        self.notes = [self._formula if given else SEE_TABLE, *self._steps]
+        self.notes = [
+            self._formula if given or np.isnan(self._conditionals).all() else SEE_TABLE,
+            *self._steps,
+        ]
 
     def _given_widths(self, room: int) -> list[int]:
         """Make a column of P(a | c) for every class, or for none if they do not all fit."""
