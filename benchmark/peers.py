@@ -11,13 +11,14 @@ from Orange.evaluation import CrossValidation
 from Orange.preprocess import Discretize
 from Orange.preprocess.discretize import EntropyMDL
 from sklearn.feature_selection import SequentialFeatureSelector
-from sklearn.naive_bayes import CategoricalNB
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 from orangecontrib.weightedbayes import (
     RefinedNaiveBayesLearner,
     SelectiveNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
+from orangecontrib.weightedbayes.estimators import WeightedNB
 
 from . import tables
 from .measuring import Work, best_times, peak_megabytes
@@ -48,6 +49,7 @@ def report(scale: float, uci: Path) -> None:
 def _races(scale: float, uci: Path) -> Iterator[Race]:
     yield from _categorical(tables.categorical(max(100, round(500_000 * scale))))
     yield from _numeric(tables.numeric(max(100, round(100_000 * scale))))
+    yield from _gaussian(tables.numeric(max(100, round(500_000 * scale))))
     if not (uci / "paper" / "splice.arff").exists():
         print(f"The work on public data is left out: {uci} has no paper/splice.arff.")
         return
@@ -86,6 +88,18 @@ def _numeric(data: Table) -> Iterator[Race]:
     model, oranges = ours(data), orange(data)
     peers = {peer: lambda: oranges(data, oranges.Probs)}
     yield Race(f"Predict, {size}", lambda: model(data, model.Probs), peers)
+
+
+def _gaussian(data: Table) -> Iterator[Race]:
+    ours, peer = WeightedNB("uniform", numeric="gaussian"), GaussianNB()
+    X, y, size = data.X, data.Y, f"{len(data):,} x 50 numeric"
+    yield Race(
+        f"Gaussian fit, {size}", lambda: ours.fit(X, y), {"GaussianNB": lambda: peer.fit(X, y)}
+    )
+    ours.fit(X, y)
+    peer.fit(X, y)
+    peers = {"GaussianNB": lambda: peer.predict_proba(X)}
+    yield Race(f"Gaussian predict, {size}", lambda: ours.predict_proba(X), peers)
 
 
 def _selection(splice: Table, most: int | None) -> Race:

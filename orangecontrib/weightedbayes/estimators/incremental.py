@@ -102,6 +102,8 @@ class IncrementalClassifier(ScorecardClassifier):
                 "A kernel density needs all rows at once. Use fit, or numeric='gaussian'."
             )
         if hasattr(self, "scorecard_"):
+            if recipe.numeric != self.scorecard_.about.settings.get("numeric", "discretize"):
+                raise ValueError("numeric cannot change between batches. Fit again from the start.")
             earlier, warnings = self._resumed()
             rows = self._same_columns(rows, earlier.features)
             features = _kinds(earlier, inputs.framed(rows, recipe.types), recipe)
@@ -134,7 +136,8 @@ class IncrementalClassifier(ScorecardClassifier):
         counts = TableCounts.of_card(card, self._column_names, classes, self._weight_sums)
         if self._kept is not None:
             counts = counts._replace(sample=_as_sample(self._kept, counts))
-        numeric = [feature.name for feature in card.features if feature.categories is None]
+        tables = (card.feature(term.name) for term in card.terms if term.curve is None)
+        numeric = [feature.name for feature in tables if feature.categories is None]
         text = (
             f"fit kept only the counts of its bins, so {listing(numeric)} can get no new cut "
             "points. For a fine grid, give the first batch to partial_fit too."

@@ -97,7 +97,7 @@ def fit_counts(
     table = table._replace(columns=tuple(columns), sample=table.sample._replace(X=data.X))
 
     rows = _CountedRows(table, data, recipe)
-    likelihoods = Likelihoods(rows.counts(recipe, progress), recipe.alpha, rows.densities(recipe))
+    likelihoods = Likelihoods(rows.counts(recipe, progress), recipe.alpha, rows.densities())
     fitted, about = recipe.weigh(cast(Sample, rows), likelihoods, data, no_progress)
     card = recipe.scorecard(rows, data, fitted, about)
     numbers = (
@@ -187,17 +187,12 @@ class _CountedRows(Summary):
             table[coding.missing] = remainder(self.class_counts, coding.sum_by_attribute(table))
         return Counts(coding, table, self.class_counts)
 
-    def densities(self, recipe: Weighted) -> dict[int, Density]:
-        """Return the normal densities of the numbers that vary, if the recipe wants them."""
+    def densities(self) -> dict[int, Density]:
+        """Return the normal densities of the numbers that were measured and that vary."""
         found: dict[int, Density] = {}
         for i, own in self._numeric.items():
-            if not (recipe.needs_moments and own.n_numbers):
+            if own.moments is None:  # not wanted, or it had two values when `fit` binned it
                 continue
-            if own.moments is None:
-                raise ValueError(
-                    f"The earlier rows of '{own.feature.name}' were only counted in bins, so it "
-                    "can have no normal density. Fit again from the start."
-                )
             n, mean, spread = np.array(own.moments)[:, self.classes]
             moments = Moments(n * self._unit, mean, spread)
             if moments.pooled().spread > 0:

@@ -12,7 +12,7 @@ from ...learners.tables import labels_and_weights
 from ...model.gaussian import DensityTerm
 from ...report.conditionals import moment_texts
 from ...report.effects import known_classes
-from ...report.plotting.ticks import RealAxis
+from ...report.plotting.real_axis import RealAxis
 from ..charts.chart import GAP, MARGIN, Axis, fitted, tooltip, widest
 from ..charts.pen import CENTRE, Pen
 from ..charts.style import class_colors
