@@ -59,7 +59,7 @@ class SumChart(Chart):
         if densities := [line.name for line in lines if line.is_density]:
             notes.append(f"A density takes the place of P(a | c) for {listing(densities)}.")
         if any(" | " in line.name for line in lines):
-            notes.append("In a line 'a | b', the probability of a is also conditional on b.")
+            notes.append("In a line 'a | b', only the rows with b's value are counted.")
         if any(NONE in self._figures(line, first, False) for line in lines):
             notes.append(f"{NONE} marks a missing or an unseen value, which is left out.")
         return notes
