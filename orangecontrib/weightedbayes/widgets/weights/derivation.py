@@ -10,8 +10,7 @@ from ...model.gaussian import DensityTerm
 from ...model.words import TextColumn
 from ...report.conditionals import conditionals, smoothing, smoothing_note
 from ...report.effects import ONE_OCCURRENCE, known_classes, rows_text, strongest_words
-from ...report.scaling import MEASURES, unscaled
-from ...report.vocabulary import EFFECT
+from ...report.vocabulary import EFFECT, MEASURES, unscaled
 from ...scorecard import Scorecard
 from ..charts.chart import Chart
 from ..charts.style import class_colors
