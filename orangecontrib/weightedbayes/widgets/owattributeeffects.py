@@ -13,8 +13,7 @@ from ..common.messages import listing
 from ..model.terms import Term
 from ..model.words import text_columns_of
 from ..report.effects import Cell, Effect, has_words, rows_in, term_of
-from .charts.widget import CONNECT_MODEL, ComparingWidget, progress_of
-from .charts.window import add_combo, make_room
+from .charts.widget import CONNECT_MODEL, ComparingWidget, add_combo, make_room, progress_of
 from .effects.overlay import DataRows, Overlay, distinct_names
 from .effects.selection import SelectingView, Stored, restored, stored, with_rounded_cuts
 from .effects.term_list import DRIFT, TermList, headings_of, term_view

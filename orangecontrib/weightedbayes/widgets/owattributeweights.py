@@ -12,8 +12,7 @@ from ..common.messages import listing
 from ..learners.model import ScorecardModel
 from ..report.vocabulary import is_counting
 from .charts.chart import Chart
-from .charts.widget import CONNECT_MODEL, ChartWidget, ComparingWidget
-from .charts.window import make_room
+from .charts.widget import CONNECT_MODEL, ChartWidget, ComparingWidget, make_room
 from .learning.texts import as_text
 from .weights.comparison import Comparison, reduced
 from .weights.controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls, list_choices

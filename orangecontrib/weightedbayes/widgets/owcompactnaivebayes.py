@@ -12,8 +12,7 @@ from ..fit.recipes.compact import MOST_CONDITIONS
 from ..learners import CompactNaiveBayesLearner, ScorecardModel
 from ..model.points import Points, Trial
 from ..report.points import points_of
-from .charts.widget import IMAGE_WRITERS
-from .charts.window import make_room
+from .charts.widget import IMAGE_WRITERS, make_room
 from .learning.compact_card import CardView, CurveView, card_html
 from .learning.logistic import FittedLearnerWidget
 from .learning.options import Note, OptionBox

@@ -26,8 +26,14 @@ from .bins.edits import Bins, Edit, History
 from .bins.measures import ATTRIBUTES, BINS, Binned
 from .charts.lines import Lines, LineView, text_of
 from .charts.style import class_colors
-from .charts.widget import PlotWidget, check_sql_input, progress_of, wrong_models
-from .charts.window import add_combo, make_room
+from .charts.widget import (
+    PlotWidget,
+    add_combo,
+    check_sql_input,
+    make_room,
+    progress_of,
+    wrong_models,
+)
 from .learning.texts import as_text
 
 #: So many attributes stay sorted, to switch between at once.

@@ -31,8 +31,7 @@ from ..report.experiments.comparison import Comparison, write_csv
 from ..report.experiments.measures import MEASURES
 from ..report.plotting.experiments import draw_against, draw_ranks
 from ..report.plotting.theme import shortened
-from .charts.widget import IMAGE_WRITERS, progress_of
-from .charts.window import add_combo, make_room
+from .charts.widget import IMAGE_WRITERS, add_combo, make_room, progress_of
 from .experimenter.views import Picture, ScoreTable, as_html
 
 HINT = "Connect learners, and connect data or choose a folder."

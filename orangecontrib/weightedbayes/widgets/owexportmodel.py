@@ -27,8 +27,7 @@ from ..report.credit import CreditPoints, evident_good_class
 from ..report.effects import known_classes
 from ..report.validation import Validation
 from ..scorecard import Scorecard
-from .charts.widget import wrong_models
-from .charts.window import list_names
+from .charts.widget import list_names, wrong_models
 from .exporting.controls import credit_box, decision_box, subgroups_row
 from .exporting.orders import PREVIEW, Made, Order, make
 from .exporting.preview import DecisionCurve, show_report

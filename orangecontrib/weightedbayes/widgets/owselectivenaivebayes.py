@@ -11,8 +11,7 @@ from Orange.widgets.widget import Output
 
 from ..learners import ScorecardModel, SelectiveNaiveBayesLearner
 from .charts.view import ChartView
-from .charts.widget import IMAGE_WRITERS
-from .charts.window import make_room
+from .charts.widget import IMAGE_WRITERS, make_room
 from .learning.counting import DensityLearnerWidget
 from .learning.options import Choice, OptionBox
 from .learning.search import search_chart

@@ -16,8 +16,7 @@ from ..report.network import Network
 from ..report.vocabulary import is_tree_augmented
 from .charts.chart import Chart
 from .charts.view import ChartView
-from .charts.widget import IMAGE_WRITERS
-from .charts.window import make_room
+from .charts.widget import IMAGE_WRITERS, make_room
 from .learning.counting import CountingLearnerWidget
 from .learning.network import NetworkChart, table_html
 from .learning.options import Choice, OptionBox

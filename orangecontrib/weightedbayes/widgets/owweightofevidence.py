@@ -16,8 +16,14 @@ from ..learners.calibration import Unwrapped, unwrap
 from ..report.vocabulary import is_counting, is_tree_augmented
 from .charts.chart import Chart
 from .charts.view import ChartView
-from .charts.widget import ChartWidget, check_sql_input, progress_of
-from .charts.window import add_name_combo, list_names, make_room
+from .charts.widget import (
+    ChartWidget,
+    add_name_combo,
+    check_sql_input,
+    list_names,
+    make_room,
+    progress_of,
+)
 from .effects.overlay import class_names
 from .evidence.marking import TextView
 from .evidence.row import Evidence

@@ -5,7 +5,7 @@ from AnyQt.QtWidgets import QComboBox, QFormLayout, QLabel, QWidget
 from Orange.widgets import gui
 from Orange.widgets.widget import OWWidget
 
-from ..charts.window import add_name_combo
+from ..charts.widget import add_name_combo
 
 SPIN = {"alignment": Qt.AlignRight, "keyboardTracking": False}
 

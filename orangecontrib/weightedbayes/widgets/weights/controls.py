@@ -8,7 +8,7 @@ from AnyQt.QtWidgets import QWidget
 from Orange.widgets import gui
 from Orange.widgets.widget import OWWidget
 
-from ..charts.window import add_combo, list_names
+from ..charts.widget import add_combo, list_names
 from .comparison import Comparison
 
 #: Saved workflows hold these numbers. They are Rank's.
