@@ -8,7 +8,7 @@ from Orange.data import Table
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.fit.recipes import score_bands
-from orangecontrib.weightedbayes.learners.tables import dataset_of
+from orangecontrib.weightedbayes.learners.training_rows import dataset_of
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from ..fit.recipes import Dataset, Weighted
 from ..fit.screening import left_out_note
 from ..io.files import Files
 from ..io.headings import Heading
-from ..learners import ScorecardModel, tables
+from ..learners import ScorecardModel, training_rows
 from ..learners.schema import typed
 from ..learners.variables import table_with, variable_of
 from ..scorecard import Scorecard
@@ -80,7 +80,7 @@ def loaded(
     else:
         data, types = _chosen(source, choices, strict, finds_text)
     if screened:
-        data, identifiers = tables.without_identifiers(
+        data, identifiers = training_rows.without_identifiers(
             data, Weighted(types=dict.fromkeys(kept, "category") | types)
         )
         for text in left_out_note(identifiers):

@@ -17,7 +17,7 @@ from ..datasets.listing import data_files, distinct_names, stem
 from ..datasets.orange_files import Loaded
 from ..datasets.roles import Choices, check_labelled
 from ..learners.sql import in_memory
-from ..learners.tables import labels_and_weights
+from ..learners.training_rows import labels_and_weights
 
 
 @dataclass(eq=False)

@@ -23,7 +23,7 @@ from ..fit.recipes.table import TableRecipe
 from ..fit.sources import needs_only_counts
 from ..model.card import Card, with_warnings
 from ..scorecard import Scorecard
-from . import stacking, tables
+from . import stacking, training_rows
 from .folding import folded
 from .model import ScorecardModel, model_of
 from .schema import text_variables, typed, unused_metas, wanted_types
@@ -121,7 +121,7 @@ class BayesLearner(Learner, LearnerScorer):
         return self._fit_in_memory(in_memory(data), progress, bool(list(self.active_preprocessors)))
 
     def _fit_in_memory(self, data: Table, progress: Progress, preprocesses: bool) -> ScorecardModel:
-        if problem := tables.target_problem(data.domain):
+        if problem := training_rows.target_problem(data.domain):
             raise ValueError(problem)
         for_tables = issubclass(self._recipe_type, TableRecipe)
         texts = [v.name for v in text_variables(data, self.types, finds_text=not for_tables)]
@@ -131,12 +131,14 @@ class BayesLearner(Learner, LearnerScorer):
         prepared, identifiers = original, tuple[str, ...]()
         if preprocesses:
             # Rows that do not count must not move an imputed mean or a preprocessor's cuts.
-            rows = tables.teaching_rows(original)
+            rows = training_rows.teaching_rows(original)
             if for_tables:  # an identifier would not be known again once it is continuized
-                rows, identifiers = tables.without_identifiers(rows, self._recipe())
-            with tables.naming_row_weights(rows):
+                rows, identifiers = training_rows.without_identifiers(rows, self._recipe())
+            with training_rows.naming_row_weights(rows):
                 prepared = self.preprocess(rows)
-        dataset = tables.with_texts(tables.dataset_of(prepared, original), prepared, texts)
+        dataset = training_rows.with_texts(
+            training_rows.dataset_of(prepared, original), prepared, texts
+        )
         words = frozenset(v.name for v in data.domain.attributes if counted_text(v) in texts)
         postponed: list[Record] = []
         dataset = dataset._replace(
@@ -151,13 +153,13 @@ class BayesLearner(Learner, LearnerScorer):
         return model
 
     def _fit_in_database(self, data: Table, progress: Progress) -> ScorecardModel:
-        if problem := tables.target_problem(data.domain):
+        if problem := training_rows.target_problem(data.domain):
             raise ValueError(problem)
         recipe, domain = self._recipe(), data.domain
         converts = set(wanted_types(domain, self.types).values()) - {"ignore"}
         if needs_only_counts(recipe) and not converts and not list(self.active_preprocessors):
             card = counted_in_database(recipe, data, progress)
-            card = replace(card, preprocessed=tables.described(domain, domain).preprocessed)
+            card = replace(card, preprocessed=training_rows.described(domain, domain).preprocessed)
             return self._model_of(card, domain, domain, data)
         sample = DatabaseSample(data, stage(progress, 0, 0.3))
         fitted = self.fit_quietly(sample.table, stage(progress, 0.3, 1))
@@ -184,7 +186,7 @@ class BayesLearner(Learner, LearnerScorer):
 
     def incompatibility_reason(self, domain: Domain) -> str | None:
         """Say why the domain's target cannot be learnt, if it cannot."""
-        return tables.target_problem(domain)
+        return training_rows.target_problem(domain)
 
     @property
     def params(self) -> dict[str, Any]:

@@ -38,7 +38,7 @@ from .converting import feature_with_levels, series_of
 from .folding import only_binned
 from .results import Breakdown, Figures, SearchTrace, frame_of
 from .sql import in_memory
-from .tables import described
+from .training_rows import described
 from .variables import (
     Sources,
     binned,

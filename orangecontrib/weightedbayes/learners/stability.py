@@ -9,7 +9,7 @@ from ..common.blocks import stage
 from ..fit.recipes import arguments
 from .model import ScorecardModel
 from .sql import DatabaseSample, in_postgres
-from .tables import teaching_rows
+from .training_rows import teaching_rows
 
 #: Drawing with replacement would repeat rows, which fools MDL bins and leave-one-out.
 SHARE_OF_ROWS = 0.8

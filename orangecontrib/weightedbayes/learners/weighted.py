@@ -14,7 +14,7 @@ from ..fit.recipes import Recipe, Scored, Weighted
 from ..fit.recipes.arguments import attribute_weights
 from .base import BayesLearner
 from .sql import in_memory
-from .tables import dataset_of, naming_row_weights, teaching_rows
+from .training_rows import dataset_of, naming_row_weights, teaching_rows
 from .variables import Sources, table_with, variable_of
 
 

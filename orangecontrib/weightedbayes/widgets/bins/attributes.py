@@ -16,7 +16,7 @@ from ...fit.recipes.counting import Weighted
 from ...fit.recipes.own_bins import merged_feature as merged_feature
 from ...fit.rounding import rounded
 from ...fit.summary import Column
-from ...learners.tables import dataset_of, target_problem
+from ...learners.training_rows import dataset_of, target_problem
 from ...model.card import Card
 from ...model.merging import merged
 from .edits import Edit

@@ -8,7 +8,7 @@ from Orange.data.sql.table import SqlTable
 
 from ...fit.dataset import column_of
 from ...learners.model import ScorecardModel
-from ...learners.tables import labels_and_weights
+from ...learners.training_rows import labels_and_weights
 from ...model.gaussian import DensityTerm
 from ...report.conditionals import moment_texts
 from ...report.effects import known_classes
