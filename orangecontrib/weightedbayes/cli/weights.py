@@ -18,7 +18,7 @@ from ..experiments.folds import Cell, cross_validate
 from ..features import BLANK
 from ..learners.model import ScorecardModel
 from ..learners.results import PAPER_COLUMNS
-from ..report.vocabulary import measure_name, scaling_step
+from ..report.scaling import measure_name, scaling_step
 from . import arguments, contenders, learning, plots, terminal
 from .paths import telling
 

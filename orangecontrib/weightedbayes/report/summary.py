@@ -19,17 +19,9 @@ from .conditionals import conditionals, moment_texts, probability_text, smoothin
 from .display import headline
 from .effects import ONE_OCCURRENCE, entry_labels, known_classes, rows_text, strongest_words
 from .points import points_text
+from .scaling import measure_name, scaling_step, unscaled
 from .text_table import GAP, WIDEST_CELL, WIDTH, TextTable, shortened, width, wrapped
-from .vocabulary import (
-    EFFECT,
-    is_counting,
-    measure_name,
-    scaling_step,
-    starts_at_prior,
-    unscaled,
-    weight_name,
-    weight_text,
-)
+from .vocabulary import EFFECT, is_counting, starts_at_prior, weight_name, weight_text
 
 #: The lines of all tables together. The terms that do not fit are only named.
 MOST_LINES = 140

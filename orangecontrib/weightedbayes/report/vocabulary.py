@@ -21,8 +21,6 @@ SCORE_AND_EFFECT = (
     "A score is what a value adds to one class's total. Its effect, which the plots show, is that "
     "score less the mean of the other classes' scores."
 )
-#: The schemes that are the paper's equations (7) and (6), with the names of their values.
-MEASURES = {"kl": "gain ratio", "kl-unsplit": "information gain"}
 
 
 def is_counting(card: Card) -> bool:
@@ -69,30 +67,3 @@ def weight_text(weight: float) -> str:
     if size == 0 or 0.01 <= size < 1e5:
         return f"{weight:.3f}"
     return f"{weight:.4f}" if 0.001 <= size < 0.01 else f"{weight:.1e}"
-
-
-def measure_name(card: Card) -> str | None:
-    """Name the paper's value from which the weights were scaled, if they were."""
-    scaled = is_counting(card) and card.about.scaling != "none"
-    return MEASURES.get(card.about.scheme or "") if scaled else None
-
-
-def unscaled(card: Card, weight: float) -> float | None:
-    """Return the value that a fitted scaling turned into this weight, if the model tells it."""
-    about = card.about
-    if not (about.largest and about.factor and weight):
-        return None
-    return about.largest * (weight / about.factor) ** (1 / (about.power or 1))
-
-
-def scaling_step(card: Card, times: str = "x") -> str:
-    """Write how the weights follow from the scheme's values; "" if they are those values."""
-    about = card.about
-    if not is_counting(card) or about.scaling == "none":
-        return ""
-    name = measure_name(card) or "value"
-    share = f"{name} / {'mean' if about.scaling == 'mean' else 'largest'} {name}"
-    if about.factor is None:
-        return f"Weight = {share}"
-    power = "" if about.power is None else f"^{about.power:g}"
-    return f"Weight = {about.factor:g} {times} ({share}){power}"

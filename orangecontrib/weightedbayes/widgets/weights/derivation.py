@@ -10,7 +10,8 @@ from ...model.gaussian import DensityTerm
 from ...model.words import TextColumn
 from ...report.conditionals import conditionals, smoothing, smoothing_note
 from ...report.effects import ONE_OCCURRENCE, known_classes, rows_text, strongest_words
-from ...report.vocabulary import EFFECT, MEASURES, unscaled
+from ...report.scaling import MEASURES, unscaled
+from ...report.vocabulary import EFFECT
 from ...scorecard import Scorecard
 from ..charts.chart import Chart
 from ..charts.style import class_colors

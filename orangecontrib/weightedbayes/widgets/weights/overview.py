@@ -15,14 +15,8 @@ from ...learners.results import CHANCE, PAPER_COLUMNS
 from ...learners.stability import SHARE_OF_ROWS, refits
 from ...model.card import Card
 from ...report.effects import has_words, importances, shown_classes, text_mean_effects
-from ...report.vocabulary import (
-    MEASURES,
-    RELATIVE,
-    is_counting,
-    measure_name,
-    scaling_step,
-    weight_and_mean_effect,
-)
+from ...report.scaling import MEASURES, measure_name, scaling_step
+from ...report.vocabulary import RELATIVE, is_counting, weight_and_mean_effect
 from ..charts.chart import Chart
 from ..charts.unused import OTHER_BINS, can_be_cut, why_unused
 from ..charts.widget import progress_of
