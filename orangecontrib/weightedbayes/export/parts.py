@@ -3,8 +3,6 @@
 from itertools import product
 from typing import TypeGuard
 
-import numpy as np
-
 from ..common.messages import listing, warn
 from ..features import Feature
 from ..model.card import Card
@@ -63,8 +61,3 @@ def expected_columns(features: list[Feature] | tuple[Feature, ...], most: int) -
 def is_short_number(key: float | str | None) -> TypeGuard[float]:
     """Tell whether a category's plain form is a number, and not a code too long for a double."""
     return isinstance(key, int | float) and abs(key) < 1e15
-
-
-def possible_classes(card: Card) -> list[int]:
-    """Return the indices of the classes that had training rows."""
-    return np.flatnonzero(np.isfinite(card.intercept)).tolist()

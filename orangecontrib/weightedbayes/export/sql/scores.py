@@ -11,9 +11,9 @@ from ...model.gaussian import GaussianTerm
 from ...model.kernel import KernelTerm
 from ...model.merging import Part
 from ...model.points import Condition, Points
+from ...report.effects import known_classes
 from ...report.points import offsets
 from ...report.rules import runs
-from ..parts import possible_classes
 from .cells import Reading
 from .steps import Steps
 from .writer import case, total
@@ -45,7 +45,7 @@ class Scores:
         self, steps: Steps, card: Card, parts: Sequence[Part], readings: Mapping[str, Reading]
     ) -> None:
         self.steps, self.write, self.card, self.readings = steps, steps.write, card, readings
-        self.possible = possible_classes(card)
+        self.possible = known_classes(card)
         self._entries: dict[Feature, str] = {}
         self._densities: dict[str, tuple[dict[int, str], str]] = {}
         finite = list(map(_without_vetoes, parts))

@@ -8,8 +8,9 @@ import xlsxwriter
 from ...common.writing import replacing
 from ...model.card import Card
 from ...report.credit import CreditPoints
+from ...report.effects import known_classes
 from ..marks import MAKER
-from ..parts import parts_that_count, possible_classes
+from ..parts import parts_that_count
 from .calculator import Calculator
 from .points import Scale, WholePoints, write_card, write_points
 from .sheet import Sheet
@@ -34,7 +35,7 @@ def workbook_bytes(card: Card, points: CreditPoints | None) -> bytes:
     scale: Scale | WholePoints | None = None
     if points is None and card.points is not None:
         scale = write_card(Sheet(book, "Points"), card)
-    elif points is not None or len(possible_classes(card)) == 2:
+    elif points is not None or len(known_classes(card)) == 2:
         scale = write_points(Sheet(book, "Points"), card, points or CreditPoints())
     tables = write_tables(scores, pairs, card, features, parts, scale)
     Calculator(first, card, scale).write(tables)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...features import BLANK, Feature
 from ...model.card import Card
-from ..parts import possible_classes
+from ...report.effects import known_classes
 from .inputs import INPUTS, UNREADABLE_LINE, Cells, bin_of, spaced
 from .points import Scale, WholePoints
 from .sheet import Formula, Sheet, cell
@@ -25,7 +25,7 @@ class Calculator:
 
     def __init__(self, sheet: Sheet, card: Card, scale: Scale | WholePoints | None) -> None:
         self.sheet, self.card, self.scale = sheet, card, scale
-        self.possible = possible_classes(card)
+        self.possible = known_classes(card)
         #: The first column of points, and two hidden ones for a value's tidy text and number.
         self.points = EFFECTS + len(card.classes)
         self.hidden = self.points + len(point_heads(scale))

@@ -8,7 +8,7 @@ from ...model.card import Card
 from ...model.gaussian import GaussianTerm
 from ...model.kernel import KernelTerm
 from ...model.terms import Term
-from ..parts import possible_classes
+from ...report.effects import known_classes
 from .sheet import Sheet
 
 #: From a class and the address of a number, the formula of that number's effect on the class.
@@ -20,7 +20,7 @@ class Densities:
     """Writes a block of rows for each density, with a column for each class that had rows."""
 
     def __init__(self, sheet: Sheet, card: Card) -> None:
-        self.sheet, self.card, self.possible, self.row = sheet, card, possible_classes(card), 1
+        self.sheet, self.card, self.possible, self.row = sheet, card, known_classes(card), 1
         sheet.put_row(0, 0, ["Attribute", "Figure"], "head")
         sheet.put_row(0, CLASSES, [card.classes[k] for k in self.possible], "head right")
         sheet.raw.set_column(0, LABEL, 26)

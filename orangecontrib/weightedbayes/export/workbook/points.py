@@ -7,7 +7,7 @@ import numpy as np
 from ...model.card import Card
 from ...report import points as card_views
 from ...report.credit import CreditPoints, credit_scale
-from ..parts import possible_classes
+from ...report.effects import known_classes
 from .sheet import Formula, Sheet, cell
 
 
@@ -73,7 +73,7 @@ def write_card(sheet: Sheet, card: Card) -> WholePoints:
 def write_points(sheet: Sheet, card: Card, asked: CreditPoints) -> Scale:
     """Write the scale's settings, and the factor and offset that follow from them."""
     points, odds, to_double, _ = asked
-    two, (good, factor, offset) = possible_classes(card), credit_scale(card, asked)
+    two, (good, factor, offset) = known_classes(card), credit_scale(card, asked)
     scale = Scale(two, factor, offset)
 
     sheet.put(0, 0, "Credit points", "title")
