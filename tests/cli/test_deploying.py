@@ -143,7 +143,7 @@ def test_a_date_that_stands_for_never_is_a_late_one(run, fit):
 def test_each_warning_is_given_once(run, fit, small_chunks):
     rows = ROWS.assign(km="").replace("Zürich", "Bern")
     unknown, blank = run("predict", fit(), saved(rows)).err.splitlines()
-    assert "Most cells of 'km' are blank" in blank
+    assert "Most values of 'km' are missing" in blank
     assert f"They give no evidence: {(rows['depot'] == 'Bern').sum()} cells" in unknown
 
 

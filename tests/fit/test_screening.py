@@ -232,7 +232,10 @@ def test_own_weights_may_name_what_is_left_out():
 
 @pytest.mark.parametrize(
     "change, message",
-    [({"km": np.nan}, "Most cells of 'km' are blank"), ({"km": 1e3 * X["km"]}, "'km' lie outside")],
+    [
+        ({"km": np.nan}, "Most values of 'km' are missing"),
+        ({"km": 1e3 * X["km"]}, "'km' lie outside"),
+    ],
 )
 def test_a_column_that_has_gone_blank_or_moved_gets_a_warning(change, message):
     estimator = WeightedNB().fit(X, Y)

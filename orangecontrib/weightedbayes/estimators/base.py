@@ -52,7 +52,7 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         self.__dict__.update(arguments)  # scikit-learn wants them checked in `fit`, and not here
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit on a DataFrame, an array or a sparse matrix. Rows with a blank label are ignored.
+        """Fit on a DataFrame, an array or a sparse matrix. Rows with a missing label are ignored.
 
         A Dask DataFrame or array is counted on Dask's workers, or sampled if the method needs rows.
         """

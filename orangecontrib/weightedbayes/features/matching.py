@@ -82,7 +82,7 @@ def find(
             raise MismatchError(f"The data has none of the model's attributes: {named}.")
         raise MismatchError(
             f"The data lacks {named}, which the model uses. To score the rows without such a "
-            "column, add it with blank cells."
+            "column, add it with empty cells."
         )
     if alike:
         pairs = [f"'{theirs}' for '{ours}'" for ours, theirs in alike.items()][:MOST_NAMED]

@@ -76,7 +76,7 @@ def _are_shared(counts: sp.csr_array, column: pd.Series) -> np.ndarray:
 
 
 def all_words(column: pd.Series, rule: str) -> tuple[dict[str, int], sp.csr_array]:
-    """Number every word of a column, and count it in each cell. A blank has the word `BLANK`."""
+    """Number a column's words, and count them in each cell. An empty cell has the word `BLANK`."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     counts = _counts(column, rule, numbers.__getitem__, numbers.__len__)
     return dict(numbers), counts

@@ -13,7 +13,7 @@ from .sample import Sample, remainder
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """Sums of row weights: `table` is (slots, classes). Blanks count only where they are learnt."""
+    """Sums of row weights: `table` is (slots, classes). Missing values count only if learnt."""
 
     coding: Coding
     table: np.ndarray

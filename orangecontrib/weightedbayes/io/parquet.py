@@ -44,7 +44,7 @@ class Parquet:
         # Parts are even, since each costs a sample of its own, however short it is.
         end, n_rows = 1, math.ceil(max(self.n_rows, 1) / max(round(self.n_rows / n_rows), 1))
         for batch in file.iter_batches(n_rows, piece, list(names)):
-            # Long identifiers with a blank among them would become floats, and lose digits.
+            # Long identifiers with a missing value among them would become floats, and lose digits.
             frame = of_arrow(batch.replace_schema_metadata(), integer_object_nulls=words is None)
             for name in frame.columns.intersection(self._texts):
                 frame[name] = coded_text(frame[name])

@@ -114,7 +114,7 @@ def make_table(
 class Figures:
     """A scorecard's counts, information measures and scores, attribute by attribute.
 
-    Where blanks are evidence, an attribute that had some has them as its last value.
+    Where missing values are evidence, an attribute that had some has them as its last value.
     """
 
     def __init__(self, card: Scorecard) -> None:

@@ -219,20 +219,20 @@ def _seem_raw(card: Card, X: Matrix) -> list[str]:
 
 
 class Watch:
-    """Counts, chunk by chunk, each feature's blanks and its values outside the training span."""
+    """Counts, chunk by chunk, each feature's missing values and those outside its span."""
 
     def __init__(self, card: Card) -> None:
         self._card, self._n_rows = card, 0
-        self._blank, self._known, self._outside = np.zeros((3, len(card.features)))
+        self._missing, self._known, self._outside = np.zeros((3, len(card.features)))
 
     def add(self, X: Matrix) -> "Watch":
-        """Count matched rows. Sparse ones are counts of words, which have no blanks or span."""
+        """Count matched rows. Sparse ones are counts of words, never missing and with no span."""
         if isinstance(X, np.ndarray) and X.size:
             step = len(X) // MOST_WATCHED + 1
             rows, spans = X[::step], [f.span or (-np.inf, np.inf) for f in self._card.features]
             (low, high), missing = np.array(spans).T, np.isnan(rows)
             self._n_rows += step * len(rows)
-            self._blank += step * (missing & ~is_unseen(rows)).sum(axis=0)
+            self._missing += step * (missing & ~is_unseen(rows)).sum(axis=0)
             self._known += step * (~missing).sum(axis=0)
             outside = (rows < low) | (rows > high)
             for i, codes in self._card.scoring.coding.special.items():
@@ -242,13 +242,15 @@ class Watch:
 
     def caution(self) -> None:
         """Warn of the columns that the model uses and that have gone blank or moved."""
-        blank = np.flatnonzero((2 * self._blank > self._n_rows) & (self._n_rows >= FEWEST_WATCHED))
+        blank = np.flatnonzero(
+            (2 * self._missing > self._n_rows) & (self._n_rows >= FEWEST_WATCHED)
+        )
         moved = np.flatnonzero((2 * self._outside > self._known) & (self._known >= FEWEST_WATCHED))
         if not len(blank) and not len(moved):
             return
         idle, features = idle_features(self._card), self._card.features
         for text, places in {
-            "Most cells of {} are blank, unlike in training.": filter(self._was_filled, blank),
+            "Most values of {} are missing, unlike in training.": filter(self._was_filled, blank),
             "Most values of {} lie outside those of training. Check the unit and the "
             "format.": moved,
         }.items():
@@ -258,4 +260,4 @@ class Watch:
     def _was_filled(self, i: int) -> bool:
         counts = self._card.terms[i].counts
         then = 0 if counts is None or not counts.any() else counts[-1].sum() / counts.sum()
-        return bool(self._blank[i] / self._n_rows > then + MORE_MISSING)
+        return bool(self._missing[i] / self._n_rows > then + MORE_MISSING)

@@ -51,7 +51,7 @@ class Recipe:
 
     @property
     def learns_blanks(self) -> bool:
-        """Whether a blank is a value of its own."""
+        """Whether a missing value is a value of its own."""
         return False
 
     @property

@@ -1,7 +1,7 @@
 """The basis functions of which the single tables are made: `table = basis @ coefficients`.
 
-Each is 0 at a value that no training row has, which therefore gives no evidence. So is a blank,
-unless blanks are learnt.
+Each is 0 at a value that no training row has, which therefore gives no evidence. So is a missing
+value, unless those are learnt.
 """
 
 from collections.abc import Iterator, Mapping
@@ -31,7 +31,7 @@ LEAST_RELEVANCE = 0.1
 class Kind(IntEnum):
     """What a basis function does."""
 
-    VALUE = 0  # lifts one category, a special code, or the blanks
+    VALUE = 0  # lifts one category, a special code, or the missing values
     LINE = 1  # rises with a number
     PARABOLA = 2  # with the line, all that Gaussian naive Bayes can draw
     COSINE = 3  # bends smoothly with a number's rank
@@ -148,7 +148,7 @@ def _of_number(
     grid: BinGrid, shares: np.ndarray, supported: np.ndarray, monotone: bool
 ) -> Functions:
     bins = np.arange(len(grid.cuts) + 1)
-    # Special codes and the blank stand outside the order, as categories.
+    # Special codes and the missing value stand outside the order, as categories.
     unordered = len(bins) + np.flatnonzero(supported[len(bins) :])
     if len(unordered):
         yield Kind.VALUE, centred(np.arange(len(shares))[:, None] == unordered, shares)

@@ -67,7 +67,7 @@ class Block:
         self._sums: list[tuple[bool, np.ndarray]] = []
 
     def update_offset(self) -> None:
-        """Follow a new sharing of the offset, which changes its value only in rows with blanks."""
+        """Follow a new sharing of the offset, which changes it only in rows with missing values."""
         offset = self._design.rows.add_up(self._design.basis[:, [-1]].toarray())
         self._basis_values[:, -1] = offset[self._rows, 0]
 

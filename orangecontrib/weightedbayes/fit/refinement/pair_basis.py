@@ -46,10 +46,10 @@ QUADRANT_VARIANCE = 1.0
 
 
 class Axis(NamedTuple):
-    """The last level is that of values that no training row has, and of ignored blanks."""
+    """The last level is that of values that no training row has, and of ignored missing values."""
 
     attribute: int
-    levels: np.ndarray  # (values + 1,): the level of each value or bin, and of a blank
+    levels: np.ndarray  # (values + 1,): the level of each value or bin, and of a missing value
     row_levels: np.ndarray  # (rows,)
     basis_values: np.ndarray  # (levels, functions), centred
     orders: np.ndarray  # (functions,): how fast each varies, from 1
@@ -62,7 +62,7 @@ class Axis(NamedTuple):
 
 
 def row_values(sample: Sample, counts: Counts, attribute: int) -> np.ndarray:
-    """Return the index of each row's value or bin; a blank's is the last."""
+    """Return the index of each row's value or bin; a missing value's is the last."""
     which = np.array([attribute])
     return counts.coding.slots(sample.columns(which)[0], which) - counts.coding.starts[attribute]
 
@@ -112,7 +112,7 @@ def _of_number(grid: BinGrid, shares: np.ndarray) -> tuple[np.ndarray, ...]:
     basis_values = np.hstack([centred(line, merged), waves])
     orders = np.append(1, np.arange(1, waves.shape[1] + 1))
     splits = np.tri(n, k=-1)[:, :-1]
-    # Special codes and the blank follow the bins, each with a function that lifts it alone.
+    # Special codes and the missing value follow the bins, each with a function that lifts it alone.
     more_levels, more_shares = _category_levels(unordered)
     if m := len(more_shares):
         lifts, below = np.eye(n + m, m, -n), [(0, m), (0, 0)]

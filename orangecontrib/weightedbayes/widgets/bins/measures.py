@@ -86,7 +86,7 @@ class Binned(NamedTuple):
 
     @property
     def _is_indicator(self) -> bool:
-        """Whether the column has one value, so that the learners take a blank for the other."""
+        """Whether the column has one value, so that the learners take 'missing' for the other."""
         feature = self.feature
         if feature.categories is not None:
             return feature.size == 1

@@ -50,7 +50,7 @@ def _why_idle(feature: Feature, term: Term) -> str:
         return "all values missing"
     if feature.cuts == ():
         return CONSTANT if feature.span and feature.span[0] == feature.span[1] else NO_CUT
-    # One value tells something only beside blanks.
+    # One value tells something only beside missing values.
     if len(feature.categories or ()) == 1 and term.counts is not None and term.counts[-1].any():
         return ""
     if term.counts is not None and np.count_nonzero(term.counts[:-1].any(axis=1)) < 2:
