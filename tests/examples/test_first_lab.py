@@ -73,6 +73,7 @@ def test_the_normal_density(workflow):
     degrees = days.get_column("temperature")[days.Y == 0]
     mean, sd = degrees.mean(), degrees.std(ddof=1)
     check(6, [mean, sd, norm.pdf(66, mean, sd)])
+    assert {f"{mean:g}", f"{sd:.3f}"} <= set(drawn_texts(workflow["Densities"]))
 
     (yes, _), products, posterior = calculation(workflow, title="Numeric Calculation")
     assert f"{norm.pdf(66, mean, sd):.4f}" in yes

@@ -105,6 +105,7 @@ def make_table(
         metas=[StringVariable(label) for label in texts],
     )
     X = np.column_stack(list(numbers.values())).astype(float)
+    X[np.isinf(X)] = np.nan  # Orange's tables hold no infinities
     metas = np.column_stack([np.array(column, dtype=object) for column in texts.values()])
     table = Table.from_numpy(domain, X, metas=metas)
     table.name = name

@@ -40,8 +40,10 @@ def test_outlook_by_hand(derived, weights_widget):
     texts = drawn_texts(weights_widget(WeightedNaiveBayesLearner()(weather())))
     assert texts[texts.index("sunny") :][2:4] == ["0.250", "0.500"]
     assert texts[texts.index("overcast") :][2:4] == ["0.417", "0.125"]
-    assert chart.notes[:4] == [
+    assert chart.notes[:5] == [
         "P(a | c) = (N(a, c) + α) / (N(c) + α × 3 values), where N counts rows and α = 1",
+        "Laplace smoothing adds 1 to every count. So the prior of 'yes' is (9 + 1)/(14 + 2) = "
+        "0.625, in place of 9/14 = 0.643. The bars and KL are not smoothed.",
         "Average KL, or information gain = Σ P(a) × KL = 0.2467 bits",
         "Split information = −Σ P(a) × log₂ P(a) = 1.5774 bits",
         "Gain ratio, the paper's equation (7) = 0.2467 / 1.5774 = 0.1564",
@@ -107,8 +109,8 @@ def test_attributes_with_nothing_to_derive(derived):
     data = table_of([[0, 5], [1, 5], [0, 5], [1, 5]], [0, 1, 0, 1], [2, None])
     model = WeightedNaiveBayesLearner()(data)
     assert derived("a1", model).conclusion == "Weight = 0.0000"
-    assert derived("a1", model).notes[1].startswith("It was discretized to one interval")
-    assert derived("a0", WeightedNaiveBayesLearner()(data[::2])).notes[1].startswith("It does not")
+    assert derived("a1", model).notes[2].startswith("It was discretized to one interval")
+    assert derived("a0", WeightedNaiveBayesLearner()(data[::2])).notes[2].startswith("It does not")
     removed = WeightedNaiveBayesLearner(preprocessors=[RemoveConstant()])(data)
     assert "a preprocessor removed it" in derived("a1", removed).notes[0]
     fewer = data.transform(Domain(data.domain.attributes[:1], data.domain.class_var))

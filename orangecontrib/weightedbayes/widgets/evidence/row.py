@@ -211,14 +211,10 @@ class Evidence:
         sizes = np.array([part.size for part in self.parts])
         scores = np.zeros((len(sizes), len(self.classes)))
         scores[: len(self._scores)] = self._scores
-        scores[np.isinf(scores)] = np.nan
         totals = running_totals(self.parts, self._log_odds)
         numbers = {"Contribution": sizes, "Log odds": totals, "Probability": expit(totals)}
-        for label in "Contribution", "Log odds":
-            # Orange's tables hold no infinities, which a probability of 0 or 1 would need.
-            numbers[label][np.isinf(numbers[label]) | (not self.rival)] = np.nan
         if not self.rival:
-            numbers["Probability"] = np.ones(len(sizes))
+            sizes[:], totals[:], numbers["Probability"] = np.nan, np.nan, np.ones(len(sizes))
         numbers |= {f"Score({c})": scores[:, i] for i, c in enumerate(self.classes)}
         texts = {
             "Feature": [p.name if p.is_attribute else f"({p.name.lower()})" for p in self.parts],
