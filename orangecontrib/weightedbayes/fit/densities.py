@@ -143,11 +143,9 @@ class Kernel(Density):
         first, last = LATTICE.searchsorted([min(LATTICE[used] - reach), max(LATTICE[used] + reach)])
         shown = slice(max(first - 1, 0), last + 1)
         # What the kernels at the other points add at each point, and the height of one's own.
-        self._counts, self._others, self._peaks = (
-            counts,
-            np.zeros(counts.shape),
-            1 / (np.sqrt(2 * np.pi) * widths),
-        )
+        self._counts = counts
+        self._others = np.zeros(counts.shape)
+        self._peaks = 1 / (np.sqrt(2 * np.pi) * widths)
         for k, own in enumerate(counts):
             at = np.flatnonzero(own)
             distances = (LATTICE[shown, None] - LATTICE[at]) / widths[k, at]

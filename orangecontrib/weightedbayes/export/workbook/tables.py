@@ -110,10 +110,8 @@ def write_tables(
         densities = Densities(Sheet(singles.book, "Densities"), card)
         tables = [table._replace(density=densities.write(table.term)) for table in tables]
     if two := [part for part in parts if part.features[1:]]:
-        heads, cuts = (
-            ["Pair", "First value", "Second value"],
-            ["First's cut points", "Second's cut points"],
-        )
+        heads = ["Pair", "First value", "Second value"]
+        cuts = ["First's cut points", "Second's cut points"]
         tables += _write(pairs, card, two, heads, cuts, scale)
     return tables
 

@@ -32,10 +32,8 @@ def dependences(
     statistics, freedoms = np.zeros((2, n, n))
     for i in np.flatnonzero(counts.informative[:-1]):
         progress(1 - (1 - i / n) ** 2)
-        own, later = (
-            slice(coding.starts[i], coding.starts[i + 1]),
-            slice(coding.starts[i + 1], None),
-        )
+        own = slice(coding.starts[i], coding.starts[i + 1])
+        later = slice(coding.starts[i + 1], None)
         starts, owner = coding.starts[i + 1 :] - later.start, coding.owner[later] - (i + 1)
         joint = _count_with_later(entries[i:], sample, coding.sizes[i:] + 1)
         joint = joint[:, is_counted[own]] * is_counted[later]

@@ -105,10 +105,8 @@ class Drift:
                 by_deciles.add(i)
         for i, term in enumerate(card.terms):
             unseen = total - now[i].sum()
-            then[i], now[i] = (
-                np.append(then[i], 0),
-                np.append(now[i], unseen * (unseen > 1e-9 * total)),
-            )
+            then[i] = np.append(then[i], 0)
+            now[i] = np.append(now[i], unseen * (unseen > 1e-9 * total))
             if i not in by_deciles and (i >= n or len(then[i]) > MOST_BANDS + 2):
                 bands = _pooled(card, term.features, term.counts)
                 then[i], now[i] = np.bincount(bands, then[i]), np.bincount(bands, now[i])

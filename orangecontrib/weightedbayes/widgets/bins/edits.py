@@ -138,10 +138,8 @@ def written(values: Sequence[float], feature: Feature) -> str:
 
 def read(text: str, feature: Feature) -> tuple[float, ...]:
     """Return typed values in order, or raise a ValueError that says what is wrong."""
-    example, is_time = (
-        f"Write, for example: {EXAMPLES[feature.form]}",
-        isinstance(feature, Datetime),
-    )
+    example = f"Write, for example: {EXAMPLES[feature.form]}"
+    is_time = isinstance(feature, Datetime)
     if not is_time and THOUSANDS.search(text):
         raise ValueError(f"Leave thousands unmarked, and put a space after a comma. {example}")
     parts = [part.strip() for part in re.split(r"[,;]" if is_time else r"[,;\s]", text)]

@@ -86,10 +86,8 @@ class ScoreTable(QTableWidget):
         name = shown.names[row]
         items[0].setToolTip(as_html([name, *experiment.notes_of(name)]))
         for column, learner in enumerate(shown.learners):
-            item, cell = (
-                items[1 + column],
-                experiment.refusal(name) or experiment.cell(name, learner),
-            )
+            item = items[1 + column]
+            cell = experiment.refusal(name) or experiment.cell(name, learner)
             if cell is None:
                 item.setText("…")
             elif isinstance(cell, str):

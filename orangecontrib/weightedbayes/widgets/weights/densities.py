@@ -34,11 +34,9 @@ class DensityChart(TableChart):
         card = model.scorecard
         super().__init__(f"{title}: the {term.title} in each class", (), notes, end)
         self.heads = (card.target, "Rows", "Mean", "Standard deviation")
-        self._term, self._feature, self._classes = (
-            term,
-            card.feature(term.name),
-            known_classes(card),
-        )
+        self._term = term
+        self._feature = card.feature(term.name)
+        self._classes = known_classes(card)
         self._names, self._colors = card.classes, class_colors(model.domain.class_var)
         self.n_rows, self._rows = len(self._classes), _training_numbers(model, term.name)
         low, high = (term.means - REACH * term.sds).min(), (term.means + REACH * term.sds).max()
@@ -90,10 +88,8 @@ class DensityChart(TableChart):
         places, texts = self._scale.ticks(max(2, self.width // 110))
         for tick, text in zip(x(self._scale.values_at(np.array(places))), texts, strict=True):
             pen.strip(PLOT_HEIGHT, 4).upright(tick, style.rule)
-            labels, half = (
-                pen.strip(PLOT_HEIGHT + 4, style.axis_font.height),
-                style.axis_font.width(text) / 2,
-            )
+            labels = pen.strip(PLOT_HEIGHT + 4, style.axis_font.height)
+            half = style.axis_font.width(text) / 2
             if half <= tick <= self.width - half:
                 labels.text(text, tick - half, tick + half, CENTRE, style.axis_font)
         super().paint_columns(pen.strip(pen.height - self._heads_height, self._heads_height))
