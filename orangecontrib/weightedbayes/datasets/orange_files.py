@@ -13,6 +13,7 @@ from Orange.data.io_base import DataTableMixin
 
 from ..arff import ArffReader
 from ..common.messages import listing, warn
+from ..features import Ignored, Text
 from ..features.cells import name_of
 from ..fit.recipes import Dataset, Weighted
 from ..fit.screening import left_out_note
@@ -91,7 +92,7 @@ def loaded(
 
 
 def _table_of(data: Dataset) -> Table:
-    used = [i for i, feature in enumerate(data.features) if feature.kind not in ("ignore", "text")]
+    used = [i for i, own in enumerate(data.features) if not isinstance(own, Ignored | Text)]
     texts = data.texts or {}
     table = table_with([variable_of(data.features[i]) for i in used], data.X[:, used])
     with table.unlocked_reference():

@@ -40,11 +40,11 @@ def derivation(model: ScorecardModel, name: str, title: str, by_class: bool = Fa
         title += f": {column.name}, the heaviest of its {len(columns)} columns"
     notes, conclusion = _reasoning(model, column)
     formula, target = _formula(model, column), model.domain.class_var
-    start = model.scorecard.scoring.coding.starts[model.scorecard.positions[column.name]]
-    given = conditionals(model.scorecard)[start : start + len(column.values)]
-    if isinstance(
-        term := model.scorecard.terms[model.scorecard.positions[column.name]], DensityTerm
-    ):
+    card = model.scorecard
+    position = card.positions[column.name]
+    start = card.scoring.coding.starts[position]
+    given = conditionals(card)[start : start + len(column.values)]
+    if isinstance(term := card.terms[position], DensityTerm):
         if not by_class:
             return DensityChart(title, model, term, _density_notes(model), conclusion)
         given[: term.n_bins] = np.nan

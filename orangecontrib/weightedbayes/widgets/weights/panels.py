@@ -4,6 +4,7 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QResizeEvent
 from AnyQt.QtWidgets import QSplitter
 
+from ...features import Word
 from ...learners.model import ScorecardModel
 from ...model.words import text_columns_of
 from ...report.vocabulary import is_counting
@@ -39,7 +40,7 @@ class Panels(QSplitter):
             self.show_chart(text_chart(title, card, text, model.domain.class_var, word_class))
         elif name in (card.about.text_weights or ()):
             self.show_chart(Chart(notes=[f"{title}: no word is in two different texts."]))
-        elif name in card.positions and card.feature(name).kind == "word":
+        elif name in card.positions and isinstance(card.feature(name), Word):
             self.show_chart(word_chart(title, card, name, model.domain.class_var))
         elif is_counting(card) or not _has_table(model, name):
             self.show_chart(derivation(model, name, title, by_class))
