@@ -133,17 +133,10 @@ def draw_term(
         return [panel]
 
 
-def draw_overview(
-    figure: FigureBase, terms: Sequence[Sequence[Effect]], theme: Theme
-) -> list[Panel]:
-    """Fill a figure with a small plot for each term, given as its effects."""
-    return list(overview_panels(figure, terms, theme))
-
-
 def overview_panels(
     figure: FigureBase, terms: Sequence[Sequence[Effect]], theme: Theme
 ) -> Iterator[Panel]:
-    """Draw the overview plot by plot, so that a widget can answer the user in between."""
+    """Draw a small plot for each term's effects, one by one, so that a widget stays responsive."""
     n_columns = min(3, math.ceil(math.sqrt(len(terms))))
     for i, effects in enumerate(terms):
         with theme.applied():
@@ -194,7 +187,7 @@ def plot(card: Card, names: Sequence[TermName], target: Any, figure: Figure | No
     if not drawn:
         figure.text(0.5, 0.5, "No attribute has an effect.", ha="center")
     elif overview:
-        draw_overview(figure, drawn, theme)
+        list(overview_panels(figure, drawn, theme))
     elif len(drawn) == 1:
         draw_term(figure, drawn[0], theme)
     else:
