@@ -100,13 +100,14 @@ def test_outputs_are_in_the_original_variables(orange, weights_widget, learner):
     model = learner(HEART)
     widget = weights_widget(model, selection_method=1)
     reduced = orange.output(widget.Outputs.reduced_data)
-    weights = [model.attribute_weights[name] for name in names(reduced.domain.attributes)]
-    assert weights == sorted(model.attribute_weights.values(), reverse=True)
+    bars = model.part_weights  # a pair has a bar of its own, and is not shared out
+    weights = [bars[name] for name in names(reduced.domain.attributes)]
+    assert weights == sorted(map(bars.get, model.attribute_weights), reverse=True)
     assert list(orange.output(widget.Outputs.features)) == list(reduced.domain.attributes)
     for variable in reduced.domain.variables:
         assert variable is HEART.domain[variable.name]
         np.testing.assert_equal(reduced.get_column(variable), HEART.get_column(variable))
-    assert weights_from_table(orange.output(widget.Outputs.scores)) == model.attribute_weights
+    assert weights_from_table(orange.output(widget.Outputs.scores)) == bars
     np.testing.assert_equal(orange.output(widget.Outputs.values).X, model.values_table().X)
 
 
