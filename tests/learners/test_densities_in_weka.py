@@ -53,7 +53,7 @@ def test_the_normal_density_is_wekas_but_for_the_divisor(in_weka):
 def test_the_books_day_with_wekas_smoothing(in_weka):
     days = shipped("weather-numeric"), shipped("weather-numeric-new-day")
     assert in_weka("NaiveBayes", *days)[0, 1] == pytest.approx(
-        plain(*days, numeric="gaussian")[0, 1], abs=0.03
+        plain(*days, numeric="gaussian")[0, 1], abs=0.005
     )
 
 
@@ -62,7 +62,7 @@ def test_the_kernel_densities_differ_only_in_their_width(in_weka):
     X = random.randn(1200, 2) + np.outer(y * random.choice([-2, 2], 1200), [1, 0.5])
     train, test = table_of(X[:1000], y[:1000]), table_of(X[1000:], y[1000:])
     wekas = in_weka("NaiveBayes -K", train, test)
-    assert np.abs(plain(train, test, numeric="kernel") - wekas).mean() < 0.04
+    assert np.abs(plain(train, test, numeric="kernel") - wekas).mean() < 0.02
 
 
 def test_zero_counts_are_those_of_a_bayes_net_without_smoothing(in_weka):

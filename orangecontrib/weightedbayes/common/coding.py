@@ -162,7 +162,8 @@ class Coding:
     def indices(self, values: np.ndarray, attributes: np.ndarray | slice = ALL) -> np.ndarray:
         """Return each value's slot, counted from the first of its attribute."""
         if self.cuts:
-            if values.ndim == 2 and isinstance(attributes, slice):
+            is_narrow = values.ndim == 2 and values.shape[1] < 8 * self._most_cuts
+            if is_narrow and isinstance(attributes, slice):
                 values = np.asfortranarray(values)  # NumPy is fastest along long lines
             bins = self._bins(values, attributes)
             if self.special:

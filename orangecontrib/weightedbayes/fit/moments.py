@@ -29,35 +29,26 @@ class Moments(NamedTuple):
         """Measure the columns of X, (rows, columns); gives arrays of shape (classes, columns)."""
         members = (y == np.arange(n_classes)[:, None]) * (1.0 if weights is None else weights)
         n = np.repeat(members.sum(axis=1, keepdims=True), X.shape[1], axis=1)
-        # Missing values and extreme units need more steps, which most blocks are spared.
         with np.errstate(all="ignore"):
-            plain = cls._of_numbers(X, y, members, n)
-        sizes = np.abs(plain.mean) + plain.spread
-        if ((sizes == 0) | ((sizes > 1e-100) & (sizes < 1e100))).all():
-            return plain
-        known = are_measurements(X)
-        X = np.where(known, X, 0)
-        unit = np.ldexp(1.0, np.frexp(np.abs(X).max(axis=0))[1])
-        n, mean, spread = cls._of_numbers(X / unit, y, members, members @ known, known)
-        return cls(n, mean * unit, spread * unit)
+            mean = ratio(members @ X, n)
+            spread = np.sqrt(ratio(members @ np.square(X), n) - mean**2)
+        # That is fast, but fails with a missing value, an extreme unit or a mean far from 0.
+        is_sound = (spread > 0.01 * np.abs(mean) + 1e-100) & (spread < 1e100)
+        if len(hard := np.flatnonzero(~(is_sound | (n == 0) & (spread == 0)).all(axis=0))):
+            n[:, hard], mean[:, hard], spread[:, hard] = cls._stable(X[:, hard], y, members)
+        return cls(n, mean, spread)
 
     @classmethod
-    def _of_numbers(
-        cls,
-        X: np.ndarray,
-        y: np.ndarray,
-        members: np.ndarray,
-        n: np.ndarray,
-        known: np.ndarray | None = None,
-    ) -> "Moments":
+    def _stable(cls, X: np.ndarray, y: np.ndarray, members: np.ndarray) -> "Moments":
         """The corrected two-pass method: the deviations' mean is the first pass's rounding."""
-        mean = ratio(members @ X, n)
-        deviations = X - mean.take(y, axis=0)
-        if known is not None:
-            deviations *= known
+        known = are_measurements(X)
+        X, n = np.where(known, X, 0), members @ known
+        unit = np.ldexp(1.0, np.frexp(np.abs(X).max(axis=0, initial=0))[1])
+        mean = ratio(members @ (X := X / unit), n)
+        deviations = (X - mean[y]) * known
         error = ratio(members @ deviations, n)
-        variance = ratio(members @ np.square(deviations, out=deviations), n) - error**2
-        return cls(n, mean + error, np.sqrt(np.maximum(variance, 0)))
+        variance = np.maximum(ratio(members @ deviations**2, n) - error**2, 0)
+        return cls(n, (mean + error) * unit, np.sqrt(variance) * unit)
 
     @classmethod
     def of_column(

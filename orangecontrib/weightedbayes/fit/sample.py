@@ -1,5 +1,6 @@
 """The training rows, as a view of the user's matrix, which is never copied whole or changed."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
@@ -13,6 +14,8 @@ from .summary import Column, Rows, Summary
 
 #: Stands for a numeric attribute where a categorical one has its number of values.
 NUMERIC = -1
+#: NumPy reduces long lines faster, so this many rows are taken as one.
+JOINED = 16
 
 
 def remainder(whole: np.ndarray, part: np.ndarray) -> np.ndarray:
@@ -122,11 +125,13 @@ class Sample(Summary):
     @cached_property
     def _spans(self) -> np.ndarray:
         low, high = spans = np.full((2, len(self.n_values)), np.nan)
-        for block in cut_into_blocks(self.n_rows, self.cells_per_row):
-            X = self.rows(block)
+        for block in cut_into_blocks(math.ceil(self.n_rows / JOINED), JOINED * self.cells_per_row):
+            X = self.rows(slice(JOINED * block.start, JOINED * block.stop))
             if isinstance(X, np.ndarray):
-                np.fmin(low, np.fmin.reduce(X), out=low)
-                np.fmax(high, np.fmax.reduce(X), out=high)
+                joined = math.gcd(len(X), JOINED) if X.flags.c_contiguous else 1
+                X = X.reshape(len(X) // joined, joined, len(low))
+                for ends, pick in (low, np.fmin), (high, np.fmax):
+                    pick(ends, pick.reduce(pick.reduce(X)), out=ends)
             else:
                 stored = np.bincount(X.indices, minlength=len(low))
                 zeros = np.where(stored < X.shape[0], 0, np.nan)
