@@ -2,11 +2,11 @@
 
 import argparse
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 from . import (
     arff_speed,
-    csv_speed,
     experiment,
     growth,
     large,
@@ -20,53 +20,33 @@ from . import (
 )
 
 UCI = Path(__file__).resolve().parents[2] / "shared" / "uci"
-PARTS = (
-    "peers",
-    "growth",
-    "arff",
-    "csv",
-    "predict",
-    "text",
-    "large",
-    "pairs",
-    "tan",
-    "validation",
-    "pauses",
-    "experiment",
-)
+
+#: Each takes the scale and the folder of the UCI sets.
+PARTS: dict[str, Callable[[float, Path], None]] = {
+    "peers": lambda scale, uci: peers.report(scale),
+    "pauses": lambda scale, uci: pauses.report(scale, uci.parent / "raw" / "hmeq-train.csv.gz"),
+    "public": peers.report_public,
+    "growth": lambda scale, uci: growth.report(scale),
+    "arff": lambda scale, uci: arff_speed.report(scale),
+    "predict": lambda scale, uci: predict_speed.report(scale),
+    "text": lambda scale, uci: text.report(scale, uci.parent / "words"),
+    "large": lambda scale, uci: large.report(scale),
+    "pairs": lambda scale, uci: pairs.report(scale, uci.parent / "tables"),
+    "tan": tan.report,
+    "validation": lambda scale, uci: validation.report(scale),
+    "experiment": lambda scale, uci: experiment.report(scale, uci / "paper"),
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmark", description=__doc__)
-    parser.add_argument("--only", choices=PARTS, help="run one part")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="run these parts")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the tables' sizes")
     parser.add_argument("--uci", type=Path, default=UCI, help="holds paper/*.arff and more/*.arff")
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # identifiers and rare classes in the public data
-    if options.only in (None, "peers"):
-        peers.report(options.scale, options.uci)
-    if options.only in (None, "growth"):
-        growth.report(options.scale)
-    if options.only in (None, "arff"):
-        arff_speed.report(options.scale)
-    if options.only in (None, "csv"):
-        csv_speed.report(options.scale)
-    if options.only in (None, "predict"):
-        predict_speed.report(options.scale)
-    if options.only in (None, "text"):
-        text.report(options.scale, options.uci.parent / "words")
-    if options.only in (None, "large"):
-        large.report(options.scale)
-    if options.only in (None, "pairs"):
-        pairs.report(options.scale, options.uci.parent / "tables")
-    if options.only in (None, "tan"):
-        tan.report(options.scale, options.uci)
-    if options.only in (None, "validation"):
-        validation.report(options.scale)
-    if options.only in (None, "pauses"):
-        pauses.report(options.scale, options.uci.parent / "raw" / "hmeq-train.csv.gz")
-    if options.only in (None, "experiment"):
-        experiment.report(options.scale, options.uci / "paper")
+    for part in options.only:
+        PARTS[part](options.scale, options.uci)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ Jobs = Iterator[tuple[str, Work]]
 
 def report(scale: float) -> None:
     """Print each job's time and memory. The peak holds the output, but not the table."""
-    print(LINE.format("Growth", "size", "table, MB", "s", "peak, MB", "time x, MB x"))
+    print(LINE.format("Growth", "size", "table, MB", "CPU s", "peak, MB", "time x, MB x"))
     subjects: list[tuple[str, Callable[[int], Table], int, Callable[[Table], Jobs]]] = [
         ("categorical", tables.categorical, 5_000_000, _weighted),
         ("sparse", tables.sparse, 100_000, _weighted),
@@ -38,7 +38,7 @@ def report(scale: float) -> None:
             data = make(max(20, round(size * scale * part)))
             shape = "{:,} x {:,}".format(*data.X.shape), f"{_megabytes(data):.0f}"
             for job, work in jobs(data):
-                (time,), peak = best_times([work]), peak_megabytes(work)
+                time, peak = best_times([work])[0].cpu, peak_megabytes(work)
                 small_time, small_peak = tenth.setdefault(job, (time, peak))
                 grown = f"{time / small_time:.1f}, {peak / small_peak:.1f}" if part == 1 else ""
                 print(LINE.format(f"{job}, {kind}", *shape, f"{time:.3f}", f"{peak:.0f}", grown))

@@ -11,13 +11,14 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from Orange.data import Domain, Table
 from Orange.data.sql.table import SqlTable
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.cli import main
 from tests import postgres
+
+from .tables import read_parquet, write_parquet
 
 LINE = "{:<52}{:>9}{:>9}{:>10}"
 CAP = 2 * 10**9
@@ -31,8 +32,8 @@ def report(scale: float) -> None:
         whole, tenth = Path(name, "rows"), Path(name, "rows", "tenth")
         tenth.mkdir(parents=True)
         for i in range(50):
-            _write((tenth if i < 5 else whole) / f"{i:02}.parquet", n_rows // 50, i)
-        _job(f"Read {n_rows:,} rows of Parquet", _read, whole)
+            write_parquet((tenth if i < 5 else whole) / f"{i:02}.parquet", n_rows // 50, i)
+        _job(f"Read {n_rows:,} rows of Parquet", read_parquet, whole)
         _job("Fit on them, under a cap of 2 GB", _fit, whole, capped=True)
         _job("Fit on a tenth", _fit, tenth, capped=True)
         for n_workers in 1, 2:
@@ -66,29 +67,6 @@ def _peak() -> float:
     """The process's most resident memory, on Linux. `ru_maxrss` would start at its parent's."""
     status = Path("/proc/self/status").read_text("utf-8")
     return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
-
-
-def _write(path: Path, n_rows: int, seed: int) -> None:
-    """Ten columns of float32, ten of text with 8 values, and 3 classes."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    random, names = np.random.default_rng(seed), [f"v{i}" for i in range(8)]
-    y = random.integers(3, size=n_rows, dtype=np.int8)
-    columns = {}
-    for i in range(10):
-        columns[f"n{i}"] = random.standard_normal(n_rows, np.float32) + y * np.float32(i / 20)
-        codes = random.integers(8 + i, size=n_rows, dtype=np.int8)
-        columns[f"c{i}"] = pa.DictionaryArray.from_arrays(np.where(codes < 8, codes, y), names)
-    columns["class"] = pa.DictionaryArray.from_arrays(y, names[:3])
-    pq.write_table(pa.table(columns), path, use_dictionary=[n for n in columns if n[0] == "c"])
-
-
-def _read(folder: Path) -> None:
-    import pyarrow.parquet as pq
-
-    for path in sorted(folder.rglob("*.parquet")):
-        pq.read_table(path).to_pandas()
 
 
 def _fit(folder: Path, *options: str) -> None:

@@ -1,10 +1,11 @@
-"""The longest pause of the event loop while Attribute Effects takes new input."""
+"""A large pairwise model: the sizes of its files, and Attribute Effects' longest pause with it."""
 
 import gc
 import os
 from collections.abc import Callable
 from pathlib import Path
 from time import process_time
+from typing import Any
 
 from Orange.data import Domain, Table
 
@@ -14,7 +15,20 @@ RUNS = 5
 
 
 def report(scale: float, path: Path) -> None:
-    """Print the pauses for the pairwise model of hmeq or, without that file, of heart_disease."""
+    """Print them for the pairwise model of hmeq or, without that file, of heart_disease."""
+    data = Table("heart_disease")
+    if scale >= 1 and path.exists():
+        *attributes, target = (data := Table(str(path))).domain.variables
+        data = data.transform(Domain(attributes, target))
+    model = PairwiseNaiveBayesLearner()(data)
+    card = model.scorecard
+    print(f"\nThe pairwise model of {data.name}, with {len(card.pairs)} pairs")
+    for kind, text in ("JSON", card.to_json()), ("SQL", card.to_sql("loans")):
+        print(f"As {kind}: {len(text.encode()) / 1000:.0f} kB")
+    _pauses(model, data)
+
+
+def _pauses(model: Any, data: Table) -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     try:
         from AnyQt.QtWidgets import QApplication
@@ -23,11 +37,6 @@ def report(scale: float, path: Path) -> None:
     except ImportError:
         print("Pauses: skipped, since Qt is not installed.")
         return
-    data = Table("heart_disease")
-    if scale >= 1 and path.exists():
-        *attributes, target = (data := Table(str(path))).domain.variables
-        data = data.transform(Domain(attributes, target))
-    model = PairwiseNaiveBayesLearner()(data)
     application = QApplication.instance() or QApplication([])
     widget = OWAttributeEffects()
     widget.show()

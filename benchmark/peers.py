@@ -1,10 +1,17 @@
 """The same work done by us and by a peer, each through its public API."""
 
-from collections.abc import Iterator
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
+from functools import partial
+from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from Orange.classification import NaiveBayesLearner, RandomForestLearner
 from Orange.data import Domain, Table
 from Orange.evaluation import CrossValidation
@@ -18,12 +25,14 @@ from orangecontrib.weightedbayes import (
     SelectiveNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
+from orangecontrib.weightedbayes.cli import main
 from orangecontrib.weightedbayes.estimators import WeightedNB
 
 from . import tables
 from .measuring import Work, best_times, peak_megabytes
 
-LINE = "{:<44}{:<27}{:>8}{:>9}{:>8}{:>10}{:>10}"
+LINE = "{:<44}{:<27}{:>9}{:>9}{:>7}{:>9}{:>9}{:>7}{:>6}{:>6}"
+SMALL = "iris", "zoo", "titanic", "heart_disease"
 
 
 class Race(NamedTuple):
@@ -34,22 +43,46 @@ class Race(NamedTuple):
     peers: dict[str, Work]
 
 
-def report(scale: float, uci: Path) -> None:
-    """Print a line for each piece of work and peer."""
-    print(LINE.format("Work", "Peer", "ours, s", "peer, s", "ratio", "ours, MB", "peer, MB"))
-    for race in _races(scale, uci):
+def report(scale: float) -> None:
+    """Print the everyday work: fits and predictions of large and small tables, and of files."""
+
+    def rows(n_rows: int) -> int:
+        return max(100, round(n_rows * scale))
+
+    with tempfile.TemporaryDirectory() as folder:
+        _print(
+            _categorical(tables.categorical(rows(500_000))),
+            _small(),
+            _numeric(tables.numeric(rows(100_000))),
+            _gaussian(tables.numeric(rows(500_000))),
+            _files(Path(folder), rows),
+        )
+
+
+def report_public(scale: float, uci: Path) -> None:
+    """Print the work on public data sets."""
+    _print(_public(scale, uci))
+
+
+def _print(*groups: Iterator[Race]) -> None:
+    print(
+        "Milliseconds on the clock, then of the processor, then MB. A ratio is ours / the peer's."
+    )
+    print(LINE.format("Work", "Peer", *["ours", "peer", "ratio"] * 2, "ours", "peer"))
+    for race in (race for group in groups for race in group):
         works = [race.ours, *race.peers.values()]
         (ours, *times), (our_peak, *peaks) = best_times(works), map(peak_megabytes, works)
-        for peer, time, peak in zip(race.peers, times, peaks, strict=True):
-            figures = f"{ours:.3f}", f"{time:.3f}", f"{time / ours:.1f}x"
-            print(LINE.format(race.name, peer, *figures, f"{our_peak:.0f}", f"{peak:.0f}"))
+        for peer, theirs, peak in zip(race.peers, times, peaks, strict=True):
+            figures = []
+            for own, other in zip(ours, theirs, strict=True):
+                ratio = own / other if other else np.nan  # Windows counts in steps of 16 ms
+                figures += f"{1000 * own:.1f}", f"{1000 * other:.1f}", f"{ratio:.2f}"
+            memory = f"{our_peak:.0f}", f"{peak:.0f}"
+            print(LINE.format(race.name, peer, *figures, *memory), flush=True)
     print()
 
 
-def _races(scale: float, uci: Path) -> Iterator[Race]:
-    yield from _categorical(tables.categorical(max(100, round(500_000 * scale))))
-    yield from _numeric(tables.numeric(max(100, round(100_000 * scale))))
-    yield from _gaussian(tables.numeric(max(100, round(500_000 * scale))))
+def _public(scale: float, uci: Path) -> Iterator[Race]:
     if not (uci / "paper" / "splice.arff").exists():
         print(f"The work on public data is left out: {uci} has no paper/splice.arff.")
         return
@@ -80,6 +113,20 @@ def _categorical(data: Table) -> Iterator[Race]:
     yield Race(f"Predict, {size}", lambda: model(data, model.Probs), peers)
 
 
+def _small() -> Iterator[Race]:
+    sets, ours, orange = list(map(Table, SMALL)), WeightedNaiveBayesLearner(), NaiveBayesLearner()
+    for data in sets:
+        yield Race(f"Fit, {data.name}", partial(ours, data), {"Orange": partial(orange, data)})
+    peers = {"Orange": lambda: list(map(orange, sets))}
+    yield Race("Fit, those four", lambda: list(map(ours, sets)), peers)
+
+    def predicting(learner: Callable) -> Work:
+        tests = [(learner(data), data[::10]) for data in sets]
+        return lambda: [model(rows, model.Probs) for model, rows in tests]
+
+    yield Race("Predict a tenth of each", predicting(ours), {"Orange": predicting(orange)})
+
+
 def _numeric(data: Table) -> Iterator[Race]:
     ours = WeightedNaiveBayesLearner()
     orange = NaiveBayesLearner(preprocessors=[Discretize(EntropyMDL())])
@@ -100,6 +147,32 @@ def _gaussian(data: Table) -> Iterator[Race]:
     peer.fit(X, y)
     peers = {"GaussianNB": lambda: peer.predict_proba(X)}
     yield Race(f"Gaussian predict, {size}", lambda: ours.predict_proba(X), peers)
+
+
+def _files(folder: Path, rows: Callable[[int], int]) -> Iterator[Race]:
+    csv, parts, model = folder / "rows.csv", folder / "parts", str(folder / "model.json")
+
+    def fit(path: Path) -> None:
+        with redirect_stdout(StringIO()):
+            if main(["fit", str(path), "--out", model]):
+                raise RuntimeError("The fit failed.")
+
+    def python(*arguments: str) -> Work:
+        return lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+
+    parts.mkdir()
+    for i in range(10):
+        tables.write_parquet(parts / f"{i}.parquet", rows(1_000_000), i)
+    peers = {"Reading them": partial(tables.read_parquet, parts)}
+    yield Race(f"fit, {10 * rows(1_000_000):,} x 20 in Parquet", partial(fit, parts), peers)
+    for title, decimals in ("2 decimals", 2), ("17 digits", None):
+        tables.mixed_frame(rows(200_000), decimals).to_csv(csv, index=False)
+        peers = {"read_csv": partial(pd.read_csv, csv)}
+        yield Race(f"fit, {rows(200_000):,} x 19 in CSV, {title}", partial(fit, csv), peers)
+    tables.mixed_frame(100, 2).to_csv(csv, index=False)
+    predict = python("-m", "orangecontrib.weightedbayes", "predict", model, str(csv))
+    peers = {"import pandas": python("-c", "import pandas")}
+    yield Race("predict, 100 rows (see the clock only)", predict, peers)
 
 
 def _selection(splice: Table, most: int | None) -> Race:

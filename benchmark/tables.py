@@ -1,6 +1,9 @@
 """Seeded tables in which the attributes range from useless to telling."""
 
+from pathlib import Path
+
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 
@@ -51,6 +54,44 @@ def redundant(n_columns: int, n_rows: int = 200) -> Table:
     X = originals.X[:, random.integers(10, size=n_columns)]
     X = np.where(random.random(X.shape) < 0.02, random.integers(3, size=X.shape), X)
     return _table(X, originals.Y, 2, 3)
+
+
+def mixed_frame(n_rows: int, decimals: int | None) -> pd.DataFrame:
+    """Ten columns of fractions, four of whole numbers, five of words and a class."""
+    random = np.random.default_rng(0)
+    y = random.integers(3, size=n_rows)
+    fractions = {f"x{i}": random.normal(y * i / 10, 10 ** (i % 3)) for i in range(10)}
+    frame = pd.DataFrame(fractions | {f"n{i}": random.poisson(8**i + y) for i in range(4)})
+    for i in range(5):
+        frame[f"w{i}"] = np.char.add(
+            "word", (random.integers(3**i + 2, size=n_rows) + y).astype(str)
+        )
+    frame["class"] = np.array(["no", "maybe", "yes"])[y]
+    return frame if decimals is None else frame.round(decimals)
+
+
+def write_parquet(path: Path, n_rows: int, seed: int) -> None:
+    """Ten columns of float32, ten of text with 8 values, and 3 classes."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    random, names = np.random.default_rng(seed), [f"v{i}" for i in range(8)]
+    y = random.integers(3, size=n_rows, dtype=np.int8)
+    columns = {}
+    for i in range(10):
+        columns[f"n{i}"] = random.standard_normal(n_rows, np.float32) + y * np.float32(i / 20)
+        codes = random.integers(8 + i, size=n_rows, dtype=np.int8)
+        columns[f"c{i}"] = pa.DictionaryArray.from_arrays(np.where(codes < 8, codes, y), names)
+    columns["class"] = pa.DictionaryArray.from_arrays(y, names[:3])
+    pq.write_table(pa.table(columns), path, use_dictionary=[n for n in columns if n[0] == "c"])
+
+
+def read_parquet(folder: Path) -> None:
+    """Read the files into pandas, one after another."""
+    import pyarrow.parquet as pq
+
+    for path in sorted(folder.rglob("*.parquet")):
+        pq.read_table(path).to_pandas()
 
 
 def _table(

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 #: Takes the fraction done. It runs on the caller's thread, and cancels the work by raising.
@@ -52,7 +52,7 @@ def map_blocks(
 def map_while_reading(work: Callable[[Block], Result], blocks: Iterable[Block]) -> Iterator[Result]:
     """Yield `work(block)` in order. Another thread does it, while this one reads the next block."""
     with ThreadPoolExecutor(1) as pool:
-        running = None
+        running: Future[Result] | None = None
         for block in blocks:
             done = [running.result()] if running else []
             running = pool.submit(work, block)

@@ -193,7 +193,8 @@ class Coding:
 
     def _bins(self, values: np.ndarray, attributes: np.ndarray | slice) -> np.ndarray:
         """Count the cuts that each value reaches."""
-        bins = np.zeros_like(values, dtype=np.uint8 if self._most_cuts <= FEW_CUTS else np.intp)
+        kind: type = np.uint8 if self._most_cuts <= FEW_CUTS else np.intp
+        bins: np.ndarray = np.zeros_like(values, dtype=kind)
         if values.ndim == 1 and self._shared_cuts is not None:
             # Looking up each stored cell's own cuts would take most of a prediction from words.
             for cut in self._shared_cuts[:, None]:

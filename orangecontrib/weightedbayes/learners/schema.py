@@ -101,7 +101,7 @@ def unused_metas(data: Table, types: Mapping[str, str] | None, takes_text: bool)
 def _could_teach(cells: np.ndarray, takes_text: bool) -> bool:
     """Tell amounts, dates, categories and comments from names and other identifiers."""
     filled = cells[cells != ""]
-    n_distinct = np.count_nonzero(pd.notna(pd.unique(filled)))
+    n_distinct = int(np.count_nonzero(pd.notna(pd.unique(filled))))
     if n_distinct < 2:
         return False
     if len(filled) > n_distinct and not hardly_repeat(n_distinct, len(filled)):
