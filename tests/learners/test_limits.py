@@ -7,16 +7,19 @@ from pathlib import Path
 
 import pytest
 
+from tests.tables import LEARNERS
+
 ROOT = Path(__file__).resolve().parents[2]
 DENSE = "the cells that this method holds in memory come to 200,000 x "
 EXPECTED = {
-    "weighted, many values and classes": "attribute values x classes come to 4,000 x 10,000",
-    "selective, many values and classes": "attribute values x classes come to 4,000 x 10,000",
-    "refined, many values and classes": "rows x classes come to 20,000 x 10,000",
-    "pairwise, many values and classes": "rows x classes come to 20,000 x 10,000",
-    "compact, many values and classes": "rows x classes come to 20,000 x 10,000",
-    "selective, many classes": "rows x classes come to 20,000 x 10,000",
-    "refined, many classes": "rows x classes come to 20,000 x 10,000",
+    **{
+        f"{name}, many values and classes": "attribute values x classes come to 4,000 x 10,000"
+        for name in LEARNERS
+    },
+    **{
+        f"{name}, many classes": "rows x classes come to 20,000 x 10,000"
+        for name in LEARNERS.keys() - {"weighted"}
+    },
     "likelihood, many classes": "rows x classes come to 20,000 x 10,000",
     "svm, many classes": "rows x other classes come to 6,000 x 2,999",
     "text, many classes": "documents x classes come to 20,000 x 10,000",
@@ -24,7 +27,6 @@ EXPECTED = {
     "correlation, long": DENSE,
     "svm, long": DENSE,
     "tree, long": DENSE,
-    "tree-augmented, many values and classes": "rows x classes come to 20,000 x 10,000",
     "tree-augmented, wide": "the attributes of a tree come to 10,001",
     "tree-augmented, long": DENSE,
     "tree-augmented, long lists": "one attribute's values x those of the others x classes",

@@ -9,8 +9,6 @@ import scipy.sparse as sp
 from Orange.data import ContinuousVariable, Domain, Table
 
 from orangecontrib.weightedbayes import (
-    RefinedNaiveBayesLearner,
-    SelectiveNaiveBayesLearner,
     TextNaiveBayesLearner,
     TreeAugmentedNaiveBayesLearner,
     WeightedNaiveBayesLearner,
@@ -33,8 +31,8 @@ def attempts():
     wide, long = long_and_sparse(10, 10_001), long_and_sparse(200_000, 2000)
     for name, make in LEARNERS.items():
         yield f"{name}, many values and classes", partial(make(), many_values)
-    yield "selective, many classes", partial(SelectiveNaiveBayesLearner(), many_classes)
-    yield "refined, many classes", partial(RefinedNaiveBayesLearner(), many_classes)
+        if name != "weighted":
+            yield f"{name}, many classes", partial(make(), many_classes)
     yield "likelihood, many classes", partial(WeightedNaiveBayesLearner("likelihood"), many_classes)
     yield "svm, many classes", partial(WeightedNaiveBayesLearner("svm"), many_classes[:6000])
     counts = Table.from_numpy(

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
+from ..common import limits
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing
 from ..common.row_weights import WeightSums
@@ -222,6 +223,7 @@ def occurrences_in(data: Dataset) -> Iterator[tuple[int, Occurrences]]:
         # The last value stands for the zeros that a sparse matrix leaves out.
         n_zeros, values = len(y) - len(values), np.append(values, 0.0)
         places, size = feature.name_places(values), len(feature.names) + 2
+        limits.VALUES_BY_CLASSES.check(len(feature.names), n_classes)
         is_number = (places < 0) & ~np.isnan(values) & isinstance(feature, Numeric)
         places = np.where(is_number, size - 2, places % size)
         n_rows = np.bincount(places[:-1], minlength=size)
