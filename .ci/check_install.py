@@ -20,13 +20,13 @@ def check(neighbour: str) -> None:
 
     from orangecontrib.weightedbayes import WeightedNaiveBayesLearner, widgets
     from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
-    from scripts.running import load, registry
+    from scripts.running import load, our_widgets, registry
 
     installed = Path(sysconfig.get_path("purelib")).resolve()
     require(MAIN_WORKFLOW.resolve().is_relative_to(installed), "it is imported from a checkout")
     found = [widget.qualified_name for widget in registry().widgets()]
     require(any(name.startswith(f"{neighbour}.") for name in found), f"it hides {neighbour}")
-    ours, manual = registry().widgets(widgets.NAME), HelpManager()
+    ours, manual = our_widgets(), HelpManager()
     manual.set_registry(registry())
     source = CHECKOUT.joinpath(*widgets.__name__.split("."))
     written = {f"{widgets.__name__}.{path.stem}" for path in source.glob("ow*.py")}

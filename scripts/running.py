@@ -9,7 +9,7 @@ from AnyQt.QtCore import QEvent
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QApplication
 from Orange.canvas.config import Config
-from orangecanvas.registry import WidgetRegistry
+from orangecanvas.registry import WidgetDescription, WidgetRegistry
 from orangecanvas.scheme.readwrite import PickleFallback
 from orangewidget.utils.signals import LazyValue
 
@@ -32,6 +32,11 @@ def registry() -> WidgetRegistry:
     found = WidgetRegistry()
     Config.widget_discovery(found).run(Config.widgets_entry_points())
     return found
+
+
+def our_widgets() -> list[WidgetDescription]:
+    """Return this add-on's widgets, of both its categories."""
+    return [*registry().widgets("Weighted Bayes"), *registry().widgets("Scorecards")]
 
 
 def load(path: Path) -> "Workflow":

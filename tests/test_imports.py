@@ -62,7 +62,7 @@ from Orange.data import Table
 Table("iris")
 ours = [p for p in Config.widgets_entry_points() if p.value.startswith({PACKAGE!r})]
 Config.widget_discovery(found := WidgetRegistry()).run(ours)
-assert found.widgets("Weighted Bayes")
+assert found.widgets("Weighted Bayes") and found.widgets("Scorecards")
 {OPEN}
 """
     check(tmp_path, script)

@@ -6,7 +6,7 @@ import pytest
 from orangecanvas.utils import name_lookup
 
 from orangecontrib.weightedbayes import widgets
-from scripts.running import registry
+from scripts.running import our_widgets, registry
 
 SAVED = Path(__file__).resolve().parents[1] / "saved" / "0.1.0" / "workflow.ows"
 
@@ -157,18 +157,31 @@ def test_modules_classes_and_signals_keep_their_names():
         widget.qualified_name.removeprefix("orangecontrib.weightedbayes.widgets."): tuple(
             {signal.id: signal.name for signal in side} for side in (widget.inputs, widget.outputs)
         )
-        for widget in registry().widgets("Weighted Bayes")
+        for widget in our_widgets()
     }
     assert found == SIGNALS
 
 
-def test_each_widget_has_its_icon():
-    for widget in registry().widgets(widgets.NAME):
+def test_the_toolbox_has_two_categories_side_by_side():
+    found = {c.name: [w.name for w in registry().widgets(c)] for c in registry().categories()}
+    assert list(found).index("Scorecards") == list(found).index("Weighted Bayes") + 1
+    assert found["Weighted Bayes"] == [
+        *(f"{name} Naive Bayes" for name in ("Weighted", "Selective", "Tree-Augmented", "Text")),
+        *("Attribute Weights", "Weight of Evidence", "Experimenter"),
+    ]
+    assert found["Scorecards"] == [
+        *(f"{name} Naive Bayes" for name in ("Refined", "Pairwise", "Compact")),
+        *("Edit Bins", "Attribute Effects", "Export Model", "Import Model", "Database Table"),
+    ]
+
+
+def test_each_widget_and_category_has_its_icon():
+    for widget in (*our_widgets(), *map(registry().category, ("Weighted Bayes", "Scorecards"))):
         assert Path(widgets.__file__).parent.joinpath(widget.icon).is_file()
 
 
 def test_no_saved_setting_is_a_default():
-    for description in registry().widgets(widgets.NAME):
+    for description in our_widgets():
         kind = name_lookup(description.qualified_name)
         settings = SETTINGS.get(description.name, {}) | NEWER_SETTINGS.get(description.name, {})
         settings |= SETTINGS_OF_0_3_0.get(description.name, {})

@@ -8,9 +8,8 @@ from AnyQt.QtCore import QUrl
 from orangecanvas.help import HelpManager
 from orangecanvas.help.provider import HtmlIndexProvider
 
-from orangecontrib.weightedbayes import widgets
 from scripts.build_help import build_help
-from scripts.running import registry
+from scripts.running import our_widgets, registry
 
 
 @pytest.fixture(scope="module")
@@ -20,13 +19,8 @@ def built(tmp_path_factory):
     return folder
 
 
-def our_widgets():
-    found = registry().widgets(widgets.NAME)
-    assert len(found) == 15
-    return found
-
-
 def test_each_widget_has_a_complete_page(built):
+    assert len(our_widgets()) == 15
     provider = HtmlIndexProvider(QUrl.fromLocalFile(str(built / "index.html")))
     for widget in our_widgets():
         with open(provider.search(widget).toLocalFile(), encoding="utf-8") as file:
