@@ -76,14 +76,21 @@ def test_the_kernel_density_is_silvermans():
     assert errors.max() < 0.1 and errors.mean() < 0.005
 
 
-@pytest.mark.parametrize("weight", [1, 0.3, 2])
+def test_a_kernel_density_scores_a_common_value_by_its_shares():
+    steps = np.arange(1.0, 101)
+    x = np.r_[np.zeros(400), steps + 100, np.zeros(400), steps * 5 + 100]
+    found = plain("kernel").fit(x[:, None], np.repeat([0, 1], 500)).predict_proba([[0]])
+    assert found[0, 0] == pytest.approx(0.5, abs=0.01)
+
+
+@pytest.mark.parametrize("weight", [1, 2])
 def test_leaving_a_row_out_of_a_normal_density_is_a_refit(weight):
     X, y = rows(12)
     X[1::3, 0] = 4, 4, 4, 5  # without the last, the class has no variance
     weights, removed = np.full(12, float(weight)), min(weight, 1)
     found = fit_densities(Sample(X, y * 1.0, np.full(4, NUMERIC), weights), "gaussian", float)[0]
     margins = found.margins(X[:, 0], y, np.full(12, removed))
-    for row in [0, 1, 2, 5] if weight != 0.3 else []:
+    for row in 0, 1, 2, 5:
         others = np.repeat(X[y == y[row], 0], weight).tolist()
         others.remove(X[row, 0])
         own = norm.logpdf(X[row, 0], np.mean(others), np.std(others, ddof=1))

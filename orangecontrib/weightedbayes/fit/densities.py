@@ -29,6 +29,8 @@ STEP, MIDDLE = 1 / 32, 320
 LATTICE = np.sinh(np.arange(-MIDDLE, MIDDLE + 1) * STEP)
 #: The interquartile range of a standard normal.
 NORMAL_IQR = 1.349
+#: If one value has this share of two classes' rows, all classes get the same bandwidth.
+COMMON_VALUE = 0.25
 #: The grid ends this many bandwidths beyond the rows.
 TAIL = 3
 #: In the same unit. Far from all rows the classes are level at this density.
@@ -171,7 +173,12 @@ class Kernel(Density):
         with np.errstate(over="ignore"):
             sds = np.minimum(self.fields["sds"] / self._unit, LATTICE[-1])
         spreads = np.where(ranges > 0, np.minimum(sds, ranges), sds)
-        return 0.9 * spreads * np.maximum(counts.sum(axis=1), 1) ** -0.2
+        n = counts.sum(axis=1)
+        widths = 0.9 * spreads * np.maximum(n, 1) ** -0.2
+        # At a value that many rows share, such as 0, the narrower kernel would always win.
+        if ((counts > COMMON_VALUE * n[:, None]).sum(axis=0) > 1).any():
+            widths[:] = np.average(widths, weights=n)
+        return widths
 
     def _log_of(self, sums: np.ndarray, n: np.ndarray) -> np.ndarray:
         return np.log(ratio(sums, n) + LEAST_DENSITY) - np.log(self._unit)

@@ -56,7 +56,7 @@ class Likelihoods:
         totals = (self._known + self._added[:, None])[self.counts.coding.owner]
         # The delta method gives var(log p) = (1 - p) / (n p), and the classes are independent.
         variances = np.clip(ratio(1, self._counts + self.alpha) - ratio(1, totals), 0, 1e100)
-        variances[self._per_value == 0] = 0
+        variances[(self._per_value == 0) | np.isinf(self.table).any(axis=1)] = 0
         n_classes = variances.shape[1]
         shared = variances.sum(axis=1, keepdims=True) / n_classes**2
         return np.sqrt(np.maximum(variances * (1 - 2 / n_classes) + shared, 0))

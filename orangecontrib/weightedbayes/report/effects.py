@@ -98,7 +98,9 @@ class Effect(NamedTuple):
     def estimate(self, cell: Cell) -> str:
         """Write a cell's effect and its interval."""
         margin = 0 if self.margins is None else self.margins[cell]
-        return f"{self.values[cell]:+z.3f}" + (f" ± {margin:.3f}" if margin else "")
+        return f"{self.values[cell]:+z.3f}".replace("inf", "∞") + (
+            f" ± {margin:.3f}" if margin else ""
+        )
 
 
 def rows_text(rows: float) -> str:
