@@ -1,4 +1,4 @@
-"""The compact learner's AUC by its number of lines, and its time beside its peers'."""
+"""The compact learner's AUC by its number of lines, its stability and its time."""
 
 import argparse
 import warnings
@@ -11,10 +11,12 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from orangecontrib.weightedbayes.estimators import CompactNB, PairwiseNB
+from orangecontrib.weightedbayes.estimators import CompactNB, RefinedNB
 
 RAW = Path(__file__).resolve().parents[2] / "shared" / "raw"
-SIZES = (5, 10, 20, 40)
+SIZES, DEFAULT = (10, 20, 30, 40), 30
+#: The share of the training rows that is dropped, and how often.
+DROPPED, N_DROPS = 0.01, 5
 PEERS = {"scoring_sheet_10": "Scoring Sheet", "optbinning": "optbinning", "xgboost": "XGBoost"}
 
 
@@ -36,17 +38,37 @@ def auc(estimator: Any, test: pd.DataFrame) -> float:
     return 100 * float(np.mean([roc_auc_score(test.iloc[:, -1] == c, p) for c, p in classes]))
 
 
-def measure(train: pd.DataFrame, test: pd.DataFrame) -> dict[str, float]:
-    """Fit each size and the pairwise learner. The time is that of 20 lines over the latter's."""
-    X, y, pairwise = train.iloc[:, :-1], train.iloc[:, -1], PairwiseNB()
-    unit, found, extra = seconds(pairwise.fit, X, y), {}, {}
-    for size in SIZES:
+def changed(fitted: CompactNB, train: pd.DataFrame, test: pd.DataFrame) -> float:
+    """Return the percentage of decisions that change when a few training rows are dropped.
+
+    Two classes are decided at the base rate, and more by the highest probability.
+    """
+
+    def decisions(model: CompactNB, rows: pd.DataFrame) -> np.ndarray:
+        p = model.predict_proba(test.iloc[:, :-1])
+        rate = (rows.iloc[:, -1] == model.classes_[1]).mean()
+        return p[:, 1] >= rate if p.shape[1] == 2 else p.argmax(axis=1)
+
+    before, shares = decisions(fitted, train), []
+    for seed in range(N_DROPS):
+        rows = train.sample(frac=1 - DROPPED, random_state=seed)
+        again = CompactNB().fit(rows.iloc[:, :-1], rows.iloc[:, -1])
+        shares.append(np.mean(decisions(again, rows) != before))
+    return 100 * float(np.mean(shares))
+
+
+def measure(train: pd.DataFrame, test: pd.DataFrame, sizes: list[int]) -> dict[str, float]:
+    """Fit each size and the refined learner. The time is the default card's over the latter's."""
+    X, y, refined = train.iloc[:, :-1], train.iloc[:, -1], RefinedNB(missing="learn")
+    unit, found, extra = seconds(refined.fit, X, y), {}, {}
+    for size in sizes:
         compact = CompactNB(size)
         spent = seconds(compact.fit, X, y)
         found[f"{size} lines"] = auc(compact, test)
-        if size == 20:
-            extra = {"used of 20": len(compact.scorecard_.points_frame()) - 1, "time": spent / unit}
-    return {"classes": y.nunique(), **found, "Pairwise": auc(pairwise, test), **extra}
+        if size == DEFAULT:
+            used = len(compact.scorecard_.points_frame()) - 1
+            extra = {"used": used, "changed": changed(compact, train, test), "time": spent / unit}
+    return {"classes": y.nunique(), **found, **extra, "Refined": auc(refined, test)}
 
 
 def race_scoring_sheet(name: str, train: pd.DataFrame) -> None:
@@ -71,6 +93,7 @@ def main() -> None:
     parser.add_argument("tables", nargs="*", help="by default all in the folder")
     parser.add_argument("--raw", type=Path, default=RAW, help="holds NAME-train.csv.gz and -test")
     parser.add_argument("--scoring-sheet", action="store_true", help="only time Scoring Sheet")
+    parser.add_argument("--sizes", type=int, nargs="+", default=SIZES, help="numbers of lines")
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # unseen categories and identifiers in the public data
     peers = pd.read_csv(options.raw / "baselines.csv").query("measure == 'auc'").set_index("data")
@@ -80,7 +103,12 @@ def main() -> None:
         for name in names:
             race_scoring_sheet(name, read(options.raw, name, "train"))
         return
-    found = {n: measure(*(read(options.raw, n, part) for part in ("train", "test"))) for n in names}
+    found = {
+        name: measure(
+            read(options.raw, name, "train"), read(options.raw, name, "test"), options.sizes
+        )
+        for name in names
+    }
     results = pd.DataFrame(found).T.join(peers[list(PEERS)].rename(columns=PEERS))
     for _, group in results.groupby(results["classes"] > 2):
         group.loc["mean"] = group.mean(skipna=False)

@@ -54,9 +54,9 @@ SIGNATURES = {
     "ScorecardModel.summary": "self",
     "Scorecard.with_cutoff": "self, target, probability",
     "Scorecard.validate": "self, frame",
-    "CompactNaiveBayesLearner": "max_lines=20, max_conditions=2, preprocessors=None, "
+    "CompactNaiveBayesLearner": "max_lines=30, max_conditions=2, preprocessors=None, "
     f"{STEERING}'learn', monotone=None",
-    "estimators.CompactNB": f"max_lines=20, max_conditions=2, {STEERING}'learn', monotone=None",
+    "estimators.CompactNB": f"max_lines=30, max_conditions=2, {STEERING}'learn', monotone=None",
     "TreeAugmentedNaiveBayesLearner": f"{TREE}, preprocessors=None, {STEERING}'ignore'",
     "estimators.TreeAugmentedNB": f"{TREE}, {STEERING}'ignore'",
     "compare": "datasets, learners, folds=10, repeats=1, seed=0",
@@ -79,7 +79,7 @@ KEYWORDS = {
     "TreeAugmented": TABLE_KEYWORDS,
     "Refined": f"{TABLE_KEYWORDS} monotone_class",
     "Pairwise": f"{TABLE_KEYWORDS} monotone_class pairs",
-    "Compact": f"{TABLE_KEYWORDS} monotone_class",
+    "Compact": f"{TABLE_KEYWORDS} monotone_class keep",
     "Text": "types",
 }
 BASES = {
@@ -99,7 +99,7 @@ TRAINING = f"--target t --ignore i --weight w --type a=category {READING}"
 LEARNER = (
     "--learner refined --weighting kl --scaling max --alpha 1 --discretization mdl --n-bins 3 "
     "--max-attributes 2 --regularization 1 --max-pairs 1 --missing learn --row-weights counts "
-    "--class-weight a=2 --monotone a=+1 --monotone-class c --max-lines 5 "
+    "--class-weight a=2 --monotone a=+1 --monotone-class c --max-lines 5 --keep card.json "
     "--max-conditions 1 --bins a=1,2 --special a=-9 --pairs a,b --backoff 0 --numeric kernel"
 )
 SHARED_FLAGS = f"{TRAINING} --plot p.png"

@@ -30,7 +30,7 @@ def test_the_total_alone_gives_the_probability():
     assert_allclose(card.predict_proba(ROWS)[:, 1], expit(np.array(TOTALS) / 8))
     table = card.probability_frame()
     assert_allclose(table["probability"], expit(table["total"] / 8))
-    assert len(table) <= 21 and table["total"].min() <= -19 and table["total"].max() >= 24
+    assert len(table) <= 21 and table["total"].min() <= -17 and table["total"].max() >= 16
 
 
 def test_with_more_classes_a_probability_is_a_share_of_the_shares():

@@ -9,7 +9,7 @@ from .paths import saved_model
 
 #: The formats that each option applies to.
 _FORMATS_OF = {"table": [".sql"], "dialect": [".sql"]} | {
-    name: [".sql", ".xlsx"] for name in ("credit_points", *CreditPoints._fields)
+    name: [".sql", ".xlsx", ".html"] for name in ("credit_points", *CreditPoints._fields)
 }
 
 
@@ -34,7 +34,9 @@ def add_options(command: ArgumentParser) -> None:
         const=True,
         help="add the workbook's credit points, as does any of the four options below",
     )
-    add = command.add_argument_group("of credit points, in a workbook or a query").add_argument
+    add = command.add_argument_group(
+        "of credit points, in a workbook, a query or a compact model's page"
+    ).add_argument
     add("--points", type=float, metavar="X", help="the points at --odds (default: 600)")
     add("--odds", type=float, metavar="X", help="to 1, for the good class (default: 50)")
     add("--points-to-double", type=float, metavar="X", help="the odds (default: 20)")

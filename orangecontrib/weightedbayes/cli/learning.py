@@ -5,12 +5,14 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Collection
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from ..fit.recipes import Recipe
 from ..fit.recipes.arguments import DISCRETIZATIONS, NUMERICS
 from ..fit.weighting import SCALINGS, SCHEMES
 from . import arguments, contenders
+from .paths import saved_model
 
 
 def _assignment(text: str) -> tuple[str, float]:
@@ -30,6 +32,14 @@ def _listed(text: str) -> tuple[str, list[list[str]]]:
         raise ArgumentTypeError(f"'{text}' is not of the form NAME=VALUE,VALUE")
     groups = csv.reader(re.findall(r'(?:"[^"]*"|[^;])+', values), skipinitialspace=True)
     return name, list(groups)
+
+
+def _codes(text: str) -> tuple[str, list[list[Any]]]:
+    """Read NAME=A,B; or A,B alone, which is for all numbers and gets the name ""."""
+    try:
+        return "", [[float(code) for code in text.split(",")]]
+    except ValueError:
+        return _listed(text)
 
 
 def _pair(text: str) -> tuple[str, ...]:
@@ -57,17 +67,20 @@ _SETTINGS: dict[str, dict[str, Any]] = {
     "max_pairs": {"type": arguments.whole(0), "metavar": "N", "help": "that pairwise adds"},
     "max_lines": {"type": arguments.whole(1), "metavar": "N", "help": "of a compact model"},
     "max_conditions": {"type": arguments.whole(1), "metavar": "N", "help": "in a line: 1 or 2"},
+    "keep": {"type": Path, "metavar": "CARD.json", "help": "a compact model whose lines stay"},
     "bins": {
         "type": _listed,
         "action": "append",
         "metavar": "NAME=A,B",
-        "help": "a number's own cuts, or a group of categories; may be repeated",
+        "help": "a number's own cuts, or a group of categories, with ? for missing values; "
+        "may be repeated",
     },
     "special": {
-        "type": _listed,
+        "type": _codes,
         "action": "append",
-        "metavar": "NAME=A,B",
-        "help": "codes among a column's numbers that get scores of their own; may be repeated",
+        "metavar": "[NAME=]A,B",
+        "help": "codes among a column's numbers, or all columns', that get scores of their own; "
+        "may be repeated",
     },
     "pairs": {
         "type": _pair,
@@ -135,7 +148,7 @@ def named_columns(options: Namespace) -> list[str]:
     steered = (
         name for key in ("monotone", "bins", "special") for name, _ in getattr(options, key) or ()
     )
-    return [*steered, *(name for pair in options.pairs or () for name in pair)]
+    return [*filter(None, steered), *(name for pair in options.pairs or () for name in pair)]
 
 
 def _settings(options: Namespace, categorical: Collection[str]) -> dict[str, Any]:
@@ -154,7 +167,15 @@ def _settings(options: Namespace, categorical: Collection[str]) -> dict[str, Any
         given, settings[key] = settings[key], {}
         for column, groups in given:
             grouped = key == "bins" and column in categorical
+            if key == "bins":
+                groups = [[None if value == "?" else value for value in group] for group in groups]
             settings[key].setdefault(column, []).extend(groups if grouped else sum(groups, []))
+    if "" in settings.get("special", ()):
+        if len(settings["special"]) > 1:
+            raise ValueError("--special takes codes either for named columns or for all, not both.")
+        settings["special"] = settings["special"][""]
+    if "keep" in settings:
+        settings["keep"] = saved_model(settings["keep"])
     return settings
 
 

@@ -37,7 +37,7 @@ from ..report.plotting import Theme, draw_term
 from ..report.plotting.figure import WIDTH, drawn_effects, height_of
 from ..report.plotting.theme import using
 from ..report.plotting.validation import SIZE, draw_validation
-from ..report.points import instructions, lines_table, points_html
+from ..report.points import Credit, instructions, lines_table, points_html
 from ..report.text_table import TextTable, width
 from ..report.validation import Validation, report
 from ..report.vocabulary import (
@@ -66,12 +66,14 @@ CONSTRAINTS = ("monotone", "monotone_class", "class_weight", "bins", "special", 
 SHEET_LINES, SHEET_LETTERS = 44, 88
 
 
-def to_html(card: Card, validation: Validation | None = None) -> str:
+def to_html(card: Card, validation: Validation | None = None, credit: Credit = None) -> str:
     """Return the page. Too large a model raises a ValueError, or shows just its `validation`."""
     if validation is not None and not isinstance(validation, Validation):
         raise ValueError("Give the page what validate returns: card.to_html(card.validate(rows)).")
     if validation is not None and validation.card is not card and validation.card != card:
         raise ValueError("The validation is of another model, or was made with another cut-off.")
+    if credit is not None and card.points is None:
+        raise ValueError("Only a compact model's page has credit points. Leave their options out.")
     targets, known = shown_classes(card), known_classes(card)
     if card.cutoff is not None:
         targets = [card.sides[0]]
@@ -94,7 +96,7 @@ def to_html(card: Card, validation: Validation | None = None) -> str:
         too_large=too_large,
         checks=_checks(card, validation),
         about=card.about,
-        points=points_html(card) if card.points else "",
+        points=points_html(card, credit) if card.points else "",
         points_size=_type_size(card) if card.points else None,
         words={
             "mean_effect": MEAN_EFFECT,
@@ -216,6 +218,10 @@ def _set_by_hand(card: Card) -> Iterator[str]:
             if feature.categories is None:
                 cuts = ", ".join(map(feature.text, feature.cuts or ()))
                 yield f"{name} is cut only at {cuts}." if cuts else f"{name} is not cut."
+            if any(
+                None in (b if isinstance(b, list) else [b]) for b in settings["bins"][feature.name]
+            ):
+                yield f"In {name}, missing values count as one of its bins."
         for code in map(feature.text, feature.codes):
             yield f"In {name}, {code} is a special code, with a score of its own."
     if (pairs := settings.get("pairs")) is not None:

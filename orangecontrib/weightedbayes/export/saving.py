@@ -27,7 +27,7 @@ class Options(NamedTuple):
 
     table: str = "data"
     dialect: str = "postgres"
-    #: The workbook's scale, if not the usual one. A query has credit points only if it is given.
+    #: The credit scale, if not the usual one. A query, or a compact card, has one only if given.
     credit: CreditPoints | None = None
     validation: "Validation | None" = None  # for the page
 
@@ -63,7 +63,7 @@ def contents(card: Card, extension: str, options: Options) -> bytes:
     if extension == ".html":
         from .page import to_html
 
-        return to_html(card, options.validation).encode()
+        return to_html(card, options.validation, options.credit).encode()
     return to_json(card).encode()
 
 

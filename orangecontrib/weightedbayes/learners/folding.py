@@ -63,6 +63,9 @@ def folded(card: Scorecard, prepared: Domain) -> tuple[Scorecard, Domain]:
             columns[i] = variable_of(reading.feature, Unbinned(variable, raw, tuple(standing)))
     if not readings:
         return card, prepared
+    names = {readings[f.name].feature.name if f.name in readings else f.name for f in card.features}
+    if len(names) < len(card.features):  # two columns were made of one
+        return replace(card, preprocessed=True), prepared
     return replace(mapped(card, readings), preprocessed=False), Domain(columns, prepared.class_vars)
 
 

@@ -62,6 +62,8 @@ class Points(NamedTuple):
         What a point adds to its class's score; with two classes, to the log odds.
     curve : tuple of Trial
         From no lines up. Empty if there were too few rows to hold some out.
+    conventional : bool
+        Whether at most one plain line of an attribute holds, and its points average about 0.
     """
 
     classes: tuple[int, ...]
@@ -69,6 +71,7 @@ class Points(NamedTuple):
     lines: tuple[Line, ...]
     worth: float
     curve: tuple[Trial, ...] = ()
+    conventional: bool = False
 
 
 def scored_classes(intercept: np.ndarray) -> tuple[int, ...]:
@@ -113,7 +116,7 @@ def frozen(points: Points) -> Points:
     )
     curve = tuple(Trial(*_whole([n], "sizes"), *map(float, rest)) for n, *rest in points.curve)
     classes, base = _whole(points.classes, "classes"), _whole(points.base, "base points")
-    return Points(classes, base, lines, float(points.worth), curve)
+    return Points(classes, base, lines, float(points.worth), curve, bool(points.conventional))
 
 
 def _whole(values: Any, what: str) -> tuple[int, ...]:

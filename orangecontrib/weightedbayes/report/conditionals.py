@@ -18,6 +18,8 @@ def value_counts(card: Card) -> np.ndarray:
     if not singles or any(term.counts is None for term in singles):
         return np.zeros((coding.n_slots, len(card.classes)))
     counts = np.concatenate([np.asarray(term.counts) for term in singles])
+    for missing, home in _homes_of_missing(card).items():
+        counts[missing] = counts[home] = counts[missing] + counts[home]
     if card.about.settings.get("missing") != "learn":
         # A column of one value says all that it has to say by where it is missing.
         indicators = np.array([len(feature.categories or ()) == 1 for feature in card.features])
@@ -90,9 +92,23 @@ def moment_texts(feature: Feature, mean: float, sd: float, digits: int = 4) -> t
     return feature.text(round(mean / step) * step), f"{sd / unit:.{digits}g} {name}"
 
 
+def _homes_of_missing(card: Card) -> dict[int, int]:
+    """Map the slots of missing values that `bins` put into a bin or group to that one's."""
+    coding, table, homes = card.scoring.coding, card.scoring.table, {}
+    for name, bins in (card.about.settings.get("bins") or {}).items():
+        if name in card.positions and any(
+            None in (b if isinstance(b, list) else [b]) for b in bins
+        ):
+            i = card.positions[name]
+            alike = (table[coding.value_slots(i)] == table[coding.missing[i]]).all(axis=1)
+            homes[int(coding.missing[i])] = int(coding.starts[i] + alike.argmax())
+    return homes
+
+
 def _denominators(card: Card, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return for each slot its attribute's counted rows in each class, and number of values."""
-    coding = card.scoring.coding
+    coding, counts = card.scoring.coding, counts.copy()
+    counts[list(_homes_of_missing(card))] = 0
     n_values = coding.sizes + counts[coding.missing].any(axis=1)
     for i in card.scoring.curves:  # beside the special codes, all numbers are one value
         n_values[i] -= card.features[i].n_bins - 1

@@ -375,7 +375,7 @@ class Scorecard(Card):
         >>> rows = pd.DataFrame({"rain": np.arange(100) / 10})
         >>> card = CompactNB().fit(rows, ["go"] * 60 + ["stay"] * 40).scorecard_
         >>> card.points_frame()["rule"].tolist()
-        ['base', 'rain ≥ 6']
+        ['base', 'rain < 6', 'rain ≥ 6']
         """
         from ..report.points import points_frame
 
@@ -458,13 +458,23 @@ class Scorecard(Card):
 
         return scorecard_html(self)
 
-    def to_html(self, validation: "Validation | None" = None) -> str:
+    def to_html(
+        self,
+        validation: "Validation | None" = None,
+        *,
+        points: float | bool | None = None,
+        odds: float | None = None,
+        points_to_double: float | None = None,
+        good: Any = None,
+    ) -> str:
         """Return one self-contained page: what was fitted, the weights and every effect.
 
         Parameters
         ----------
         validation : Validation, optional
             What `validate` returned. The page then says how well the model predicts those rows.
+        points, odds, points_to_double, good : optional
+            Any of them puts a compact card on a credit scale; see `to_excel`.
 
         Examples
         --------
@@ -475,8 +485,9 @@ class Scorecard(Card):
         '<!DOCTYPE html>'
         """
         from ..export.page import to_html
+        from ..report.credit import asked_scale
 
-        return to_html(self, validation)
+        return to_html(self, validation, asked_scale(points, odds, points_to_double, good))
 
     def to_json(self) -> str:
         """Return the whole scorecard as strict JSON.
@@ -540,13 +551,9 @@ class Scorecard(Card):
         True
         """
         from ..export.sql import to_sql
-        from ..report.credit import CreditPoints
+        from ..report.credit import asked_scale
 
-        scale = {"odds": odds, "points_to_double": points_to_double, "good": good}
-        scale["points"] = None if isinstance(points, bool) else points
-        given = {name: value for name, value in scale.items() if value is not None}
-        wanted = points is True or (given and points is not False)
-        return to_sql(self, table, dialect, CreditPoints(**given) if wanted else None)
+        return to_sql(self, table, dialect, asked_scale(points, odds, points_to_double, good))
 
     def save(
         self,
@@ -607,9 +614,9 @@ class Scorecard(Card):
         self,
         path: str | os.PathLike[str],
         *,
-        points: float = 600,
-        odds: float = 50,
-        points_to_double: float = 20,
+        points: float | bool | None = None,
+        odds: float | None = None,
+        points_to_double: float | None = None,
         good: Any = None,
     ) -> None:
         """Write a workbook whose first sheet scores a case with formulas.
@@ -617,9 +624,10 @@ class Scorecard(Card):
         Parameters
         ----------
         path : str or path
-        points, odds, points_to_double : float
-            Credit points: so many `points` at `odds` to 1 for the good class, and
-            `points_to_double` more for twice those odds.
+        points, odds, points_to_double : float, optional
+            Credit points: so many `points` (600) at `odds` (50) to 1 for the good class, and
+            `points_to_double` (20) more for twice those odds. A compact card has its own points,
+            unless one of these or `good` is given.
         good : str, optional
             The good class. Without it, a cut-off or a clear imbalance settles which it is, or
             else the workbook asks.
@@ -634,9 +642,9 @@ class Scorecard(Card):
         ...     card.to_excel(pathlib.Path(folder, "model.xlsx"), good="go")
         """
         from ..export.workbook import to_excel
-        from ..report.credit import CreditPoints
+        from ..report.credit import asked_scale
 
-        to_excel(self, path, CreditPoints(points, odds, points_to_double, good))
+        to_excel(self, path, asked_scale(points, odds, points_to_double, good))
 
 
 def from_state(stored: Any) -> Scorecard:

@@ -18,6 +18,7 @@ from Orange.widgets.utils.concurrent import TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..common.messages import listing
+from ..features import Numeric
 from ..learners.calibration import unwrap
 from ..model.card import Card
 from .bins.attributes import Attributes
@@ -99,6 +100,7 @@ class OWEditBins(PlotWidget):
         self._worth: dict[str, tuple[float, float]] = {}
         self._add_controls()
         self.panel.proposed.connect(self.set_edit)
+        self.panel.marked_everywhere.connect(self.mark_everywhere)
         self.panel.refused.connect(self._refuse)
         self.handleNewSignals()
 
@@ -294,6 +296,16 @@ class OWEditBins(PlotWidget):
             edits[name] = edit
         self.history.change(name, edits)
         self._edited(name)
+
+    def mark_everywhere(self, codes: tuple[float, ...]) -> None:
+        """Make codes special in every number, as one step."""
+        edits, applying = dict(self.history.edits), self._applying()
+        for name, feature in self.attributes.features.items() if self.attributes else ():
+            if feature.kind == Numeric.kind:
+                edit = applying.get(name, Edit(feature.kind))
+                edits[name] = edit._replace(special=tuple(sorted({*edit.special, *codes})))
+        self.history.change(self._name, edits)
+        self._edited(self._name)
 
     def reset_all(self) -> None:
         """Drop all edits, also those of other data."""

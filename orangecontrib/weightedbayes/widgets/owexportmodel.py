@@ -23,12 +23,12 @@ from ..export.saving import FORMATS, Options, check_replaceable
 from ..export.sql import DIALECTS
 from ..learners.calibration import Unwrapped, unwrap
 from ..learners.validation import training_rows
-from ..report.credit import CreditPoints, evident_good_class
+from ..report.credit import CreditPoints
 from ..report.effects import known_classes
 from ..report.validation import Validation
 from ..scorecard import Scorecard
 from .charts.widget import list_names, wrong_models
-from .exporting.controls import credit_box, decision_box, subgroups_row
+from .exporting.controls import credit_box, decision_box, list_good_classes, subgroups_row
 from .exporting.orders import PREVIEW, Made, Order, make
 from .exporting.preview import DecisionCurve, show_report
 
@@ -39,6 +39,7 @@ PURPOSES = {
     ".xlsx": "to score a case by hand",
     ".html": "to read and to print",
 }
+IN_QUERY, FOR_CARD = "Also in the query", "In place of the card's own points"
 
 
 class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
@@ -130,7 +131,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         table.setToolTip("The table or view of rows to score, as table or schema.table")
         form.addRow("Database:", databases)
         form.addRow("Table to score:", table)
-        self.credit_box = credit_box(self)
+        self.credit_box = credit_box(self, self.settings_changed, "query_points", IN_QUERY)
         for place, box in enumerate([formats, decision_box(self), query, self.credit_box]):
             self.controlArea.layout().insertWidget(place, box)
         gui.rubber(self.controlArea)
@@ -197,7 +198,8 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         list_names(self.cutoff_combo, classes, self.cutoff_class)
         self.cutoff_row.setEnabled(self.has_cutoff and two)
         self.controls.has_cutoff.setEnabled(self.has_cutoff or two or card is None)
-        self.credit_box.setEnabled(card is None or (two and card.points is None))
+        self.credit_box.setEnabled(card is None or two)
+        self.controls.query_points.setText(FOR_CARD if card and card.points else IN_QUERY)
 
         refusal = ""
         if card and self.has_cutoff:
@@ -206,9 +208,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
             except ValueError as error:
                 card, refusal = None, str(error)
         self.data = card
-        good = evident_good_class(card) if card and two else None
-        default = f"{card.classes[good]} (automatic)" if card and good is not None else "(Choose)"
-        list_names(self.good_combo, classes, self.good_class, default)
+        list_good_classes(self, card)
         rule = card.cutoff.rule if card and card.cutoff else "The likeliest class is predicted."
         self.rule_label.setText(rule if card else "")
         rows = self.test_data or (self.results and self.results.data)
@@ -262,7 +262,11 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         self.Warning.some_training_rows(counted(int(seen.sum()), "row"), shown=left_out)
 
     def _options(self) -> Options:
-        wanted = self.query_points or not self.filename.lower().endswith(".sql")
+        extension = Path(self.filename).suffix.lower()
+        if self.data is not None and self.data.points:
+            wanted = self.query_points and extension != ".json"
+        else:
+            wanted = extension == ".xlsx" or (self.query_points and extension == ".sql")
         scale = self.points, self.odds, self.points_to_double, self.good_class or None
         credit = CreditPoints(*scale) if wanted and self.credit_box.isEnabled() else None
         return Options(self.table.strip() or DEFAULT_TABLE, self.dialect, credit)

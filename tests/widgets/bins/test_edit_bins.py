@@ -265,3 +265,36 @@ def test_a_compact_card_gives_the_cuts_of_all_its_lines(editor):
     for feature in model.scorecard.features:
         editor.widget.choose(feature.name)
         assert editor.panel.binned.feature.cuts == feature.cuts
+
+
+def test_missing_values_join_a_bin_or_a_group_and_leave_it_again(orange):
+    editor = Editor(orange, Table("heart_disease"))
+    widget, panel = editor.widget, editor.panel
+    widget.choose("thal")
+    editor.select(1, 3)
+    panel.merge_button.click()
+    widget.choose("major vessels colored")
+    editor.type(panel.cuts_field, "1, 3")
+    editor.select(1, 3)
+    panel.merge_button.click()
+    editor.type(panel.cuts_field, "0.5, 1, 3")
+    bins = {"thal": [["reversable defect", None]], "major vessels colored": [0.5, 1, None, 3]}
+    assert editor.sent["bins"] == bins
+    assert panel.lines.lines[2][:2] == ("1 - 3 or missing", 65 + 38 + 4)
+    stored = widget.settingsHandler.pack_data(widget)
+    assert Editor(orange, Table("heart_disease"), stored).sent["bins"] == bins
+    editor.select(2)
+    panel.split_button.click()
+    assert panel.lines.lines[-1][1] == 4 and len(panel.lines.lines) == 5
+
+
+def test_a_code_is_marked_in_all_numbers_in_one_step(orange):
+    editor = Editor(orange, heart := Table("heart_disease"))
+    editor.type(editor.panel.special_field, "-9")
+    menu = editor.panel.mark_button.menu()
+    menu.aboutToShow.emit()
+    menu.actions()[-1].trigger()
+    numbers = [variable.name for variable in heart.domain.attributes if variable.is_continuous]
+    assert editor.sent == {"bins": None, "special": dict.fromkeys(numbers, [-9])}
+    editor.widget.undo()
+    assert editor.sent["special"] == {"age": [-9]}

@@ -40,12 +40,12 @@ def test_a_click_on_the_curve_chooses_a_size(orange, widget):
     curve = widget.curve
     drawn = curve.plotItem.listDataItems()[0].getData()
     assert drawn[1].tolist() == widget.model.scorecard.curve_frame()["auc"].tolist()[1:]
-    place = curve.plotItem.getViewBox().mapViewToScene(QPointF(3, drawn[1][2]))
+    place = curve.plotItem.getViewBox().mapViewToScene(QPointF(4, drawn[1][3]))
     QTest.mouseClick(curve.viewport(), Qt.LeftButton, pos=curve.mapFromScene(place))
     orange.finish_task(widget)
     assert (
-        widget.max_lines == 3
-        and len(orange.output(widget.Outputs.model).scorecard.points.lines) == 3
+        widget.max_lines == 4
+        and len(orange.output(widget.Outputs.model).scorecard.points.lines) == 4
     )
 
 
@@ -79,3 +79,57 @@ def test_names_stay_text(orange, widget):
     )
     assert "<i>thal</i> is" in widget.card_view.toPlainText()
     assert "<i>thal" not in orange.report(widget)
+
+
+def rules(widget):
+    return widget.model.scorecard.points_frame()["rule"].tolist()
+
+
+def delete(orange, widget, rule):
+    assert not widget.delete_button.isEnabled() and widget.card_view.find(rule)
+    widget.delete_button.click()
+    orange.finish_task(widget)
+
+
+def test_kept_lines_outlast_other_data_and_the_workflow(orange, widget):
+    before = rules(widget)
+    widget.keep_check.click()
+    orange.fit(widget, HEART[:150])
+    assert rules(widget) == before
+    stored = widget.settingsHandler.pack_data(widget)
+    reopened = orange.create_widget(OWCompactNaiveBayes, stored_settings=stored)
+    orange.fit(reopened, HEART[150:])
+    assert rules(reopened) == before and reopened.keep_check.isChecked()
+    reopened.keep_check.click()
+    orange.finish_task(reopened)
+    assert rules(reopened) != before
+
+
+def test_a_deleted_line_joins_its_neighbour_and_undo_brings_it_back(orange, widget):
+    first = rules(widget)
+    delete(orange, widget, "thal is fixed defect")
+    second = [rule for rule in first if rule != "thal is fixed defect"]
+    second[second.index("thal is normal")] = "thal is normal or fixed defect"
+    assert rules(widget) == second and widget.keep_check.isChecked()
+    delete(orange, widget, "gender is male")
+    assert rules(widget) == [rule for rule in second if "gender" not in rule]
+    for earlier in second, first:
+        widget.undo_button.click()
+        orange.finish_task(widget)
+        assert rules(widget) == earlier
+    assert not widget.keep_check.isChecked() and not widget.undo_button.isEnabled()
+
+
+def test_the_credit_scale_needs_a_good_class_and_no_new_fit(orange, widget):
+    model = widget.model
+    widget.controls.shows_credit.click()
+    assert "good class" in str(widget.Warning.no_credit)
+    widget.good_combo.activated.emit(widget.good_combo.findData("0"))
+    assert not widget.Warning.no_credit.is_shown() and widget.model is model
+    for text in widget.card_view.toPlainText(), orange.report(widget):
+        assert "Credit points for diameter narrowing = 0" in text
+
+
+def test_an_older_workflow_keeps_its_size(orange):
+    for stored, size in ({"__version__": 1}, 20), ({"__version__": 1, "max_lines": 6}, 6):
+        assert orange.create_widget(OWCompactNaiveBayes, stored_settings=stored).max_lines == size

@@ -11,7 +11,8 @@ from sqlglot import exp
 from ...features import Feature
 from ...model.card import Card
 from ...model.cutoff import ROUNDING
-from ...report.credit import CreditPoints, credit_scale
+from ...report.credit import CreditPoints, settled_scale
+from ...report.points import points_of
 from ..marks import MAKER
 from ..parts import PREPROCESSED_END, parts_that_count
 from .categories import read_categories
@@ -120,14 +121,10 @@ def _of_many_classes(
 
 
 def _credit_points(write: Writer, card: Card, scores: Scores, asked: CreditPoints) -> str:
-    good, factor, offset = credit_scale(card, asked)
-    first, second = scores.by_class
-    if good is None:
-        raise ValueError(
-            f"Credit points rise for the good class, which may be '{card.classes[first]}' or "
-            f"'{card.classes[second]}'. Name it with --good, with good= in Python, or under Good "
-            "class in Export Model."
-        )
+    if card.points is not None:
+        return scores.total_points(points_of(card, asked), 0, "credit_points")
+    _, factor, offset = settled_scale(card, asked)
+    _, second = scores.by_class
     return f"({write.number(offset)} + {write.number(factor)} * {scores.by_class[second]})"
 
 
@@ -140,7 +137,7 @@ def output_names(card: Card, dialect: str, has_credit: bool = False) -> list[str
     wanted = ["prediction", *(f"P({name})" for name in classes)]
     if has_credit:
         wanted.append("points")
-    if card.points is not None:
+    elif card.points is not None:
         scored = card.points.classes
         wanted += [f"points({classes[k]})" for k in scored] if scored[1:] else ["points"]
     taken, names = {name.casefold() for name in (card.target, *card.positions)}, []

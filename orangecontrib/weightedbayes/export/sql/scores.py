@@ -201,18 +201,22 @@ class Scores:
         return case(branches, results[feature.n_bins - 1])
 
     def _add_lines(self, points: Points) -> None:
-        """Add up each column of whole points, with a CASE for each line of the card."""
+        """Score each class from its total of whole points."""
         for column, (k, offset) in enumerate(zip(points.classes, offsets(self.card), strict=True)):
-            terms = [str(points.base[column])]
-            for line in points.lines:
-                if line.points[column]:
-                    test = " AND ".join(map(self._condition, line.conditions))
-                    terms.append(f"CASE WHEN {test} THEN {line.points[column]} ELSE 0 END")
-            of = self.card.classes[k] if points.classes[1:] else ""
-            note = "The card: the base, and the points of each line that holds."
-            self.totals.append(self.steps.add("total_points", total(terms), of, note))
+            self.totals.append(self.total_points(points, column, "total_points"))
             score = f"{self.write.number(points.worth)} * {self.write.double(self.totals[-1])}"
             self.by_class[k] = f"({score} + {self.write.number(offset)})" if offset else score
+
+    def total_points(self, points: Points, column: int, name: str) -> str:
+        """Add up a column of whole points, with a CASE for each line of the card."""
+        terms = [str(points.base[column])]
+        for line in points.lines:
+            if line.points[column]:
+                test = " AND ".join(map(self._condition, line.conditions))
+                terms.append(f"CASE WHEN {test} THEN {line.points[column]} ELSE 0 END")
+        of = self.card.classes[points.classes[column]] if points.classes[1:] else ""
+        note = "The card: the base, and the points of each line that holds."
+        return self.steps.add(name, total(terms), of, note)
 
     def _condition(self, condition: Condition) -> str:
         feature, entries = self.card.feature(condition.feature), condition.entries

@@ -17,9 +17,9 @@ from .sheet import Sheet
 from .tables import write_about, write_tables, write_weights
 
 
-def to_excel(card: Card, path: str | os.PathLike[str], points: CreditPoints) -> None:
+def to_excel(card: Card, path: str | os.PathLike[str], points: CreditPoints | None) -> None:
     """Write the workbook that `Scorecard.to_excel` describes."""
-    contents = workbook_bytes(card, None if points == CreditPoints() else points)
+    contents = workbook_bytes(card, points)
     with replacing(path) as temporary:
         temporary.write_bytes(contents)
 
@@ -33,8 +33,8 @@ def workbook_bytes(card: Card, points: CreditPoints | None) -> bytes:
     first, scores = Sheet(book, "Calculator"), Sheet(book, "Scores")
     pairs = Sheet(book, "Pairs") if any(part.features[1:] for part in parts) else scores
     scale: Scale | WholePoints | None = None
-    if points is None and card.points is not None:
-        scale = write_card(Sheet(book, "Points"), card)
+    if card.points is not None:
+        scale = write_card(Sheet(book, "Points"), card, points)
     elif points is not None or len(known_classes(card)) == 2:
         scale = write_points(Sheet(book, "Points"), card, points or CreditPoints())
     tables = write_tables(scores, pairs, card, features, parts, scale)

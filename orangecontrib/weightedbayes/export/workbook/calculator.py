@@ -254,8 +254,7 @@ class Calculator:
         elif scale and len(scale.classes) == 1:
             points = Formula(cell(TOTAL, self.points), int(self.total_points[0]))
             put(2, "Total points", points, "result whole")
-            favoured = card.classes[scale.classes[0]]
-            sheet.put(DECISION + 2, READ_AS, f"More points favour {favoured}", "note")
+            sheet.put(DECISION + 2, READ_AS, f"More points favour {scale.favoured}", "note")
 
 
 def _first_entry(feature: Feature) -> int:

@@ -40,17 +40,18 @@ class WholePoints(NamedTuple):
     base: tuple[int, ...]
     worth: float
     heads: list[str]
+    favoured: str  # of two classes, the one that more points speak for
 
     def of(self, scores: np.ndarray) -> list[int]:
         """Return the points that a term's scores for one entry were made from."""
         return [round(scores[k] / self.worth) for k in self.classes]
 
 
-def write_card(sheet: Sheet, card: Card) -> WholePoints:
+def write_card(sheet: Sheet, card: Card, credit: CreditPoints | None) -> WholePoints:
     """Write a compact model's lines, and its table from total to probability."""
-    points, lines = card_views.points_of(card), card_views.lines_table(card)
-    sheet.put(0, 0, card_views.title(card), "title")
-    sheet.put(1, 0, card_views.instructions(card), "paragraph")
+    points, lines = card_views.points_of(card, credit), card_views.lines_table(card, credit)
+    sheet.put(0, 0, card_views.title(card, credit), "title")
+    sheet.put(1, 0, card_views.instructions(card, credit), "paragraph")
     sheet.raw.set_row(1, 80)
     sheet.put(3, 0, lines.head[0], "head")
     sheet.put_row(3, 1, lines.head[1:-2], "head right")
@@ -59,15 +60,18 @@ def write_card(sheet: Sheet, card: Card) -> WholePoints:
         sheet.put(row, 0, rule, "paragraph")
         sheet.put_row(row, 1, own, "whole points")
     start, single = 5 + len(given), len(points.classes) == 1
-    sheet.put_row(start, 0, card_views.probability_table(card).head, "head right")
-    for row, (total, share) in enumerate(card_views.probability_frame(card).to_numpy(), start + 1):
+    sheet.put_row(start, 0, card_views.probability_table(card, credit).head, "head right")
+    for row, (total, share) in enumerate(
+        card_views.probability_frame(card, credit).to_numpy(), start + 1
+    ):
         sheet.put(row, 0, total)
         sheet.put(row, 1, share, "percent" if single else "score")
     sheet.raw.set_portrait()
     sheet.raw.set_column(0, 0, 64)
     sheet.raw.set_column(1, len(points.classes), 14)
     heads = ["Points"] if single else [f"Points for {card.classes[k]}" for k in points.classes]
-    return WholePoints(points.classes, points.base, points.worth, heads)
+    favoured = card_views.favoured(card, points) if single else ""
+    return WholePoints(points.classes, points.base, points.worth, heads, favoured)
 
 
 def write_points(sheet: Sheet, card: Card, asked: CreditPoints) -> Scale:

@@ -1,75 +1,68 @@
 """What each further line buys, measured on rows that its card has not seen.
 
-A teacher would have to be fitted again without those rows, which would take too long. So these
-cards learn from the classes alone, and are more cautious to make up for it.
+The refined curves have seen all rows, so these cards learn from the classes alone.
 """
 
-import numpy as np
+from collections.abc import Mapping
 
-from ...common.blocks import Progress, stage
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from ...common.blocks import Progress
 from ...model.points import Trial
-from .logistic import evaluate
-from .rows import Rows, thinned
-from .search import Draft, Search
+from ..sampling import uniform
+from .rows import Rows
+from .scores import probabilities
+from .search import Search
+from .segments import Axis, Block
 
 HELD_OUT = 0.25
 FEWEST_ROWS = 40
-#: The most rows x scored classes to learn from.
+#: The most rows x scored classes to learn from, and to measure on.
 MOST_CELLS = 10_000
-CAUTION = 2.5
+#: The classes are noisier than curves, so a line must gain more deviance.
+LEAST_GAINS = 4.0, 4.0
 
 
-def split(rows: Rows) -> tuple[Rows, Rows] | None:
-    """Return rows to learn from and rows to hold out, or None if they are too few for that."""
-    weights, random = rows.weights, np.random.default_rng(0)
-    if weights.sum() < FEWEST_ROWS:
-        return None
-    # Every fourth row of each class is held out. A whole weight is so many rows.
+def curve(
+    rows: Rows, axes: Mapping[int, Axis], held: Mapping[int, Block], size: int, progress: Progress
+) -> tuple[Trial, ...]:
+    """Measure a card of plain lines of each size up to `size`, unless the rows are too few."""
+    parts = _split(rows._replace(targets=rows.labels))
+    if rows.weights.sum() < FEWEST_ROWS or any(len(set(part.y.tolist())) < 2 for part in parts):
+        return ()
+    learning, test = (part.sampled(MOST_CELLS // rows.targets.shape[1]) for part in parts)
+    measures = {0: _measures(Search(learning, axes, {}), test)}
+    search = Search(learning, axes, held)
+    measures[search.n_lines] = _measures(search, test)
+    for n_lines in search.grow(size, LEAST_GAINS, progress):
+        measures[n_lines] = _measures(search, test)
+    # A new attribute takes two lines at once, so some sizes are no better than the one before.
+    sizes = range(size + 1)
+    return tuple(Trial(n, *measures[max(m for m in measures if m <= n)]) for n in sizes)
+
+
+def _split(rows: Rows) -> tuple[Rows, Rows]:
+    """Hold out every fourth row of each class. A whole weight is so many rows."""
+    weights = rows.weights
     are_counts = weights.max() < 2**40 and (weights == weights.round()).all()
     units = weights if are_counts else np.ones(len(weights))
-    order = np.lexsort([random.random(len(weights)), rows.y])
+    order = np.lexsort([uniform(rows.keys), rows.y])
     taken = np.empty(len(weights))
     taken[order] = np.diff(np.floor(HELD_OUT * np.cumsum(units[order])), prepend=0)
     held = weights * (taken / units)
-    parts = rows.reweighted(weights - held), rows.reweighted(held)
-    if any(len(np.unique(part.y)) < 2 for part in parts):
-        return None
-    return thinned(parts[0], MOST_CELLS // len(rows.targets)), thinned(parts[1])
+    return rows.reweighted(weights - held), rows.reweighted(held)
 
 
-def curve(search: Search, held: Rows, n_lines: int, progress: Progress) -> tuple[Trial, ...]:
-    """Measure a card of each size, up to `n_lines` or the size at which the search ends."""
-    by_size: dict[int, Draft] = {}
-    for draft in search.grow(0, stage(progress, 0, 0.8)):
-        by_size[len(draft.rules)] = draft
-        # The rounds skip sizes, which are reached by dropping lines.
-        while draft.rules and len(draft.rules) - 1 not in by_size:
-            progress(0.8)
-            draft = search.shortened(draft)
-            by_size.setdefault(len(draft.rules), draft)
-    tests = {test for draft in by_size.values() for rule in draft.rules for test in rule}
-    masks = {test: search.language.holds(test, held) for test in tests}
-    labelled = search.problem._replace(targets=held.labels(), weights=held.weights)
-    trials: list[Trial] = []
-    for size in range(max(*by_size, n_lines) + 1):
-        if size not in by_size:
-            trials.append(trials[-1]._replace(lines=size))
-            continue
-        rules, solution = by_size[size]
-        lines = (masks[rule[0]] & masks[rule[-1]] for rule in rules)
-        design = np.array([np.ones(len(held.y)), *lines])
-        p, deviance = evaluate(labelled, solution.coefficients @ design)
-        predicted = p.argmax(axis=0) if len(p) > 1 else p[0] > 0.5
-        accuracy = np.average(predicted == held.y, weights=held.weights)
-        classes = zip(p, labelled.targets, strict=True)
-        auc = np.mean([_auc(scores, own, held.weights) for scores, own in classes if own.any()])
-        measures = auc, deviance / 2 / held.weights.sum(), accuracy
-        trials.append(Trial(size, *(round(float(value), 6) for value in measures)))
-    return tuple(trials)
-
-
-def _auc(scores: np.ndarray, positive: np.ndarray, weights: np.ndarray) -> float:
-    """Return the chance that a positive row scores above another; a tie counts half."""
-    ranks = np.unique(scores.round(12), return_inverse=True)[1]
-    own, others = (np.bincount(ranks, weights * side) for side in (positive, 1 - positive))
-    return (own / own.sum()) @ (np.cumsum(others) - others / 2) / others.sum()
+def _measures(search: Search, test: Rows) -> list[float]:
+    """Return the AUC, the log loss and the accuracy."""
+    scores = np.tile(search.base, (len(test.y), 1))
+    for attribute in search.blocks:
+        scores += search.tables[attribute][test.entries[attribute]]
+    p = probabilities(scores)
+    classes = zip(test.targets.T, p.T.round(12), strict=True)
+    aucs = [roc_auc_score(own, s, sample_weight=test.weights) for own, s in classes if own.any()]
+    p = np.hstack([1 - p, p]) if p.shape[1] == 1 else p
+    loss = -np.log(p[np.arange(len(p)), test.y].clip(1e-15))
+    means = np.average([loss, p.argmax(axis=1) == test.y], axis=1, weights=test.weights)
+    return [round(float(value), 6) for value in (np.mean(aucs), *means)]

@@ -6,13 +6,13 @@ from ...features import FIRST_SECOND, LAST_SECOND
 from ..summary import Column
 
 #: The ranks are divided into this many stretches, and each offers its roundest number.
-N_STRETCHES = 48
+N_STRETCHES = 20
 #: A value that this share of the rows have can be cut off on either side.
-COMMON_VALUE = 0.02
+COMMON_VALUE = 0.05
 CALENDAR_UNITS = ("Y", "M", "D", "h", "m", "s")
 
 
-def candidate_cuts(column: Column, is_time: bool = False) -> np.ndarray:
+def candidate_cuts(column: Column) -> np.ndarray:
     """Return increasing cuts, each of which parts the column's values in another place."""
     values, places = np.unique(column.values, return_inverse=True)
     if len(values) < 2:
@@ -20,7 +20,7 @@ def candidate_cuts(column: Column, is_time: bool = False) -> np.ndarray:
     rows = np.bincount(places, column.weights)
     # Gap i lies between the values i and i + 1.
     first = last = np.arange(len(values) - 1)
-    if len(values) > 2 * N_STRETCHES:
+    if len(values) > N_STRETCHES:
         ranks = (np.cumsum(rows)[:-1] / rows.sum()).clip(0, 1)
         # The stretches are shorter in the tails, where the rare class often is.
         scale = (ranks + np.arccos(1 - 2 * ranks) / np.pi) / 2
@@ -30,7 +30,7 @@ def candidate_cuts(column: Column, is_time: bool = False) -> np.ndarray:
         first, last = np.r_[starts, beside], np.r_[starts[1:] - 1, last[-1], beside]
     low, high = values[first], values[last + 1]
     cuts = roundest(low, high)
-    cuts = np.sort(_roundest_times(low, high, cuts) if is_time else cuts)
+    cuts = np.sort(_roundest_times(low, high, cuts) if column.is_time else cuts)
     return cuts[np.unique(values.searchsorted(cuts), return_index=True)[1]]
 
 

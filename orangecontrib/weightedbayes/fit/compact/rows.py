@@ -7,69 +7,82 @@ import numpy as np
 
 from ...common.coding import Coding
 from ..sample import Sample
+from ..sampling import highest, row_keys, uniform
 
-#: More rows than this hardly change which lines are best.
-MOST_ROWS = 30_000
-MOST_ROWS_BY_CLASSES = 300_000
-#: Greater sums of weights are scaled down to this, since the search adds in single precision.
-MOST_WEIGHT = 1e6
+#: An attribute, and those of its entries for which a condition holds.
+Test = tuple[int, tuple[int, ...]]
+#: A line without its points: one test, or two.
+Rule = tuple[Test, ...]
+
+#: A line holds for at least so many rows; in a small table for a tenth of them, or the fewest.
+LINE_ROWS, FEWEST_LINE_ROWS = 20, 5
 
 
 class Rows(NamedTuple):
-    """Rows in an order that does not depend on the table's."""
+    """Distinct rows, in an order that does not depend on the table's.
 
-    entries: np.ndarray  # (attributes, rows): each cell's entry on its attribute's axis
+    Of two classes only the second is scored, by its log odds. With more, each has a score.
+    """
+
+    entries: dict[int, np.ndarray]  # by attribute: each row's entry on its axis
+    keys: np.ndarray  # (rows,): hashes
     y: np.ndarray  # (rows,)
     weights: np.ndarray  # (rows,)
-    targets: np.ndarray  # (scored classes, rows): the probabilities to fit
+    targets: np.ndarray  # (rows, scored classes): the probabilities to fit
+
+    @classmethod
+    def of(
+        cls, sample: Sample, coding: Coding, attributes: Sequence[int], targets: np.ndarray
+    ) -> "Rows":
+        """Bin some attributes, and merge the rows that then agree in them and in the class."""
+        entries = {attribute: entries_of(sample, coding, attribute) for attribute in attributes}
+        keys = row_keys(np.column_stack([sample.y.astype(np.int32), *entries.values()]))
+        keys, first, groups = np.unique(keys, return_index=True, return_inverse=True)
+        weights = np.bincount(groups, sample.row_weights)
+        scored = targets[:, 1:] if sample.n_classes == 2 else targets
+        means = sums_by(groups, sample.row_weights[:, None] * scored, len(keys)) / weights[:, None]
+        entries = {attribute: own[first] for attribute, own in entries.items()}
+        return cls(entries, keys, sample.y[first], weights, means)
+
+    @property
+    def labels(self) -> np.ndarray:
+        """The true classes in the form of `targets`."""
+        n_scored = self.targets.shape[1]
+        return (self.y[:, None] == (np.arange(n_scored) if n_scored > 1 else 1)).astype(float)
+
+    @property
+    def line_rows(self) -> float:
+        """The fewest rows for which a line may hold."""
+        return float(np.clip(self.weights.sum() / 10, FEWEST_LINE_ROWS, LINE_ROWS)) - 1e-6
+
+    def holds(self, rules: Sequence[Rule]) -> np.ndarray:
+        """Tell where each rule holds; shape (rows, rules)."""
+        found = np.ones((len(rules), len(self.y)), dtype=bool)
+        for own, rule in zip(found, rules, strict=True):
+            for attribute, entries in rule:
+                own &= np.isin(self.entries[attribute], entries)
+        return found.T
 
     def reweighted(self, weights: np.ndarray) -> "Rows":
         """Return the rows that have a weight above 0 among these."""
         kept = np.flatnonzero(weights > 0)
-        entries, targets = self.entries.take(kept, axis=1), self.targets.take(kept, axis=1)
-        return Rows(entries, self.y[kept], weights[kept], targets)
+        entries = {attribute: own[kept] for attribute, own in self.entries.items()}
+        return Rows(entries, self.keys[kept], self.y[kept], weights[kept], self.targets[kept])
 
-    def labels(self) -> np.ndarray:
-        """Return the true classes in the form of `targets`."""
-        n_scored = len(self.targets)
-        return (self.y == (np.arange(n_scored)[:, None] if n_scored > 1 else [[1]])).astype(float)
+    def sampled(self, size: int) -> "Rows":
+        """Return about so many rows, with weights that keep the proportions."""
+        kept, stands_for = highest(self.weights / uniform(self.keys), self.y, self.weights, size)
+        # The sample is worth fewer rows than the whole, and its weights must not claim otherwise.
+        worth = stands_for.sum() / (stands_for * (stands_for / self.weights[kept])).sum()
+        return self.reweighted(np.bincount(kept, stands_for * worth, len(self.y)))
 
 
 def entries_of(sample: Sample, coding: Coding, attribute: int) -> np.ndarray:
     """Return each row's entry on an attribute's axis."""
-    values, blank = sample.columns(np.array([attribute]))[0], coding.sizes[attribute]
-    if attribute in coding.cuts:
-        bins = coding.cuts[attribute].searchsorted(values, side="right")
-        return np.where(np.isnan(values), blank, bins).astype(np.int32)
-    return np.where((values >= 0) & (values < blank), values, blank).astype(np.int32)
+    index = np.array([attribute])
+    return coding.indices(sample.columns(index).T, index)[:, 0]
 
 
-def merged_rows(
-    sample: Sample, coding: Coding, attributes: Sequence[int], probabilities: np.ndarray
-) -> Rows:
-    """Bin some attributes, and merge the rows that then agree in them and in the class."""
-    entries = np.array([entries_of(sample, coding, attribute) for attribute in attributes])
-    keys = sample.y.astype(np.uint64)
-    for column in entries:
-        keys = (keys + column.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-        keys ^= keys >> np.uint64(29)
-        keys *= np.uint64(0xBF58476D1CE4E5B9)
-    _, first, groups = np.unique(keys, return_index=True, return_inverse=True)
-    weights = np.bincount(groups, sample.row_weights)
-    scored = probabilities.T[1:] if sample.n_classes == 2 else probabilities.T
-    targets = np.array([np.bincount(groups, sample.row_weights * p) for p in scored]) / weights
-    return Rows(entries.take(first, axis=1), sample.y[first], weights, targets)
-
-
-def thinned(rows: Rows, most: int = MOST_ROWS) -> Rows:
-    """Draw from too many rows, most from rare classes, with weights that keep the proportions."""
-    weights = rows.weights * min(MOST_WEIGHT / rows.weights.sum(), 1)
-    most = min(most, MOST_ROWS_BY_CLASSES // len(rows.targets))
-    if len(weights) <= most:
-        return rows._replace(weights=weights)
-    sizes = weights / np.sqrt(np.bincount(rows.y, weights))[rows.y]
-    chances = np.clip(most * sizes / sizes.sum(), 1e-300, 1)
-    drawn = np.random.default_rng(0).random(len(chances)) < chances
-    # The draw is worth fewer rows than the whole, and its weights must not claim otherwise.
-    worth = weights.sum() / (weights / chances).sum()
-    return rows.reweighted(drawn * (weights / chances * worth))
+def sums_by(groups: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
+    """Sum an array of shape (rows, k) to one of shape (size, k)."""
+    return np.column_stack([np.bincount(groups, column, size) for column in values.T])

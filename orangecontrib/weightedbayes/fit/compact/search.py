@@ -1,113 +1,131 @@
-"""Growing a card in rounds: propose rules, exchange lines for them, and fit the scores again."""
+"""Gives each further line to the attribute that gains most by it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from ...common.blocks import Progress
-from .exchange import Exchange
-from .logistic import Problem, Solution, scores_without, solve
-from .proposals import Proposer
-from .rules import Language, Rule
-from .scanning import Scanner
+from .rows import Rows, Rule, sums_by
+from .scores import probabilities
+from .segments import Axis, Block, Segments
 
-#: The deviance that a further line must gain, and a swap.
-LEAST_GAIN, LEAST_SWAP = 1.5, 0.2
-#: Each round allows this many times the lines of the last, and the first at most so many.
-GROWTH, FIRST_SIZE = 1.6, 4
-#: A full card takes so many lines too many, and then drops the weakest.
-N_EXTRA = 3
-N_PROMISING = 15
+#: Far from the present scores the deviance is no parabola, so no score moves by more at once.
+LONGEST_STEP = 4.0
+#: A line goes again if later ones leave it half of what the last gained, and at most this deviance.
+REDUNDANT = 8.0
 
 
 class Draft(NamedTuple):
-    """Lines with scores that are not rounded yet."""
+    """Lines without points, and the numbers that only rise or fall, as `Constraints` has them."""
 
     rules: list[Rule]
-    solution: Solution
+    steady: dict[int, tuple[int, int]]
 
 
 class Search:
-    """Finds the lines that fit a problem's probabilities best."""
+    """Blocks of lines with their scores, fitted to the rows' targets one attribute at a time.
 
-    def __init__(self, language: Language, problem: Problem, seeds: Sequence[int]) -> None:
-        self.language, self.problem = language, problem
-        self.scanner = Scanner(language)
-        self._proposer = Proposer(language, problem, self.scanner, seeds)
-        self._promising: list[Rule] = []
-        self._least = LEAST_GAIN * problem.caution
+    Parameters
+    ----------
+    rows : Rows
+    axes : mapping
+        The attributes that may get lines.
+    held : mapping
+        The blocks that stay as they are.
+    """
 
-    def grow(self, n_polishing: int, progress: Progress) -> list[Draft]:
-        """Return the card of each round, from that with no lines; the last rounds only swap."""
-        sizes = [self.language.limits.max_lines] * (1 + n_polishing)
-        while sizes[0] > FIRST_SIZE:
-            sizes.insert(0, int(sizes[0] / GROWTH))
-        drafts, idle = [self.fit([], np.zeros((len(self.problem.targets), 1)))], 0
-        for done, size in enumerate(sizes):
-            progress(done / len(sizes))
-            draft = self.improved(drafts[-1], size)
-            # The next round has other parents, so one that finds nothing is not yet the end.
-            idle = idle + 1 if draft is drafts[-1] else 0
-            if idle == 2:
-                break
-            drafts.append(draft)
-        return drafts
+    def __init__(self, rows: Rows, axes: Mapping[int, Axis], held: Mapping[int, Block]) -> None:
+        self.rows, self.axes, self.held = rows, axes, held
+        self.blocks: dict[int, Block] = dict(held)
+        #: What each line of the last step gained.
+        self.price = 0.0
+        self._ways: dict[int, int] = {}
+        self._undone: set[tuple[int, int]] = set()
+        n_scored = rows.targets.shape[1]
+        self.tables = {a: np.zeros((axis.size, n_scored)) for a, axis in axes.items()}
+        self._counts = {a: np.bincount(rows.entries[a], rows.weights, axes[a].size) for a in axes}
+        rates = (rows.weights @ rows.targets + 0.5) / (rows.weights.sum() + 1)
+        self.base = np.log(rates / (1 - rates) if n_scored == 1 else rates)
+        self._scores = np.zeros(rows.targets.shape)
+        self._linearise()
+        for _ in range(3):
+            self._revise(0)
 
-    def improved(self, draft: Draft, size: int) -> Draft:
-        """Do one round, towards a card of at most `size` lines."""
-        proposals = self._proposer.propose(*draft, self._promising)
-        # With many rows any second condition gains much, so its price follows the card's gains.
-        margin = self.losses(draft).min() * len(draft.rules) / size if draft.rules else 0
+    @property
+    def n_lines(self) -> int:
+        """The number of lines in all blocks."""
+        return sum(map(len, self.blocks.values()))
 
-        def cost(rule: Rule) -> float:
-            fixed = self.problem.caution * self.language.cost(rule)
-            return fixed + round(margin, 1) * self.language.intricacy(rule)
+    def draft(self) -> Draft:
+        """Return the lines as they are now, with the attribute that tells most first."""
+        sizes = {a: self._counts[a] @ np.abs(self.tables[a]).sum(axis=1) for a in self.blocks}
+        order = sorted(self.blocks, key=lambda attribute: -round(sizes[attribute], 6))
+        steady = {a: (way, len(self.axes[a].shared)) for a, way in self._ways.items() if way}
+        return Draft([((a, line),) for a in order for line in self.blocks[a]], steady)
 
-        def total(draft: Draft) -> float:
-            return draft.solution.deviance + sum(cost(rule) + self._least for rule in draft.rules)
+    def grow(
+        self, max_lines: int, least_gains: tuple[float, float], progress: Progress
+    ) -> Iterator[int]:
+        """Add lines while they gain enough, and yield their number after each step.
 
-        exchange = Exchange(self.language, self.problem, *draft, proposals, cost)
-        for most in [size + N_EXTRA, size] if len(draft.rules) == size else [size]:
-            while len(exchange.lines) < most and exchange.add(self._least):
-                pass
-            while len(exchange.lines) > most:
-                exchange.drop()
-            for _ in exchange.lines:
-                if not exchange.swap(LEAST_SWAP):
-                    break
-        while exchange.drop(self._least):
-            pass
-        self._promising = exchange.promising(N_PROMISING)
-        if set(exchange.lines) == set(draft.rules):
-            return draft
-        # Far from the last fit the quadratic model errs, so the true deviance has the last word.
-        return min(draft, self.fit(exchange.lines, self._start(draft, exchange)), key=total)
+        `least_gains` are the deviance that the first lines must gain, and that later ones must.
+        """
+        for _ in range(3 * max_lines):  # lines may go again, but not for ever
+            progress(min(self.n_lines / max_lines, 1))
+            room, least, best = max_lines - self.n_lines, least_gains[self.n_lines > 0], None
+            for attribute in self.axes:
+                if attribute in self.held or room <= 0:
+                    continue
+                segments, now = self._segments(attribute), len(self.blocks.get(attribute, ()))
+                more = segments.gains[now + 1 : now + 1 + room] - max(segments.gains[now], 0)
+                per_line = more / np.arange(1, len(more) + 1)
+                if per_line.max(initial=0) > (best[0] + 1e-6 if best else least):
+                    best = per_line.max(), attribute, segments, now + 1 + int(per_line.argmax())
+            if best is None:
+                return
+            self.price, attribute, segments, n_lines = best
+            self._set(attribute, segments, segments.block(n_lines))
+            self._revise(min(self.price / 2, REDUNDANT))
+            yield self.n_lines
 
-    def _start(self, draft: Draft, exchange: Exchange) -> np.ndarray:
-        """Guess the new card's scores. The model's own overshoot if there are several classes."""
-        if len(exchange.coefficients) == 1:
-            return exchange.coefficients.clip(-4, 4)
-        old = dict(zip([(), *draft.rules], draft.solution.coefficients.T, strict=True))
-        return np.array([old.get(rule, 0 * old[()]) for rule in [(), *exchange.lines]]).T
+    def _revise(self, price: float) -> None:
+        """Cut and score each block again, given the others. It may lose lines, but gains none."""
+        for attribute, block in list(self.blocks.items()):
+            segments = self._segments(attribute)
+            if attribute not in self.held:
+                gains, step = segments.gains[: len(block) + 1], (attribute, len(block))
+                # A line that has come back stays: the parabola underrates extreme scores.
+                charged = gains - price * (step not in self._undone) * np.arange(len(gains))
+                block = segments.block(int(charged.argmax()))
+                if len(block) < step[1]:
+                    self._undone.add(step)
+            self._set(attribute, segments, block)
 
-    def fit(self, rules: list[Rule], start: np.ndarray) -> Draft:
-        """Fit the scores of rules, and leave out those that go against a direction."""
-        design = np.array([self.language.mask(rule) for rule in [(), *rules]], float)
-        draft = Draft(rules, solve(self.problem, design, start))
-        along = draft.solution.coefficients[0, 1:] * list(map(self.language.sign, rules))
-        return draft if along.min(initial=0) >= 0 else self.without(draft, int(along.argmin()))
+    def _segments(self, attribute: int) -> Segments:
+        axis, entries = self.axes[attribute], self.rows.entries[attribute]
+        curves = sums_by(entries, self._curves, axis.size)
+        reach = LONGEST_STEP * curves
+        slopes = sums_by(entries, self._residuals, axis.size).clip(-reach, reach)
+        slopes += curves * self.tables[attribute]
+        return Segments(axis, self._counts[attribute], slopes, curves, self.rows.line_rows)
 
-    def without(self, draft: Draft, line: int) -> Draft:
-        """Fit a card again without one of its lines."""
-        rules = draft.rules[:line] + draft.rules[line + 1 :]
-        return self.fit(rules, scores_without(draft.solution, line))
+    def _set(self, attribute: int, segments: Segments, block: Block) -> None:
+        table = segments.scores(block)
+        self._scores += (table - self.tables[attribute])[self.rows.entries[attribute]]
+        self.tables[attribute], self.blocks[attribute] = table, block
+        if attribute not in self.held:
+            self._ways[attribute] = segments.direction(len(block))
+        if not block:
+            del self.blocks[attribute]
+        self.base = self.base + segments.average
+        self._linearise()
+        step = self._residuals.sum(axis=0) / (self._curves.sum(axis=0) + 1e-9)
+        self.base += step.clip(-1, 1)
+        self._linearise()
 
-    def shortened(self, draft: Draft) -> Draft:
-        """Return a card without its weakest line."""
-        return self.without(draft, int(self.losses(draft).argmin()))
-
-    def losses(self, draft: Draft) -> np.ndarray:
-        """Return about how much deviance each line saves."""
-        variances = np.diagonal(np.linalg.inv(draft.solution.hessians), axis1=1, axis2=2)
-        return self.problem.share * (draft.solution.coefficients**2 / variances).sum(axis=0)[1:]
+    def _linearise(self) -> None:
+        p, weights = probabilities(self._scores + self.base), self.rows.weights[:, None]
+        self._residuals = weights * (self.rows.targets - p)
+        # The classes' scores move one another, by at most as much again (Böhning's bound).
+        self._curves = weights * p * (1 - p) * min(p.shape[1], 2)

@@ -108,6 +108,19 @@ def types(value: Any) -> dict[str, str] | None:
     return {n: one_of(f"The type of '{n}'", kind, TYPES) for n, kind in by_name(value).items()}
 
 
+def special(value: Any) -> dict[str, list[Any]] | list[float] | None:
+    """Accept None, codes for each of some columns, or a list of codes for all numbers."""
+    if isinstance(value, Mapping) or not is_list_like(value):
+        return lists_by_column("special", value)
+    codes = list(value)
+    if len(codes) > MAX_BINS or not all(isinstance(c, Real) and math.isfinite(c) for c in codes):
+        raise ValueError(
+            "special must be a mapping from columns to lists, or a short list of numbers that are "
+            f"codes in all columns, not {value!r}."
+        )
+    return list(map(float, codes))
+
+
 def lists_by_column(name: str, value: Any) -> dict[str, list[Any]] | None:
     """Accept None, or a list for each of some columns; and return it as JSON can hold it."""
     if value is None:
@@ -116,8 +129,10 @@ def lists_by_column(name: str, value: Any) -> dict[str, list[Any]] | None:
         raise ValueError(f"{name} must be a mapping from columns to lists, not {value!r}.")
 
     def plain(item: Any) -> Any:
+        if item is None and name == "bins":  # it stands for missing values
+            return None
         if is_list_like(item):
-            return [part if isinstance(part, str) else name_of(part) for part in item]
+            return [part if isinstance(part, str | None) else name_of(part) for part in item]
         return float(item) if isinstance(item, Real) and math.isfinite(item) else str(item)
 
     found = {column: list(map(plain, items)) for column, items in by_name(value).items()}

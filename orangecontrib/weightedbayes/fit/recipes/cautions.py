@@ -1,6 +1,6 @@
 """What deserves a warning in training data. Each check returns its warnings' texts."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import chdtrc, entr
@@ -31,6 +31,12 @@ REPEATED_ROWS = (
     "Many rows repeat exactly, and each counts as a row of its own. If they are copies, as after "
     "a join, remove them: they make a model too sure, and its test scores too good."
 )
+#: Numbers that often stand for "no record", and the share of a column's rows that is a heap.
+USUAL_CODES = [-1, -2, -7, -8, -9]
+USUAL_CODES += [s * (10**n - k) for s in (1, -1) for n in range(2, 8) for k in (1, 2, 3, 4)]
+HEAP_SHARE, FEWEST_IN_HEAP = 0.005, 3
+#: Up to so many other values, a column with -1 or -2 is more likely a scale of answers.
+SCALE_VALUES = 5
 
 
 def light_rows(sample: Summary) -> list[str]:
@@ -88,6 +94,39 @@ def repeated_rows(data: Dataset) -> list[str]:
     return [REPEATED_ROWS]
 
 
+def odd_codes(data: Dataset) -> list[str]:
+    """Name the usual codes that heap up in several columns, apart from their other values."""
+    numeric = [i for i, f in enumerate(data.features) if f.kind == "number"]
+    if len(numeric) < 2 or not isinstance(data.X, np.ndarray):
+        return []
+    X = data.X[by_position(len(data.X), FEWEST_COMPARED)][:, numeric]
+    are_codes, fewest = np.isin(X, USUAL_CODES), max(HEAP_SHARE * len(X), FEWEST_IN_HEAP)
+    columns: dict[float, list[str]] = {}
+    for i in np.flatnonzero(are_codes.sum(axis=0) >= fewest):
+        feature, values = data.features[numeric[i]], X[:, i]
+        others = np.unique(values[~are_codes[:, i] & np.isfinite(values)])
+        others = others[~np.isin(others, feature.codes)]
+        if len(others) < 2:
+            continue
+        low, high = others[0], others[-1]
+        room = max(high / 2 - low / 2, 10)  # between a code and the other values
+        for code, rows in zip(*np.unique(values[are_codes[:, i]], return_counts=True), strict=True):
+            lone_negative = code < 0 <= low and (code < -2 or len(others) > SCALE_VALUES)
+            is_apart = lone_negative or (abs(code) > 2 and not low - room <= code <= high + room)
+            if is_apart and rows >= fewest and code not in feature.codes:
+                columns.setdefault(code, []).append(feature.name)
+    codes = sorted(code for code, names in columns.items() if len(names) > 1)
+    if not codes:
+        return []
+    places = "; ".join(f"{code:.0f} in {listing(columns[code], 5)}" for code in codes)
+    listed = [f"{code:.0f}" for code in codes]
+    return [
+        f"The same odd number heaps up in several columns: {places}. If it is a code, such as for "
+        f"'no record', mark it in Edit Bins, with special=[{', '.join(listed)}], or with "
+        f"--special={','.join(listed)}."
+    ]
+
+
 def giveaways(counts: Counts, names: Sequence[str], n_rows: int) -> list[str]:
     """Name the attributes that each decide the class alone, as one made from the class does."""
     total, commonest = counts.classes.sum(), counts.classes.max()
@@ -104,9 +143,7 @@ def giveaways(counts: Counts, names: Sequence[str], n_rows: int) -> list[str]:
     ]
 
 
-def telling_blanks(
-    counts: Counts, names: Sequence[str], n_rows: int, but: Collection[str] = ()
-) -> list[str]:
+def telling_blanks(counts: Counts, names: Sequence[str], n_rows: int) -> list[str]:
     """Name the attributes whose blanks are ignored though they predict the class, by a G-test."""
     classes, total = counts.classes, counts.classes.sum()
     blank = remainder(classes, counts.known)
@@ -119,7 +156,6 @@ def telling_blanks(
     chance = chdtrc(len(classes) - 1, 2 * min(total, n_rows) * np.maximum(shared, 0))
     telling = np.zeros(len(names), dtype=bool)
     telling[tested] = (chance * len(tested) < BLANKS_CHANCE) & (shared >= BLANKS_SHARE * entropy)
-    telling[[name in but for name in names]] = False  # their special codes pass for blanks
     if not telling.any():
         return []
     return [

@@ -15,7 +15,7 @@ from ...common.messages import listing
 from ...features import OTHER, Categorical, Datetime, Feature, Numeric, is_level
 from ...features.cells import codes_of
 from ...model.card import Card
-from ...model.mapping import NOTHING, Reading, mapped
+from ...model.mapping import Reading, mapped
 from ...model.scoring import coding_of
 from ..dataset import Dataset, column_of, with_columns
 from ..summary import Column
@@ -31,8 +31,8 @@ class OwnBins:
 
     With a `binning`, as the counting learners have, such a column becomes categorical: one
     category for each bin and each code. Otherwise it stays a number, so that it keeps its order:
-    the number of its own bin, if it has those. It keeps its codes too, unless the method needs
-    `codes_apart`: then they are blank in it, and have a categorical column to themselves.
+    the number of its own bin, if it has those. Missing values that the user has put into a bin or
+    a group are fitted as part of it, and then get its scores.
     """
 
     def __init__(
@@ -42,30 +42,32 @@ class OwnBins:
         bins: Mapping[str, Sequence[Any]],
         special: Mapping[str, Sequence[Any]],
         binning: Binning | None,
-        learns_blanks: bool,
-        codes_apart: bool,
+        groups: Mapping[str, Feature],
     ) -> None:
         X, features = as_matrix(data.X), list(data.features)
         self._usable = ~np.isnan(data.labels) & (True if counts is None else counts > 0)
         self._y, self._n_classes = data.labels[self._usable].astype(np.intp), len(data.classes)
         self._counts = None if counts is None else counts[self._usable]
-        self._raw, self._as_categories, self._learns_blanks = data, bool(binning), learns_blanks
-        self._codes_apart = codes_apart
+        self._raw, self._as_categories = data, bool(binning)
         #: The recoded features as the scorecard will have them, less any cuts that the fit finds.
         self._own: dict[str, Feature] = {}
+        #: The entry that a feature's missing values share.
+        self._homes: dict[str, int] = {}
         columns: dict[int, np.ndarray] = {}
         for i, feature in enumerate(data.features):
-            if feature.categories is None and (
-                feature.name in bins or special.get(feature.name) or feature.levels
-            ):
+            name, given = feature.name, bins.get(feature.name)
+            if feature.categories is None:
+                if given is None and not special.get(name) and not feature.levels:
+                    continue
                 values = column_of(X, i)
-                own = self._feature(feature, values, bins.get(feature.name), special, binning)
-                self._own[own.name] = own
+                own = self._own[name] = self._feature(feature, values, given, special, binning)
                 features[i], columns[i] = self._recoded(own, values)
-                if own.codes and codes_apart:
-                    columns[len(features)] = self._codes(own, values)
-                    names = ("number", *map(str, own.codes), "blank")
-                    features.append(Categorical(_codes_name(own), names))
+                home = _bin_of_missing(own, given or ())
+            elif (home := _group_of_missing(feature, groups.get(name), given or ())) is not None:
+                values = column_of(X, i)
+                self._own[name], columns[i] = feature, np.where(values >= 0, values, np.nan)
+            if home is not None:
+                self._homes[name], columns[i] = home, np.nan_to_num(columns[i], nan=home)
         self.data = data._replace(X=with_columns(X, columns), features=tuple(features))
 
     def _feature(
@@ -84,7 +86,9 @@ class OwnBins:
         if len(finite) and isinstance(feature, Numeric):
             feature = feature.with_span(float(finite.min()), float(finite.max()))
         if cuts is not None:
-            return feature.replace(cuts=_numbers(cuts, feature, "cut"))
+            return feature.replace(
+                cuts=_numbers([c for c in cuts if c is not None], feature, "cut")
+            )
         if binning is None:
             return feature
         weights = None if self._counts is None else self._counts[ordinary]
@@ -94,8 +98,6 @@ class OwnBins:
 
     def _recoded(self, own: Feature, values: np.ndarray) -> tuple[Feature, np.ndarray]:
         plain = own.unbinned().replace(levels=())
-        if own.cuts is None and self._codes_apart:
-            return plain, np.where(np.isin(values, own.codes), np.nan, values)
         if own.cuts is None:
             return plain.replace(special=own.codes), values
         entries = _entries(own, values)
@@ -103,43 +105,25 @@ class OwnBins:
             names = tuple(map(str, range(own.size)))
             categorical = Categorical(own.name, names, source=own.source)
             return categorical, np.where(entries < own.size, entries, np.nan)
-        end = own.n_bins if self._codes_apart else own.size
-        codes = tuple(map(float, range(own.n_bins, end)))
+        codes = tuple(map(float, range(own.n_bins, own.size)))
         numbered = Numeric(own.name, special=codes, source=own.source)
-        return numbered, np.where(entries < end, entries, np.nan)
-
-    def _codes(self, own: Feature, values: np.ndarray) -> np.ndarray:
-        entries = _entries(own.replace(cuts=()), values).astype(float)
-        return entries if self._learns_blanks else np.where(np.isnan(values), np.nan, entries)
+        return numbered, np.where(entries < own.size, entries, np.nan)
 
     def read_back(self, card: Card) -> Card:
         """Return the scorecard of the columns as the user has them."""
         readings: dict[str, Reading] = {}
         for name, own in self._own.items():
             fitted = card.feature(name)
-            if self._as_categories and own.cuts is not None:
-                readings[name] = Reading(own, np.arange(own.size + 1))
-                continue
-            if own.cuts is None:
-                own, bins = own.replace(cuts=fitted.cuts), np.arange(fitted.n_bins)
+            if fitted.categories is not None:
+                entries = np.arange(own.size + 1)
+            elif own.cuts is None:
+                own, entries = own.replace(cuts=fitted.cuts), np.arange(fitted.size + 1)
             else:
                 bins = _entries(fitted.replace(special=()), np.arange(own.n_bins, dtype=float))
-            if not (own.codes and self._codes_apart):
-                readings[name] = Reading(own, np.r_[bins, fitted.n_bins : fitted.size + 1])
-                continue
-            # What the fit learnt of "blank" from the codes' rows alone says nothing of real blanks.
-            blanks = self._learns_blanks and np.isnan(self._values(name)).any()
-            codes = np.arange(len(own.codes))
-            entries = np.r_[
-                bins, np.full_like(codes, fitted.size), fitted.size if blanks else NOTHING
-            ]
+                entries = np.r_[bins, fitted.n_bins : fitted.size + 1]
+            entries[-1] = entries[self._homes.get(name, -1)]
             readings[name] = Reading(own, entries)
-            entries = np.r_[np.zeros_like(bins), codes + 1, len(codes) + 1 if blanks else NOTHING]
-            readings[_codes_name(own)] = Reading(own, entries)
-        if not readings:
-            return card
-        card = mapped(card, readings, self._count)
-        return _reweighed(card) if len(readings) > len(self._own) else card
+        return mapped(card, readings, self._count) if readings else card
 
     def _values(self, name: str) -> np.ndarray:
         index = [feature.name for feature in self._raw.features].index(name)
@@ -152,8 +136,27 @@ class OwnBins:
         return np.bincount(cells, self._counts, np.prod(shape)).reshape(shape)
 
 
-def _codes_name(feature: Feature) -> str:
-    return f"{feature.name} (special codes)"
+def _bin_of_missing(feature: Feature, cuts: Sequence[Any]) -> int | None:
+    """Return the bin in which a None stands among the cut points, if one does."""
+    if None not in cuts:
+        return None
+    if cuts.count(None) > 1:
+        raise ValueError(f"The missing values of '{feature.name}' can be in only one bin.")
+    before = _numbers(cuts[: cuts.index(None)][-1:], feature, "cut")
+    return (feature.cuts or ()).index(before[0]) + 1 if before else 0
+
+
+def _group_of_missing(fitted: Feature, merged: Feature | None, groups: Sequence[Any]) -> int | None:
+    """Return the category of the group that holds a None, if one does."""
+    homes = [group for group in groups if None in group]
+    if len(homes) > 1:
+        raise ValueError(f"The missing values of '{fitted.name}' can be in only one group.")
+    values = [value for group in homes for value in group if value is not None]
+    if merged is None or not values:
+        return None
+    members = merged.members
+    label = merged.labels[list(members.values())[int(codes_of(values, list(members))[0])]]
+    return fitted.members.get(label, fitted.members.get(OTHER))
 
 
 def _entries(feature: Feature, values: np.ndarray) -> np.ndarray:
@@ -174,18 +177,6 @@ def _numbers(given: Sequence[Any], feature: Feature, what: str) -> tuple[float, 
             raise ValueError(f"The {what} {value!r} of '{feature.name}' is no {wanted}.")
         found.append(float(number))
     return tuple(sorted(set(found)))
-
-
-def _reweighed(card: Card) -> Card:
-    """Weigh the terms by the mean size of their scores again, now that some are sums."""
-    known, sizes = np.isfinite(card.intercept), []
-    for term, average in zip(card.terms, card.training.averages, strict=True):
-        scores = (term.scores - average)[..., known]
-        spread = np.abs(scores - scores.mean(axis=-1, keepdims=True)).mean(axis=-1)
-        sizes.append(float(np.sum(spread * np.sum(term.counts, axis=-1))))  # type: ignore[arg-type]
-    largest = max(sizes) or 1
-    terms = (t._replace(weight=size / largest) for t, size in zip(card.terms, sizes, strict=True))
-    return replace(card, terms=tuple(terms))
 
 
 def grouped(data: Dataset, bins: Mapping[str, Sequence[Any]]) -> tuple[Dataset, dict[str, Feature]]:
@@ -218,7 +209,7 @@ def merged_feature(feature: Feature, groups: Sequence[Any]) -> Feature:
     if not all(isinstance(group, list) for group in groups):
         raise ValueError(f"'{name}' is categorical, so its bins are groups: [['a', 'b'], ['c']].")
     leaders = dict[int, int]()  # the first category of each one's group
-    for group in filter(None, groups):
+    for group in filter(None, ([v for v in group if v is not None] for group in groups)):
         codes = codes_of(group, categories)
         if unknown := [value for value, code in zip(group, codes, strict=True) if np.isnan(code)]:
             raise ValueError(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -29,18 +29,15 @@ from .text import text_columns
 class TableRecipe(Recipe):
     """A recipe for categories and numbers, with blanks among them."""
 
-    #: Whether the method needs a number's special codes as a column of their own.
-    codes_apart: ClassVar[bool] = False
-
     missing: str = "ignore"
     bins: Mapping[str, Sequence[Any]] | None = keyword(None)
-    special: Mapping[str, Sequence[Any]] | None = keyword(None)
+    special: Mapping[str, Sequence[Any]] | Sequence[float] | None = keyword(None)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         arguments.one_of("missing", self.missing, arguments.MISSING)
         self.bins = arguments.lists_by_column("bins", self.bins)
-        self.special = arguments.lists_by_column("special", self.special)
+        self.special = arguments.special(self.special)
 
     @property
     def learns_blanks(self) -> bool:
@@ -55,17 +52,22 @@ class TableRecipe(Recipe):
         )
         if any(feature.name in (names or ()) for names in named):
             return wishes._replace(is_named=True, is_ordered=True)
-        return wishes
+        return wishes._replace(is_ordered=True) if self.codes_of(feature) else wishes
+
+    def codes_of(self, feature: Feature) -> Sequence[Any]:
+        """Return a column's special codes."""
+        if isinstance(self.special, Mapping):
+            return self.special.get(feature.name, ())
+        return (self.special or ()) if feature.kind == "number" else ()
 
     def _fit_checked(self, data: Dataset, progress: Progress) -> Card:
-        bins, special, texts = self.bins or {}, self.special or {}, self.checked_texts(data)
+        bins, texts = self.bins or {}, self.checked_texts(data)
         self._check_names(data)
         given = data
         data, groups = grouped(data, bins)
         data, counts = self.screened(data)
-        own = OwnBins(
-            data, counts, bins, special, self._binning(), self.learns_blanks, self.codes_apart
-        )
+        special = {feature.name: self.codes_of(feature) for feature in data.features}
+        own = OwnBins(data, counts, bins, special, self._binning(), groups)
         card = self._fit_screened(own.data, counts, stage(progress, 0, 0.4) if texts else progress)
         card = self._finished(with_groups(own.read_back(card), groups))
         card = with_final_features(with_deciles(card, data, counts), data.finals)
@@ -102,7 +104,8 @@ class TableRecipe(Recipe):
         return None
 
     def _check_names(self, data: Dataset) -> None:
-        features, special = [f for f in data.features if not self.ignores(f)], self.special or {}
+        features = [f for f in data.features if not self.ignores(f)]
+        special = self.special if isinstance(self.special, Mapping) else {}
         arguments.places("bins", self.bins or (), features)
         arguments.places("special", special, features)
         for feature in features:
@@ -124,10 +127,10 @@ class TableRecipe(Recipe):
 
     def _cautions(self, sample: Summary, data: Dataset, fitted: Fitted) -> list[str]:
         names = [feature.name for feature in data.features]
-        apart = (self.special or ()) if self.codes_apart else ()
         return [
             *super()._cautions(sample, data, fitted),
             *cautions.whole_weights(data, self.row_weights),
             *cautions.giveaways(fitted.counts, names, sample.n_rows),
-            *cautions.telling_blanks(fitted.counts, names, sample.n_rows, apart),
+            *cautions.telling_blanks(fitted.counts, names, sample.n_rows),
+            *cautions.odd_codes(data),
         ]

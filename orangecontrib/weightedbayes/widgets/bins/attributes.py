@@ -1,5 +1,6 @@
 """A table's attributes, each with the bins that it starts from and the ways to change them."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -96,12 +97,13 @@ class Categories:
 
     def binned(self, edit: Edit | None) -> Binned:
         """Count the rows under an edit, or under none."""
-        groups = ((edit or self.start).suited(self.feature) or self.start).groups
-        feature = merged_feature(self.feature, list(map(list, groups)))
+        suited = (edit or self.start).suited(self.feature) or self.start
+        feature = merged_feature(self.feature, list(map(list, suited.groups)))
         entries = [*map(feature.members.__getitem__, self.feature.labels), feature.size]
         table = np.zeros((feature.size + 1, self._table.shape[1]))
         np.add.at(table, entries, self._table)
-        return Binned(feature, table * self._unit, table, edit is not None)
+        binned = Binned(feature, table * self._unit, table, edit is not None)
+        return binned.with_missing_in(feature.members.get(suited.missing))  # type: ignore[arg-type]
 
     def fixed(self, edit: Edit | None) -> Edit:
         """Return the edit that keeps the bins as they are."""
@@ -110,19 +112,24 @@ class Categories:
     def merged(self, edit: Edit | None, entries: Collection[int]) -> Edit | None:
         """Make one group of these entries, or return None if they cannot be one."""
         feature = self.binned(edit).feature
-        if len(entries) < 2 or max(entries) >= feature.size:
+        if len(entries) < 2:
             return None
-        chosen = [value for i in sorted(entries) for value in feature.groups[i]]
+        chosen = [value for i in sorted(entries) if i < feature.size for value in feature.groups[i]]
+        missing = chosen[0] if feature.size in entries else self.fixed(edit).missing
         touched, others = self._parted(edit, chosen)
         # Categories that this data lacks stay with their group, for the data that has them.
         group = dict.fromkeys([*chosen, *(value for group in touched for value in group)])
-        return self.start._replace(groups=(*others, tuple(group)))
+        groups = (*others, tuple(group)) if len(group) > 1 else others
+        return self.start._replace(groups=groups, missing=missing)
 
     def split(self, edit: Edit | None, entries: Collection[int]) -> Edit | None:
         """Take these groups apart, or return None if there are none among the entries."""
-        groups = self.binned(edit).feature.groups
+        binned = self.binned(edit)
+        if binned.home in entries:  # missing values leave first
+            return self.fixed(edit)._replace(missing=None)
+        groups = binned.feature.groups
         chosen = [v for i in entries if i < len(groups) and len(groups[i]) > 1 for v in groups[i]]
-        return self.start._replace(groups=self._parted(edit, chosen)[1]) if chosen else None
+        return self.fixed(edit)._replace(groups=self._parted(edit, chosen)[1]) if chosen else None
 
     def _parted(self, edit: Edit | None, values: Sequence[str]) -> tuple[tuple, tuple]:
         """Return the groups that hold some of these values, and the others."""
@@ -161,7 +168,8 @@ class Numbers:
         span = (low, high) if low <= high else None
         feature = self.feature.replace(cuts=cuts, special=special, span=span)
         counted = self._rows.count(cuts, special)
-        return Binned(feature, counted * self._rows.labels.unit, counted, edit is not None)
+        binned = Binned(feature, counted * self._rows.labels.unit, counted, edit is not None)
+        return binned.with_missing_in(edit.missing if edit else None)  # type: ignore[arg-type]
 
     def sliced(self, special: tuple[float, ...]) -> Binned:
         """Count the rows in thin slices, which show where a cut would pay."""
@@ -171,8 +179,11 @@ class Numbers:
         return self.binned(self.with_cuts(uncut, [*even, *self._cuts(uncut)]))
 
     def with_cuts(self, edit: Edit | None, cuts: Collection[float]) -> Edit:
-        """Replace the cuts."""
-        return (edit or self.start)._replace(cuts=tuple(sorted(set(cuts))))
+        """Replace the cuts. Missing values stay with the lower end of their bin."""
+        edit, cuts = edit or self.start, tuple(sorted(set(cuts)))
+        if isinstance(edit.missing, int) and edit.cuts and len(cuts) != len(edit.cuts):
+            edit = edit._replace(missing=bisect_right(cuts, (-np.inf, *edit.cuts)[edit.missing]))
+        return edit._replace(cuts=cuts)
 
     def with_special(self, edit: Edit | None, codes: Collection[float]) -> Edit:
         """Replace the codes. Cuts that were left to the learner still are."""
@@ -183,14 +194,19 @@ class Numbers:
         cuts = self._cuts(edit)
         if len(entries) < 2:
             return None
-        first, last = min(entries), max(entries)
-        if last > len(cuts) or last - first >= len(entries):
+        missing = len(cuts) + 1 + len(self.fixed(edit).special) + len(self.feature.levels)
+        bins = set(entries) - {missing}
+        first, last = min(bins), max(bins)
+        if last > len(cuts) or last - first >= len(bins):
             return None
-        return self.with_cuts(edit, cuts[:first] + cuts[last:])
+        merged = self.with_cuts(edit, cuts[:first] + cuts[last:])
+        return merged._replace(missing=first) if missing in entries else merged
 
     def split(self, edit: Edit | None, entries: Collection[int]) -> Edit | None:
         """Cut these bins where that tells most about the class; None if none has two values."""
         cuts, special = self._cuts(edit), (edit or self.start).special
+        if edit and edit.missing in entries:  # missing values leave first
+            return edit._replace(missing=None)
         ends = [-np.inf, *cuts, np.nan]  # NaN sorts after every value
         found = [self._best_cut(ends[i], ends[i + 1], special) for i in entries if i <= len(cuts)]
         added = [cut for cut in found if cut is not None]

@@ -11,7 +11,7 @@ from AnyQt.QtWidgets import QGraphicsItem
 from matplotlib.ticker import MaxNLocator
 
 from ...features import Datetime
-from ...report.effects import entry_labels, rows_text
+from ...report.effects import rows_text
 from ...report.plotting.real_axis import RealAxis
 from ..charts.pen import CENTRE, RIGHT, Pen
 from ..charts.style import Style, blend
@@ -27,6 +27,8 @@ MOST_CLASSES = 8
 ASIDE, LABELLED = 64, 24
 #: The least pixels between the figures over two bins.
 LABEL_GAP = 6
+#: Names stand upright under bars narrower than this, in at most this share of the height.
+UPRIGHT_BELOW, UPRIGHT_SHARE = 70, 0.3
 
 
 class Guide:
@@ -60,9 +62,16 @@ class Drawing(QGraphicsItem):
         line = style.label_font.height
         self.left, self.right = MARGIN + style.axis_font.width("100.0%"), size.width() - MARGIN
         self.top, self.bottom = 2 * line + 16, size.height() - line - 8
+        n_entries = feature.size + bool(rows[-1].any())
+        self._upright = False
+        if subject.guide is None and (bar := (self.right - self.left) / n_entries) < UPRIGHT_BELOW:
+            labels = subject.binned.labels[: min(n_entries, 1000)]
+            longest = max(map(style.axis_font.width, labels))
+            if longest > bar - 4:
+                self._upright = True
+                self.bottom = size.height() - 12 - int(min(longest, UPRIGHT_SHARE * size.height()))
         self._middle = self.top + int(RATES * (self.bottom - self.top))
 
-        n_entries = feature.size + bool(rows[-1].any())
         if subject.guide is None:
             borders = np.linspace(self.left, self.right, n_entries + 1)
             self.starts, self.ends, self.cuts = borders[:-1], borders[1:], np.zeros(0)
@@ -112,7 +121,10 @@ class Drawing(QGraphicsItem):
         self._paint_legend(page.strip(4, style.label_font.height))
         self._paint_rows(page)
         self._paint_rate_axis(page)
-        self._paint_names(page.strip(self.bottom + 4, style.axis_font.height))
+        if self._upright:
+            self._paint_upright_names(painter)
+        else:
+            self._paint_names(page.strip(self.bottom + 4, style.axis_font.height))
         painter.setRenderHint(QPainter.Antialiasing)
         self._paint_slices(painter)
         self._paint_cuts(painter, page)
@@ -206,7 +218,7 @@ class Drawing(QGraphicsItem):
 
     def _paint_names(self, pen: Pen) -> None:
         font, feature = self._style.axis_font, self.subject.binned.feature
-        labels, first = entry_labels(feature), 0
+        labels, first = self.subject.binned.labels, 0
         if self.subject.guide:
             first, free = feature.n_bins, 0.0
             places, texts = self._axis.ticks(8)
@@ -220,6 +232,20 @@ class Drawing(QGraphicsItem):
                     free = x + half + 8
         for entry in first + np.flatnonzero((self.ends - self.starts)[first:] >= LABELLED):
             pen.text(labels[entry], self.starts[entry] + 2, self.ends[entry] - 2, CENTRE, font)
+
+    def _paint_upright_names(self, painter: QPainter) -> None:
+        """Name each bar; where they are too close for that, the selected and the largest."""
+        font, labels = self._style.axis_font, self.subject.binned.labels
+        room, taken = 0.75 * font.height, list[float]()
+        painter.save()
+        painter.rotate(-90)
+        for entry in [*(e for e in self.selection if e < len(self.starts)), *self._filled]:
+            x = (self.starts[entry] + self.ends[entry]) / 2
+            if all(abs(x - other) >= room for other in taken):
+                taken.append(x)
+                pen = Pen(painter, self._style, x - font.height / 2, font.height)
+                pen.text(labels[entry], 4 - self._size.height(), -self.bottom - 5, RIGHT, font)
+        painter.restore()
 
     def _paint_slices(self, painter: QPainter) -> None:
         if (guide := self.subject.guide) is None:

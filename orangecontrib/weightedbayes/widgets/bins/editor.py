@@ -18,6 +18,7 @@ from AnyQt.QtWidgets import (
 )
 
 from ...common.messages import counted
+from ...features import Numeric
 from ..charts.lines import Lines, LineView
 from ..charts.style import one_line
 from .attributes import Categories, Numbers
@@ -71,6 +72,8 @@ class Panel(QWidget):
 
     #: An Edit, or None to drop the attribute's.
     proposed = pyqtSignal(object)
+    #: Codes that are to be special in all numbers.
+    marked_everywhere = pyqtSignal(tuple)
     #: What is wrong with typed text.
     refused = pyqtSignal(str)
 
@@ -99,12 +102,13 @@ class Panel(QWidget):
     def _add_controls(self) -> None:
         self.split_button = button(
             "Split",
-            "Cut the selected bin where that tells most about the class, or take a group apart.",
+            "Cut the selected bin where that tells most about the class, or take a group apart. "
+            "Missing values that were merged into it leave first.",
             lambda: self.proposed.emit(self._split()),
         )
         self.merge_button = button(
             "Merge",
-            "Make one bin of the selected neighbours or categories.",
+            "Make one bin of the selected neighbours or categories, and of missing values.",
             lambda: self.proposed.emit(self._merged()),
         )
         self.fix_button = button(
@@ -293,3 +297,7 @@ class Panel(QWidget):
             action.setChecked(code in feature.special)
             edit = self._number.with_special(self._edit, {code} ^ set(feature.special))
             action.triggered.connect(lambda _, edit=edit: self.proposed.emit(edit))
+        menu.addSeparator()
+        everywhere = menu.addAction("Mark These in All Numbers")
+        everywhere.setEnabled(bool(feature.special) and feature.kind == Numeric.kind)
+        everywhere.triggered.connect(lambda: self.marked_everywhere.emit(feature.special))

@@ -32,11 +32,13 @@ class Edit(NamedTuple):
     special: tuple[float, ...] = ()
     groups: tuple[tuple[str, ...], ...] = ()
     form: str | None = None
+    #: Where missing values go: the index of a bin, or a category of the group.
+    missing: int | str | None = None
 
     @property
     def says_anything(self) -> bool:
         """Whether a learner would do otherwise than without it."""
-        return self.cuts is not None or bool(self.special or self.groups)
+        return self.cuts is not None or bool(self.special or self.groups or self.missing)
 
     def suited(self, feature: Feature) -> "Edit | None":
         """Return what applies to a column: nothing if it is of another kind."""
@@ -50,7 +52,23 @@ class Edit(NamedTuple):
             own = sorted(set(map(int, codes[~np.isnan(codes)])) - taken)
             taken.update(own)
             groups.append(tuple(feature.categories[code] for code in own))
-        return self._replace(groups=tuple(group for group in groups if len(group) > 1))
+        # If this data lacks the category, another of its group stands for it.
+        home = next((group for group in self.groups if self.missing in group), [self.missing])
+        codes = codes_of([value for value in home if value is not None], feature.categories)
+        missing = next((feature.categories[int(code)] for code in codes if code >= 0), None)
+        return self._replace(groups=tuple(g for g in groups if len(g) > 1), missing=missing)
+
+    @property
+    def bins(self) -> list | None:
+        """The attribute's entry in a learner's `bins`, in which None stands for missing values."""
+        if self.kind != Categorical.kind:
+            if isinstance(self.missing, int) and self.cuts is not None:
+                return [*self.cuts[: self.missing], None, *self.cuts[self.missing :]]
+            return None if self.cuts is None else list(self.cuts)
+        groups: list[list] = list(map(list, self.groups))
+        if self.missing is not None and not any(self.missing in group for group in groups):
+            groups.append([self.missing])
+        return [[*group, None] if self.missing in group else group for group in groups]
 
     def __str__(self) -> str:
         feature = Datetime("", form=self.form) if self.kind == Datetime.kind else Numeric("")
@@ -59,6 +77,9 @@ class Edit(NamedTuple):
             parts.append(f"cut points at {written(self.cuts, feature)}" if self.cuts else "one bin")
         if self.special:
             parts.append(f"special codes {written(self.special, feature)}")
+        if self.missing is not None:
+            home = self.missing if isinstance(self.missing, str) else f"bin {self.missing + 1}"
+            parts.append(f"missing values with {home}")
         return "; ".join(parts) or "no groups"
 
 
@@ -76,12 +97,7 @@ class Bins:
     @property
     def arguments(self) -> dict[str, Any]:
         """A learner's keywords `bins` and `special`."""
-        bins: dict[str, list] = {}
-        for name, edit in self.edits.items():
-            if edit.kind == Categorical.kind:
-                bins[name] = list(map(list, edit.groups))
-            elif edit.cuts is not None:
-                bins[name] = list(edit.cuts)
+        bins = {name: edit.bins for name, edit in self.edits.items() if edit.bins is not None}
         special = {name: list(edit.special) for name, edit in self.edits.items() if edit.special}
         return {"bins": bins or None, "special": special or None}
 

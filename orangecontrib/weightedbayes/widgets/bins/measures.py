@@ -29,12 +29,32 @@ class Binned(NamedTuple):
     counted : array of that shape
         As the learners count them: relative weights are scaled.
     is_edited : bool
+    home : int or None
+        The entry that the missing values were put into.
     """
 
     feature: Feature
     rows: np.ndarray
     counted: np.ndarray
     is_edited: bool = False
+    home: int | None = None
+
+    def with_missing_in(self, home: int | None) -> "Binned":
+        """Count the missing values as part of an entry."""
+        if home is None:
+            return self
+        rows, counted = self.rows.copy(), self.counted.copy()
+        for table in rows, counted:
+            table[home], table[-1] = table[home] + table[-1], 0
+        return self._replace(rows=rows, counted=counted, home=home)
+
+    @property
+    def labels(self) -> list[str]:
+        """The names of the entries, with the one for missing values."""
+        labels = list(entry_labels(self.feature))
+        if self.home is not None:
+            labels[self.home] += " or missing"
+        return labels
 
     @property
     def rates(self) -> np.ndarray:
@@ -132,5 +152,5 @@ def lines_of(binned: Binned, target: int, learns_blanks: bool) -> list[tuple]:
     rows = binned.rows.sum(axis=1)
     figures = rows, rows / rows.sum(), binned.rates[:, target], *binned.evidence(target)
     columns = (column.tolist() for column in (*figures, binned.divergences(learns_blanks)))
-    lines = list(zip(entry_labels(binned.feature), *columns, strict=True))
+    lines = list(zip(binned.labels, *columns, strict=True))
     return lines if rows[-1] else lines[:-1]

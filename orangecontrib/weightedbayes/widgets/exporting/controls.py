@@ -1,11 +1,16 @@
 """Export Model's controls for the cut-off, the credit points and the subgroups."""
 
+from collections.abc import Callable
+
 from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QComboBox, QFormLayout, QLabel, QWidget
 from Orange.widgets import gui
 from Orange.widgets.widget import OWWidget
 
-from ..charts.widget import add_name_combo
+from ...model.card import Card
+from ...report.credit import evident_good_class
+from ...report.effects import known_classes
+from ..charts.widget import add_name_combo, list_names
 
 SPIN = {"alignment": Qt.AlignRight, "keyboardTracking": False}
 
@@ -34,23 +39,33 @@ def decision_box(widget: OWWidget) -> QWidget:
     return box
 
 
-def credit_box(widget: OWWidget) -> QWidget:
-    """Make the controls of the scale that the workbook and the query share."""
-    form, changed = QFormLayout(), widget.settings_changed
+def credit_box(widget: OWWidget, changed: Callable[[], None], switch: str, label: str) -> QWidget:
+    """Make the controls of a credit scale, under the check box of the setting `switch`."""
+    form = QFormLayout()
     form.setFieldGrowthPolicy(QFormLayout.AllNonFixedFieldsGrow)
     box = gui.widgetBox(None, "Credit points", orientation=form)
     good = gui.hBox(None)
-    widget.good_combo = _class_combo(widget, good, "good_class", "The class that earns points")
+    tip = "The class that earns points"
+    widget.good_combo = add_name_combo(widget, good, "good_class", changed, tip)
+    widget.good_combo.setMinimumContentsLength(8)
     scale = gui.hBox(None)
     gui.spin(scale, widget, "points", -100_000, 100_000, 10, callback=changed, **SPIN)
     gui.widgetLabel(scale, "at odds of")
     gui.spin(scale, widget, "odds", 1, 100_000, callback=changed, **SPIN).setSuffix(" : 1")
     to_double = gui.spin(None, widget, "points_to_double", 1, 100_000, callback=changed, **SPIN)
+    form.addRow(gui.checkBox(None, widget, switch, label, callback=changed))
     form.addRow("Good class:", good)
     form.addRow("Points:", scale)
     form.addRow("To double the odds:", to_double)
-    form.addRow(gui.checkBox(None, widget, "query_points", "Also in the query", callback=changed))
     return box
+
+
+def list_good_classes(widget: OWWidget, card: Card | None) -> None:
+    """Offer a model's classes as the good one, after the one that it makes evident."""
+    classes = [card.classes[i] for i in known_classes(card)] if card else []
+    good = evident_good_class(card) if card and len(classes) == 2 else None
+    default = f"{card.classes[good]} (automatic)" if card and good is not None else "(Choose)"
+    list_names(widget.good_combo, classes, widget.good_class, default)
 
 
 def subgroups_row(widget: OWWidget) -> QWidget:

@@ -6,14 +6,15 @@ from typing import Any
 import pyqtgraph as pg
 from AnyQt.QtCore import QEvent, Qt
 from AnyQt.QtCore import pyqtSignal as Signal
-from AnyQt.QtGui import QColor, QPalette
-from AnyQt.QtWidgets import QTextBrowser, QToolTip
+from AnyQt.QtGui import QColor, QPalette, QTextCursor
+from AnyQt.QtWidgets import QTextBrowser, QTextEdit, QToolTip
 from Orange.widgets.visualize.utils.plotutils import PlotWidget
 
 from ...common.messages import counted
 from ...model.card import Card
 from ...model.points import Points, Trial
 from ...report.points import (
+    Credit,
     instructions,
     lines_table,
     points_of,
@@ -30,26 +31,30 @@ BAND, TINT = 0.07, 0.55
 HEIGHT = 170
 
 
-def card_html(card: Card, paper: QColor, ink: QColor) -> str:
-    """Return the lines beside the table of totals. Every other attribute's lie on a band."""
-    points, band = points_of(card), blend(paper, ink, BAND)
+def card_html(card: Card, paper: QColor, ink: QColor, credit: Credit = None) -> str:
+    """Return the lines beside the table of totals. Every other block lies on a band."""
+    points, band = points_of(card, credit), blend(paper, ink, BAND)
     most = max((abs(n) for line in points.lines for n in line.points), default=0)
     tints = {
-        (row, column): blend(paper, REJECTED if n > 0 else ADDED, TINT * (abs(n) + 3) / (most + 3))
+        (row, column): blend(
+            paper, REJECTED if n * points.worth > 0 else ADDED, TINT * (abs(n) + 3) / (most + 3)
+        )
         for row, line in enumerate(points.lines, 1)
         for column, n in enumerate(line.points, 1)
         if n
     }
-    leads = [line.features[0] for line in points.lines]
+    leads = [line.features if len(line.features) == 1 else () for line in points.lines]
     order = list(dict.fromkeys(leads))
     banded = [False, *(order.index(name) % 2 == 0 for name in leads)]
-    lines = _table(lines_table(card), banded, band, range(1, 1 + len(points.classes)), tints)
-    steps = probability_table(card)
+    lines = _table(
+        lines_table(card, credit), banded, band, range(1, 1 + len(points.classes)), tints
+    )
+    steps = probability_table(card, credit)
     totals = _table(steps, [i % 2 == 1 for i in range(len(steps.rows))], band) if leads else ""
     return (
-        f"<p><big><b>{escape(title(card))}</b></big></p>"
+        f"<p><big><b>{escape(title(card, credit))}</b></big></p>"
         f'<table><tr><td valign="top">{lines}</td><td width="24"></td>'
-        f'<td valign="top">{totals}</td></tr></table><p>{escape(instructions(card))}</p>'
+        f'<td valign="top">{totals}</td></tr></table><p>{escape(instructions(card, credit))}</p>'
     )
 
 
@@ -72,27 +77,50 @@ def _table(
 
 
 class CardView(QTextBrowser):
-    """Shows a card in the application's palette."""
+    """Shows a card in the application's palette. A click or the arrow keys choose a line."""
+
+    #: The chosen line has changed.
+    chosen = Signal()
 
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.document().setDocumentMargin(10)
+        self.setTextInteractionFlags(Qt.TextSelectableByMouse | Qt.TextSelectableByKeyboard)
         self._card: Card | None = None
+        self._credit: Credit = None
+        #: The index of the chosen line.
+        self.line: int | None = None
+        self.cursorPositionChanged.connect(self._choose)
 
-    def show_card(self, card: Card | None, otherwise: str = "") -> None:
+    def show_card(self, card: Card | None, otherwise: str = "", credit: Credit = None) -> None:
         """Show a card, or else a note."""
-        self._card = card
+        self._card, self._credit, color = card, credit, self.palette().color
         if card is None:
             self.setPlainText(otherwise)
-            return
-        color = self.palette().color
-        self.setHtml(card_html(card, color(QPalette.Base), color(QPalette.Text)))
+        else:
+            self.setHtml(card_html(card, color(QPalette.Base), color(QPalette.Text), credit))
+        self._choose()
+
+    def _choose(self) -> None:
+        cursor, marks = self.textCursor(), []
+        table, self.line = cursor.currentTable(), None
+        # The totals have two columns, and the lines come after the head and the base.
+        if table and table.columns() > 3 and (row := table.cellAt(cursor).row()) > 1:
+            self.line, cell, mark = row - 2, table.cellAt(row, 0), QTextEdit.ExtraSelection()
+            rule = cell.firstCursorPosition()
+            rule.setPosition(cell.lastCursorPosition().position(), QTextCursor.KeepAnchor)
+            mark.cursor = rule
+            mark.format.setBackground(self.palette().highlight())
+            mark.format.setForeground(self.palette().highlightedText())
+            marks.append(mark)
+        self.setExtraSelections(marks)
+        self.chosen.emit()
 
     def changeEvent(self, event: QEvent) -> None:
         """Follow a switch between light and dark."""
         super().changeEvent(event)
         if event.type() == QEvent.PaletteChange and getattr(self, "_card", None) is not None:
-            self.show_card(self._card)
+            self.show_card(self._card, credit=self._credit)
 
 
 class CurveView(PlotWidget):
