@@ -32,7 +32,8 @@ def weigh(sample: Sample, likelihoods: Likelihoods, progress: Progress) -> np.nd
     limits.DENSE_CELLS.check(sample.n_rows, min(round(sample.cells_per_row), len(attributes)), 4)
     rows, row_counts = _distinct_rows(sample, coding, attributes)
     answers, asked = _answers(sample, coding, attributes, rows)
-    units = np.ceil(row_counts.round(9)).clip(1, 2**31).astype(np.int64)
+    # On Windows, NumPy 1 takes no wider numbers of trials.
+    units = np.ceil(row_counts.round(9)).clip(1, 2**31 - 1).astype(np.int32)
     random = np.random.RandomState(0)
     weights = np.zeros(len(coding.sizes))
     for seed in range(N_TREES):
