@@ -190,7 +190,7 @@ def test_cells_are_kept_and_are_not_formulas(run, fit):
 
 def test_predict_loses_nothing(run, fit, small_chunks):
     model, name = fit(), saved(ROWS)
-    assert "is to be read" in run("predict", model, name, "--out", f"./{name}").refused()
+    assert "is an input" in run("predict", model, name, "--out", f"./{name}").refused()
     assert "has other columns" in run("predict", model, name, "--out", "old.csv").refused()
     for _ in range(2):
         assert run("predict", model, name, "--out", "s.csv") == (0, "", "")
@@ -235,7 +235,7 @@ def test_exports(run, fit):
         ("predict m.json iris", 1, "none of the model's attributes"),
         ("predict m.json old.csv --keep parcle", 1, "Did you mean 'parcel'?"),
         ("predict m.json old.csv --reasons 1 --towards lost", 1, "none of the classes"),
-        ("export m.json --out m.json", 1, "is to be read"),
+        ("export m.json --out m.json", 1, "is an input"),
         ("export m.json --out m.pdf", 2, ".sql"),
         ("export m.json --out m.html --table t", 1, "only to a .sql file"),
     ],

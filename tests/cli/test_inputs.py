@@ -31,7 +31,7 @@ def write(header, row, n_rows=400):
         ("parcels.data", ""),
         ("mixed-quotes.csv", ""),
         ("class-first.csv", "'fragile'. Did you mean --target Class?"),
-        ("labels-first.arff", "'-C 2' makes labels of 'late', 'damaged'"),
+        ("labels-first.arff", "says that 'late', 'damaged' are labels"),
     ],
 )
 def test_what_is_said(run, name, warning):

@@ -151,7 +151,7 @@ def test_no_header_row_names_and_padding(fit):
 def test_likelier_targets_are_listed(fit):
     card, said = fit(INPUTS / "target-not-last.csv")
     assert card.target == "years_on_file" and "--target" in said and "'loan_status'" in said
-    assert "likelier: 'y'" in fit(["kg,n,y,remark", *(f"{row},checked" for row in ROWS)])[1]
+    assert "--target with 'y'" in fit(["kg,n,y,remark", *(f"{row},checked" for row in ROWS)])[1]
 
 
 def messages(closing):

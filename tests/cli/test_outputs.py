@@ -51,9 +51,9 @@ def test_only_force_replaces_a_file_that_is_not_ours(run, two_folds, command):
 
 
 def test_force_replaces_no_input(run):
-    assert "is to be read" in run(*SCORING[:-1], "t.csv", "--force").refused()
+    assert "is an input" in run(*SCORING[:-1], "t.csv", "--force").refused()
     assert (
-        "is to be read" in run("predict", "m.json", "t*.csv", "--out", "t.csv", "--force").refused()
+        "is an input" in run("predict", "m.json", "t*.csv", "--out", "t.csv", "--force").refused()
     )
 
 

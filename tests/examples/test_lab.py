@@ -142,7 +142,7 @@ def test_log_loss_tells_apart_learners_of_similar_accuracy(example):
     widget.controls.show_whiskers.click()
     workflow.settle()
     chart = widget.weights_view.chart
-    check(9, chart.series[0].whiskers[:2].ravel(), *chart.names[:2])
+    check(9, chart.series[0].error_bars[:2].ravel(), *chart.names[:2])
 
 
 def test_kl_handles_noise_and_only_the_selective_and_refined_learners_handle_copies(example):
@@ -241,7 +241,7 @@ def test_effects_show_a_curve_and_a_pair_and_a_wrong_constraint_costs(example):
     model = workflow[pairwise].model
     from_best = np.searchsorted(model.scorecard.feature("temperature").cuts, 20, side="right")
     assert curve[0] < curve[-1] - 1 and np.ptp(curve[from_best:]) < 0.1
-    assert "run the other way" in " ".join(model.warnings)
+    assert "show the opposite" in " ".join(model.warnings)
 
 
 def test_a_patients_points_give_the_prediction_and_fewer_lines_cost_accuracy(example):

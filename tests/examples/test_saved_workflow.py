@@ -136,13 +136,16 @@ SIGNALS = {
     ),
     "owpairwisenaivebayes.OWPairwiseNaiveBayes": (TABLE_INPUTS, LEARNER_OUTPUTS),
     "owcompactnaivebayes.OWCompactNaiveBayes": (TABLE_INPUTS, LEARNER_OUTPUTS),
-    "owtextnaivebayes.OWTextNaiveBayes": (LEARNER_INPUTS, LEARNER_OUTPUTS),
+    "owtextnaivebayes.OWTextNaiveBayes": (LEARNER_INPUTS, LEARNER_OUTPUTS | {"data": "Data"}),
     "owattributeeffects.OWAttributeEffects": (
         {"model": "Model", "data": "Data"},
         {"selected_data": "Selected Data", "annotated_data": "Data"},
     ),
     "oweditbins.OWEditBins": ({"data": "Data", "model": "Model"}, {"bins": "Bins"}),
-    "owexportmodel.OWExportModel": ({"model": "Model", "test_data": "Test Data"}, {}),
+    "owexportmodel.OWExportModel": (
+        {"model": "Model", "test_data": "Test Data", "results": "Evaluation Results"},
+        {},
+    ),
     "owexperimenter.OWExperimenter": (
         {"data": "Data", "learner": "Learner"},
         {"scores": "Scores", "summary": "Summary", "evaluation_results": "Evaluation Results"},

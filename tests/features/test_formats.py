@@ -211,4 +211,4 @@ def test_declared_categories_stay_as_they_are_written():
     feature, values = read(cells, "category")
     assert feature.categories == tuple(sorted(cells))
     assert_array_equal(feature.read(pd.Series([f"{cell} " for cell in cells])), values)
-    assert read(pd.Categorical(["?", "NA", "(blank)"]))[0].size == 3
+    assert read(pd.Categorical(["?", "NA", "(missing)"]))[0].size == 3

@@ -192,7 +192,7 @@ def test_zeros_and_ones_give_one_model_from_the_file_widget_the_command_and_pand
     assert_allclose(Scorecard.load(tmp_path / "model.json").predict_proba(rows), expected)
 
 
-@pytest.mark.parametrize("names", [["x", "(blank)"], ["(blank)", None]])
+@pytest.mark.parametrize("names", [["x", "(missing)"], ["(missing)", None]])
 def test_a_declared_category_named_like_a_missing_value_stays(names):
     rows = pd.DataFrame({"answer": pd.Categorical(names * 20, list(filter(None, names)))})
     estimator = WeightedNB().fit(rows, [0, 1] * 20)

@@ -156,7 +156,7 @@ def test_blanks_that_tell_the_class_are_learnt():
     says_nothing = np.where((Y == 0) & (np.arange(len(Y)) % 4 > 0), None, "the parcel")
     card = RefinedNB(types=TEXT).fit(X.assign(note=says_nothing), Y).scorecard_
     reasons = card.reasons(pd.DataFrame({"km": [0.5], "note": [None]}), 0, 1)
-    assert reasons["reason 1"][0] == "note: (blank)" and reasons["probability"][0] > 0.85
+    assert reasons["reason 1"][0] == "note: (missing)" and reasons["probability"][0] > 0.85
     assert "1 attribute, 2 words" in card.summary()
 
 

@@ -61,7 +61,7 @@ def test_a_pair_with_a_constant_is_left_out_with_a_warning(data):
 
 def test_a_pair_that_is_too_large_is_named(data, monkeypatch):
     monkeypatch.setattr(pair_search, "MOST_SCORES", 500)
-    with pytest.raises(ValueError, match="no room for the pair of 'a0' and 'a1'"):
+    with pytest.raises(ValueError, match="pair of 'a0' and 'a1' would be too large"):
         PairwiseNaiveBayesLearner(pairs=[("a0", "a3"), ("a0", "a1")])(data)
 
 

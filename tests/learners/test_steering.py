@@ -226,7 +226,7 @@ def test_a_learnt_blank_is_one_more_category():
     reference = WeightedNaiveBayesLearner()(filled)
     assert_allclose(probs(model, table_of(data.X, y, 4)), probs(reference, filled))
     assert_allclose(model.values_table().X, reference.values_table().X)
-    assert model.breakdown("a0")[0].values[-1] == "(blank)"
+    assert model.breakdown("a0")[0].values[-1] == "(missing)"
 
 
 def test_the_model_keeps_its_learners_settings():

@@ -81,7 +81,7 @@ def test_a_direction_names_its_own_class(recorded, named):
     about = About(settings={"monotone": {"amount": 1}, **recorded}, left_out=("id", "email"))
     text = Page(replace(loans(), about=about)).text
     assert f"the probability of “{named}” never falls" in text and f"rise for “{named}”" in text
-    assert "Columns left out|id, email" in text and "never saw is no evidence" in text
+    assert "Columns left out|id, email" in text and "not seen in training gives no evidence" in text
 
 
 def test_a_compact_model_starts_with_its_card():

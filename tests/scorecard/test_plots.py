@@ -39,7 +39,7 @@ def test_a_curve_is_the_change_in_the_predicted_log_odds():
     first, second = card.predict_proba(pd.DataFrame({"x": [*x[:, 0], None]})).T
     blank = axes.containers[0].lines[0]
     assert [*y[:, 0], *blank.get_ydata()] == pytest.approx(np.log(second / first))
-    assert blank.get_xdata()[0] > 9 and labels(axes.get_xticklabels())[-1] == "(blank)"
+    assert blank.get_xdata()[0] > 9 and labels(axes.get_xticklabels())[-1] == "(missing)"
 
 
 def test_bands_and_rows_of_a_curve():
@@ -52,7 +52,7 @@ def test_bands_and_rows_of_a_curve():
 def test_bars():
     (axes,) = loans().plot("job").axes
     assert [bar.get_width() for bar in axes.containers[0]] == [1, -1, 0]
-    assert labels(axes.get_yticklabels()) == ["clerk", "cook", "(blank)"]
+    assert labels(axes.get_yticklabels()) == ["clerk", "cook", "(missing)"]
 
 
 @pytest.mark.parametrize("name", ["amount × job", "job × amount", ("job", "amount")])
@@ -60,7 +60,7 @@ def test_a_pair_is_a_map(name):
     (axes,) = loans().plot(name).axes
     cells = axes.collections[0].get_array().reshape(2, 4)
     np.testing.assert_allclose(cells * 100, [[0, 3, 6, 9], [1, 4, 7, 10]], atol=1e-9)
-    assert labels(axes.get_xticklabels()) == ["100", "300", "(blank)"]
+    assert labels(axes.get_xticklabels()) == ["100", "300", "(missing)"]
 
 
 @pytest.mark.parametrize(
@@ -238,7 +238,7 @@ def test_special_codes_are_points_beside_the_curve():
     drawn = [*axes.lines[0].get_ydata()[::2], *(point.get_ydata()[0] for point in points)]
     assert drawn == pytest.approx(np.log(second / first))
     assert all(point.get_xdata()[0] > 9 for point in points)
-    assert labels(axes.get_xticklabels())[-3:] == ["= -9", "= 3", "(blank)"]
+    assert labels(axes.get_xticklabels())[-3:] == ["= -9", "= 3", "(missing)"]
 
 
 def test_a_long_list_of_categories_is_not_filled_up_with_idle_ones():
@@ -247,7 +247,7 @@ def test_a_long_list_of_categories_is_not_filled_up_with_idle_ones():
     scores[[7, 50], 1] = 1
     card = replace(card, terms=(card.terms[0]._replace(scores=scores),))
     (axes,) = card.plot("shop").axes
-    assert labels(axes.get_yticklabels()) == ["s7", "s50", "(blank)"]
+    assert labels(axes.get_yticklabels()) == ["s7", "s50", "(missing)"]
     assert axes.get_ylabel() == "2 of 60 values"
 
 

@@ -96,7 +96,7 @@ def test_neighbouring_bins_with_equal_scores_are_listed_as_one():
     term = Term(("x",), scores, counts=np.ones((5, 2)), weight=1.0)
     card = Scorecard(("no", "yes"), np.zeros(2), (feature,), (term,))
     listed = card.effects_frame()[["value", "effect", "rows"]].to_numpy().tolist()
-    assert listed == [["< 1", 1, 2], ["≥ 1", 2, 6], ["(blank)", 0, 2]]
+    assert listed == [["< 1", 1, 2], ["≥ 1", 2, 6], ["(missing)", 0, 2]]
     assert line_of(card.summary(), "≥") == ["≥", "1", "3", "-2.000", "3", "+2.000"]
 
 

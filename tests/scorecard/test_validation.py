@@ -283,7 +283,7 @@ def test_a_model_of_an_earlier_release_says_what_it_has_no_record_of(saved):
     assert found.measures["accuracy"] == pytest.approx(right.mean())
     assert found.drift["psi"].notna().all() and "the score has no PSI" in text
     is_first = saved.startswith("0.1.0")
-    assert ("spans, so values outside them" in text) == found.in_training == is_first
+    assert ("ranges, so values outside them" in text) == found.in_training == is_first
 
 
 def test_the_ranking_stays_small_and_close():
@@ -361,7 +361,7 @@ def test_the_page_names_the_rows_and_gives_each_values_rates():
     found = card.validate(TEST, name="<b>march</b>")
     page = Page(card, found)
     assert "Validation and drift.|From 1,000 rows of <b>march</b>." in page.text
-    assert "does not say" not in page.text and "cannot know if it was trained" in page.text
+    assert "does not say" not in page.text and "not known whether the model was" in page.text
     low, high = found.intervals["auc"]
     assert f"AUC|{found.measures['auc']:.3f}|{low:.3f} to {high:.3f}|0.500" in page.text
     then, now = (rows["loan"][rows["job"] == "cook"] == "good" for rows in (TRAIN, TEST))

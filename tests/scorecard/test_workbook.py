@@ -187,7 +187,7 @@ def test_a_value_that_cannot_be_read_gets_no_decision_and_an_unseen_one_is_named
     assert [sheet[c].value for c in ("C13", "B4")] == ["Not understood", "None: mend the red value"]
     assert sheet["C14"].value == sheet["C15"].value == "Not understood"
     assert not any(sheet[c].value for c in ("B5", "B6", "E9", "F9", "F11", "G11"))
-    assert [s["C14"].value for s in recalculated["numbered"][2:5]] == ["< inf", *["(blank)"] * 2]
+    assert [s["C14"].value for s in recalculated["numbered"][2:5]] == ["< inf", *["(missing)"] * 2]
     assert recalculated["respelt"][3]["C13"].value == "Not seen in training: no evidence"
 
 
@@ -216,9 +216,9 @@ def test_the_tables_hold_the_effects_that_are_shown_elsewhere(tmp_path, classes)
 def test_neighbouring_bins_with_equal_scores_are_listed_as_one(tmp_path):
     with_equal_bins()[0].to_excel(tmp_path / "a.xlsx")
     singles, pairs = (pd.read_excel(tmp_path / "a.xlsx", name) for name in ("Scores", "Pairs"))
-    assert singles["Value"][:4].tolist() == ["< 11", "11 - 15", "≥ 15", "(blank)"]
+    assert singles["Value"][:4].tolist() == ["< 11", "11 - 15", "≥ 15", "(missing)"]
     assert singles["Training rows"][:4].tolist() == [2, 8, 2, 2]
-    assert pairs["First value"].unique().tolist() == ["< 13", "≥ 13", "(blank)"]
+    assert pairs["First value"].unique().tolist() == ["< 13", "≥ 13", "(missing)"]
 
 
 @pytest.mark.parametrize("odd", ["\0", "\x01", "\x0b", "\x1b", "\uffff", "\ud800", "<r>\x02</r>"])
@@ -275,7 +275,7 @@ def test_a_model_with_preprocessors_says_which_columns_it_expects(tmp_path):
     [
         ([Word(f"w{i}", cuts=(0.5,)) for i in range(2000)], "2,000 attributes"),
         ([Categorical("id", tuple(map(str, range(200_000))))], "400,002 scores"),
-        ([Categorical("c", ("x" * 40_000,))], "A cell holds 32,767 letters"),
+        ([Categorical("c", ("x" * 40_000,))], "at most 32,767 characters"),
     ],
 )
 def test_a_refusal_leaves_the_old_file(tmp_path, features, message):

@@ -20,7 +20,7 @@ COMMANDS = {
     "compare": "Cross-validate learners on files or folders, and test their differences.",
     "fit": "Fit a model on a data file, and save it as JSON.",
     "predict": "Score a file's rows with a saved model, and write them as CSV.",
-    "check": "Print a saved model's measures on later rows, and their drift.",
+    "check": "Print a saved model's measures on new rows, and the drift of those rows.",
     "export": "Write a model as SQL, a workbook or an HTML page, by the extension of --out.",
     "canvas": "Open the main example in Orange's canvas.",
 }

@@ -15,17 +15,35 @@ PLOT_FORMATS = (".png", ".svg", ".pdf")
 def add_reading(command: ArgumentParser) -> None:
     """Declare the options that say how to read a file."""
     add = command.add_argument_group("reading the file").add_argument
-    add("--sheet", metavar="NAME", help="a workbook's sheet (default: the one it opens at)")
+    add(
+        "--sheet",
+        metavar="NAME",
+        help="the sheet of a workbook (default: the one that it opens with)",
+    )
     add(
         "--encoding",
         type=_encoding,
         metavar="NAME",
-        help="of a text or ARFF file, such as cp1250 or cp949 (default: told from the file)",
+        help="the encoding of a text or ARFF file, such as cp1250 or cp949 (default: detected)",
     )
-    add("--header", type=whole(0), metavar="ROW", help="the row of the names, or 0 for none")
-    add("--range", type=_area, metavar="A1:F151", help="the table's cells, with its header")
-    add("--decimal", choices=MARKS, help="the decimal mark, where 1,234 leaves it in doubt")
-    add("--dates", choices=ORDERS, help="the order, where 01/02/2024 leaves it in doubt")
+    add(
+        "--header",
+        type=whole(0),
+        metavar="ROW",
+        help="the row that holds the column names, or 0 for none",
+    )
+    add(
+        "--range",
+        type=_area,
+        metavar="A1:F151",
+        help="the cells that hold the table, with its header",
+    )
+    add("--decimal", choices=MARKS, help="the decimal mark, if numbers such as 1,234 are ambiguous")
+    add(
+        "--dates",
+        choices=ORDERS,
+        help="the order of day and month, if dates such as 01/02/2024 are ambiguous",
+    )
 
 
 def add_training(command: ArgumentParser) -> None:
@@ -50,7 +68,7 @@ def add_training(command: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME=KIND",
-        help=f"what a column holds, if not what it looks like: {', '.join(TYPES)}; may be repeated",
+        help=f"set a column's type: {', '.join(TYPES)}; may be repeated",
     )
     add("--weight", metavar="NAME", help="a column of row weights (default: the file's own)")
     add_reading(command)
@@ -134,8 +152,8 @@ def add_cutoff(command: ArgumentParser) -> None:
         "--cutoff",
         type=_cutoff,
         metavar="CLASS=P",
-        help="predict this one of two classes from that probability up, as in bad=0.2 "
-        "(default: the model's cut-off, or else the likelier class)",
+        help="of two classes, predict CLASS when its probability is at least P, as in bad=0.2 "
+        "(default: the model's cut-off, or else the more probable class)",
     )
 
 

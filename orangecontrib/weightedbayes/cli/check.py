@@ -26,8 +26,12 @@ def add_options(command: ArgumentParser) -> None:
     """Declare the command's arguments."""
     add = command.add_argument
     arguments.add_model(command)
-    add("file", type=Path, metavar="DATA", help="later rows, with or without their classes")
-    add("--out", type=arguments.output_in([".html"]), help="also write the model's page, with this")
+    add("file", type=Path, metavar="DATA", help="new rows, with or without their classes")
+    add(
+        "--out",
+        type=arguments.output_in([".html"]),
+        help="also write the model's HTML page, with this validation",
+    )
     add(
         "--max-psi",
         type=_limit,
@@ -37,7 +41,7 @@ def add_options(command: ArgumentParser) -> None:
     )
     add("--target", metavar="NAME", help="the column of classes (default: the model's target)")
     add("--weight", metavar="NAME", help="a column of row weights (default: the file's own)")
-    add("--by", metavar="COLUMN", help="also measure each group of rows with one value in it")
+    add("--by", metavar="COLUMN", help="also measure the model for each value of this column")
     arguments.add_cutoff(command)
     arguments.add_reading(command)
 
@@ -87,7 +91,7 @@ def _judged(found: Validation, limit: float) -> int:
     assert found.drift is not None
     psi = found.drift["psi"][found.drift["used"]]
     if math.isnan(found.score_psi) and psi.isna().all() and len(psi):
-        raise ValueError("The model holds no training counts, so --max-psi has nothing to go by.")
+        raise ValueError("The model holds no training counts, so --max-psi cannot be checked.")
     if past := shifted(found, limit):
         terminal.error(f"The PSI is above {limit:g} for {listing(past, 10)}.")
     return DRIFTED if past else 0

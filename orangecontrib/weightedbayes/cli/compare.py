@@ -29,7 +29,8 @@ def add_options(command: ArgumentParser) -> None:
         type=arguments.listed(contenders.names_in),
         action="extend",
         metavar="NAMES",
-        help=f"separated by commas (default: {','.join(contenders.DEFAULT)}). {contenders.CHOICES}",
+        help=f"the learners, separated by commas (default: {','.join(contenders.DEFAULT)}). "
+        f"{contenders.CHOICES}",
     )
     add(
         "--baseline",
@@ -57,7 +58,7 @@ def add_options(command: ArgumentParser) -> None:
         type=arguments.whole(1),
         default=1,
         metavar="N",
-        help="cross-validations to average, each with the next seed (default: %(default)s)",
+        help="the number of cross-validations, each with the next seed (default: %(default)s)",
     )
     add(
         "--seed",

@@ -35,11 +35,12 @@ def add_options(command: ArgumentParser) -> None:
         "--cross-validate",
         type=arguments.whole(2),
         metavar="FOLDS",
-        help="repeat the fit in so many folds, print the validation, and keep it for the page",
+        help="cross-validate with this many folds, print the results, and store them for the HTML "
+        "page",
     )
     add = command.add_argument_group("large data").add_argument
-    add("--stream", action="store_true", help="read even a small file in parts")
-    add("--scheduler", metavar="ADDRESS", help="count on this running Dask cluster")
+    add("--stream", action="store_true", help="read the file in parts, even if it is small")
+    add("--scheduler", metavar="ADDRESS", help="fit on the Dask cluster at this address")
 
 
 def run(options: Namespace) -> int:

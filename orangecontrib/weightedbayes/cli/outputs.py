@@ -27,7 +27,7 @@ def check(options: Namespace, inputs: Sequence[Path]) -> None:
     """Refuse an output that cannot be written, that is an input, or that is somebody's work."""
     for path in filter(None, map(vars(options).get, OUTPUTS)):
         if path.exists() and any(file.exists() and file.samefile(path) for file in inputs):
-            raise ValueError(f"{path} is to be read, so the results cannot be written to it.")
+            raise ValueError(f"{path} is an input, so the results cannot be written to it.")
         check_writable(path)
         # `predict` goes by its columns, once it knows them.
         if options.COMMAND == "predict" or not _is_at_stake(path, options.force):

@@ -44,14 +44,14 @@ def add_options(command: ArgumentParser) -> None:
         "--keep",
         action="append",
         metavar="NAME",
-        help="a column of DATA to repeat; may be given again (default: all)",
+        help="a column of DATA to copy to the output; may be repeated (default: all)",
     )
     add(
         "--reasons",
         type=arguments.whole(0),
         default=0,
         metavar="N",
-        help="add the N attributes or pairs that speak most for the prediction",
+        help="add the N attributes or interactions that contribute most to the prediction",
     )
     add("--towards", metavar="CLASS", help="give the reasons for this class instead, in every row")
     add(

@@ -46,7 +46,11 @@ def add_options(command: ArgumentParser) -> None:
         help="a data file, or the name of one of Orange's data sets (default: %(default)s)",
     )
     arguments.add_plot(command, "the weights")
-    command.add_argument("--tables", action="store_true", help="also print each attribute's table")
+    command.add_argument(
+        "--tables",
+        action="store_true",
+        help="also print each attribute's conditional probabilities",
+    )
     arguments.add_training(command)
     learning.add_options(command)
 

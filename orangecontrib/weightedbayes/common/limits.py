@@ -18,8 +18,8 @@ class Limit(NamedTuple):
         if cells > self.cells:
             factors = " x ".join(f"{length:,}" for length in shape)
             raise ValueError(
-                f"The data is too large: {self.what} come to {factors}, "
-                f"and the limit is {self.cells:,}. {self.advice}"
+                f"The data is too large: {self.what} come to {factors}, and the limit is "
+                f"{self.cells:,}. {self.advice}"
             )
 
 

@@ -49,7 +49,7 @@ def opened(file: Path, choices: Choices, known: Collection[str] = ()) -> Files |
         if (table := orange_files.read(file, choices.encoding)) is not None:
             return table
         if format_of(file) not in _OURS:
-            warn("The extension is not a usual one: read as delimited text.")
+            warn("The extension is not a usual one, so the file is read as delimited text.")
     return Files(
         file, Reading(choices.sheet, choices.encoding, choices.header, choices.range, known)
     )

@@ -128,9 +128,9 @@ def _chosen(
     if not choices.target and (labels := _LABELS.search(data.name)) and (n := int(labels[1])):
         names = [variable.name for variable in domain.variables]
         warn(
-            f"By MEKA's convention, the relation's '-C {n}' makes labels of "
-            f"{listing(names[:n] if n > 0 else names[n:])}. The target here is '{name}': "
-            "give one label as --target, and --ignore the others."
+            f"By MEKA's convention, '-C {n}' in the relation's name says that "
+            f"{listing(names[:n] if n > 0 else names[n:])} are labels. The target here is "
+            f"'{name}'. Give one label as --target, and --ignore the others."
         )
     if not domain[name].is_discrete:
         others = [v.name for v in (*domain.variables, *domain.metas) if v.is_discrete]

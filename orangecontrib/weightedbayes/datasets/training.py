@@ -115,7 +115,7 @@ class Training:
         try:
             check_target(name, sorted(self._classes), self._n_labelled, self._target.as_written)
         except ValueError as error:
-            raise ValueError(f"{error} --target names another column.") from None
+            raise ValueError(f"{error} Use --target to choose another column.") from None
 
     def _decide(self, read: Sequence[str]) -> None:
         """Make the features of the profiles, and tell the user what is doubtful."""
@@ -144,7 +144,7 @@ class Training:
         if likelier and (is_count or len(self._classes) == 1):
             warn(
                 f"The target is the last column, '{self.roles.target}', which holds "
-                f"{'numbers' if is_count else 'one value'}. For --target, these are likelier: "
+                f"{'numbers' if is_count else 'one value'}. If that is wrong, try --target with "
                 f"{listing(likelier)}."
             )
 

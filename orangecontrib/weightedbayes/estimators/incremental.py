@@ -140,7 +140,7 @@ class IncrementalClassifier(ScorecardClassifier):
         numeric = [feature.name for feature in tables if feature.categories is None]
         text = (
             f"fit kept only the counts of its bins, so {listing(numeric)} can get no new cut "
-            "points. For a fine grid, give the first batch to partial_fit too."
+            "points. To let them change, give the first batch to partial_fit too."
         )
         return counts, [text] if numeric else []
 

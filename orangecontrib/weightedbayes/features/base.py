@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..common.messages import require
 
-BLANK, OTHER, UNKNOWN = "(blank)", "(other)", "(unknown)"
+BLANK, OTHER, UNKNOWN = "(missing)", "(other)", "(unknown)"
 
 
 class Feature:

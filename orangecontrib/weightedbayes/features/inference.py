@@ -24,8 +24,12 @@ from .text import text_columns
 
 _CAPITALS = re.compile(r"(?!(?:YES|NO|TRUE|FALSE|POS|NEG|OK|LOW|HIGH|GOOD|BAD|MALE)$)[A-Z]{2,5}")
 _DOUBTS = {
-    "numbers": "decimals or thousands. At the command, give --decimal point or --decimal comma",
-    "dates": "the day or the month first. At the command, give --dates day-first or month-first",
+    "numbers": (
+        "decimals or thousands. On the command line, give --decimal point or --decimal comma"
+    ),
+    "dates": (
+        "the day or the month first. On the command line, give --dates day-first or month-first"
+    ),
 }
 
 

@@ -113,7 +113,7 @@ def check_target(name: str, classes: Sequence[str], n_rows: float, declared: boo
 
     `classes` are those that occur. Numbers that were `declared` categorical are classes.
     """
-    advice = "Choose a categorical target, or cut this one into a few classes."
+    advice = "Choose a categorical target, or discretize this one into a few classes."
     if not declared and _are_amounts(classes):
         raise ValueError(
             f"The target '{name}' is numeric, and must be categorical. {advice} If its values "

@@ -87,7 +87,8 @@ def find(
     if alike:
         pairs = [f"'{theirs}' for '{ours}'" for ours, theirs in alike.items()][:MOST_NAMED]
         caution(
-            f"Columns are named otherwise than in training: took {', '.join(pairs)}.", mild=True
+            f"Some columns have other names than in training. The model took {', '.join(pairs)}.",
+            mild=True,
         )
     return found | alike
 

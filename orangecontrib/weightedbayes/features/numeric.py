@@ -249,9 +249,9 @@ class Numeric(Feature):
         """Check that the cut points increase, and that the codes and the format are possible."""
         super().check()
         name, cuts = self.name, self.cuts
-        require(cuts is not None, f"'{name}' has no cuts")
+        require(cuts is not None, f"'{name}' has no cut points")
         rising = all(low < high for low, high in pairwise((-math.inf, *(cuts or ()))))
-        require(rising, f"the cuts of '{name}' do not increase")
+        require(rising, f"the cut points of '{name}' do not increase")
         codes = set(filter(math.isfinite, self.special))
         require(len(codes) == len(self.special), f"the codes of '{name}' are impossible")
         check_distinct(self.levels, f"the levels of '{name}'")
@@ -359,7 +359,8 @@ class Word(Numeric):
     @property
     def word(self) -> str | None:
         """The word itself, if it is counted in a text column."""
-        return self.name[len(self.source or "") + 2 :] if self.rule else None
+        word = self.name[len(self.source or "") + 2 :] if self.rule else None
+        return BLANK if word == "(blank)" else word  # as 0.3.0 named a missing text
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -28,7 +28,7 @@ _UNGROUPED = re.compile(r"\d{4}|\.\d\d?$|^-?0\.")
 _CODED: Any = "category" if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else object
 _OPEN_QUOTE = (
     "A quote in line {} is not closed where its cell ends. Delete it, or put the cell in quotes "
-    "and double the quotes within."
+    "and double each quote inside it."
 )
 
 
@@ -136,7 +136,10 @@ class Delimited:
                 if reader.line_num > line and any(self._has_rows(cell, n_cells) for cell in row):
                     raise ValueError(_OPEN_QUOTE.format(line))
                 if is_data and len(row) < n_named:
-                    warn(f"Line {line} has fewer cells than the header: its last are missing.")
+                    warn(
+                        f"Line {line} has fewer cells than the header, so its last values are "
+                        "missing."
+                    )
                     n_named = 0
                 line = reader.line_num + 1
 

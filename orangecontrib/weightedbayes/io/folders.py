@@ -32,13 +32,14 @@ def files_in(folder: Path) -> dict[Path, dict[str, str]]:
         return _delta_files(folder)
     if (folder / ".hoodie").is_dir() or any(folder.glob("metadata/*.metadata.json")):
         raise ValueError(
-            "Which files of a Hudi or Iceberg table count cannot be told. Export it first."
+            "A Hudi or Iceberg table cannot be read, because not all its files are current. "
+            "Export it first."
         )
     if not folder.is_dir():
         return {path: {} for path in matches(folder)}
     found = visible_files(folder)
     if others := [path.name for path in found if format_of(path) not in TABLES]:
-        warn(f"Skipped what is no CSV file, workbook or Parquet file: {listing(others)}.")
+        warn(f"Skipped files that are not CSV, Excel or Parquet: {listing(others)}.")
     tables = (path for path in found if format_of(path) in TABLES)
     return {path: _partition(path.relative_to(folder)) for path in tables}
 

@@ -135,7 +135,10 @@ def layout_of(head: list[Row], reading: Reading) -> Layout:
         headings, start = _header(rows, top, sample, bool(reading.header or is_named))
     else:
         if reading.header is None:
-            warn("The first row holds data, so the columns are numbered. If not, give --header.")
+            warn(
+                "The first row holds data, so the columns are numbered. If it holds their names, "
+                "give --header."
+            )
         if not reading.range:  # with no names, an empty column is one of the table's
             columns = range(columns.start, _runs(tidied[top:])[-1].stop)
         headings, start = prefixed([""] * len(columns)), top
@@ -145,8 +148,8 @@ def layout_of(head: list[Row], reading: Reading) -> Layout:
         beside = (row[: columns.start] + row[columns.stop :] for row in tidied[top:])
         if notes := [_text(cells) for cells in beside if any(cells)]:
             warn(
-                f"Skipped what an empty column parts from the table: {listing(notes[:1])}. "
-                "To read other cells, give --range."
+                f"Skipped the cells beyond an empty column: {listing(notes[:1])}. To read other "
+                "cells, give --range."
             )
     data = [row[columns.start : columns.stop] for row in tidied[start:]]
     first = next(iter(headings))
@@ -211,7 +214,10 @@ def _header(
     full = [line for line in lines[1:] if all(line) and len(set(line)) == len(line)]
     names = full[-1] if full and not is_given else lines[0]
     if skipped := [_text(line) for line in lines if line != names]:
-        warn(f"Skipped more names or units: {listing(skipped)}. --header chooses the row of names.")
+        warn(
+            f"Skipped further rows of names or units: {listing(skipped)}. Use --header to choose "
+            "the row of names."
+        )
     return prefixed(names), top + len(lines)
 
 

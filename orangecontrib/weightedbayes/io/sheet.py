@@ -131,7 +131,7 @@ class Sheet:
             if self._layout.sample.has_words_for_numbers(list(map(name_of, line))):
                 found = found.append(same)
             elif len(same) and len(line) > 1:
-                warn("Some rows read as the header does. They could be data, and are kept.")
+                warn("Some rows equal the header. They could be data, so they are kept.")
         return found
 
     def _end(self, after_gaps: pd.DataFrame) -> int | None:
@@ -175,7 +175,10 @@ def _numbers(rows: pd.DataFrame, mark: str) -> pd.DataFrame:
 
 def _leave_out(place: int, n_below: int, n_above: int) -> None:
     """Tell of what lies below a table, or stop if there is too much for a note."""
-    found = f"Row {place + 1} follows an empty row, and is no data."
+    found = f"Row {place + 1} follows an empty row, and does not look like data."
     if n_below > max(n_above / 2, _LAST_ROWS):
         raise ValueError(f"{found} Many rows follow it. Give --range to say where the table ends.")
-    warn(f"{found} Skipped {counted(n_below, 'row')} from there on; --range says otherwise.")
+    warn(
+        f"{found} Skipped {counted(n_below, 'row')} from there on. To read other rows, give "
+        "--range."
+    )

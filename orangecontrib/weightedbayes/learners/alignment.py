@@ -224,7 +224,9 @@ def values_of_array(card: Card, array: Any) -> Matrix:
         )
     # SHAP puts a column's mean where a value is missing.
     if (fractions := np.floor(X) < X).any():
-        caution(f"The array holds indices of bins, so its fractions were read as missing. {ADVICE}")
+        caution(
+            f"The array must hold indices of bins, so its fractions were read as missing. {ADVICE}"
+        )
     values = np.where(fractions, np.nan, X)
     for i, cuts in coding.cuts.items():
         standing = np.r_[least_values(cuts, coding.special.get(i, ())), np.nan]

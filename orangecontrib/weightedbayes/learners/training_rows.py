@@ -100,6 +100,6 @@ def naming_row_weights(data: Table) -> Iterator[None]:
         if not data.has_weights():
             raise
         raise ValueError(
-            "A preprocessor or scorer failed. The data has row weights, which some cannot take, "
-            f"such as Impute, Normalize and Logistic Regression. It said: {error}"
+            "A preprocessor or scorer failed. The data has row weights, which some do not "
+            f"support, such as Impute, Normalize and Logistic Regression. The error was: {error}"
         ) from error

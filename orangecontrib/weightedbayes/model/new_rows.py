@@ -110,7 +110,9 @@ class RowReader:
         self._unseen[feature] += int(unseen.sum())
         are_mistakes = feature.is_unreadable(values).any()
         if are_mistakes and self._strict:
-            raise MismatchError(f"{unreadable(column[unseen], feature)} Correct it, or empty it.")
+            raise MismatchError(
+                f"{unreadable(column[unseen], feature)} Correct the cell, or leave it empty."
+            )
         # A mistyped number or date is no evidence alone, just as it is among other rows.
         is_slip = len(column) < FEWEST_WATCHED and any(map(str.isdigit, examples[0]))
         if are_mistakes and not n_known and (not is_slip or column.dtype.kind == "M"):
@@ -146,7 +148,8 @@ def unreadable(cells: pd.Series, feature: Feature) -> str:
     if any(map(str.isdigit, cell)):
         option = "--dates" if feature.holds == "dates" else "--decimal"
         text += (
-            f" That is not the format of training; if the whole file has another, give {option}."
+            " The training data had another format. If the whole file is written in this way, "
+            f"give {option}."
         )
     return text
 

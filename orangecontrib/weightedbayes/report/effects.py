@@ -158,7 +158,9 @@ def terms_named(card: Card, names: Sequence[TermName]) -> list[Term]:
     found = []
     for name in names:
         if not isinstance(name, str | tuple | list):
-            raise TypeError(f"A term is named by a text, or a pair by two, not by {name!r}.")
+            raise TypeError(
+                f"Name an attribute by one string, or a pair by two, and not by {name!r}."
+            )
         if term := term_of(card, name):
             found.append(term)
         elif parts := [card.terms[i] for i, f in enumerate(card.features) if f.source == name]:

@@ -90,7 +90,11 @@ def _key(card: Card, with_rows: bool) -> list[str]:
     if not is_counting(card):
         return [f"Under each class: {rows}the effect.", EFFECT]
     alpha = smoothing(card)
-    added = f"with {alpha:g} added to each count (Laplace smoothing)" if alpha else "not smoothed"
+    added = (
+        f"with {alpha:g} added to each count (Laplace smoothing)"
+        if alpha
+        else ("without Laplace smoothing")
+    )
     titles = sorted({term.title for term in card.terms if isinstance(term, DensityTerm)})
     densities = f"For a number, P(a | c) is the {' or '.join(titles)}." if titles else ""
     return [

@@ -14,12 +14,12 @@ RELATIVE = ("tree-augmented", "refined", "pairwise", "compact")
 
 MEAN_EFFECT = "Mean effect"
 EFFECT = (
-    "An effect is what a value adds to a class's score, beyond what it adds to the others' on "
-    "average. With two classes that is the change in log odds."
+    "An effect is what a value adds to a class's score, minus the average of what it adds to the "
+    "other classes. With two classes, that is the change in log odds."
 )
 SCORE_AND_EFFECT = (
     "A score is what a value adds to one class's total. Its effect, which the plots show, is that "
-    "score less the mean of the other classes' scores."
+    "score minus the mean of the other classes' scores."
 )
 
 

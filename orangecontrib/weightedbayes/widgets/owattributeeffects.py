@@ -78,7 +78,8 @@ class OWAttributeEffects(ComparingWidget):
         self.model_combo = add_combo(
             self.model_box,
             self.set_lead_model,
-            "Its terms are listed, its rows are drawn, and its bins are selected.",
+            "The widget lists this model's terms, draws its training rows, and selects by its "
+            "bins.",
         )
         box = gui.vBox(self.controlArea, "Effect on")
         self.class_combo = add_combo(
@@ -145,7 +146,11 @@ class OWAttributeEffects(ComparingWidget):
 
     def _take(self, rows: DataRows | None) -> None:
         self._rows, cautions = rows, rows.cautions if rows else []
-        text = as_one_message(cautions, "The data is unlike the model's.") if cautions else ""
+        text = (
+            as_one_message(cautions, "The data differs from the model's training rows.")
+            if cautions
+            else ""
+        )
         self.Warning.odd_data(text, shown=bool(cautions))
         self.terms.drift = {(): rows.score_drift, **rows.drift} if rows else {}
 
@@ -235,7 +240,9 @@ class OWAttributeEffects(ComparingWidget):
     def _hint(self, effects: list[Effect]) -> str:
         """Say what a click does."""
         if self.term is None:
-            outline = " The orange outline is Data, over the training rows." if self.data else ""
+            outline = (
+                " The orange outline shows Data, drawn over the training rows." if self.data else ""
+            )
             return f"Click on a term to see it in full.{outline}"
         if len(self.term.features) == 2 and effects[0].target != effects[-1].target:
             return "Choose one class to see the rows and intervals, and to select cells."

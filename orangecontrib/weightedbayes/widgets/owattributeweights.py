@@ -16,7 +16,7 @@ from .charts.widget import CONNECT_MODEL, ChartWidget, ComparingWidget, make_roo
 from .learning.texts import as_text
 from .weights.comparison import Comparison, reduced
 from .weights.controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls, list_choices
-from .weights.overview import Whiskers, find_whiskers, overview, steering
+from .weights.overview import ErrorBars, find_error_bars, overview, steering
 from .weights.panels import Panels
 
 #: With more bars or words than this, Scores and Values are made only if a widget takes them.
@@ -39,7 +39,7 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
         values = Output("Values", Table, dynamic=False)
 
     class Warning(OWWidget.Warning):
-        no_whiskers = Msg("{}")
+        no_error_bars = Msg("{}")
         lacking_columns = Msg("{}")
 
     class Information(OWWidget.Information):
@@ -66,7 +66,7 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
     def __init__(self) -> None:
         super().__init__()
         self.comparison: Comparison | None = None
-        self._whiskers: dict[ScorecardModel, Whiskers] = {}
+        self._error_bars: dict[ScorecardModel, ErrorBars] = {}
         self._refitting: list[ScorecardModel] = []
         self._tables_sent = False
 
@@ -109,43 +109,43 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
             self.weights_view.rows.scrollToTop()
         list_choices(self, self.comparison)
         models = [each.model for each in ours]
-        self._whiskers = {m: found for m, found in self._whiskers.items() if m in models}
-        self.update_whiskers()
+        self._error_bars = {m: found for m, found in self._error_bars.items() if m in models}
+        self.update_error_bars()
 
-    def update_whiskers(self) -> None:
-        """Refit just the models that still need whiskers, and redraw."""
+    def update_error_bars(self) -> None:
+        """Refit just the models that still need error bars, and redraw."""
         models = self.comparison.models if self.comparison and self.show_whiskers else []
-        wanted = [model for model in models if model not in self._whiskers]
+        wanted = [model for model in models if model not in self._error_bars]
         if wanted != self._refitting:
             self.cancel()
             self._refitting = wanted
             if wanted:
-                self.start(find_whiskers, wanted, self.n_resamples)
-                self.setInvalidated(False)  # no output depends on the whiskers
+                self.start(find_error_bars, wanted, self.n_resamples)
+                self.setInvalidated(False)  # no output depends on the error bars
         self.redraw()
 
-    def restart_whiskers(self) -> None:
-        """Forget the whiskers, as the number of refits has changed."""
-        self._whiskers, self._refitting = {}, []
-        self.update_whiskers()
+    def restart_error_bars(self) -> None:
+        """Forget the error bars, as the number of refits has changed."""
+        self._error_bars, self._refitting = {}, []
+        self.update_error_bars()
 
-    def on_done(self, found: dict[ScorecardModel, Whiskers]) -> None:
-        self._whiskers, self._refitting = self._whiskers | found, []
+    def on_done(self, found: dict[ScorecardModel, ErrorBars]) -> None:
+        self._error_bars, self._refitting = self._error_bars | found, []
         self.redraw()
 
     def redraw(self) -> None:
         """Draw the bars, and say which models could not be refitted."""
-        whiskers = self._whiskers if self.show_whiskers else {}
+        error_bars = self._error_bars if self.show_whiskers else {}
         comparison, chart, text = self.comparison, Chart(notes=[CONNECT_MODEL]), ""
         if comparison:
             n_shown = self.n_shown if self.limit_shown else None
-            chart = overview(comparison, n_shown, whiskers, self.n_resamples, self.show_chance)
+            chart = overview(comparison, n_shown, error_bars, self.n_resamples, self.show_chance)
             text = "\n".join(
-                f"No error bars for '{label}'. {whiskers[model]}"
+                f"No error bars for '{label}'. {error_bars[model]}"
                 for label, model in zip(comparison.labels, comparison.models, strict=True)
-                if isinstance(whiskers.get(model), str)
+                if isinstance(error_bars.get(model), str)
             )
-        self.Warning.no_whiskers(as_text(text, "Refitting failed."), shown=bool(text))
+        self.Warning.no_error_bars(as_text(text, "Refitting failed."), shown=bool(text))
         self.cancel_button.setEnabled(self.task is not None)
         self.weights_view.set_chart(chart, keep_place=True)
         self.show_selection()
@@ -230,7 +230,7 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
             if data is None and not self._data_refused:
                 data = comparison.lead.original_data
         output, lacking = reduced(data, features, among) if data is not None else (None, [])
-        text = f"Reduced Data is without {listing(lacking)}, which the data does not have."
+        text = f"Reduced Data lacks {listing(lacking)}, which the data does not have."
         self.Warning.lacking_columns(as_text(text, "Columns are missing."), shown=bool(lacking))
         self.Information.no_rows(shown=bool(features) and data is None and not self._data_refused)
         features = [variable for variable in features if variable.is_primitive()]

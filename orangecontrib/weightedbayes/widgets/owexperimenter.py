@@ -37,7 +37,7 @@ from .experimenter.views import Picture, ScoreTable, as_html
 HINT = "Connect learners, and connect data or choose a folder."
 #: Messages about files are the command's too, and may name its options.
 ABOUT_OPTIONS = (
-    "Options that begin with -- are the command's. To set them here, use the File widget."
+    "Options that begin with -- belong to the command line. Here, set them in the File widget."
 )
 
 
@@ -134,9 +134,17 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
 
         self.combos: dict[str, QComboBox] = {}
         for name, title, tooltip in (
-            ("measure", "Measure", "Changing it runs nothing again."),
+            (
+                "measure",
+                "Measure",
+                "You can change the measure without running the experiment again.",
+            ),
             ("baseline", "Baseline", "The learner that the others are tested against."),
-            ("plotted", "Plot against the baseline", "The learner in the third tab."),
+            (
+                "plotted",
+                "Plot against the baseline",
+                "This learner is drawn in the tab 'Against the baseline'.",
+            ),
         ):
             box = gui.vBox(self.controlArea, title)
             self.combos[name] = add_combo(box, partial(self._choose, name), tooltip)
@@ -281,7 +289,7 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
             for name, each in experiment.datasets.items()
             if each.loaded and experiment.plan.unstratified(each.loaded.data)
         ]
-        self.Warning.unstratified(f"This holds for {listing(rare)}.", shown=bool(rare))
+        self.Warning.unstratified(f"This is the case in {listing(rare)}.", shown=bool(rare))
         self.run_button.setText("Resume" if self.Warning.cancelled.is_shown() else "Cancel")
         self.run_button.setEnabled(self.task is not None or self.Warning.cancelled.is_shown())
 
@@ -316,7 +324,8 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
         notes = [f"Failed: {text}" for text in experiment.errors] + [" ".join(meaning)]
         if shown.published.size:
             notes.append(
-                "The paper's columns are Figure 2 of Lee (2011), for files of those names."
+                "The paper's columns quote Figure 2 of Lee (2011). A file is matched to them by "
+                "its name."
             )
         notes += [f"{name}: {text}" for name in shown.names for text in experiment.notes_of(name)]
         if any(" --" in text for text in notes):

@@ -47,7 +47,8 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
             "max_pairs",
             "Maximum number of pairs:",
             (0, 10_000),
-            "Without a limit the data decide. Fewer pairs are quicker to read.",
+            "Without a limit, the learner keeps every pair that helps. A model with fewer pairs "
+            "is easier to read.",
         )
         self.pairs_note = box.add_note()
         super().add_fitting_options(box)

@@ -21,7 +21,9 @@ SCORINGS = {
         "Leave-one-out", "Each row is predicted from the counts of all the other rows."
     ),
     "training": Choice(
-        "Training rows", "Langley and Sage's original. A column of identifiers fools it."
+        "Training rows",
+        "This is Langley and Sage's original method. It can overfit, as with a column of "
+        "identifiers.",
     ),
 }
 

@@ -66,15 +66,15 @@ class OWTreeAugmentedNaiveBayes(CountingLearnerWidget):
             "backoff",
             "Backoff (m):",
             (0.0, 1000.0),
-            "The number of imagined rows that draw P(a | parent, c) towards P(a | c). Edges that "
-            "are no stronger than chance are left out. With 0 you get the textbook's spanning "
-            "tree, with Laplace smoothing.",
+            "The m of an m-estimate: this many imagined rows move P(a | parent, c) towards P(a | "
+            "c). Edges that are no stronger than chance are left out. With 0 you get the "
+            "textbook's spanning tree, with Laplace smoothing.",
         ).setSingleStep(1)
         box.add_choice(
             "scaling",
             "Scaling:",
             SCALINGS,
-            "A factor for all scores, so that the model is not too sure.",
+            "All scores can be multiplied by one factor, so that the model is not overconfident.",
         )
         self.factor_note = box.add_note()
         super().add_main_layout()

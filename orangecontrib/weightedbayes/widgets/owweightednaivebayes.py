@@ -17,14 +17,19 @@ from .learning.texts import as_text
 
 WEIGHTINGS = {key: Choice(s.label, escape(s.description)) for key, s in SCHEMES.items()}
 SCALINGS = {
-    "auto": Choice("Automatic", "Fitted for Kullback-Leibler and scorers. Others are not scaled."),
+    "auto": Choice(
+        "Automatic",
+        "Kullback-Leibler weights and a scorer's weights get the scaling 'Fitted'. Other weights "
+        "are not scaled.",
+    ),
     "fitted": Choice(
         "Fitted",
-        "The power and the factor that give the best probabilities. The power evens the weights "
-        "out, and the factor takes back what related attributes count twice.",
+        "The weights are raised to a power and multiplied by a factor, both chosen to give the "
+        "best probabilities. The power makes the weights more alike. The factor corrects for "
+        "related attributes, whose evidence would count twice.",
     ),
     "max": Choice("Largest is 1", "No attribute counts more than in plain naive Bayes."),
-    "mean": Choice("Average is 1", "The weights sum to the same as in plain naive Bayes."),
+    "mean": Choice("Average is 1", "The weights have the same sum as in plain naive Bayes."),
     "none": Choice("None", "The weights as the scheme gives them."),
 }
 #: Own weights are not scaled, and Rank's scores are often far below this.
@@ -84,8 +89,8 @@ class OWWeightedNaiveBayes(DensityLearnerWidget):
             "scaling",
             "Scaling:",
             SCALINGS,
-            "Sizes the weights, and keeps their order. Larger weights make the attributes count "
-            "more against the prior, and the probabilities more extreme.",
+            "Scaling changes the size of the weights, and keeps their order. Larger weights make "
+            "the attributes count more against the prior, and the probabilities more extreme.",
         )
         super().add_main_layout()
 

@@ -115,7 +115,7 @@ class OWWeightOfEvidence(ChartWidget):
             "show_sum",
             "Show calculation",
             callback=self.redraw,
-            tooltip="The product of naive Bayes for every class. A logistic model has none.",
+            tooltip="Show the product of probabilities for every class. A logistic model has none.",
         )
         gui.spin(
             box,
@@ -185,7 +185,10 @@ class OWWeightOfEvidence(ChartWidget):
             "The class whose probability is drawn and listed, with its reasons.",
         )
         self.against_combo = class_combo(
-            "Against:", "against_class", "The true class, or else the likeliest other."
+            "Against:",
+            "against_class",
+            "The class to compare with. By default it is the true class, or else the most "
+            "probable other class.",
         )
 
     def sizeHint(self) -> QSize:

@@ -43,7 +43,7 @@ def test_outlook_by_hand(derived, weights_widget):
     assert chart.notes[:5] == [
         "P(a | c) = (N(a, c) + α) / (N(c) + α × 3 values), where N counts rows and α = 1",
         "Laplace smoothing adds 1 to every count. So the prior of 'yes' is (9 + 1)/(14 + 2) = "
-        "0.625, in place of 9/14 = 0.643. The bars and KL are not smoothed.",
+        "0.625, in place of 9/14 = 0.643. The bars and KL use no Laplace smoothing.",
         "Average KL, or information gain = Σ P(a) × KL = 0.2467 bits",
         "Split information = −Σ P(a) × log₂ P(a) = 1.5774 bits",
         "Gain ratio, the paper's equation (7) = 0.2467 / 1.5774 = 0.1564",

@@ -57,7 +57,7 @@ def test_a_pair_is_a_bar_that_selects_both_attributes(orange, weights_widget, xo
     widget = weights_widget(xor[0], n_best=1, show_whiskers=True, n_resamples=5)
     orange.finish_task(widget)
     chart = widget.weights_view.chart
-    assert chart.names[0] == "a0 × a2" and list(chart.series[0].whiskers[0]) == [1, 1]
+    assert chart.names[0] == "a0 × a2" and list(chart.series[0].error_bars[0]) == [1, 1]
     assert names(orange.output(widget.Outputs.reduced_data).domain.attributes) == ["a0", "a2"]
     assert "a0 × a2" in orange.output(widget.Outputs.scores).get_column("Feature")
 
@@ -99,7 +99,7 @@ def test_values_are_whole_and_have_their_bin(evidence_widget):
 def test_a_blank_can_be_evidence(evidence_widget):
     data = table_of([[np.nan]] * 10 + [[0], [1]] * 5, [1] * 10 + [0] * 10, 2)
     push = pushes(evidence_widget(WeightedNaiveBayesLearner(missing="learn")(data), data))["a0"]
-    assert (push.value, push.remark) == ("(blank)", "") and push.size > 1
+    assert (push.value, push.remark) == ("(missing)", "") and push.size > 1
 
 
 def test_class_weights_are_a_line_of_their_own(weights_widget, evidence_widget):

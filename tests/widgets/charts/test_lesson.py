@@ -153,7 +153,7 @@ def test_an_unseen_value_is_named_and_is_no_blank(evidence_widget, learner, name
     assert len(pushes) == 1 + len(model.scorecard.pairs)
     for push in pushes:
         assert "new" in push.value and push.size == 0 and "no evidence" in push.remark
-    assert "new" in drawn_texts(widget) and "(blank)" not in " ".join(drawn_texts(widget))
+    assert "new" in drawn_texts(widget) and "(missing)" not in " ".join(drawn_texts(widget))
 
 
 @pytest.fixture(scope="module")
@@ -175,9 +175,9 @@ def customers():
 def test_identifiers_rare_categories_and_ticks(weights_widget, evidence_widget, customers):
     model = KL(customers)
     texts = drawn_texts(weights_widget(model, selection_method=2, selected_names=["ticked"]))
-    assert "left out of the model" in texts[texts.index("email") :][:4] and "(blank)" in texts
+    assert "left out of the model" in texts[texts.index("email") :][:4] and "(missing)" in texts
     figures = model.values_frame().loc["ticked"]
-    assert list(figures.index) == ["1", "(blank)"] and figures["Count"].sum() == 600
+    assert list(figures.index) == ["1", "(missing)"] and figures["Count"].sum() == 600
     scores = model.attribute_weights["ticked"] * np.log(figures["P(a | y)"])
     np.testing.assert_allclose(scores, figures["Score(y)"])
 
@@ -185,7 +185,7 @@ def test_identifiers_rare_categories_and_ticks(weights_widget, evidence_widget, 
     widget = evidence_widget(model, customers, row_index=row)
     pushes = {push.name: push for push in widget.evidence.parts}
     assert (pushes["shop"].value, pushes["shop"].bin) == (f"s{row}", "(other)")
-    assert pushes["ticked"].value == "(blank)" and pushes["ticked"].size > 0.5
+    assert pushes["ticked"].value == "(missing)" and pushes["ticked"].size > 0.5
     assert pushes["email"][1:4] == (f"m{row}", 0, "weight 0: left out of the model")
 
 

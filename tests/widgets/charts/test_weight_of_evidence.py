@@ -152,7 +152,7 @@ def test_reordered_and_unseen_categories(orange, evidence_widget):
     widget.row_view.selectRow(1)
     pushes = {push.name: push[1:4] for push in widget.evidence.parts}
     assert pushes["outlook"] == ("new", 0, "unseen: no evidence")
-    assert pushes["humidity"] == ("(blank)", 0, "no evidence")
+    assert pushes["humidity"] == ("(missing)", 0, "no evidence")
     assert "No training row was 'new', so the model never predicts it." in drawn_texts(widget)
 
 
@@ -186,16 +186,16 @@ def test_lacking_columns_are_named(orange, evidence_widget):
 
 def test_a_class_chosen_as_its_own_rival_is_replaced_with_a_note(evidence_widget):
     widget = evidence_widget(PLAIN(WEATHER), WEATHER, against_class="no")
-    assert sides(widget) == ("no", "yes") and "own rival" in " ".join(drawn_texts(widget))
+    assert sides(widget) == ("no", "yes") and "with itself" in " ".join(drawn_texts(widget))
     choose(widget.against_combo, "yes")
-    assert "own rival" not in " ".join(drawn_texts(widget))
+    assert "with itself" not in " ".join(drawn_texts(widget))
 
 
 def test_an_imputed_value_is_marked(orange, evidence_widget):
     data = mixed()
     rows = data[np.isnan(data.X[:, 0])]
     imputing = WeightedNaiveBayesLearner(preprocessors=[Impute()])
-    for learner, value in (KL, "(blank)"), (imputing, "(blank), imputed"):
+    for learner, value in (KL, "(missing)"), (imputing, "(missing), imputed"):
         assert column(orange, evidence_widget(learner(data), rows), "Value")["a0"] == value
 
 

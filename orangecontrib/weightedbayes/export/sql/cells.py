@@ -11,9 +11,9 @@ from .writer import Writer
 
 #: What `str.strip` drops.
 PADDING = "".join(letter for letter in map(chr, range(0x3001)) if letter.isspace())
-AS_TEXT = "Each cell as tidy text, whatever the column's type."
+AS_TEXT = "Each cell as trimmed text, whatever the column's type."
 AS_VALUE = "Each cell's value, or NULL if it is missing."
-_MEANS_MISSING = "What a cell among numbers or dates may hold if its value is missing."
+_MEANS_MISSING = "The texts that stand for a missing value among numbers or dates."
 _ERRORS = "#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"
 _NO_DATES = "0000-00-00", "0000-00-00 00:00:00"
 #: A number that cannot overflow, which would be an error, if it is also short.

@@ -63,7 +63,7 @@ def _category(feature: Feature, table: Table, cells: Cells) -> Input:
     unseen = feature.size if feature.other else UNSEEN_LINE
     otherwise = f"IF({_is_among(cells.text, sorted(BLANKS))},{feature.size + 1},{unseen})"
     check = {"validate": "list", "source": f"={table.members()}", "error_type": "warning"}
-    check["error_message"] = "This value is not in the list. See how it is read, beside it."
+    check["error_message"] = "This value is not in the list. The next cell shows how it is read."
     return Input("category", check, number, _member_line(table, cells, otherwise))
 
 

@@ -76,7 +76,9 @@ class Sheet:
         elif not isinstance(value, str):
             self.raw.write_number(row, column, _Exact(value), look)
         elif len(value) > LONGEST_TEXT:
-            raise ValueError(f"A cell holds {LONGEST_TEXT:,} letters: shorten '{value[:30]}...'.")
+            raise ValueError(
+                f"A cell holds at most {LONGEST_TEXT:,} characters. Shorten '{value[:30]}...'."
+            )
         elif value.startswith("<r>"):  # XlsxWriter would pass it on as its own markup
             self.raw.write_rich_string(row, column, value[:1], value[1:2], value[2:], look)
         else:

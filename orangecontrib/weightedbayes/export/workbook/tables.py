@@ -237,8 +237,14 @@ def write_about(sheet: Sheet, card: Card) -> None:
         ("Target", card.target),
         ("Effects", f"{EFFECT} They add up{'' if card.cutoff else HIGHEST_WINS}."),
         ("Cut-off", card.cutoff.rule if card.cutoff else ""),
-        ("Bins", "A value on a cut point is in the bin above. Dates count in seconds since 1970."),
-        ("Unknown values", "A category that training did not see is no evidence, and adds 0."),
+        (
+            "Bins",
+            "A value equal to a cut point is in the bin above it. Dates are in seconds since 1970.",
+        ),
+        (
+            "Unknown values",
+            "A category that was not seen in training gives no evidence, and adds 0.",
+        ),
         ("Weights", about.weight_meaning),
         ("Class weights", "" if card.class_shift is None else SHIFTED),
         ("Preprocessors", expected_columns(card.features, 200) if card.preprocessed else ""),

@@ -99,8 +99,8 @@ class Refined(TableRecipe):
             where = ". Its effect is flat"
         return (
             f"monotone says that a higher '{name}' {verb} the probability of "
-            f"'{data.classes[steered]}', but the data clearly run the other way{where}. "
-            "Check the sign, and monotone_class."
+            f"'{data.classes[steered]}', but the data clearly show the opposite{where}. Check the "
+            "sign, and monotone_class."
         )
 
     def _directions(self, sample: Sample, data: Dataset) -> dict[int, int] | None:
@@ -166,8 +166,8 @@ class Pairwise(Refined):
         except PairTooLarge as error:
             first, second = (data.features[i].name for i in error.args)
             raise ValueError(
-                f"There is no room for the pair of '{first}' and '{second}'. Group their values "
-                "with bins, or name fewer pairs."
+                f"The table for the pair of '{first}' and '{second}' would be too large. Group "
+                "their values with bins, or name fewer pairs."
             ) from None
 
     def _given_pairs(self, data: Dataset) -> list[tuple[int, int]]:
@@ -177,8 +177,8 @@ class Pairwise(Refined):
     def _doubts(self, sample: Sample, data: Dataset, fitted: Fitted) -> list[str]:
         taken = {pair.attributes for pair in fitted.pairs}
         return super()._doubts(sample, data, fitted) + [
-            f"The pair of '{data.features[i].name}' and '{data.features[j].name}' is left out: "
-            "one of them, or the class, has too few values that repeat to learn from."
+            f"The pair of '{data.features[i].name}' and '{data.features[j].name}' is left out. "
+            "One of them, or the class, has too few values that occur more than once."
             for i, j in self._given_pairs(data)
             if (i, j) not in taken
         ]

@@ -26,8 +26,8 @@ from .score_bands import with_held_out_bands
 NOT_NEGATIVE = "The text learner takes word counts or TF-IDF values, which are 0 or more."
 NO_WORDS = "The data has no words to count. Give it a column of text, or a Bag of Words."
 NOT_TEXT = (
-    "Left out, as they are not text: {}. The refined and pairwise learners use such columns "
-    "beside one whose type is set to text."
+    "Left out, as they are not text: {}. To use them together with a text, take the refined or "
+    "the pairwise learner, and set the text column's type to text."
 )
 MEANINGS = {
     "auto": "How far the word moves the documents' scores. Scaled so that the largest is 1.",
@@ -129,7 +129,7 @@ def wordless(data: Dataset, words: Dataset) -> list[str]:
     names = [name for name in text_columns(data) if name not in used]
     if not names:
         return []
-    return [f"No word of {listing(names)} is in two different texts, so the text adds nothing."]
+    return [f"No word of {listing(names)} occurs in two different texts, so the text adds nothing."]
 
 
 def mean_size(scores: np.ndarray, rows: np.ndarray, card: Card) -> float:

@@ -120,8 +120,8 @@ def noting_sample(card: Card, n_sampled: int, n_rows: int) -> Card:
     schemes = ", ".join(name for name, scheme in SCHEMES.items() if not scheme.reads_rows)
     text = (
         f"Fitted on a random sample of {n_sampled:,} of the {n_rows:,} rows, since this fit needs "
-        f"its rows in memory. All rows are counted by the weighted learner with {schemes} or "
-        "your own weights, and no preprocessors, bins, special codes or kernel densities."
+        f"its rows in memory. To fit on all rows, use the weighted learner with {schemes} or your "
+        "own weights, and without preprocessors, bins, special codes or kernel densities."
     )
     return with_warnings(card, [text])
 

@@ -76,12 +76,15 @@ class Comparison:
         notes, n_complete = [], self.complete.sum()
         if n_complete and not self.complete.all():
             count = counted(n_complete, "data set")
-            notes.append(f"The summary is over the {count} on which every learner has a score.")
+            notes.append(f"The summary covers the {count} on which every learner has a score.")
         if n_complete and len(self.learners) > 1:
             test = "the corrected paired t-test over the folds"
             if n_complete > 1:
                 test = "Wilcoxon's signed-rank test over the data sets"
-            notes.append(f"Against {self.learners[self.baseline]}; p is from {test}.")
+            notes.append(
+                f"Each learner is tested against {self.learners[self.baseline]}. The p-values are "
+                f"from {test}."
+            )
         if spread and len(self.learners) > 1:
             notes.append(
                 f"v is better and * is worse, by the corrected resampled t-test at {LEVEL}."

@@ -121,7 +121,7 @@ def draw_pair(
             alpha=0.55,
             rasterized=values.size > 200,
         )
-        hollow = "" if effect.margins is None else "; hollow if the 95% interval holds 0"
+        hollow = "" if effect.margins is None else "; hollow if the 95% interval includes 0"
         note = f"Dots: rows, up to {rows_text(rows.max())}{hollow}"
         axes.set_xlabel(f"{axes.get_xlabel()}\n{note}")
     axes.set(xlim=(0, x.ends[-1]), ylim=(0, y.ends[-1]))

@@ -31,11 +31,12 @@ MEASURES = {
 }
 LISTED_CUTOFFS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 IN_TRAINING = (
-    "These are training rows. The figures show how well the model fits what it has seen, and "
-    "flatter it. Use other rows to learn how well it predicts."
+    "These are training rows. The figures show how well the model fits what it has seen, so they "
+    "are too optimistic. Use other rows to learn how well it predicts."
 )
 NOT_KNOWN = (
-    "A model cannot know if it was trained on these rows. If it was, the figures flatter it."
+    "It is not known whether the model was trained on these rows. If it was, the figures are too "
+    "optimistic."
 )
 #: Less than this, in the calibration's slope or intercept, changes few decisions.
 MISCALIBRATED = 0.1
@@ -76,7 +77,10 @@ def source(found: Findings) -> str:
     target = found.card.target
     if found.resampling:
         others = "Each row was predicted by a model that was fitted in the same way without it."
-        return f"From {found.resampling} on {rows}. {others} New rows from elsewhere may do worse."
+        return (
+            f"From {found.resampling} on {rows}. {others} On rows from elsewhere, the model may "
+            "do worse."
+        )
     if found.held_out:
         rows += " that were held out from training"
     if not found.n_labelled and not found.in_training:
@@ -109,7 +113,9 @@ def answers(found: Findings) -> Iterator[Answer]:
     if found.drift is not None and not found.in_training and found.drift["psi"].notna().any():
         names = shifted(found, SLIGHT)
         text = f"The rows differ from training in {listing(names)}." if names else ""
-        yield Answer("Drift", text or "No shift from the training rows is clear.", bool(names))
+        yield Answer(
+            "Drift", text or "There is no clear shift from the training rows.", bool(names)
+        )
 
 
 def shifted(found: Findings, limit: float) -> list[str]:
@@ -123,7 +129,9 @@ def shifted(found: Findings, limit: float) -> list[str]:
 def _decisions_answer(found: Findings) -> Answer:
     assert found.measures and found.intervals and found.baseline and found.confusion is not None
     accuracy, guessing = found.measures["accuracy"], found.baseline["accuracy"]
-    text = f"{accuracy:.1%} are right, and {guessing:.1%} by always guessing."
+    text = (
+        f"{accuracy:.1%} of the predictions are right, against {guessing:.1%} by always guessing."
+    )
     if found.target is not None and (row := found.confusion.loc[found.target]).any():
         text += f" The model finds {row[found.target] / row.sum():.0%} of '{found.target}'."
     # A cut-off gives up accuracy on purpose.
@@ -163,7 +171,7 @@ def _groups_answer(groups: pd.DataFrame) -> Answer:
             pair = min(np.argwhere(above).tolist(), key=max)
             both = (f"{large[name].iloc[i]:.0%} for '{large.index[i]}'" for i in pair)
             texts.append(f"The {MEASURES[name].lower()} is {' and '.join(both)}.")
-    alike = "The intervals of the groups' rates of mistakes all overlap."
+    alike = "The groups' error rates do not clearly differ: their intervals all overlap."
     return Answer("Subgroups", " ".join(texts) or alike, bool(texts))
 
 
@@ -234,9 +242,9 @@ def cutoffs_section(found: Findings) -> Section | None:
         for p, *shares, benefit in shown
     ]
     text = (
-        f"A row is flagged as '{found.target}' from the cut-off up. A cut-off of 20% says that a "
-        "missed case costs as much as four false alarms. The net benefit is the cases found less "
-        "the false alarms at that price, per row."
+        f"A row is flagged as '{found.target}' if its probability reaches the cut-off. A cut-off "
+        "of 20% means that a missed case costs as much as four false alarms. The net benefit is "
+        "the number of cases found, minus the cost of the false alarms, per row."
     )
     head = ("Cut-off", "Flagged", "Precision", "Recall", "Net benefit")
     return Section("Cut-offs", TextTable(head, rows), text)
@@ -255,7 +263,7 @@ def decisions_section(found: Findings) -> Section | None:
         for i, (name, own) in enumerate(zip(names, counts, strict=True))
     ]
     rows.append(("Share of rows", *map(_share, counts.sum(axis=0) / counts.sum()), ""))
-    rule = found.cutoff.rule if found.cutoff else "The likeliest class is predicted."
+    rule = found.cutoff.rule if found.cutoff else "The most probable class is predicted."
     head = ("Class", *(f"Predicted {name}" for name in names), "Right")
     return Section("Decisions", TextTable(head, rows), rule)
 
@@ -270,7 +278,10 @@ def bands_section(found: Findings) -> Section:
     score = "Probability" if found.target is None else f"P({found.target})"
     text = f"The rates are those of '{found.target}'."
     if found.target is None:
-        text = "The probability is the predicted class's, and the rates are of right predictions."
+        text = (
+            "The probability is that of the predicted class, and the rates are those of right "
+            "predictions."
+        )
     return Section("Score bands", TextTable((score, "Rows", "Predicted", "Observed"), rows), text)
 
 
@@ -291,7 +302,10 @@ def drift_section(found: Findings, drift: pd.DataFrame, most: int) -> Section:
     table = TextTable(tuple(head[i] for i in filled), [tuple(r[i] for i in filled) for r in rows])
     notes = list(_drift_notes(found, len(drift), most))
     if any(row[2] == WITHIN_CHANCE for row in rows):
-        notes.insert(1, "Within chance means that so few rows can differ that much by sampling.")
+        notes.insert(
+            1,
+            '"Within chance" means that a sample of this size can differ so much by chance alone.',
+        )
     return Section("Drift", table, " ".join(notes))
 
 
@@ -307,9 +321,10 @@ def _drift_row(name: str, row: pd.Series) -> tuple[str, ...]:
 
 def _drift_notes(found: Findings, n_listed: int, most: int) -> Iterator[str]:
     yield (
-        "PSI is the population stability index against the training rows. By custom a shift is "
-        f"slight from {SLIGHT} and large from {LARGE}. The other columns are shares of the rows: "
-        "missing values here and in training, unseen values, and numbers outside training's span."
+        "PSI is the population stability index against the training rows. By convention, a shift "
+        f"is slight from {SLIGHT} and large from {LARGE}. The other columns are shares of the "
+        "rows: missing values here and in training, unseen values, and numbers outside the range "
+        "seen in training."
     )
     if n_listed > most and text_columns_of(found.card):
         yield "Of a text's words, those that have moved furthest are listed."
@@ -326,9 +341,12 @@ def _unrecorded(found: Findings) -> Iterator[str]:
     if math.isnan(found.score_psi):
         yield "The model has no record of its training rows' scores, so the score has no PSI."
     if any(term.counts is None for term in card.terms[: len(card.features)]):
-        yield "Attributes whose training counts it does not hold have no PSI."
+        yield "An attribute has no PSI if the model lacks its training counts."
     if any(f.cuts and f.is_required and not f.span for f in card.features):
-        yield "It has no record of the numbers' spans, so values outside them are not counted."
+        yield (
+            "The model has no record of the numbers' ranges, so values outside them are not "
+            "counted."
+        )
     if not card.about.deciles and any(f.span and f.is_required for f in card.features):
         yield "The model has no deciles, so a number's PSI uses its few bins and may miss a shift."
 

@@ -9,7 +9,7 @@ from ...model.terms import Term
 from ...report.vocabulary import is_counting, is_tree_augmented
 
 NO_CUT, CONSTANT = "discretized to one interval", "does not vary"
-BY_CHANCE = "many values, no more than chance"
+BY_CHANCE = "many values, no better than chance"
 OTHER_BINS = (
     "To use such attributes, give the learner Normal density under 'Numeric attributes', or Equal "
     "frequency under 'Discretization'."
@@ -30,7 +30,7 @@ def why_unused(model: ScorecardModel) -> dict[str, str]:
     unused = {v.name: "removed by a preprocessor" for v in model.attributes if not weights[v.name]}
     unused |= {name: "left out of the model" for name in card.about.left_out if name in unused}
     texts = card.about.text_weights or ()
-    unused |= {name: "no word tells anything" for name in texts if name in unused}
+    unused |= {name: "no informative word" for name in texts if name in unused}
     paired = {name for pair in card.pairs for name in pair.features}
     otherwise = "not selected" if model.search_trace else ""
     for feature, term in zip(card.features, card.terms, strict=False):

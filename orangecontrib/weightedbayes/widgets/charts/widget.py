@@ -26,7 +26,10 @@ from ...learners.sql import in_memory
 from .style import FONT_FAMILY, Key, dialog_settings
 from .view import TALLEST, ChartView, picture
 
-CONNECT_MODEL = "Connect a model from a Weighted Bayes learner, also through Calibrated Learner."
+CONNECT_MODEL = (
+    "Connect the model of a learner from Weighted Bayes or Scorecards. It may pass through "
+    "Calibrated Learner."
+)
 IN_PLACE_OF_ORANGES = (
     "Orange's own Naive Bayes cannot be used here. In its place, use Weighted Naive Bayes with "
     "equal weights, which is plain naive Bayes."

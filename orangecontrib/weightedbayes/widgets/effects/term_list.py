@@ -16,8 +16,9 @@ from ...report.vocabulary import MEAN_EFFECT, weight_and_mean_effect, weight_nam
 from ..charts.lines import Heading, Lines, LineView, bold_font
 
 DRIFT_MEANING = (
-    "The population stability index of Data against the training rows; in the overview's line, "
-    f"that of the score. By custom a shift is slight from {SLIGHT} and large from {LARGE}."
+    "The population stability index (PSI) compares Data with the training rows. The overview's "
+    f"line shows the PSI of the score. By convention, a shift is slight from {SLIGHT} and large "
+    f"from {LARGE}."
 )
 DRIFT = 3
 THREE_DIGITS = "{:.3f}".format
@@ -68,7 +69,7 @@ class TermList(Lines):
         if index.column() == DRIFT and not math.isnan(self._drift_of(term)[0]):
             shift = verdict(*self._drift_of(term))
             if role == Qt.ToolTipRole:
-                return f"Shift{'' if term else ' of the score'}: {shift or 'none to speak of'}"
+                return f"Shift{'' if term else ' of the score'}: {shift or 'negligible'}"
             if role == Qt.ForegroundRole and shift in ("slight", "large"):
                 return QColor(NEW_ROWS)
             if role == Qt.FontRole and shift == "large":

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...features import BLANK
 from ...model.card import Card
 from ...model.scoring import without_vetoes
 from ...report.conditionals import denominators, smoothing
@@ -103,7 +102,6 @@ def _attributes(scored: ScoredRows, row: int) -> list[Factor]:
     for i, feature in enumerate(card.features):
         term, line = card.terms[i], lines[i]
         value, label = entry_of(card, term, matched, cells, scored.values.binned)
-        value = "(missing)" if value == BLANK else value
         value += f" ({label.strip('()')})" if label else ""
         scores = densities.get(i, card.scoring.table[line])
         weight = term.weight

@@ -85,7 +85,7 @@ class Evidence:
         against = logsumexp(np.delete(totals, mine)) if self.rival else totals[mine]
         if len(self.classes) > 2:
             size = _difference(totals[theirs], against)
-            self.parts.append(_step(OTHER_CLASSES, size, "what the remaining classes take"))
+            self.parts.append(_step(OTHER_CLASSES, size, "the share of the remaining classes"))
         self._log_odds = totals[mine] - against
         if scored.unwrapped.calibrations and self.rival:
             calibrated = logit(self.probabilities[self.explained])
@@ -171,18 +171,22 @@ class Evidence:
                 f"{counted(self._n_words, 'word')}. A word that it lacks adds nothing."
             )
         if text_columns_of(self._scored.model.scorecard):
-            notes.append("A word's value is how often the text has it. Unmarked words add nothing.")
+            notes.append(
+                "A word's value is the number of times that it occurs. Words that are not marked "
+                "add nothing."
+            )
         if (points := self._scored.model.scorecard.points) is not None and points.lines:
             notes.append(self._about_points(points))
         if self._rival_is_explained:
             notes.append(
-                f"'{self.explained}' cannot be its own rival, so '{self.rival}' stands in."
+                f"'{self.explained}' cannot be compared with itself, so it is compared with "
+                f"'{self.rival}'."
             )
         if len(self.classes) > 2:
             notes.append(
-                f"Above '{OTHER_CLASSES}', the figures are those of a choice between "
-                f"'{self.explained}' and '{self.rival}' alone. An effect, as in Attribute Effects "
-                "and Reasons, is against the average of all other classes."
+                f"The lines above '{OTHER_CLASSES}' compare only '{self.explained}' with "
+                f"'{self.rival}'. In Attribute Effects and in Reasons, an effect compares a class "
+                "with the average of all other classes."
             )
         else:
             notes.append(f"A contribution is a change in the log odds of '{self.explained}'.")
@@ -233,7 +237,7 @@ def _step(name: str, size: float, remark: str) -> Contribution:
 def _start(card: Card, size: float) -> Contribution:
     if starts_at_prior(card):
         return _step(PRIOR, size, "the classes' shares in training, with any smoothing")
-    remark = "before any attribute or word" if card.points is None else "where no line holds"
+    remark = "before any attribute or word" if card.points is None else "when no line applies"
     return _step(BASE, size, remark)
 
 

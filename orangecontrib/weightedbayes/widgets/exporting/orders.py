@@ -80,7 +80,7 @@ def validate_results(card: Scorecard, name: str, results: Results, by: str | Non
     data, rows, learner = results.data, results.row_indices, _learner_named(name, results)
     target = results.domain.class_var
     if data is None or (target.name, getattr(target, "values", ())) != (card.target, card.classes):
-        raise ValueError(f"They must hold data with the classes of '{card.target}'.")
+        raise ValueError(f"They must come from data that has the classes of '{card.target}'.")
     weights = data.W if data.has_weights() else np.ones(len(data))
     row_weights = card.about.settings.get("row_weights") or "auto"
     repeats = np.bincount(rows, minlength=len(data))
@@ -98,7 +98,9 @@ def validate_results(card: Scorecard, name: str, results: Results, by: str | Non
     validator, groups = Validator(card, row_weights), column_of(data, by, "groups")
     groups = None if groups is None else groups.iloc[rows]
     validator.add_predictions(results.probabilities[learner], y, weights[rows], groups)
-    notes = [] if resampling else ["The predictions are those of Test and Score's own fit."]
+    notes = (
+        [] if resampling else ["The predictions come from the model that Test and Score fitted."]
+    )
     found = validator.result(table_name(data), None, notes, in_training, resampling)
     n_rows = int(np.count_nonzero(repeats))
     return replace(found, n_rows=n_rows, n_labelled=min(found.n_labelled, n_rows))

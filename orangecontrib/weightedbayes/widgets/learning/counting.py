@@ -22,7 +22,9 @@ BINNINGS = {
     "equal-width": Choice("Equal width", "Bins that span equally long intervals."),
 }
 NUMERICS = {
-    "discretize": Choice("Discretize", "Cut each number into bins, and count the rows in them."),
+    "discretize": Choice(
+        "Discretize", "Divide each numeric attribute into bins, and count the rows in each bin."
+    ),
     "gaussian": Choice(
         "Normal density", "A mean and a standard deviation for each class, as in the textbooks."
     ),
@@ -63,14 +65,17 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
         )
         self.uncut_note = box.add_note()
         bins = box.add_number(
-            "n_bins", "Number of bins:", (2, MAX_BINS), "For bins of equal frequency or width."
+            "n_bins",
+            "Number of bins:",
+            (2, MAX_BINS),
+            "This applies to bins of equal frequency or equal width.",
         )
         box.add_number(
             "alpha",
             "Laplace smoothing (α):",
             (0.0, 1000.0),
-            "Added to every count. With 0, one count of 0 rules a class out (the zero-frequency "
-            "problem).",
+            "This number is added to every count. With 0, one count of 0 rules a class out (the "
+            "zero-frequency problem).",
         )
 
         def enable_bins() -> None:

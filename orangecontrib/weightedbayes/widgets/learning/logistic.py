@@ -77,7 +77,10 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
         for control in self.class_label, self.class_combo, self.directions_view:
             control.setVisible(bool(names))
         if names and self._lacks_class():
-            text = f"The data has no class '{self.monotone_class}'. Choose one to apply these:"
+            text = (
+                f"The data has no class '{self.monotone_class}'. Choose a class, so that these "
+                "directions apply:"
+            )
         elif names:
             text = "As an attribute rises, that probability is:"
         elif self.data is None:

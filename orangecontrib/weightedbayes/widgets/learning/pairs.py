@@ -16,7 +16,10 @@ from orangewidget.utils.combobox import ComboBoxSearch
 from ...model.terms import TIMES
 
 Pairs = list[tuple[str, ...]]
-HELP = "The data choose the pairs, until you drop or add one. Then the model has exactly those."
+HELP = (
+    "The learner chooses the pairs. Once you drop or add one, the model has exactly the listed "
+    "pairs."
+)
 CHOSEN = "The model has exactly these pairs."
 
 

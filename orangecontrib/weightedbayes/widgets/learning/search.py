@@ -8,8 +8,8 @@ from ..charts.pen import RIGHT, Pen
 
 ADDED, REJECTED = QColor("#3b9bd9"), QColor("#e8593f")
 WHY_FROM_ZERO = (
-    "It starts at 0 because the classes are equally large: "
-    "leaving a row out makes its own class the smallest."
+    "The accuracy starts at 0 because the classes are equally large. When a row is left out, its "
+    "own class becomes the smallest."
 )
 
 

@@ -22,15 +22,19 @@ from .texts import as_text
 CLASS_WEIGHTS = {
     "equal": Choice("Equal", "Predict the most probable class."),
     "balanced": Choice("Balanced", "Predict as if all classes were equally common."),
-    "costs": Choice("By cost", "Say what it costs to miss a row of each class."),
+    "costs": Choice("By cost", "Enter the cost of misclassifying a row of each class."),
 }
 ROW_WEIGHTS = {
-    "auto": Choice("Automatic", "Whole numbers are counts, and any others are relative."),
+    "auto": Choice(
+        "Automatic", "Whole numbers are taken as counts, and other numbers as relative weights."
+    ),
     "counts": Choice("Counts", "A row of weight 3 is three identical rows."),
-    "relative": Choice("Relative", "Survey or importance weights: only their ratios matter."),
+    "relative": Choice(
+        "Relative", "Only the ratios of the row weights matter, as with survey weights."
+    ),
 }
 MISSING = {
-    "ignore": Choice("Ignore", "A missing value is no evidence."),
+    "ignore": Choice("Ignore", "A missing value is left out of the calculation."),
     "learn": Choice("Learn", "A missing value is a value of its own, with its own scores."),
 }
 
@@ -105,7 +109,9 @@ class OptionsWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
         self.costs_view.show_names(names, self.class_costs)
         self.costs_view.setVisible(by_cost and bool(names))
         self.costs_label.setText(
-            "The cost of missing a row of each class:" if names else "Connect Data to set costs."
+            "The cost of misclassifying a row of each class:"
+            if names
+            else "Connect Data to set costs."
         )
         self.costs_label.setVisible(by_cost)
         unused = self.unused_names()

@@ -27,7 +27,7 @@ class Series(NamedTuple):
 
     name: str
     weights: np.ndarray  # (attributes,)
-    whiskers: np.ndarray | None = None  # (attributes, 2): the low and the high end
+    error_bars: np.ndarray | None = None  # (attributes, 2): the low and the high end
     remarks: Mapping[str, str] = MappingProxyType({})  # by name, to follow the bar
     plain_at_one: bool = False  # whether a weight of 1 is plain naive Bayes's
     chance: np.ndarray | None = None  # (attributes,): the weights of shuffled columns
@@ -38,7 +38,7 @@ class Series(NamedTuple):
     @property
     def ends(self) -> np.ndarray:
         """The largest number that is drawn for each attribute."""
-        drawn = [part for part in (self.weights, self.whiskers, self.chance) if part is not None]
+        drawn = [part for part in (self.weights, self.error_bars, self.chance) if part is not None]
         return np.nan_to_num(np.column_stack(drawn)).max(axis=1)
 
 
@@ -149,13 +149,13 @@ class WeightsChart(Chart):
             pen.middle(pen.height - 2).box(axis.left, min(mark, end), style.rule)
             pen.box(mark - 1, mark + 1, style.ink)
             end = max(end, mark)
-        if series.whiskers is not None and (series.whiskers[row] != weight).any():
-            low, high = map(axis.x, series.whiskers[row] * stretched)
-            self._paint_whisker(pen, low, high, bar_end, style.ink_on(color))
+        if series.error_bars is not None and (series.error_bars[row] != weight).any():
+            low, high = map(axis.x, series.error_bars[row] * stretched)
+            self._paint_error_bar(pen, low, high, bar_end, style.ink_on(color))
             end = max(end, high)
         return end
 
-    def _paint_whisker(
+    def _paint_error_bar(
         self, pen: Pen, low: float, high: float, bar_end: float, on_bar: QColor
     ) -> None:
         border = min(max(low, bar_end), high)
@@ -172,8 +172,8 @@ class WeightsChart(Chart):
             weight = series.weights[row]
             number = "" if np.isnan(weight) else f"{weight:.6g}"
             text = ", ".join(filter(None, [number, self.remark(series, row)]))
-            if series.whiskers is not None and not np.isnan(weight):
-                text += " (resampled: {:.3g} to {:.3g})".format(*series.whiskers[row])
+            if series.error_bars is not None and not np.isnan(weight):
+                text += " (resampled: {:.3g} to {:.3g})".format(*series.error_bars[row])
             lines.append((series.name if len(self.series) > 1 else self._measure, text))
             indent = "    " if len(self.series) > 1 else ""
             for label, numbers in (

@@ -17,7 +17,10 @@ MOST = 1_000_000
 SPIN = {"alignment": Qt.AlignRight, "controlWidth": 70, "keyboardTracking": False}
 #: By setting: the label and the tooltip of its control.
 TEXTS = {
-    "n_shown": ("Only the top:", "Draw only the heaviest attributes. The outputs do not change."),
+    "n_shown": (
+        "Only the top:",
+        "Draw only the attributes with the longest bars. The outputs do not change.",
+    ),
     "show_chance": ("Weight by chance", "Mark the weight that a shuffled column would get."),
     "show_derivation": ("Show calculation", "Show the selected bar's figures, or its effect."),
     "by_class": (
@@ -36,7 +39,9 @@ def add_controls(widget: OWWidget) -> None:
         label, tooltip = TEXTS[name]
         control(box, widget, name, label=label, callback=callback, tooltip=tooltip, **options)
 
-    tooltip = "The model that orders the bars, is explained below them, and gives the Values."
+    tooltip = (
+        "This model orders the bars. It is also explained below them, and gives the output Values."
+    )
     widget.model_combo = add_combo(
         gui.vBox(widget.controlArea, "Sort and Explain By"), widget.set_lead_model, tooltip
     )
@@ -53,8 +58,8 @@ def add_controls(widget: OWWidget) -> None:
     add(gui.checkBox, gui.indentedBox(box), "by_class", widget.show_selection)
 
     box = gui.vBox(widget.controlArea, "Stability")
-    add(gui.checkBox, box, "show_whiskers", widget.update_whiskers)
-    add(gui.spin, box, "n_resamples", widget.restart_whiskers, minv=5, maxv=1000, step=5, **SPIN)
+    add(gui.checkBox, box, "show_whiskers", widget.update_error_bars)
+    add(gui.spin, box, "n_resamples", widget.restart_error_bars, minv=5, maxv=1000, step=5, **SPIN)
     widget.cancel_button = gui.button(box, widget, "Cancel", autoDefault=False, tooltip="Stop.")
     widget.cancel_button.clicked.connect(lambda: widget.controls.show_whiskers.setChecked(False))
 
@@ -95,6 +100,6 @@ def _add_selection(widget: OWWidget) -> None:
         callback=widget.selection_changed,
     )
     row = gui.hBox(buttons)
-    tooltip = "Select the heaviest attributes."
+    tooltip = "Select the attributes with the longest bars."
     gui.appendRadioButton(buttons, "Best ranked:", insertInto=row, tooltip=tooltip)
     gui.spin(row, widget, "n_best", 1, MOST, callback=select_best, tooltip=tooltip, **SPIN)

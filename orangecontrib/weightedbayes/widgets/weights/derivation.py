@@ -24,7 +24,7 @@ MOST_WORDS = 30
 FACTOR = (
     "The factor is fitted for all attributes at once. It is small where they repeat each other."
 )
-POWER = "The power is fitted with it. It evens the weights out, and keeps their order."
+POWER = "The power is fitted with it. It makes the weights more alike, and keeps their order."
 ON_DENSITY = "A number is scored by its density, and not by its bin."
 
 
@@ -52,7 +52,7 @@ def derivation(model: ScorecardModel, name: str, title: str, by_class: bool = Fa
     if by_class:
         return ClassTable(title, column, given, target.values, formula)
     if note := smoothing_note(model.scorecard):
-        notes = [f"{note} The bars and KL are not smoothed.", *notes]
+        notes = [f"{note} The bars and KL use no Laplace smoothing.", *notes]
     return DerivationChart(title, column, given, target, formula, notes, conclusion)
 
 
@@ -92,7 +92,10 @@ def _reasoning(model: ScorecardModel, column: Breakdown) -> tuple[list[str], str
         f"Gain ratio, the paper's equation (7) = {average} / {split} = {ratio}",
     ]
     if not column.weight and why_unused(model).get(column.name) == BY_CHANCE:
-        reason = "It has very many values, and says no more than it would with its cells shuffled."
+        reason = (
+            "It has very many values, and predicts the class no better than it would if they were "
+            "shuffled."
+        )
         return [*steps, reason], f"Weight = {weight}"
     if model.scheme == "kl":
         return _scaled(model.scorecard, steps, figures.gain_ratio, column.weight)
@@ -160,7 +163,7 @@ def text_chart(
     chart = EffectBars(
         f"{title}: the strongest of {counted(text.n_words, 'word')}",
         ("Speaks for", "Rows with it"),
-        f"{ONE_OCCURRENCE} Words are ranked by how far they move the training rows.",
+        f"{ONE_OCCURRENCE} Words are ranked by their mean effect on the training rows.",
     )
     colors = class_colors(target)
     for word, scores, rows in zip(words.names, words.scores, words.rows.sum(axis=1), strict=True):

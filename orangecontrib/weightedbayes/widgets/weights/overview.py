@@ -25,33 +25,35 @@ from .comparison import Comparison, has_counts, in_order
 
 PERCENTILES = (5, 95)
 MOST_SHIFTS = 6
-MARKS = "Grey, up to the mark: the weight that a column gets by chance, with its cells shuffled."
+MARKS = (
+    "The grey bar ends at the weight that a column gets by chance, when its values are shuffled."
+)
 EQUATIONS = {"gain ratio": "the paper's weight, equation (7)", "information gain": "equation (6)"}
 
 
 class Spread(NamedTuple):
-    """By name: the ends of a whisker or, where a weight is a yes or a no, a text in its place."""
+    """By name: an error bar's ends or, where a weight is a yes or a no, a text in its place."""
 
     ends: dict[str, np.ndarray]
     texts: dict[str, str]
 
 
 #: Or why a model has none.
-Whiskers = Spread | str
+ErrorBars = Spread | str
 
 
-def caption(n_resamples: int, with_whiskers: bool) -> str:
+def caption(n_resamples: int, with_error_bars: bool) -> str:
     """Say what the refits were."""
     low, high = PERCENTILES
     text = f"{n_resamples} refits, each on {SHARE_OF_ROWS:.0%} of the rows."
-    return f"Error bars: {low}th to {high}th percentile of {text}" if with_whiskers else text
+    return f"Error bars: {low}th to {high}th percentile of {text}" if with_error_bars else text
 
 
-def find_whiskers(
+def find_error_bars(
     models: Sequence[ScorecardModel], n_resamples: int, state: TaskState
-) -> dict[ScorecardModel, Whiskers]:
-    """Refit each model. One that cannot be refitted does not cost the others their whiskers."""
-    found: dict[ScorecardModel, Whiskers] = {}
+) -> dict[ScorecardModel, ErrorBars]:
+    """Refit each model. One that cannot be refitted does not cost the others their error bars."""
+    found: dict[ScorecardModel, ErrorBars] = {}
     for i, model in enumerate(models):
         progress = stage(progress_of(state), i / len(models), (i + 1) / len(models))
         try:
@@ -80,7 +82,7 @@ def _spread(model: ScorecardModel, weights: np.ndarray) -> Spread:
 def overview(
     comparison: Comparison,
     n_shown: int | None,
-    whiskers: Mapping[ScorecardModel, Whiskers],
+    error_bars: Mapping[ScorecardModel, ErrorBars],
     n_resamples: int,
     with_chance: bool,
 ) -> Chart:
@@ -96,8 +98,8 @@ def overview(
         comparison.labels, comparison.models, comparison.sizes, strict=True
     ):
         if not target:
-            series.append(_weights(label, model, names, whiskers.get(model), with_chance))
-            refitted |= isinstance(whiskers.get(model), Spread)
+            series.append(_weights(label, model, names, error_bars.get(model), with_chance))
+            refitted |= isinstance(error_bars.get(model), Spread)
         elif sizes:
             series.append(Series(label, in_order(sizes, names)))
     if len(names) < len(comparison.ranked):
@@ -116,7 +118,7 @@ def overview(
     elif not target:
         notes += _unlike_weights(comparison)
     if refitted:
-        notes.append(caption(n_resamples, any(bars.whiskers is not None for bars in series)))
+        notes.append(caption(n_resamples, any(bars.error_bars is not None for bars in series)))
     for prefix, each in zip(prefixes, comparison.unwrapped, strict=True):
         notes += [prefix + line for line in steering(each)]
     is_logistic = all(model.scorecard.about.learner in RELATIVE for model in comparison.models)
@@ -157,7 +159,7 @@ def steering(unwrapped: Unwrapped) -> list[str]:
         listed = ", ".join(f"{card.classes[i]} × {factors[i]:.3g}" for i in heaviest[:MOST_SHIFTS])
         if len(known) > MOST_SHIFTS:
             listed += f" and {len(known) - MOST_SHIFTS} more"
-        lines.append(f"Class weights: {listed}. They move the decision, and no bar.")
+        lines.append(f"Class weights: {listed}. They change the decision, but not the bars.")
     return [*lines, unwrapped.rule] if unwrapped.is_wrapped else lines
 
 
@@ -165,14 +167,14 @@ def _weights(
     label: str,
     model: ScorecardModel,
     names: Sequence[str],
-    whiskers: Whiskers | None,
+    error_bars: ErrorBars | None,
     with_chance: bool,
 ) -> Series:
     card, weights = model.scorecard, in_order(model.part_weights, names)
     sizes = importances(card, shown_classes(card)).tolist()
     by_name = dict(zip((t.name for t in card.terms), sizes, strict=True))
     mean_effects = in_order(by_name | text_mean_effects(card), names)
-    spread = whiskers if isinstance(whiskers, Spread) else Spread({}, {})
+    spread = error_bars if isinstance(error_bars, Spread) else Spread({}, {})
     remarks, ends, chance, values = why_unused(model) | spread.texts, None, None, None
     if spread.ends:
         ends = np.array([spread.ends.get(name, (np.nan, np.nan)) for name in names])

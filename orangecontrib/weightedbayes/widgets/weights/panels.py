@@ -39,7 +39,7 @@ class Panels(QSplitter):
         elif text := text_columns_of(card).get(name):
             self.show_chart(text_chart(title, card, text, model.domain.class_var, word_class))
         elif name in (card.about.text_weights or ()):
-            self.show_chart(Chart(notes=[f"{title}: no word is in two different texts."]))
+            self.show_chart(Chart(notes=[f"{title}: no word occurs in two different texts."]))
         elif name in card.positions and isinstance(card.feature(name), Word):
             self.show_chart(word_chart(title, card, name, model.domain.class_var))
         elif is_counting(card) or not _has_table(model, name):

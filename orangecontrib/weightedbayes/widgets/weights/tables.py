@@ -210,7 +210,7 @@ class ClassTable(TableChart):
         self.columns_height += font.height
         self.notes = [self._formula]
         if n_more := len(self._commonest) - len(self._shown):
-            self.notes.append(f"Classes that do not fit: {n_more:,}. See the output Values.")
+            self.notes.append(f"Classes that are not shown: {n_more:,}. See the output Values.")
 
     def paint_columns(self, pen: Pen) -> None:
         """Paint each class's name over its two heads."""

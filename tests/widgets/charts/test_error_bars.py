@@ -1,4 +1,4 @@
-"""Whiskers: their ends, and the background job that finds them."""
+"""Error bars: their ends, and the background job that finds them."""
 
 import pickle
 import threading
@@ -38,19 +38,19 @@ def held(weights_widget):
     gate.opened.set()
 
 
-def whiskers(widget):
-    return [series.whiskers for series in widget.weights_view.chart.series]
+def error_bars(widget):
+    return [series.error_bars for series in widget.weights_view.chart.series]
 
 
 def test_ends_are_the_second_lowest_and_second_highest_of_thirty(orange, weights_widget):
     models = [WeightedNaiveBayesLearner(scheme)(mixed()) for scheme in ("kl", "correlation")]
     widget = weights_widget(*models)
-    assert whiskers(widget) == [None, None]
+    assert error_bars(widget) == [None, None]
     before = widget.weights_view.rows.grab().toImage()
     widget.controls.show_whiskers.click()
     orange.finish_task(widget)
     columns = [int(name[1:]) for name in widget.weights_view.chart.names]
-    for model, ends in zip(models, whiskers(widget), strict=True):
+    for model, ends in zip(models, error_bars(widget), strict=True):
         np.testing.assert_equal(ends, np.sort(resampled_weights(model), 0)[[1, -2]].T[columns])
     assert widget.weights_view.rows.grab().toImage() != before
     assert "resampled" in tooltip_of(widget.weights_view.rows, 0)
@@ -64,7 +64,7 @@ def test_a_selective_model_counts_its_choices(orange, weights_widget):
     texts, counts = drawn_texts(widget), resampled_weights(model, 10).sum(axis=0)
     for name, count in zip(model.attribute_weights, counts, strict=True):
         assert texts[texts.index(name) + 2] == f"chosen in {count:.0f} of 10 refits"
-    assert whiskers(widget) == [None] and "Error bars" not in " ".join(texts)
+    assert error_bars(widget) == [None] and "Error bars" not in " ".join(texts)
 
 
 def test_outputs_do_not_wait_and_new_data_does_not_restart(orange, held):
@@ -76,7 +76,7 @@ def test_outputs_do_not_wait_and_new_data_does_not_restart(orange, held):
     orange.finish_task(widget)
     assert gate.fits == 1 + 10
     widget.controls.n_resamples.setValue(5)
-    assert whiskers(widget) == [None]
+    assert error_bars(widget) == [None]
     orange.finish_task(widget)
     assert gate.fits == 1 + 10 + 5
 
@@ -102,12 +102,12 @@ def test_refitting_stops(orange, held, way):
     assert "Error bars" not in " ".join(drawn_texts(widget))
 
 
-def test_a_new_model_gets_its_own_whiskers(orange, held):
+def test_a_new_model_gets_its_own_error_bars(orange, held):
     widget, gate = held
     orange.send_signal(widget.Inputs.model, WeightedNaiveBayesLearner("uniform")(weather()), 0)
     gate.opened.set()
     orange.finish_task(widget)
-    np.testing.assert_equal(whiskers(widget), np.ones((1, 4, 2)))
+    np.testing.assert_equal(error_bars(widget), np.ones((1, 4, 2)))
     assert not widget.cancel_button.isEnabled()
 
 
@@ -117,7 +117,7 @@ def test_a_loaded_model_is_named_and_the_others_go_on(orange, weights_widget):
     loaded.name = "from disk"
     widget = weights_widget(model, loaded, show_whiskers=True, n_resamples=5)
     orange.finish_task(widget)
-    assert [ends is None for ends in whiskers(widget)] == [False, True]
+    assert [ends is None for ends in error_bars(widget)] == [False, True]
     assert "'from disk'. A model that was loaded" in orange.messages(widget)[0]
     widget.controls.show_whiskers.click()
     assert not orange.messages(widget)
