@@ -42,7 +42,7 @@ def _measure(
                 raise RuntimeError(f"The command failed: {arguments}")
 
     def predict() -> None:
-        command("predict", model, data, "--out", out)
+        command("predict", model, data, "--out", out, "--force")
 
     def copy() -> None:
         pd.read_csv(data).to_csv(folder / "copy.csv", index=False)
