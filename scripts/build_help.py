@@ -36,7 +36,7 @@ def build_help(target: Path, doc: Path = DOC) -> None:
     shutil.rmtree(target, ignore_errors=True)
     shutil.copytree(doc, target, ignore=shutil.ignore_patterns("*.md"))
     links = {"widgets": "", "manual": ""}
-    for source in sorted(doc.rglob("*.md")):
+    for source in _in_reading_order(doc):
         path = source.relative_to(doc).with_suffix(".html")
         title, body = _render(source, doc)
         page = PAGE.format(title=title, home="../" * (len(path.parts) - 1), body=body)
@@ -52,6 +52,13 @@ def build_help(target: Path, doc: Path = DOC) -> None:
     index = PAGE.format(title="Weighted Bayes", home="", body=body)
     with replacing(target / "index.html") as temporary:
         temporary.write_text(index, encoding="utf-8")
+
+
+def _in_reading_order(doc: Path) -> list[Path]:
+    """Return the pages in the order of the README's contents, which are its last links to them."""
+    readme = (doc.parent / "README.md").read_text(encoding="utf-8")
+    pages = sorted(doc.rglob("*.md"))
+    return sorted(pages, key=lambda page: readme.rfind(f"(doc/{page.relative_to(doc).as_posix()})"))
 
 
 def _render(source: Path, doc: Path) -> tuple[str, str]:

@@ -31,6 +31,12 @@ def test_each_widget_has_a_complete_page(built):
             assert word in page, (widget.name, word)
 
 
+def test_the_index_has_the_order_in_which_a_student_reads(built):
+    index = (built / "index.html").read_text(encoding="utf-8")
+    pages = ["weighted-naive-bayes", "export-model", "first-lab", "scripting", "changelog"]
+    assert sorted(pages, key=lambda page: index.index(f"{page}.html")) == pages
+
+
 def test_the_installed_package_has_the_help():
     manager = HelpManager()
     manager.set_registry(registry())
@@ -55,6 +61,7 @@ def test_images_are_local_and_links_lead_somewhere(built):
 def test_a_link_out_of_the_manual_becomes_text_and_old_pages_go(tmp_path):
     (tmp_path / "doc").mkdir()
     (tmp_path / "doc" / "a.md").write_text("# A & B\n[out](../README.md) [in](a.md#a--b)", "utf-8")
+    (tmp_path / "README.md").touch()
     (tmp_path / "help").mkdir()
     (tmp_path / "help" / "old.html").touch()
     build_help(tmp_path / "help", tmp_path / "doc")
