@@ -21,7 +21,7 @@ from orangecontrib.weightedbayes.fit import compact
 from orangecontrib.weightedbayes.fit.compact.cuts import candidate_cuts, roundest
 from orangecontrib.weightedbayes.fit.compact.scores import RIDGE
 from orangecontrib.weightedbayes.fit.compact.segments import Partition
-from orangecontrib.weightedbayes.fit.summary import Column
+from orangecontrib.weightedbayes.fit.sample import Column
 from orangecontrib.weightedbayes.report.points import probabilities_of
 from orangecontrib.weightedbayes.report.rules import condition_text
 from orangecontrib.weightedbayes.scorecard import Condition

@@ -10,8 +10,7 @@ from ..common.blocks import Progress, cut_into_blocks, map_blocks, no_progress
 from ..common.coding import Coding
 from .mdl import mdl_boundaries
 from .rounding import cuts_between, rounded
-from .sample import NUMERIC, Sample
-from .summary import Column
+from .sample import NUMERIC, Column, Sample
 
 #: With shorter columns, threads spend their time waiting for Python's interpreter lock.
 ROWS_WORTH_THREADS = 20_000

@@ -15,8 +15,7 @@ from ..model.kernel import KernelTerm, interpolated
 from ..model.terms import Term
 from .information import ratio
 from .moments import Moments, are_measurements
-from .sample import NUMERIC, Sample, remainder
-from .summary import Column
+from .sample import NUMERIC, Column, Sample, remainder
 
 #: A class has no variance if its spread is at most these shares of all rows' and of its mean.
 NO_SPREAD, ROUNDING = 1e-9, 4e-16

@@ -1,8 +1,10 @@
 """The training rows, as a view of the user's matrix, which is never copied whole or changed."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -10,12 +12,47 @@ import scipy.sparse as sp
 from ..common.blocks import cut_into_blocks
 from ..common.matrices import Matrix, as_matrix, cells_per_row
 from .sampling import by_hashes, sample_size
-from .summary import Column, Rows, Summary
 
 #: Stands for a numeric attribute where a categorical one has its number of values.
 NUMERIC = -1
 #: NumPy reduces long lines faster, so this many rows are taken as one.
 JOINED = 16
+
+
+class Column(NamedTuple):
+    """The known values of an attribute. `weights` is None where each entry counts once."""
+
+    values: np.ndarray
+    classes: np.ndarray
+    weights: np.ndarray | None
+    is_time: bool = False
+
+
+class Rows(NamedTuple):
+    """All training rows, or a sample of them."""
+
+    X: Matrix
+    y: np.ndarray
+    own_weights: np.ndarray
+    weights: np.ndarray  # of the rows that each stands for
+
+
+class Summary(ABC):
+    """The rows with a known class and a positive weight. `Sample` describes the attributes."""
+
+    n_values: np.ndarray
+    learns_blanks: bool
+    n_rows: int
+    classes: np.ndarray
+    class_counts: np.ndarray
+
+    @abstractmethod
+    def drawn(self, hashes: np.ndarray | None) -> Rows:
+        """Return a bounded, seeded sample of the rows. `hashes` are those that counting made."""
+
+    @abstractmethod
+    def spans(self) -> np.ndarray:
+        """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""
 
 
 def remainder(whole: np.ndarray, part: np.ndarray) -> np.ndarray:

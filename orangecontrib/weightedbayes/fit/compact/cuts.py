@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...features import FIRST_SECOND, LAST_SECOND
-from ..summary import Column
+from ..sample import Column
 
 #: The ranks are divided into this many stretches, and each offers its roundest number.
 N_STRETCHES = 20

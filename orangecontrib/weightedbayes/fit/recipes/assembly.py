@@ -12,8 +12,7 @@ from ...model.card import Card
 from ...model.terms import About, Term
 from ..dataset import Dataset
 from ..fitted import Fitted
-from ..sample import remainder
-from ..summary import Summary
+from ..sample import Summary, remainder
 
 
 def costs_of(

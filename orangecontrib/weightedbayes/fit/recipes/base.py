@@ -14,9 +14,8 @@ from ...model.card import Card
 from ...model.terms import About
 from ..dataset import Dataset, check_rows
 from ..fitted import Fitted
-from ..sample import Sample
+from ..sample import Sample, Summary
 from ..screening import Wishes, left_out_note
-from ..summary import Summary
 from . import arguments, cautions
 from .arguments import keyword
 from .assembly import assemble, costs_of, spans_of

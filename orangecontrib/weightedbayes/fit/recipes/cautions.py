@@ -10,9 +10,8 @@ from ...common.messages import listing
 from ...features import Numeric
 from ..counts import Counts
 from ..dataset import Dataset
-from ..sample import NUMERIC, remainder
+from ..sample import NUMERIC, Summary, remainder
 from ..sampling import by_position, row_keys
-from ..summary import Summary
 
 #: From this typical count on, one row looks like enough evidence for a bin of its own.
 HEAVY_ROW = 5

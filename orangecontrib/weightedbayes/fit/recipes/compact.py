@@ -18,9 +18,8 @@ from ..compact.cuts import candidate_cuts
 from ..dataset import Dataset, column_of
 from ..fitted import Fitted
 from ..refinement import refine
-from ..sample import Sample
+from ..sample import Column, Sample, Summary
 from ..screening import Wishes
-from ..summary import Column, Summary
 from . import arguments, keeping
 from .arguments import keyword
 from .fitted import MEANING, Refined

@@ -16,10 +16,9 @@ from ..dataset import Dataset
 from ..densities import fit_densities
 from ..fitted import Fitted
 from ..likelihoods import Likelihoods
-from ..sample import NUMERIC, Sample
+from ..sample import NUMERIC, Column, Sample, Summary
 from ..sampling import hashes_of, sample_size
 from ..selection import select
-from ..summary import Column, Summary
 from ..weighting import SCALINGS, SCHEMES
 from ..weighting.scaling import best_scaling, left_out_blocks, scale
 from . import arguments, cautions

@@ -17,9 +17,8 @@ from ..dataset import Dataset
 from ..fitted import Fitted
 from ..refinement import refine
 from ..refinement.pair_search import PairTooLarge
-from ..sample import Sample
+from ..sample import Sample, Summary
 from ..screening import Wishes
-from ..summary import Summary
 from . import arguments
 from .arguments import keyword
 from .table import TableRecipe

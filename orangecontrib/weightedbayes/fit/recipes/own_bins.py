@@ -18,7 +18,7 @@ from ...model.card import Card
 from ...model.mapping import Reading, mapped
 from ...model.scoring import coding_of
 from ..dataset import Dataset, column_of, with_columns
-from ..summary import Column
+from ..sample import Column
 
 #: Finds the cuts of a column, or gives None if it is to stay a number.
 Binning = Callable[[Column], np.ndarray | None]

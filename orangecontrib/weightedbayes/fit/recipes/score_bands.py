@@ -13,9 +13,8 @@ from ...model.bands import MOST_ROWS, N_BANDS, score_bands
 from ...model.card import Card, with_about
 from ...model.terms import ScoreBands
 from ..dataset import Dataset, Record
-from ..sample import Sample
+from ..sample import Sample, Summary
 from ..sampling import by_position, sample_size
-from ..summary import Summary
 
 #: The weights of a sample of n rows add up to all the rows', give or take 1 / sqrt(n) of that.
 MOST_ERRORS = 4

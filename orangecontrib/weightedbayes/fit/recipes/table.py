@@ -14,8 +14,8 @@ from ...model.card import Card, with_warnings
 from ...model.terms import About
 from ..dataset import Dataset
 from ..fitted import Fitted
+from ..sample import Summary
 from ..screening import Screening, Wishes, occurrences_in, with_final_features
-from ..summary import Summary
 from . import arguments, cautions
 from .arguments import keyword
 from .base import Recipe

@@ -16,8 +16,7 @@ from ...model.card import Card, with_about
 from ...model.terms import About
 from ..dataset import Dataset
 from ..fitted import Fitted
-from ..sample import Sample
-from ..summary import Summary
+from ..sample import Sample, Summary
 from ..text import fit_words
 from . import arguments
 from .base import Recipe

@@ -19,9 +19,8 @@ from ..moments import Moments
 from ..recipes import Recipe, Weighted
 from ..recipes.cautions import repeated_rows
 from ..recipes.score_bands import with_counted_deciles
-from ..sample import Sample, remainder
+from ..sample import Rows, Sample, Summary, remainder
 from ..screening import with_final_features
-from ..summary import Rows, Summary
 from ..weighting import SCHEMES
 from .table_counts import MOST_CATEGORIES, ColumnCounts, TableCounts
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..binning import SortedColumn
 from ..counts import summed
 from ..rounding import edges_between, rounded
-from ..summary import Column
+from ..sample import Column
 
 #: Up to this many distinct values a column is counted exactly.
 MOST_VALUES = 4096

@@ -12,8 +12,7 @@ from ..counts import Counts
 from ..fitted import Pair
 from ..information import measure, ratio
 from ..likelihoods import Likelihoods
-from ..sample import Sample, remainder
-from ..summary import Rows
+from ..sample import Rows, Sample, remainder
 from ..weighting.scaling import Block, best_scaling
 
 #: Informations that agree in this many decimals are tied, so that rounding chooses no edge.

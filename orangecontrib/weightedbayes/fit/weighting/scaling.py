@@ -18,8 +18,7 @@ from ...common.matrices import cells_per_row
 from ...common.softmax import softmax
 from ..information import ratio
 from ..likelihoods import Likelihoods
-from ..sample import remainder
-from ..summary import Rows
+from ..sample import Rows, remainder
 
 SCALINGS = ("auto", "fitted", "max", "mean", "none")
 #: The least ln s and ln p. With a smaller power, the weights would hardly show their order.

@@ -16,7 +16,7 @@ from ...fit.dataset import check_rows, column_of
 from ...fit.recipes.counting import Weighted
 from ...fit.recipes.own_bins import merged_feature as merged_feature
 from ...fit.rounding import rounded
-from ...fit.summary import Column
+from ...fit.sample import Column
 from ...learners.training_rows import dataset_of, target_problem
 from ...model.card import Card
 from ...model.merging import merged
