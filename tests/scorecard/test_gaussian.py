@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
 from scipy.stats import norm
 
-from orangecontrib.weightedbayes.model.merging import with_bins_merged
+from orangecontrib.weightedbayes.model.mapping import with_bins_merged
 from orangecontrib.weightedbayes.scorecard import (
     About,
     Categorical,

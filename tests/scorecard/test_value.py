@@ -12,7 +12,7 @@ from numpy.testing import assert_array_equal
 
 from orangecontrib.weightedbayes.features import Numeric
 from orangecontrib.weightedbayes.model.card import Card
-from orangecontrib.weightedbayes.model.merging import with_bins_merged
+from orangecontrib.weightedbayes.model.mapping import with_bins_merged
 from orangecontrib.weightedbayes.scorecard import Condition, Scorecard, Term
 from tests.scorecard.compact import compact_card
 

@@ -17,7 +17,7 @@ from scipy.special import softmax
 from ..common.messages import listing
 from ..model.card import Card
 from ..model.gaussian import DensityTerm
-from ..model.merging import merged
+from ..model.mapping import merged
 from ..model.terms import TIMES, Term
 from ..model.words import TextColumn, text_columns_of, without_text
 from ..report.conditionals import moment_texts

@@ -6,7 +6,7 @@ from typing import TypeGuard
 from ..common.messages import listing, warn
 from ..features import Feature
 from ..model.card import Card
-from ..model.merging import Part, merged
+from ..model.mapping import Part, merged
 
 #: Ends the name of each column that a query reads after preprocessors, so raw rows cannot run.
 PREPROCESSED_END = " (preprocessed)"

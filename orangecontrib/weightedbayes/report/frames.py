@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..features import Categorical
 from ..model.card import Card
-from ..model.merging import Part, merged
+from ..model.mapping import Part, merged
 from ..model.terms import Term
 from .effects import (
     TermName,

@@ -11,7 +11,7 @@ from ..common.softmax import softmax
 from ..features import Feature
 from ..model.card import Card
 from ..model.gaussian import DensityTerm
-from ..model.merging import merged
+from ..model.mapping import merged
 from ..model.scoring import without_vetoes
 from ..model.terms import TIMES, Term
 from ..model.words import TextColumn, text_columns_of

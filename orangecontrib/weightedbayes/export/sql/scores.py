@@ -9,7 +9,7 @@ from ...features import Feature
 from ...model.card import Card
 from ...model.gaussian import GaussianTerm
 from ...model.kernel import KernelTerm
-from ...model.merging import Part
+from ...model.mapping import Part
 from ...model.points import Condition, Points
 from ...report.effects import known_classes
 from ...report.points import offsets

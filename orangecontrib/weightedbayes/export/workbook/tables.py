@@ -13,7 +13,7 @@ import numpy as np
 from ...features import BLANK, Feature
 from ...features.cells import by_plain_form, name_of
 from ...model.card import Card
-from ...model.merging import Part, merged
+from ...model.mapping import Part, merged
 from ...model.terms import Term
 from ...report.effects import importances, shown_classes
 from ...report.vocabulary import EFFECT, MEAN_EFFECT, weight_and_mean_effect

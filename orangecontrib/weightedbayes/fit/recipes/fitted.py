@@ -11,7 +11,7 @@ from ...common.messages import listing
 from ...features import Feature
 from ...features.cells import codes_of
 from ...model.card import Card, with_about
-from ...model.merging import with_bins_merged
+from ...model.mapping import with_bins_merged
 from ...model.terms import About
 from ..dataset import Dataset
 from ..fitted import Fitted

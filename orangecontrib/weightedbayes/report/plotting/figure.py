@@ -10,7 +10,7 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.patches import Patch
 
 from ...model.card import Card
-from ...model.merging import merged
+from ...model.mapping import merged
 from ...model.terms import Term
 from ...model.words import TextColumn, text_columns_of
 from ..effects import (

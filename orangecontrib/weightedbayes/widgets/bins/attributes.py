@@ -19,7 +19,7 @@ from ...fit.rounding import rounded
 from ...fit.sample import Column
 from ...learners.training_rows import dataset_of, target_problem
 from ...model.card import Card
-from ...model.merging import merged
+from ...model.mapping import merged
 from .edits import Edit
 from .measures import Binned, information_of_splits
 
