@@ -7,7 +7,7 @@ import pytest
 from Orange.data import Table
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.fit.recipes import score_bands
+from orangecontrib.weightedbayes.fit.recipes import drift_record
 from orangecontrib.weightedbayes.learners.training_rows import dataset_of
 
 
@@ -31,8 +31,8 @@ def test_the_records_are_those_of_a_whole_fit_even_if_the_rows_change(route):
 
 
 def test_fitting_and_predicting_do_not_compute_them(monkeypatch):
-    monkeypatch.setattr(score_bands, "_deciles", None)
-    monkeypatch.setattr(score_bands, "score_bands", None)
+    monkeypatch.setattr(drift_record, "_deciles", None)
+    monkeypatch.setattr(drift_record, "score_bands", None)
     data = Table("iris")
     model = WeightedNaiveBayesLearner()(data)
     assert np.mean(model(data) == data.Y) > 0.9

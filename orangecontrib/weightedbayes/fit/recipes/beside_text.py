@@ -20,7 +20,7 @@ from ..sampling import row_keys
 from ..text import fit_words
 from ..text.blending import Blend, HeldOutRows, blend_with_table
 from ..text.documents import PRESENT, STRENGTHS
-from .score_bands import with_held_out_bands
+from .drift_record import with_held_out_bands
 from .text import Text, column_sizes, mean_size, text_columns, wordless, words_in
 
 #: A fifth of many rows is held out, and a third of fewer.

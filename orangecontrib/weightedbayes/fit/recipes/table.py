@@ -20,8 +20,8 @@ from . import arguments, cautions
 from .arguments import keyword
 from .base import Recipe
 from .beside_text import beside_text
+from .drift_record import with_deciles, with_score_bands
 from .own_bins import Binning, OwnBins, grouped, with_groups
-from .score_bands import with_deciles, with_score_bands
 from .text import text_columns
 
 

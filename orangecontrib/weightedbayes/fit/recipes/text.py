@@ -20,7 +20,7 @@ from ..sample import Sample, Summary
 from ..text import fit_words
 from . import arguments
 from .base import Recipe
-from .score_bands import with_held_out_bands
+from .drift_record import with_held_out_bands
 
 NOT_NEGATIVE = "The text learner takes word counts or TF-IDF values, which are 0 or more."
 NO_WORDS = "The data has no words to count. Give it a column of text, or a Bag of Words."

@@ -18,7 +18,7 @@ from ..likelihoods import Likelihoods
 from ..moments import Moments
 from ..recipes import Recipe, Weighted
 from ..recipes.cautions import repeated_rows
-from ..recipes.score_bands import with_counted_deciles
+from ..recipes.drift_record import with_counted_deciles
 from ..sample import Rows, Sample, Summary, remainder
 from ..screening import with_final_features
 from ..weighting import SCHEMES
