@@ -4,6 +4,6 @@ from ..dataset import Dataset
 from .base import Recipe
 from .compact import Compact
 from .counting import Scored, Selective, Weighted
-from .fitted import Pairwise, Refined
+from .logistic import Pairwise, Refined
 from .text import Text
 from .tree_augmented import TreeAugmented

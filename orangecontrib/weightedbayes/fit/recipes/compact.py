@@ -22,7 +22,7 @@ from ..sample import Column, Sample, Summary
 from ..screening import Wishes
 from . import arguments, keeping
 from .arguments import keyword
-from .fitted import MEANING, Refined
+from .logistic import MEANING, Refined
 
 #: A term is over two attributes at most.
 MOST_CONDITIONS = 2
