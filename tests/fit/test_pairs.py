@@ -30,8 +30,8 @@ def drawn(log_odds, n_rows, seed=0):
     return X, 1.0 * (random.rand(n_rows) < truth), np.c_[1 - truth, truth]
 
 
-def with_pairs(X, y, weights=None, learns_blanks=True, max_pairs=None, n_values=N_VALUES):
-    return refine(Sample(X, y, n_values, weights, learns_blanks), max_pairs=max_pairs)
+def with_pairs(X, y, weights=None, learns_missing=True, max_pairs=None, n_values=N_VALUES):
+    return refine(Sample(X, y, n_values, weights, learns_missing), max_pairs=max_pairs)
 
 
 def busy(n_classes=2, n_rows=500):
@@ -81,23 +81,23 @@ def test_max_pairs_bounds_their_number():
     assert [len(with_pairs(*busy(2, 2000), max_pairs=n).pairs) for n in (0, 1, 2)] == [0, 1, 2]
 
 
-@pytest.mark.parametrize("learns_blanks", [False, True])
+@pytest.mark.parametrize("learns_missing", [False, True])
 @pytest.mark.parametrize("n_classes", [2, 3])
-def test_tables_are_purified_and_what_is_unknown_scores_0(n_classes, learns_blanks):
+def test_tables_are_purified_and_what_is_unknown_scores_0(n_classes, learns_missing):
     X, y = busy(n_classes, 1500)
     declared = np.array([NUMERIC, NUMERIC, 4, 3, NUMERIC, 2])
-    fitted = with_pairs(X, y, None, learns_blanks, n_values=declared)
+    fitted = with_pairs(X, y, None, learns_missing, n_values=declared)
     assert {(0, 2), (2, 3)} <= {pair.attributes for pair in fitted.pairs}
     for pair in fitted.pairs:
-        known = ~np.isnan(X[:, pair.attributes]).any(axis=1) | learns_blanks
+        known = ~np.isnan(X[:, pair.attributes]).any(axis=1) | learns_missing
         assert_allclose(pair.counts.sum(axis=(0, 1)), np.bincount(y[known].astype(int)))
         weighted = pair.scores * pair.counts.sum(axis=2, keepdims=True)
         assert_allclose(weighted.sum(axis=0), 0, atol=1e-4)
         assert_allclose(weighted.sum(axis=1), 0, atol=1e-4)
-        assert pair.scores[-1].any() == pair.scores[:, -1].any() == learns_blanks
+        assert pair.scores[-1].any() == pair.scores[:, -1].any() == learns_missing
         if 2 in pair.attributes:
             assert not pair.scores.take(3, axis=pair.attributes.index(2)).any()
-    assert fitted.table[fitted.counts.coding.missing].any() == learns_blanks
+    assert fitted.table[fitted.counts.coding.missing].any() == learns_missing
 
 
 def test_purifying_leaves_a_fit_whose_probabilities_add_up_to_the_classes_rows():
@@ -107,21 +107,21 @@ def test_purifying_leaves_a_fit_whose_probabilities_add_up_to_the_classes_rows()
         assert probabilities[rows].mean() == pytest.approx(y[rows].mean(), abs=0.015)
 
 
-@pytest.mark.parametrize("learns_blanks", [False, True])
+@pytest.mark.parametrize("learns_missing", [False, True])
 @pytest.mark.parametrize("n_classes", [2, 3])
-def test_the_form_of_the_data_changes_nothing(n_classes, learns_blanks):
+def test_the_form_of_the_data_changes_nothing(n_classes, learns_missing):
     (X, y), random = busy(n_classes), np.random.RandomState(0)
     weights = random.randint(3, size=len(y))
-    fitted = with_pairs(X, y, 1.0 * weights, learns_blanks)
+    fitted = with_pairs(X, y, 1.0 * weights, learns_missing)
     assert len(fitted.pairs) > 1
     rows = random.permutation(np.repeat(np.arange(len(y)), weights))
     recoded = X.copy()
     recoded[:, [2, 3, 5]] = (X[:, [2, 3, 5]] + 1) % [3, 3, 2]
     for found in (
-        predicted(with_pairs(X[rows], y[rows], None, learns_blanks), X),
-        predicted(with_pairs(sp.csr_array(X), y, 1.0 * weights, learns_blanks), X),
-        predicted(with_pairs(recoded, y, 1.0 * weights, learns_blanks), recoded),
-        predicted(with_pairs(X, y.max() - y, 1.0 * weights, learns_blanks), X)[:, ::-1],
+        predicted(with_pairs(X[rows], y[rows], None, learns_missing), X),
+        predicted(with_pairs(sp.csr_array(X), y, 1.0 * weights, learns_missing), X),
+        predicted(with_pairs(recoded, y, 1.0 * weights, learns_missing), recoded),
+        predicted(with_pairs(X, y.max() - y, 1.0 * weights, learns_missing), X)[:, ::-1],
     ):
         assert_allclose(found, predicted(fitted, X), atol=1e-7)
 

@@ -33,7 +33,7 @@ def test_blanks_are_evidence_only_where_they_are_learnt(n_values):
     X = np.where(blank, np.nan, random.randint(abs(n_values), size=1000))[:, None]
     y = labels(np.where(blank, 2, -2), random)
     for learns, rows in (True, blank), (False, slice(None)):
-        fitted = refine(Sample(X, y, np.array([n_values]), learns_blanks=learns))
+        fitted = refine(Sample(X, y, np.array([n_values]), learns_missing=learns))
         assert predicted(fitted, X[blank])[0, 1] == pytest.approx(y[rows].mean(), abs=0.01)
 
 
@@ -68,14 +68,14 @@ def test_the_hessian_of_some_rows_serves_as_well_as_that_of_all(monkeypatch):
 
 
 @pytest.mark.parametrize("direction", [1, -1])
-@pytest.mark.parametrize("learns_blanks", [False, True])
-def test_a_monotone_effect_holds_for_every_row_and_keeps_its_trend(direction, learns_blanks):
+@pytest.mark.parametrize("learns_missing", [False, True])
+def test_a_monotone_effect_holds_for_every_row_and_keeps_its_trend(direction, learns_missing):
     random = np.random.RandomState(0)
     X = random.randn(2000, 3)
     bumpy = direction * X[:, 0] + np.sin(4 * X[:, 0])
     y = labels(bumpy + X[:, 0] * X[:, 1] + 2 * X[:, 1] * X[:, 2], random)
     X[random.rand(*X.shape) < 0.05] = np.nan
-    sample = Sample(X, y, np.full(3, NUMERIC), learns_blanks=learns_blanks)
+    sample = Sample(X, y, np.full(3, NUMERIC), learns_missing=learns_missing)
     swept = np.repeat(X[:50], 200, axis=0)
     swept[:, 0] = np.tile(np.linspace(-4, 4, 200), 50)
 

@@ -24,7 +24,7 @@ def rare_values(seed):
     y[0] = n_classes if seed % 2 else 0
     weights = [None, random.integers(1, 4, 120) * 1.0, random.uniform(0.2, 2, 120), None][seed % 4]
     X = sp.csr_array(X) if seed % 5 < 2 else X
-    return Sample(X, y * 1.0, np.full(30, 3), weights, learns_blanks=seed > 7)
+    return Sample(X, y * 1.0, np.full(30, 3), weights, learns_missing=seed > 7)
 
 
 def search(sample, leave_one_out):

@@ -83,7 +83,7 @@ def count(
     table = np.ascontiguousarray(by_class.reshape(n_classes, n_slots).T)
     if sample.is_sparse:  # the rows that are not counted yet are those whose zeros are left out
         table[coding.zero_slots] += remainder(sample.class_counts, coding.sum_by_attribute(table))
-    if not sample.learns_blanks:
+    if not sample.learns_missing:
         table[coding.missing] = 0
     if salts is None:
         return Counts(coding, table, sample.class_counts)

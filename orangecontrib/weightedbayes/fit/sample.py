@@ -41,13 +41,13 @@ class Summary(ABC):
     """The rows with a known class and a positive weight. `Sample` describes the attributes."""
 
     n_values: np.ndarray
-    learns_blanks: bool
+    learns_missing: bool
     n_rows: int
     classes: np.ndarray
     class_counts: np.ndarray
 
     @abstractmethod
-    def drawn(self, hashes: np.ndarray | None) -> Rows:
+    def sampled(self, hashes: np.ndarray | None) -> Rows:
         """Return a bounded, seeded sample of the rows. `hashes` are those that counting made."""
 
     @abstractmethod
@@ -73,7 +73,7 @@ class Sample(Summary):
     n_values : array of shape (attributes,)
         The number of declared categories, or `NUMERIC`.
     weights : array of shape (all rows,), optional
-    learns_blanks : bool
+    learns_missing : bool
         Whether "missing" is a value like any other, or no evidence.
     times : collection of int
         The attributes that are seconds since 1970, whose cuts should be whole days or seconds.
@@ -94,7 +94,7 @@ class Sample(Summary):
         labels: np.ndarray,
         n_values: np.ndarray,
         weights: np.ndarray | None = None,
-        learns_blanks: bool = False,
+        learns_missing: bool = False,
         times: Collection[int] = (),
         special: Mapping[int, Sequence[float]] | None = None,
     ) -> None:
@@ -107,7 +107,7 @@ class Sample(Summary):
         codes = labels[kept].astype(np.intp)
         occurs = np.bincount(codes) > 0
 
-        self.n_values, self.learns_blanks, self.times = n_values, learns_blanks, times
+        self.n_values, self.learns_missing, self.times = n_values, learns_missing, times
         self.special = dict(special or {})
         self.weights = None if weights is None else weights[kept]
         self.classes = np.flatnonzero(occurs)

@@ -130,8 +130,8 @@ class Figures:
         self._measures.class_probs[self._counts.per_value == 0] = np.nan
 
     def _values(self, column: int) -> tuple[str, ...]:
-        has_blanks = self._shown[self._counts.coding.missing[column]]
-        return self._card.features[column].labels + ((BLANK,) if has_blanks else ())
+        has_missing = self._shown[self._counts.coding.missing[column]]
+        return self._card.features[column].labels + ((BLANK,) if has_missing else ())
 
     def breakdown(self, column: int) -> Breakdown:
         """Return the figures of one feature, as copies."""

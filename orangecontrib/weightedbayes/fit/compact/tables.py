@@ -56,7 +56,7 @@ def tables(
             table[coding.starts[term[0]] : coding.missing[term[0]] + 1] = scores[term]
             weights[term] = sizes[term] / largest
             continue
-        if not sample.learns_blanks:
+        if not sample.learns_missing:
             rows[term][-1] = rows[term][:, -1] = 0
         pairs.append(Pair((term[0], term[1]), scores[term], sizes[term] / largest, rows[term]))
     intercept = np.zeros(n_classes)

@@ -49,7 +49,7 @@ class Recipe:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @property
-    def learns_blanks(self) -> bool:
+    def learns_missing(self) -> bool:
         """Whether a missing value is a value of its own."""
         return False
 
@@ -72,7 +72,7 @@ class Recipe:
     def _fit_screened(self, data: Dataset, weights: np.ndarray | None, progress: Progress) -> Card:
         times = {i for i, feature in enumerate(data.features) if isinstance(feature, Datetime)}
         special = {i: f.special for i, f in enumerate(data.features) if f.special}
-        blanks = self.learns_blanks
+        blanks = self.learns_missing
         sample = Sample(data.X, data.labels, data.n_values, weights, blanks, times, special)
         costs_of(self.class_weight, data.classes)  # a wrong name is refused before the work
         return self.scorecard(sample, data, *self._fit(sample, data, progress))

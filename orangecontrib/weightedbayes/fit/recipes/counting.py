@@ -214,7 +214,7 @@ class Weighted(NaiveBayes):
         if scaling == "fitted":
             # Weights that the user chose keep their proportions.
             with_power = not isinstance(self.weighting, Mapping)
-            blocks = left_out_blocks(sample.drawn(counts.hashes), finite)
+            blocks = left_out_blocks(sample.sampled(counts.hashes), finite)
             factor, power = best_scaling(blocks, likelihoods.log_prior, weights, with_power)
             weights = factor * weights ** (power or 1)
             largest = float(f"{values.max(initial=0):.10g}")  # the same in any order of rows

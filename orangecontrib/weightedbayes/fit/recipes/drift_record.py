@@ -29,7 +29,7 @@ def with_score_bands(card: Card, sample: Summary, postponed: list[Record] | None
         X = sample.rows(rows)
         weights = np.ones(len(rows)) if sample.weights is None else sample.weights[rows]
     else:
-        X, _, _, weights = sample.drawn(None)
+        X, _, _, weights = sample.sampled(None)
         # A fit that is resumed from its counts has drawn only from the later batches.
         lacking = 1 - weights.sum() / sample.class_counts.sum()
         if not len(weights) or lacking > MOST_ERRORS / np.sqrt(len(weights)):

@@ -40,7 +40,7 @@ class TableRecipe(Recipe):
         self.special = arguments.special(self.special)
 
     @property
-    def learns_blanks(self) -> bool:
+    def learns_missing(self) -> bool:
         """Whether a blank is a value of its own."""
         return self.missing == "learn"
 
@@ -116,7 +116,7 @@ class TableRecipe(Recipe):
 
     def screening(self, weights: WeightSums) -> Screening:
         """Return the rules for which columns and categories the model may hold."""
-        return Screening(self.wishes, weights, self.row_weights, self.learns_blanks)
+        return Screening(self.wishes, weights, self.row_weights, self.learns_missing)
 
     def screened(self, data: Dataset) -> tuple[Dataset, np.ndarray | None]:
         """Return the columns to fit on, and how many rows each row stands for."""

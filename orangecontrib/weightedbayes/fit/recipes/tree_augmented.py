@@ -66,7 +66,7 @@ class TreeAugmented(Counting):
         ]
         factor = 1.0
         if scales:
-            rows = sample.drawn(counts.hashes)
+            rows = sample.sampled(counts.hashes)
             factor = best_factor(
                 rows, _entries(rows.X, coding), likelihoods.finite(ZERO_COUNT), edges
             )

@@ -76,6 +76,6 @@ def _count(fit: AdditiveFit, basis: PairBasis, first: np.ndarray, second: np.nda
     shape = *(len(axis.levels) for axis in basis.axes), sample.n_classes
     cells = np.ravel_multi_index((first, second, sample.y), shape)
     counts = np.bincount(cells, sample.row_weights, np.prod(shape)).reshape(shape)
-    if not sample.learns_blanks:
+    if not sample.learns_missing:
         counts[-1] = counts[:, -1] = 0
     return counts

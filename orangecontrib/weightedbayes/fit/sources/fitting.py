@@ -155,7 +155,7 @@ class _CountedRows(Summary):
 
     def __init__(self, table: TableCounts, data: Dataset, recipe: Recipe) -> None:
         self._unit = unit = table.weights.rows_per_unit(recipe.row_weights)
-        self.n_values, self.learns_blanks = data.n_values, recipe.learns_blanks
+        self.n_values, self.learns_missing = data.n_values, recipe.learns_missing
         self.n_rows, self.classes = table.weights.n_rows, np.flatnonzero(table.class_counts)
         self.class_counts = table.class_counts[self.classes] * unit
         self._sample = table.sample
@@ -182,7 +182,7 @@ class _CountedRows(Summary):
                 bins = cuts[i].searchsorted(own.numbers.values, "right")
                 entries = np.vstack([summed(bins, own.numbers.counts, len(cuts[i]) + 1), entries])
             table[coding.value_slots(i)] = entries
-        if self.learns_blanks:
+        if self.learns_missing:
             table[coding.missing] = remainder(self.class_counts, coding.sum_by_attribute(table))
         return Counts(coding, table, self.class_counts)
 
@@ -198,7 +198,7 @@ class _CountedRows(Summary):
                 found[i] = Normal(moments)
         return found
 
-    def drawn(self, hashes: np.ndarray | None) -> Rows:
+    def sampled(self, hashes: np.ndarray | None) -> Rows:
         """Return the rows that were kept."""
         X, y, own, weights, *_ = self._sample.thinned(SCALING_ROWS)
         return Rows(X, self.classes.searchsorted(y), own * self._unit, weights * self._unit)

@@ -37,11 +37,11 @@ class Reading(NamedTuple):
     classes: Sequence[str]
     colors: Sequence[QColor]
     target: int
-    learns_blanks: bool
+    learns_missing: bool
 
     def worth(self, binned: Binned) -> tuple[float, float]:
         """Return the KL weight and the information value."""
-        return binned.kl_weight(self.learns_blanks), binned.information_value(self.target)
+        return binned.kl_weight(self.learns_missing), binned.information_value(self.target)
 
 
 def button(text: str, tip: str, action: Callable[[], object] | None = None) -> QPushButton:
@@ -204,7 +204,7 @@ class Panel(QWidget):
             self.cuts_field.setCursorPosition(0)
             self.special_field.setText(written(feature.special, feature))
         self.view.show_subject(Subject(binned, self._guide, *reading[:3]))
-        self.lines.show_lines(lines_of(binned, reading.target, reading.learns_blanks))
+        self.lines.show_lines(lines_of(binned, reading.target, reading.learns_missing))
         weight, value = (
             figure(now) if edit is None else f"{figure(now)} (was {figure(before)})"
             for now, before in zip(reading.worth(binned), reading.worth(self._start), strict=True)

@@ -80,12 +80,12 @@ class Binned(NamedTuple):
         """Return the sum of the entries' parts."""
         return float(np.nansum(self.evidence(target)[1]))
 
-    def divergences(self, learns_blanks: bool) -> np.ndarray:
+    def divergences(self, learns_missing: bool) -> np.ndarray:
         """Return each entry's KL divergence in bits; NaN for those that the weight leaves out."""
-        counts = self._counts(self.counted, learns_blanks)
+        counts = self._counts(self.counted, learns_missing)
         return np.where(counts.per_value > 0, measure(counts).kl, np.nan)
 
-    def kl_weight(self, learns_blanks: bool) -> float:
+    def kl_weight(self, learns_missing: bool) -> float:
         """Return the weighted learner's weight before scaling."""
         feature, table = self.feature, self.counted
         if (
@@ -94,14 +94,14 @@ class Binned(NamedTuple):
         ):
             rare = table[:-1].sum(axis=1) < FEWEST_ROWS
             table = np.vstack([table[:-1][~rare], table[:-1][rare].sum(axis=0), table[-1]])
-            if not self.is_edited and not beats_chance(table if learns_blanks else table[:-1]):
+            if not self.is_edited and not beats_chance(table if learns_missing else table[:-1]):
                 return 0.0
-        counts = self._counts(table, learns_blanks)
+        counts = self._counts(table, learns_missing)
         return float(measure(counts).gain_ratio[0])
 
-    def _counts(self, table: np.ndarray, learns_blanks: bool) -> Counts:
+    def _counts(self, table: np.ndarray, learns_missing: bool) -> Counts:
         known = table.copy()
-        known[-1] *= learns_blanks or self._is_indicator
+        known[-1] *= learns_missing or self._is_indicator
         return Counts(Coding(np.array([len(table) - 1]), {}), known, table.sum(axis=0))
 
     @property
@@ -147,10 +147,10 @@ BINS = (
 )
 
 
-def lines_of(binned: Binned, target: int, learns_blanks: bool) -> list[tuple]:
+def lines_of(binned: Binned, target: int, learns_missing: bool) -> list[tuple]:
     """Return a line of `BINS` for each entry; for missing values only if there are any."""
     rows = binned.rows.sum(axis=1)
     figures = rows, rows / rows.sum(), binned.rates[:, target], *binned.evidence(target)
-    columns = (column.tolist() for column in (*figures, binned.divergences(learns_blanks)))
+    columns = (column.tolist() for column in (*figures, binned.divergences(learns_missing)))
     lines = list(zip(binned.labels, *columns, strict=True))
     return lines if rows[-1] else lines[:-1]
