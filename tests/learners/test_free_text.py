@@ -252,5 +252,5 @@ def test_a_saved_model_holds_no_message_that_was_a_category(role):
 def test_the_drift_lists_the_columns_and_only_a_few_words():
     notes = [f"{note} w{i % 40}" for i, note in enumerate(X["note"])]
     card = RefinedNB(types=TEXT).fit(X.assign(note=notes), Y).scorecard_
-    report = str(card.validate(NEW))
+    report = " ".join(str(card.validate(NEW)).split())
     assert report.count("note: ") == 10 and "km" in report and "moved furthest" in report

@@ -14,7 +14,21 @@ __all__ = ["ArffError", "ArffReader", "ArffWarning"]
 
 
 class ArffReader(FileFormat):
-    """Reads and writes ARFF, for `Table`, the File widget and Save Data."""
+    """Reads and writes ARFF, for `Table`, the File widget and Save Data.
+
+    Parameters
+    ----------
+    filename : str or path
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "days.arff")
+    ...     _ = path.write_bytes(b"@relation days\\n@attribute sky {sun, rain}\\n@data\\nsun")
+    ...     ArffReader(path).read().domain["sky"].values
+    ('sun', 'rain')
+    """
 
     EXTENSIONS = (".arff",)
     DESCRIPTION = "Weka ARFF"
@@ -25,12 +39,35 @@ class ArffReader(FileFormat):
     encoding: str | None = None
 
     def read(self) -> Table:
-        """Return the file's table, or raise an `ArffError`."""
+        """Return the file's table, or raise an `ArffError`.
+
+        Examples
+        --------
+        >>> from Orange.data import Table
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     ArffReader.write_file(path := pathlib.Path(folder, "iris.arff"), Table("iris"))
+        ...     len(ArffReader(path).read())
+        150
+        """
         return read_table(os.fspath(self.filename), self.encoding)
 
     @classmethod
     def write_file(cls, filename: str | os.PathLike[str], data: Table) -> None:
-        """Write the table, compressed if the name ends in .gz, .bz2 or .xz."""
+        """Write the table, compressed if the name ends in .gz, .bz2 or .xz.
+
+        Parameters
+        ----------
+        filename : str or path
+        data : Table
+
+        Examples
+        --------
+        >>> from Orange.data import Table
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     ArffReader.write_file(pathlib.Path(folder, "iris.arff.gz"), Table("iris"))
+        """
         write_table(os.fspath(filename), data)
 
 

@@ -21,6 +21,7 @@ from ..model.new_rows import caution_if_unlike
 from ..model.words import column_weights, without_text
 from ..scorecard import Scorecard
 from . import inputs
+from .parameters import describe_parameters
 
 
 class ScorecardClassifier(ClassifierMixin, BaseEstimator):
@@ -47,6 +48,7 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         super().__init_subclass__(**keywords)
         if "_recipe_type" in vars(cls):
             declare(cls, parameters_of(cls._recipe_type))
+            describe_parameters(cls, cls._recipe_type.name)
 
     def _set_arguments(self, arguments: dict[str, Any]) -> None:
         self.__dict__.update(arguments)  # scikit-learn wants them checked in `fit`, and not here
@@ -55,6 +57,22 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         """Fit on a DataFrame, an array or a sparse matrix. Rows with a missing label are ignored.
 
         A Dask DataFrame or array is counted on Dask's workers, or sampled if the method needs rows.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix of shape (rows, features)
+            Or a table of polars, Arrow or Dask.
+        y : array of shape (rows,)
+            The classes.
+        sample_weight : array of shape (rows,), optional
+            The row weights; `row_weights` says what they mean.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> model = WeightedNB("uniform").fit([[0], [1]] * 4, ["go", "stay"] * 4)
+        >>> model.classes_.tolist()
+        ['go', 'stay']
         """
         recipe = self._recipe_type.of(self)
         if inputs.is_dask(X) or inputs.is_dask(y):
@@ -122,26 +140,82 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         return self._columns or list(self.scorecard_.positions)
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Return the probabilities of `classes_`. A DataFrame's columns are matched by name."""
+        """Return the posterior probabilities of `classes_`. Columns with names are found by name.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix of shape (rows, features)
+            Or a table of polars, Arrow or Dask.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> model = WeightedNB("uniform").fit([[0], [1]] * 4, ["go", "stay"] * 4)
+        >>> model.predict_proba([[0]]).round(2).tolist()
+        [[0.83, 0.17]]
+        """
         check_is_fitted(self)
         if inputs.is_dask(X):
             return self._lazily("predict_proba", X)
         return self.scorecard_.scoring.probabilities(self._matched(X))
 
     def predict_log_proba(self, X: Any) -> np.ndarray:
-        """Return the natural logarithms of the probabilities."""
+        """Return the natural logarithms of the probabilities.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix of shape (rows, features)
+            Or a table of polars, Arrow or Dask.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> model = WeightedNB("uniform").fit([[0], [1]] * 4, ["go", "stay"] * 4)
+        >>> model.predict_log_proba([[0]]).round(2).tolist()
+        [[-0.18, -1.79]]
+        """
         with np.errstate(divide="ignore"):
             return np.log(self.predict_proba(X))
 
     def predict(self, X: Any) -> np.ndarray:
-        """Return each row's most probable label, unless the scorecard has a cut-off."""
+        """Return each row's most probable label, unless the scorecard has a cut-off.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix of shape (rows, features)
+            Or a table of polars, Arrow or Dask.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> model = WeightedNB("uniform").fit([[0], [1]] * 4, ["go", "stay"] * 4)
+        >>> model.predict([[0], [1]]).tolist()
+        ['go', 'stay']
+        """
         if inputs.is_dask(X):
             return self._lazily("predict", X)
         probabilities = self.predict_proba(X)
         return self.classes_[self.scorecard_.decide(probabilities)]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Return the accuracy. Of Dask's collections, the labels and predictions are fetched."""
+        """Return the accuracy. With Dask, the classes and the predictions are fetched.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix of shape (rows, features)
+            Or a table of polars, Arrow or Dask.
+        y : array of shape (rows,)
+            The classes.
+        sample_weight : array of shape (rows,), optional
+            The row weights.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> model = WeightedNB("uniform").fit([[0], [1]] * 4, ["go", "stay"] * 4)
+        >>> float(model.score([[0], [1]], ["go", "go"]))
+        0.5
+        """
         given: list[Any] = [self.predict(X), y, sample_weight]
         predicted, y, weights = (v.compute() if inputs.is_dask(v) else v for v in given)
         return accuracy_score(y, predicted, sample_weight=weights)

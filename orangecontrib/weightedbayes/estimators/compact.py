@@ -5,9 +5,17 @@ from .base import ScorecardClassifier
 
 
 class CompactNB(ScorecardClassifier):
-    """A base and a few lines of whole points; see `scorecard_.points_frame()`.
+    """A logistic model in the form of naive Bayes, with a few lines of whole points.
 
-    The arguments are those of `CompactNaiveBayesLearner`, less `preprocessors`.
+    The lines, such as "age < 30: +5", are in `scorecard_.points_frame()`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"rain": range(100)})
+    >>> model = CompactNB().fit(X, ["go"] * 60 + ["stay"] * 40)
+    >>> model.predict(pd.DataFrame({"rain": [20, 80]})).tolist()
+    ['go', 'stay']
     """
 
     _recipe_type = Compact

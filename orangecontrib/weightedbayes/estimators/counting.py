@@ -6,9 +6,9 @@ from .incremental import IncrementalClassifier
 
 
 class WeightedNB(IncrementalClassifier):
-    """Naive Bayes whose attributes count by their weights; by default Lee's KL weights.
+    """Naive Bayes in which each attribute counts by its weight; by default Lee's KL weight.
 
-    The arguments are those of `WeightedNaiveBayesLearner`, less `preprocessors`.
+    A weight is the exponent of P(a | c). `weighting="uniform"` gives plain naive Bayes.
 
     Examples
     --------
@@ -24,7 +24,13 @@ class WeightedNB(IncrementalClassifier):
 class SelectiveNB(ScorecardClassifier):
     """Naive Bayes on attributes added one at a time, for as long as accuracy does not fall.
 
-    The arguments are those of `SelectiveNaiveBayesLearner`, less `preprocessors`.
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True, as_frame=True)
+    >>> model = SelectiveNB(max_attributes=1).fit(X, y)
+    >>> model.scorecard_.search_frame()["attribute"].tolist()
+    ['petal width (cm)']
     """
 
     _recipe_type = Selective
@@ -33,7 +39,7 @@ class SelectiveNB(ScorecardClassifier):
 class TreeAugmentedNB(ScorecardClassifier):
     """Naive Bayes in which each attribute may also depend on one other, its parent (TAN).
 
-    The arguments are those of `TreeAugmentedNaiveBayesLearner`, less `preprocessors`.
+    `backoff=0, scaling="none"` is the textbook's model.
 
     Examples
     --------

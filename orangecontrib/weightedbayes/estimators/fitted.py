@@ -5,18 +5,34 @@ from .base import ScorecardClassifier
 
 
 class RefinedNB(ScorecardClassifier):
-    """One table of scores per attribute, as in naive Bayes, but fitted discriminatively.
+    """An additive logistic model (GAM) in the form of naive Bayes.
 
-    The arguments are those of `RefinedNaiveBayesLearner`, less `preprocessors`.
+    Each attribute has a table of scores. The tables are fitted together, and not estimated from
+    counts, so they do not assume conditional independence.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True, as_frame=True)
+    >>> RefinedNB().fit(X, y).predict(X[::50]).tolist()
+    [0, 1, 2]
     """
 
     _recipe_type = Refined
 
 
 class PairwiseNB(ScorecardClassifier):
-    """An additive model with a table per attribute and per chosen pair.
+    """An additive logistic model with pairwise interactions (GA2M), in the form of naive Bayes.
 
-    The arguments are those of `PairwiseNaiveBayesLearner`, less `preprocessors`.
+    Each attribute has a table of scores, and so have some pairs of attributes.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"left": list("aabb") * 25, "right": list("abab") * 25})
+    >>> model = PairwiseNB().fit(X, ["same", "other", "other", "same"] * 25)
+    >>> [pair.name for pair in model.scorecard_.pairs]
+    ['left × right']
     """
 
     _recipe_type = Pairwise

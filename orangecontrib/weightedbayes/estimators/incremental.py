@@ -90,6 +90,13 @@ class IncrementalClassifier(ScorecardClassifier):
         classes : array of shape (classes,), optional
             All labels; any other is then refused. Without it, batches may bring new classes.
         sample_weight : array of shape (rows,), optional
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> model = WeightedNB().partial_fit([[0], [1]], ["go", "stay"])
+        >>> model.partial_fit([[0]], ["go"]).scorecard_.class_counts.tolist()
+        [2.0, 1.0]
         """
         recipe, rows = self._recipe_type.of(self), inputs.rows_of(X)
         if recipe.bins or recipe.special:

@@ -21,15 +21,6 @@ from .base import ScorecardClassifier
 class TextNB(ScorecardClassifier):
     """Naive Bayes on the words that a document has, each with a weight.
 
-    Parameters
-    ----------
-    weighting : {"auto", "kl", "uniform"}
-        Weights that the data decide, the paper's, or equal weights.
-    types : mapping or None
-        The columns set to "text" are the texts. By default those are all columns of words.
-    class_weight, row_weights
-        As in `WeightedNB`.
-
     Examples
     --------
     >>> texts = ["Win cash now", "Cash prize", "Win a prize", "Lunch at noon", "See you at lunch"]
@@ -41,7 +32,22 @@ class TextNB(ScorecardClassifier):
     _recipe_type, _finds_text = Text, True
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit on a list or a Series of texts, on a table with text columns, or on counts."""
+        """Fit on texts, or on the counts of their words.
+
+        Parameters
+        ----------
+        X : list, Series, DataFrame or matrix
+            The texts, a table with text columns, or word counts of shape (rows, words).
+        y : array of shape (rows,)
+            The classes.
+        sample_weight : array of shape (rows,), optional
+            The row weights; `row_weights` says what they mean.
+
+        Examples
+        --------
+        >>> TextNB().fit([[2, 0], [0, 1]], ["spam", "ham"]).predict([[1, 0]]).tolist()
+        ['spam']
+        """
         return super().fit(_as_column(X, getattr(X, "name", None)), y, sample_weight)
 
     def name_words(self, vocabulary: Sequence[str] | Mapping[str, int]) -> Self:

@@ -24,12 +24,28 @@ from .folds import Cell, Plan, cross_validate
 
 @dataclass(repr=False)
 class Experiment:
-    """The result of `compare`. Read `scores`, `summary()` and `errors`, or print it."""
+    """The result of `compare`. Read `scores`, `summary()` and `errors`, or print it.
+
+    Parameters
+    ----------
+    datasets, learners : dict
+        The data sets and the learners, by name.
+    plan : Plan
+        The folds, the repeats and the seed.
+    cells : dict
+        For each data set and learner that has run: the scores, or why it failed.
+
+    Examples
+    --------
+    >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner, compare
+    >>> experiment = compare(["iris"], [WeightedNaiveBayesLearner()], folds=3)
+    >>> experiment.scores["fold"].tolist()
+    [1, 2, 3]
+    """
 
     datasets: dict[str, DataSet]
     learners: dict[str, Entrant]
     plan: Plan
-    #: What has been run, or why it failed.
     cells: dict[tuple[DataSet, Entrant], Cell | str] = field(default_factory=dict)
 
     @property
@@ -57,6 +73,13 @@ class Experiment:
         DataFrame
             A row per data set and learner: data, learner, mean, sd, and the two-sided p of the
             corrected resampled t-test. The baseline has no p, and what failed has no figures.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner, compare
+        >>> experiment = compare(["iris"], [WeightedNaiveBayesLearner()], folds=3)
+        >>> list(experiment.summary("auc"))
+        ['data', 'learner', 'mean', 'sd', 'p']
         """
         shown = self.comparison(measure, baseline)
         names = pd.MultiIndex.from_product([shown.names, shown.learners], names=["data", "learner"])

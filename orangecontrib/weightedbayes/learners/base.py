@@ -15,6 +15,7 @@ from Orange.util import dummy_callback
 from .. import estimators
 from ..common.blocks import Progress, stage
 from ..common.messages import warn
+from ..estimators.parameters import describe_parameters
 from ..features import Feature
 from ..fit.dataset import Record
 from ..fit.recipes import Recipe
@@ -61,6 +62,7 @@ class BayesLearner(Learner, LearnerScorer):
         super().__init_subclass__()
         if "_recipe_type" in vars(cls):
             declare(cls, parameters_of(cls._recipe_type, preprocessors=True))
+            describe_parameters(cls, cls._recipe_type.name)
 
     def _set_arguments(self, arguments: dict[str, Any]) -> None:
         Learner.__init__(self, _checked_preprocessors(arguments.pop("preprocessors")))
@@ -74,7 +76,23 @@ class BayesLearner(Learner, LearnerScorer):
     def __call__(
         self, data: Table, progress_callback: Callable[..., object] | None = None
     ) -> ScorecardModel:
-        """Fit a model. `progress_callback` takes the fraction done, and cancels by raising."""
+        """Fit a `ScorecardModel`.
+
+        Parameters
+        ----------
+        data : Table
+            The training rows, with one categorical target.
+        progress_callback : callable, optional
+            It is called with the fraction that is done, and can cancel by raising an exception.
+
+        Examples
+        --------
+        >>> from Orange.data import Table
+        >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+        >>> model = WeightedNaiveBayesLearner()(Table("titanic"))
+        >>> model.scorecard.classes
+        ('no', 'yes')
+        """
         if not hasattr(data, "domain"):
             self.fit(data, progress_callback)
         # Orange's version gives the fit no progress callback.

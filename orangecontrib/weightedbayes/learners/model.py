@@ -60,6 +60,14 @@ Rows: TypeAlias = Table | Instance | pd.DataFrame
 class ScorecardModel(Model):
     """The model of every learner. All that it knows is in its `scorecard`.
 
+    Get one from a learner, or from `from_scorecard`.
+
+    Parameters
+    ----------
+    scorecard : Scorecard
+    prepared, original : Domain
+        The columns after and before the preprocessors.
+
     Attributes
     ----------
     weight_meaning : str
@@ -72,6 +80,14 @@ class ScorecardModel(Model):
         The selective learner's steps, and why it stopped.
     warnings : tuple of str
         What looked wrong in the training data.
+
+    Examples
+    --------
+    >>> from Orange.data import Table
+    >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+    >>> model = WeightedNaiveBayesLearner()(data := Table("titanic"))
+    >>> model(data[:2]).tolist()
+    [0, 0]
     """
 
     #: What `__init__` and the cached properties make of the scorecard, and pickles leave out.
@@ -127,7 +143,21 @@ class ScorecardModel(Model):
 
     @staticmethod
     def from_scorecard(scorecard: Scorecard) -> "ScorecardModel":
-        """Make an Orange model of a scorecard, such as one that was read from JSON."""
+        """Make an Orange model of a scorecard, such as one that was read from JSON.
+
+        Parameters
+        ----------
+        scorecard : Scorecard
+
+        Examples
+        --------
+        >>> from Orange.data import Table
+        >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+        >>> model = WeightedNaiveBayesLearner()(Table("titanic"))
+        >>> loaded = ScorecardModel.from_scorecard(model.scorecard)
+        >>> loaded.attribute_weights == model.attribute_weights
+        True
+        """
         target = DiscreteVariable(scorecard.target, scorecard.classes)
         table = list(map(variable_of, without_text(scorecard).features))
         words = scorecard.features[len(table) :]
@@ -207,7 +237,22 @@ class ScorecardModel(Model):
         return dict(zip((v.name for v in self.attributes), weights.tolist(), strict=True))
 
     def __call__(self, data: Any, ret: int = Model.Value) -> Any:
-        """Predict classes, probabilities or both, as any Orange model does; of a DataFrame too."""
+        """Predict classes, posterior probabilities or both, as any Orange model does.
+
+        Parameters
+        ----------
+        data : Table, one of its rows, or DataFrame
+        ret : {Model.Value, Model.Probs, Model.ValueProbs}
+            Whether to return the indices of the classes, their probabilities, or both.
+
+        Examples
+        --------
+        >>> from Orange.data import Table
+        >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+        >>> model = WeightedNaiveBayesLearner()(data := Table("titanic"))
+        >>> model(data[:2], model.Probs).shape
+        (2, 2)
+        """
         data = _framed(data)
         if not isinstance(data, Rows) or ret not in range(3):
             return super().__call__(data, ret)
@@ -304,7 +349,25 @@ class ScorecardModel(Model):
         return self._predict(values_of_array(self.scorecard, X))
 
     def explain(self, data: Rows) -> Explanation:
-        """Take predictions apart into the prior and what each attribute, word or pair adds."""
+        """Split predictions into the prior and the contribution of each attribute, word or pair.
+
+        Parameters
+        ----------
+        data : Table, one of its rows, or DataFrame
+
+        Returns
+        -------
+        Explanation
+            It has `prior`, `contributions`, `attributes`, `classes` and `to_frame()`.
+
+        Examples
+        --------
+        >>> from Orange.data import Table
+        >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+        >>> model = WeightedNaiveBayesLearner()(data := Table("titanic"))
+        >>> model.explain(data[:2]).attributes
+        ['status', 'age', 'sex']
+        """
         return self.explain_matched(self.match(data))
 
     def explain_matched(self, X: Matrix) -> Explanation:
@@ -324,7 +387,23 @@ class ScorecardModel(Model):
         return parts._replace(contributions=merged, attributes=names + others)
 
     def with_cutoff(self, target: Any, probability: float) -> "ScorecardModel":
-        """Return a copy that predicts `target` from that probability up; for two classes."""
+        """Return a copy that decides between two classes at another probability.
+
+        Parameters
+        ----------
+        target : str
+            The class that is predicted when its probability reaches `probability`.
+        probability : float
+            From 0 to 1.
+
+        Examples
+        --------
+        >>> from Orange.data import Table
+        >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+        >>> model = WeightedNaiveBayesLearner()(data := Table("titanic"))
+        >>> model.with_cutoff("yes", 0.1)(data[:2]).tolist()
+        [1, 1]
+        """
         model = object.__new__(type(self))  # `copy` would drop the training rows, as a pickle does
         model.__dict__.update(self.__dict__)
         model.scorecard = self.scorecard.with_cutoff(target, probability)
@@ -342,6 +421,7 @@ class ScorecardModel(Model):
 
         Examples
         --------
+        >>> from Orange.data import Table
         >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
         >>> model = WeightedNaiveBayesLearner()(Table("iris")[::2])
         >>> bool(model.validate(Table("iris")).measures["accuracy"] > 0.9)
@@ -367,7 +447,26 @@ class ScorecardModel(Model):
     def reasons(
         self, data: Rows, target: Any, n: int = 4, *, by_attribute: bool = False
     ) -> pd.DataFrame:
-        """Return for each row the `n` terms that contribute most to the class `target`."""
+        """Find the terms that contribute most to a class, as `Scorecard.reasons` does.
+
+        Parameters
+        ----------
+        data : Table, one of its rows, or DataFrame
+        target : str
+            The class.
+        n : int
+            The number of reasons for each row.
+        by_attribute : bool
+            Whether to name only attributes, each with its share of its interactions.
+
+        Examples
+        --------
+        >>> from Orange.data import Table
+        >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+        >>> model = WeightedNaiveBayesLearner()(data := Table("titanic"))
+        >>> model.reasons(data[:1], "yes")["value 1"].tolist()
+        ['first']
+        """
         card, X = self.scorecard, self.match(data)
         is_table = isinstance(data, Table | Instance)
         as_bins = only_binned(self.domain, data.domain) if is_table else ()
@@ -376,7 +475,21 @@ class ScorecardModel(Model):
         return found.set_axis(data.index) if isinstance(data, pd.DataFrame) else found
 
     def breakdown(self, name: str | Variable) -> list[Breakdown]:
-        """Return an attribute's figures: one record, unless a preprocessor split or removed it."""
+        """Return an attribute's figures: one record, unless a preprocessor split or removed it.
+
+        Parameters
+        ----------
+        name : str or Variable
+            The attribute.
+
+        Examples
+        --------
+        >>> from Orange.data import Table
+        >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+        >>> model = WeightedNaiveBayesLearner()(Table("titanic"))
+        >>> model.breakdown("sex")[0].values
+        ('female', 'male')
+        """
         name = name if isinstance(name, str) else name.name
         if name not in self.attribute_weights:
             raise ValueError(f"The model has no attribute '{name}'.")
@@ -384,23 +497,68 @@ class ScorecardModel(Model):
         return [self._figures.breakdown(column) for column in columns]
 
     def weights_table(self) -> Table:
-        """Return a row per attribute or pair: weight, average KL, split information, gain ratio."""
+        """Return a row per attribute or pair: weight, average KL, split information, gain ratio.
+
+        Examples
+        --------
+        >>> from Orange.data import Table
+        >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+        >>> model = WeightedNaiveBayesLearner()(Table("titanic"))
+        >>> len(model.weights_table())
+        3
+        """
         return self._figures.weights_table(self.part_weights, self._sources.index)
 
     def values_table(self) -> Table:
-        """Return a row per value or bin: counts, P(a), P(c | a), KL, IG and the scores."""
+        """Return a row per value or bin: counts, P(a), P(c | a), KL, IG and the scores.
+
+        Examples
+        --------
+        >>> from Orange.data import Table
+        >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+        >>> model = WeightedNaiveBayesLearner()(Table("titanic"))
+        >>> len(model.values_table())
+        8
+        """
         return self._figures.values_table()
 
     def weights_frame(self) -> pd.DataFrame:
-        """Return `weights_table` as a DataFrame."""
+        """Return `weights_table` as a DataFrame.
+
+        Examples
+        --------
+        >>> from Orange.data import Table
+        >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+        >>> model = WeightedNaiveBayesLearner()(Table("titanic"))
+        >>> model.weights_frame()["Weight"].round(1).tolist()
+        [0.9, 0.7, 0.6]
+        """
         return frame_of(self.weights_table())
 
     def values_frame(self) -> pd.DataFrame:
-        """Return `values_table` as a DataFrame."""
+        """Return `values_table` as a DataFrame.
+
+        Examples
+        --------
+        >>> from Orange.data import Table
+        >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+        >>> model = WeightedNaiveBayesLearner()(Table("titanic"))
+        >>> int(model.values_frame()["Count"].max())
+        2092
+        """
         return frame_of(self.values_table())
 
     def summary(self) -> str:
-        """Return the model as plain text that fits a terminal."""
+        """Return the model as plain text that fits a terminal.
+
+        Examples
+        --------
+        >>> from Orange.data import Table
+        >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+        >>> model = WeightedNaiveBayesLearner()(Table("titanic"))
+        >>> "sex: weight" in model.summary()
+        True
+        """
         return self.scorecard.summary()
 
     def _repr_html_(self) -> str:
@@ -422,7 +580,21 @@ class ScorecardModel(Model):
 
 
 class WeightedNaiveBayesModel(ScorecardModel, NaiveBayesModel):
-    """A model with one table per binned attribute and no more, which Nomogram can draw."""
+    """A model with one table per binned attribute and no more, which Nomogram can draw.
+
+    Parameters
+    ----------
+    scorecard, prepared, original
+        As in `ScorecardModel`.
+
+    Examples
+    --------
+    >>> from Orange.data import Table
+    >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+    >>> model = WeightedNaiveBayesLearner()(Table("titanic"))
+    >>> isinstance(model, WeightedNaiveBayesModel)
+    True
+    """
 
     @property
     def log_cont_prob(self) -> list[np.ndarray]:

@@ -8,17 +8,11 @@ from .base import BayesLearner
 class PairwiseNaiveBayesLearner(BayesLearner):
     """An additive logistic model with pairwise interactions (GA2M), in the form of naive Bayes.
 
-    Parameters
-    ----------
-    max_pairs : int, optional
-        The maximum number of pairs. By default the data decide.
-    regularization, preprocessors, class_weight, row_weights, missing, monotone
-        As in `RefinedNaiveBayesLearner`, but missing values are learnt by default.
-    pairs : list of (str, str), optional
-        Exactly these pairs, whatever the evidence; [] takes none.
+    Each attribute has a table of scores, and so have some pairs of attributes.
 
     Examples
     --------
+    >>> from Orange.data import Table
     >>> model = PairwiseNaiveBayesLearner(max_pairs=1)(Table("titanic"))
     >>> [term.name for term in model.scorecard.pairs]
     ['status × sex']

@@ -8,17 +8,9 @@ from .base import BayesLearner
 class SelectiveNaiveBayesLearner(BayesLearner):
     """Naive Bayes on attributes added one at a time, for as long as accuracy does not fall.
 
-    Parameters
-    ----------
-    scoring : {"leave-one-out", "training"}
-        How accuracy is measured. "training" is Langley and Sage's way; an identifier fools it.
-    max_attributes : int, optional
-        The maximum number of attributes.
-    alpha, discretization, n_bins, preprocessors, class_weight, row_weights, missing, numeric
-        As in `WeightedNaiveBayesLearner`.
-
     Examples
     --------
+    >>> from Orange.data import Table
     >>> model = SelectiveNaiveBayesLearner(max_attributes=1)(Table("titanic"))
     >>> [(name, round(accuracy, 3)) for name, accuracy in model.search_trace.steps]
     [('sex', 0.776)]

@@ -20,11 +20,30 @@ def resampled_weights(
     n_resamples: int = 30,
     progress_callback: Callable[..., object] | None = None,
 ) -> np.ndarray:
-    """Refit the model's learner on seeded draws of 80% of its rows, without replacement.
+    """Return the weights of new fits, each on a random 80% of the model's training rows.
+
+    The samples are seeded, and drawn without replacement.
+
+    Parameters
+    ----------
+    model : ScorecardModel
+        As a learner returned it. One that was loaded has no training rows.
+    n_resamples : int
+        The number of fits.
+    progress_callback : callable, optional
+        It is called with the fraction that is done, and can cancel by raising an exception.
 
     Returns
     -------
     array of shape (n_resamples, len(model.attributes))
+
+    Examples
+    --------
+    >>> from Orange.data import Table
+    >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+    >>> model = WeightedNaiveBayesLearner()(Table("titanic"))
+    >>> resampled_weights(model, n_resamples=5).shape
+    (5, 3)
     """
     names, fits = model.attribute_weights, refits(model, n_resamples, progress_callback)
     return np.array([[fit.attribute_weights.get(name, 0.0) for name in names] for fit in fits])

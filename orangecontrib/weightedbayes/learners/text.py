@@ -20,19 +20,9 @@ from .variables import counted_text
 class TextNaiveBayesLearner(BayesLearner):
     """Naive Bayes on the words that a document has, each with a weight.
 
-    Parameters
-    ----------
-    weighting : {"auto", "kl", "uniform"}
-        Weights that the data decide, the paper's, or none.
-    types : mapping or None
-        The columns set to "text" are the texts. By default those are all columns of words,
-        text metas included, unless the table is a bag of words.
-    preprocessors, class_weight, row_weights
-        As in `WeightedNaiveBayesLearner`.
-
     Examples
     --------
-    >>> from Orange.data import DiscreteVariable, Domain, StringVariable
+    >>> from Orange.data import DiscreteVariable, Domain, StringVariable, Table
     >>> domain = Domain([], DiscreteVariable("label", ["ham", "spam"]), [StringVariable("message")])
     >>> rows = [["spam", "win cash"], ["spam", "win now"], ["ham", "see you"], ["ham", "you ok?"]]
     >>> model = TextNaiveBayesLearner()(Table.from_list(domain, rows))

@@ -11,21 +11,9 @@ class TreeAugmentedNaiveBayesLearner(BayesLearner):
     Each edge is one of the scorecard's `pairs`, with the features (parent, child).
     `backoff=0, scaling="none"` is the textbook's model.
 
-    Parameters
-    ----------
-    alpha : float
-        Laplace smoothing of P(c) and P(a | c).
-    backoff : float
-        The number of imagined rows that draw P(a | parent, c) towards P(a | c). Edges that are
-        no stronger than chance are left out. With 0 there is one spanning tree, and `alpha`
-        smooths its tables too.
-    scaling : {"fitted", "none"}
-        Whether all scores are multiplied by the one factor that gives the best probabilities.
-    discretization, n_bins, preprocessors, class_weight, row_weights, missing, types, bins, special
-        As in `WeightedNaiveBayesLearner`.
-
     Examples
     --------
+    >>> from Orange.data import Table
     >>> model = TreeAugmentedNaiveBayesLearner()(Table("titanic"))
     >>> [edge.features for edge in model.scorecard.pairs]
     [('sex', 'status'), ('status', 'age')]

@@ -19,46 +19,13 @@ from .variables import Sources, table_with, variable_of
 
 
 class WeightedNaiveBayesLearner(BayesLearner):
-    """Naive Bayes whose attributes count by their weights; by default Lee's KL weights.
+    """Naive Bayes in which each attribute counts by its weight; by default Lee's KL weight.
 
-    Parameters
-    ----------
-    weighting : str, mapping or Orange scorer
-        "kl", "kl-unsplit", "uniform", "tree", "svm", "correlation" or "likelihood"; a weight for
-        every attribute's name; or a scorer, whose negative scores are taken as 0.
-    scaling : {"auto", "fitted", "max", "mean", "none"}
-        "max" makes the largest weight 1, and "mean" the average. "fitted" raises those of "max" to
-        the power, and multiplies them by the factor, that give the best probabilities; a mapping
-        gets only the factor. "auto" is "fitted" for the two KL schemes and for scorers, and "none"
-        otherwise.
-    alpha : float
-        Laplace smoothing: added to every count. With 0, a zero count rules its class out.
-    discretization : {"mdl", "equal-frequency", "equal-width"}
-        How numeric and time attributes are binned, after the preprocessors.
-    n_bins : int
-        The number of bins of equal frequency or width.
-    preprocessors : list of Orange preprocessors, optional
-    class_weight : "balanced" or mapping, optional
-        What a mistake on each class costs; 1 for a class that is not named. It moves the
-        intercept alone.
-    row_weights : {"auto", "counts", "relative"}
-        Whether a row's weight is a number of identical rows, or only its importance beside the
-        others. "auto" takes whole numbers as counts, and any others as relative.
-    missing : {"ignore", "learn"}
-        Whether a missing value is no evidence, or a value of its own.
-    types : mapping, optional
-        From a column's name to "number", "category", "time" or "ignore". A column that is named
-        stays even if it looks like an identifier.
-    bins : mapping, optional
-        From a number's or a time's name to its cut points, or from a categorical one's to groups.
-    special : mapping, optional
-        From a number's name to codes that each get a score of their own.
-    numeric : {"discretize", "gaussian", "kernel"}
-        Whether a number is binned, or has a normal or a kernel density in each class. A number
-        with two values or with its own `bins` is always binned.
+    A weight is the exponent of P(a | c). `weighting="uniform"` gives plain naive Bayes.
 
     Examples
     --------
+    >>> from Orange.data import Table
     >>> model = WeightedNaiveBayesLearner()(Table("titanic"))
     >>> {name: round(weight, 2) for name, weight in model.attribute_weights.items()}
     {'status': 0.65, 'age': 0.6, 'sex': 0.91}
@@ -102,6 +69,23 @@ def weights_from_table(table: Table) -> dict[str, float]:
 
     Names come from the column "Feature", or else the first text or categorical column. Weights
     come from the column "Weight", or else the first numeric one. Letter case is ignored in both.
+
+    Parameters
+    ----------
+    table : Table
+
+    Returns
+    -------
+    dict
+        The weights by name, as `weighting` takes them.
+
+    Examples
+    --------
+    >>> from Orange.data import Table
+    >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
+    >>> model = WeightedNaiveBayesLearner()(Table("titanic"))
+    >>> weights_from_table(model.weights_table()) == model.attribute_weights
+    True
     """
     table = in_memory(table)
     columns = table.domain.metas + table.domain.variables

@@ -38,7 +38,16 @@ class Explanation(NamedTuple):
     classes: list[str]
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a line per row and part, the prior first, and a column of scores per class."""
+        """Return a line per row and part, the prior first, and a column of scores per class.
+
+        Examples
+        --------
+        >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+        >>> X = pd.DataFrame({"sky": ["sun", "rain"] * 5})
+        >>> card = WeightedNB().fit(X, ["go", "stay"] * 5).scorecard_
+        >>> card.explain(X[:1]).to_frame().shape
+        (2, 2)
+        """
         n_rows, _, n_classes = self.contributions.shape
         priors = np.broadcast_to(self.prior, (n_rows, 1, n_classes))
         scores = np.concatenate([priors, self.contributions], axis=1).reshape(-1, n_classes)

@@ -77,6 +77,15 @@ class Findings:
         with one class more for the rows that have none.
     notes : tuple of str
         What a reader should know about the rows.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from orangecontrib.weightedbayes.estimators import WeightedNB
+    >>> X, y = load_iris(return_X_y=True, as_frame=True)
+    >>> found = WeightedNB().fit(X[::2], y[::2]).scorecard_.validate(X[1::2], y[1::2])
+    >>> found.n_rows, bool(found.measures["accuracy"] > 0.9)
+    (75, True)
     """
 
     card: Card

@@ -30,7 +30,9 @@ MATCHED_CELLS, COUNTED_CELLS = 1 << 21, 1 << 18
 
 
 class Validation(Findings):
-    """What `Scorecard.validate` returns. Print it to read it; its fields are `Findings`'."""
+    """What `Scorecard.validate` returns. Print it to read it."""
+
+    __doc__ = Findings.__doc__
 
     def __repr__(self) -> str:
         return as_text(self)
