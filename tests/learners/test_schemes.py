@@ -114,9 +114,9 @@ def test_own_weights_follow_an_attribute_through_preprocessors():
         ({**OWN, "windy": -1}, "'windy' is negative"),
         ({**OWN, "windy": np.nan}, "'windy' is missing"),
         ({**OWN, "windy": None}, "'windy' is missing"),
-        ({**OWN, "windy": np.inf}, "'windy' is no finite number"),
-        ({**OWN, "windy": 1e308}, "'windy' is no finite number"),
-        ({**OWN, "windy": "1"}, "'windy' is no finite number"),
+        ({**OWN, "windy": np.inf}, "'windy' is not a finite number"),
+        ({**OWN, "windy": 1e308}, "'windy' is not a finite number"),
+        ({**OWN, "windy": "1"}, "'windy' is not a finite number"),
         ({"outlook": 1, "windy": 1}, "'temperature', 'humidity' is missing"),
     ],
 )

@@ -344,8 +344,8 @@ def test_sql_server_is_not_given_more_constants_than_it_takes():
     "names, table, dialect, message",
     [
         (["x"], "t", "oracle", "Unknown dialect 'oracle'. Choose from postgres"),
-        (["x"], "", "sqlite", "no table's name"),
-        (["x"], "a..b", "sqlite", "no table's name"),
+        (["x"], "", "sqlite", "not the name of a table"),
+        (["x"], "a..b", "sqlite", "not the name of a table"),
         (["x", "X"], "t", "sqlite", "SQLite cannot tell the columns 'x' and 'X' apart"),
         (["x" * 63 + end for end in "ab"], "t", "postgres", "cannot tell the columns"),
         (["x\0"], "t", "postgres", "null character"),

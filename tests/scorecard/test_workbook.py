@@ -184,7 +184,10 @@ def test_points_are_600_at_fifty_to_one_and_20_more_for_double(recalculated):
 
 def test_a_value_that_cannot_be_read_gets_no_decision_and_an_unseen_one_is_named(recalculated):
     sheet = recalculated["unreadable"][2]
-    assert [sheet[c].value for c in ("C13", "B4")] == ["Not understood", "None: mend the red value"]
+    assert [sheet[c].value for c in ("C13", "B4")] == [
+        "Not understood",
+        "None: correct the red value",
+    ]
     assert sheet["C14"].value == sheet["C15"].value == "Not understood"
     assert not any(sheet[c].value for c in ("B5", "B6", "E9", "F9", "F11", "G11"))
     assert [s["C14"].value for s in recalculated["numbered"][2:5]] == ["< inf", *["(missing)"] * 2]
@@ -236,7 +239,7 @@ def test_the_scale_of_the_points_can_be_chosen(tmp_path):
     card.to_excel(tmp_path / "a.xlsx", points=500, odds=10, points_to_double=30)
     card.to_excel(tmp_path / "b.xlsx", odds=1 / 40, good="no")
     assert [shown(tmp_path / f"{n}.xlsx")["B6"].value for n in "ab"] == pytest.approx([560, 600])
-    with pytest.raises(ValueError, match="odds and points_to_double above 0"):
+    with pytest.raises(ValueError, match="odds and points_to_double must be above 0"):
         card.to_excel(tmp_path / "c.xlsx", odds=0)
 
 

@@ -18,7 +18,12 @@ def add_options(command: ArgumentParser) -> None:
     add = command.add_argument
     arguments.add_model(command)
     formats = ", ".join(f"{extension} ({name})" for extension, name in FORMATS.items())
-    add("--out", type=arguments.output_in(list(FORMATS)), required=True, help=f"ends in {formats}")
+    add(
+        "--out",
+        type=arguments.output_in(list(FORMATS)),
+        required=True,
+        help=f"the file to write; its name ends in {formats}",
+    )
     arguments.add_cutoff(command)
     add = command.add_argument_group("of a query").add_argument
     add("--table", metavar="NAME", help="the table of new rows (default: data)")
@@ -35,15 +40,26 @@ def add_options(command: ArgumentParser) -> None:
         help="add the workbook's credit points, as does any of the four options below",
     )
     add = command.add_argument_group(
-        "of credit points, in a workbook, a query or a compact model's page"
+        "the scale of credit points, in a workbook or a query"
     ).add_argument
     add("--points", type=float, metavar="X", help="the points at --odds (default: 600)")
-    add("--odds", type=float, metavar="X", help="to 1, for the good class (default: 50)")
-    add("--points-to-double", type=float, metavar="X", help="the odds (default: 20)")
+    add(
+        "--odds",
+        type=float,
+        metavar="X",
+        help="the odds, to 1, of the good class at --points (default: 50)",
+    )
+    add(
+        "--points-to-double",
+        type=float,
+        metavar="X",
+        help="the points that double the odds (default: 20)",
+    )
     add(
         "--good",
         metavar="CLASS",
-        help="the class that earns points; needed unless a cut-off or a clear imbalance settles it",
+        help="the class that more points favour; needed unless the model has a cut-off, or one "
+        "class is clearly larger",
     )
 
 

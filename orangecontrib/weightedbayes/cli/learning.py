@@ -55,25 +55,58 @@ def _class_weight(text: str) -> Any:
 
 #: Each is the learners' argument of the same name.
 _SETTINGS: dict[str, dict[str, Any]] = {
-    "weighting": {"choices": (*SCHEMES, "auto"), "help": "of the weighted or the text learner"},
-    "scaling": {"choices": SCALINGS, "help": "of the weights"},
+    "weighting": {
+        "choices": (*SCHEMES, "auto"),
+        "help": ("the weighting scheme of the weighted or the text learner"),
+    },
+    "scaling": {"choices": SCALINGS, "help": "how the weights are scaled"},
     "alpha": {"type": float, "metavar": "X", "help": "Laplace smoothing; 0 for none"},
     "numeric": {"choices": NUMERICS, "help": "bins or a density for each numeric attribute"},
-    "discretization": {"choices": DISCRETIZATIONS, "help": "how numbers are binned"},
-    "n_bins": {"type": arguments.whole(2), "metavar": "N", "help": "for equal bins"},
-    "max_attributes": {"type": arguments.whole(1), "metavar": "N", "help": "that sbc selects"},
-    "backoff": {"type": float, "metavar": "X", "help": "of tan; 0 gives the textbook's tree"},
-    "regularization": {"type": float, "metavar": "X", "help": "of refined and pairwise"},
-    "max_pairs": {"type": arguments.whole(0), "metavar": "N", "help": "that pairwise adds"},
-    "max_lines": {"type": arguments.whole(1), "metavar": "N", "help": "of a compact model"},
-    "max_conditions": {"type": arguments.whole(1), "metavar": "N", "help": "in a line: 1 or 2"},
+    "discretization": {
+        "choices": DISCRETIZATIONS,
+        "help": "how numeric attributes are discretized",
+    },
+    "n_bins": {
+        "type": arguments.whole(2),
+        "metavar": "N",
+        "help": ("the number of bins of equal frequency or width"),
+    },
+    "max_attributes": {
+        "type": arguments.whole(1),
+        "metavar": "N",
+        "help": ("the maximum number of attributes that sbc selects"),
+    },
+    "backoff": {
+        "type": float,
+        "metavar": "X",
+        "help": ("the backoff of tan (an m-estimate); 0 gives the textbook's tree"),
+    },
+    "regularization": {
+        "type": float,
+        "metavar": "X",
+        "help": ("the regularization of refined and pairwise"),
+    },
+    "max_pairs": {
+        "type": arguments.whole(0),
+        "metavar": "N",
+        "help": ("the maximum number of pairwise interactions"),
+    },
+    "max_lines": {
+        "type": arguments.whole(1),
+        "metavar": "N",
+        "help": ("the maximum number of lines of a compact model"),
+    },
+    "max_conditions": {
+        "type": arguments.whole(1),
+        "metavar": "N",
+        "help": ("the maximum number of conditions in a line: 1 or 2"),
+    },
     "keep": {"type": Path, "metavar": "CARD.json", "help": "a compact model whose lines stay"},
     "bins": {
         "type": _listed,
         "action": "append",
         "metavar": "NAME=A,B",
-        "help": "a number's own cuts, or a group of categories, with ? for missing values; "
-        "may be repeated",
+        "help": "the cut points of a numeric column, or a group of categories; may be repeated",
     },
     "special": {
         "type": _codes,
@@ -86,23 +119,32 @@ _SETTINGS: dict[str, dict[str, Any]] = {
         "type": _pair,
         "action": "append",
         "metavar": "NAME,NAME",
-        "help": "one of exactly the pairs that pairwise is to take; may be repeated",
+        "help": "a pairwise interaction to fit, and no others are sought; may be repeated",
     },
-    "missing": {"choices": ("ignore", "learn"), "help": "learn makes a blank a value of its own"},
+    "missing": {
+        "choices": ("ignore", "learn"),
+        "help": ("whether to ignore missing values, or to learn a score for them"),
+    },
     "row_weights": {"choices": ("auto", "counts", "relative"), "help": "what row weights mean"},
     "class_weight": {
         "type": _class_weight,
         "action": "append",
         "metavar": "CLASS=COST",
-        "help": "what a mistake on a class costs, which may be repeated; or balanced",
+        "help": "the cost of misclassifying a class, which may be repeated; or balanced",
     },
     "monotone": {
         "type": _assignment,
         "action": "append",
         "metavar": "NAME=+1",
-        "help": "a class only grows likelier (+1) or rarer (-1) with it; may be repeated",
+        "help": (
+            "as the attribute rises, the probability may only rise (+1) or only fall (-1); may be "
+            "repeated"
+        ),
     },
-    "monotone_class": {"metavar": "CLASS", "help": "that --monotone speaks of (default: the last)"},
+    "monotone_class": {
+        "metavar": "CLASS",
+        "help": ("the class whose probability --monotone constrains (default: the last)"),
+    },
 }
 
 

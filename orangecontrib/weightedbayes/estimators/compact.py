@@ -12,9 +12,9 @@ class CompactNB(ScorecardClassifier):
     Examples
     --------
     >>> import pandas as pd
-    >>> X = pd.DataFrame({"rain": range(100)})
+    >>> X = pd.DataFrame({"rain": [i / 10 for i in range(100)]})
     >>> model = CompactNB().fit(X, ["go"] * 60 + ["stay"] * 40)
-    >>> model.predict(pd.DataFrame({"rain": [20, 80]})).tolist()
+    >>> model.predict(pd.DataFrame({"rain": [2, 8]})).tolist()
     ['go', 'stay']
     """
 

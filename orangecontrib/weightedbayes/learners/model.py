@@ -531,7 +531,7 @@ class ScorecardModel(Model):
         >>> from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
         >>> model = WeightedNaiveBayesLearner()(Table("titanic"))
         >>> model.weights_frame()["Weight"].round(1).tolist()
-        [0.9, 0.7, 0.6]
+        [0.6, 0.6, 0.9]
         """
         return frame_of(self.weights_table())
 

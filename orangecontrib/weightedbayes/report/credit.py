@@ -62,7 +62,7 @@ def credit_scale(card: Card, asked: CreditPoints) -> CreditScale:
     """Work out the scale for a model of two classes."""
     points, odds, to_double, good = asked
     if not (math.isfinite(points) and 0 < odds < math.inf and 0 < to_double < math.inf):
-        raise ValueError("points must be a number, and odds and points_to_double above 0.")
+        raise ValueError("points must be a number, and odds and points_to_double must be above 0.")
     if len(two := np.flatnonzero(np.isfinite(card.intercept)).tolist()) != 2:
         has = counted(len(two), "class")
         raise ValueError(f"Credit points need two classes, and the model has {has}.")

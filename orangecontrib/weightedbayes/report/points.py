@@ -185,7 +185,7 @@ def _scoring(card: Card, credit: Credit = None) -> str:
     if not points.lines:
         (prior,) = probabilities_of(card, np.array([points.base]), credit)
         each = ", ".join(f"{card.classes[i]} {prior[i]:.1%}" for i in points.classes)
-        return f"The data warrant no line, so every row gets the same probability: {each}."
+        return f"No line improves the predictions, so every row gets the same probability: {each}."
     adding = "Add to the base the points of every line that holds. "
     if points.conventional:
         adding += "Zero is the average case, so a value in no line, even a missing one, adds 0."

@@ -38,7 +38,19 @@ class Scorecard(Card):
     terms : sequence of Term
         One for each feature, in their order, and then the pairwise interactions.
     target : str
-        The name of the class's column. For the other optional fields, see `model.card.Card`.
+        The name of the class's column.
+    class_counts : array of shape (classes,), optional
+        The training rows of each class, counted with their weights.
+    class_shift : array of shape (classes,), optional
+        The part of the intercept that `class_weight` adds.
+    preprocessed : bool
+        Whether the features are columns that preprocessors made, which new rows must then hold.
+    about : About
+        How the model was fitted: its learner, settings and warnings.
+    points : Points, optional
+        A compact model's lines of whole points.
+    cutoff : Cutoff, optional
+        See `with_cutoff`. Without one, the most probable class is predicted.
 
     Examples
     --------

@@ -81,7 +81,7 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
         make_room(self)
 
     def sizeHint(self) -> QSize:
-        return QSize(980, 780)
+        return QSize(980, 810)
 
     def handleNewSignals(self) -> None:
         self._tables_sent = False

@@ -114,20 +114,25 @@ class OWEditBins(PlotWidget):
         box.layout().addWidget(self.search)
         box.layout().addWidget(self.list_view)
         box = gui.vBox(self.controlArea, "Rate and evidence for")
-        self.class_combo = add_combo(box, self.set_class, "This class stands against the rest.")
+        self.class_combo = add_combo(
+            box, self.set_class, "This class is compared with all other classes together."
+        )
         gui.checkBox(
             box,
             self,
             "learns_blanks",
             "KL weight counts missing values",
             callback=self._judge_anew,
-            tooltip="Match a learner that learns from missing values. This is not sent to it.",
+            tooltip="Tick this to see the weights of a learner that learns from missing values. It "
+            "does not change the learner.",
         )
         gui.auto_apply(self.buttonsArea, self, "auto_commit")
 
-        self.undo_button = button("Undo", "Take the last edit back.", self.undo)
-        self.redo_button = button("Redo", "Make the undone edit again.", self.redo)
-        self.reset_all_button = button("Reset All", "Drop every attribute's edits.", self.reset_all)
+        self.undo_button = button("Undo", "Undo the last edit.", self.undo)
+        self.redo_button = button("Redo", "Repeat the edit that was undone.", self.redo)
+        self.reset_all_button = button(
+            "Reset All", "Remove the edits of all attributes.", self.reset_all
+        )
         self.undo_button.setShortcut(QKeySequence.Undo)
         self.redo_button.setShortcut(QKeySequence.Redo)
         for part in self.undo_button, self.redo_button, self.reset_all_button:
@@ -221,11 +226,11 @@ class OWEditBins(PlotWidget):
         name, edits = self._name, self._applying()
         self.Error.bad_text.clear()
         if self.attributes and self._open and name:
-            origin = "These are the model's." if self.attributes.in_model(name) else ""
+            origin = "The bins shown are the model's." if self.attributes.in_model(name) else ""
             if origin and self.attributes.has_density(name):
                 origin = "The model has a density, which your own bins would replace."
             if not origin and self.attributes.features[name].categories is None:
-                origin = "These are by entropy (MDL)."
+                origin = "The bins shown were found by entropy (MDL)."
             self.panel.show_attribute(self._open(name), edits.get(name), self._reading, origin)
             assert self.panel.binned is not None
             self._binned[name] = self.panel.binned
@@ -284,7 +289,7 @@ class OWEditBins(PlotWidget):
         self._show()
 
     def _refuse(self, problem: str) -> None:
-        self.Error.bad_text(as_text(problem, "That cannot be read."), shown=bool(problem))
+        self.Error.bad_text(as_text(problem, "The text cannot be read."), shown=bool(problem))
 
     def set_edit(self, edit: Edit | None) -> None:
         """Keep an edit of the attribute on show, or with None drop its edits."""

@@ -60,9 +60,10 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
     class Error(OWSaveBase.Error):
         other_model = Msg("{}")
         calibrated = Msg(
-            "A calibrated model cannot be exported.\nThe file would give other probabilities, "
-            "for it holds no calibration. Choose No calibration in Calibrated Learner, whose "
-            "threshold is exported, or connect the learner's own model and set a cut-off here."
+            "A calibrated model cannot be exported.\nThe file cannot hold the calibration, so it "
+            "would give other probabilities. Choose No calibration in Calibrated Learner; its "
+            "threshold is then exported. Or connect the learner's own model, and set a cut-off "
+            "here."
         )
         cutoff = Msg("The cut-off does not suit this model.\n{}")
         not_validated = Msg("The model was not validated.\n{}")
@@ -71,8 +72,9 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
     class Warning(OWSaveBase.Warning):
         preprocessed = Msg("The exported model expects preprocessed columns.\n{}")
         training_rows = Msg(
-            "The rows are the training rows, so the page has no validation.\nIt gives their "
-            "figures as the model's fit. Hold rows out, as with Data Sampler's Remaining Data."
+            "The rows are the training rows, so the page has no validation.\nIt only shows how "
+            "well the model fits them. Connect rows that the model has not seen, such as Data "
+            "Sampler's Remaining Data."
         )
         some_training_rows = Msg("The page leaves out the training rows among Test Data: {}.")
 
@@ -209,7 +211,9 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
                 card, refusal = None, str(error)
         self.data = card
         list_good_classes(self, card)
-        rule = card.cutoff.rule if card and card.cutoff else "The likeliest class is predicted."
+        rule = (
+            card.cutoff.rule if card and card.cutoff else ("The most probable class is predicted.")
+        )
         self.rule_label.setText(rule if card else "")
         rows = self.test_data or (self.results and self.results.data)
         columns = [variable.name for variable in rows.domain.metas] if rows else []

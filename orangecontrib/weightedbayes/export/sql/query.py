@@ -67,11 +67,14 @@ def _header(card: Card, dialect: str, scores: Scores) -> str:
     notes = [f"It scores each row with {model}. Each step uses the values of the next one below."]
     if card.cutoff is not None:
         notes.append(
-            f"The prediction changes at a cut-off, a probability of {card.cutoff.probability!r}, "
-            "less a margin for rounding."
+            f"The prediction changes at a cut-off: a probability of {card.cutoff.probability!r}, "
+            "minus a small margin for rounding."
         )
     if scores.rounding:
-        notes.append(f"Large pairs have their scores as whole multiples of 1e-{scores.decimals}.")
+        notes.append(
+            "The scores of large pairwise interactions are whole multiples of "
+            f"1e-{scores.decimals}."
+        )
     if card.preprocessed:
         notes.append(
             "The model was fitted after preprocessors, which are not exported. It expects the "
@@ -80,7 +83,7 @@ def _header(card: Card, dialect: str, scores: Scores) -> str:
     if card.class_shift is not None and card.class_shift.any():
         notes.append(
             "The model was fitted with class weights. They shift the probabilities towards the "
-            "classes that weigh more, so P is no estimate of how often a class occurs."
+            "classes with larger weights, so P does not estimate how often a class occurs."
         )
     maker = f"Written by {MAKER} {version(MAKER)} for {DIALECTS[dialect].title}."
     return f"{comment(maker)}\n{comment(' '.join(notes))}"
@@ -161,7 +164,7 @@ def _table_parts(name: str, dialect: str) -> list[str]:
         except (sqlglot.errors.SqlglotError, TypeError):
             pass  # then the quote is a letter of the name
     if len(parts) > 3 or not all(part.strip() for part in parts) or "\0" in name:
-        raise ValueError(f"'{name}' is no table's name. Write it as table or schema.table.")
+        raise ValueError(f"'{name}' is not the name of a table. Write it as table or schema.table.")
     return parts
 
 
@@ -172,8 +175,8 @@ def _check_names(card: Card, features: Sequence[Feature], dialect: str) -> None:
         name = (feature.name + (PREPROCESSED_END if card.preprocessed else "")).encode()
         if dialect == "postgres" and card.preprocessed and name[:63] in feature.name.encode():
             raise ValueError(
-                f"PostgreSQL would cut '{name.decode()}' short, and read the raw column. Shorten "
-                "the name, and fit again."
+                f"PostgreSQL would truncate the name '{name.decode()}', and read the raw column. "
+                "Shorten the name, and fit again."
             )
         key = name[:63] if dialect == "postgres" else name.lower()
         if seen.setdefault(key, feature.name) != feature.name:

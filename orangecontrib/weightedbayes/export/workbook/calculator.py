@@ -15,7 +15,7 @@ from .tables import LABEL, ON_DENSITY, UNSEEN_LINE, VETO, Table, effects_of, poi
 NAME, VALUE, READ_AS, LINE, EFFECTS = range(5)
 VETOES, DECISION, HEAD, PROBABILITY, ODDS, TOTAL, START = 2, 3, 7, 8, 9, 10, 11
 NOT_READ, NOT_SEEN = "Not understood", "Not seen in training: no evidence"
-NO_DECISION = "None: mend the red value"
+NO_DECISION = "None: correct the red value"
 ALL_VETOED = "Zero counts rule out every class, so the prior is given."
 NO_GOOD_CLASS = "Choose the good class on the Points sheet"
 

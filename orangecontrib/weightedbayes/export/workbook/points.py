@@ -81,7 +81,7 @@ def write_points(sheet: Sheet, card: Card, asked: CreditPoints) -> Scale:
     scale = Scale(two, factor, offset)
 
     sheet.put(0, 0, "Credit points", "title")
-    sheet.put(1, 0, "Change the yellow cells, and all points follow.", "note")
+    sheet.put(1, 0, "If you change the yellow cells, all points are computed again.", "note")
     sign = "IF(EXACT(B4,C12),1,IF(EXACT(B4,B12),-1,0))"
     chosen = None if good is None else card.classes[good]
     lines = {

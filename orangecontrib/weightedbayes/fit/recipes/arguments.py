@@ -69,7 +69,7 @@ def attribute_weights(weights: Mapping[Any, Any]) -> dict[str, float]:
             raise ValueError(f"The weight of '{name}' is missing.")
         if not (isinstance(weight, Real) and 0 <= float(weight) <= LARGEST):
             negative = isinstance(weight, Real) and weight < 0
-            problem = "negative" if negative else f"no finite number up to {LARGEST}"
+            problem = "negative" if negative else f"not a finite number up to {LARGEST}"
             raise ValueError(f"The weight of '{name}' is {problem} ({weight}).")
     return {name: float(weight) for name, weight in by_name(weights).items()}
 

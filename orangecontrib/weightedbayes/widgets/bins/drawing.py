@@ -165,9 +165,9 @@ class Drawing(QGraphicsItem):
             pen.middle(10).box(x, x + 10, subject.colors[i])
             pen.text(subject.classes[i], x + 14, x + 14 + width)
             x += width + 28
-        notes = ["dashed: all rows"]
+        notes = ["dashed: the rate in all rows"]
         if subject.guide:
-            notes.append("dots: thin slices")
+            notes.append("dots: the rate in narrow bins")
             if self._axis.stretch:
                 notes.append("axis not to scale")
         if style.axis_font.width(note := "; ".join(notes)) < self.right - x:

@@ -157,7 +157,7 @@ def read(text: str, feature: Feature) -> tuple[float, ...]:
     example = f"Write, for example: {EXAMPLES[feature.form]}"
     is_time = isinstance(feature, Datetime)
     if not is_time and THOUSANDS.search(text):
-        raise ValueError(f"Leave thousands unmarked, and put a space after a comma. {example}")
+        raise ValueError(f"Use no thousands separator, and put a space after each comma. {example}")
     parts = [part.strip() for part in re.split(r"[,;]" if is_time else r"[,;\s]", text)]
     values = set()
     for part in filter(None, parts):

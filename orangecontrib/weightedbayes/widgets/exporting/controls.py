@@ -28,7 +28,12 @@ def decision_box(widget: OWWidget) -> QWidget:
     )
     widget.cutoff_row = row = gui.hBox(box)
     gui.widgetLabel(row, "Predict")
-    widget.cutoff_combo = _class_combo(widget, row, "cutoff_class", "The class to look out for")
+    widget.cutoff_combo = _class_combo(
+        widget,
+        row,
+        "cutoff_class",
+        "The class that is predicted when its probability reaches the cut-off.",
+    )
     gui.widgetLabel(row, "from")
     spin = gui.doubleSpin(row, widget, "cutoff_percent", 0, 100, 1, callback=changed, **SPIN)
     spin.setDecimals(2)
@@ -45,7 +50,7 @@ def credit_box(widget: OWWidget, changed: Callable[[], None], switch: str, label
     form.setFieldGrowthPolicy(QFormLayout.AllNonFixedFieldsGrow)
     box = gui.widgetBox(None, "Credit points", orientation=form)
     good = gui.hBox(None)
-    tip = "The class that earns points"
+    tip = "More points mean that this class is more probable."
     widget.good_combo = add_name_combo(widget, good, "good_class", changed, tip)
     widget.good_combo.setMinimumContentsLength(8)
     scale = gui.hBox(None)
@@ -72,7 +77,9 @@ def subgroups_row(widget: OWWidget) -> QWidget:
     """Make the choice of the column whose groups are measured one by one."""
     row = gui.hBox(None)
     gui.widgetLabel(row, "Subgroups by:")
-    widget.by_combo = _class_combo(widget, row, "by", "Any column, also one that is not used")
+    widget.by_combo = _class_combo(
+        widget, row, "by", "You can choose any column, even one that the model does not use."
+    )
     return row
 
 
