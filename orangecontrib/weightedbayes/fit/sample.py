@@ -147,7 +147,7 @@ class Sample(Summary):
         weights = None if column.weights is None else column.weights[known]
         return Column(column.values[known], column.classes[known], weights, is_time)
 
-    def drawn(self, hashes: np.ndarray | None) -> Rows:
+    def sampled(self, hashes: np.ndarray | None) -> Rows:
         """Return a bounded, seeded sample of the rows; all of them if there are no `hashes`."""
         if hashes is None:
             return Rows(self.rows(), self.y, self.row_weights, self.row_weights)
