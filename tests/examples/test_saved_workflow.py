@@ -188,7 +188,8 @@ def test_no_saved_setting_is_a_default():
         kind = name_lookup(description.qualified_name)
         settings = SETTINGS.get(description.name, {}) | NEWER_SETTINGS.get(description.name, {})
         settings |= SETTINGS_OF_0_3_0.get(description.name, {})
-        settings.pop("show_derivation", None)  # it was on by default when the workflow was saved
+        for name in "show_derivation", "show_chance":  # on by default when they were saved
+            settings.pop(name, None)
         for name, value in settings.items():
             assert getattr(kind, name).default != value, name
 

@@ -44,7 +44,7 @@ def widget_discovery(discovery: WidgetDiscovery) -> None:
         name="Scorecards",
         description="Logistic models that a person can read, check and export.",
         icon="icons/Scorecards.svg",
-        background="#A9DED5",
+        background="#BFE3A8",
         **shared,
     )
     discovery.handle_category(classroom)
