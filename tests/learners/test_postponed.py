@@ -7,7 +7,7 @@ import pytest
 from Orange.data import Table
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
-from orangecontrib.weightedbayes.fit.recipes import drift_record
+from orangecontrib.weightedbayes.fit.algorithms import drift_record
 from orangecontrib.weightedbayes.learners.training_rows import dataset_of
 
 
@@ -21,7 +21,7 @@ from orangecontrib.weightedbayes.learners.training_rows import dataset_of
 )
 def test_the_records_are_those_of_a_whole_fit_even_if_the_rows_change(route):
     data, learner = Table("heart_disease").copy(), WeightedNaiveBayesLearner()
-    whole = learner._recipe().fit(dataset_of(data, data)).about
+    whole = learner._algorithm().fit(dataset_of(data, data)).about
     model = learner(data)
     with data.unlocked():
         data.X[:] = 0

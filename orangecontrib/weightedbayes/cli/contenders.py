@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from ..fit.recipes import (
+from ..fit.algorithms import (
+    Algorithm,
     Compact,
     Pairwise,
-    Recipe,
     Refined,
     Selective,
     Text,
     TreeAugmented,
     Weighted,
 )
-from ..fit.recipes.arguments import SCORINGS
+from ..fit.algorithms.arguments import SCORINGS
 from ..fit.weighting import SCALINGS, SCHEMES
 
 DEFAULT = ("uniform", "kl", "sbc", "refined")
@@ -26,8 +26,8 @@ CHOICES = (
     "Bayes; the decision tree is orange-tree."
 )
 
-#: Each name's recipe, and the arguments that the name fixes.
-_OURS: dict[str, tuple[type[Recipe], dict[str, str]]] = {
+#: Each name's algorithm, and the arguments that the name fixes.
+_OURS: dict[str, tuple[type[Algorithm], dict[str, str]]] = {
     **{scheme: (Weighted, {"weighting": scheme}) for scheme in SCHEMES},
     **{
         f"{scheme}:{scaling}": (Weighted, {"weighting": scheme, "scaling": scaling})
@@ -54,8 +54,8 @@ def names_in(word: str) -> list[str]:
     return [word]
 
 
-def ours(name: str) -> tuple[type[Recipe], dict[str, str]]:
-    """Return the recipe of one of our learners, and the arguments that its name fixes."""
+def ours(name: str) -> tuple[type[Algorithm], dict[str, str]]:
+    """Return the algorithm of one of our learners, and the arguments that its name fixes."""
     if name not in _OURS:
         raise ValueError(f"there is no learner '{name}' of ours. They are {', '.join(OURS)}")
     return _OURS[name]
@@ -78,11 +78,11 @@ def learner(name: str, seed: int = 0, shared: dict[str, str] | None = None, **se
         return classification.TreeLearner(binarize=True, min_samples_leaf=2, min_samples_split=5)
     if name == "orange-nb":
         return classification.NaiveBayesLearner()
-    recipe, fixed = ours(name)
-    if shared and not recipe.takes_text:
+    algorithm, fixed = ours(name)
+    if shared and not algorithm.takes_text:
         shared = {column: kind for column, kind in shared.items() if kind != "text"}
     settings = {"types": shared or None} | settings
-    return getattr(learners, f"{recipe.__name__}NaiveBayesLearner")(**fixed | settings)
+    return getattr(learners, f"{algorithm.__name__}NaiveBayesLearner")(**fixed | settings)
 
 
 def heading(name: str) -> str:

@@ -12,7 +12,7 @@ from ..common.matrices import as_matrix
 from ..common.messages import collecting_cautions, counted
 from ..common.row_weights import WeightSums
 from ..features import Datetime, is_level
-from ..fit.recipes import Dataset, Recipe
+from ..fit.algorithms import Algorithm, Dataset
 from ..model.card import Card
 from ..model.new_rows import match_rows
 from ..report.validation import Validation, Validator
@@ -28,7 +28,7 @@ class Refitting(NamedTuple):
     predict: Callable[[np.ndarray, np.ndarray | None, np.ndarray], np.ndarray]
 
     @classmethod
-    def of_dataset(cls, recipe: Recipe, data: Dataset) -> "Refitting":
+    def of_dataset(cls, algorithm: Algorithm, data: Dataset) -> "Refitting":
         """Take the rows of a file."""
         X = as_matrix(data.X)
 
@@ -37,7 +37,7 @@ class Refitting(NamedTuple):
             rows = data._replace(
                 X=X[train], labels=data.labels[train], weights=weights, texts=texts
             )
-            card = recipe.fit(rows)
+            card = algorithm.fit(rows)
             return card.scoring.probabilities(match_rows(card, _cells(data, test)))
 
         return cls(data.labels, data.weights, predict)

@@ -8,7 +8,7 @@ from ..datasets import opening
 from ..datasets.listing import stem
 from ..datasets.roles import Choices
 from ..datasets.training import Training
-from ..fit.recipes import Recipe
+from ..fit.algorithms import Algorithm
 from ..io.files import Files
 from ..model.card import with_about
 from ..report.display import sizes_of
@@ -46,7 +46,7 @@ def add_options(command: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     """Fit a model on a data file, and save it as JSON."""
     file = Path(options.file)
-    learning.recipe(options)  # a wrong option is refused before the file is read
+    learning.algorithm(options)  # a wrong option is refused before the file is read
     with telling(file):
         card, rows = _fitted(file, options)
         card = with_about(arguments.with_cutoff(card, options), data=stem(file))
@@ -87,17 +87,17 @@ def _fitted(file: Path, options: Namespace) -> tuple[Scorecard, Refitting | None
     training = Training(source, choices, finds_text=finds_text)
     types = {name: kind for name, kind in training.roles.types.items() if kind != "ignore"}
 
-    def recipe() -> Recipe:
+    def algorithm() -> Algorithm:
         categorical = [f.name for f in training.features if f.categories is not None]
-        return learning.recipe(options, types or None, categorical)
+        return learning.algorithm(options, types or None, categorical)
 
     needs_rows = finds_text or "text" in types.values() or options.cross_validate
     if streams or (source.is_large and not needs_rows):
         from . import streaming
 
-        return streaming.fit(training, recipe, options.scheduler, progress), None
+        return streaming.fit(training, algorithm, options.scheduler, progress), None
     data = training.dataset()
-    return Scorecard.of(recipe().fit(data, progress)), Refitting.of_dataset(recipe(), data)
+    return Scorecard.of(algorithm().fit(data, progress)), Refitting.of_dataset(algorithm(), data)
 
 
 def save(card: Scorecard, path: Path) -> None:

@@ -8,8 +8,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ..fit.recipes import Recipe
-from ..fit.recipes.arguments import DISCRETIZATIONS, NUMERICS
+from ..fit.algorithms import Algorithm
+from ..fit.algorithms.arguments import DISCRETIZATIONS, NUMERICS
 from ..fit.weighting import SCALINGS, SCHEMES
 from . import arguments, contenders
 from .paths import saved_model
@@ -166,10 +166,10 @@ def name(options: Namespace) -> str:
     return options.learner or options.weighting or "kl"
 
 
-def recipe(
+def algorithm(
     options: Namespace, types: dict[str, str] | None = None, categorical: Collection[str] = ()
-) -> Recipe:
-    """Make the recipe, or raise a ValueError if an option does not apply to it.
+) -> Algorithm:
+    """Make the algorithm, or raise a ValueError if an option does not apply to it.
 
     --bins gives groups for the `categorical` columns, and cuts for others.
     """
@@ -178,7 +178,7 @@ def recipe(
 
 
 def learner(options: Namespace, table: Any) -> Any:
-    """Make the recipe's Orange learner, for a table that `orange_files.loaded` returned."""
+    """Make the algorithm's Orange learner, for a table that `orange_files.loaded` returned."""
     categorical = [
         variable.name for variable in table.data.domain.attributes if variable.is_discrete
     ]

@@ -11,24 +11,27 @@ import pandas as pd
 from ..common.blocks import Progress, map_while_reading, stage
 from ..datasets.training import Training
 from ..estimators.partitions import Part, Partitions, Result
-from ..fit.recipes import Recipe
+from ..fit.algorithms import Algorithm
 from ..fit.sources import fit_source
 from ..io.files import Member
 from ..scorecard import Scorecard
 
 
 def fit(
-    training: Training, recipe: Callable[[], Recipe], scheduler: str | None, progress: Progress
+    training: Training,
+    algorithm: Callable[[], Algorithm],
+    scheduler: str | None,
+    progress: Progress,
 ) -> Scorecard:
     """Fit in passes over the files, on the cluster of a `scheduler` if one is given.
 
-    The `recipe` is made once the columns' kinds are known.
+    The `algorithm` is made once the columns' kinds are known.
     """
     with _cluster(scheduler):
         for done in training.survey():
             progress(0.25 * done)
         source = _on_cluster(training) if scheduler else Streamed(training)
-        return Scorecard.of(fit_source(recipe(), source, stage(progress, 0.25, 1)))
+        return Scorecard.of(fit_source(algorithm(), source, stage(progress, 0.25, 1)))
 
 
 class Streamed(Partitions):

@@ -58,7 +58,7 @@ def add_options(command: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     """Print a data set's attribute weights, three learners' accuracy and a confusion matrix."""
     file, choices = Path(options.file), Choices.of(options)
-    learning.recipe(options)  # a wrong option is refused before the file is read
+    learning.algorithm(options)  # a wrong option is refused before the file is read
     with telling(file):
         loaded = orange_files.loaded(
             opening.opened(file, choices),

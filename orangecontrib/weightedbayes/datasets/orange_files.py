@@ -15,7 +15,7 @@ from ..arff import ArffReader
 from ..common.messages import listing, warn
 from ..features import Ignored, Text
 from ..features.cells import name_of
-from ..fit.recipes import Dataset, Weighted
+from ..fit.algorithms import Dataset, Weighted
 from ..fit.screening import left_out_note
 from ..io.files import Files
 from ..io.headings import Heading

@@ -13,7 +13,7 @@ from ..features import Categorical, Feature
 from ..features.inference import infer, read_columns, texts_of
 from ..features.labels import are_integers, check_target, read_labels, target_feature, target_notes
 from ..features.profiles import Profile
-from ..fit.recipes import Dataset
+from ..fit.algorithms import Dataset
 from ..io.files import Files, Member
 from ..model.new_rows import unreadable
 from .roles import Choices, check_labelled, roles_of

@@ -1,4 +1,4 @@
-"""What the estimators share: from X and y to a recipe, and from its scorecard to predictions."""
+"""What the estimators share: from X and y to a scorecard, and from that to predictions."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
@@ -13,8 +13,8 @@ from ..common.matrices import Matrix
 from ..common.messages import caution, warn
 from ..features.inference import read_columns, texts_of
 from ..features.labels import class_name
-from ..fit.recipes import Dataset, Recipe
-from ..fit.recipes.arguments import declare, parameters_of
+from ..fit.algorithms import Algorithm, Dataset
+from ..fit.algorithms.arguments import declare, parameters_of
 from ..fit.sources import Source, fit_source
 from ..model.card import Card
 from ..model.new_rows import caution_if_unlike
@@ -38,7 +38,7 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         Only after a fit on a DataFrame whose columns' names are texts.
     """
 
-    _recipe_type: ClassVar[type[Recipe]]
+    _algorithm_type: ClassVar[type[Algorithm]]
     scorecard_: Scorecard
     types: Any
     _finds_text = False
@@ -46,9 +46,9 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
-        if "_recipe_type" in vars(cls):
-            declare(cls, parameters_of(cls._recipe_type))
-            describe_parameters(cls, cls._recipe_type.name)
+        if "_algorithm_type" in vars(cls):
+            declare(cls, parameters_of(cls._algorithm_type))
+            describe_parameters(cls, cls._algorithm_type.name)
 
     def _set_arguments(self, arguments: dict[str, Any]) -> None:
         self.__dict__.update(arguments)  # scikit-learn wants them checked in `fit`, and not here
@@ -74,21 +74,21 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         >>> model.classes_.tolist()
         ['go', 'stay']
         """
-        recipe = self._recipe_type.of(self)
+        algorithm = self._algorithm_type.of(self)
         if inputs.is_dask(X) or inputs.is_dask(y):
             from .distributed import source_of
 
-            source = source_of(X, y, sample_weight, recipe.types)
-            card = self._fit_source(recipe, source)
+            source = source_of(X, y, sample_weight, algorithm.types)
+            card = self._fit_source(algorithm, source)
             return self._keep(card, source.classes, X)
         data, classes = self._dataset(X, y, sample_weight)
-        return self._keep(self._fit_rows(recipe, data), classes, X)
+        return self._keep(self._fit_rows(algorithm, data), classes, X)
 
-    def _fit_rows(self, recipe: Recipe, data: Dataset) -> Card:
-        return recipe.fit(data)
+    def _fit_rows(self, algorithm: Algorithm, data: Dataset) -> Card:
+        return algorithm.fit(data)
 
-    def _fit_source(self, recipe: Recipe, source: Source) -> Card:
-        return fit_source(recipe, source)
+    def _fit_source(self, algorithm: Algorithm, source: Source) -> Card:
+        return fit_source(algorithm, source)
 
     def _dataset(self, X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, np.ndarray]:
         rows = inputs.rows_of(X)

@@ -1,6 +1,6 @@
 """The estimator of a model that fits on a page."""
 
-from ..fit.recipes import Compact
+from ..fit.algorithms import Compact
 from .base import ScorecardClassifier
 
 
@@ -18,4 +18,4 @@ class CompactNB(ScorecardClassifier):
     ['go', 'stay']
     """
 
-    _recipe_type = Compact
+    _algorithm_type = Compact

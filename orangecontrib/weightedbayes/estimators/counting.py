@@ -1,6 +1,6 @@
 """The estimators whose tables are smoothed counts."""
 
-from ..fit.recipes import Selective, TreeAugmented, Weighted
+from ..fit.algorithms import Selective, TreeAugmented, Weighted
 from .base import ScorecardClassifier
 from .incremental import IncrementalClassifier
 
@@ -18,7 +18,7 @@ class WeightedNB(IncrementalClassifier):
     ['out', 'in']
     """
 
-    _recipe_type = Weighted
+    _algorithm_type = Weighted
 
 
 class SelectiveNB(ScorecardClassifier):
@@ -33,7 +33,7 @@ class SelectiveNB(ScorecardClassifier):
     ['petal width (cm)']
     """
 
-    _recipe_type = Selective
+    _algorithm_type = Selective
 
 
 class TreeAugmentedNB(ScorecardClassifier):
@@ -50,4 +50,4 @@ class TreeAugmentedNB(ScorecardClassifier):
     ['same', 'other', 'other', 'same']
     """
 
-    _recipe_type = TreeAugmented
+    _algorithm_type = TreeAugmented

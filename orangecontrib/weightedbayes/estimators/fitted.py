@@ -1,6 +1,6 @@
 """The estimators whose tables are fitted discriminatively."""
 
-from ..fit.recipes import Pairwise, Refined
+from ..fit.algorithms import Pairwise, Refined
 from .base import ScorecardClassifier
 
 
@@ -18,7 +18,7 @@ class RefinedNB(ScorecardClassifier):
     [0, 1, 2]
     """
 
-    _recipe_type = Refined
+    _algorithm_type = Refined
 
 
 class PairwiseNB(ScorecardClassifier):
@@ -35,4 +35,4 @@ class PairwiseNB(ScorecardClassifier):
     ['left × right']
     """
 
-    _recipe_type = Pairwise
+    _algorithm_type = Pairwise

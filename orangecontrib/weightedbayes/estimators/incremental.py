@@ -1,4 +1,4 @@
-"""`partial_fit`, for an estimator whose recipe can do with counts."""
+"""`partial_fit`, for an estimator whose algorithm can do with counts."""
 
 from collections.abc import Sequence
 from typing import Any, Self
@@ -13,8 +13,8 @@ from ..common.names import find
 from ..common.row_weights import WeightSums
 from ..features import Feature, Ignored
 from ..features.labels import places_of_labels, united_labels
+from ..fit.algorithms import Algorithm, Weighted
 from ..fit.dataset import Dataset
-from ..fit.recipes import Recipe, Weighted
 from ..fit.sampling import CELLS, by_position
 from ..fit.sources import RowSample, TableCounts, fit_counts, needs_only_counts
 from ..fit.sources.growing import with_batch
@@ -48,15 +48,15 @@ class IncrementalClassifier(ScorecardClassifier):
     _counted_at_once = False
     _weight_sums: WeightSums
 
-    def _fit_rows(self, recipe: Recipe, data: Dataset) -> Card:
-        card = super()._fit_rows(recipe, data)
+    def _fit_rows(self, algorithm: Algorithm, data: Dataset) -> Card:
+        card = super()._fit_rows(algorithm, data)
         self._running, self._declared, self._weight_sums = None, False, data.weight_sums()
-        scales = card.about.scaling == "fitted" and needs_only_counts(recipe)
+        scales = card.about.scaling == "fitted" and needs_only_counts(algorithm)
         self._kept = _some_rows(data) if scales else None
         return card
 
-    def _fit_source(self, recipe: Recipe, source: Any) -> Card:
-        card = super()._fit_source(recipe, source)
+    def _fit_source(self, algorithm: Algorithm, source: Any) -> Card:
+        card = super()._fit_source(algorithm, source)
         self._running, self._declared = source.counted, False
         self._kept, self._counted_at_once = None, True
         self._weight_sums = WeightSums.of(None, card.about.rows or 0)
@@ -70,9 +70,9 @@ class IncrementalClassifier(ScorecardClassifier):
             state.pop("_running", None)
         elif self._running is not None:
             settings = self.scorecard_.about.settings
-            recipe = Weighted(types=settings.get("types"), row_weights=settings["row_weights"])
+            algorithm = Weighted(types=settings.get("types"), row_weights=settings["row_weights"])
             state["_running"] = self._running.without_rare_names(
-                recipe.screening(self._running.weights)
+                algorithm.screening(self._running.weights)
             )
         return state
 
@@ -98,38 +98,38 @@ class IncrementalClassifier(ScorecardClassifier):
         >>> model.partial_fit([[0]], ["go"]).scorecard_.class_counts.tolist()
         [2.0, 1.0]
         """
-        recipe, rows = self._recipe_type.of(self), inputs.rows_of(X)
-        if recipe.bins or recipe.special:
+        algorithm, rows = self._algorithm_type.of(self), inputs.rows_of(X)
+        if algorithm.bins or algorithm.special:
             raise ValueError(
                 "partial_fit takes neither bins nor special. Use fit, or turn those columns into "
                 "categories in each batch."
             )
-        if recipe.numeric == "kernel":
+        if algorithm.numeric == "kernel":
             raise ValueError(
                 "A kernel density needs all rows at once. Use fit, or numeric='gaussian'."
             )
         if hasattr(self, "scorecard_"):
-            if recipe.numeric != self.scorecard_.about.settings.get("numeric", "discretize"):
+            if algorithm.numeric != self.scorecard_.about.settings.get("numeric", "discretize"):
                 raise ValueError("numeric cannot change between batches. Fit again from the start.")
             earlier, warnings = self._resumed()
             rows = self._same_columns(rows, earlier.features)
-            features = _kinds(earlier, inputs.framed(rows, recipe.types), recipe)
+            features = _kinds(earlier, inputs.framed(rows, algorithm.types), algorithm)
             target, said, like = self.scorecard_.target, self.scorecard_.about.warnings, None
         else:
             if isinstance(rows, pd.DataFrame) and rows.columns.map(str).has_duplicates:
                 raise ValueError("X has more than one column of the same name.")
             earlier, warnings, said, like = None, [], (), X
-            teaching = _teaching(inputs.framed(rows, recipe.types), y, sample_weight)
-            features = inputs.features_of(teaching, recipe.types, getattr(y, "name", None))
+            teaching = _teaching(inputs.framed(rows, algorithm.types), y, sample_weight)
+            features = inputs.features_of(teaching, algorithm.types, getattr(y, "name", None))
             target = inputs.target_of(y, features)
-        part, declared = Part(rows, y, sample_weight), recipe.declares_classes(target)
-        batch = batch_of(part, features, target, declared, recipe.needs_moments)
+        part, declared = Part(rows, y, sample_weight), algorithm.declares_classes(target)
+        batch = batch_of(part, features, target, declared, algorithm.needs_moments)
         counts = with_batch(earlier, batch) if earlier else batch.counts({}).shown()
         if classes is not None:
             counts = counts._replace(declared_classes=True)
         labels = self._labels(counts, classes)
         counts = counts.with_classes(list(labels))
-        self._keep(fit_counts(recipe, counts, target), labels, like, said)
+        self._keep(fit_counts(algorithm, counts, target), labels, like, said)
         self._running, self._kept, self._counted_at_once = counts, None, False
         self._declared = self._declared or classes is not None
         for text in warnings:
@@ -216,13 +216,17 @@ def _teaching(rows: pd.DataFrame | Matrix, y: Any, sample_weight: Any) -> pd.Dat
     return rows[~idle] if isinstance(rows, pd.DataFrame) and idle.any() and not idle.all() else rows
 
 
-def _kinds(counts: TableCounts, rows: pd.DataFrame | Matrix, recipe: Recipe) -> tuple[Feature, ...]:
+def _kinds(
+    counts: TableCounts, rows: pd.DataFrame | Matrix, algorithm: Algorithm
+) -> tuple[Feature, ...]:
     """Keep each column's kind, unless it has been missing in every row so far."""
     features = list(counts.features)
     if not isinstance(rows, pd.DataFrame):
         return counts.features
     for i, feature in enumerate(features):
         if not (counts.columns[i].has_values or feature.names or isinstance(feature, Ignored)):
-            own = {k: kind for k, kind in (recipe.types or {}).items() if find(k, [feature.name])}
+            own = {
+                k: kind for k, kind in (algorithm.types or {}).items() if find(k, [feature.name])
+            }
             (features[i],) = inputs.features_of(rows.iloc[:, [i]], own)
     return tuple(features)

@@ -1,4 +1,4 @@
-"""What scikit-learn's users pass, as a recipe's arrays."""
+"""What scikit-learn's users pass, as an algorithm's arrays."""
 
 import inspect
 from collections.abc import Mapping, Sequence

@@ -12,8 +12,8 @@ import scipy.sparse as sp
 from ..common.blocks import Progress, stage
 from ..features import Datetime, Feature, Numeric
 from ..features.labels import check_target, class_name, united_labels
+from ..fit.algorithms import Algorithm
 from ..fit.dataset import check_weights
-from ..fit.recipes import Recipe
 from ..fit.sources import Batch, Grid, RowSample, TableCounts
 from . import inputs
 
@@ -60,31 +60,35 @@ class Partitions(ABC):
     ) -> Result:
         """Combine the `work` on all parts in order. It reads only `columns` of X."""
 
-    def counts(self, recipe: Recipe, progress: Progress) -> TableCounts:
+    def counts(self, algorithm: Algorithm, progress: Progress) -> TableCounts:
         """Make a grid for each numeric column in a first pass, and count in a second."""
         numeric = {i: f for i, f in enumerate(self.features) if isinstance(f, Numeric)}
         grids = {}
         if numeric:
             features, plus = tuple(numeric.values()), partial(RowSample.plus, distinct=True)
-            work = partial(_survey, features, self.target, recipe.declares_classes(self.target))
+            work = partial(_survey, features, self.target, algorithm.declares_classes(self.target))
             survey = self.reduce(work, plus, [f.name for f in features], stage(progress, 0, 0.35))
             for (i, feature), values in zip(numeric.items(), survey.shown().X.T, strict=True):
                 grids[i] = Grid.of(
                     feature.without_levels(values), None, isinstance(feature, Datetime)
                 )
-        self.counted = self._counted(recipe, grids, None, stage(progress, 0.35, 1))
+        self.counted = self._counted(algorithm, grids, None, stage(progress, 0.35, 1))
         return self.counted
 
-    def sample(self, recipe: Recipe, size: int, progress: Progress) -> TableCounts:
+    def sample(self, algorithm: Algorithm, size: int, progress: Progress) -> TableCounts:
         """Sample the rows in one pass."""
-        return self._counted(recipe, None, size, progress)
+        return self._counted(algorithm, None, size, progress)
 
     def _counted(
-        self, recipe: Recipe, grids: Mapping[int, Grid] | None, size: int | None, progress: Progress
+        self,
+        algorithm: Algorithm,
+        grids: Mapping[int, Grid] | None,
+        size: int | None,
+        progress: Progress,
     ) -> TableCounts:
-        declared = recipe.declares_classes(self.target)
+        declared = algorithm.declares_classes(self.target)
         work = partial(
-            _counts, self.features, self.target, declared, grids, size, recipe.needs_moments
+            _counts, self.features, self.target, declared, grids, size, algorithm.needs_moments
         )
         plus = partial(TableCounts.plus, grids=grids or {})
         counts = self.reduce(work, plus, [f.name for f in self.features], progress).shown()

@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..common.matrices import Matrix
 from ..common.messages import listing, warn
-from ..fit.recipes import Dataset, Text
-from ..fit.recipes.text import NOT_NEGATIVE, negative_columns
+from ..fit.algorithms import Dataset, Text
+from ..fit.algorithms.text import NOT_NEGATIVE, negative_columns
 from ..model.card import Card
 from . import inputs
 from .base import ScorecardClassifier
@@ -29,7 +29,7 @@ class TextNB(ScorecardClassifier):
     ['spam']
     """
 
-    _recipe_type, _finds_text = Text, True
+    _algorithm_type, _finds_text = Text, True
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit on texts, or on the counts of their words.

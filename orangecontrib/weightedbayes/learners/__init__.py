@@ -1,7 +1,7 @@
-"""Orange learners on top of the core's recipes, their model, and its result tables."""
+"""Orange learners on top of the core's algorithms, their model, and its result tables."""
 
 from ..common.messages import DataWarning
-from ..fit.recipes.arguments import DISCRETIZATIONS, MISSING, ROW_WEIGHTS, SCORINGS
+from ..fit.algorithms.arguments import DISCRETIZATIONS, MISSING, ROW_WEIGHTS, SCORINGS
 from ..fit.weighting import SCALINGS, SCHEMES
 from .compact import CompactNaiveBayesLearner
 from .model import ScorecardModel, WeightedNaiveBayesModel

@@ -1,4 +1,4 @@
-"""What the learners share: from an Orange table to a recipe, and from its scorecard to a model."""
+"""What the learners share: from an Orange table to a scorecard, and from that to a model."""
 
 import inspect
 from collections.abc import Callable, Iterable
@@ -17,10 +17,10 @@ from ..common.blocks import Progress, stage
 from ..common.messages import warn
 from ..estimators.parameters import describe_parameters
 from ..features import Feature
+from ..fit.algorithms import Algorithm
+from ..fit.algorithms.arguments import declare, parameters_of
+from ..fit.algorithms.table import TableAlgorithm
 from ..fit.dataset import Record
-from ..fit.recipes import Recipe
-from ..fit.recipes.arguments import declare, parameters_of
-from ..fit.recipes.table import TableRecipe
 from ..fit.sources import needs_only_counts
 from ..model.card import Card, with_warnings
 from ..scorecard import Scorecard
@@ -53,25 +53,27 @@ class BayesLearner(Learner, LearnerScorer):
     feature_type = Variable
     class_type = DiscreteVariable
 
-    _recipe_type: ClassVar[type[Recipe]]
+    _algorithm_type: ClassVar[type[Algorithm]]
     _estimator: ClassVar[type[estimators.ScorecardClassifier]]
     _varied: ClassVar[tuple[str, ...]] = ()
     types: Any
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        if "_recipe_type" in vars(cls):
-            declare(cls, parameters_of(cls._recipe_type, preprocessors=True))
-            describe_parameters(cls, cls._recipe_type.name)
+        if "_algorithm_type" in vars(cls):
+            declare(cls, parameters_of(cls._algorithm_type, preprocessors=True))
+            describe_parameters(cls, cls._algorithm_type.name)
 
     def _set_arguments(self, arguments: dict[str, Any]) -> None:
         Learner.__init__(self, _checked_preprocessors(arguments.pop("preprocessors")))
         self.__dict__.update(arguments)
-        self._recipe()  # each fit checks again, since scripts may set the arguments
+        self._algorithm()  # each fit checks again, since scripts may set the arguments
 
-    def _recipe(self, prepared: Table | None = None, original: Domain | None = None) -> Recipe:
-        """Return the recipe for a table that preprocessors made from the `original` domain."""
-        return self._recipe_type.of(self)
+    def _algorithm(
+        self, prepared: Table | None = None, original: Domain | None = None
+    ) -> Algorithm:
+        """Return the algorithm for a table that preprocessors made from the `original` domain."""
+        return self._algorithm_type.of(self)
 
     def __call__(
         self, data: Table, progress_callback: Callable[..., object] | None = None
@@ -141,17 +143,17 @@ class BayesLearner(Learner, LearnerScorer):
     def _fit_in_memory(self, data: Table, progress: Progress, preprocesses: bool) -> ScorecardModel:
         if problem := training_rows.target_problem(data.domain):
             raise ValueError(problem)
-        for_tables = issubclass(self._recipe_type, TableRecipe)
+        for_tables = issubclass(self._algorithm_type, TableAlgorithm)
         texts = [v.name for v in text_variables(data, self.types, finds_text=not for_tables)]
         original, notes = typed(data, self.types, texts)
         if for_tables:
-            notes += unused_metas(data, self.types, self._recipe_type.takes_text)
+            notes += unused_metas(data, self.types, self._algorithm_type.takes_text)
         prepared, identifiers = original, tuple[str, ...]()
         if preprocesses:
             # Rows that do not count must not move an imputed mean or a preprocessor's cuts.
             rows = training_rows.teaching_rows(original)
             if for_tables:  # an identifier would not be known again once it is continuized
-                rows, identifiers = training_rows.without_identifiers(rows, self._recipe())
+                rows, identifiers = training_rows.without_identifiers(rows, self._algorithm())
             with training_rows.naming_row_weights(rows):
                 prepared = self.preprocess(rows)
         dataset = training_rows.with_texts(
@@ -165,7 +167,7 @@ class BayesLearner(Learner, LearnerScorer):
             chosen_words=words or None,
             postponed=None if texts else postponed,  # words replace the bands of the table alone
         )
-        card = self._recipe(prepared, original.domain).fit(dataset, progress)
+        card = self._algorithm(prepared, original.domain).fit(dataset, progress)
         model = self._model_of(with_warnings(card, notes), prepared.domain, original.domain, data)
         model._is_aggregate, model._postponed = stacking.is_training_table(data), tuple(postponed)
         return model
@@ -173,10 +175,10 @@ class BayesLearner(Learner, LearnerScorer):
     def _fit_in_database(self, data: Table, progress: Progress) -> ScorecardModel:
         if problem := training_rows.target_problem(data.domain):
             raise ValueError(problem)
-        recipe, domain = self._recipe(), data.domain
+        algorithm, domain = self._algorithm(), data.domain
         converts = set(wanted_types(domain, self.types).values()) - {"ignore"}
-        if needs_only_counts(recipe) and not converts and not list(self.active_preprocessors):
-            card = counted_in_database(recipe, data, progress)
+        if needs_only_counts(algorithm) and not converts and not list(self.active_preprocessors):
+            card = counted_in_database(algorithm, data, progress)
             card = replace(card, preprocessed=training_rows.described(domain, domain).preprocessed)
             return self._model_of(card, domain, domain, data)
         sample = DatabaseSample(data, stage(progress, 0, 0.3))

@@ -1,7 +1,7 @@
 """A model on one page: a few lines of whole points."""
 
 from ..estimators import CompactNB
-from ..fit.recipes import Compact
+from ..fit.algorithms import Compact
 from .base import BayesLearner
 
 
@@ -19,5 +19,5 @@ class CompactNaiveBayesLearner(BayesLearner):
     """
 
     name = "compact naive bayes"
-    _recipe_type, _estimator = Compact, CompactNB
+    _algorithm_type, _estimator = Compact, CompactNB
     _varied = ("max_lines", "max_conditions")

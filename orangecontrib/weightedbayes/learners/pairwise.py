@@ -1,7 +1,7 @@
 """The refined fit, with tables for pairs of attributes."""
 
 from ..estimators import PairwiseNB
-from ..fit.recipes import Pairwise
+from ..fit.algorithms import Pairwise
 from .base import BayesLearner
 
 
@@ -19,5 +19,5 @@ class PairwiseNaiveBayesLearner(BayesLearner):
     """
 
     name = "pairwise naive bayes"
-    _recipe_type, _estimator = Pairwise, PairwiseNB
+    _algorithm_type, _estimator = Pairwise, PairwiseNB
     _varied = ("max_pairs", "regularization")

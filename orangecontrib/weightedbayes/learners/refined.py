@@ -1,7 +1,7 @@
 """Naive Bayes' form, fitted to predict well."""
 
 from ..estimators import RefinedNB
-from ..fit.recipes import Refined
+from ..fit.algorithms import Refined
 from .base import BayesLearner
 
 
@@ -21,5 +21,5 @@ class RefinedNaiveBayesLearner(BayesLearner):
     """
 
     name = "refined naive bayes"
-    _recipe_type, _estimator = Refined, RefinedNB
+    _algorithm_type, _estimator = Refined, RefinedNB
     _varied = ("regularization",)

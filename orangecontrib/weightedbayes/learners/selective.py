@@ -1,7 +1,7 @@
 """The Selective Bayesian Classifier."""
 
 from ..estimators import SelectiveNB
-from ..fit.recipes import Selective
+from ..fit.algorithms import Selective
 from .base import BayesLearner
 
 
@@ -17,5 +17,5 @@ class SelectiveNaiveBayesLearner(BayesLearner):
     """
 
     name = "selective naive bayes"
-    _recipe_type, _estimator = Selective, SelectiveNB
+    _algorithm_type, _estimator = Selective, SelectiveNB
     _varied = ("max_attributes", "n_bins", "alpha")

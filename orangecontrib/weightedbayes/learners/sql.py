@@ -9,7 +9,7 @@ from Orange.data.sql.table import AUTO_DL_LIMIT, SqlTable
 
 from ..common.blocks import Progress, no_progress, stage
 from ..common.messages import listing, warn
-from ..fit.recipes import Recipe
+from ..fit.algorithms import Algorithm
 from ..fit.sources.fitting import SAMPLE_CELLS, fit_counts, noting_sample, rows_to_fetch
 from ..model.card import Card, with_warnings
 
@@ -47,11 +47,11 @@ def in_memory(data: Table | Instance) -> Table:
     return table
 
 
-def counted_in_database(recipe: Recipe, data: SqlTable, progress: Progress) -> Card:
-    """Fit a recipe that needs only counts, without downloading a row."""
+def counted_in_database(algorithm: Algorithm, data: SqlTable, progress: Progress) -> Card:
+    """Fit an algorithm that needs only counts, without downloading a row."""
     with _source(data, progress) as source:
-        counts = source.counts(stage(progress, 0, 0.99), recipe.needs_moments)
-    card = fit_counts(recipe, counts, source.target, source.name, stage(progress, 0.99, 1))
+        counts = source.counts(stage(progress, 0, 0.99), algorithm.needs_moments)
+    card = fit_counts(algorithm, counts, source.target, source.name, stage(progress, 0.99, 1))
     return with_warnings(card, _doubts(source))
 
 

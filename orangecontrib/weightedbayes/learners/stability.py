@@ -6,7 +6,7 @@ import numpy as np
 from Orange.util import dummy_callback
 
 from ..common.blocks import stage
-from ..fit.recipes import arguments
+from ..fit.algorithms import arguments
 from .model import ScorecardModel
 from .sql import DatabaseSample, in_postgres
 from .training_rows import teaching_rows

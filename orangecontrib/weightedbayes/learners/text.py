@@ -10,7 +10,7 @@ from ..estimators import TextNB
 from ..features import BLANK, Word
 from ..features.text import all_words
 from ..features.tokens import RULE
-from ..fit.recipes import Text
+from ..fit.algorithms import Text
 from .base import BayesLearner
 from .converting import WordColumn, series_of
 from .schema import text_variables
@@ -31,7 +31,7 @@ class TextNaiveBayesLearner(BayesLearner):
     """
 
     name = "text naive bayes"
-    _recipe_type, _estimator = Text, TextNB
+    _algorithm_type, _estimator = Text, TextNB
 
     def score(self, data: Table) -> tuple[np.ndarray, tuple[Variable, ...]]:
         """Return the attributes' weights; for a table from `with_word_counts`, each word's."""

@@ -1,4 +1,4 @@
-"""An Orange table as training data for a recipe."""
+"""An Orange table as training data for an algorithm."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -76,9 +76,9 @@ def with_texts(data: Dataset, rows: Table, names: Sequence[str]) -> Dataset:
     )
 
 
-def without_identifiers(data: Table, recipe: Any) -> tuple[Table, tuple[str, ...]]:
-    """Return a table without what a recipe takes for identifiers, and their names."""
-    domain, names = data.domain, recipe.screened(dataset_of(data, data))[0].identifiers
+def without_identifiers(data: Table, algorithm: Any) -> tuple[Table, tuple[str, ...]]:
+    """Return a table without what an algorithm takes for identifiers, and their names."""
+    domain, names = data.domain, algorithm.screened(dataset_of(data, data))[0].identifiers
     kept = [variable for variable in domain.attributes if variable.name not in names]
     return data.transform(Domain(kept, domain.class_vars, domain.metas)) if names else data, names
 

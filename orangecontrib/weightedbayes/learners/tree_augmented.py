@@ -1,7 +1,7 @@
 """Tree-augmented naive Bayes."""
 
 from ..estimators import TreeAugmentedNB
-from ..fit.recipes import TreeAugmented
+from ..fit.algorithms import TreeAugmented
 from .base import BayesLearner
 
 
@@ -20,5 +20,5 @@ class TreeAugmentedNaiveBayesLearner(BayesLearner):
     """
 
     name = "tree-augmented naive bayes"
-    _recipe_type, _estimator = TreeAugmented, TreeAugmentedNB
+    _algorithm_type, _estimator = TreeAugmented, TreeAugmentedNB
     _varied = ("backoff", "n_bins", "alpha")

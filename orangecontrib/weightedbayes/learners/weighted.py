@@ -10,8 +10,8 @@ from Orange.preprocess.score import LearnerScorer, Scorer
 from ..common import limits
 from ..common.matrices import as_matrix
 from ..estimators import WeightedNB
-from ..fit.recipes import Recipe, Scored, Weighted
-from ..fit.recipes.arguments import attribute_weights
+from ..fit.algorithms import Algorithm, Scored, Weighted
+from ..fit.algorithms.arguments import attribute_weights
 from .base import BayesLearner
 from .sql import in_memory
 from .training_rows import dataset_of, naming_row_weights, teaching_rows
@@ -32,7 +32,7 @@ class WeightedNaiveBayesLearner(BayesLearner):
     """
 
     name = "weighted naive bayes"
-    _recipe_type, _estimator = Weighted, WeightedNB
+    _algorithm_type, _estimator = Weighted, WeightedNB
     _varied = ("n_bins", "alpha")
     weighting: str | Mapping[str, float] | Scorer
 
@@ -41,7 +41,9 @@ class WeightedNaiveBayesLearner(BayesLearner):
             arguments["weighting"] = attribute_weights(arguments["weighting"])
         super()._set_arguments(arguments)
 
-    def _recipe(self, prepared: Table | None = None, original: Domain | None = None) -> Recipe:
+    def _algorithm(
+        self, prepared: Table | None = None, original: Domain | None = None
+    ) -> Algorithm:
         given = self.weighting
         if isinstance(given, Scorer):
             scored = Scored(

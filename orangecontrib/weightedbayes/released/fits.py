@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..common.coding import Coding
+from ..fit.algorithms import Dataset
+from ..fit.algorithms.assembly import assemble
 from ..fit.counts import Counts
 from ..fit.fitted import Fitted
-from ..fit.recipes import Dataset
-from ..fit.recipes.assembly import assemble
 from ..model.card import Card
 from ..model.terms import About
 from ..scorecard import Scorecard

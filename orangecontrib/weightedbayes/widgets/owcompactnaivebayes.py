@@ -10,7 +10,7 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Msg
 
-from ..fit.recipes.compact import MOST_CONDITIONS
+from ..fit.algorithms.compact import MOST_CONDITIONS
 from ..learners import CompactNaiveBayesLearner, ScorecardModel
 from ..model.points import Points, Trial
 from ..report.credit import CreditPoints

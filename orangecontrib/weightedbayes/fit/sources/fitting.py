@@ -11,14 +11,14 @@ from ...common.coding import Coding
 from ...features import Datetime, Numeric
 from ...features.labels import class_name
 from ...model.card import Card, with_warnings
+from ..algorithms import Algorithm, Weighted
+from ..algorithms.cautions import repeated_rows
+from ..algorithms.drift_record import with_counted_deciles
 from ..counts import Counts, summed
 from ..dataset import Dataset
 from ..densities import Density, Normal
 from ..likelihoods import Likelihoods
 from ..moments import Moments
-from ..recipes import Recipe, Weighted
-from ..recipes.cautions import repeated_rows
-from ..recipes.drift_record import with_counted_deciles
 from ..sample import Rows, Sample, Summary, remainder
 from ..screening import with_final_features
 from ..weighting import SCHEMES
@@ -37,68 +37,68 @@ class Source(Protocol):
     target: str
     n_columns: int
 
-    def counts(self, recipe: Recipe, progress: Progress) -> TableCounts:
+    def counts(self, algorithm: Algorithm, progress: Progress) -> TableCounts:
         """Count the rows."""
 
-    def sample(self, recipe: Recipe, size: int, progress: Progress) -> TableCounts:
+    def sample(self, algorithm: Algorithm, size: int, progress: Progress) -> TableCounts:
         """Sample about `size` rows. Their numbers need not be counted."""
 
 
-def needs_only_counts(recipe: Recipe) -> bool:
-    """Tell whether counts are enough for a recipe."""
-    if not isinstance(recipe, Weighted) or recipe.bins or recipe.special:
+def needs_only_counts(algorithm: Algorithm) -> bool:
+    """Tell whether counts are enough for an algorithm."""
+    if not isinstance(algorithm, Weighted) or algorithm.bins or algorithm.special:
         return False
-    if recipe.numeric == "kernel":
+    if algorithm.numeric == "kernel":
         return False
-    if isinstance(recipe.weighting, str):
-        return not SCHEMES[recipe.weighting].reads_rows
-    return isinstance(recipe.weighting, Mapping)
+    if isinstance(algorithm.weighting, str):
+        return not SCHEMES[algorithm.weighting].reads_rows
+    return isinstance(algorithm.weighting, Mapping)
 
 
-def fit_source(recipe: Recipe, source: Source, progress: Progress = no_progress) -> Card:
-    """Fit a model. As in `Recipe.fit`, its warnings are left in `about.warnings`."""
-    if needs_only_counts(recipe):
-        counts = source.counts(recipe, stage(progress, 0, 0.99))
-        return fit_counts(recipe, counts, source.target, source.name, stage(progress, 0.99, 1))
-    counts = source.sample(recipe, rows_to_fetch(source.n_columns), stage(progress, 0, 0.5))
-    data = _dataset(recipe, counts, source.target, source.name)
-    card = recipe.fit(data, stage(progress, 0.5, 1))
+def fit_source(algorithm: Algorithm, source: Source, progress: Progress = no_progress) -> Card:
+    """Fit a model. As in `Algorithm.fit`, its warnings are left in `about.warnings`."""
+    if needs_only_counts(algorithm):
+        counts = source.counts(algorithm, stage(progress, 0, 0.99))
+        return fit_counts(algorithm, counts, source.target, source.name, stage(progress, 0.99, 1))
+    counts = source.sample(algorithm, rows_to_fetch(source.n_columns), stage(progress, 0, 0.5))
+    data = _dataset(algorithm, counts, source.target, source.name)
+    card = algorithm.fit(data, stage(progress, 0.5, 1))
     return noting_sample(card, len(data.labels), counts.weights.n_rows)
 
 
 def fit_counts(
-    recipe: Recipe,
+    algorithm: Algorithm,
     table: TableCounts,
     target: str,
     name: str = "",
     progress: Progress = no_progress,
 ) -> Card:
-    """Fit a recipe that needs only counts."""
-    assert isinstance(recipe, Weighted)
-    data = _dataset(recipe, table, target, name)
+    """Fit an algorithm that needs only counts."""
+    assert isinstance(algorithm, Weighted)
+    data = _dataset(algorithm, table, target, name)
     if table.has_all_rows:
-        return recipe.fit(data, progress)
-    recipe.checked_texts(data)
+        return algorithm.fit(data, progress)
+    algorithm.checked_texts(data)
     data, dropped = data._replace(counted_weights=table.weights), data.identifiers
     repeats = repeated_rows(data)
-    n_rows = table.weights.total if recipe.row_weights == "counts" else table.weights.n_rows
+    n_rows = table.weights.total if algorithm.row_weights == "counts" else table.weights.n_rows
     present = tuple(compress(data.classes, table.class_counts))
-    recipe.check_target(data._replace(classes=present), n_rows)
+    algorithm.check_target(data._replace(classes=present), n_rows)
 
-    data = data.without(lambda f: recipe.ignores(f) and f.name not in dropped)
+    data = data.without(lambda f: algorithm.ignores(f) and f.name not in dropped)
     places = {f.name: i for i, f in enumerate(table.features)}
     found = {f.name: table.occurrences(places[f.name]) for f in data.features}
-    data, recodings = recipe.screening(table.weights).apply(data, enumerate(found.values()))
+    data, recodings = algorithm.screening(table.weights).apply(data, enumerate(found.values()))
     columns = [table.columns[places[feature.name]] for feature in data.features]
     for i, feature in enumerate(data.features):
         if feature.name in recodings:
             columns[i] = columns[i].recoded(recodings[feature.name], found[feature.name])
     table = table._replace(columns=tuple(columns), sample=table.sample._replace(X=data.X))
 
-    rows = _CountedRows(table, data, recipe)
-    likelihoods = Likelihoods(rows.counts(recipe, progress), recipe.alpha, rows.densities())
-    fitted, about = recipe.weigh(cast(Sample, rows), likelihoods, data, no_progress)
-    card = recipe.scorecard(rows, data, fitted, about)
+    rows = _CountedRows(table, data, algorithm)
+    likelihoods = Likelihoods(rows.counts(algorithm, progress), algorithm.alpha, rows.densities())
+    fitted, about = algorithm.weigh(cast(Sample, rows), likelihoods, data, no_progress)
+    card = algorithm.scorecard(rows, data, fitted, about)
     numbers = (
         (c.numbers.values, c.numbers.counts.sum(axis=1), c.numbers.on_grid) for c in rows.columns
     )
@@ -125,7 +125,7 @@ def noting_sample(card: Card, n_sampled: int, n_rows: int) -> Card:
     return with_warnings(card, [text])
 
 
-def _dataset(recipe: Recipe, table: TableCounts, target: str, name: str) -> Dataset:
+def _dataset(algorithm: Algorithm, table: TableCounts, target: str, name: str) -> Dataset:
     """Return the sample as rows to fit on, weighted so that the classes keep their shares."""
     if not table.weights.n_rows:
         raise ValueError(
@@ -133,7 +133,7 @@ def _dataset(recipe: Recipe, table: TableCounts, target: str, name: str) -> Data
             "or choose another target."
         )
     dropped = [column.feature for column in table.columns if column.is_dropped]
-    if named := [feature.name for feature in dropped if recipe.wishes(feature).is_named]:
+    if named := [feature.name for feature in dropped if algorithm.wishes(feature).is_named]:
         raise ValueError(
             f"'{named[0]}' has more than {MOST_CATEGORIES:,} categories. Set its type to ignore."
         )
@@ -153,9 +153,9 @@ def _dataset(recipe: Recipe, table: TableCounts, target: str, name: str) -> Data
 class _CountedRows(Summary):
     """Counts in the place of the training rows, over the classes that have some."""
 
-    def __init__(self, table: TableCounts, data: Dataset, recipe: Recipe) -> None:
-        self._unit = unit = table.weights.rows_per_unit(recipe.row_weights)
-        self.n_values, self.learns_missing = data.n_values, recipe.learns_missing
+    def __init__(self, table: TableCounts, data: Dataset, algorithm: Algorithm) -> None:
+        self._unit = unit = table.weights.rows_per_unit(algorithm.row_weights)
+        self.n_values, self.learns_missing = data.n_values, algorithm.learns_missing
         self.n_rows, self.classes = table.weights.n_rows, np.flatnonzero(table.class_counts)
         self.class_counts = table.class_counts[self.classes] * unit
         self._sample = table.sample
@@ -166,13 +166,13 @@ class _CountedRows(Summary):
         numbers = own.numbers._replace(counts=own.numbers.counts[:, self.classes] * self._unit)
         return own._replace(counts=own.counts[:, self.classes] * self._unit, numbers=numbers)
 
-    def counts(self, recipe: Weighted, progress: Progress) -> Counts:
+    def counts(self, algorithm: Weighted, progress: Progress) -> Counts:
         """Find the cut points of the numbers, and add up the counts in their bins."""
         cuts = {}
         for done, (i, own) in enumerate(self._numeric.items()):
             progress(done / len(self._numeric))
             column = own.numbers.sorted_column(isinstance(own.feature, Datetime))
-            cuts[i] = recipe.cuts_of(column)
+            cuts[i] = algorithm.cuts_of(column)
         levels = {i: own.feature.codes for i, own in self._numeric.items() if own.feature.codes}
         coding = Coding(self.n_values, cuts, levels)
         table = np.zeros((coding.n_slots, len(self.classes)))

@@ -11,10 +11,10 @@ from Orange.data import Table
 from ...common.matrices import as_matrix
 from ...features import Datetime, Feature
 from ...features.cells import codes_of
+from ...fit.algorithms.counting import Weighted
+from ...fit.algorithms.own_bins import merged_feature as merged_feature
 from ...fit.binning import SortedColumn, equal_frequency_cuts, mdl_cuts
 from ...fit.dataset import check_rows, column_of
-from ...fit.recipes.counting import Weighted
-from ...fit.recipes.own_bins import merged_feature as merged_feature
 from ...fit.rounding import rounded
 from ...fit.sample import Column
 from ...learners.training_rows import dataset_of, target_problem

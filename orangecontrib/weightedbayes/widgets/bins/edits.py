@@ -11,7 +11,7 @@ from orangewidget.utils.signals import PartialSummary, summarize
 
 from ...features import Categorical, Datetime, Feature, Numeric, number_texts
 from ...features.cells import codes_of
-from ...fit.recipes.arguments import MAX_BINS
+from ...fit.algorithms.arguments import MAX_BINS
 
 MOST_SUMMARISED = 10
 EXAMPLES = {

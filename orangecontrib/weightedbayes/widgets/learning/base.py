@@ -11,7 +11,7 @@ from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Msg
 from orangewidget.utils.signals import PartialSummary, summarize
 
-from ...fit.recipes.cautions import REPEATED_ROWS
+from ...fit.algorithms.cautions import REPEATED_ROWS
 from ...learners import ScorecardModel
 from ...learners.schema import UNUSED_METAS
 from ...learners.sql import in_postgres

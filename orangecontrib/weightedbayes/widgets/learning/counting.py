@@ -4,7 +4,7 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Msg
 
 from ...common.messages import listing
-from ...fit.recipes.arguments import MAX_BINS
+from ...fit.algorithms.arguments import MAX_BINS
 from ...learners import ScorecardModel
 from ...model.card import Card
 from ..charts.unused import can_be_cut

@@ -57,7 +57,7 @@ class OptionsWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
     def add_main_layout(self) -> None:
         """Add the box. Subclasses put theirs above it."""
         box = self.more_options = FoldingBox(self, "More options")
-        button = TypesButton(self._type_changed, self.LEARNER._recipe_type.takes_text)
+        button = TypesButton(self._type_changed, self.LEARNER._algorithm_type.takes_text)
         self.types_button = box.add("Column types:", button, HELP)
         weighting = box.add_choice(
             "class_weighting",

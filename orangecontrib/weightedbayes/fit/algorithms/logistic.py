@@ -1,4 +1,4 @@
-"""The recipes whose tables are fitted discriminatively."""
+"""The algorithms whose tables are fitted discriminatively."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from ..sample import Sample, Summary
 from ..screening import Wishes
 from . import arguments
 from .arguments import keyword
-from .table import TableRecipe
+from .table import TableAlgorithm
 
 MEANING = (
     "The mean size of what the {} adds to the scores of the training rows. "
@@ -34,7 +34,7 @@ NOT_CONVERGED = (
 
 
 @dataclass(kw_only=True)
-class Refined(TableRecipe):
+class Refined(TableAlgorithm):
     """One table for each attribute."""
 
     name = "refined"

@@ -1,4 +1,4 @@
-"""The recipe of a model that fits on a page."""
+"""The algorithm of a model that fits on a page."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -85,9 +85,9 @@ class Compact(Refined):
                 "attribute, and could reverse its direction. Drop the line or the direction."
             )
         # The bins of an attribute whose lines stay are in the card already.
-        recipe = replace(self, bins={n: b for n, b in (self.bins or {}).items() if n in fresh})
-        recipe._lines, recipe._kept, recipe._fresh = lines, kept, fresh
-        card = super(Compact, recipe)._fit_checked(keeping.aligned(data, kept), progress)
+        algorithm = replace(self, bins={n: b for n, b in (self.bins or {}).items() if n in fresh})
+        algorithm._lines, algorithm._kept, algorithm._fresh = lines, kept, fresh
+        card = super(Compact, algorithm)._fit_checked(keeping.aligned(data, kept), progress)
         settings = {**card.about.settings, "bins": self.bins}
         return replace(card, about=card.about._replace(settings=settings))
 

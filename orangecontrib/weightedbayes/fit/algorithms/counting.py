@@ -1,4 +1,4 @@
-"""The recipes whose tables are smoothed counts, each multiplied by one weight."""
+"""The algorithms whose tables are smoothed counts, each multiplied by one weight."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ from ..weighting.scaling import best_scaling, left_out_blocks, scale
 from . import arguments, cautions
 from .arguments import keyword
 from .own_bins import Binning
-from .table import TableRecipe
+from .table import TableAlgorithm
 
 SCALED = {
     "max": " Scaled so that the largest is 1.",
@@ -43,7 +43,7 @@ class Scored(NamedTuple):
 
 
 @dataclass(kw_only=True)
-class Counting(TableRecipe):
+class Counting(TableAlgorithm):
     """Bins, counts and smooths."""
 
     alpha: float = 1.0

@@ -1,7 +1,7 @@
-"""Each learner's recipe, once: checked arguments, and the way from a `Dataset` to a scorecard."""
+"""Each learner's algorithm: checked arguments, and the way from a `Dataset` to a scorecard."""
 
 from ..dataset import Dataset
-from .base import Recipe
+from .base import Algorithm
 from .compact import Compact
 from .counting import Scored, Selective, Weighted
 from .logistic import Pairwise, Refined

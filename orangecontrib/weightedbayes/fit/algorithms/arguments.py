@@ -22,7 +22,7 @@ ROW_WEIGHTS = ("auto", "counts", "relative")
 MISSING = ("ignore", "learn")
 MAX_BINS = 1000
 #: These follow a learner's own arguments, and Orange's `preprocessors`.
-STEERING = ("class_weight", "row_weights", "missing", "monotone")
+SHARED = ("class_weight", "row_weights", "missing", "monotone")
 
 
 def one_of(name: str, value: Any, choices: Collection[str], others: str = "") -> str:
@@ -146,19 +146,19 @@ def keyword(default: Any) -> Any:
     return field(default=default, metadata={"keyword": True})
 
 
-def parameters_of(recipe: Any, preprocessors: bool = False) -> list[Parameter]:
-    """Return a recipe's arguments: its own, those of its bases, the steering ones, the keywords."""
-    declared = {f.name: f for f in fields(recipe)}
-    nearest = dict.fromkeys(n for kind in recipe.__mro__ for n in vars(kind) if n in declared)
+def parameters_of(algorithm: Any, preprocessors: bool = False) -> list[Parameter]:
+    """Return an algorithm's arguments: its own and its bases', the shared ones, the keywords."""
+    declared = {f.name: f for f in fields(algorithm)}
+    nearest = dict.fromkeys(n for kind in algorithm.__mro__ for n in vars(kind) if n in declared)
     keywords = [name for name in declared if declared[name].metadata.get("keyword")]
-    own = [name for name in nearest if name not in (*STEERING, *keywords)]
+    own = [name for name in nearest if name not in (*SHARED, *keywords)]
 
     def listed(names: Any, kind: Any = Parameter.POSITIONAL_OR_KEYWORD) -> list[Parameter]:
         found = (declared[name] for name in names if name in declared)
         return [Parameter(f.name, kind, default=f.default, annotation=f.type) for f in found]
 
     orange = [Parameter("preprocessors", Parameter.POSITIONAL_OR_KEYWORD, default=None)]
-    positional = listed(own) + orange * preprocessors + listed(STEERING)
+    positional = listed(own) + orange * preprocessors + listed(SHARED)
     return positional + listed(keywords, Parameter.KEYWORD_ONLY)
 
 

@@ -1,4 +1,4 @@
-"""The recipe for texts, and for counts of their words."""
+"""The algorithm for texts, and for counts of their words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from ..fitted import Fitted
 from ..sample import Sample, Summary
 from ..text import fit_words
 from . import arguments
-from .base import Recipe
+from .base import Algorithm
 from .drift_record import with_held_out_bands
 
 NOT_NEGATIVE = "The text learner takes word counts or TF-IDF values, which are 0 or more."
@@ -42,7 +42,7 @@ def negative_columns(X: Matrix, features: Sequence[Feature]) -> list[str]:
 
 
 @dataclass(kw_only=True)
-class Text(Recipe):
+class Text(Algorithm):
     """Naive Bayes on the words that a document has."""
 
     name = "text"

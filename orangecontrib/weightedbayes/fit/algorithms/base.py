@@ -1,4 +1,4 @@
-"""The steps that all recipes share."""
+"""The steps that all algorithms share."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -22,7 +22,7 @@ from .assembly import assemble, costs_of, spans_of
 
 
 @dataclass(kw_only=True)
-class Recipe:
+class Algorithm:
     """A learner's arguments. A wrong one raises a ValueError that names it."""
 
     name: ClassVar[str]

@@ -1,4 +1,4 @@
-"""The steps that the recipes for tables add: identifiers, rare categories, and own bins."""
+"""The steps that the algorithms for tables add: identifiers, rare categories, and own bins."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from ..sample import Summary
 from ..screening import Screening, Wishes, occurrences_in, with_final_features
 from . import arguments, cautions
 from .arguments import keyword
-from .base import Recipe
+from .base import Algorithm
 from .beside_text import beside_text
 from .drift_record import with_deciles, with_score_bands
 from .own_bins import Binning, OwnBins, grouped, with_groups
@@ -26,8 +26,8 @@ from .text import text_columns
 
 
 @dataclass(kw_only=True)
-class TableRecipe(Recipe):
-    """A recipe for categories and numbers, with blanks among them."""
+class TableAlgorithm(Algorithm):
+    """An algorithm for categories and numbers, with blanks among them."""
 
     missing: str = "ignore"
     bins: Mapping[str, Sequence[Any]] | None = keyword(None)
