@@ -6,8 +6,8 @@ import pytest
 from orangecontrib.weightedbayes.common.blocks import map_while_reading
 from orangecontrib.weightedbayes.common.coding import Coding
 from orangecontrib.weightedbayes.fit import binning
+from orangecontrib.weightedbayes.fit.sample import Column
 from orangecontrib.weightedbayes.fit.sources import RowSample
-from orangecontrib.weightedbayes.fit.summary import Column
 
 
 @pytest.mark.parametrize("weighted", [False, True])
