@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from jinja2 import Environment, StrictUndefined
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from scipy.special import softmax
 
@@ -307,10 +308,12 @@ def _image(effects: list[Effect]) -> str:
 def _embedded(figure: Figure) -> str:
     """Return an SVG image, in which a browser runs nothing, whatever the names hold."""
     # Text is left to the browser, which has fonts for more scripts. The salt makes pages repeat.
-    settings = {"svg.fonttype": "none", "svg.hashsalt": "page", "savefig.bbox": "standard"}
+    settings = {"svg.fonttype": "none", "svg.hashsalt": "page"}
+    figure.set_dpi(150)
     with using(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
-        figure.savefig(svg := BytesIO(), format="svg", dpi=150, metadata={"Date": None})
+        # `savefig` would draw everything twice.
+        FigureCanvasSVG(figure).print_svg(svg := BytesIO(), metadata={"Date": None})
     return "data:image/svg+xml;base64," + b64encode(svg.getvalue()).decode()
 
 
