@@ -40,7 +40,7 @@ class BuildWithHelp(build_py):
 
 setup(
     name="Orange3-WeightedBayes",
-    version="0.3.0",
+    version="0.4.0",
     description="Readable classifiers for Orange: weighted, compact, pairwise and text naive Bayes",
     long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",

@@ -45,7 +45,8 @@ def test_copies_do_not_count_twice_as_they_do_under_kl():
     def moved(learner):
         return np.abs(probs(learner(once), once) - probs(learner(tenfold), tenfold)).max()
 
-    assert moved(RefinedNaiveBayesLearner()) < 0.01 and moved(WeightedNaiveBayesLearner()) > 0.3
+    assert moved(RefinedNaiveBayesLearner()) < 0.01
+    assert moved(WeightedNaiveBayesLearner(scaling="max")) > 0.3
 
 
 def test_it_uses_an_attribute_that_says_nothing_alone():
