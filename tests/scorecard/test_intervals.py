@@ -122,3 +122,19 @@ def test_each_cutoff_does_what_the_table_says(kind):
             "net_benefit": np.average(flagged * np.where(bad, 1, -p / (1 - p)), weights=weights),
         }
         assert cutoffs.loc[p].to_dict() == pytest.approx(expected)
+
+
+def test_subgroups_of_amounts_and_dates_in_text_are_quarters_beside_their_levels() -> None:
+    amounts = [f"${10 * i:,}" for i in range(800)] + ["refused"] * 150 + [""] * 50
+    groups = model().validate(TEST, by=amounts).groups
+    assert groups["rows"].to_dict() == {
+        "< 2000": 200,
+        "2000 - 4000": 200,
+        "4000 - 6000": 200,
+        "≥ 6000": 200,
+        "refused": 150,
+        "(missing)": 50,
+    }
+    days = pd.date_range("2020-01-01", periods=1000)
+    for by in pd.Series(days), days.strftime("%d/%m/%Y"):
+        assert model().validate(TEST, by=by).groups.index[0] == "< 2020-09-07"

@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pandas as pd
 
-from ...features import BLANK, OTHER, Datetime, Numeric
+from ...features import BLANK, OTHER, Numeric
+from ...features.inference import schema_of
 from ...model.card import Card
 from ..effects import known_classes
 from .intervals import UNKNOWN, Interval, calibration, of_loss, of_rate, of_share
@@ -178,14 +179,29 @@ def _groups(by: pd.Series) -> tuple[np.ndarray, list]:
     """Return the number of each row's group, and the groups' names. Missing values come last."""
     codes, values = pd.factorize(by.astype(object).mask(by.isin(["", "?"])), sort=True)
     names, known = list(values), codes >= 0
-    reader = Datetime("", form="date") if by.dtype.kind == "M" else Numeric("")
-    numbers = reader.read(pd.Series(names)) if len(names) > MOST_NUMBERS else None
-    if numbers is not None and not np.isnan(numbers).any():
-        cuts = np.unique(np.quantile(numbers[codes[known]], [0.25, 0.5, 0.75], method="higher"))
-        codes = cuts.searchsorted(numbers, "right")[codes]
-        names = list(reader.replace(cuts=tuple(cuts.tolist())).labels)
-    elif len(names) > MOST_GROUPS:
+    if len(names) > MOST_NUMBERS and (quarters := _quarters(by)):
+        codes, names = quarters
+        known = codes < len(names)
+    if len(names) > MOST_GROUPS:
         commonest = np.argsort(-np.bincount(codes[known]), kind="stable")[:MOST_GROUPS]
         codes = np.where(np.isin(codes, commonest), codes, len(names))
         names.append(OTHER)
     return np.where(known, codes, len(names)), [*names, BLANK]
+
+
+def _quarters(by: pd.Series) -> tuple[np.ndarray, list] | None:
+    """Cut numbers or dates at their quartiles, reading them as a fit would. Levels stay apart."""
+    by = by.astype(object).infer_objects()  # categories may be numbers too
+    try:
+        (feature,) = schema_of(by.to_frame("by")).features
+    except ValueError:  # two formats fit
+        return None
+    if not isinstance(feature, Numeric):
+        return None
+    feature, values = feature.learn(by)
+    numbers = values[np.isfinite(feature.without_levels(values))]
+    cuts = np.unique(np.quantile(numbers, [0.25, 0.5, 0.75], method="higher"))
+    feature = feature.replace(cuts=tuple(cuts.tolist()))
+    levels = feature.name_places(values)
+    codes = np.where(levels < 0, cuts.searchsorted(values, "right"), feature.n_bins + levels)
+    return np.where(np.isnan(values), feature.size, codes), list(feature.labels)

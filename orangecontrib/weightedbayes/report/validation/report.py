@@ -377,7 +377,9 @@ def as_text(found: Findings) -> str:
 
 
 def _estimate(value: float, low: float, high: float) -> str:
-    return "-" if math.isnan(value) else f"{value:z.2f} ({low:z.2f} to {high:z.2f})"
+    if math.isnan(value):
+        return "-"
+    return f"{value:z.2f}" if math.isnan(low) else f"{value:z.2f} ({low:z.2f} to {high:z.2f})"
 
 
 def _figure(value: float) -> str:
