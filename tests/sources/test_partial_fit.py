@@ -249,3 +249,24 @@ def test_labels_in_another_letter_case_are_other_classes():
     rows = pd.DataFrame({"word": ["nation", "shine"]})
     model = WeightedNB().fit(rows[:1], ["Polish"]).partial_fit(rows[1:], ["polish"])
     assert model.predict(rows).tolist() == ["Polish", "polish"]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda amount: f"${amount:,.2f}",
+        lambda amount: "<500" if amount < 1000 else f"{amount:.1f}",
+        lambda amount: f"{amount:.0f}" if amount < 1000 else f"{amount:.1f}".replace(".", ","),
+        lambda amount: f"{amount:.1f}" if amount < 1000 else f"({amount:.1f})",
+    ],
+    ids=["thousands", "only a level", "decimal comma", "brackets"],
+)
+def test_a_later_batch_may_show_what_the_first_could_not(write) -> None:
+    amounts = np.sort(np.random.default_rng(0).uniform(500, 3000, 300))
+    rows = pd.DataFrame({"amount": list(map(write, amounts))})
+    y, first = np.where((amounts > 1000) & (amounts < 2000), "late", "on time"), amounts < 1000
+    model = WeightedNB().partial_fit(rows[first], y[first]).partial_fit(rows[~first], y[~first])
+    assert (model.predict(rows) == y).all()
+    whole = WeightedNB().fit(rows, y)
+    assert model.scorecard_.features == whole.scorecard_.features
+    np.testing.assert_allclose(model.predict_proba(rows), whole.predict_proba(rows))

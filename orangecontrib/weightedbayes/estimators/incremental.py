@@ -11,13 +11,15 @@ from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing, warn
 from ..common.names import find
 from ..common.row_weights import WeightSums
-from ..features import Feature, Ignored
+from ..features import Categorical, Feature, Ignored, Numeric, is_unseen
+from ..features.inference import schema_of
 from ..features.labels import places_of_labels, united_labels
 from ..fit.algorithms import Algorithm, Weighted
 from ..fit.dataset import Dataset
 from ..fit.sampling import CELLS, by_position
 from ..fit.sources import RowSample, TableCounts, fit_counts, needs_only_counts
 from ..fit.sources.growing import with_batch
+from ..fit.sources.table_counts import ColumnCounts
 from ..fit.weighting import SCHEMES
 from ..model.card import Card
 from . import inputs
@@ -26,6 +28,8 @@ from .partitions import Part, batch_of
 
 #: What a fit in memory keeps for a later `partial_fit`. Too few would mislead, so it keeps none.
 KEPT_ROWS, FEWEST_KEPT = 5000, 200
+#: After only words, a batch needs this many different values to make its column numeric.
+FEWEST_NUMBERS = 10
 
 
 def _counts_are_enough(estimator: Any) -> bool:
@@ -113,7 +117,8 @@ class IncrementalClassifier(ScorecardClassifier):
                 raise ValueError("numeric cannot change between batches. Fit again from the start.")
             earlier, warnings = self._resumed()
             rows = self._same_columns(rows, earlier.features)
-            features = _kinds(earlier, inputs.framed(rows, algorithm.types), algorithm)
+            earlier = _revised(earlier, inputs.framed(rows, algorithm.types), algorithm)
+            features = earlier.features
             target, said, like = self.scorecard_.target, self.scorecard_.about.warnings, None
         else:
             if isinstance(rows, pd.DataFrame) and rows.columns.map(str).has_duplicates:
@@ -216,17 +221,46 @@ def _teaching(rows: pd.DataFrame | Matrix, y: Any, sample_weight: Any) -> pd.Dat
     return rows[~idle] if isinstance(rows, pd.DataFrame) and idle.any() and not idle.all() else rows
 
 
-def _kinds(
-    counts: TableCounts, rows: pd.DataFrame | Matrix, algorithm: Algorithm
-) -> tuple[Feature, ...]:
-    """Keep each column's kind, unless it has been missing in every row so far."""
-    features = list(counts.features)
+def _revised(counts: TableCounts, rows: pd.DataFrame | Matrix, algorithm: Algorithm) -> TableCounts:
+    """Let a batch show what earlier ones could not: a column's kind, or the rest of its format."""
     if not isinstance(rows, pd.DataFrame):
-        return counts.features
-    for i, feature in enumerate(features):
-        if not (counts.columns[i].has_values or feature.names or isinstance(feature, Ignored)):
-            own = {
-                k: kind for k, kind in (algorithm.types or {}).items() if find(k, [feature.name])
-            }
-            (features[i],) = inputs.features_of(rows.iloc[:, [i]], own)
-    return tuple(features)
+        return counts
+    for i, own in enumerate(counts.columns):
+        feature, column = own.feature, rows.iloc[:, [i]]
+        types = {k: kind for k, kind in (algorithm.types or {}).items() if find(k, [feature.name])}
+        if isinstance(feature, Ignored):
+            continue
+        if not (own.has_values or feature.names):
+            counts = counts.with_feature(i, *inputs.features_of(column, types))
+        elif wider := _wider(own, column, types):
+            counts = counts.with_feature(i, wider)
+    return counts
+
+
+def _wider(own: ColumnCounts, column: pd.DataFrame, types: dict[str, str]) -> Feature | None:
+    """Return a feature that reads this batch's numbers, and the earlier cells as they were read.
+
+    In sorted rows, "$886" comes before "$1,439", and a run of "<0.5" before any number.
+    """
+    feature, cells = own.feature, column.iloc[:, 0]
+    if isinstance(feature, Categorical):
+        if feature.as_written or feature.is_pooled or cells.nunique() < FEWEST_NUMBERS:
+            return None
+    elif type(feature) is not Numeric or not feature.learn(cells)[0].levels:
+        return None
+    (found,) = schema_of(column, types).features
+    if not isinstance(found, Numeric):
+        return None
+    if type(feature) is Numeric:
+        old, new, numbers = feature.format, found.format, own.numbers
+        are_whole = not numbers.on_grid and not (numbers.values % 1).any() and not old.thousands
+        if type(found) is not Numeric or not (old.decimal == new.decimal or are_whole):
+            return None
+        thousands, units = old.thousands or new.thousands, old.units or new.units
+        accounting = old.accounting or new.accounting
+        found = feature.replace(
+            format=new._replace(thousands=thousands, units=units, accounting=accounting)
+        )
+    # A word that has been counted as one cannot become a number.
+    are_words = is_unseen(found.parse(np.array(feature.names, dtype=object))).all()
+    return found.with_names(feature.names) if are_words else None

@@ -243,6 +243,18 @@ class TableCounts(NamedTuple):
             sample=self.sample._replace(y=places[self.sample.y]),
         )
 
+    def with_feature(self, i: int, feature: Feature) -> "TableCounts":
+        """Return the same counts under another feature, which has that column's names if any."""
+        columns, old, X = list(self.columns), self.columns[i].feature, self.sample.X
+        if type(old) is not type(feature) and old.names:
+            X = X.copy()
+            X[:, i] = np.append(feature.name_values, np.nan)[old.name_places(X[:, i])]
+        if columns[i].has_values:
+            columns[i] = columns[i]._replace(feature=feature)
+        else:
+            columns[i] = ColumnCounts.empty(feature, len(self.classes))
+        return self._replace(columns=tuple(columns), sample=self.sample._replace(X=X))
+
     def occurrences(self, i: int) -> Occurrences:
         """Return what screening asks of a column."""
         own = self.columns[i]
