@@ -69,15 +69,17 @@ def left_out_blocks(rows: Rows, likelihoods: Likelihoods) -> list[Block]:
     for amount in np.unique(removed):
         own, seen = likelihoods.left_out(slots, np.arange(n_classes), amount)
         # A value that only this row has is no evidence.
-        tables = np.hstack([likelihoods.table, own]) * seen
+        others, own = likelihoods.table * seen, own * seen
+        # In the order of the classes, a block needs the own scores of only a few.
         chosen = np.flatnonzero(removed == amount)
+        chosen = chosen[rows.y[chosen].argsort(kind="stable")]
         for block in cut_into_blocks(len(chosen), row_cells, cells):
             some = chosen[block]
-            values = coding.one_hot(rows.X[some])
-            evidence = partial(_evidence, values, rows.y[some], tables, coding.owner)
+            values, y = coding.one_hot(rows.X[some]), rows.y[some]
+            evidence = partial(_evidence, values, y, others, own, coding.owner)
             if likelihoods.densities:
                 exactly = np.minimum(rows.own_weights[some], 1)
-                margins = likelihoods.density_margins(rows.X[some], rows.y[some], exactly)
+                margins = likelihoods.density_margins(rows.X[some], y, exactly)
                 evidence = partial(_with_densities, evidence, list(likelihoods.densities), margins)
             blocks.append(Block(evidence, judged[some]))
     return blocks
@@ -90,13 +92,21 @@ def _with_densities(
 
 
 def _evidence(
-    values: OneHot, y: np.ndarray, tables: np.ndarray, owner: np.ndarray, weights: np.ndarray
+    values: OneHot,
+    y: np.ndarray,
+    others: np.ndarray,
+    own: np.ndarray,
+    owner: np.ndarray,
+    weights: np.ndarray,
 ) -> np.ndarray:
-    """`tables` has each class's scores for the rows of other classes, and then for its own."""
-    rows, n_classes = np.arange(len(y)), tables.shape[1] // 2
+    """Each class has scores for the rows of `others`, and for its `own`. `y` is sorted."""
+    rows, n_classes = np.arange(len(y)), others.shape[1]
+    tables = np.concatenate([others, own[:, y[0] : y[-1] + 1]], axis=1)
     weighted = weights.T[owner, :, None] * tables[:, None]
     sums = values.add_up(weighted.reshape(len(owner), -1)).T.reshape(len(weights), -1, len(y))
-    evidence = np.subtract(sums[:, :n_classes], sums[:, None, n_classes + y, rows], order="C")
+    evidence = np.subtract(
+        sums[:, :n_classes], sums[:, None, n_classes + y - y[0], rows], order="C"
+    )
     evidence[:, y, rows] = 0
     return evidence
 
