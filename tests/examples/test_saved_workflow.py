@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from orangecanvas.utils import name_lookup
 
-from orangecontrib.weightedbayes import widgets
+from orangecontrib.weightedbayes import Scorecard, widgets
 from scripts.running import our_widgets, registry
 
 SAVED = Path(__file__).resolve().parents[1] / "saved" / "0.1.0" / "workflow.ows"
@@ -102,6 +102,15 @@ SETTINGS_OF_0_3_0 = {
     },
     "Database Table": {"source": 1, "query": "SELECT * FROM loans", "discover": False},
 }
+SETTINGS_OF_0_4_0 = {
+    "Weighted Naive Bayes": {"numeric": "gaussian", "alpha": 0.0},
+    "Selective Naive Bayes": {"numeric": "kernel"},
+    "Tree-Augmented Naive Bayes": {"backoff": 0.0, "scaling": "none", "selected": "thal"},
+    "Compact Naive Bayes": {"shows_credit": True, "good_class": "0", "points": 500, "odds": 20},
+    "Edit Bins": {"edits": {"age": {"kind": "number", "cuts": (45.0, 60.0), "missing": 1}}},
+    "Experimenter": {"folds": 3, "repeats": 2, "seed": 7, "measure": "auc"},
+    "Export Model": {"by": "gender"},
+}
 
 LEARNER_INPUTS = {"data": "Data", "preprocessor": "Preprocessor"}
 TABLE_INPUTS = {**LEARNER_INPUTS, "bins": "Bins"}
@@ -188,6 +197,7 @@ def test_no_saved_setting_is_a_default():
         kind = name_lookup(description.qualified_name)
         settings = SETTINGS.get(description.name, {}) | NEWER_SETTINGS.get(description.name, {})
         settings |= SETTINGS_OF_0_3_0.get(description.name, {})
+        settings |= SETTINGS_OF_0_4_0.get(description.name, {})
         for name in "show_derivation", "show_chance":  # on by default when they were saved
             settings.pop(name, None)
         for name, value in settings.items():
@@ -241,3 +251,14 @@ def test_the_third_releases_workflow_has_every_widget_and_keeps_its_settings(exa
     assert 0 < len(cards["Compact"].points.lines) <= 6
     assert "note: steady" in cards["Text"].positions
     assert workflow.received("Predictions", "Predictors").scorecard.cutoff == ("bad", 0.3)
+
+
+def test_the_fourth_releases_workflow_keeps_its_settings_and_its_kept_card(example):
+    workflow = example(SAVED.parents[1] / "0.4.0" / "workflow.ows")
+    for title, settings in SETTINGS_OF_0_4_0.items():
+        assert {name: getattr(workflow[title], name) for name in settings} == settings
+    compact = workflow["Compact Naive Bayes"]
+    kept, card = Scorecard.from_json(compact.kept), compact.model.scorecard
+    assert set(card.points_frame()["rule"]) == set(kept.points_frame()["rule"])
+    assert workflow["Selective Naive Bayes"].model.scorecard.feature("age").cuts == (45, 60)
+    assert workflow["Tree-Augmented Naive Bayes"].model.scorecard.pairs

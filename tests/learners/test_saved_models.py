@@ -81,7 +81,10 @@ def test_a_saved_model_opens_whole(name, saved_again):
 @pytest.mark.parametrize(
     "release, name",
     [("0.2.0", name) for name in ("pairwise", "steered", "dated", "text")]
-    + [("0.3.0", name) for name in ("weighted", "compact", "pairwise", "text", "discretized")],
+    + [("0.3.0", name) for name in ("weighted", "compact", "pairwise", "text", "discretized")]
+    + [
+        ("0.4.0", name) for name in ("weighted", "gaussian", "kernel", "tan", "compact", "pairwise")
+    ],
 )
 def test_a_scorecard_opens_as_a_pickle_and_as_json(release, name):
     folder = SAVED / release
@@ -119,6 +122,25 @@ def test_the_estimators_of_0_3_0_predict_as_they_did_and_one_goes_on():
             continue
         np.testing.assert_allclose(term.scores * old.weight, old.scores * term.weight, atol=1e-6)
         np.testing.assert_array_equal(term.counts, old.counts)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_the_estimators_of_0_4_0_predict_as_they_did_and_one_goes_on():
+    folder = SAVED / "0.4.0"
+    estimators = pickle.loads(gzip.decompress((folder / "estimators.pickle.gz").read_bytes()))
+    then = json.loads((folder / "estimators.expected.json").read_text("utf-8"))
+    X = pd.read_csv(folder / "loans.csv")
+    y = X.pop("outcome")
+    assert estimators.keys() == then.keys()
+    for name, estimator in estimators.items():
+        np.testing.assert_allclose(estimator.predict_proba(X[::50]), then[name], atol=1e-12)
+    whole = estimators["partial_fit"].partial_fit(X[200:], y[200:])
+    np.testing.assert_allclose(whole.predict_proba(X[::50]), then["WeightedNB"], atol=1e-6)
+
+
+def test_a_stored_cross_validation_is_on_the_page():
+    card = Scorecard.load(SAVED / "0.4.0" / "cross-validated.json")
+    assert card.about.cross_validation and "cross-validation" in card.to_html()
 
 
 def test_a_model_of_0_3_0_still_reads_the_text_metas_that_it_chose():
