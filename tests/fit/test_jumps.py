@@ -82,6 +82,6 @@ def test_the_amount_of_a_german_credit_has_no_cliff():
 @needs_shared
 def test_the_true_edges_of_home_equity_loans_keep_their_jumps():
     train, test = (pd.read_csv(SHARED / "raw" / f"hmeq-{n}.csv.gz") for n in ("train", "test"))
-    with pytest.warns(DataWarning, match="blanks"):
+    with pytest.warns(DataWarning, match="missing values"):
         model = RefinedNB().fit(train.iloc[:, :-1], train.iloc[:, -1])
     assert log_loss(test.iloc[:, -1], model.predict_proba(test.iloc[:, :-1])) < 0.30

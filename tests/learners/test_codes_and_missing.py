@@ -17,7 +17,7 @@ CODED = X.assign(age=X["age"].mask(X.index % 7 == 0, -9), debt=X["debt"].mask(X.
 
 
 def notes(model):
-    return [text for text in model.scorecard_.about.warnings if "heaps up" in text]
+    return [text for text in model.scorecard_.about.warnings if "is frequent in several" in text]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -88,7 +88,7 @@ def test_whole_weights_are_repeated_rows(learner):
 def test_counts_that_sum_to_1_get_a_warning(learner):
     data = mixed()
     counting = type(learner)(row_weights="counts")
-    with pytest.warns(DataWarning, match="sum to 1\\. Weights act as counts"):
+    with pytest.warns(DataWarning, match="sum to 1\\. They act as counts"):
         counting(reweighted(data, np.full(len(data), 1 / len(data))))
     assert counting(reweighted(data, np.full(len(data), 0.5))).warnings == ()
 

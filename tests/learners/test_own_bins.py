@@ -148,10 +148,10 @@ def test_blanks_and_codes_each_have_their_own_score():
         ({"bins": {"job": [["Mgr", "Self"], ["Self", "Sales"]]}}, "overlap in 'Self'"),
         ({"bins": {"job": [["Mgr", "Chef"]]}}, "names 'Chef'"),
         ({"bins": {"job": [1, 2]}}, "its bins are groups"),
-        ({"bins": {"age": [[1, 2]]}}, "has cuts and no groups"),
-        ({"bins": {"age": ["old"]}}, "'old' of 'age' is no finite number"),
+        ({"bins": {"age": [[1, 2]]}}, "cut points, and not by groups"),
+        ({"bins": {"age": ["old"]}}, "'old' of 'age' is not a finite number"),
         ({"bins": {"age": 30}}, "from columns to lists"),
-        ({"special": {"job": ["Mgr"]}}, "each have a score already"),
+        ({"special": {"job": ["Mgr"]}}, "has a score already"),
     ],
 )
 def test_what_cannot_be_meant_is_refused(arguments, message):

@@ -213,7 +213,7 @@ def test_blanks_that_predict_are_learnt_or_named(make, n_values):
     data = table_of(X, y, n_values)
     with pytest.warns(DataWarning, match="gives the class away: 'a0'"):
         assert (make(missing="learn")(data)(data) == y).all()
-    with pytest.warns(DataWarning, match="The blanks in 'a0' predict the class"):
+    with pytest.warns(DataWarning, match="The missing values in 'a0' predict the class"):
         model = make(missing="ignore")(data)
     assert not model.explain(data).contributions[y == 1, 0].any()
 

@@ -346,7 +346,7 @@ def test_classes_that_are_blank_strange_or_all_alike():
         (lambda card: card.validate(TEST, ["bad"]), "1,000 rows, and 1 labels"),
         (lambda card: card.validate(TEST, "outcome"), "no column 'outcome'"),
         (lambda card: card.validate(TEST, sample_weight=-np.ones(1000)), "not negative"),
-        (lambda card: card.to_html(TEST), "what validate returns"),
+        (lambda card: card.to_html(TEST), "the result of validate"),
         (lambda card: card.with_cutoff("bad", 0.2).to_html(card.validate(TEST)), "another model"),
         (lambda card: card.save("m.json", validation=card.validate(TEST)), "Only a page"),
     ],

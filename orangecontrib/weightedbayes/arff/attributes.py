@@ -16,7 +16,7 @@ _JAVA_NUMBER = re.compile(
     r"([+-]?0x[\da-f.]+p[+-]?\d+)[fd]?|([\d.e+-]+)[fd]?|([+-]?(?:nan|inf|infinity))",
     re.ASCII | re.IGNORECASE,
 )
-_BLANKS = "".join(map(chr, range(0x21)))
+_WHITESPACE = "".join(map(chr, range(0x21)))
 
 
 class Attribute:
@@ -139,7 +139,7 @@ def number(token: str) -> float:
     """Read a number as Java does."""
     if token == MISSING:
         return nan
-    match = _JAVA_NUMBER.fullmatch(unquoted(token).strip(_BLANKS))
+    match = _JAVA_NUMBER.fullmatch(unquoted(token).strip(_WHITESPACE))
     try:
         if not match:
             raise ValueError

@@ -112,14 +112,16 @@ _SETTINGS: dict[str, dict[str, Any]] = {
         "type": _codes,
         "action": "append",
         "metavar": "[NAME=]A,B",
-        "help": "codes among a column's numbers, or all columns', that get scores of their own; "
-        "may be repeated",
+        "help": (
+            "special codes, such as -9, that each get a score of their own, in one column or in "
+            "all; may be repeated"
+        ),
     },
     "pairs": {
         "type": _pair,
         "action": "append",
         "metavar": "NAME,NAME",
-        "help": "a pairwise interaction to fit, and no others are sought; may be repeated",
+        "help": "fit this pairwise interaction, and search for no others; may be repeated",
     },
     "missing": {
         "choices": ("ignore", "learn"),
@@ -171,7 +173,7 @@ def algorithm(
 ) -> Algorithm:
     """Make the algorithm, or raise a ValueError if an option does not apply to it.
 
-    --bins gives groups for the `categorical` columns, and cuts for others.
+    --bins gives groups for the `categorical` columns, and cut points for others.
     """
     kind, fixed = contenders.ours(name(options))
     return kind(**fixed | _settings(options, categorical), types=types)
@@ -187,10 +189,10 @@ def learner(options: Namespace, table: Any) -> Any:
 
 def named_columns(options: Namespace) -> list[str]:
     """Return the columns that the learner's options name, and which are therefore to be kept."""
-    steered = (
+    named = (
         name for key in ("monotone", "bins", "special") for name, _ in getattr(options, key) or ()
     )
-    return [*filter(None, steered), *(name for pair in options.pairs or () for name in pair)]
+    return [*filter(None, named), *(name for pair in options.pairs or () for name in pair)]
 
 
 def _settings(options: Namespace, categorical: Collection[str]) -> dict[str, Any]:

@@ -27,8 +27,10 @@ ROW_INCHES = 0.3
 _MARKERS = "osD^vPX<>p*hd"
 
 
-def draw_weights(weights: dict[str, float], meaning: str, title: str, path: Path) -> None:
-    """Draw sorted weights as bars."""
+def draw_weights(
+    weights: dict[str, float], kind: str, meaning: str, title: str, path: Path
+) -> None:
+    """Draw sorted weights as bars. Their `kind` is "weight" or "importance"."""
     names, values = list(weights)[:MOST_BARS], list(weights.values())[:MOST_BARS]
     which = f", the largest {MOST_BARS} of {len(weights):,}" if len(weights) > MOST_BARS else ""
     with _figure(path, 8, len(names)) as (figure, theme):
@@ -36,8 +38,9 @@ def draw_weights(weights: dict[str, float], meaning: str, title: str, path: Path
         bars = axes.barh(range(len(names)), values, color=theme.color(0))
         axes.bar_label(bars, list(map(weight_text, values)), padding=3)
         _name_rows(axes, names, theme)
-        axes.set(xlim=(0, 1.1 * (max(values, default=0) or 1)), xlabel=meaning)
-        axes.set_title(f"Attribute weights of {terminal.shortened(title)}{which}")
+        axes.set_xlim(0, 1.1 * (max(values, default=0) or 1))
+        axes.set_xlabel(f"{kind.capitalize()} ({meaning})")
+        axes.set_title(f"Attribute {kind}s of {terminal.shortened(title)}{which}")
 
 
 def draw_comparisons(comparisons: list[Comparison], path: Path) -> None:

@@ -15,10 +15,11 @@ from ..datasets.orange_files import Loaded
 from ..datasets.roles import Choices
 from ..experiments import Entrant, Plan
 from ..experiments.folds import Cell, cross_validate
-from ..features import BLANK
+from ..features import MISSING_LABEL
 from ..learners.model import ScorecardModel
 from ..learners.results import PAPER_COLUMNS
 from ..report.scaling import measure_name, scaling_step
+from ..report.vocabulary import weight_name
 from . import arguments, contenders, learning, plots, terminal
 from .paths import telling
 
@@ -79,8 +80,9 @@ def run(options: Namespace) -> int:
 
     weights = dict(sorted(model.attribute_weights.items(), key=lambda item: -item[1]))
     meaning = "Kullback-Leibler" if learning.name(options) == "kl" else learning.name(options)
+    kind = weight_name(card)
     if options.plot:
-        plots.draw_weights(weights, f"Weight ({meaning})", stem(file), options.plot)
+        plots.draw_weights(weights, kind, meaning, stem(file), options.plot)
     chosen = TITLES.get(learning.name(options), f"Learner '{learning.name(options)}'")
     learners = {
         title: contenders.learner(name, shared=loaded.kept) for name, title in TITLES.items()
@@ -92,11 +94,11 @@ def run(options: Namespace) -> int:
     accuracies += [[name, f"{cell.pooled[0]:.1%}"] for name, cell in cells.items()]
 
     print(terminal.printable(f"{stem(file)}: {_summary(loaded)}"))
-    _section(f"Attribute weights ({meaning})", _weights(model, weights))
+    _section(f"Attribute {kind}s ({meaning})", _weights(model, weights))
     if words := [
         (term.weight, term.name)
         for feature, term in zip(card.features, card.terms, strict=False)
-        if feature.word not in (None, BLANK)
+        if feature.word not in (None, MISSING_LABEL)
     ]:
         strongest = {name: weight for weight, name in nlargest(MOST_WORDS, words)}
         _section(f"The strongest of {counted(len(words), 'word')}", _bars(strongest))

@@ -14,7 +14,7 @@ from .blocks import BLOCK_CELLS
 from .matrices import Matrix
 
 ALL = slice(None)
-#: Up to this many cuts, comparing with each in turn is faster than a binary search.
+#: Up to this many cut points, comparing with each in turn is faster than a binary search.
 FEW_CUTS = 64
 #: Past every category's code, and still an int32.
 NO_CODE = 2.0**30
@@ -70,7 +70,7 @@ class Coding:
     Parameters
     ----------
     n_values : array of shape (attributes,)
-        The number of categories; ignored for attributes that have cuts.
+        The number of categories; ignored for attributes that have cut points.
     cuts : mapping
         From the index of each numeric attribute to its increasing cut points.
     special : mapping, optional
@@ -98,7 +98,7 @@ class Coding:
         self.owner = np.arange(len(self.sizes)).repeat(self.sizes + 1)
         self.n_slots = len(self.owner)
         self._most_cuts = int(n_cuts.max(initial=0))
-        # The cut at which each slot ends, or NaN, which no value reaches.
+        # The cut point at which each slot ends, or NaN, which no value reaches.
         self._ends = np.full(self.n_slots, np.nan)
         shifts = (self.starts[numeric] - (n_cuts.cumsum() - n_cuts)).repeat(n_cuts)
         self._ends[shifts + np.arange(len(shifts))] = np.concatenate([[], *cuts.values()])
@@ -192,7 +192,7 @@ class Coding:
         return bins
 
     def _bins(self, values: np.ndarray, attributes: np.ndarray | slice) -> np.ndarray:
-        """Count the cuts that each value reaches."""
+        """Count the cut points that each value reaches."""
         kind: type = np.uint8 if self._most_cuts <= FEW_CUTS else np.intp
         bins: np.ndarray = np.zeros_like(values, dtype=kind)
         if values.ndim == 1 and self._shared_cuts is not None:

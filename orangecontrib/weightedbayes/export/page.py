@@ -70,7 +70,9 @@ SHEET_LINES, SHEET_LETTERS = 44, 88
 def to_html(card: Card, validation: Validation | None = None, credit: Credit = None) -> str:
     """Return the page. Too large a model raises a ValueError, or shows just its `validation`."""
     if validation is not None and not isinstance(validation, Validation):
-        raise ValueError("Give the page what validate returns: card.to_html(card.validate(rows)).")
+        raise ValueError(
+            "The page needs the result of validate, as in card.to_html(card.validate(rows))."
+        )
     if validation is not None and validation.card is not card and validation.card != card:
         raise ValueError("The validation is of another model, or was made with another cut-off.")
     if credit is not None and card.points is None:
@@ -208,7 +210,7 @@ def _settings(settings: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _set_by_hand(card: Card) -> Iterator[str]:
-    """Tell in words which cuts, groups, codes and pairs the data did not choose."""
+    """Tell in words which cut points, groups, codes and pairs the data did not choose."""
     settings = card.about.settings
     for feature in card.features:
         name = f"“{feature.name}”"
@@ -218,7 +220,11 @@ def _set_by_hand(card: Card) -> Iterator[str]:
                     yield f"In {name}, these count as one: {', '.join(f'“{v}”' for v in group)}."
             if feature.categories is None:
                 cuts = ", ".join(map(feature.text, feature.cuts or ()))
-                yield f"{name} is cut only at {cuts}." if cuts else f"{name} is not cut."
+                yield (
+                    f"{name} has only the cut points {cuts}."
+                    if cuts
+                    else (f"{name} has no cut points.")
+                )
             if any(
                 None in (b if isinstance(b, list) else [b]) for b in settings["bins"][feature.name]
             ):
@@ -227,7 +233,11 @@ def _set_by_hand(card: Card) -> Iterator[str]:
             yield f"In {name}, {code} is a special code, with a score of its own."
     if (pairs := settings.get("pairs")) is not None:
         named = "; ".join(f"“{first}” with “{second}”" for first, second in pairs)
-        yield f"The pairs were given: {named}." if pairs else "No pair was allowed."
+        yield (
+            f"These pairwise interactions were chosen by hand: {named}."
+            if pairs
+            else ("No pairwise interaction was allowed.")
+        )
 
 
 def _fit(card: Card) -> TextTable:
@@ -249,7 +259,7 @@ def _fit(card: Card) -> TextTable:
 
 def _classes(card: Card) -> TextTable:
     known, counts = np.isfinite(card.intercept), card.class_counts
-    when = "where no line holds" if card.points else "before any attribute"
+    when = "when no line applies" if card.points else "before any attribute"
     columns = {
         "Class": list(card.classes),
         "Rows": [""] * len(known) if counts is None else list(map(rows_text, counts)),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .base import BLANK, OTHER, UNKNOWN, Feature, Ignored, Text
+from .base import MISSING_LABEL, OTHER, UNKNOWN, Feature, Ignored, Text
 from .categorical import Categorical
 from .cells import UNSEEN, is_unseen
 from .dates import DAY, EPOCH, FIRST_SECOND, LAST_SECOND, ORDERS, DateFormat

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..common.messages import require
 
-BLANK, OTHER, UNKNOWN = "(missing)", "(other)", "(unknown)"
+MISSING_LABEL, OTHER, UNKNOWN = "(missing)", "(other)", "(unknown)"
 
 
 class Feature:
@@ -121,7 +121,7 @@ class Feature:
 
     def text(self, value: float) -> str:
         """Write a value as a user would."""
-        return BLANK
+        return MISSING_LABEL
 
     def read(self, column: pd.Series) -> np.ndarray:
         """Return the value of each cell: NaN if it is missing, and `UNSEEN` if it is not known.

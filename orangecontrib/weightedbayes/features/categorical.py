@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from ..common.messages import require
-from .base import BLANK, OTHER, UNKNOWN, Feature, check_distinct
+from .base import MISSING_LABEL, OTHER, UNKNOWN, Feature, check_distinct
 from .cells import (
-    BLANKS,
     EMPTY,
     MISSING,
+    MISSING_FORMS,
     TRUTHS,
     UNSEEN,
     Cells,
@@ -81,7 +81,7 @@ class Categorical(Feature):
     def text(self, value: float) -> str:
         """Name the category of this index."""
         if math.isnan(value) or not 0 <= value < self.size:
-            return UNKNOWN if is_unseen(value) else BLANK
+            return UNKNOWN if is_unseen(value) else MISSING_LABEL
         return self.categories[int(value)]
 
     def read(self, column: pd.Series) -> np.ndarray:
@@ -90,7 +90,7 @@ class Categorical(Feature):
         found = np.nan_to_num(codes_of(cells.distinct, list(members)), nan=-1).astype(np.intp)
         codes = np.array([*members.values(), np.nan], dtype=float)[found]
         for i in np.flatnonzero(found < 0):
-            if plain_form(cells.distinct[i]) not in BLANKS:
+            if plain_form(cells.distinct[i]) not in MISSING_FORMS:
                 codes[i] = self.size - 1 if self.other else UNSEEN
         return cells.spread(codes)
 

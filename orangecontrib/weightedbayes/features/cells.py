@@ -14,7 +14,7 @@ EMPTY = frozenset({"", "?", ".", "~", "nan"})
 #: Missing in training, unless the column is declared categorical.
 MISSING = EMPTY | {"NA", "N/A", "n/a", "#N/A", "NaN", "NULL", "null", r"\N"}
 #: Missing in new rows, in any letter case, unless the model has a category of that name.
-BLANKS = frozenset({"nat", *map(str.casefold, MISSING)})
+MISSING_FORMS = frozenset({"nat", *map(str.casefold, MISSING)})
 #: Missing among numbers and dates, where a dash or a spreadsheet's error can be nothing else.
 NO_VALUE = re.compile(r"(?i)|[?.~–—]|--?|#?n[/.]?a[.nt]?|null|\\n|#.+[!?]|0000-00-00.*")
 #: Words like any other in training. In new rows they are missing, unless they became levels.
@@ -113,7 +113,7 @@ def name_of(cell: Any) -> str:
 def plain_form(cell: Any) -> float | str:
     """Return what stays of a cell however it is written: "1.0" is 1, and "Yes " is "yes"."""
     text = name_of(cell).casefold()
-    if text in BLANKS or "_" in text:
+    if text in MISSING_FORMS or "_" in text:
         return text
     try:
         # A float cannot tell long codes apart.

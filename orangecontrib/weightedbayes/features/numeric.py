@@ -15,7 +15,7 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype
 
 from ..common.messages import require
-from .base import BLANK, OTHER, UNKNOWN, Feature, check_distinct
+from .base import MISSING_LABEL, OTHER, UNKNOWN, Feature, check_distinct
 from .cells import (
     NO_VALUE,
     NOTHING,
@@ -144,7 +144,7 @@ class Numeric(Feature):
     def text(self, value: float) -> str:
         """Write a number, or name a level."""
         if math.isnan(value):
-            return UNKNOWN if is_unseen(value) else BLANK
+            return UNKNOWN if is_unseen(value) else MISSING_LABEL
         if value <= _LEVELS and value in (codes := self.codes[len(self.special) :]):
             return self.levels[codes.index(value)]
         return self._text(value)
@@ -360,7 +360,7 @@ class Word(Numeric):
     def word(self) -> str | None:
         """The word itself, if it is counted in a text column."""
         word = self.name[len(self.source or "") + 2 :] if self.rule else None
-        return BLANK if word == "(blank)" else word  # as 0.3.0 named a missing text
+        return MISSING_LABEL if word == "(blank)" else word  # as 0.3.0 named a missing text
 
     @property
     def labels(self) -> tuple[str, ...]:

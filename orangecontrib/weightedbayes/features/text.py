@@ -11,7 +11,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from ..common.coding import ones_at
-from .base import BLANK, Feature
+from .base import MISSING_LABEL, Feature
 from .cells import MISSING, Cells, name_of
 from .numeric import Word
 from .profiles import Profile
@@ -55,7 +55,7 @@ def learn_words(
     numbers, counts = all_words(column, RULE)
     is_shared = _are_shared(counts[np.flatnonzero(usable)], column[usable])
     kept = sorted(word for word, i in numbers.items() if is_shared[i])
-    kept = [word for word in kept if word != BLANK and f"{name}: {word}" not in taken]
+    kept = [word for word in kept if word != MISSING_LABEL and f"{name}: {word}" not in taken]
     features: list[Feature] = [Word(f"{name}: {word}", source=name, rule=RULE) for word in kept]
     return features, counts[:, np.array([numbers[word] for word in kept], dtype=np.intp)]
 
@@ -76,13 +76,13 @@ def _are_shared(counts: sp.csr_array, column: pd.Series) -> np.ndarray:
 
 
 def all_words(column: pd.Series, rule: str) -> tuple[dict[str, int], sp.csr_array]:
-    """Number a column's words, and count them in each cell. An empty cell has the word `BLANK`."""
+    """Number a column's words, and count them in each cell. An empty one has `MISSING_LABEL`."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     counts = _counts(column, rule, numbers.__getitem__, numbers.__len__)
     return dict(numbers), counts
 
 
-def are_blank(column: pd.Series) -> np.ndarray:
+def are_missing(column: pd.Series) -> np.ndarray:
     """Tell which cells have no text."""
     cells = Cells.of(column)
     return np.array([*(name_of(cell) in MISSING for cell in cells.distinct), True])[cells.places]
@@ -108,8 +108,8 @@ def _counts(
     column: pd.Series, rule: str, number: Callable[[str], int | None], width: Callable[[], int]
 ) -> sp.csr_array:
     cells, found, ends = Cells.of(column), array("i"), array("q", [0])
-    for text in chain(map(name_of, cells.distinct), [""]):  # blank cells have the place -1
-        words = [BLANK] if text in MISSING else words_of(text, rule)
+    for text in chain(map(name_of, cells.distinct), [""]):  # empty cells have the place -1
+        words = [MISSING_LABEL] if text in MISSING else words_of(text, rule)
         found.extend(i for i in map(number, words) if i is not None)
         ends.append(len(found))
     parts = np.ones(len(found)), np.array(found, dtype=np.int32), np.array(ends)

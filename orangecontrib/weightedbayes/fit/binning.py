@@ -1,4 +1,4 @@
-"""Cut points of numeric attributes. A value equal to a cut belongs to the bin above it."""
+"""Cut points of numeric attributes. A value equal to a cut point belongs to the bin above it."""
 
 import math
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from .sample import NUMERIC, Column, Sample
 #: With shorter columns, threads spend their time waiting for Python's interpreter lock.
 ROWS_WORTH_THREADS = 20_000
 ROWS_WORTH_MERGING = 5000
-#: Rounding moves a cut of equal width by at most this share of a bin.
+#: Rounding moves a cut point of equal width by at most this share of a bin.
 WIDTH_SLACK = 0.01
 
 
@@ -28,12 +28,12 @@ class SortedColumn:
         self.classes = column.classes[order]
         self.weights = None if column.weights is None else column.weights[order]
         self.is_time = column.is_time
-        #: Whether the next entry has a larger value, so that a cut may follow this one.
+        #: Whether the next entry has a larger value, so that a cut point may follow this one.
         self.may_cut = self.values[:-1] < self.values[1:]
 
     @cached_property
     def boundaries(self) -> np.ndarray:
-        """The entries that a cut may follow."""
+        """The entries that a cut point may follow."""
         return np.flatnonzero(self.may_cut)
 
     @cached_property
@@ -104,7 +104,7 @@ def equal_width_cuts(column: SortedColumn, n_bins: int) -> np.ndarray:
     # Halves keep the range finite even from the least float to the greatest.
     half_width = float(high / 2 - low / 2) / n_bins
     cuts = 2 * (low / 2 + np.arange(1, n_bins) * half_width)
-    # A row at 0.3 is on the cut, and not below it, though the sum gives 0.30000000000000004.
+    # A row at 0.3 is on the cut point, and not below it, though the sum gives 0.30000000000000004.
     noise = min(8 * math.ulp(max(-low, high)), half_width / 4)
     cuts = np.clip([rounded(cut, noise) for cut in cuts.tolist()], np.nextafter(low, high), high)
     return column.nearest_cuts(cuts, 2 * WIDTH_SLACK * half_width)

@@ -26,7 +26,7 @@ class Dataset(NamedTuple):
     X: np.ndarray | sp.spmatrix | sp.sparray  # (rows, features): NaN where missing
     labels: np.ndarray  # (rows,): indices of classes; NaN where missing
     weights: np.ndarray | None  # (rows,)
-    features: tuple[Feature, ...]  # without cuts
+    features: tuple[Feature, ...]  # without cut points
     classes: tuple[str, ...]
     target: str = "class"
     name: str = ""
@@ -42,7 +42,7 @@ class Dataset(NamedTuple):
     finals: Mapping[str, Feature] = MappingProxyType({})
     #: The weights of a table that was counted, of which these rows are only a sample.
     counted_weights: WeightSums | None = None
-    #: The cells of each feature of the kind "text", whose column of `X` is blank.
+    #: The cells of each feature of the kind "text", whose column of `X` is missing.
     texts: Mapping[str, Any] | None = None
     #: The only words of those texts that may be used, as "column: word"; with None, any may.
     chosen_words: frozenset[str] | None = None

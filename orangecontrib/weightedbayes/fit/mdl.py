@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
-#: Gains per row that differ by less are equal, and the lower cut wins whatever the rounding.
+#: Gains per row that differ by less are equal, and the lower cut point wins whatever the rounding.
 TIE = 1e-12
 
 

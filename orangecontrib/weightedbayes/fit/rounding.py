@@ -1,4 +1,4 @@
-"""Short numbers for cuts, so that a cut is exactly what its label shows."""
+"""Short numbers for cut points, so that a cut point is exactly what its label shows."""
 
 import math
 
@@ -9,7 +9,7 @@ from ..features import DAY
 HOUR, MINUTE = 3600, 60
 #: A midpoint of this many digits is short enough, and stays as Orange and Weka have it.
 DIGITS = 6
-#: Any other cut stays within this share of the gap from its middle.
+#: Any other cut point stays within this share of the gap from its middle.
 NEAR = 0.05
 
 
@@ -83,7 +83,7 @@ def rounded(
 def _neighbours(value: float) -> tuple[int, int]:
     """Return the whole numbers on both sides, the nearer first.
 
-    A half goes up: noon and the next midnight part dates alike, as a cut is in the upper bin.
+    A half goes up: noon and the next midnight part dates alike, as a cut point is in the upper bin.
     """
     lower = math.floor(value)
     return (lower + 1, lower) if value - lower > 0.5 - 1e-6 else (lower, lower + 1)

@@ -18,7 +18,7 @@ from ..common import limits
 from ..common.matrices import Matrix, as_matrix
 from ..common.messages import listing
 from ..common.row_weights import WeightSums
-from ..features import BLANK, OTHER, Categorical, Datetime, Feature, Numeric
+from ..features import MISSING_LABEL, OTHER, Categorical, Datetime, Feature, Numeric
 from ..features.categorical import MANY_CATEGORIES
 from ..features.cells import name_of
 from ..model.card import Card
@@ -176,7 +176,7 @@ class Screening:
         if n_numbers + len(names) != 1 or not has_both or stays_numeric or feature.is_pooled:
             return None
         indicator = Categorical(name, names or (name_of(low),), source=source)
-        missing = f"{BLANK} " if BLANK in names else BLANK
+        missing = f"{MISSING_LABEL} " if MISSING_LABEL in names else MISSING_LABEL
         fitted = indicator.replace(categories=(*indicator.names, missing))
         return Recoding(fitted, lambda values: np.isnan(values).astype(float), indicator)
 

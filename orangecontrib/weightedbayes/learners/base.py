@@ -150,7 +150,7 @@ class BayesLearner(Learner, LearnerScorer):
             notes += unused_metas(data, self.types, self._algorithm_type.takes_text)
         prepared, identifiers = original, tuple[str, ...]()
         if preprocesses:
-            # Rows that do not count must not move an imputed mean or a preprocessor's cuts.
+            # Rows that do not count must not move an imputed mean or a preprocessor's cut points.
             rows = training_rows.teaching_rows(original)
             if for_tables:  # an identifier would not be known again once it is continuized
                 rows, identifiers = training_rows.without_identifiers(rows, self._algorithm())

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 
-from ..features import BLANK
+from ..features import MISSING_LABEL
 from ..fit.chance import chance_weights
 from ..fit.counts import Counts
 from ..fit.information import measure
@@ -131,7 +131,7 @@ class Figures:
 
     def _values(self, column: int) -> tuple[str, ...]:
         has_missing = self._shown[self._counts.coding.missing[column]]
-        return self._card.features[column].labels + ((BLANK,) if has_missing else ())
+        return self._card.features[column].labels + ((MISSING_LABEL,) if has_missing else ())
 
     def breakdown(self, column: int) -> Breakdown:
         """Return the figures of one feature, as copies."""

@@ -7,7 +7,7 @@ import scipy.sparse as sp
 from Orange.data import ContinuousVariable, Domain, Table, Variable
 
 from ..estimators import TextNB
-from ..features import BLANK, Word
+from ..features import MISSING_LABEL, Word
 from ..features.text import all_words
 from ..features.tokens import RULE
 from ..fit.algorithms import Text
@@ -57,7 +57,9 @@ def with_word_counts(data: Table, types: Mapping[str, str] | None = None) -> Tab
     blocks = [sp.csr_matrix(kept.X)]
     for text in texts:
         places, counts = all_words(series_of(data, text.name), RULE)
-        words = [w for w in sorted(places) if w != BLANK and f"{text.name}: {w}" not in domain]
+        words = [
+            w for w in sorted(places) if w != MISSING_LABEL and f"{text.name}: {w}" not in domain
+        ]
         blocks.append(counts[:, np.array([places[word] for word in words], dtype=np.intp)])
         for word in words:
             step = WordColumn(Word(f"{text.name}: {word}", source=text.name, rule=RULE))

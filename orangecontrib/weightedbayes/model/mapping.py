@@ -102,7 +102,7 @@ def _without_idle_cuts(
     starts = {}
     for name, kept in changes.items():
         feature = named[name]
-        # The labels of a word take its first cut to lie between absent and present.
+        # The labels of a word take its first cut point to lie between absent and present.
         kept[0] |= feature.is_count
         if not kept.all():
             starts[name] = np.flatnonzero([True, *kept, *[True] * (feature.size - len(kept))])

@@ -244,16 +244,16 @@ class Watch:
         return self
 
     def caution(self) -> None:
-        """Warn of the columns that the model uses and that have gone blank or moved."""
-        blank = np.flatnonzero(
+        """Warn of the columns that the model uses and that have gone missing or moved."""
+        emptied = np.flatnonzero(
             (2 * self._missing > self._n_rows) & (self._n_rows >= FEWEST_WATCHED)
         )
         moved = np.flatnonzero((2 * self._outside > self._known) & (self._known >= FEWEST_WATCHED))
-        if not len(blank) and not len(moved):
+        if not len(emptied) and not len(moved):
             return
         idle, features = idle_features(self._card), self._card.features
         for text, places in {
-            "Most values of {} are missing, unlike in training.": filter(self._was_filled, blank),
+            "Most values of {} are missing, unlike in training.": filter(self._was_filled, emptied),
             "Most values of {} lie outside those of training. Check the unit and the "
             "format.": moved,
         }.items():

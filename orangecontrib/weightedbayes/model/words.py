@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..features import BLANK
+from ..features import MISSING_LABEL
 from ..features.text import vocabularies
 from .card import Card
 
@@ -21,7 +21,7 @@ class TextColumn(NamedTuple):
     @property
     def n_words(self) -> int:
         """The size of its vocabulary. `words` may also have one for a missing text."""
-        return len(self.words) - (BLANK in self.words)
+        return len(self.words) - (MISSING_LABEL in self.words)
 
     @property
     def places(self) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..common.matrices import Matrix
 from ..common.names import suggestion
-from ..features import BLANK, DAY, Categorical, Feature
+from ..features import DAY, MISSING_LABEL, Categorical, Feature
 from ..model.card import Card
 from ..model.scoring import without_vetoes
 from ..model.terms import TIMES, Curve, Term
@@ -110,7 +110,7 @@ def rows_text(rows: float) -> str:
 
 def entry_labels(feature: Feature) -> tuple[str, ...]:
     """Name a feature's values or bins, and last the entry for missing values."""
-    return (*feature.labels, BLANK)
+    return (*feature.labels, MISSING_LABEL)
 
 
 def extent(features: Sequence[Feature]) -> tuple[float, float]:

@@ -16,7 +16,7 @@ from .charts.widget import CONNECT_MODEL, ChartWidget, ComparingWidget, make_roo
 from .learning.texts import as_text
 from .weights.comparison import Comparison, reduced
 from .weights.controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls, list_choices
-from .weights.overview import ErrorBars, find_error_bars, overview, steering
+from .weights.overview import ErrorBars, decision_notes, find_error_bars, overview
 from .weights.panels import Panels
 
 #: With more bars or words than this, Scores and Values are made only if a widget takes them.
@@ -241,7 +241,7 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
         if (comparison := self.comparison) is None:
             return
         for label, each in zip(comparison.labels, comparison.unwrapped, strict=True):
-            meaning, decision = each.model.weight_meaning, " ".join(steering(each))
+            meaning, decision = each.model.weight_meaning, " ".join(decision_notes(each))
             self.report_texts({"Model": label, "Weights": meaning, "Decision": decision})
         self.report_texts({"Selected": listing(self.selection, most=50)})
         self.report_charts()

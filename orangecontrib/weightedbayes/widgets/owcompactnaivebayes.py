@@ -28,7 +28,10 @@ from .learning.texts import as_text
 MOST_LINES = 200
 NO_CARD = "The card is shown here once data is connected and fitted."
 CURVE = "What each further line adds, measured on a quarter of the rows that was held out."
-KEEP = "Fit only their points again, also on other data. An attribute that you edit gets new lines."
+KEEP = (
+    "The lines stay, and only their points are fitted again, also on other data. An attribute "
+    "that you edit gets new lines."
+)
 DELETE = (
     "Delete the line that is chosen in the card, and keep the others. The values of a bin or a "
     "group join the neighbour with the nearest points."
@@ -115,7 +118,7 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
         self.keep_check = QCheckBox("Keep these lines", toolTip=f"<p>{KEEP}</p>")
         self.keep_check.clicked.connect(self.keep_lines)
         self.delete_button = button("Delete Line", DELETE, self.delete_line)
-        self.undo_button = button("Undo", "Take back the last keeping or deleting.", self.undo)
+        self.undo_button = button("Undo", "Undo the last change to the lines.", self.undo)
         self.undo_button.setShortcut(QKeySequence.Undo)
         row = gui.hBox(self.mainArea).layout()
         for part in self.keep_check, self.delete_button, self.undo_button:

@@ -56,7 +56,7 @@ def _survey(
 
 
 class OWEditBins(PlotWidget):
-    """Edits cuts, groups and special codes, and sends them to a learner as its settings."""
+    """Edits cut points, groups and special codes, and sends them to a learner as its settings."""
 
     name = "Edit Bins"
     description = "Move cut points, merge categories and mark special codes, for a learner."
@@ -358,8 +358,8 @@ class OWEditBins(PlotWidget):
         self.report_items("Edits", items or {"Edited attributes": "None"})
         if self.panel.binned is None:
             return
-        blanks = "counted" if self.learns_blanks else "ignored"
-        judged = {"Class": escape(self.class_combo.currentText()), "Missing values in KL": blanks}
+        missing = "counted" if self.learns_blanks else "ignored"
+        judged = {"Class": escape(self.class_combo.currentText()), "Missing values in KL": missing}
         self.report_items(escape(self.panel.headline.text()), judged)
         self.report_plot()
         lines = self.panel.lines.lines

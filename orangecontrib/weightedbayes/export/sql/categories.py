@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 
 from ...features import OTHER, UNKNOWN, Feature
-from ...features.cells import BLANKS, TRUTHS, by_plain_form, name_of
+from ...features.cells import MISSING_FORMS, TRUTHS, by_plain_form, name_of
 from ..parts import is_short_number
 from .cells import AS_TEXT, AS_VALUE, Reading, folded, is_missing, plain_number, tidied
 from .steps import Steps
@@ -19,7 +19,9 @@ def read_categories(steps: Steps, feature: Feature) -> Reading:
     write, names = steps.write, dict(enumerate(feature.labels))
     text, ways = _matches(steps, feature, names)
     unseen = feature.labels[-1] if feature.other else _unlike(feature.labels)
-    ways.append(case([(f"{text} NOT IN {write.texts(sorted(BLANKS))}", _token(write, unseen))]))
+    ways.append(
+        case([(f"{text} NOT IN {write.texts(sorted(MISSING_FORMS))}", _token(write, unseen))])
+    )
     word = steps.add("", write.dialect.exact.format(x=coalesce(ways)), feature.name, AS_VALUE)
     return Reading("", word, [_token(write, name) for name in feature.labels])
 

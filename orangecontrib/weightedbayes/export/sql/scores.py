@@ -129,7 +129,7 @@ class Scores:
         if term.name not in self._densities:
             write, (low, high) = self.write, map(self.write.number, term.reach)
             x = write.greatest([self.readings[term.name].number, low])
-            note = "A number beyond a million standard deviations counts as if it were there."
+            note = "A number is limited to a million standard deviations from the mean."
             x = self.steps.add("near", f"{write.dialect.least}({x}, {high})", term.name, note)
             logs = {i: self._log_density(term, i, x) for i in self.possible}
             base = logs[self.possible[0]]
@@ -175,7 +175,7 @@ class Scores:
         """Number a value's bin or category from 1, with a missing value last."""
         if feature not in self._entries:
             numbers = [str(n) for n in range(1, feature.size + 2)]
-            note = "The number of each value's bin or category, by which it finds its scores."
+            note = "The index of each value's bin or category, which is used to look up its scores."
             sql = self._look_up(feature, numbers, "NULL")
             self._entries[feature] = self.steps.add("bin", sql, feature.name, note)
         return self._entries[feature]
@@ -215,7 +215,7 @@ class Scores:
                 test = " AND ".join(map(self._condition, line.conditions))
                 terms.append(f"CASE WHEN {test} THEN {line.points[column]} ELSE 0 END")
         of = self.card.classes[points.classes[column]] if points.classes[1:] else ""
-        note = "The card: the base, and the points of each line that holds."
+        note = "The card: the base, and the points of each line that applies."
         return self.steps.add(name, total(terms), of, note)
 
     def _condition(self, condition: Condition) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...features import BLANK, Feature
+from ...features import MISSING_LABEL, Feature
 from ...model.card import Card
 from ...report.effects import known_classes
 from .inputs import INPUTS, UNREADABLE_LINE, Cells, bin_of, spaced
@@ -119,7 +119,7 @@ class Calculator:
         if table.density:
             known = f'IF(AND({place}>0,{place}<={feature.n_bins}),"{ON_DENSITY}",{known})'
         label = f'IF({place}={UNREADABLE_LINE},"{NOT_READ}",{known})'
-        sheet.put(row, READ_AS, Formula(label, (*feature.labels, BLANK)[entry]), "note")
+        sheet.put(row, READ_AS, Formula(label, (*feature.labels, MISSING_LABEL)[entry]), "note")
         return Formula(line, entry + 1)
 
     def _pair(self, table: Table) -> Formula:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from ...features import DAY, OTHER, Datetime, Feature, Numeric
-from ...features.cells import BLANKS
+from ...features.cells import MISSING_FORMS
 from ...features.dates import DIGITS
 from ..parts import NO_VALUE_WORDS
 from .sheet import escaped
@@ -47,7 +47,7 @@ def bin_of(table: Table, axis: int, number: str) -> str:
     feature, line = table.features[axis], "1"
     if n_cuts := sum(map(math.isfinite, feature.cuts or ())):
         cuts = table.sheet.span(table.row + 1, table.cuts[axis], n_cuts)
-        # This counts the cuts up to the value. Comparisons would overlook the last digits.
+        # This counts the cut points up to the value. Comparisons would overlook the last digits.
         line = f"1+INDEX(FREQUENCY({cuts},{number}),1)"
     if not feature.special:
         return line
@@ -61,7 +61,7 @@ def _category(feature: Feature, table: Table, cells: Cells) -> Input:
     number = f'IF({is_plain},IFERROR(_xlfn.NUMBERVALUE({word},".",","),""),"")'
     number = f'IF({word}="true",1,IF({word}="false",0,{number}))'
     unseen = feature.size if feature.other else UNSEEN_LINE
-    otherwise = f"IF({_is_among(cells.text, sorted(BLANKS))},{feature.size + 1},{unseen})"
+    otherwise = f"IF({_is_among(cells.text, sorted(MISSING_FORMS))},{feature.size + 1},{unseen})"
     check = {"validate": "list", "source": f"={table.members()}", "error_type": "warning"}
     check["error_message"] = "This value is not in the list. The next cell shows how it is read."
     return Input("category", check, number, _member_line(table, cells, otherwise))

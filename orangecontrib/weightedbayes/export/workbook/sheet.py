@@ -47,7 +47,7 @@ class Formula(NamedTuple):
 
 
 class _Exact(float):
-    """XlsxWriter formats numbers to 16 digits, and a cut can need 17."""
+    """XlsxWriter formats numbers to 16 digits, and a cut point can need 17."""
 
     def __format__(self, spec: str) -> str:
         return repr(float(self))

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...features import BLANK, Feature
+from ...features import MISSING_LABEL, Feature
 from ...features.cells import by_plain_form, name_of
 from ...model.card import Card
 from ...model.mapping import Part, merged
 from ...model.terms import Term
 from ...report.effects import importances, shown_classes
-from ...report.vocabulary import EFFECT, MEAN_EFFECT, weight_and_mean_effect
+from ...report.vocabulary import EFFECT, MEAN_EFFECT, weight_and_mean_effect, weight_name
 from ..parts import expected_columns, is_short_number
 from .densities import Densities, Effect
 from .points import Scale, WholePoints
@@ -37,7 +37,7 @@ SPACES = "\t\n\r\xa0\u2009\u202f\u3000"
 
 
 class Table(NamedTuple):
-    """Where a term's lines stand, and which column has the cuts of each of its features."""
+    """Where a term's lines stand, and which column has the cut points of each of its features."""
 
     term: Term
     features: tuple[Feature, ...]
@@ -155,7 +155,7 @@ def _write_lines(table: Table, card: Card, scale: Scale | WholePoints | None) ->
     after = EFFECTS + len(card.classes)
     scores = term.scores.reshape(-1, len(card.classes))
     effects = effects_of(card, scores)
-    for i, line in enumerate(product(*((*feature.labels, BLANK) for feature in features))):
+    for i, line in enumerate(product(*((*feature.labels, MISSING_LABEL) for feature in features))):
         row = start + i
         sheet.put(row, 0, term.name, "note" if i else "bold")
         sheet.put_row(row, LABEL, line, "left")
@@ -195,7 +195,8 @@ def write_weights(sheet: Sheet, card: Card) -> None:
     ranked = sorted(sized, key=lambda pair: -pair[0].weight)
     terms = [term for term, _ in ranked]
     sheet.put(0, 0, "Attribute or pair" if card.pairs else "Attribute", "head")
-    sheet.put_row(0, 1, ["Weight", MEAN_EFFECT], "head right")
+    name = weight_name(card)
+    sheet.put_row(0, 1, [name.capitalize(), MEAN_EFFECT], "head right")
     for row, (term, mean_effect) in enumerate(ranked, 1):
         sheet.put(row, 0, term.name)
         sheet.put_row(row, 1, [term.weight, mean_effect], "score")
@@ -207,7 +208,7 @@ def write_weights(sheet: Sheet, card: Card) -> None:
     chart = sheet.book.add_chart({"type": "bar"})
     chart.add_series(
         {
-            "name": "Weight",
+            "name": name.capitalize(),
             "categories": f"={sheet.span(1, 0, n_bars)}",
             "categories_data": [escaped(term.name) for term in terms[:n_bars]],
             "values": f"={sheet.span(1, 1, n_bars)}",
@@ -215,7 +216,7 @@ def write_weights(sheet: Sheet, card: Card) -> None:
             "gap": 40,
         }
     )
-    title = "Weights" if n_bars == len(terms) else f"The {n_bars} largest weights"
+    title = f"{name.capitalize()}s" if n_bars == len(terms) else f"The {n_bars} largest {name}s"
     chart.set_title({"name": title, "name_font": {"size": 12}})
     chart.set_legend({"none": True})
     chart.set_y_axis({"reverse": True, "interval_unit": 1})
@@ -245,7 +246,7 @@ def write_about(sheet: Sheet, card: Card) -> None:
             "Unknown values",
             "A category that was not seen in training gives no evidence, and adds 0.",
         ),
-        ("Weights", about.weight_meaning),
+        (f"{weight_name(card).capitalize()}s", about.weight_meaning),
         ("Class weights", "" if card.class_shift is None else SHIFTED),
         ("Preprocessors", expected_columns(card.features, 200) if card.preprocessed else ""),
         *(("Warning", text) for text in about.warnings),

@@ -72,8 +72,8 @@ class Algorithm:
     def _fit_screened(self, data: Dataset, weights: np.ndarray | None, progress: Progress) -> Card:
         times = {i for i, feature in enumerate(data.features) if isinstance(feature, Datetime)}
         special = {i: f.special for i, f in enumerate(data.features) if f.special}
-        blanks = self.learns_missing
-        sample = Sample(data.X, data.labels, data.n_values, weights, blanks, times, special)
+        learns = self.learns_missing
+        sample = Sample(data.X, data.labels, data.n_values, weights, learns, times, special)
         costs_of(self.class_weight, data.classes)  # a wrong name is refused before the work
         return self.scorecard(sample, data, *self._fit(sample, data, progress))
 

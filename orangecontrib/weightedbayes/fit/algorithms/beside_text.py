@@ -9,8 +9,8 @@ import scipy.sparse as sp
 from ...common.blocks import Progress, cut_into_blocks, no_progress, stage
 from ...common.coding import Coding
 from ...common.matrices import Matrix, as_matrix
-from ...features import BLANK
-from ...features.text import are_blank
+from ...features import MISSING_LABEL
+from ...features.text import are_missing
 from ...model.card import Card, with_about
 from ...model.terms import Term
 from ..dataset import Dataset
@@ -52,24 +52,26 @@ def beside_text(
     if not words.features:
         return card
     text = Text(row_weights="counts")._fit_checked(words, stage(progress, 0, 0.3))
-    blanks = _blanks_in(given, words)
-    folds = list(_held_out(refit, table, words, np.asarray(blanks.X), stage(progress, 0.3, 1)))
+    missing = _missing_in(given, words)
+    folds = list(_held_out(refit, table, words, np.asarray(missing.X), stage(progress, 0.3, 1)))
     held = HeldOutRows(*map(np.concatenate, zip(*folds, strict=True))) if folds else None
-    blend = blend_with_table(held, card.prior, len(blanks.features))
-    blended = _blended_words(text, blanks, blend)
-    both = words._replace(X=sp.hstack([words.X, sp.csr_array(blanks.X)], format="csr"))
+    blend = blend_with_table(held, card.prior, len(missing.features))
+    blended = _blended_words(text, missing, blend)
+    both = words._replace(X=sp.hstack([words.X, sp.csr_array(missing.X)], format="csr"))
     card = _joined(card, blended, blend, weights | column_sizes(blended, both))
     if held is None:
         return card
     return with_held_out_bands(card, _like_new_rows(held, text, blend), held.weights)
 
 
-def _blanks_in(data: Dataset, words: Dataset) -> Dataset:
-    """Return whether each text of `data` that has given `words` is blank, as one word more."""
+def _missing_in(data: Dataset, words: Dataset) -> Dataset:
+    """Return whether each text of `data` that has given `words` is missing, as one word more."""
     assert data.texts is not None
     last = {str(word.source): word for word in words.features}
-    X = np.column_stack([are_blank(data.texts[name]) for name in last]).astype(float)
-    features = (w.replace(name=f"{name}: {BLANK}", cuts=(PRESENT,)) for name, w in last.items())
+    X = np.column_stack([are_missing(data.texts[name]) for name in last]).astype(float)
+    features = (
+        w.replace(name=f"{name}: {MISSING_LABEL}", cuts=(PRESENT,)) for name, w in last.items()
+    )
     return words._replace(X=X, features=tuple(features))
 
 
@@ -79,7 +81,7 @@ def _like_new_rows(held: HeldOutRows, text: Card, blend: Blend) -> np.ndarray:
     counts = np.concatenate([np.asarray(term.counts) for term in text.terms])
     bolder = _boldness(text.scoring.table[:-1, known], counts) * ratio(np.ones(1), held.boldness)
     words = held.scores[..., 1] * bolder[:, None] * blend.text_factor
-    words += np.outer(held.lengths, blend.per_word) + held.blanks @ blend.per_blank
+    words += np.outer(held.lengths, blend.per_word) + held.missing @ blend.per_missing
     return held.scores[..., 0] * blend.table_factor + words
 
 
@@ -97,7 +99,7 @@ def _folds(table: Dataset, words: Dataset, counts: np.ndarray) -> Iterator[np.nd
     # Each class is dealt out evenly, or the offsets would learn a fold's chance mix of classes.
     groups = np.unique(table.labels[rows] * len(rows) + contents, return_inverse=True)[1]
     n_folds = N_FOLDS if counts.sum() >= MANY_ROWS else FEW_FOLDS
-    # Equal rows share a fold. But many, as of blank texts, would then be most of it.
+    # Equal rows share a fold. But many, as of missing texts, would then be most of it.
     is_spread = np.bincount(groups, counts[rows]) >= n_folds
     folds = np.cumsum(~is_spread) % n_folds
     for fold in range(n_folds):
@@ -107,7 +109,7 @@ def _folds(table: Dataset, words: Dataset, counts: np.ndarray) -> Iterator[np.nd
 
 
 def _held_out(
-    refit: TableFit, table: Dataset, words: Dataset, blanks: np.ndarray, progress: Progress
+    refit: TableFit, table: Dataset, words: Dataset, missing: np.ndarray, progress: Progress
 ) -> Iterator[HeldOutRows]:
     counts = np.where(np.isnan(table.labels), 0, np.asarray(words.weights))
     X, n_held = as_matrix(words.X), 0.0
@@ -128,7 +130,7 @@ def _held_out(
         lengths = present.add_up(_strengths(fitted.counts.coding)[:, None])[:, 0]
         boldness = np.full(len(rows), _boldness(fitted.table, fitted.counts.table))
         y = table.labels[rows].astype(np.intp)
-        yield HeldOutRows(scores, lengths, blanks[rows], y, held[rows], boldness)
+        yield HeldOutRows(scores, lengths, missing[rows], y, held[rows], boldness)
         if (n_held := n_held + held[rows].sum()) >= ENOUGH_HELD_OUT:
             return
 
@@ -148,24 +150,24 @@ def _strengths(coding: Coding) -> np.ndarray:
     return STRENGTHS[levels]
 
 
-def _with_blanks(text: Card, blanks: Dataset) -> Card:
-    """Add the features of `blanks`, with their counts but as yet no scores."""
-    rows, terms = blanks.usable, []
-    y, weights = blanks.labels[rows].astype(np.intp), np.asarray(blanks.weights)[rows]
-    for feature, column in zip(blanks.features, blanks.X[rows].T, strict=True):
+def _with_missing(text: Card, missing: Dataset) -> Card:
+    """Add the features of `missing`, with their counts but as yet no scores."""
+    rows, terms = missing.usable, []
+    y, weights = missing.labels[rows].astype(np.intp), np.asarray(missing.weights)[rows]
+    for feature, column in zip(missing.features, missing.X[rows].T, strict=True):
         counts = np.zeros((3, len(text.classes)))
         np.add.at(counts, (column.astype(np.intp), y), weights)
         terms.append(Term((feature.name,), np.zeros_like(counts), counts))
-    return replace(text, features=text.features + blanks.features, terms=(*text.terms, *terms))
+    return replace(text, features=text.features + missing.features, terms=(*text.terms, *terms))
 
 
-def _blended_words(text: Card, blanks: Dataset, blend: Blend) -> Card:
+def _blended_words(text: Card, missing: Dataset, blend: Blend) -> Card:
     """Give the words their final scores, and as weights how far they move the rows."""
-    text = _with_blanks(text, blanks)
+    text = _with_missing(text, missing)
     coding = text.scoring.coding
     table = text.scoring.table[:-1] * blend.text_factor
     table += np.outer(_strengths(coding), blend.per_word)
-    table[coding.starts[-len(blanks.features) :] + 1] = blend.per_blank
+    table[coding.starts[-len(missing.features) :] + 1] = blend.per_missing
     table.flags.writeable = False
     rows = np.concatenate([np.asarray(term.counts) for term in text.terms]).sum(axis=1)
     spreads = table[:, np.isfinite(text.intercept)].var(axis=1)

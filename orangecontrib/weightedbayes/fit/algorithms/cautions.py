@@ -15,10 +15,10 @@ from ..sampling import by_position, row_keys
 
 #: From this typical count on, one row looks like enough evidence for a bin of its own.
 HEAVY_ROW = 5
-#: Blanks "clearly predict" if chance would do as well in fewer tables than this...
-BLANKS_CHANCE = 1e-4
+#: Missing values "clearly predict" if chance would do as well in fewer tables than this...
+MISSING_CHANCE = 1e-4
 #: ...and they tell at least this share of the class's entropy.
-BLANKS_SHARE = 0.02
+MISSING_SHARE = 0.02
 FEWEST_WORDS = 50
 #: Many rows repeat if a row has this many twins on average, where chance would give it so few.
 MANY_TWINS, TWIN_BY_CHANCE, FEWEST_COMPARED = 0.5, 1e-4, 1000
@@ -28,7 +28,7 @@ GIVEAWAY_ERRORS, FEWEST_GIVEN_AWAY, FEWEST_PER_VALUE = 0.005, 20, 10
 #: The widgets show this as information.
 REPEATED_ROWS = (
     "Many rows repeat exactly, and each counts as a row of its own. If they are copies, as after "
-    "a join, remove them: they make a model too sure, and its test scores too good."
+    "a join, remove them. Copies make a model overconfident, and its test scores too good."
 )
 #: Numbers that often stand for "no record", and the share of a column's rows that is a heap.
 USUAL_CODES = [-1, -2, -7, -8, -9]
@@ -44,8 +44,9 @@ def light_rows(sample: Summary) -> list[str]:
     if sample.n_rows == 1 or total >= 2:
         return []
     return [
-        f"The row weights sum to {total:.3g}. Weights act as counts, so smoothing outweighs the "
-        'data: even them out, or set row_weights to "relative".'
+        f"The row weights sum to {total:.3g}. They act as counts, so Laplace smoothing outweighs "
+        'the data. Make them more even, or set row_weights to "relative" (in a widget, Row '
+        "weights)."
     ]
 
 
@@ -59,15 +60,15 @@ def whole_weights(data: Dataset, row_weights: str) -> list[str]:
         return [
             "The row weights are whole numbers, but hardly any is 1, so they are taken as survey "
             f"weights: the rows count as {weights.total / typical:,.0f}. If a weight is a number "
-            'of identical rows, set row_weights to "counts".'
+            'of identical rows, set row_weights to "counts" (in a widget, Row weights).'
         ]
     is_declared = weights.whole and row_weights == "counts"
     if typical < HEAVY_ROW or is_declared or not (data.n_values == NUMERIC).any():
         return []
     return [
         f"Row weights of about {typical:,.0f} are taken as counts of identical rows, so numeric "
-        "attributes may be overfitted. For survey or importance weights set row_weights to "
-        '"relative"; whole numbers that really are counts take "counts".'
+        'attributes may be overfitted. If they are survey weights, set row_weights to "relative" '
+        '(in a widget, Row weights). If they really are counts, set it to "counts".'
     ]
 
 
@@ -120,8 +121,8 @@ def odd_codes(data: Dataset) -> list[str]:
     places = "; ".join(f"{code:.0f} in {listing(columns[code], 5)}" for code in codes)
     listed = [f"{code:.0f}" for code in codes]
     return [
-        f"The same odd number heaps up in several columns: {places}. If it is a code, such as for "
-        f"'no record', mark it in Edit Bins, with special=[{', '.join(listed)}], or with "
+        f"The same unusual number is frequent in several columns: {places}. If it is a code, such "
+        f"as for 'no record', mark it in Edit Bins, with special=[{', '.join(listed)}], or with "
         f"--special={','.join(listed)}."
     ]
 
@@ -142,24 +143,25 @@ def giveaways(counts: Counts, names: Sequence[str], n_rows: int) -> list[str]:
     ]
 
 
-def telling_blanks(counts: Counts, names: Sequence[str], n_rows: int) -> list[str]:
-    """Name the attributes whose blanks are ignored though they predict the class, by a G-test."""
+def telling_missing_values(counts: Counts, names: Sequence[str], n_rows: int) -> list[str]:
+    """Name the attributes whose ignored missing values predict the class, by a G-test."""
     classes, total = counts.classes, counts.classes.sum()
-    blank = remainder(classes, counts.known)
-    tested = np.flatnonzero(blank.any(axis=1))
+    missing = remainder(classes, counts.known)
+    tested = np.flatnonzero(missing.any(axis=1))
     if not len(tested) or len(classes) < 2:
         return []
-    joint = np.stack([blank[tested], counts.known[tested]], axis=1) / total
+    joint = np.stack([missing[tested], counts.known[tested]], axis=1) / total
     entropy = entr(classes / total).sum()
     shared = entropy + entr(joint.sum(axis=2)).sum(axis=1) - entr(joint).sum(axis=(1, 2))
     chance = chdtrc(len(classes) - 1, 2 * min(total, n_rows) * np.maximum(shared, 0))
     telling = np.zeros(len(names), dtype=bool)
-    telling[tested] = (chance * len(tested) < BLANKS_CHANCE) & (shared >= BLANKS_SHARE * entropy)
+    telling[tested] = (chance * len(tested) < MISSING_CHANCE) & (shared >= MISSING_SHARE * entropy)
     if not telling.any():
         return []
     return [
-        f"The blanks in {_named(names, telling)} predict the class, but are ignored. "
-        'To use them as evidence, set missing to "learn" (in a widget, Blanks to Learn).'
+        f"The missing values in {_named(names, telling)} predict the class, but are ignored. To "
+        'use them as evidence, set missing to "learn" (in a widget, Missing values under More '
+        "options)."
     ]
 
 
@@ -175,8 +177,8 @@ def uncut_words(data: Dataset, counts: Counts) -> list[str]:
     if data.preprocessed or (cells < 0).any() or np.count_nonzero(cells) > 0.25 * np.prod(X.shape):
         return []
     return [
-        "The attributes look like word counts, of which this learner makes poor use. For text use "
-        "Text Naive Bayes (TextNaiveBayesLearner or TextNB)."
+        "The attributes look like word counts, and this learner does poorly on those. For text "
+        "use Text Naive Bayes (TextNaiveBayesLearner or TextNB)."
     ]
 
 

@@ -79,9 +79,9 @@ class Compact(Refined):
         lines = [line for line in self.keep.points.lines if fresh.isdisjoint(line.features)]
         kept = {name: self.keep.feature(name) for line in lines for name in line.features}
         joined = {name for line in lines if line.conditions[1:] for name in line.features}
-        if steered := [name for name in sorted(joined) if (self.monotone or {}).get(name)]:
+        if constrained := [name for name in sorted(joined) if (self.monotone or {}).get(name)]:
             raise ValueError(
-                f"monotone names {listing(steered)}, but a kept line joins that to another "
+                f"monotone names {listing(constrained)}, but a kept line joins that to another "
                 "attribute, and could reverse its direction. Drop the line or the direction."
             )
         # The bins of an attribute whose lines stay are in the card already.
@@ -148,7 +148,7 @@ class Compact(Refined):
         fitted = compact(sample, data.features, refined, plan, stage(progress, 0.5, 1))
         if plan.kept and plan.searched and len(fitted.points.lines) >= self.max_lines:
             warnings.append(
-                f"Beside the kept lines, max_lines leaves little room for "
+                "With the kept lines, max_lines leaves little room for "
                 f"{listing(sorted(self._fresh & places.keys()))}. Raise it to get all their lines."
             )
         meaning = MEANING.format("attribute or pair" if fitted.pairs else "attribute")

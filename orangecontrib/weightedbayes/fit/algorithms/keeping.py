@@ -54,8 +54,8 @@ def aligned(data: Dataset, kept: Mapping[str, Feature]) -> Dataset:
             names = tuple(str(cells[k]) for k in unseen)
             if old.categories is None:
                 raise ValueError(
-                    f"The kept card takes '{name}' for {old.holds}, but the data has "
-                    f"{listing(names)} there. Set its type, to fit its lines anew."
+                    f"In the kept card, '{name}' holds {old.holds}, but the data has "
+                    f"{listing(names)} there. Set its type, so that its lines are fitted again."
                 )
             # New categories are in no line, and so add nothing.
             read[unseen] = old.size + np.arange(len(unseen))

@@ -59,7 +59,7 @@ class Refined(TableAlgorithm):
         return with_about(card, settings={**card.about.settings, **named})
 
     def _finished(self, card: Card) -> Card:
-        """Drop the cuts that change no score, unless they are the user's or a line's."""
+        """Drop the cut points that change no score, unless they are the user's or a line's."""
         return card if self.bins or card.points else with_bins_merged(card)
 
     def _chosen_class(self, sample: Summary, data: Dataset) -> int:
@@ -90,7 +90,7 @@ class Refined(TableAlgorithm):
         ]
 
     def _contradiction(self, sample: Sample, data: Dataset, fitted: Fitted, attribute: int) -> str:
-        name, steered = data.features[attribute].name, self._chosen_class(sample, data)
+        name, chosen = data.features[attribute].name, self._chosen_class(sample, data)
         verb = "raises" if (self.monotone or {})[name] > 0 else "lowers"
         scores = fitted.table[fitted.counts.coding.bin_slots(attribute)]
         where = " in part of its range. Its effect is flat there"
@@ -98,7 +98,7 @@ class Refined(TableAlgorithm):
             where = ". Its effect is flat"
         return (
             f"monotone says that a higher '{name}' {verb} the probability of "
-            f"'{data.classes[steered]}', but the data clearly show the opposite{where}. Check the "
+            f"'{data.classes[chosen]}', but the data clearly show the opposite{where}. Check the "
             "sign, and monotone_class."
         )
 
@@ -142,9 +142,9 @@ class Pairwise(Refined):
                     f"pairs names {len(self.pairs)}, but max_pairs is {self.max_pairs}. "
                     "Leave max_pairs out."
                 )
-            if steered := [name for name in self._paired if (self.monotone or {}).get(name)]:
+            if constrained := [name for name in self._paired if (self.monotone or {}).get(name)]:
                 raise ValueError(
-                    f"pairs names '{steered[0]}', which is monotone. A pair could reverse its "
+                    f"pairs names '{constrained[0]}', which is monotone. A pair could reverse its "
                     "direction: drop the pair or the direction."
                 )
 

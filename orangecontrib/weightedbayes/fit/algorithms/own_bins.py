@@ -20,7 +20,7 @@ from ...model.scoring import coding_of
 from ..dataset import Dataset, column_of, with_columns
 from ..sample import Column
 
-#: Finds the cuts of a column, or gives None if it is to stay a number.
+#: Finds the cut points of a column, or gives None if it is to stay a number.
 Binning = Callable[[Column], np.ndarray | None]
 #: A group is named after this many of its values.
 MOST_NAMED = 6
@@ -87,7 +87,7 @@ class OwnBins:
             feature = feature.with_span(float(finite.min()), float(finite.max()))
         if cuts is not None:
             return feature.replace(
-                cuts=_numbers([c for c in cuts if c is not None], feature, "cut")
+                cuts=_numbers([c for c in cuts if c is not None], feature, "cut point")
             )
         if binning is None:
             return feature
@@ -142,7 +142,7 @@ def _bin_of_missing(feature: Feature, cuts: Sequence[Any]) -> int | None:
         return None
     if cuts.count(None) > 1:
         raise ValueError(f"The missing values of '{feature.name}' can be in only one bin.")
-    before = _numbers(cuts[: cuts.index(None)][-1:], feature, "cut")
+    before = _numbers(cuts[: cuts.index(None)][-1:], feature, "cut point")
     return (feature.cuts or ()).index(before[0]) + 1 if before else 0
 
 
@@ -164,17 +164,20 @@ def _entries(feature: Feature, values: np.ndarray) -> np.ndarray:
 
 
 def _numbers(given: Sequence[Any], feature: Feature, what: str) -> tuple[float, ...]:
-    """Read cuts or codes, which for a time may be dates."""
+    """Read cut points or codes, which for a time may be dates."""
     found = []
     for value in given:
         if isinstance(value, list):
-            raise ValueError(f"'{feature.name}' is not categorical, so it has cuts and no groups.")
+            raise ValueError(
+                f"'{feature.name}' is not categorical, so its bins are given by cut points, and "
+                "not by groups."
+            )
         number = value
         if isinstance(value, str):
             (number,) = feature.read(pd.Series([value]))
         if not np.isfinite(number):
             wanted = "date like 2024-12-31" if isinstance(feature, Datetime) else "finite number"
-            raise ValueError(f"The {what} {value!r} of '{feature.name}' is no {wanted}.")
+            raise ValueError(f"The {what} {value!r} of '{feature.name}' is not a {wanted}.")
         found.append(float(number))
     return tuple(sorted(set(found)))
 

@@ -27,7 +27,7 @@ from .text import text_columns
 
 @dataclass(kw_only=True)
 class TableAlgorithm(Algorithm):
-    """An algorithm for categories and numbers, with blanks among them."""
+    """An algorithm for categories and numbers, with missing values among them."""
 
     missing: str = "ignore"
     bins: Mapping[str, Sequence[Any]] | None = keyword(None)
@@ -41,7 +41,7 @@ class TableAlgorithm(Algorithm):
 
     @property
     def learns_missing(self) -> bool:
-        """Whether a blank is a value of its own."""
+        """Whether a missing value is a value of its own."""
         return self.missing == "learn"
 
     def wishes(self, feature: Feature) -> Wishes:
@@ -92,9 +92,9 @@ class TableAlgorithm(Algorithm):
                 f"The {self.name} learner takes no text, as in {listing(texts)}. "
                 "The text, refined and pairwise learners do."
             )
-        steered = {a: getattr(self, a, None) or () for a in ("bins", "special", "monotone")}
-        steered["pairs"] = [name for pair in getattr(self, "pairs", None) or () for name in pair]
-        for argument, names in steered.items():
+        given = {a: getattr(self, a, None) or () for a in ("bins", "special", "monotone")}
+        given["pairs"] = [name for pair in getattr(self, "pairs", None) or () for name in pair]
+        for argument, names in given.items():
             if named := [name for name in texts if name in names]:
                 raise ValueError(f"{argument} names {listing(named)}, which is text. Leave it out.")
         return texts
@@ -111,7 +111,8 @@ class TableAlgorithm(Algorithm):
         for feature in features:
             if special.get(feature.name) and feature.categories is not None:
                 raise ValueError(
-                    f"special names '{feature.name}', whose categories each have a score already."
+                    f"special names '{feature.name}', which is categorical. Each of its "
+                    "categories has a score already."
                 )
 
     def screening(self, weights: WeightSums) -> Screening:
@@ -131,6 +132,6 @@ class TableAlgorithm(Algorithm):
             *super()._cautions(sample, data, fitted),
             *cautions.whole_weights(data, self.row_weights),
             *cautions.giveaways(fitted.counts, names, sample.n_rows),
-            *cautions.telling_blanks(fitted.counts, names, sample.n_rows),
+            *cautions.telling_missing_values(fitted.counts, names, sample.n_rows),
             *cautions.odd_codes(data),
         ]

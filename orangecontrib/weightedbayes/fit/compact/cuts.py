@@ -13,7 +13,7 @@ CALENDAR_UNITS = ("Y", "M", "D", "h", "m", "s")
 
 
 def candidate_cuts(column: Column) -> np.ndarray:
-    """Return increasing cuts, each of which parts the column's values in another place."""
+    """Return increasing cut points, each of which parts the column's values in another place."""
     values, places = np.unique(column.values, return_inverse=True)
     if len(values) < 2:
         return np.empty(0)

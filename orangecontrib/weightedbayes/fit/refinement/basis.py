@@ -35,9 +35,9 @@ class Kind(IntEnum):
     LINE = 1  # rises with a number
     PARABOLA = 2  # with the line, all that Gaussian naive Bayes can draw
     COSINE = 3  # bends smoothly with a number's rank
-    JUMP = 4  # steps up at an MDL cut
-    STRETCH = 5  # lifts the bins between two MDL cuts
-    STAIR = 6  # steps up at any cut of a monotone attribute
+    JUMP = 4  # steps up at an MDL cut point
+    STRETCH = 5  # lifts the bins between two MDL cut points
+    STAIR = 6  # steps up at any cut point of a monotone attribute
     OFFSET = 7  # moves the classes' scores wherever anything is known
     QUADRANT = 8  # lifts one corner of a pair's table
     PRODUCT = 9  # multiplies two attributes' slowest functions

@@ -15,7 +15,7 @@ class BinGrid(NamedTuple):
     """Equal-frequency bins, cut again wherever MDL finds that the classes change."""
 
     cuts: np.ndarray
-    #: The first bin above each MDL cut.
+    #: The first bin above each MDL cut point.
     jumps: np.ndarray
     #: Each bin's mean value, shifted and scaled to a range that cannot overflow.
     positions: np.ndarray

@@ -1,4 +1,4 @@
-"""Which of a numeric attribute's MDL cuts deserve a jump.
+"""Which of a numeric attribute's MDL cut points deserve a jump.
 
 MDL finds a cut in any slope, at the place where noise happens to look most like a step. The same
 rows would then vouch for a jump there. So a jump is kept only if it raises the evidence beside the

@@ -1,6 +1,6 @@
 """The basis functions of one pair's table, chosen by how far they would raise the evidence.
 
-Smooth effects are products of the two axes' functions. Sharp ones are the quadrants of a cut
+Smooth effects are products of the two axes' functions. Sharp ones are the quadrants of a cut point
 through each axis. What either attribute can do alone, its margin, is fitted first and earns the
 pair nothing.
 """
@@ -293,7 +293,7 @@ def _find_quadrants(
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """Choose crosses greedily, from the cells' derivatives of shape (levels, levels, k).
 
-    A cross is a cut through each axis. Returns the quadrants' factors along each axis, four
+    A cross is a cut point through each axis. Returns the quadrants' factors along each axis, four
     columns for a cross, and what it costs in log evidence to have picked it among all crosses.
     """
     left, right = np.empty((len(gradients), 0)), np.empty((gradients.shape[1], 0))

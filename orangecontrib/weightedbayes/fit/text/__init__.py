@@ -61,7 +61,7 @@ def fit_words(sample: Sample, weighting: str = "auto", progress: Progress = no_p
 
 
 def _count(sample: Sample, bins: sp.csr_array) -> Counts:
-    """Give each word the cuts that its counts reach, and count the rows in each bin."""
+    """Give each word the cut points that its counts reach, and count the rows in each bin."""
     n_words, n_classes = bins.shape[1], sample.n_classes
     n_cuts = np.ones(n_words, dtype=np.intp)
     for level in range(2, len(CUTS) + 1):

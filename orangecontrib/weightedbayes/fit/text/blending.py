@@ -66,7 +66,7 @@ class HeldOutRows(NamedTuple):
 
     scores: np.ndarray  # (rows, classes, 2): of the table, and of the words
     lengths: np.ndarray  # (rows,): the words that the model knows, with repeats damped
-    blanks: np.ndarray  # (rows, texts): 1 where a text is blank
+    missing: np.ndarray  # (rows, texts): 1 where a text is missing
     y: np.ndarray
     weights: np.ndarray
     boldness: np.ndarray  # (rows,): of the words' scores that the row was given
@@ -79,7 +79,7 @@ class Blend(NamedTuple):
     text_factor: float
     offsets: np.ndarray  # (classes,)
     per_word: np.ndarray  # (classes,)
-    per_blank: np.ndarray  # (texts, classes)
+    per_missing: np.ndarray  # (texts, classes)
 
 
 def blend_with_table(held: HeldOutRows | None, prior: np.ndarray, n_texts: int) -> Blend:
@@ -95,7 +95,7 @@ def blend_with_table(held: HeldOutRows | None, prior: np.ndarray, n_texts: int) 
         return Blend(1, 1, offsets[0], offsets[1], offsets[2:])
     scores, y = held.scores[:, known], (known.cumsum() - 1)[held.y]
     usual = np.average(held.lengths**2, weights=held.weights) ** 0.5 or 1
-    sizes = np.column_stack([1 - held.blanks.mean(axis=1), held.lengths / usual, held.blanks])
+    sizes = np.column_stack([1 - held.missing.mean(axis=1), held.lengths / usual, held.missing])
     # Scores grow with a text's length, so a few very long ones would decide the blend.
     weights = held.weights / np.maximum(sizes[:, 1] / LONGEST, 1)
 
@@ -109,5 +109,5 @@ def blend_with_table(held: HeldOutRows | None, prior: np.ndarray, n_texts: int) 
 
     best = _minimum(loss_and_gradient, 2 + len(offsets) * known.sum(), weights, ftol=1e-13)
     offsets[:, known] = best[2:].reshape(len(offsets), -1)
-    per_blank = offsets[2:] - offsets[0] / n_texts
-    return Blend(np.exp(best[0]), np.exp(best[1]), offsets[0], offsets[1] / usual, per_blank)
+    per_missing = offsets[2:] - offsets[0] / n_texts
+    return Blend(np.exp(best[0]), np.exp(best[1]), offsets[0], offsets[1] / usual, per_missing)

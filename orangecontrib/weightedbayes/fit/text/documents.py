@@ -14,7 +14,7 @@ from scipy.special import entr
 from ..information import ratio
 from ..sample import Sample, remainder
 
-#: The cut between absent and present, which any count or TF-IDF value above 0 reaches.
+#: The cut point between absent and present, which any count or TF-IDF value above 0 reaches.
 PRESENT = 1e-30
 #: A word is there once, two or three times, or more often.
 CUTS = np.array([PRESENT, 2, 4])

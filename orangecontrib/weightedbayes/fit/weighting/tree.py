@@ -146,8 +146,8 @@ def _answers(
         for column in slots[:, rows]:
             attribute = coding.owner[column[0]]
             codes, size = column - coding.starts[attribute], coding.sizes[attribute]
-            tally = np.bincount(codes, minlength=size)[:size]
-            usual = tally.argmax() if 2 * tally.max() > len(rows) else -1
+            frequencies = np.bincount(codes, minlength=size)[:size]
+            usual = frequencies.argmax() if 2 * frequencies.max() > len(rows) else -1
             others = np.flatnonzero(codes != usual).astype(np.int32)
             yes = others[codes[others] < size]
             no = others if usual >= 0 else others[:0]

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ...features import BLANK
+from ...features import MISSING_LABEL
 from ..effects import Effect, rows_text
 from .panel import MOST_CODES, Panel, Scale, mark_vetoes, reach, within
 from .real_axis import RealAxis
@@ -40,7 +40,7 @@ def _asides(effects: Sequence[Effect], axis: RealAxis, small: bool) -> list[_Asi
         for i in effect.commonest_codes(0, MOST_SMALL_CODES if small else MOST_CODES):
             named[feature.codes[i - feature.n_bins]] = shortened(labels[i], 8 if small else 14)
     if not small or any(effect.uses_missing() for effect in effects):
-        named[np.nan] = BLANK
+        named[np.nan] = MISSING_LABEL
     gap, width = (0.08, 0.2) if small else (0.06, 0.1)
     width = min(width, WIDEST_ASIDE / max(len(named), 1))
     borders = axis.at(1 + gap + width * np.arange(len(named) + 1))

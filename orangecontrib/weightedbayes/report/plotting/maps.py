@@ -42,7 +42,7 @@ def _scale(effects: Sequence[Effect], axis: int, horizontal: bool) -> Scale:
 
 
 def _label(axis: Axis, effect: Effect, index: int, scale: Scale, theme: Theme, small: bool) -> None:
-    """Name categories at their middles, and cuts at their borders."""
+    """Name categories at their middles, and cut points at their borders."""
     feature, axes = effect.features[index], axis.axes
     labels, known = entry_labels(feature), scale.entries < feature.size
     ordered = scale.entries < feature.size - len(feature.codes)

@@ -141,7 +141,7 @@ class RealAxis:
         return (places - dates.date2num(EPOCH)) * DAY if self._dated else places
 
     def edges(self, feature: Feature) -> np.ndarray:
-        """Return the places of a feature's cuts, between the two ends of the axis."""
+        """Return the places of a feature's cut points, between the two ends of the axis."""
         return self.placed(np.clip([-np.inf, *(feature.cuts or ()), np.inf], *self._extent))
 
     def ticks(self, most: int) -> tuple[list[float], list[str]]:
@@ -180,7 +180,7 @@ class RealAxis:
             letters = sum(len(text.partition("\n")[0]) for text in ticks.values())
             return most <= FEW_TICKS and len(ticks) > 2 and letters > 4 * most
 
-        # An end is whatever the extreme row holds, to all its digits. The cuts say more.
+        # An end is whatever the extreme row holds, to all its digits. The cut points say more.
         for end in self.high, self.low:
             if run_together() or (not is_time and len(ticks.get(end, "")) > LONGEST_END):
                 ticks.pop(end, None)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from ...features import BLANK, OTHER, Numeric
+from ...features import MISSING_LABEL, OTHER, Numeric
 from ...features.inference import schema_of
 from ...model.card import Card
 from ..effects import known_classes
@@ -186,7 +186,7 @@ def _groups(by: pd.Series) -> tuple[np.ndarray, list]:
         commonest = np.argsort(-np.bincount(codes[known]), kind="stable")[:MOST_GROUPS]
         codes = np.where(np.isin(codes, commonest), codes, len(names))
         names.append(OTHER)
-    return np.where(known, codes, len(names)), [*names, BLANK]
+    return np.where(known, codes, len(names)), [*names, MISSING_LABEL]
 
 
 def _quarters(by: pd.Series) -> tuple[np.ndarray, list] | None:

@@ -310,13 +310,13 @@ def drift_section(found: Findings, drift: pd.DataFrame, most: int) -> Section:
 
 
 def _drift_row(name: str, row: pd.Series) -> tuple[str, ...]:
-    blank, before, unseen, outside = (
+    missing, before, unseen, outside = (
         row.get(column, math.nan) for column in ("blank", "blank in training", "unseen", "outside")
     )
-    blanks = map(_share, (blank, before)) if blank > 0 or before > 0 else ("", "")
+    shares = map(_share, (missing, before)) if missing > 0 or before > 0 else ("", "")
     rare = (_share(share) if share > 0 else "" for share in (unseen, outside))
     shift = verdict(row["psi"], row["chance"]) if row.get("used", True) else "no effect"
-    return (name, _figure(row["psi"]), shift, *blanks, *rare)
+    return (name, _figure(row["psi"]), shift, *shares, *rare)
 
 
 def _drift_notes(found: Findings, n_listed: int, most: int) -> Iterator[str]:

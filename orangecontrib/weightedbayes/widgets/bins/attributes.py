@@ -172,21 +172,21 @@ class Numbers:
         return binned.with_missing_in(edit.missing if edit else None)  # type: ignore[arg-type]
 
     def sliced(self, special: tuple[float, ...]) -> Binned:
-        """Count the rows in thin slices, which show where a cut would pay."""
+        """Count the rows in thin slices, which show where a cut point would pay."""
         uncut = self.start._replace(cuts=None, special=special)
         even = equal_frequency_cuts(self._ordinary(special), SLICES).tolist()
-        # MDL's cuts give a telling tail slices of its own, and so room on the axis.
+        # MDL's cut points give a telling tail slices of its own, and so room on the axis.
         return self.binned(self.with_cuts(uncut, [*even, *self._cuts(uncut)]))
 
     def with_cuts(self, edit: Edit | None, cuts: Collection[float]) -> Edit:
-        """Replace the cuts. Missing values stay with the lower end of their bin."""
+        """Replace the cut points. Missing values stay with the lower end of their bin."""
         edit, cuts = edit or self.start, tuple(sorted(set(cuts)))
         if isinstance(edit.missing, int) and edit.cuts and len(cuts) != len(edit.cuts):
             edit = edit._replace(missing=bisect_right(cuts, (-np.inf, *edit.cuts)[edit.missing]))
         return edit._replace(cuts=cuts)
 
     def with_special(self, edit: Edit | None, codes: Collection[float]) -> Edit:
-        """Replace the codes. Cuts that were left to the learner still are."""
+        """Replace the codes. Cut points that were left to the learner still are."""
         return (edit or self.start)._replace(special=tuple(sorted(set(codes))))
 
     def merged(self, edit: Edit | None, entries: Collection[int]) -> Edit | None:
@@ -300,7 +300,7 @@ class Attributes:
         if card is None or name not in card.positions or card.feature(name).kind != feature.kind:
             return None
         fitted = card.feature(name)
-        if card.points is None:  # a compact card has only the cuts that its lines name
+        if card.points is None:  # a compact card has only the cut points that its lines name
             (fitted,) = merged(card, card.terms[card.positions[name]]).features
         groups = tuple(group for group in fitted.groups if len(group) > 1)
         return Edit(feature.kind, fitted.cuts, fitted.special, groups, feature.form)

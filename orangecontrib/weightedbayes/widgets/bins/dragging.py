@@ -1,4 +1,4 @@
-"""The plot in which cuts are dragged and bins are selected."""
+"""The plot in which cut points are dragged and bins are selected."""
 
 from collections.abc import Collection
 
@@ -12,19 +12,19 @@ from ..charts.chart import tooltip
 from ..charts.style import Style
 from .drawing import Drawing, Subject
 
-#: In pixels: how near a cut can be taken, and how far it may jump to a round number.
+#: In pixels: how near a cut point can be taken, and how far it may jump to a round number.
 REACH, SNAP = 7, 2
 
 
 class BinsView(QWidget):
     """Tells what the user does. Values come with the slack that a pointer's position has."""
 
-    #: A cut's index, the value that it is dragged to, and the slack.
+    #: A cut point's index, the value that it is dragged to, and the slack.
     dragged = pyqtSignal(int, float, float)
     dropped = pyqtSignal()
     #: A double click in a bin: the value and the slack.
     cut_added = pyqtSignal(float, float)
-    #: A double click on a cut.
+    #: A double click on a cut point.
     cut_removed = pyqtSignal(int)
     #: An entry, or -1 for none, and whether it adds to the selection.
     picked = pyqtSignal(int, bool)
@@ -38,7 +38,7 @@ class BinsView(QWidget):
         self._text = ""
         self._selection: Collection[int] = ()
         self._active: int | None = None
-        #: While a cut is held: where the pointer took it.
+        #: While a cut point is held: where the pointer took it.
         self._taken_at: float | None = None
         self._has_moved = False
 

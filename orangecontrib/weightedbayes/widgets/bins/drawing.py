@@ -32,7 +32,7 @@ UPRIGHT_BELOW, UPRIGHT_SHARE = 70, 0.3
 
 
 class Guide:
-    """A number's thin slices, and the axis that they decide, which no moved cut shifts."""
+    """A number's thin slices, and the axis that they decide, which no moved cut point shifts."""
 
     def __init__(self, slices: Binned, is_whole: bool) -> None:
         self.slices = slices
@@ -51,7 +51,7 @@ class Subject(NamedTuple):
 
 
 class Drawing(QGraphicsItem):
-    """A subject laid out at one size. It knows where each bin and cut lies."""
+    """A subject laid out at one size. It knows where each bin and cut point lies."""
 
     def __init__(self, subject: Subject, style: Style, size: QSize) -> None:
         super().__init__()
@@ -274,7 +274,7 @@ class Drawing(QGraphicsItem):
         style, feature = self._style, self.subject.binned.feature
         names = page.strip(self.top - HANDLE - style.axis_font.height - 1, style.axis_font.height)
         taken: list[tuple[float, float]] = []
-        # The cut in hand is named first, so that it always finds room.
+        # The cut point in hand is named first, so that it always finds room.
         for i in sorted(range(len(self.cuts)), key=lambda i: i != self.active_cut):
             x, active = self.cuts[i], i == self.active_cut
             painter.setPen(QPen(style.ink if active else style.faint_ink, 2 if active else 1))

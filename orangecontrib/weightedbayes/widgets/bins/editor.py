@@ -102,13 +102,13 @@ class Panel(QWidget):
     def _add_controls(self) -> None:
         self.split_button = button(
             "Split",
-            "Cut the selected bin where that tells most about the class, or take a group apart. "
-            "Missing values that were merged into it leave first.",
+            "Add the most informative cut point to the selected bin, or split a group. If missing "
+            "values were merged into it, they are taken out first.",
             lambda: self.proposed.emit(self._split()),
         )
         self.merge_button = button(
             "Merge",
-            "Make one bin of the selected neighbours or categories, and of missing values.",
+            "Merge the selected neighbouring bins or categories. Missing values can be merged too.",
             lambda: self.proposed.emit(self._merged()),
         )
         self.fix_button = button(
@@ -117,7 +117,7 @@ class Panel(QWidget):
             lambda: self.proposed.emit(self.attribute and self.attribute.fixed(self._edit)),
         )
         self.reset_button = button(
-            "Reset", "Drop this attribute's edits.", lambda: self.proposed.emit(None)
+            "Reset", "Remove this attribute's edits.", lambda: self.proposed.emit(None)
         )
         self.cuts_field = QLineEdit(placeholderText="None: one bin", maxLength=2**20)
         self.special_field = QLineEdit(placeholderText="None")

@@ -126,15 +126,27 @@ def figure(value: float) -> str:
     return f"{value:z.4f}"
 
 
-KL_WEIGHT = Heading("KL weight", "Weighted Naive Bayes' weight with these bins, unscaled.", figure)
+KL_WEIGHT = Heading(
+    "KL weight",
+    "The weight that Weighted Naive Bayes gives with these bins, before scaling.",
+    figure,
+)
 IV = Heading(
-    "IV", "Information value: the chosen class against the rest, with missing values.", figure
+    "IV",
+    "The information value of the chosen class against the other classes. Missing values "
+    "count as a bin.",
+    figure,
 )
 ATTRIBUTES = Heading("Attribute", "Edited attributes are bold."), KL_WEIGHT, IV
 BINS = (
     Heading("Bin", "A value equal to a cut point belongs to the bin above it."),
-    Heading("Rows", "With a known class, by their row weights.", rows_text, "0,000,000"),
-    Heading("Share", "Of all rows.", "{:.1%}".format),
+    Heading(
+        "Rows",
+        "The rows that have a known class, counted with their row weights.",
+        rows_text,
+        "0,000,000",
+    ),
+    Heading("Share", "The bin's share of all rows.", "{:.1%}".format),
     Heading("Rate", "The chosen class's share of the bin's rows.", "{:.1%}".format),
     Heading(
         "Weight of evidence",
@@ -143,7 +155,9 @@ BINS = (
         "{:+z.3f}".format,
     ),
     Heading("IV", "The bin's part of the information value.", figure),
-    Heading("KL", "How far the bin's classes are from the attribute's, in bits.", figure),
+    Heading(
+        "KL", "The KL divergence of the bin's classes from those of all bins, in bits.", figure
+    ),
 )
 
 

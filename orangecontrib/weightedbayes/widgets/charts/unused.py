@@ -37,7 +37,7 @@ def why_unused(model: ScorecardModel) -> dict[str, str]:
         name = feature.source or feature.name
         if name in unused and name not in texts:
             in_pair = "only in interactions" if feature.name in paired else ""
-            # A compact model keeps only the cuts that its lines name.
+            # A compact model keeps only the cut points that its lines name.
             idle = _why_idle(feature, term) if card.points is None else in_pair or "in no line"
             # Release 0.3.0 kept such a list of categories, with a weight of 0.
             is_code = card.about.scheme and (feature.other or len(feature.categories or ()) > 100)

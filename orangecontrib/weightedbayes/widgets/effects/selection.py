@@ -44,7 +44,7 @@ def restored(card: Scorecard, term: Term, selection: Iterable[Stored]) -> list[C
 
 
 def with_rounded_cuts(card: Scorecard, selection: Iterable[Stored]) -> list[Stored]:
-    """Rename the bins that release 0.2.0 stored, whose cuts were not yet rounded."""
+    """Rename the bins that release 0.2.0 stored, whose cut points were not yet rounded."""
     return [
         {
             name: _renamed(card.feature(name), *entry) if name in card.positions else entry

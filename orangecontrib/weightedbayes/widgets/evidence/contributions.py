@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...features import BLANK, is_unseen
+from ...features import MISSING_LABEL, is_unseen
 from ...report.parts import Entry, entry_of, strongest_first
 from .scored import ScoredRows
 from .values import dense_row
@@ -40,12 +40,12 @@ def term_contributions(
     parts, nothing = [], NO_EVIDENCE if card.points is None else NO_POINTS
     for i in shown.tolist():
         name = attributes[i].name
-        entry = Entry(cells.get(name, BLANK))
+        entry = Entry(cells.get(name, MISSING_LABEL))
         if values.as_given[i]:
             entry = entry_of(card, card.terms[values.features[i]], matched, cells, values.binned)
         is_missing = name not in cells and not values.is_word[i]
         if card.preprocessed and adds[i] and is_missing and not np.isnan(readings[i]):
-            entry = entry._replace(value=f"{BLANK}, imputed")
+            entry = entry._replace(value=f"{MISSING_LABEL}, imputed")
         remark = "" if adds[i] else _why_nothing(scored.unused.get(name), readings[i], nothing)
         parts.append(Contribution(name, entry.value, float(sizes[i]), remark, True, entry.bin))
     n_singles = len(names) - len(card.pairs) - (card.class_shift is not None)

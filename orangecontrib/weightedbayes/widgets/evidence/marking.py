@@ -9,7 +9,7 @@ from AnyQt.QtCore import QSize
 from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QSizePolicy, QTextEdit
 
-from ...features import BLANK
+from ...features import MISSING_LABEL
 from ...features.tokens import places_of
 from ...model.words import TextColumn
 
@@ -38,7 +38,7 @@ def marked(
             if word in column.words:
                 share = parts.get(f"{column.name}: {word}", 0) / strongest
                 shares[start:end] = [max(old, share, key=abs) for old in shares[start:end]]
-        body = "".join(_pieces(shown, shares, colors)) or BLANK
+        body = "".join(_pieces(shown, shares, colors)) or MISSING_LABEL
         if len(text) > LONGEST:
             body += " …"
         paragraphs.append(f"<b>{escape(column.name)}:</b> {body}")

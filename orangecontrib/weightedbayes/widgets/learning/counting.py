@@ -32,7 +32,7 @@ NUMERICS = {
         "Kernel density", "A smooth curve for each class, which may be skewed or have many peaks."
     ),
 }
-#: In fewer rows than this, MDL turns down even cuts that are plain to see.
+#: In fewer rows than this, MDL turns down even cut points that are plain to see.
 FEW_ROWS = 100
 
 

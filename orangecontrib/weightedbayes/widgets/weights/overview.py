@@ -120,7 +120,7 @@ def overview(
     if refitted:
         notes.append(caption(n_resamples, any(bars.error_bars is not None for bars in series)))
     for prefix, each in zip(prefixes, comparison.unwrapped, strict=True):
-        notes += [prefix + line for line in steering(each)]
+        notes += [prefix + line for line in decision_notes(each)]
     is_logistic = all(model.scorecard.about.learner in RELATIVE for model in comparison.models)
     measure = "Importance" if is_logistic else "Weight"
     return WeightsChart(names, series, notes, f"Effect on {target}" if target else measure)
@@ -149,7 +149,7 @@ def _unlike_weights(comparison: Comparison) -> list[str]:
     ]
 
 
-def steering(unwrapped: Unwrapped) -> list[str]:
+def decision_notes(unwrapped: Unwrapped) -> list[str]:
     """Say what moves a model's decision besides the bars: class weights, and any wrapper."""
     card, lines = unwrapped.model.scorecard, []
     if card.class_shift is not None:
