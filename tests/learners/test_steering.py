@@ -139,7 +139,7 @@ def test_the_monotone_class_must_have_rows():
 def test_a_contradicted_direction_is_named_and_weighs_0(columns, sign, name, verb):
     data = table_of(falling().X[:, columns], falling().Y)
     message = (
-        f"higher 'a0' {verb} the probability of '{name}', but .* other way. Its effect is flat"
+        f"higher 'a0' {verb} the probability of '{name}', but .* opposite. Its effect is flat"
     )
     with pytest.warns(DataWarning, match=message):
         model = RefinedNaiveBayesLearner(monotone={"a0": sign}, monotone_class=name)(data)
