@@ -138,9 +138,7 @@ def test_the_monotone_class_must_have_rows():
 @pytest.mark.parametrize("sign, name, verb", [(1, "v1", "raises"), (-1, "v0", "lowers")])
 def test_a_contradicted_direction_is_named_and_weighs_0(columns, sign, name, verb):
     data = table_of(falling().X[:, columns], falling().Y)
-    message = (
-        f"higher 'a0' {verb} the probability of '{name}', but .* opposite. Its effect is flat"
-    )
+    message = f"higher 'a0' {verb} the probability of '{name}', but .* opposite. Its effect is flat"
     with pytest.warns(DataWarning, match=message):
         model = RefinedNaiveBayesLearner(monotone={"a0": sign}, monotone_class=name)(data)
     assert model.attribute_weights["a0"] == 0
