@@ -14,7 +14,7 @@ from sklearn.metrics import roc_auc_score
 from orangecontrib.weightedbayes.estimators import CompactNB, RefinedNB
 
 RAW = Path(__file__).resolve().parents[2] / "shared" / "raw"
-SIZES, DEFAULT = (10, 20, 30, 40), 30
+SIZES, DEFAULT = (30,), 30
 #: The share of the training rows that is dropped, and how often.
 DROPPED, N_DROPS = 0.01, 5
 PEERS = {"scoring_sheet_10": "Scoring Sheet", "optbinning": "optbinning", "xgboost": "XGBoost"}

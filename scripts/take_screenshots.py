@@ -152,9 +152,7 @@ def _compact() -> QImage:
     widget.handleNewSignals()
     while widget.task:
         QTest.qWait(20)
-    # The README shows this one, so the card is as large as the room allows.
-    widget.card_view.zoomIn(2)
-    return _picture(widget, QSize(1040, 630))
+    return _picture(widget, QSize(1120, 800))
 
 
 def _texts() -> QImage:

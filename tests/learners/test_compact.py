@@ -102,7 +102,7 @@ def test_the_words_alone_give_every_total_and_probability(card):
 
 def test_lines_are_small_round_together_and_hold_for_enough_rows(card):
     lines, frame = card.points.lines, card.points_frame()[1:]
-    assert 8 <= len(lines) <= 30 and 10 <= frame["points"].abs().max() <= 20
+    assert 8 <= len(lines) <= 30 and 20 <= frame["points"].abs().max() <= 50
     for line, rule in zip(lines, frame["rule"], strict=True):
         assert line.counts == tuple(np.bincount(Y[holds(rule, X)], minlength=2))
         assert 20 <= sum(line.counts) <= len(X) - 20
@@ -123,7 +123,7 @@ def blocks(card, frame):
 def test_a_block_has_one_line_for_a_row_and_gives_the_average_row_nothing(card):
     for lines in blocks(card, X).values():
         assert sum(held.astype(int) for held, _ in lines).max() == 1
-        assert abs(sum(held.mean() * points for held, points in lines)) < 1
+        assert abs(sum(held.mean() * points for held, points in lines)) * card.points.worth < 0.1
 
 
 def test_missing_and_unseen_values_add_nothing_unless_training_earned_them_a_line(card):
@@ -174,7 +174,7 @@ def test_planted_rules_are_found_as_they_were_written():
     joint = (X["age"] < 30) & X["job"].isin(list("abc"))
     y = drawn(-1 + 1.5 * (X["income"] >= 50_000) + 2 * X["debt"].isna() + 3 * joint)
     frame = CompactNB().fit(X, y).scorecard_.points_frame()[1:]
-    parts = {frozenset(re.split(",? and ", rule)) for rule in frame["rule"][frame["points"] > 3]}
+    parts = {frozenset(re.split(",? and ", rule)) for rule in frame["rule"][frame["points"] > 8]}
     planted = {"income ≥ 50000"}, {"debt is missing"}, {"age < 30", "job is a, b or c"}
     assert parts == set(map(frozenset, planted)) and len(frame) < 16
 
@@ -183,7 +183,7 @@ def test_telling_blanks_get_their_own_line_though_high_values_score_alike():
     X = applicants(4000)
     y = drawn(-2 + 2.5 * (X["debt"].fillna(1) >= 0.8))
     frame = CompactNB().fit(X, y).scorecard_.points_frame()[1:]
-    strong = frame[frame["points"] > 5]
+    strong = frame[frame["points"] > 12]
     assert strong["rule"].tolist() == ["debt ≥ 0.8", "debt is missing"]
 
 
@@ -207,8 +207,8 @@ def test_codes_and_levels_get_lines_where_they_earn_them():
     y = drawn(2 * late.eq(-9) - 2 * late.eq("none"))
     card = CompactNB(special=[-9, -8]).fit(late.to_frame("late"), y).scorecard_
     points = dict(card.points_frame().values)
-    assert points["late = -9"] > 8 and points['late is "none"'] < -8
-    assert abs(points.get("late = -8", 0)) < 3
+    assert points["late = -9"] > 20 and points['late is "none"'] < -20
+    assert abs(points.get("late = -8", 0)) < 8
 
 
 def test_the_users_bins_are_the_lines():
@@ -228,7 +228,7 @@ def test_noise_gets_no_lines(seed, n_rows, n_classes):
     X, y = applicants(n_rows, seed), np.random.default_rng(9).integers(n_classes, size=n_rows)
     card = CompactNB().fit(X, y).scorecard_
     assert card.points_frame()["rule"].tolist() == ["base"] and "no line" in card.summary()
-    assert_allclose(card.predict_proba(X)[0], np.bincount(y) / n_rows, atol=0.005)
+    assert_allclose(card.predict_proba(X)[0], (np.bincount(y) + 1) / (n_rows + n_classes))
 
 
 @pytest.mark.parametrize("named, way", [(None, 1), (False, -1)])

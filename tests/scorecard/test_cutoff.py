@@ -115,12 +115,12 @@ def test_the_querys_credit_points(database, scale, good, points, odds, to_double
     assert_allclose(rows[:3, -1].astype(float), expected)
 
 
-def test_credit_points_need_two_classes_and_a_compact_model_keeps_its_own():
+def test_credit_points_need_two_classes_and_lines_that_do_not_overlap():
     with pytest.raises(ValueError, match="need two classes"):
         card_of([], "abc").to_sql("t", points=True)
-    for option in {"points": True}, {"odds": 10}, {"good": "bad"}:
-        with pytest.raises(ValueError, match="compact model has its own points"):
-            compact_card().to_sql("t", **option)
+    for option in {"points": True}, {"odds": 10}, {}:
+        with pytest.raises(ValueError, match="lines may overlap"):
+            compact_card().to_sql("t", good="good", **option)
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ text.types : mapping or None
 bins : mapping or None
     From a numeric or time attribute's name to its cut points, as in {"age": [30, 50]}. Or from a
     categorical attribute's name to groups of categories, as in {"job": [["cook", "baker"]]}.
-    None among a group's categories puts the missing values in that group.
+    None among the cut points, or in a group, puts the missing values in that bin or group.
 special : mapping, list or None
     From a numeric attribute's name to codes that each get a score of their own, as in
     {"overdue": [-9]}. A list, such as [-9], gives codes for all numeric attributes.

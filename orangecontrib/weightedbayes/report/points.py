@@ -131,6 +131,11 @@ def favoured(card: Card, points: Points) -> str:
     return card.classes[points.classes[0] if points.worth > 0 else min(card.sides)]
 
 
+def block_names(points: Points) -> list[str]:
+    """Name each line's attribute. Lines that join two are a block of their own, named ""."""
+    return ["" if line.features[1:] else line.features[0] for line in points.lines]
+
+
 def lines_table(card: Card, credit: Credit = None) -> TextTable:
     """Write the base and each line: the rule, the points, its training rows and their class."""
     points = points_of(card, credit)
@@ -227,9 +232,16 @@ def points_text(card: Card) -> str:
 def points_html(card: Card, credit: Credit = None) -> str:
     """Return the card and its table of probabilities as a fragment of HTML."""
     steps = "".join(part.html("totals") for part in probability_table(card, credit).sideways(11))
+    blocks = [None, *block_names(points_of(card))]
+
+    def border(row: int, _: int) -> str:
+        if row < 1 or blocks[row] == blocks[row - 1]:
+            return ""
+        return f"border-top:{'1px solid' if blocks[row] else '3px double'} #555"
+
+    lines = lines_table(card, credit).html("lines", border)
     # The classes keep notebooks from reading dollar signs in names as formulas.
     return (
         f'<div class="points tex2jax_ignore mathjax_ignore"><b>{escape(title(card, credit))}</b>'
-        f"{lines_table(card, credit).html('lines')}<p>{escape(instructions(card, credit))}</p>"
-        f"{steps}</div>"
+        f"{lines}<p>{escape(instructions(card, credit))}</p>{steps}</div>"
     )

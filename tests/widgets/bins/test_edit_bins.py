@@ -258,7 +258,7 @@ def test_cross_validation_finds_the_unedited_cuts_in_each_fold(editor):
 def test_a_compact_card_gives_the_cuts_of_all_its_lines(editor):
     both = DATA.copy()
     with both.unlocked():
-        both.Y[:] = (DATA.X[:, 0] >= 50) & (DATA.X[:, 3] >= 3000)
+        both.Y[:] = (DATA.X[:, 0] >= 50) ^ (DATA.X[:, 3] >= 3000)
     model = CompactNaiveBayesLearner()(both)
     editor.send("model", model)
     assert model.scorecard.pairs

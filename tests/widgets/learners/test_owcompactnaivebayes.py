@@ -39,8 +39,8 @@ def test_a_click_on_the_curve_chooses_a_size(orange, widget):
     widget.grab()
     curve = widget.curve
     drawn = curve.plotItem.listDataItems()[0].getData()
-    assert drawn[1].tolist() == widget.model.scorecard.curve_frame()["auc"].tolist()[1:]
-    place = curve.plotItem.getViewBox().mapViewToScene(QPointF(4, drawn[1][3]))
+    assert drawn[1].tolist() == widget.model.scorecard.curve_frame()["auc"].tolist()[2:]
+    place = curve.plotItem.getViewBox().mapViewToScene(QPointF(4, drawn[1][2]))
     QTest.mouseClick(curve.viewport(), Qt.LeftButton, pos=curve.mapFromScene(place))
     orange.finish_task(widget)
     assert (
@@ -61,7 +61,7 @@ def test_larger_sizes_stay_on_offer_until_something_else_changes(orange, widget)
         assert widget.curve.trials == longest and len(longest) > 2
         change()
         orange.finish_task(widget)
-        assert len(widget.curve.trials) == 2
+        assert len(widget.curve.trials) == 1
         widget.controls.max_lines.setValue(20)
         orange.finish_task(widget)
         longest = widget.curve.trials

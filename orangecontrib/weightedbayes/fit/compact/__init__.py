@@ -103,6 +103,9 @@ def compact(
         if tidy == rules:
             break
         rules = tidy
+    if not rules:  # every row gets the smoothed prior, as from the other learners
+        logs = np.log(sample.class_counts + 1)
+        base = (logs - logs[0])[-len(base) :] / worth
     given = layout.groups_by_points(dict(zip(rules, points, strict=True)), axes, kept)
     fitted = tables(sample, features, coding, given, base, worth)
     trials = curve(rows, axes, held, len(rules), stage(progress, 0.7, 1)) if not plan.kept else ()
@@ -185,7 +188,7 @@ def _held(
     for (attribute, line), *others in plan.kept:
         if not others:
             held[attribute].append(line)
-    own = {}
+    own: dict[int, Block] = {}
     for attribute in set(searched) & set(plan.own):
         axis = axes[attribute]
         counts = np.bincount(rows.entries[attribute], rows.weights, axis.size)

@@ -15,7 +15,8 @@ RIDGE = 2.0
 #: A constraint is a penalty that is this much steeper than the loss. It still gives a little, and
 #: so a rise is asked to be this much above 0.
 STIFFNESS, MARGIN = 300.0, 2e-3
-MOST_POINTS = 20
+#: With coarser points, rounding would change more decisions from one fit to the next.
+MOST_POINTS = 50
 #: So many points double the odds. Each divides 20, so the usual credit scale needs no rounding.
 DOUBLINGS = (20, 10, 5, 4, 2, 1)
 

@@ -15,6 +15,7 @@ from ...model.card import Card
 from ...model.points import Points, Trial
 from ...report.points import (
     Credit,
+    block_names,
     instructions,
     lines_table,
     points_of,
@@ -43,7 +44,7 @@ def card_html(card: Card, paper: QColor, ink: QColor, credit: Credit = None) -> 
         for column, n in enumerate(line.points, 1)
         if n
     }
-    leads = [line.features if len(line.features) == 1 else () for line in points.lines]
+    leads = block_names(points)
     order = list(dict.fromkeys(leads))
     banded = [False, *(order.index(name) % 2 == 0 for name in leads)]
     lines = _table(
@@ -85,6 +86,7 @@ class CardView(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.document().setDocumentMargin(10)
+        self.setMinimumWidth(500)  # in less, the rules would break into single letters
         self.setTextInteractionFlags(Qt.TextSelectableByMouse | Qt.TextSelectableByKeyboard)
         self._card: Card | None = None
         self._credit: Credit = None
@@ -148,8 +150,8 @@ class CurveView(PlotWidget):
         """Draw a card's curve, or nothing."""
         plot = self.getPlotItem()
         plot.clear()
-        # No lines give 0.5, which would flatten the part that matters.
-        self.trials = points.curve[1:] if points else ()
+        # A block takes two lines. Fewer give 0.5, which would flatten the part that matters.
+        self.trials = points.curve[2:] if points else ()
         if points is None or not self.trials:
             return
         sizes, aucs = [t.lines for t in self.trials], [t.auc for t in self.trials]
@@ -159,12 +161,12 @@ class CurveView(PlotWidget):
         )
         if own := [t for t in self.trials if t.lines == len(points.lines)]:
             plot.plot([own[0].lines], [own[0].auc], symbolBrush=REJECTED, symbolSize=11, **dots)
-        step = -(-len(sizes) // 20)
+        step = -(-len(sizes) // 15)
         plot.getAxis("bottom").setTicks([[(n, str(n)) for n in sizes if n % step == 0]])
         # Differences of less than a hundredth are not blown up to fill the plot.
         margin = max(0.1 * (max(aucs) - min(aucs)), 0.01)
         y_range = min(aucs) - margin, max(aucs) + margin
-        plot.setRange(xRange=(0.5, sizes[-1] + 0.5), yRange=y_range, padding=0)
+        plot.setRange(xRange=(1.5, sizes[-1] + 0.5), yRange=y_range, padding=0)
 
     def _trial_at(self, scene_position: Any) -> Trial | None:
         box = self.getPlotItem().getViewBox()
