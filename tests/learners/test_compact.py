@@ -227,7 +227,7 @@ def test_the_users_bins_are_the_lines():
 def test_noise_gets_no_lines(seed, n_rows, n_classes):
     X, y = applicants(n_rows, seed), np.random.default_rng(9).integers(n_classes, size=n_rows)
     card = CompactNB().fit(X, y).scorecard_
-    assert card.points_frame()["rule"].tolist() == ["base"] and "no line" in card.summary()
+    assert card.points_frame()["rule"].tolist() == ["base"] and "no line" in card.summary().lower()
     assert_allclose(card.predict_proba(X)[0], (np.bincount(y) + 1) / (n_rows + n_classes))
 
 

@@ -49,12 +49,12 @@ def joint_lines(
         by_class = list(
             zip((weights * (rows.labels - p)).T, (weights * p * (1 - p)).T, strict=True)
         )
-        contrasts = share * sum(_contrasts(holds, *own)[tuple(pairs.T)] for own in by_class)
+        contrasts = share * np.sum([_contrasts(holds, *own)[tuple(pairs.T)] for own in by_class], 0)
         best = np.argsort(-contrasts.round(6), kind="stable")[:SHORTLIST]
         first, second = pairs[best[contrasts[best] >= least]].T
         design = np.column_stack([np.ones(len(p)), rows.holds([*rules, *found])])
         tried = holds[:, first] * holds[:, second]
-        gains = share * sum(_gains(tried, design, *own) for own in by_class)
+        gains = share * np.sum([_gains(tried, design, *own) for own in by_class], 0)
         if gains.max(initial=0) < least:
             break
         # Beside the blocks, any quarter of a pair gains alike. One needs least change in them.
