@@ -73,7 +73,7 @@ def test_own_bins_codes_and_pairs_are_told_in_words():
     text = Page(learner(data).scorecard).text
     assert "“age” has only the cut points 50, 60.5.|In “age”, 29 is a special code" in text
     assert "these count as one: “reversable defect”, “fixed defect”." in text
-    assert "given: “age” with “thal”." in text and "bins =" not in text and "None:" not in text
+    assert "by hand: “age” with “thal”." in text and "bins =" not in text and "None:" not in text
 
 
 @pytest.mark.parametrize("recorded, named", [({"monotone_class": "good"}, "good"), ({}, "bad")])
