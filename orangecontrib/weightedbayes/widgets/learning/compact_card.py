@@ -86,7 +86,7 @@ class CardView(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.document().setDocumentMargin(10)
-        self.setMinimumWidth(500)  # in less, the rules would break into single letters
+        self.setMinimumWidth(370)  # or the options would squeeze the rules into single letters
         self.setTextInteractionFlags(Qt.TextSelectableByMouse | Qt.TextSelectableByKeyboard)
         self._card: Card | None = None
         self._credit: Credit = None
