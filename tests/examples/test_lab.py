@@ -266,7 +266,7 @@ def test_a_patients_points_give_the_prediction_and_fewer_lines_cost_accuracy(exa
     assert short[0] < page[0] < full[0]
     lost = [round(303 * (full[1] - each[1])) for each in (page, short)]
     check(24, [*full, *page, *short], f"are {abs(lost[0])} patient", f"get {lost[1]} more")
-    assert lost[0] <= 0, "the answer says that the page costs no accuracy"
+    assert 0 < lost[0] < lost[1], "the answer says that the page costs a little accuracy"
 
 
 def test_five_data_sets_tell_few_learners_apart(example):
