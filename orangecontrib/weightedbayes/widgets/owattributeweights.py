@@ -10,7 +10,7 @@ from orangewidget.utils.signals import LazyValue
 
 from ..common.messages import listing
 from ..learners.model import ScorecardModel
-from ..report.vocabulary import is_counting
+from ..report.vocabulary import is_counting, weight_name
 from .charts.chart import Chart
 from .charts.widget import CONNECT_MODEL, ChartWidget, ComparingWidget, make_room
 from .learning.texts import as_text
@@ -193,7 +193,7 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
                 comparison.lead, name, label, self.by_class, comparison.word_class
             )
         else:
-            hint = "Select an attribute to see where its weight comes from."
+            hint = "Select an attribute to see the calculation behind its bar."
             self.splitter.show_chart(Chart(notes=[hint]))
 
     def scene(self, tallest: int) -> QGraphicsScene:
@@ -242,6 +242,7 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
             return
         for label, each in zip(comparison.labels, comparison.unwrapped, strict=True):
             meaning, decision = each.model.weight_meaning, " ".join(decision_notes(each))
-            self.report_texts({"Model": label, "Weights": meaning, "Decision": decision})
+            kind = weight_name(each.model.scorecard).capitalize()
+            self.report_texts({"Model": label, f"{kind}s": meaning, "Decision": decision})
         self.report_texts({"Selected": listing(self.selection, most=50)})
         self.report_charts()

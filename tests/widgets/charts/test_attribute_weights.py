@@ -115,7 +115,7 @@ def test_preprocessed_columns_go_back_to_their_attributes(orange, weights_widget
     learner = WeightedNaiveBayesLearner(discretization="equal-width", preprocessors=[Continuize()])
     widget = weights_widget(learner(WEATHER), n_best=1)
     assert list(orange.output(widget.Outputs.features)) == [WEATHER.domain["outlook"]]
-    assert "outlook=overcast, the heaviest of its 3" in widget.derivation_view.chart.title
+    assert "outlook=overcast, the strongest of its 3" in widget.derivation_view.chart.title
 
 
 def test_principal_components_are_computed_for_reduced_data(orange, weights_widget):

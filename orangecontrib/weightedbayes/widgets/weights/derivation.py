@@ -11,7 +11,7 @@ from ...model.words import TextColumn
 from ...report.conditionals import conditionals, smoothing, smoothing_note
 from ...report.effects import ONE_OCCURRENCE, known_classes, rows_text, strongest_words
 from ...report.scaling import MEASURES, unscaled
-from ...report.vocabulary import EFFECT
+from ...report.vocabulary import EFFECT, weight_name
 from ...scorecard import Scorecard
 from ..charts.chart import Chart
 from ..charts.style import class_colors
@@ -34,10 +34,10 @@ def derivation(model: ScorecardModel, name: str, title: str, by_class: bool = Fa
     if not columns:
         left_out = name in model.scorecard.about.left_out
         reason = "it was left out of the model" if left_out else "a preprocessor removed it"
-        return Chart(notes=[f"{title}: {reason}, so its weight is 0."])
+        return Chart(notes=[f"{title}: {reason}, so its {weight_name(model.scorecard)} is 0."])
     column = max(columns, key=lambda part: part.weight)
     if len(columns) > 1:
-        title += f": {column.name}, the heaviest of its {len(columns)} columns"
+        title += f": {column.name}, the strongest of its {len(columns)} columns"
     notes, conclusion = _reasoning(model, column)
     formula, target = _formula(model, column), model.domain.class_var
     card = model.scorecard
