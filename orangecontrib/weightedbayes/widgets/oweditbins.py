@@ -229,6 +229,8 @@ class OWEditBins(PlotWidget):
             origin = "The bins shown are the model's." if self.attributes.in_model(name) else ""
             if origin and self.attributes.has_density(name):
                 origin = "The model has a density, which your own bins would replace."
+            if origin and self.attributes.pools_categories(name):
+                origin = 'The model pools the rare categories as "(other)".'
             if not origin and self.attributes.features[name].categories is None:
                 origin = "The bins shown were found by entropy (MDL)."
             self.panel.show_attribute(self._open(name), edits.get(name), self._reading, origin)

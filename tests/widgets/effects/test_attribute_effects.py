@@ -265,3 +265,15 @@ def test_the_overview_is_drawn_in_steps_as_it_would_be_at_once(orange, open_with
     np.testing.assert_array_equal(in_steps, view.buffer_rgba())
     assert all(panel.axes.get_xlabel() for panel in view.panels)
     assert view.panels[1].axes.get_ylabel() == "Effect"
+
+
+@pytest.mark.usefixtures("orange")
+def test_a_view_that_is_still_drawing_shows_its_background():
+    view = EffectView()
+    view.show_term(loans(), "amount")
+    view.show()
+    view._take_step()
+    assert (
+        view.is_drawing and view.grab().toImage().pixelColor(1, 1).name() == view.theme.background
+    )
+    view.close()

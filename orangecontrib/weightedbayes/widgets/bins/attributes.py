@@ -294,6 +294,11 @@ class Attributes:
         card = self._card
         return card is not None and card.positions.get(name) in card.scoring.curves
 
+    def pools_categories(self, name: str) -> bool:
+        """Tell whether the model has one value for the rare categories of one of its attributes."""
+        is_categorical = self.features[name].categories is not None
+        return is_categorical and self._card is not None and self._card.feature(name).is_pooled
+
     def in_model(self, name: str) -> Edit | None:
         """Return the bins that the model has for an attribute, if it has that attribute."""
         card, feature = self._card, self.features[name]

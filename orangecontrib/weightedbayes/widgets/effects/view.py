@@ -142,6 +142,8 @@ class EffectView(FigureCanvasQTAgg):
             yield from draw_term(figure, self._terms[0], theme)
 
     def _drawing_steps(self) -> Iterator[None]:
+        # A new buffer holds noise, and Qt may show it before the last step.
+        self.figure.patch.draw(self.get_renderer())
         for panel in self._unmade:
             self._panels.append(panel)
             yield
