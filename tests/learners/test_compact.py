@@ -432,3 +432,15 @@ def test_what_keep_cannot_hold_is_refused(card):
         CompactNB(keep=card).fit(X.drop(columns="debt"), Y)
     with pytest.raises(ValueError, match="a kept line joins that to another"):
         CompactNB(keep=card, monotone={"age": 1}).fit(X, Y)
+
+
+def test_a_kept_line_without_rows_is_named_and_a_type_that_the_card_has_keeps_its_lines():
+    rng = np.random.default_rng(0)
+    level = rng.uniform(0, 10, 600).round(1)
+    failed = np.arange(600) % 5 == 0
+    rows = pd.DataFrame({"level": np.where(failed, "ERR", level.astype(str))})
+    y = np.where(failed | (level > 7), "bad", "good")
+    card = CompactNB(max_lines=4).fit(rows, y).scorecard_
+    with pytest.warns(UserWarning, match="No row of this data meets 1 kept line of 'level'"):
+        again = CompactNB(keep=card, types={"level": "number"}).fit(rows[~failed], y[~failed])
+    assert again.scorecard_.points_frame()["rule"].equals(card.points_frame()["rule"])

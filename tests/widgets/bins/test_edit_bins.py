@@ -298,3 +298,13 @@ def test_a_code_is_marked_in_all_numbers_in_one_step(orange):
     assert editor.sent == {"bins": None, "special": dict.fromkeys(numbers, [-9])}
     editor.widget.undo()
     assert editor.sent["special"] == {"age": [-9]}
+
+
+def test_it_says_that_the_model_pools_the_rare_categories_that_it_lists(orange):
+    towns = np.r_[np.arange(300) % 2, 2:42]
+    names = DiscreteVariable("town", [f"town {i}" for i in range(42)])
+    domain = Domain([names], DiscreteVariable("late", ["no", "yes"]))
+    data = Table.from_numpy(domain, towns[:, None], towns % 2)
+    editor = Editor(orange, data)
+    editor.send("model", WeightedNaiveBayesLearner()(data))
+    assert "pools the rare categories" in editor.panel.state.text()

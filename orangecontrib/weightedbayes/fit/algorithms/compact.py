@@ -8,7 +8,7 @@ import numpy as np
 
 from ...common.blocks import Progress, stage
 from ...common.matrices import as_matrix
-from ...common.messages import listing
+from ...common.messages import counted, listing
 from ...features import Feature
 from ...model.card import Card
 from ...model.points import Line, intercept_in_points, scored_classes
@@ -94,6 +94,9 @@ class Compact(Refined):
     def _spoken_of(self, data: Dataset) -> set[str]:
         """Name the attributes of which the arguments say something else than the kept card's."""
         before, names = self.keep.about.settings, set()
+        # A type that the card found by itself is nothing new, but "category" ends the pooling.
+        kinds = {f.name: f.kind for f in self.keep.features if not (f.categories and f.is_pooled)}
+        before = {**before, "types": kinds | (before.get("types") or {})}
         for argument in "bins", "special", "types":
             now, then = (
                 s if isinstance(s, Mapping) else {}
@@ -150,6 +153,12 @@ class Compact(Refined):
             warnings.append(
                 "With the kept lines, max_lines leaves little room for "
                 f"{listing(sorted(self._fresh & places.keys()))}. Raise it to get all their lines."
+            )
+        if idle := [line for line in fitted.points.lines if not any(line.counts)]:
+            names = sorted({name for line in idle for name in line.features})
+            warnings.append(
+                f"No row of this data meets {counted(len(idle), 'kept line')} of {listing(names)}. "
+                "The points of such a line cannot be fitted again, and its old points are lost."
             )
         meaning = MEANING.format("attribute or pair" if fitted.pairs else "attribute")
         return fitted, About(weight_meaning=meaning, scaling="max", warnings=tuple(warnings))

@@ -21,9 +21,10 @@ def checked(keep: Any) -> Card | None:
     """Accept None, a compact scorecard, or a model or an estimator that has one."""
     card = getattr(keep, "scorecard_", getattr(keep, "scorecard", keep))
     if keep is not None and not (isinstance(card, Card) and card.points is not None):
+        given = "that of another learner" if isinstance(card, Card) else repr(keep)
         raise ValueError(
             "keep must be the scorecard of a compact model, such as model.scorecard or "
-            f"Scorecard.load(path), not {keep!r}."
+            f"Scorecard.load(path), not {given}."
         )
     return card
 
@@ -33,8 +34,9 @@ def aligned(data: Dataset, kept: Mapping[str, Feature]) -> Dataset:
     places = {feature.name: i for i, feature in enumerate(data.features)}
     if absent := [name for name in kept if name not in places]:
         raise ValueError(
-            f"The kept card has lines for {listing(absent)}, which the data does not have. "
-            "Add the column, or set its type to ignore to drop those lines."
+            f"The kept card has lines for {listing(absent)}, which the data does not have as "
+            "attributes. Add the column, or give a meta its type. To drop those lines, set the "
+            "column's type to ignore."
         )
     features, X, columns = list(data.features), as_matrix(data.X), {}
     for name, old in kept.items():
