@@ -252,7 +252,7 @@ def test_a_scheme_is_not_headed_as_a_tree_or_an_svm(run):
     options = "--learners tree,svm:mean,orange-tree --baseline tree --folds 2 --csv out.csv"
     done = run("compare", "iris", *options.split())
     assert "  tree-weighted NB  svm-weighted NB:mean  orange-tree\n" in done.out
-    assert "Against tree-weighted NB;" in done.out
+    assert "tested against tree-weighted NB." in done.out
     assert written()[0][2:] == ["tree", "svm:mean", "orange-tree"]
 
 

@@ -9,6 +9,7 @@ from Orange.data import DiscreteVariable, Domain, StringVariable, Table
 from Orange.data.table import DomainTransformationError
 from Orange.preprocess import Discretize, Impute, Normalize
 from scipy.sparse import csr_matrix
+from scipy.special import softmax
 
 from orangecontrib.weightedbayes import DataWarning
 from tests.tables import LEARNERS, each_learner, ignoring_blanks, mixed, probs, table_of
@@ -81,7 +82,12 @@ def test_a_category_that_training_never_saw_is_no_evidence(learner):
 def test_a_row_with_nothing_known_gets_the_prior(learner):
     learner, data = ignoring_blanks(learner), mixed()
     empty = Table.from_numpy(data.domain, data.X[:1] * np.nan, data.Y[:1])
-    assert_allclose(probs(learner(data), empty)[0], (np.bincount(data.Y.astype(int)) + 1) / 203)
+    model = learner(data)
+    if model.scorecard.points is None:
+        assert_allclose(probs(model, empty)[0], (np.bincount(data.Y.astype(int)) + 1) / 203)
+    else:  # a card's zero is the average case, but for the rounding of its points
+        average = softmax(np.log(probs(model, data)).mean(axis=0))
+        assert_allclose(probs(model, empty)[0], average, atol=0.01)
 
 
 @pytest.mark.parametrize("make", LEARNERS.values())

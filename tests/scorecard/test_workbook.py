@@ -247,7 +247,7 @@ def test_there_are_no_points_until_an_unsettled_good_class_is_chosen(recalculate
     sheet = recalculated["tie"][2]
     assert not sheet["B6"].value and sheet["C6"].value.startswith("Choose the good class")
     assert recalculated["every kind"][2]["C6"].value == "More points favour no"
-    with pytest.raises(ValueError, match="compact model has its own points"):
+    with pytest.raises(ValueError, match="Name it with --good"):
         compact_card().to_excel(tmp_path / "a.xlsx", odds=10)
 
 

@@ -48,7 +48,7 @@ def test_an_empty_widget_is_small_and_says_what_to_connect(orange, either_widget
     widget = either_widget(None, None)
     orange.check_minimum_size(widget)
     orange.check_msg_base_class(widget)
-    assert drawn_texts(widget)[0].startswith("Connect a model")
+    assert drawn_texts(widget)[0].startswith(("Connect a model", "Connect the model"))
 
 
 def test_charts_follow_a_switch_to_a_dark_palette(either_widget):

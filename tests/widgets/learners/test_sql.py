@@ -12,7 +12,9 @@ def test_the_learner_widget_counts_all_rows_and_downloads_none(orange, postgres,
     monkeypatch.setattr(SqlTable, "download_data", lambda *args: downloads.append(args))
     widget = orange.create_widget(OWWeightedNaiveBayes)
     model = orange.fit(widget, table)
-    assert model.scorecard.about.rows == 20_000 and not orange.messages(widget)
+    assert model.scorecard.about.rows == 20_000
+    (message,) = orange.messages(widget)  # both are odd exactly where y is true
+    assert "gives the class away: 'km', 'sent'" in message
     widget.create_report_html()
     assert "20000" in widget.report_html and not downloads
 

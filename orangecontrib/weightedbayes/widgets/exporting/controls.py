@@ -58,7 +58,11 @@ def credit_box(widget: OWWidget, changed: Callable[[], None], switch: str, label
     gui.widgetLabel(scale, "at odds of")
     gui.spin(scale, widget, "odds", 1, 100_000, callback=changed, **SPIN).setSuffix(" : 1")
     to_double = gui.spin(None, widget, "points_to_double", 1, 100_000, callback=changed, **SPIN)
-    form.addRow(gui.checkBox(None, widget, switch, label, callback=changed))
+    tip = "Express the log odds as points, as a credit scorecard does."
+    form.addRow(gui.checkBox(None, widget, switch, label, callback=changed, tooltip=tip))
+    widget.controls.points.setToolTip("The points of a case that has the odds on the right.")
+    widget.controls.odds.setToolTip("The odds of the good class at those points.")
+    to_double.setToolTip("This many more points mean twice the odds.")
     form.addRow("Good class:", good)
     form.addRow("Points:", scale)
     form.addRow("To double the odds:", to_double)
