@@ -75,6 +75,8 @@ def list_good_classes(widget: OWWidget, card: Card | None) -> None:
     good = evident_good_class(card) if card and len(classes) == 2 else None
     default = f"{card.classes[good]} (automatic)" if card and good is not None else "(Choose)"
     list_names(widget.good_combo, classes, widget.good_class, default)
+    for row in range(widget.good_combo.count()):
+        widget.good_combo.setItemData(row, widget.good_combo.toolTip(), Qt.ToolTipRole)
 
 
 def subgroups_row(widget: OWWidget) -> QWidget:
