@@ -111,6 +111,8 @@ def test_any_labels_and_blank_ones(labels, holder):
     fitted = WeightedNB().fit(X, holder([labels[0]] * 9 + [labels[1]] * 9 + [None] * 9))
     assert list(fitted.predict([[0], [1]])) == labels
     assert_allclose(fitted.predict_proba([[0]]).max(), 10 / 11)
+    fitted.partial_fit(X[:9], holder([labels[0]] * 9))
+    assert sorted(fitted.scorecard_.class_counts) == [9, 18]
 
 
 def test_nan_among_text_labels_is_no_class():

@@ -55,7 +55,7 @@ def class_name(label: Hashable) -> str:
 
 def united_labels(*parts: Iterable[Hashable]) -> np.ndarray:
     """Return one label for each class of several batches, sorted. 1, 1.0 and "1" are one class."""
-    distinct = dict.fromkeys(label for part in parts for label in part)
+    distinct = dict.fromkeys(_as_key(label) for part in parts for label in part)
     by_name = {class_name(label): label for label in reversed(distinct)}
     classes = np.asarray(pd.Series(list(by_name.values()), dtype=object).infer_objects())
     return classes[np.argsort(pd.factorize(classes, sort=True)[0])]
@@ -63,10 +63,19 @@ def united_labels(*parts: Iterable[Hashable]) -> np.ndarray:
 
 def places_of_labels(labels: Iterable[Hashable], classes: Iterable[Hashable]) -> np.ndarray:
     """Return each label's index among the classes, or -1."""
-    places = {label: i for i, label in enumerate(classes)}
+    places = {_as_key(label): i for i, label in enumerate(classes)}
     by_name = {class_name(label): i for label, i in places.items()}
-    found = [places.get(label, by_name.get(class_name(label), -1)) for label in labels]
+    found = [
+        places.get(label, by_name.get(class_name(label), -1)) for label in map(_as_key, labels)
+    ]
     return np.array(found, dtype=np.intp)
+
+
+def _as_key(label: Hashable) -> Hashable:
+    """Give a time the type of pandas. In older NumPy, an equal one of its own has another hash."""
+    if isinstance(label, np.datetime64):
+        return pd.Timestamp(label)
+    return pd.Timedelta(label) if isinstance(label, np.timedelta64) else label
 
 
 def target_feature(name: str, profile: Profile, declared: bool = False) -> Categorical:
