@@ -155,6 +155,8 @@ def test_added_columns_get_names_of_their_own(database):
 
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_each_dialect_parses_as_one_select_that_holds_the_texts(dialect):
+    if dialect == "postgres":  # the real server runs such names whatever the version
+        pytest.importorskip("sqlglot", "30.36", reason='An older sqlglot cannot parse U&"...".')
     card, _ = awkward()
     card = card_of(card.features[:6:5], AWKWARD)
     (query,) = sqlglot.parse(card.to_sql("sales.new rows", dialect), read=dialect)
