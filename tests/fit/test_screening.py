@@ -153,6 +153,46 @@ def test_one_off_notes_among_numbers_are_pooled_beside_a_common_level_in_orange_
     assert (model(data) == data.Y).mean() > 0.99 and b"secret" not in pickle.dumps(model)
 
 
+NOTED = pd.DataFrame({"dose": ["<0.5" if i % 9 == 0 else f"{i % 7}.5" for i in range(200)]})
+NOTED.loc[[10, 150], "dose"] = "call secret on 555 0101", "ask secret"
+
+
+@pytest.mark.parametrize("route", ["weighted", "compact", "batches", "dask", "orange", "stream"])
+def test_a_single_note_among_numbers_is_in_no_model(route, tmp_path):
+    y = np.where(NOTED["dose"] < "3", "low", "high")
+    if route == "batches":
+        model = WeightedNB().partial_fit(NOTED[:100], y[:100]).partial_fit(NOTED[100:], y[100:])
+    elif route == "dask":
+        model = WeightedNB().fit(dd.from_pandas(NOTED.assign(y=y), npartitions=2), "y")
+    elif route == "orange":
+        domain = Domain([], DiscreteVariable("y", ("high", "low")), [StringVariable("dose")])
+        data = Table.from_numpy(domain, np.empty((200, 0)), 1.0 * (y == "low"), NOTED.to_numpy())
+        model = WeightedNaiveBayesLearner(types={"dose": "number"})(data)
+    elif route == "stream":
+        NOTED.assign(y=y).to_csv(tmp_path / "t.csv", index=False)
+        main(["fit", str(tmp_path / "t.csv"), "--stream", "--out", str(tmp_path / "m.json")])
+        model = Scorecard.load(tmp_path / "m.json")
+    else:
+        model = {"weighted": WeightedNB, "compact": CompactNB}[route]().fit(NOTED, y)
+    card = getattr(model, "scorecard_", getattr(model, "scorecard", model))
+    assert card.feature("dose").levels == ("<0.5", "(other)")
+    assert b"secret" not in pickle.dumps(model)
+
+
+def test_a_kept_card_takes_in_no_new_note():
+    y = NOTED["dose"] < "3"
+    card = CompactNB().fit(NOTED.drop(index=[10, 150]), y.drop(index=[10, 150])).scorecard_
+    again = CompactNB(keep=card).fit(NOTED, y).scorecard_
+    assert again.feature("dose").levels == ("<0.5", "(other)")
+    assert again.points_frame()["rule"].tolist() == card.points_frame()["rule"].tolist()
+
+
+def test_numbers_of_another_format_do_not_join_the_pooled_notes_in_silence():
+    model = WeightedNB().fit(NOTED, NOTED["dose"] < "3")
+    with pytest.warns(DataWarning, match="Check the unit and the format"):
+        model.predict(NOTED.replace(r"\.", ",", regex=True))
+
+
 def test_a_model_names_no_category_of_a_long_list_that_its_rows_lack():
     shops = pd.Categorical.from_codes(Y, ["a", "b", *(f"secret{i}" for i in range(40))])
     card = WeightedNB().fit(pd.DataFrame({"shop": shops}), Y).scorecard_

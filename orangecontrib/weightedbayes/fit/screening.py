@@ -35,7 +35,7 @@ IDENTIFIER_NAME = re.compile(
 )
 #: A split or a filter leaves gaps in a counter. In a short table it would look like a measurement.
 COUNTER_SPREAD, SHORT_COUNTER_SPREAD, SHORT_TABLE = 3, 1.5, 100
-#: In a long list, a category or a level with fewer rows than this is pooled.
+#: A level, or a category of a long list, is pooled if it has fewer rows than this.
 FEWEST_ROWS = 3
 #: The first rows rule out nearly every column, so that few are read whole.
 FIRST_ROWS = 200
@@ -133,13 +133,10 @@ class Screening:
         return are_whole and (counts_up or bool(IDENTIFIER_NAME.search(feature.name)))
 
     def pooling(self, feature: Feature, own: Occurrences, is_long: bool = False) -> Recoding | None:
-        """Make one "(other)" of a long list's rare categories or levels, and drop unused ones."""
+        """Make one "(other)" of rare levels or a long list's rare categories. Unused ones go."""
         names, rows = feature.names, self._declared_rows(own)[:-2]
-        n_used = int(np.count_nonzero(rows))
-        is_long = is_long or feature.is_pooled or n_used > MANY_CATEGORIES
-        if isinstance(feature, Numeric):  # one-off notes go, as an identifier would
-            n_rare = int(np.count_nonzero(rows[self._are_rare(feature, own)]))
-            is_long = is_long or n_rare >= FEWEST_IDENTIFIERS
+        is_long = is_long or feature.is_pooled or np.count_nonzero(rows) > MANY_CATEGORIES
+        is_long = is_long or bool(feature.levels)  # any word among numbers may be a private note
         if self.wishes(feature).type == "category" or not (is_long or len(names) > MANY_CATEGORIES):
             return None
         kept = ~self._are_rare(feature, own) if is_long else rows > 0

@@ -239,7 +239,9 @@ class Watch:
             self._known += step * (~missing).sum(axis=0)
             outside = (rows < low) | (rows > high)
             for i, codes in self._card.scoring.coding.special.items():
-                outside[:, i] &= ~np.isin(rows[:, i], codes)
+                # Numbers of another format join "(other)", which therefore counts as outside.
+                named = codes[:-1] if self._card.features[i].is_pooled else codes
+                outside[:, i] &= ~np.isin(rows[:, i], named)
             self._outside += step * outside.sum(axis=0)
         return self
 

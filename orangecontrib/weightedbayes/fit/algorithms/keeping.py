@@ -68,11 +68,10 @@ def aligned(data: Dataset, kept: Mapping[str, Feature]) -> Dataset:
 
 
 def _with_levels(new: Feature, old: Feature, values: np.ndarray) -> tuple[Feature, np.ndarray]:
-    added = [level for level in new.levels if level not in old.levels]
-    if not old.is_pooled:
-        return new.replace(levels=(*old.levels, *added)), values
-    is_added = np.isin(values, list(map(level_code, added)))
-    return new.replace(levels=old.levels), np.where(is_added, level_code(OTHER), values)
+    """Pool the levels that the card lacks. They are in no line, and may be private notes."""
+    added = [level_code(level) for level in new.levels if level not in old.levels]
+    feature = new.with_names(old.levels, pooled=bool(added) and not old.is_pooled)
+    return feature, np.where(np.isin(values, added), level_code(OTHER), values)
 
 
 def rules_of(lines: Sequence[Line], kept: Mapping[str, Feature], data: Dataset) -> Iterator[Rule]:
