@@ -179,6 +179,13 @@ def test_a_single_note_among_numbers_is_in_no_model(route, tmp_path):
     assert b"secret" not in pickle.dumps(model)
 
 
+def test_the_only_note_can_be_held_out(tmp_path):
+    rows = NOTED[10:18].assign(y=["a", "b"] * 4)
+    rows.to_csv(file := tmp_path / "t.csv", index=False)
+    assert main(["fit", str(file), "--cross-validate=8", "--out", str(tmp_path / "m.json")]) == 0
+    assert main(["weights", str(file)]) == 0
+
+
 def test_a_kept_card_takes_in_no_new_note():
     y = NOTED["dose"] < "3"
     card = CompactNB().fit(NOTED.drop(index=[10, 150]), y.drop(index=[10, 150])).scorecard_

@@ -140,8 +140,9 @@ class Screening:
         if self.wishes(feature).type == "category" or not (is_long or len(names) > MANY_CATEGORIES):
             return None
         kept = ~self._are_rare(feature, own) if is_long else rows > 0
-        # With no rare row there is nothing for an unseen category to join.
-        is_pooled = feature.is_pooled or bool(rows[~kept].any())
+        # With no rare row there is nothing for an unseen category to join. A level that only the
+        # other folds have must still be no mistake there.
+        is_pooled = feature.is_pooled or bool((~kept if feature.levels else rows[~kept]).any())
         fitted = feature.with_names(tuple(compress(names, kept)), is_pooled)
         targets = np.full(len(names), fitted.name_values[-1] if is_pooled else np.nan)
         targets[kept] = fitted.name_values[: np.count_nonzero(kept)]
