@@ -68,6 +68,16 @@ def wrapped(text: str, room: int) -> list[str]:
     return lines
 
 
+def paragraphs(texts: Iterable[str]) -> list[str]:
+    """Wrap each text to the terminal's width. An empty one takes no line."""
+    return [line for text in texts for line in wrapped(text, WIDTH)]
+
+
+def joined(blocks: Iterable[Sequence[str]]) -> str:
+    """Put an empty line between the blocks that have lines."""
+    return "\n\n".join("\n".join(lines) for lines in blocks if lines)
+
+
 def _start(letters: Iterable[str], room: int) -> str:
     kept = ""
     for letter in letters:

@@ -1,12 +1,14 @@
 """The population stability index: the sum of (now - then) × ln(now / then) over bands' shares."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 from scipy.special import chdtri
 
+from ...common.coding import ones_at
 from ...common.matrices import Matrix
 from ...features import Feature, is_unseen
 from ...model.bands import MOST_ROWS, count_in_bands
@@ -36,12 +38,14 @@ class Drift:
 
     def __init__(self, card: Card) -> None:
         self._card, self._totals = card, np.zeros(len(card.classes) + 1)
-        pairs = [[card.positions[name] for name in pair.features] for pair in card.pairs]
-        self._counter = Counter(card.features, len(self._totals), pairs)
+        #: The rows in each line of the scoring table. Unseen values are among the missing ones.
+        self._lines = np.zeros((len(card.scoring.table), len(self._totals)))
+        self._unseen = np.zeros((len(card.features), len(self._totals)))
         self._deciles = card.about.deciles or {}
         # A word's count is open-ended.
         self._numbers = [i for i, f in enumerate(card.features) if f.span and f.is_required]
-        self._finer = Counter([self._recut(card.features[i]) for i in self._numbers], 1)
+        self._finer_coding = coding_of([self._recut(card.features[i]) for i in self._numbers])
+        self._finer = np.zeros(self._finer_coding.n_slots)
         bands = card.about.score_bands
         self._in_bands = np.zeros(len(bands.counts) if bands else 0)
 
@@ -54,18 +58,35 @@ class Drift:
 
     def add(self, X: Matrix, y: np.ndarray, weights: np.ndarray, probabilities: np.ndarray) -> None:
         """Take more rows. In `y`, the index after the last class's stands for none."""
-        self._totals += np.bincount(y, weights, len(self._totals))
-        self._counter.add(X, y, weights)
+        scoring, by_class = self._card.scoring, np.zeros((len(y), len(self._totals)))
+        by_class[np.arange(len(y)), y] = weights
+        self._totals += by_class.sum(axis=0)
+        self._lines[: scoring.coding.n_slots] += scoring.coding.one_hot(X).collect(by_class)
+        self._unseen += _unseen_cells(X).T @ by_class
+        if len(scoring.pairs):
+            self._lines += ones_at(scoring.pair_lines(X), len(self._lines)).T @ by_class
         if self._numbers:
-            self._finer.add(X[:, self._numbers], np.zeros_like(y), weights)
+            self._finer += self._finer_coding.one_hot(X[:, self._numbers]).collect(weights)
         if bands := self._card.about.score_bands:
             known = np.flatnonzero(np.isfinite(self._card.intercept))
             self._in_bands += count_in_bands(probabilities, weights, known, bands.cuts)
 
     def counts(self) -> dict[tuple[str, ...], np.ndarray]:
         """Return the rows in each term's entries, by class and then without one."""
-        names = (term.features for term in self._card.terms)
-        return dict(zip(names, self._counter.counts(), strict=True))
+        terms, lines = self._card.terms, self._lines.copy()
+        lines[self._card.scoring.coding.missing] -= self._unseen
+        lines[lines < 1e-12 * self._totals.sum()] = 0  # what subtracting has left
+        parts = np.split(lines, np.cumsum([term.scores[..., 0].size for term in terms], dtype=int))
+        return {
+            term.features: own.reshape(*term.scores.shape[:-1], -1)
+            for term, own in zip(terms, parts, strict=False)
+        }
+
+    def _in_deciles(self) -> Iterator[tuple[int, np.ndarray]]:
+        """Yield each number's index, and its rows below its span, in its deciles and above it."""
+        for place, i in enumerate(self._numbers):
+            rows = self._finer[self._finer_coding.bin_slots(place)]
+            yield i, np.where(rows > 1e-12 * self._totals.sum(), rows, 0)
 
     def of_score(self, n_rows: float) -> tuple[float, float]:
         """Return the index of the score, and the index that chance seldom passes."""
@@ -77,7 +98,7 @@ class Drift:
     def of_terms(self, unread: Collection[str], n_rows: float) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return the tables of the features and of the pairs. The `unread` columns were absent."""
         card, total, n = self._card, self._totals.sum(), len(self._card.features)
-        now = [own.sum(axis=-1) for own in self._counter.counts()]
+        now = [own.sum(axis=-1) for own in self.counts().values()]
         then = [
             np.zeros(own.shape) if term.counts is None else term.counts.sum(axis=-1)
             for term, own in zip(card.terms, now, strict=True)
@@ -87,13 +108,12 @@ class Drift:
         shares = {
             "blank": [own[-1] / total for own in now[:n]],
             "blank in training": [own[-1] / (own.sum() or math.nan) for own in then[:n]],
-            "unseen": np.where(can_be_unseen, self._counter.unseen / total, np.nan),
+            "unseen": np.where(can_be_unseen, self._unseen.sum(axis=1) / total, np.nan),
             "outside": (outside := np.full(n, np.nan)),
         }
         by_deciles = set()
-        for i, finer in zip(self._numbers, self._finer.counts(), strict=True):
+        for i, (below, *inner, above) in self._in_deciles():
             feature = card.features[i]
-            below, *inner, above = finer[: -len(feature.codes) - 1, 0]
             outside[i] = (below + above) / total
             if feature.name in self._deciles:
                 inner[0] += below
@@ -121,7 +141,7 @@ class Drift:
     def is_training(self, unread: Collection[str]) -> bool:
         """Tell whether every count is that of training. A part of those rows cannot be told."""
         has_classes, n_filled = self._totals[:-1].any(), 0
-        for term, now in zip(self._card.terms, self._counter.counts(), strict=True):
+        for term, now in zip(self._card.terms, self.counts().values(), strict=True):
             if (then := term.counts) is None or term.features[0] in unread:
                 continue
             then, now = (then, now[..., :-1]) if has_classes else (then.sum(-1), now[..., -1])
@@ -129,11 +149,10 @@ class Drift:
                 return False
             n_filled += int(np.count_nonzero(then))
         # A number with few bins proves little, but its deciles do, unless they are a sample's.
-        for i, finer in zip(self._numbers, self._finer.counts(), strict=True):
-            if tenths := self._deciles.get(self._card.features[i].name):
-                size = len(tenths.counts)
-                if n_filled and np.allclose(tenths.counts, finer[1 : size + 1, 0]):
-                    n_filled += size
+        for i, rows in self._in_deciles():
+            tenths = self._deciles.get(self._card.features[i].name)
+            if tenths and n_filled and np.allclose(tenths.counts, rows[1:-1]):
+                n_filled += len(tenths.counts)
         return n_filled >= FEWEST_CELLS
 
 
@@ -207,58 +226,7 @@ def _bands(feature: Feature, counts: np.ndarray, most: int, wanted: int) -> np.n
     return bands
 
 
-class Counter:
-    """The weight of the rows in each entry of some features and pairs of them, by class.
-
-    Attributes
-    ----------
-    unseen : array of shape (features,)
-        The weight of the values that are in no entry, as the model does not know them.
-    """
-
-    def __init__(
-        self, features: Sequence[Feature], n_classes: int, pairs: Sequence[list[int]] = ()
-    ) -> None:
-        self._coding, self._pairs = coding_of(features), pairs
-        # Unseen values go to one more line.
-        self._table = np.zeros((self._coding.n_slots + 1, n_classes))
-        self._pair_tables = [np.zeros((*self._coding.sizes[pair] + 1, n_classes)) for pair in pairs]
-        self.unseen = np.zeros(len(features))
-
-    def add(self, X: Matrix, y: np.ndarray, weights: np.ndarray) -> None:
-        """Count rows of shape (rows, features), with the indices of their classes."""
-        coding = self._coding
-        if isinstance(X, np.ndarray):
-            rows, columns = np.ogrid[: X.shape[0], : X.shape[1]]
-            values, slots = X, coding.slots(X)
-        else:
-            rows = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))
-            columns, values, slots = X.indices, X.data, coding.slots(X.data, X.indices)
-            # Every row counts as a row of zeros, and each stored cell then leaves its zero's slot.
-            self._table[coding.zero_slots] += np.bincount(y, weights, self._table.shape[1])
-            _count(self._table, coding.zero_slots[columns], y[rows], -weights[rows])
-        if (unseen := is_unseen(values)).any():
-            at_rows, at_columns = (
-                np.broadcast_to(a, unseen.shape)[unseen] for a in (rows, columns)
-            )
-            self.unseen += np.bincount(at_columns, weights[at_rows], len(self.unseen))
-            slots[unseen] = coding.n_slots
-        _count(self._table, slots, y[rows], weights[rows])
-        for pair, table in zip(self._pairs, self._pair_tables, strict=True):
-            if isinstance(X, np.ndarray):
-                own, known = slots[:, pair], ~unseen[:, pair].any(axis=1)
-            else:
-                both = X[:, pair].toarray()
-                own, known = coding.slots(both, np.array(pair)), ~is_unseen(both).any(axis=1)
-            first, second = (own - coding.starts[pair]).T
-            _count(table, (first * table.shape[1] + second) * known, y, weights * known)
-
-    def counts(self) -> list[np.ndarray]:
-        """Return an array of shape (entries, classes) for each feature, and then the pairs'."""
-        table = np.where(self._table > 1e-12 * self._table.max(initial=0), self._table, 0)
-        return [*np.split(table, self._coding.missing + 1)[:-1], *self._pair_tables]
-
-
-def _count(table: np.ndarray, lines: np.ndarray, y: np.ndarray, weights: np.ndarray) -> None:
-    cells = lines.astype(np.intp) * table.shape[-1] + y
-    np.add.at(table.reshape(-1), cells.ravel(), np.broadcast_to(weights, cells.shape).ravel())
+def _unseen_cells(X: Matrix) -> Matrix:
+    if isinstance(X, np.ndarray):
+        return is_unseen(X)
+    return sp.csr_array((is_unseen(X.data), X.indices, X.indptr), X.shape)

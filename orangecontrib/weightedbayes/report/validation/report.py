@@ -1,7 +1,7 @@
 """A validation in words and tables, for the terminal and for the page alike."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 from ...common.messages import counted, listing
 from ...model.words import text_columns_of, without_text
 from ..effects import rows_text
-from ..text_table import WIDTH, TextTable, wrapped
+from ..text_table import TextTable, joined, paragraphs
 from .drift import LARGE, SLIGHT, WITHIN_CHANCE, verdict
 from .findings import Findings
 from .measures import FEWEST_OF_CLASS, FEWEST_ROWS, RATES
@@ -111,11 +111,10 @@ def answers(found: Findings) -> Iterator[Answer]:
     if found.groups is not None:
         yield _groups_answer(found.groups)
     if found.drift is not None and not found.in_training and found.drift["psi"].notna().any():
-        names = shifted(found, SLIGHT)
-        text = f"The rows differ from training in {listing(names)}." if names else ""
-        yield Answer(
-            "Drift", text or "There is no clear shift from the training rows.", bool(names)
-        )
+        if names := shifted(found, SLIGHT):
+            yield Answer("Drift", f"The rows differ from training in {listing(names)}.", True)
+        else:
+            yield Answer("Drift", "There is no clear shift from the training rows.")
 
 
 def shifted(found: Findings, limit: float) -> list[str]:
@@ -292,20 +291,15 @@ def drift_section(found: Findings, drift: pd.DataFrame, most: int) -> Section:
     is_column = drift.index.isin(without_text(found.card).positions)
     order = ["is_column", "used", "psi"]
     drift = drift.assign(is_column=is_column).sort_values(order, ascending=False, kind="stable")
-    score = pd.DataFrame({"psi": found.score_psi, "chance": found.score_chance}, [SCORE])
-    rows = [_drift_row(SCORE, score.iloc[0])] if not math.isnan(found.score_psi) else []
+    score = pd.Series({"psi": found.score_psi, "chance": found.score_chance})
+    rows = [] if math.isnan(found.score_psi) else [_drift_row(SCORE, score)]
     if text_columns_of(found.card):
         most = min(most, int(is_column.sum()) + MOST_WORDS)
     rows += [_drift_row(str(name), row) for name, row in drift.head(most).iterrows()]
     head = ("Attribute", "PSI", "Shift", "Missing", "In training", "Unseen", "Outside")
     filled = [i for i in range(len(head)) if i < 2 or any(row[i] for row in rows)]
     table = TextTable(tuple(head[i] for i in filled), [tuple(r[i] for i in filled) for r in rows])
-    notes = list(_drift_notes(found, len(drift), most))
-    if any(row[2] == WITHIN_CHANCE for row in rows):
-        notes.insert(
-            1,
-            '"Within chance" means that a sample of this size can differ so much by chance alone.',
-        )
+    notes = _drift_notes(found, len(drift), most, {row[2] for row in rows})
     return Section("Drift", table, " ".join(notes))
 
 
@@ -319,13 +313,15 @@ def _drift_row(name: str, row: pd.Series) -> tuple[str, ...]:
     return (name, _figure(row["psi"]), shift, *shares, *rare)
 
 
-def _drift_notes(found: Findings, n_listed: int, most: int) -> Iterator[str]:
+def _drift_notes(found: Findings, n_listed: int, most: int, shifts: set[str]) -> Iterator[str]:
     yield (
         "PSI is the population stability index against the training rows. By convention, a shift "
         f"is slight from {SLIGHT} and large from {LARGE}. The other columns are shares of the "
         "rows: missing values here and in training, unseen values, and numbers outside the range "
         "seen in training."
     )
+    if WITHIN_CHANCE in shifts:
+        yield '"Within chance" means that a sample of this size can differ so much by chance alone.'
     if n_listed > most and text_columns_of(found.card):
         yield "Of a text's words, those that have moved furthest are listed."
     elif n_listed > most:
@@ -343,10 +339,7 @@ def _unrecorded(found: Findings) -> Iterator[str]:
     if any(term.counts is None for term in card.terms[: len(card.features)]):
         yield "An attribute has no PSI if the model lacks its training counts."
     if any(f.cuts and f.is_required and not f.span for f in card.features):
-        yield (
-            "The model has no record of the numbers' ranges, so values outside them are not "
-            "counted."
-        )
+        yield "The model has no record of the numbers' ranges, so no value counts as outside."
     if not card.about.deciles and any(f.span and f.is_required for f in card.features):
         yield "The model has no deciles, so a number's PSI uses its few bins and may miss a shift."
 
@@ -365,15 +358,12 @@ def sections(found: Findings, most: int = MOST_LISTED) -> list[Section]:
 def as_text(found: Findings) -> str:
     """Return everything as plain text that fits a terminal, and is short for any model."""
 
-    def paragraphs(texts: Iterable[str]) -> list[str]:
-        return [line for text in texts if text for line in wrapped(text, WIDTH)]
-
     heading = f"{title(found)}: the model for '{found.card.target}'"
     blocks = [paragraphs([heading, source(found), *found.notes])]
     blocks.append(paragraphs(f"{topic}: {text}" for topic, text, _ in answers(found)))
     for section in sections(found):
         blocks += [section.table.lines(least=LONGEST_NAME), paragraphs([section.text])]
-    return "\n\n".join("\n".join(lines) for lines in blocks if lines)
+    return joined(blocks)
 
 
 def _estimate(value: float, low: float, high: float) -> str:
