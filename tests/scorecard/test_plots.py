@@ -187,7 +187,11 @@ def test_many_classes_are_a_map_and_a_pair_has_a_tile_for_each():
         scores[0] - scores[1:].mean()
     )
     assert set(card.classes) <= set(labels(single.get_yticklabels()))
-    assert labels(pair.texts) == list(card.classes) and len(pair.images) == 26
+    assert labels(pair.texts) == list(card.classes) and len(pair.collections) == 26
+    scores = card.terms[2].scores[1, 0]
+    assert pair.collections[25].get_array().reshape(3, 3)[0, 1] == pytest.approx(
+        scores[25] - scores[:25].mean()
+    )
 
 
 @pytest.mark.parametrize("n_classes", [2, 4, 6])
@@ -253,8 +257,8 @@ def test_a_long_list_of_categories_is_not_filled_up_with_idle_ones():
 
 def test_the_names_along_a_classes_tile_are_evenly_spaced():
     features = [Categorical("x", ("a", "b")), Categorical("y", (*"ABCDEFGHIJKLM",))]
-    places = random_card(features, 4, [(0, 1)]).plot("x × y").axes[0].get_yticks()
-    assert np.ptp(np.diff(places[: len(places) // 2])) < 1e-9
+    (axes,) = random_card(features, 4, [(0, 1)]).plot("x × y").axes
+    assert labels(axes.get_yticklabels()) == [*"BDFHJL", "(missing)"] * 2
 
 
 def test_the_commonest_levels_stand_beside_a_curve_under_their_names():

@@ -92,8 +92,6 @@ def _draw(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) -> P
     curve = lead.features[0].has_axis
     panel = (draw_curves if curve else draw_bars)(axes, effects, theme, small)
     (axes.set_ylabel if curve else axes.set_xlabel)("Effect" if small else _caption(effects))
-    if small and curve:
-        axes.set_xlabel(", ".join(filter(None, ["Value", axes.get_xlabel()])))
     return panel
 
 

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
+from matplotlib.collections import QuadMesh
 from matplotlib.colors import Normalize
 
 from ...features import Feature
 from ..effects import Effect, entry_labels, rows_text
-from .panel import MOST_CODES, Panel, Scale
+from .panel import MOST_CODES, Panel, Scale, slant
 from .theme import Theme, shortened
 
 MOST_CATEGORIES = 40
@@ -41,51 +43,52 @@ def _scale(effects: Sequence[Effect], axis: int, horizontal: bool) -> Scale:
     return Scale(entries, ends - widths, ends, horizontal)
 
 
-def _label(axis: Axis, effect: Effect, index: int, scale: Scale, theme: Theme, small: bool) -> None:
-    """Name categories at their middles, and cut points at their borders."""
-    feature, axes = effect.features[index], axis.axes
-    labels, known = entry_labels(feature), scale.entries < feature.size
-    ordered = scale.entries < feature.size - len(feature.codes)
-    middles = (scale.starts + scale.ends) / 2
+def _label(
+    axis: Axis, feature: Feature, scale: Scale, small: bool, tiles: Sequence[float] = (0,)
+) -> None:
+    """Name categories at their middles, and cut points at their borders, from each tile's start."""
+    labels, n = entry_labels(feature), (scale.entries < feature.size - len(feature.codes)).sum()
+    names = [shortened(labels[i], 12 if small else 22) for i in scale.entries]
+    ticks = list(zip((scale.starts + scale.ends) / 2, names, strict=True))
+    ordered, most = ticks[:n], 7 if small else MOST_CATEGORIES
     if feature.has_axis and feature.cuts:
-        between = labels[1 : feature.n_bins - 1]
-        cuts = [labels[0][2:], *(label.rpartition(" - ")[2] for label in between)]
-        step = math.ceil(len(cuts) / (4 if small else 10))
-        ticks = list(enumerate(cuts, 1))[step // 2 :: step]
-    else:
-        step = math.ceil(known.sum() / 7) if small and known.any() else 1
-        names = [shortened(labels[i], 12 if small else 22) for i in scale.entries[ordered]]
-        ticks = list(zip(middles[ordered], names, strict=True))[::step]
-    for i in np.flatnonzero(~ordered):
-        ticks.append((middles[i], shortened(labels[scale.entries[i]], 12 if small else 22)))
-        rule = axes.axvline if scale.horizontal else axes.axhline
-        rule(scale.starts[i], color=theme.background, linewidth=3)
+        ordered, most = list(enumerate(feature.exact_texts(feature.cuts), 1)), 4 if small else 10
+    ticks = _evenly(ordered, most) + ticks[n:]
+    if len(tiles) > 1:
+        ticks = _evenly(ticks, max(2, 20 // len(tiles)))
+    rule = axis.axes.axvline if scale.horizontal else axis.axes.axhline
+    for border in np.add.outer(tiles, scale.starts[n:]).flat:
+        rule(border, color=axis.axes.get_facecolor(), linewidth=3 / len(tiles))
+    ticks = [(start + place, text) for start in tiles for place, text in ticks]
     axis.set_ticks([place for place, _ in ticks], [text for _, text in ticks])
     if scale.horizontal and len(ticks) * max(len(t) for _, t in ticks) > (24 if small else 56):
-        _slant(axis)
+        slant(axis.get_ticklabels())
     title = shortened(feature.name, 22 if small else 44)
-    if known.sum() < feature.size:
-        title += f" ({known.sum()} of {feature.size:,} values)"
+    if (n_known := (scale.entries < feature.size).sum()) < feature.size:
+        title += f" ({n_known} of {feature.size:,} values)"
     axis.set_label_text(title)
 
 
-def _paint(axes: Axes, x: Scale, y: Scale, values: np.ndarray, end: float, theme: Theme) -> None:
-    """Colour cells whose values are (columns, lines)."""
-    axes.pcolormesh(
-        np.r_[0, x.ends],
-        np.r_[0, y.ends],
-        values.clip(-end, end).T,
-        cmap=theme.diverging,
-        norm=Normalize(-end, end),
-        rasterized=values.size > 200,
-    )
+def _evenly(ticks: list[tuple[float, str]], most: int) -> list[tuple[float, str]]:
+    step = math.ceil(len(ticks) / most) or 1
+    return ticks[step // 2 :: step]
 
 
-def _add_key(axes: Axes, end: float, theme: Theme, title: str) -> None:
+def _add_key(axes: Axes, end: float, theme: Theme, title: str) -> ScalarMappable:
+    """Draw a colour scale that runs to `end` on both sides, and return it."""
     colors = ScalarMappable(Normalize(-end, end), theme.diverging)
     key = axes.figure.colorbar(colors, axes.inset_axes((1.02, 0, 0.03, 1)), label=title)
     key.ax.spines["outline"].set_visible(False)
     theme.dress(key.ax)
+    return colors
+
+
+def _paint(
+    axes: Axes, x: np.ndarray, y: np.ndarray, values: np.ndarray, colors: ScalarMappable
+) -> QuadMesh:
+    """Colour cells whose values are (columns, lines), between the borders `x` and `y`."""
+    cells, is_fine = values.clip(*colors.get_clim()).T, values.size > 200
+    return axes.pcolormesh(x, y, cells, cmap=colors.cmap, norm=colors.norm, rasterized=is_fine)
 
 
 def draw_pair(
@@ -95,10 +98,10 @@ def draw_pair(
     x, y = _scale([effect], 0, True), _scale([effect], 1, False)
     cells = np.ix_(x.entries, y.entries)
     values = effect.values[cells]
-    _paint(axes, x, y, values, end, theme)
-    _label(axes.xaxis, effect, 0, x, theme, small)
-    _label(axes.yaxis, effect, 1, y, theme, small)
-    _add_key(axes, end, theme, "" if small else title)
+    colors = _add_key(axes, end, theme, "" if small else title)
+    _paint(axes, np.r_[0, x.ends], np.r_[0, y.ends], values, colors)
+    _label(axes.xaxis, effect.features[0], x, small)
+    _label(axes.yaxis, effect.features[1], y, small)
     across, up = np.meshgrid((x.starts + x.ends) / 2, (y.starts + y.ends) / 2, indexing="ij")
     rows = None if effect.rows is None else effect.rows[cells]
     margins = np.zeros_like(values) if effect.margins is None else effect.margins[cells]
@@ -124,80 +127,49 @@ def draw_pair(
         hollow = "" if effect.margins is None else "; hollow if the 95% interval includes 0"
         note = f"Dots: rows, up to {rows_text(rows.max())}{hollow}"
         axes.set_xlabel(f"{axes.get_xlabel()}\n{note}")
-    axes.set(xlim=(0, x.ends[-1]), ylim=(0, y.ends[-1]))
     return Panel(axes, [effect], (x, y), is_map=True)
 
 
 def draw_classes(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) -> Panel:
     """Draw one attribute's effects with a line for each class."""
-    x, lines = _scale(effects, 0, True), np.arange(len(effects))
-    values, end = np.column_stack([e.values[x.entries] for e in effects]), largest(effects)
-    _paint(axes, x, Scale(lines, lines, lines + 1, False), values, end, theme)
-    _label(axes.xaxis, effects[0], 0, x, theme, small)
-    _add_key(axes, end, theme, "" if small else "Effect on the class")
-    step = math.ceil(len(effects) / (9 if small else 40))
-    names = [shortened(effect.label, 12 if small else 26) for effect in effects[::step]]
-    axes.set_yticks(lines[::step] + 0.5, names)
-    axes.set(xlim=(0, x.ends[-1]), ylim=(len(effects), 0))
+    x, n = _scale(effects, 0, True), len(effects)
+    values = np.column_stack([effect.values[x.entries] for effect in effects])
+    colors = _add_key(axes, largest(effects), theme, "" if small else "Effect on the class")
+    _paint(axes, np.r_[0, x.ends], np.arange(n + 1), values, colors)
+    _label(axes.xaxis, effects[0].features[0], x, small)
+    names = [shortened(effect.label, 12 if small else 26) for effect in effects]
+    ticks, top = _evenly([(i + 0.5, name) for i, name in enumerate(names)], 9 if small else 40), 0.0
     if small or len(x.entries) >= effects[0].features[0].size:
         axes.set_xlabel("")  # it would repeat the title
     if not small and (rows := effects[0].rows) is not None and rows[x.entries].any():
-        tall = len(effects) / 8
-        heights = -0.9 * tall * rows[x.entries] / rows[x.entries].max()
+        top = -n / 8
+        heights = 0.9 * top * rows[x.entries] / rows[x.entries].max()
         axes.stairs(heights, np.r_[0, x.ends], fill=True, color=theme.tint(0.22))
-        axes.set_yticks([-tall / 2, *lines[::step] + 0.5], ["(rows)", *names])
-        axes.set_ylim(len(effects), -tall)
+        ticks.append((top / 2, "(rows)"))
+    axes.set_yticks(*zip(*ticks, strict=True))
+    axes.set_ylim(n, top)
     return Panel(axes, effects, (x,), is_map=True)
 
 
 def draw_tiles(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) -> Panel:
     """Draw a pair's map once for each class. One plot holds them all, as each costs time."""
-    x, y, end = _scale(effects, 0, True), _scale(effects, 1, False), largest(effects)
+    x, y = _scale(effects, 0, True), _scale(effects, 1, False)
     n_columns = len(effects) if len(effects) < 4 else math.ceil(math.sqrt(len(effects)))
-    n_lines = math.ceil(len(effects) / n_columns)
-    headroom = min(0.07 * n_lines, 0.4) if not small or len(effects) < 7 else 0.08
-    for i, effect in enumerate(effects):
-        line, column = divmod(i, n_columns)
-        axes.imshow(
-            effect.values[np.ix_(x.entries, y.entries)].clip(-end, end).T,
-            cmap=theme.diverging,
-            norm=Normalize(-end, end),
-            extent=(column, column + 0.94, line + 1, line + headroom),
-            origin="lower",
-            aspect="auto",
-            interpolation="none",
-        )
-        if not small or len(effects) < 7:
+    n_lines, are_named = math.ceil(len(effects) / n_columns), not small or len(effects) < 7
+    headroom = min(0.07 * n_lines, 0.4) if are_named else 0.08
+    width, height = x.ends[-1] / 0.94, y.ends[-1] / (1 - headroom)
+    lefts, bottoms = width * np.arange(n_columns), -height * np.arange(n_lines)
+    colors = _add_key(axes, largest(effects), theme, "" if small else "Effect on the class")
+    for effect, (bottom, left) in zip(effects, product(bottoms, lefts), strict=False):
+        borders = left + np.r_[0, x.ends], bottom + np.r_[0, y.ends]
+        values = effect.values[np.ix_(x.entries, y.entries)]
+        _paint(axes, *borders, values, colors).set_rasterized(True)
+        if are_named:
             name = shortened(effect.label, max(4, (24 if small else 72) // n_columns))
-            axes.text(column, line + headroom, name, va="bottom", size=theme.font_size - 1)
-    axes.set(xlim=(0, n_columns), ylim=(n_lines, 0), xticks=[], yticks=[])
-    axes.spines[:].set_visible(False)
-    axes.tick_params(length=0)
-    across, up = effects[0].features
-    columns = [(column, column + 0.94) for column in range(n_columns)]
-    lines = [(line + 1, line + headroom) for line in range(n_lines)]
-    _label_tiles(axes.xaxis, across, x, [] if small else columns)
-    _label_tiles(axes.yaxis, up, y, [] if small else lines)
-    _add_key(axes, end, theme, "" if small else "Effect on the class")
+            axes.text(left, bottom + y.ends[-1], name, va="bottom", size=theme.font_size - 1)
+    _label(axes.xaxis, effects[0].features[0], x, small, lefts.tolist())
+    _label(axes.yaxis, effects[0].features[1], y, small, bottoms.tolist())
+    axes.set(ylim=(bottoms[-1], height), frame_on=False)
+    if small:
+        axes.set(xticks=[], yticks=[])
     return Panel(axes, effects, is_map=True)
-
-
-def _label_tiles(
-    axis: Axis, feature: Feature, scale: Scale, tiles: Sequence[tuple[float, float]]
-) -> None:
-    """Name as many entries as there is room for, along tiles that are given by their two ends."""
-    axis.set_label_text(shortened(feature.name, 44 if tiles else 22))
-    if not tiles:
-        return
-    labels, count = entry_labels(feature), len(scale.entries)
-    step = math.ceil(count / max(2, 20 // len(tiles)))  # an even one, or neighbours would collide
-    named = np.arange(step // 2, count, step)
-    places = [start + (end - start) * (i + 0.5) / count for start, end in tiles for i in named]
-    axis.set_ticks(places, [shortened(labels[i], 18) for i in scale.entries[named]] * len(tiles))
-    if scale.horizontal:
-        _slant(axis)
-
-
-def _slant(axis: Axis) -> None:
-    for text in axis.get_ticklabels():
-        text.set(rotation=45, horizontalalignment="right", rotation_mode="anchor")

@@ -1,11 +1,12 @@
 """Where a plot has put a term's cells, so that a pointer can find them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 
 from ..effects import Cell, Effect
 from ..parts import signed
@@ -67,6 +68,12 @@ def reach(effects: Sequence[Effect], lines: Sequence[np.ndarray] = ()) -> tuple[
     low, high = -veto if -np.inf in values else low, veto if np.inf in values else high
     room = 0.05 * (high - low) if high - low > 1e-9 else 1
     return low - room, high + room
+
+
+def slant(labels: Iterable[Text]) -> None:
+    """Turn the labels of ticks, so that long ones pass each other."""
+    for text in labels:
+        text.set(rotation=45, horizontalalignment="right", rotation_mode="anchor")
 
 
 def mark_vetoes(axes: Axes, values: np.ndarray, x: np.ndarray, y: np.ndarray, ink: str) -> None:

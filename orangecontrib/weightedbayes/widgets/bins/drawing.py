@@ -168,7 +168,7 @@ class Drawing(QGraphicsItem):
         notes = ["dashed: the rate in all rows"]
         if subject.guide:
             notes.append("dots: the rate in narrow bins")
-            if self._axis.stretch:
+            if self._axis.is_stretched:
                 notes.append("axis not to scale")
         if style.axis_font.width(note := "; ".join(notes)) < self.right - x:
             pen.text(note, x, self.right, RIGHT, style.axis_font, style.faint_ink)
