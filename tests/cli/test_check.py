@@ -194,12 +194,12 @@ def test_held_out_cells_of_every_kind_are_read_as_in_the_file(run, monkeypatch):
         age=days.dt.strftime("%d.%m.%Y"), income=pay.mask(TEST.index % 9 == 0, "none given")
     )
     rows.assign(debt=note).to_csv("rows.csv", index=False, sep=";")
-    seen, cells = [], cross_validation._cells
+    seen, match = [], cross_validation.match_rows
     monkeypatch.setattr(
-        cross_validation, "_cells", lambda *a: seen.append((a[1], cells(*a))) or cells(*a)
+        cross_validation, "match_rows", lambda *a: seen.append((*a, match(*a))) or match(*a)
     )
     options = "--learner=refined", "--type=debt=text", "--decimal=comma", "--cross-validate=2"
-    card = cross_validated(run, "rows.csv", *options)[0].card
-    (held, frame), _ = seen
-    expected = card.predict_proba(rows.assign(debt=note).iloc[held])
-    assert card.feature("income").levels and np.allclose(card.predict_proba(frame), expected)
+    cross_validated(run, "rows.csv", *options)
+    (card, held, X), _ = seen
+    expected = card.scoring.probabilities(match(card, rows.assign(debt=note).iloc[held.index - 1]))
+    assert card.feature("income").levels and np.allclose(card.scoring.probabilities(X), expected)

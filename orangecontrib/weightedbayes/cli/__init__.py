@@ -7,7 +7,8 @@ import os
 import sys
 from collections.abc import Collection, Sequence
 from importlib import import_module
-from typing import Any, NoReturn, TextIO
+from importlib.metadata import version
+from typing import NoReturn, TextIO
 
 from ..common.messages import cause
 from . import terminal
@@ -34,9 +35,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         argv = sys.argv[1:] if argv is None else argv
         options = parser(argv[:1]).parse_args(argv)
         if "force" in options:
-            from . import outputs, paths  # which --help should not wait for
+            from . import outputs  # which --help should not wait for
 
-            outputs.check(options, paths.inputs(options))
+            outputs.check(options)
         status = options.run(options)
         sys.stdout.flush()
         return status
@@ -80,14 +81,6 @@ class _Parser(argparse.ArgumentParser):
         raise UsageError(f"{message}. See {self.prog} --help.")
 
 
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:
-        from importlib.metadata import version
-
-        print(version("Orange3-WeightedBayes"))
-        parser.exit()
-
-
 def parser(wanted: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
     """Build the parser of the `wanted` commands. The options hold their command's `run`."""
     main = _Parser(
@@ -95,16 +88,15 @@ def parser(wanted: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
         description="Readable classifiers of the naive Bayes family.",
         allow_abbrev=False,
     )
-    main.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    main.add_argument("--version", action="version", version=version("Orange3-WeightedBayes"))
     commands = main.add_subparsers(title="commands", dest="COMMAND", required=True)
     for name, text in COMMANDS.items():
         command = commands.add_parser(name, help=text, description=text, allow_abbrev=False)
         if name in wanted:
             module = import_module(f"{__package__}.{name}")
             command.set_defaults(run=module.run)
-            if hasattr(module, "add_options"):
-                from .outputs import add_force
-
+            if hasattr(module, "add_options"):  # Each of those can write a file.
                 module.add_options(command)
-                add_force(command)
+                text = "replace an output file even if it is not an earlier result"
+                command.add_argument("--force", action="store_true", help=text)
     return main

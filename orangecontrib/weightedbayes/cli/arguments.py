@@ -88,14 +88,7 @@ def add_plot(command: ArgumentParser, plotted: str) -> None:
 
 def listed(names_in: Callable[[str], list[str]]) -> Callable[[str], list[str]]:
     """Make the type of names that are separated by commas."""
-
-    def parse(text: str) -> list[str]:
-        try:
-            return [name for word in text.lower().split(",") for name in names_in(word.strip())]
-        except ValueError as error:
-            raise ArgumentTypeError(str(error).rstrip(".")) from None
-
-    return parse
+    return lambda text: [n for word in text.lower().split(",") for n in names_in(word.strip())]
 
 
 def whole(least: int) -> Callable[[str], int]:
@@ -164,10 +157,8 @@ def with_cutoff(card: Scorecard, options: Namespace) -> Scorecard:
 
 def _cutoff(text: str) -> tuple[str, float]:
     name, _, number = text.rpartition("=")
-    try:
+    with suppress(ValueError):
         probability = float(number.removesuffix("%")) / (100 if number.endswith("%") else 1)
         if name and 0 <= probability <= 1:
             return name, probability
-    except ValueError:
-        pass
     raise ArgumentTypeError(f"'{text}' is not CLASS=P, with a probability from 0 to 1")

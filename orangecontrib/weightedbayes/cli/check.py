@@ -2,6 +2,7 @@
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,11 +48,9 @@ def add_options(command: ArgumentParser) -> None:
 
 
 def _limit(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0 <= float(text) < math.inf:
             return float(text)
-    except ValueError:
-        pass
     raise ArgumentTypeError(f"'{text}' is not a number of 0 or more, such as 0.25")
 
 
@@ -69,21 +68,18 @@ def run(options: Namespace) -> int:
 def _validated(card: Scorecard, options: Namespace) -> Validation:
     """Go through the file. What reading it warns of is kept among the notes, for the page too."""
     validator, idle = Validator(card), idle_features(card)
-    try:
-        with opening.reading() as notes:
-            columns: list[str] = []
-            for chunk, X, progress, own in chunks_to_score(card, options):
-                weights = weights_in(chunk, options.weight, options) if options.weight else own
-                columns = list(chunk.columns)
-                target = require(options.target, columns) if options.target else card.target
-                by = chunk[require(options.by, columns)] if options.by else None
-                if not isinstance(X, np.ndarray):
-                    columns = [name for name in columns if name not in idle]
-                validator.add(X, classes_in(chunk, target), weights, by=by)
-                terminal.show_progress(progress, "checking")
-            found = validator.result(options.file.name, columns)
-    except ValueError as error:
-        raise ValueError(f"{options.file}: {error}") from error
+    columns: list[str] = []
+    with opening.reading(options.file) as notes:
+        for chunk, X, progress, own in chunks_to_score(card, options):
+            weights = weights_in(chunk, options.weight, options) if options.weight else own
+            columns = list(chunk.columns)
+            target = require(options.target, columns) if options.target else card.target
+            by = chunk[require(options.by, columns)] if options.by else None
+            if not isinstance(X, np.ndarray):
+                columns = [name for name in columns if name not in idle]
+            validator.add(X, classes_in(chunk, target), weights, by=by)
+            terminal.show_progress(progress, "checking")
+        found = validator.result(options.file.name, columns)
     return replace(found, notes=(*notes, *found.notes))
 
 

@@ -1,7 +1,7 @@
 """`weightedbayes compare`: cross-validates learners on many data sets."""
 
 import warnings
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from ..datasets.roles import Choices
 from ..experiments import Entrant, Experiment, Plan, data_sets_in, distinctly_named
 from ..report.experiments import paper
 from ..report.experiments.comparison import Comparison, write_csv
-from . import arguments, contenders, outputs, plots, terminal
+from . import arguments, contenders, outputs, terminal
 
 #: What `all` stands for. Times differ from run to run, so they must be asked for.
 MEASURES = ("accuracy", "log-loss", "auc")
@@ -100,7 +100,7 @@ def run(options: Namespace) -> int:
 def _measures_in(word: str) -> list[str]:
     name = word.replace("_", "-")
     if name not in (*MEASURES, "seconds", "all"):
-        raise ValueError(f"'{word}' is not one of {', '.join(MEASURES)}, seconds or all")
+        raise ArgumentTypeError(f"'{word}' is not one of {', '.join(MEASURES)}, seconds or all")
     return list(MEASURES) if name == "all" else [name]
 
 
@@ -155,6 +155,8 @@ def _write(experiment: Experiment, options: Namespace) -> None:
             with outputs.table_file(options.csv) as file:
                 write_csv(file, comparisons, options.spread)
         if options.plot:
+            from . import plots  # matplotlib takes a while to import
+
             plots.draw_comparisons(headed, options.plot)
 
 

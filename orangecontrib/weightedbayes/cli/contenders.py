@@ -1,17 +1,9 @@
 """The learners that the commands offer, by their names on the command line."""
 
+from argparse import ArgumentTypeError
 from typing import Any
 
-from ..fit.algorithms import (
-    Algorithm,
-    Compact,
-    Pairwise,
-    Refined,
-    Selective,
-    Text,
-    TreeAugmented,
-    Weighted,
-)
+from ..fit import algorithms
 from ..fit.algorithms.arguments import SCORINGS
 from ..fit.weighting import SCALINGS, SCHEMES
 
@@ -27,38 +19,36 @@ CHOICES = (
 )
 
 #: Each name's algorithm, and the arguments that the name fixes.
-_OURS: dict[str, tuple[type[Algorithm], dict[str, str]]] = {
-    **{scheme: (Weighted, {"weighting": scheme}) for scheme in SCHEMES},
+ALGORITHMS: dict[str, tuple[type[algorithms.Algorithm], dict[str, str]]] = {
+    **{scheme: (algorithms.Weighted, {"weighting": scheme}) for scheme in SCHEMES},
     **{
-        f"{scheme}:{scaling}": (Weighted, {"weighting": scheme, "scaling": scaling})
+        f"{scheme}:{scaling}": (algorithms.Weighted, {"weighting": scheme, "scaling": scaling})
         for scheme in SCHEMES
         for scaling in SCALINGS
     },
-    "sbc": (Selective, {}),
-    **{f"sbc:{scoring}": (Selective, {"scoring": scoring}) for scoring in SCORINGS},
-    "tan": (TreeAugmented, {}),
-    "refined": (Refined, {}),
-    "pairwise": (Pairwise, {}),
-    "compact": (Compact, {}),
-    "text": (Text, {}),
-    **{f"text:{name}": (Text, {"weighting": name}) for name in ("kl", "uniform")},
+    "sbc": (algorithms.Selective, {}),
+    **{f"sbc:{scoring}": (algorithms.Selective, {"scoring": scoring}) for scoring in SCORINGS},
+    "tan": (algorithms.TreeAugmented, {}),
+    "refined": (algorithms.Refined, {}),
+    "pairwise": (algorithms.Pairwise, {}),
+    "compact": (algorithms.Compact, {}),
+    "text": (algorithms.Text, {}),
+    **{f"text:{name}": (algorithms.Text, {"weighting": name}) for name in ("kl", "uniform")},
 }
 
 
 def names_in(word: str) -> list[str]:
-    """Return the learners that a word stands for, or raise a ValueError."""
-    if word == "all":
-        return list(ALL)
-    if word not in (*_OURS, *ALL):
-        raise ValueError(f"there is no learner '{word}'. {CHOICES}")
-    return [word]
+    """Return the learners that a word of --learners stands for."""
+    if word not in ("all", *ALGORITHMS, *ALL):
+        raise ArgumentTypeError(f"there is no learner '{word}'. {CHOICES}".rstrip("."))
+    return list(ALL) if word == "all" else [word]
 
 
-def ours(name: str) -> tuple[type[Algorithm], dict[str, str]]:
-    """Return the algorithm of one of our learners, and the arguments that its name fixes."""
-    if name not in _OURS:
-        raise ValueError(f"there is no learner '{name}' of ours. They are {', '.join(OURS)}")
-    return _OURS[name]
+def our_name(word: str) -> str:
+    """Accept the name of one of our learners, for --learner."""
+    if word.lower() not in ALGORITHMS:
+        raise ArgumentTypeError(f"there is no learner '{word}' of ours. They are {', '.join(OURS)}")
+    return word.lower()
 
 
 def learner(name: str, seed: int = 0, shared: dict[str, str] | None = None, **settings: Any) -> Any:
@@ -78,7 +68,7 @@ def learner(name: str, seed: int = 0, shared: dict[str, str] | None = None, **se
         return classification.TreeLearner(binarize=True, min_samples_leaf=2, min_samples_split=5)
     if name == "orange-nb":
         return classification.NaiveBayesLearner()
-    algorithm, fixed = ours(name)
+    algorithm, fixed = ALGORITHMS[name]
     if shared and not algorithm.takes_text:
         shared = {column: kind for column, kind in shared.items() if kind != "text"}
     settings = {"types": shared or None} | settings

@@ -11,7 +11,6 @@ from ..common.blocks import no_progress
 from ..common.matrices import as_matrix
 from ..common.messages import collecting_cautions, counted
 from ..common.row_weights import WeightSums
-from ..features import Datetime, is_level
 from ..fit.algorithms import Algorithm, Dataset
 from ..model.card import Card
 from ..model.new_rows import match_rows
@@ -28,8 +27,8 @@ class Refitting(NamedTuple):
     predict: Callable[[np.ndarray, np.ndarray | None, np.ndarray], np.ndarray]
 
     @classmethod
-    def of_dataset(cls, algorithm: Algorithm, data: Dataset) -> "Refitting":
-        """Take the rows of a file."""
+    def of_dataset(cls, algorithm: Algorithm, data: Dataset, cells: pd.DataFrame) -> "Refitting":
+        """Take the rows of a file. A fold's model reads the other rows from their `cells`."""
         X = as_matrix(data.X)
 
         def predict(train: np.ndarray, weights: np.ndarray | None, test: np.ndarray) -> np.ndarray:
@@ -38,7 +37,7 @@ class Refitting(NamedTuple):
                 X=X[train], labels=data.labels[train], weights=weights, texts=texts
             )
             card = algorithm.fit(rows)
-            return card.scoring.probabilities(match_rows(card, _cells(data, test)))
+            return card.scoring.probabilities(match_rows(card, cells.iloc[test]))
 
         return cls(data.labels, data.weights, predict)
 
@@ -55,23 +54,6 @@ class Refitting(NamedTuple):
             return model.scorecard.scoring.probabilities(model.match(table[test]))
 
         return cls(table.Y, table.W if table.has_weights() else None, predict)
-
-
-def _cells(data: Dataset, rows: np.ndarray) -> pd.DataFrame:
-    """Turn rows back into cells, as a fold's model pools and groups them in a way of its own."""
-    columns: dict[str, Any] = {}
-    for feature, values in zip(data.features, np.asarray(data.X)[rows].T, strict=True):
-        if feature.name in (data.texts or {}):
-            values = (data.texts or {})[feature.name].iloc[rows].array
-        elif feature.categories is not None:
-            codes = np.nan_to_num(values, nan=-1).astype(int)
-            values = pd.Categorical.from_codes(codes, feature.categories)
-        elif feature.levels or isinstance(feature, Datetime):
-            written = ~np.isnan(values) if isinstance(feature, Datetime) else is_level(values)
-            values = values.astype(object)
-            values[written] = list(map(feature.text, values[written]))
-        columns[feature.name] = values
-    return pd.DataFrame(columns)
 
 
 def cross_validated(card: Card, rows: Refitting, n_folds: int) -> Validation:

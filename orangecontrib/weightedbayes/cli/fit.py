@@ -57,7 +57,10 @@ def run(options: Namespace) -> int:
     terminal.clear_progress()
     for text in card.about.warnings:
         terminal.warning(text)
-    save(card, options.out)
+    card.save(options.out)
+    print(terminal.printable(f"{options.out}: {_summary(card)}"))
+    if card.points:
+        print("", points_text(card), sep="\n")
     if found is not None:
         print("", found, sep="\n")
     return 0
@@ -96,20 +99,16 @@ def _fitted(file: Path, options: Namespace) -> tuple[Scorecard, Refitting | None
         from . import streaming
 
         return streaming.fit(training, algorithm, options.scheduler, progress), None
-    data = training.dataset()
-    return Scorecard.of(algorithm().fit(data, progress)), Refitting.of_dataset(algorithm(), data)
+    data, cells = training.dataset()
+    rows = Refitting.of_dataset(algorithm(), data, cells) if options.cross_validate else None
+    del cells  # which may take more memory than the fit
+    return Scorecard.of(algorithm().fit(data, progress)), rows
 
 
-def save(card: Scorecard, path: Path) -> None:
-    """Write the model, and say what is in it."""
-    card.save(path)
+def _summary(card: Scorecard) -> str:
     parts = sizes_of(card)
     sizes = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-    print(
-        terminal.printable(
-            f"{path}: predicts '{card.target}' ({counted(len(card.classes), 'class')}) from "
-            f"{sizes}, fitted on {counted(card.about.rows or 0, 'row')}"
-        )
+    return (
+        f"predicts '{card.target}' ({counted(len(card.classes), 'class')}) from {sizes}, "
+        f"fitted on {counted(card.about.rows or 0, 'row')}"
     )
-    if card.points:
-        print("", points_text(card), sep="\n")

@@ -4,24 +4,24 @@ import csv
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from ..fit.algorithms import Algorithm
-from ..fit.algorithms.arguments import DISCRETIZATIONS, NUMERICS
+from ..fit.algorithms.arguments import DISCRETIZATIONS, MISSING, NUMERICS, ROW_WEIGHTS
 from ..fit.weighting import SCALINGS, SCHEMES
-from . import arguments, contenders
+from . import contenders
+from .arguments import whole
 from .paths import saved_model
 
 
 def _assignment(text: str) -> tuple[str, float]:
     name, _, number = text.rpartition("=")
-    try:
+    with suppress(ValueError):
         if name:
             return name, float(number)
-    except ValueError:
-        pass
     raise ArgumentTypeError(f"'{text}' is not of the form NAME=NUMBER")
 
 
@@ -53,101 +53,45 @@ def _class_weight(text: str) -> Any:
     return text if text == "balanced" else _assignment(text)
 
 
-#: Each is the learners' argument of the same name.
-_SETTINGS: dict[str, dict[str, Any]] = {
-    "weighting": {
-        "choices": (*SCHEMES, "auto"),
-        "help": ("the weighting scheme of the weighted or the text learner"),
-    },
-    "scaling": {"choices": SCALINGS, "help": "how the weights are scaled"},
-    "alpha": {"type": float, "metavar": "X", "help": "Laplace smoothing; 0 for none"},
-    "numeric": {"choices": NUMERICS, "help": "bins or a density for each numeric attribute"},
-    "discretization": {
-        "choices": DISCRETIZATIONS,
-        "help": "how numeric attributes are discretized",
-    },
-    "n_bins": {
-        "type": arguments.whole(2),
-        "metavar": "N",
-        "help": ("the number of bins of equal frequency or width"),
-    },
-    "max_attributes": {
-        "type": arguments.whole(1),
-        "metavar": "N",
-        "help": ("the maximum number of attributes that sbc selects"),
-    },
-    "backoff": {
-        "type": float,
-        "metavar": "X",
-        "help": ("the backoff of tan (an m-estimate); 0 gives the textbook's tree"),
-    },
-    "regularization": {
-        "type": float,
-        "metavar": "X",
-        "help": ("the regularization of refined and pairwise"),
-    },
-    "max_pairs": {
-        "type": arguments.whole(0),
-        "metavar": "N",
-        "help": ("the maximum number of pairwise interactions"),
-    },
-    "max_lines": {
-        "type": arguments.whole(1),
-        "metavar": "N",
-        "help": ("the maximum number of lines of a compact model"),
-    },
-    "max_conditions": {
-        "type": arguments.whole(1),
-        "metavar": "N",
-        "help": ("the maximum number of conditions in a line: 1 or 2"),
-    },
-    "keep": {"type": Path, "metavar": "CARD.json", "help": "a compact model whose lines stay"},
-    "bins": {
-        "type": _listed,
-        "action": "append",
-        "metavar": "NAME=A,B",
-        "help": "the cut points of a numeric column, or a group of categories; may be repeated",
-    },
-    "special": {
-        "type": _codes,
-        "action": "append",
-        "metavar": "[NAME=]A,B",
-        "help": (
-            "special codes, such as -9, that each get a score of their own, in one column or in "
-            "all; may be repeated"
-        ),
-    },
-    "pairs": {
-        "type": _pair,
-        "action": "append",
-        "metavar": "NAME,NAME",
-        "help": "fit this pairwise interaction, and search for no others; may be repeated",
-    },
-    "missing": {
-        "choices": ("ignore", "learn"),
-        "help": ("whether to ignore missing values, or to learn a score for them"),
-    },
-    "row_weights": {"choices": ("auto", "counts", "relative"), "help": "what row weights mean"},
-    "class_weight": {
-        "type": _class_weight,
-        "action": "append",
-        "metavar": "CLASS=COST",
-        "help": "the cost of misclassifying a class, which may be repeated; or balanced",
-    },
-    "monotone": {
-        "type": _assignment,
-        "action": "append",
-        "metavar": "NAME=+1",
-        "help": (
-            "as the attribute rises, the probability may only rise (+1) or only fall (-1); may be "
-            "repeated"
-        ),
-    },
-    "monotone_class": {
-        "metavar": "CLASS",
-        "help": ("the class whose probability --monotone constrains (default: the last)"),
-    },
+#: Each option is the learners' argument of the same name. These take one of some words.
+_CHOICES = {
+    "weighting": ((*SCHEMES, "auto"), "the weighting scheme of the weighted or the text learner"),
+    "scaling": (SCALINGS, "how the weights are scaled"),
+    "numeric": (NUMERICS, "bins or a density for each numeric attribute"),
+    "discretization": (DISCRETIZATIONS, "how numeric attributes are discretized"),
+    "missing": (MISSING, "whether to ignore missing values, or to learn a score for them"),
+    "row_weights": (ROW_WEIGHTS, "what row weights mean"),
 }
+#: These take one value, of a type and a form.
+_VALUES: dict[str, tuple[Any, str, str]] = {
+    "alpha": (float, "X", "Laplace smoothing; 0 for none"),
+    "n_bins": (whole(2), "N", "the number of bins of equal frequency or width"),
+    "max_attributes": (whole(1), "N", "the maximum number of attributes that sbc selects"),
+    "backoff": (float, "X", "the backoff of tan (an m-estimate); 0 gives the textbook's tree"),
+    "regularization": (float, "X", "the regularization of refined and pairwise"),
+    "max_pairs": (whole(0), "N", "the maximum number of pairwise interactions"),
+    "max_lines": (whole(1), "N", "the maximum number of lines of a compact model"),
+    "max_conditions": (whole(1), "N", "the maximum number of conditions in a line: 1 or 2"),
+    "keep": (Path, "CARD.json", "a compact model whose lines stay"),
+    "monotone_class": (str, "CLASS", "the class that --monotone constrains (default: the last)"),
+}
+#: These may be repeated.
+_REPEATED: dict[str, tuple[Any, str, str]] = {
+    "bins": (_listed, "NAME=A,B", "the cut points of a numeric column, or a group of categories"),
+    "special": (
+        _codes,
+        "[NAME=]A,B",
+        "special codes, such as -9, that each get a score of their own, in one column or in all",
+    ),
+    "pairs": (_pair, "NAME,NAME", "fit this pairwise interaction, and search for no others"),
+    "class_weight": (_class_weight, "CLASS=COST", "balanced, or a class's cost of a mistake"),
+    "monotone": (
+        _assignment,
+        "NAME=+1",
+        "as the attribute rises, the probability may only rise (+1) or only fall (-1)",
+    ),
+}
+_SETTINGS = (*_CHOICES, *_VALUES, *_REPEATED)
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -155,17 +99,22 @@ def add_options(command: ArgumentParser) -> None:
     add = command.add_argument_group("the learner").add_argument
     add(
         "--learner",
-        type=_our_name,
+        type=contenders.our_name,
         metavar="NAME",
         help=f"one of {', '.join(contenders.OURS)}, with a scaling as in kl:mean (default: kl)",
     )
-    for setting, declaration in _SETTINGS.items():
-        add(_flag(setting), **declaration)
+    for setting, (choices, text) in _CHOICES.items():
+        add(_flag(setting), choices=choices, help=text)
+    for setting, (kind, form, text) in _VALUES.items():
+        add(_flag(setting), type=kind, metavar=form, help=text)
+    for setting, (kind, form, text) in _REPEATED.items():
+        text += "; may be repeated"
+        add(_flag(setting), type=kind, metavar=form, action="append", help=text)
 
 
 def name(options: Namespace) -> str:
     """Return the learner's name, as `compare` has it."""
-    return options.learner or options.weighting or "kl"
+    return options.learner or (options.weighting if options.weighting in SCHEMES else "kl")
 
 
 def algorithm(
@@ -175,15 +124,13 @@ def algorithm(
 
     --bins gives groups for the `categorical` columns, and cut points for others.
     """
-    kind, fixed = contenders.ours(name(options))
+    kind, fixed = contenders.ALGORITHMS[name(options)]
     return kind(**fixed | _settings(options, categorical), types=types)
 
 
 def learner(options: Namespace, table: Any) -> Any:
     """Make the algorithm's Orange learner, for a table that `orange_files.loaded` returned."""
-    categorical = [
-        variable.name for variable in table.data.domain.attributes if variable.is_discrete
-    ]
+    categorical = [v.name for v in table.data.domain.attributes if v.is_discrete]
     return contenders.learner(name(options), **_settings(options, categorical), types=table.kept)
 
 
@@ -199,7 +146,7 @@ def _settings(options: Namespace, categorical: Collection[str]) -> dict[str, Any
     settings = {key: value for key in _SETTINGS if (value := getattr(options, key)) is not None}
     if name(options) == options.weighting:
         del settings["weighting"]
-    kind, fixed = contenders.ours(name(options))
+    kind, fixed = contenders.ALGORITHMS[name(options)]
     open_ones = {field.name for field in fields(kind)} - fixed.keys()
     if unknown := [key for key in settings if key not in open_ones]:
         raise ValueError(f"{_flag(unknown[0])} does not apply to the learner '{name(options)}'.")
@@ -225,11 +172,3 @@ def _settings(options: Namespace, categorical: Collection[str]) -> dict[str, Any
 
 def _flag(setting: str) -> str:
     return f"--{setting.replace('_', '-')}"
-
-
-def _our_name(text: str) -> str:
-    try:
-        contenders.ours(text.lower())
-    except ValueError as error:
-        raise ArgumentTypeError(str(error)) from None
-    return text.lower()

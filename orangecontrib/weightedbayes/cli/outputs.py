@@ -1,13 +1,13 @@
 """The files that the command writes. They are checked before the work, and replace only ours."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from ..common.writing import check_writable, replacing
-from ..datasets.listing import header_of, is_comparison
+from ..datasets.listing import data_files, header_of, is_comparison
 from ..export.marks import is_ours
 from ..io.text import COMPRESSIONS, opened
 
@@ -16,15 +16,10 @@ OUTPUTS = ("out", "plot", "csv")
 _ADVICE = "Choose another name, or give --force to replace it."
 
 
-def add_force(command: ArgumentParser) -> None:
-    """Declare --force, if the command writes a file."""
-    if any(f"--{name} " in command.format_usage() for name in OUTPUTS):
-        text = "replace an output file even if it is not an earlier result"
-        command.add_argument("--force", action="store_true", help=text)
-
-
-def check(options: Namespace, inputs: Sequence[Path]) -> None:
+def check(options: Namespace) -> None:
     """Refuse an output that cannot be written, that is an input, or that is somebody's work."""
+    named = filter(None, map(vars(options).get, ("model", "file")))
+    inputs = data_files([*map(str, named), *vars(options).get("paths", ())])
     for path in filter(None, map(vars(options).get, OUTPUTS)):
         if path.exists() and any(file.exists() and file.samefile(path) for file in inputs):
             raise ValueError(f"{path} is an input, so the results cannot be written to it.")

@@ -5,22 +5,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from ..common.writing import replacing
 from ..export.marks import PLOT_METADATA
 from ..report.experiments import paper
 from ..report.experiments.comparison import Comparison
+from ..report.plotting import Theme
 from ..report.vocabulary import weight_text
 from . import terminal
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
-    from ..report.plotting import Theme
 
 MOST_BARS = 50
 ROW_INCHES = 0.3
@@ -69,7 +65,7 @@ def draw_comparisons(comparisons: list[Comparison], path: Path) -> None:
         figure.legend(handles, labels, loc="outside upper center", ncols=min(6, len(labels)))
 
 
-def _mark_published(axes: "Axes", comparison: Comparison, theme: "Theme") -> None:
+def _mark_published(axes: Axes, comparison: Comparison, theme: Theme) -> None:
     """Draw each of the paper's columns as ticks, in the colour of our learner for it."""
     ours = [paper.counterpart(learner) for learner in comparison.learners]
     for column, figures in enumerate(comparison.published.T):
@@ -78,19 +74,14 @@ def _mark_published(axes: "Axes", comparison: Comparison, theme: "Theme") -> Non
         axes.plot(marks, range(len(marks)), "|", color=color, label=label, ms=14, mew=2)
 
 
-def _name_rows(axes: "Axes", names: list[str], theme: "Theme") -> None:
+def _name_rows(axes: Axes, names: list[str], theme: Theme) -> None:
     theme.dress(axes)
     axes.set_yticks(range(len(names)), map(terminal.shortened, names))
     axes.set_ylim(len(names) - 0.5, -0.5)
 
 
 @contextmanager
-def _figure(path: Path, width: float, n_rows: float) -> Iterator[tuple["Figure", "Theme"]]:
-    # Imported here, because it takes a while and most runs draw nothing.
-    from matplotlib.figure import Figure
-
-    from ..report.plotting import Theme
-
+def _figure(path: Path, width: float, n_rows: float) -> Iterator[tuple[Figure, Theme]]:
     theme = Theme(font_size=10)
     with theme.applied(), warnings.catch_warnings(record=True, action="always") as caught:
         figure = Figure((width, min(1.2 + ROW_INCHES * n_rows, 100)), layout="constrained")

@@ -1,26 +1,27 @@
 """`weightedbayes weights`: one data set's attribute weights, and how well they predict."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from heapq import nlargest
 from pathlib import Path
 
 import numpy as np
-from Orange.base import Learner
 from Orange.evaluation import Results
 
+from ..common.blocks import stage
 from ..common.messages import counted
 from ..datasets import opening, orange_files
 from ..datasets.listing import stem
 from ..datasets.orange_files import Loaded
 from ..datasets.roles import Choices
 from ..experiments import Entrant, Plan
-from ..experiments.folds import Cell, cross_validate
+from ..experiments.folds import cross_validate
 from ..features import MISSING_LABEL
 from ..learners.model import ScorecardModel
 from ..learners.results import PAPER_COLUMNS
 from ..report.scaling import measure_name, scaling_step
 from ..report.vocabulary import weight_name
-from . import arguments, contenders, learning, plots, terminal
+from . import arguments, contenders, learning, terminal
 from .paths import telling
 
 FOLDS = 10
@@ -82,13 +83,21 @@ def run(options: Namespace) -> int:
     meaning = "Kullback-Leibler" if learning.name(options) == "kl" else learning.name(options)
     kind = weight_name(card)
     if options.plot:
+        from . import plots  # matplotlib takes a while to import
+
         plots.draw_weights(weights, kind, meaning, stem(file), options.plot)
     chosen = TITLES.get(learning.name(options), f"Learner '{learning.name(options)}'")
     learners = {
         title: contenders.learner(name, shared=loaded.kept) for name, title in TITLES.items()
     }
     learners = learners if loaded.data.domain.attributes else {}  # of text alone they know nothing
-    cells = _cross_validate(loaded, learners | {chosen: learner}, plan)
+    learners[chosen] = learner
+    cells, splits = {}, plan.splits(loaded.data)
+    shown = partial(terminal.show_progress, label="cross-validating")
+    for i, (title, each) in enumerate(learners.items()):
+        progress = stage(shown, i / len(learners), (i + 1) / len(learners))
+        cells[title] = cross_validate(loaded, Entrant.of(each), splits, plan.seed, progress)
+    terminal.clear_progress()
     commonest = np.unique(loaded.data.Y, return_counts=True)[1].max() / len(loaded.data)
     accuracies = [["Always the commonest class", f"{commonest:.1%}"]]
     accuracies += [[name, f"{cell.pooled[0]:.1%}"] for name, cell in cells.items()]
@@ -110,19 +119,6 @@ def run(options: Namespace) -> int:
         _confusion(cells[chosen].results),
     )
     return 0
-
-
-def _cross_validate(loaded: Loaded, learners: dict[str, Learner], plan: Plan) -> dict[str, Cell]:
-    cells: dict[str, Cell] = {}
-
-    def progress(fraction: float) -> None:
-        terminal.show_progress((len(cells) + fraction) / len(learners), "cross-validating")
-
-    splits = plan.splits(loaded.data)
-    for name, learner in learners.items():
-        cells[name] = cross_validate(loaded, Entrant.of(learner), splits, plan.seed, progress)
-    terminal.clear_progress()
-    return cells
 
 
 def _summary(loaded: Loaded) -> str:

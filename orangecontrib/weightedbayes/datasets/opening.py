@@ -16,8 +16,11 @@ _OURS = (*TABLES, ".txt", ".dat", ".data")
 
 
 @contextmanager
-def reading() -> Iterator[list[str]]:
-    """Yield a list that ends up with the distinct warnings. An error is made a ValueError."""
+def reading(file: Path | None = None) -> Iterator[list[str]]:
+    """Yield a list that ends up with the distinct warnings.
+
+    An error is made a ValueError, which names the `file`.
+    """
     notes: list[str] = []
     with warnings.catch_warnings(record=True, action="ignore") as caught:
         # Readers warn of what they lose; libraries' deprecations are not the user's business.
@@ -34,7 +37,8 @@ def reading() -> Iterator[list[str]]:
                 text = f"It cannot be decoded as {error.encoding}. Give --encoding, such as cp949."
             # An earlier guess, such as the sheet, or a short row may be to blame.
             earlier = dict.fromkeys(str(warning.message) for warning in caught)
-            raise ValueError(" ".join([*earlier, text])) from error
+            text = " ".join([*earlier, text])
+            raise ValueError(f"{file}: {text}" if file else text) from error
     notes += dict.fromkeys(str(warning.message) for warning in caught)
 
 

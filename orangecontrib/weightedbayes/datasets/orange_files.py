@@ -77,7 +77,7 @@ def loaded(
     """
     if isinstance(source, Files):
         training = Training(source, choices, strict, finds_text)
-        data, types = _table_of(training.dataset()), training.roles.types
+        data, types = _table_of(training.dataset()[0]), training.roles.types
     else:
         data, types = _chosen(source, choices, strict, finds_text)
     if screened:

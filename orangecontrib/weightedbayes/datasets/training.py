@@ -57,8 +57,8 @@ class Training:
         self._n_rows = self._n_labelled = 0
         files.words |= {name for name, kind in self._types.items() if kind in ("category", "text")}
 
-    def dataset(self) -> Dataset:
-        """Read all rows into memory."""
+    def dataset(self) -> tuple[Dataset, pd.DataFrame]:
+        """Read all rows into memory. Also return their cells, as the files have them."""
         frame = self.files.whole(list(self._profiles))
         self._look_at(frame)
         self._decide(list(frame))
@@ -71,7 +71,7 @@ class Training:
         classes, codes = tuple(labels.cat.categories), labels.cat.codes.to_numpy(float)
         data = Dataset(X, codes, weights, features, classes, self.roles.target)
         texts = texts_of(cells, features)
-        return data._replace(declared_classes=self._target.as_written, texts=texts)
+        return data._replace(declared_classes=self._target.as_written, texts=texts), cells
 
     def survey(self) -> Iterator[float]:
         """Decide what the columns hold in a pass of its own, and yield the share read so far."""
