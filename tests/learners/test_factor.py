@@ -19,6 +19,7 @@ from orangecontrib.weightedbayes.fit.chance import chance, chance_weights
 from orangecontrib.weightedbayes.fit.counts import count
 from orangecontrib.weightedbayes.fit.information import measure
 from orangecontrib.weightedbayes.fit.sample import Sample
+from orangecontrib.weightedbayes.fit.weighting import scaling
 from tests.shared_data import SHARED, needs_shared
 from tests.tables import noisy_copies, probs, table_of, weather, weights_of
 
@@ -69,6 +70,18 @@ def test_factor_and_power_are_the_best_for_rows_left_out_of_their_counts(seed):
     assert_allclose(weights_of(model), about.factor * ratios**about.power)
     assert about.largest == pytest.approx(model.weights_frame()["Gain ratio"].max())
     assert (largest.scorecard.about.factor, largest.scorecard.about.power) == (None, None)
+
+
+@pytest.mark.parametrize("numeric", ["discretize", "gaussian"])
+def test_margins_that_are_too_many_to_keep_give_the_same_factor(monkeypatch, numeric):
+    data = Table("heart_disease")
+    with data.unlocked_reference():
+        data.W = np.linspace(0.1, 2, len(data))
+    kept = WeightedNaiveBayesLearner(numeric=numeric)(data).scorecard.about
+    monkeypatch.setattr(scaling, "KEPT_CELLS", 0)
+    monkeypatch.setattr(scaling, "BLOCK_CELLS", 500)
+    anew = WeightedNaiveBayesLearner(numeric=numeric)(data).scorecard.about
+    assert (anew.factor, anew.power) == (kept.factor, kept.power) != (1, 1)
 
 
 @pytest.mark.parametrize("own", [False, True])

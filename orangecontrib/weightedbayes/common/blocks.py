@@ -9,7 +9,7 @@ from typing import TypeVar
 Progress = Callable[[float], object]
 
 BLOCK_CELLS = 1 << 17
-MAX_THREADS = 8
+N_THREADS = min(os.cpu_count() or 1, 8)
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")
@@ -37,8 +37,7 @@ def map_blocks(
     threaded: bool = True,
 ) -> Iterator[Result]:
     """Yield `work(block)` in the blocks' order, so that no result depends on the threads."""
-    threaded = threaded and len(blocks) > 1
-    n_threads = min(os.cpu_count() or 1, MAX_THREADS, len(blocks)) if threaded else 1
+    n_threads = min(N_THREADS, len(blocks)) if threaded else 1
     pool = ThreadPoolExecutor(n_threads) if n_threads > 1 else None
     try:
         for done, result in enumerate(pool.map(work, blocks) if pool else map(work, blocks), 1):

@@ -10,16 +10,20 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from .blocks import BLOCK_CELLS
+from .blocks import BLOCK_CELLS, cut_into_blocks
 from .matrices import Matrix
 
 ALL = slice(None)
 #: Up to this many cut points, comparing with each in turn is faster than a binary search.
 FEW_CUTS = 64
+#: With more cells, a sparse product is worth its start: it counts twice as fast as `bincount`.
+FEW_CELLS = 20_000
 #: Past every category's code, and still an int32.
 NO_CODE = 2.0**30
+#: Rows are counted in blocks so large, since each step of a block makes the threads take turns.
+COUNTED_CELLS = 4 * BLOCK_CELLS
 #: The one-hot matrices of all blocks share these.
-_ONES = np.ones(BLOCK_CELLS)
+_ONES = np.ones(COUNTED_CELLS)
 _ONES.flags.writeable = False
 
 
@@ -54,7 +58,9 @@ def ones_at(slots: np.ndarray, n_slots: int) -> sp.csr_array:
 
 
 def weight_by_slot(slots: np.ndarray, weights: np.ndarray, n_slots: int) -> np.ndarray:
-    """Sum the rows' weights at their slots (rows, attributes); twice as fast as `bincount`."""
+    """Sum the rows' weights at their slots (rows, attributes)."""
+    if slots.size < FEW_CELLS:
+        return np.bincount(slots.ravel(), weights.repeat(slots.shape[1]), n_slots)
     return sp.csc_array(_one_hot_parts(slots), shape=(n_slots, len(slots))) @ weights
 
 
@@ -173,13 +179,25 @@ class Coding:
                 values = np.where(self.is_numeric[attributes] & ~is_missing, bins, values)
             else:
                 values = np.where(is_missing, np.int32(NO_CODE), bins) if is_missing.any() else bins
-        if not values.max(initial=0) < NO_CODE:
-            values = np.fmin(values, NO_CODE)  # which ignores NaN
-        found = values.astype(np.int32, order="C")
+        try:
+            with np.errstate(invalid="raise"):  # which saves a pass that looks for NaN
+                found = values.astype(np.int32, order="C")
+        except FloatingPointError:
+            found = np.fmin(values, NO_CODE).astype(np.int32, order="C")  # it ignores NaN
         # Without their sign, codes such as pandas' -1 are too large too, and so count as missing.
         unsigned = found.view(np.uint32)
         np.minimum(unsigned, self._missing_codes[attributes], out=unsigned)
         return found
+
+    def slots_by_attribute(self, X: Matrix, attributes: np.ndarray) -> np.ndarray:
+        """Return the slots of some columns of rows, dense or sparse; shape (attributes, rows)."""
+        slots = np.empty((len(attributes), X.shape[0]), np.min_scalar_type(self.n_slots))
+        columns = X.T if isinstance(X, np.ndarray) else sp.csr_array(X.T)
+        for block in cut_into_blocks(*slots.shape):
+            values = columns[attributes[block]]
+            values = values if isinstance(values, np.ndarray) else values.toarray()
+            slots[block] = self.slots(values, attributes[block, None])
+        return slots
 
     def _with_codes(
         self, bins: np.ndarray, values: np.ndarray, attributes: np.ndarray | slice

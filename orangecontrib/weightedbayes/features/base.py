@@ -144,7 +144,7 @@ class Feature:
 
     def replace(self, **changes: Any) -> Self:
         """Return a copy with some fields changed."""
-        return dataclasses.replace(self, **changes)  # type: ignore[type-var]
+        return type(self)(**vars(self) | changes)
 
     def unbinned(self) -> Self:
         """Return the feature as it was before a fit: it reads cells, but has no bins yet."""
@@ -174,7 +174,7 @@ class Feature:
     def __post_init__(self) -> None:
         # A feature is a value, so it holds no list that could change.
         for name, value in vars(self).items():
-            if isinstance(value, list | np.ndarray):
+            if type(value) in (list, np.ndarray):
                 object.__setattr__(self, name, _as_tuples(value))
 
 

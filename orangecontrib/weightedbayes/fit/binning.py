@@ -23,7 +23,7 @@ class SortedColumn:
     """An attribute's known values in order: one sort serves every way of cutting it."""
 
     def __init__(self, column: Column) -> None:
-        order = np.argsort(column.values)
+        order = column.values.argsort()
         self.values = column.values[order]
         self.classes = column.classes[order]
         self.weights = None if column.weights is None else column.weights[order]

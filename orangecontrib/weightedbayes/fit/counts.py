@@ -1,13 +1,14 @@
 """How often each value occurs with each class."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
 
 from ..common import limits
-from ..common.blocks import BLOCK_CELLS, Progress, cut_into_blocks, map_blocks, no_progress
-from ..common.coding import Coding, weight_by_slot
+from ..common.blocks import Progress, cut_into_blocks, map_blocks, no_progress
+from ..common.coding import COUNTED_CELLS, Coding, weight_by_slot
 from .sample import Sample, remainder
 
 
@@ -21,17 +22,17 @@ class Counts:
     #: A hash of each row's bins, where `count` was asked for them.
     hashes: np.ndarray | None = None
 
-    @property
+    @cached_property
     def per_value(self) -> np.ndarray:
         """The rows with each value; shape (slots,)."""
         return self.table.sum(axis=1)
 
-    @property
+    @cached_property
     def known(self) -> np.ndarray:
         """The rows of each class in which an attribute is known; shape (attributes, classes)."""
         return self.coding.sum_by_attribute(self.table)
 
-    @property
+    @cached_property
     def n_seen(self) -> np.ndarray:
         """The number of each attribute's values that occur; shape (attributes,)."""
         return self.coding.sum_by_attribute((self.per_value > 0).astype(np.intp))
@@ -77,7 +78,7 @@ def count(
 
     by_class = np.zeros(n_classes * n_slots)
     # A block smaller than the table of counts would spend its time on zeros.
-    blocks = cut_into_blocks(sample.n_rows, sample.cells_per_row, max(BLOCK_CELLS, by_class.size))
+    blocks = cut_into_blocks(sample.n_rows, sample.cells_per_row, max(COUNTED_CELLS, by_class.size))
     for part in map_blocks(count_block, blocks, progress):
         by_class += part
     table = np.ascontiguousarray(by_class.reshape(n_classes, n_slots).T)

@@ -11,7 +11,7 @@ import scipy.sparse as sp
 from ..common.matrices import Matrix, as_matrix
 from ..common.row_weights import WeightSums
 from ..features import Feature
-from .sample import NUMERIC
+from .sample import NUMERIC, usable_rows
 
 #: The bound on weights and smoothing, so that their sums and squares stay finite.
 LARGEST = 1e100
@@ -52,7 +52,7 @@ class Dataset(NamedTuple):
     @property
     def usable(self) -> np.ndarray:
         """Which rows teach something: those with a class and a weight."""
-        return ~np.isnan(self.labels) & (True if self.weights is None else self.weights > 0)
+        return usable_rows(self.labels, self.weights)
 
     def weight_sums(self) -> WeightSums:
         """Sum the weights of the rows that teach something."""
@@ -76,9 +76,9 @@ class Dataset(NamedTuple):
 
     def without(self, is_unwanted: Callable[[Feature], bool]) -> "Dataset":
         """Leave out some columns."""
-        unwanted = np.array(list(map(is_unwanted, self.features)), dtype=bool)
-        if not unwanted.any():
+        if not any(found := list(map(is_unwanted, self.features))):
             return self
+        unwanted = np.array(found, dtype=bool)
         names = (feature.name for feature in compress(self.features, unwanted))
         return self._replace(
             X=as_matrix(self.X)[:, np.flatnonzero(~unwanted)],
@@ -111,7 +111,7 @@ def check_rows(labels: np.ndarray, weights: np.ndarray | None, n_classes: int, t
     labelled = ~np.isnan(labels)
     if not labelled.any():
         raise ValueError(f"No row has a known class. Fill in '{target}', or choose another target.")
-    if len(wrong := np.flatnonzero((labels < 0) | (labels >= n_classes))):
+    if len(wrong := ((labels < 0) | (labels >= n_classes)).nonzero()[0]):
         raise ValueError(
             f"Row {wrong[0] + 1} has the class {labels[wrong[0]]:g}, which is not the index of a "
             f"value of '{target}'. Write NaN for an unknown class."

@@ -17,7 +17,6 @@ class Measures(NamedTuple):
     class_probs: np.ndarray  # (slots, classes): P(c | a)
     priors: np.ndarray  # (attributes, classes): P(c)
     kl: np.ndarray  # (slots,): equation (5)
-    ig: np.ndarray  # (slots,): equation (4)
     average: np.ndarray  # (attributes,): equation (6)
     split: np.ndarray  # (attributes,): equation (8)
     gain_ratio: np.ndarray  # (attributes,): equation (7)
@@ -39,8 +38,12 @@ def measure(counts: Counts) -> Measures:
     kl = rel_entr(class_probs, priors[coding.owner]).sum(axis=1) / BIT
     # Scaling to a largest weight of 1 would blow rounding up into evidence.
     kl[kl < 1e-14] = 0
-    ig = (entr(priors).sum(axis=1)[coding.owner] - entr(class_probs).sum(axis=1)) / BIT
-    ig[per_value == 0] = 0
     average = coding.sum_by_attribute(value_probs * kl)
     split = np.where(counts.n_seen > 1, coding.sum_by_attribute(entr(value_probs)) / BIT, 0.0)
-    return Measures(value_probs, class_probs, priors, kl, ig, average, split, ratio(average, split))
+    return Measures(value_probs, class_probs, priors, kl, average, split, ratio(average, split))
+
+
+def gains_by_value(counts: Counts, measures: Measures) -> np.ndarray:
+    """Return equation (4) for each slot, which only reports show."""
+    before, after = entr(measures.priors).sum(axis=1), entr(measures.class_probs).sum(axis=1)
+    return np.where(counts.per_value > 0, (before[counts.coding.owner] - after) / BIT, 0)

@@ -1,6 +1,6 @@
 """Smoothed probabilities, with all rows counted or with one left out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -53,10 +53,11 @@ class Likelihoods:
 
     def errors(self) -> np.ndarray:
         """Return the standard error of each score less its value's mean over the classes."""
-        totals = (self._known + self._added[:, None])[self.counts.coding.owner]
         # The delta method gives var(log p) = (1 - p) / (n p), and the classes are independent.
-        variances = np.clip(ratio(1, self._counts + self.alpha) - ratio(1, totals), 0, 1e100)
-        variances[(self._per_value == 0) | np.isinf(self.table).any(axis=1)] = 0
+        with np.errstate(over="ignore"):
+            variances = np.minimum(ratio(-np.expm1(self.table), self._counts + self.alpha), 1e100)
+        if not self.alpha:
+            variances[np.isinf(self.table).any(axis=1)] = 0
         n_classes = variances.shape[1]
         shared = variances.sum(axis=1, keepdims=True) / n_classes**2
         return np.sqrt(np.maximum(variances * (1 - 2 / n_classes) + shared, 0))
@@ -73,12 +74,15 @@ class Likelihoods:
         known = np.maximum(self._known[owners, classes] - removed, 0) + self._added[owners]
         return np.log(together / known), remainder(self._per_value[slots], np.asarray(removed)) > 0
 
-    def density_margins(self, X: Matrix, y: np.ndarray, removed: np.ndarray) -> np.ndarray:
-        """Return the rows' `Density.margins`, within bounds; shape (densities, classes, rows)."""
-        margins = np.empty((len(self.densities), len(self.log_prior), len(y)))
-        for own, (i, density) in zip(margins, self.densities.items(), strict=True):
-            own[:] = density.margins(column_of(X, i), y, removed)
-        return margins.clip(-MOST_EVIDENCE, MOST_EVIDENCE, out=margins)
+    def density_margins(
+        self, X: Matrix, y: np.ndarray, removed: np.ndarray, attributes: Sequence[int]
+    ) -> np.ndarray:
+        """Return the rows' `Density.margins`, within bounds; shape (attributes, classes, rows)."""
+        margins = np.empty((len(attributes), len(self.log_prior), len(y)))
+        for own, i in zip(margins, attributes, strict=True):
+            own[:] = self.densities[i].margins(column_of(X, i), y, removed)
+            own.clip(-MOST_EVIDENCE, MOST_EVIDENCE, out=own)
+        return margins
 
 
 class Margins:

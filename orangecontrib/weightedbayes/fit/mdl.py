@@ -49,19 +49,21 @@ def mdl_boundaries(
     found = []
     # A part shares one end with the segment it was cut from, and inherits that side's entropies.
     segments: list[tuple[int, int, _Mix, np.ndarray | None, np.ndarray | None]]
-    segments = [(0, len(classes), column.mix(0, len(classes)), None, None)]
-    below = {0: np.zeros_like(column.totals), len(classes): column.totals}
+    segments = [(0, len(classes), _Mix.of(column.totals), None, None)]
+    below = {0: 0 * column.totals, len(classes): column.totals}
     while segments:
         start, end, whole, lower, upper = segments.pop()
         if whole.n_classes < 2 or whole.n_rows <= 1:
+            continue
+        entropy, cost = whole.n_rows * whole.entropy, _cost_before_parts(whole)
+        if entropy <= cost:  # even a perfect cut would not pay
             continue
         lower = column.entropies_up(start, end - 1, below[start]) if lower is None else lower
         upper = column.entropies_down(start + 1, end, below[end]) if upper is None else upper
         left_over = lower + upper
         left_over += barred[start : end - 1]
-        least = float(left_over.min())
-        gain, cost = whole.n_rows * whole.entropy - least, _cost_before_parts(whole)
-        if gain <= cost:
+        least = left_over.item(left_over.argmin())  # which starts faster than `min`
+        if (gain := entropy - least) <= cost:
             continue
         best = int((left_over <= least + TIE * whole.n_rows).argmax())
         middle = start + best + 1

@@ -11,7 +11,7 @@ import scipy.sparse as sp
 
 from ..common.blocks import cut_into_blocks
 from ..common.matrices import Matrix, as_matrix, cells_per_row
-from .sampling import by_hashes, sample_size
+from .sampling import SCALING_ROWS, by_hashes, sample_size
 
 #: Stands for a numeric attribute where a categorical one has its number of values.
 NUMERIC = -1
@@ -53,6 +53,12 @@ class Summary(ABC):
     @abstractmethod
     def spans(self) -> np.ndarray:
         """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""
+
+
+def usable_rows(labels: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    """Tell which rows teach something: those with a class and a weight."""
+    known = ~np.isnan(labels)
+    return known if weights is None else known & (weights > 0)
 
 
 def remainder(whole: np.ndarray, part: np.ndarray) -> np.ndarray:
@@ -98,14 +104,13 @@ class Sample(Summary):
         times: Collection[int] = (),
         special: Mapping[int, Sequence[float]] | None = None,
     ) -> None:
-        usable = ~np.isnan(labels)
-        if weights is not None:
-            usable &= weights > 0
+        usable = usable_rows(labels, weights)
         self._X = as_matrix(X)
         self._rows = None if usable.all() else np.flatnonzero(usable)
         kept = slice(None) if self._rows is None else self._rows
         codes = labels[kept].astype(np.intp)
-        occurs = np.bincount(codes) > 0
+        totals = np.bincount(codes, None if weights is None else weights[kept])
+        occurs = totals > 0
 
         self.n_values, self.learns_missing, self.times = n_values, learns_missing, times
         self.special = dict(special or {})
@@ -113,7 +118,7 @@ class Sample(Summary):
         self.classes = np.flatnonzero(occurs)
         self.y = codes if occurs.all() else (np.cumsum(occurs) - 1)[codes]
         self.n_rows, self.n_classes = len(self.y), len(self.classes)
-        self.class_counts = np.bincount(self.y, self.weights).astype(float)
+        self.class_counts = totals[occurs].astype(float)
         self.cells_per_row, self.is_sparse = cells_per_row(self._X), sp.issparse(self._X)
 
     @cached_property
@@ -151,7 +156,8 @@ class Sample(Summary):
         """Return a bounded, seeded sample of the rows; all of them if there are no `hashes`."""
         if hashes is None:
             return Rows(self.rows(), self.y, self.row_weights, self.row_weights)
-        rows, stands_for = by_hashes(hashes, self.y, self.weights, sample_size(len(self.n_values)))
+        size = min(sample_size(len(self.n_values)), SCALING_ROWS)
+        rows, stands_for = by_hashes(hashes, self.y, self.weights, size)
         own = np.ones(len(rows)) if self.weights is None else self.weights[rows]
         return Rows(self.rows(rows), self.y[rows], own, stands_for)
 

@@ -13,8 +13,10 @@ import pandas as pd
 from ..common.blocks import cut_into_blocks
 from ..common.matrices import Matrix
 
-#: The rows on which the weights are scaled: 2,000 give the factor within a few percent.
+#: The rows that are kept beside the counts. The weights of a table so short are scaled on them all.
 MOST_ROWS, FEWEST_ROWS = 1 << 16, 2000
+#: Those of a longer table are scaled on this many, which give the factor within a few percent.
+SCALING_ROWS = 4000
 #: The cells that a sample aims for, and that even its fewest rows must not pass.
 CELLS, MOST_CELLS = 1 << 19, 10_000_000
 #: Each class has all its rows in a sample, or at least an even part of this share of it.

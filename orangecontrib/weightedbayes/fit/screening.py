@@ -267,14 +267,14 @@ def hardly_repeat(n_values: float, n_rows: float) -> bool:
 def _doubtful(head: np.ndarray, data: Dataset) -> np.ndarray:
     """Return the columns that the first rows do not clear."""
     sizes, ordered = data.n_values, np.sort(head, axis=0)
-    filled = np.count_nonzero(~np.isnan(head), axis=0)
-    n_distinct = np.count_nonzero(ordered[1:] > ordered[:-1], axis=0) + 1
+    filled = len(head) - np.isnan(head).sum(axis=0)
+    n_distinct = (ordered[1:] > ordered[:-1]).sum(axis=0) + 1
     may_be_counter = (2 * n_distinct >= filled) & ~(np.floor(head) < head).any(axis=0)
     may_be_names = sizes >= np.maximum(FEWEST_IDENTIFIERS, IDENTIFIER_SHARE * filled)
     numbers = (sizes < 0) & ((n_distinct <= 2) | may_be_counter)
     categories = (sizes == 1) | may_be_names | (sizes > MANY_CATEGORIES)
-    named = np.array([bool(f.levels) or f.is_pooled for f in data.features], dtype=bool)
-    return np.flatnonzero(numbers | categories | named)
+    named = np.array([bool(f.levels) or f.other for f in data.features], dtype=bool)
+    return (numbers | categories | named).nonzero()[0]
 
 
 def _recoded(X: Matrix, recodes: Mapping[int, Callable[[np.ndarray], np.ndarray]]) -> Matrix:

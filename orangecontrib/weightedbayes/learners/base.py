@@ -159,7 +159,8 @@ class BayesLearner(Learner, LearnerScorer):
         dataset = training_rows.with_texts(
             training_rows.dataset_of(prepared, original), prepared, texts
         )
-        words = frozenset(v.name for v in data.domain.attributes if counted_text(v) in texts)
+        counts = data.domain.attributes if texts else ()
+        words = frozenset(v.name for v in counts if counted_text(v) in texts)
         postponed: list[Record] = []
         dataset = dataset._replace(
             left_out=identifiers,
@@ -201,8 +202,12 @@ class BayesLearner(Learner, LearnerScorer):
 
     def _copy(self) -> "BayesLearner":
         """Return a learner that later changes to this one do not reach."""
-        # Preprocessors may hold whole tables.
-        return deepcopy(self, {id(step): step for step in self.preprocessors})
+        learner = object.__new__(type(self))
+        for name, value in vars(self).items():
+            # Preprocessors may hold whole tables.
+            is_shared = name == "preprocessors" or isinstance(value, str | float | int | None)
+            setattr(learner, name, value if is_shared else deepcopy(value))
+        return learner
 
     def incompatibility_reason(self, domain: Domain) -> str | None:
         """Say why the domain's target cannot be learnt, if it cannot."""

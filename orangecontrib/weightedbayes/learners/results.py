@@ -10,7 +10,7 @@ from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 from ..features import MISSING_LABEL
 from ..fit.chance import chance_weights
 from ..fit.counts import Counts
-from ..fit.information import measure
+from ..fit.information import gains_by_value, measure
 from ..model.words import text_columns_of
 from ..report.conditionals import conditionals, value_counts
 from ..report.explanation import Explanation as Explanation  # pickles of 0.1.0 name it here
@@ -127,6 +127,7 @@ class Figures:
         self._shown = np.ones(coding.n_slots, dtype=bool)
         self._shown[coding.missing] = table[coding.missing].any(axis=1)
         self._measures = measure(self._counts)
+        self._gains = gains_by_value(self._counts, self._measures)
         self._measures.class_probs[self._counts.per_value == 0] = np.nan
 
     def _values(self, column: int) -> tuple[str, ...]:
@@ -143,7 +144,7 @@ class Figures:
             measures.class_probs[slots],
             measures.priors[column].copy(),
             measures.kl[slots],
-            measures.ig[slots],
+            self._gains[slots],
             float(measures.average[column]),
             float(measures.split[column]),
             float(measures.gain_ratio[column]),
@@ -188,7 +189,7 @@ class Figures:
             **per_class(given, conditionals(self._card)),
             **per_class("P({} | a)", measures.class_probs),
             "KL": measures.kl,
-            "IG": measures.ig,
+            "IG": self._gains,
             **per_class("Score({})", self._scores),
         }
         values = [self._values(i) for i in range(len(columns))]

@@ -11,6 +11,7 @@ from ..common.matrices import as_matrix
 from ..common.messages import listing
 from ..features import Text
 from ..fit.dataset import Dataset, check_rows, with_columns
+from ..fit.sample import usable_rows
 from .converting import series_of
 from .variables import Sources, feature_of, is_bag_word, is_transformed, matrix_of
 
@@ -87,7 +88,7 @@ def teaching_rows(data: Table) -> Table:
     """Return the rows that have a known class and a positive weight."""
     labels, weights = labels_and_weights(data)
     check_rows(labels, weights, len(data.domain.class_var.values), data.domain.class_var.name)
-    usable = ~np.isnan(labels) & (True if weights is None else weights > 0)
+    usable = usable_rows(labels, weights)
     return data if usable.all() else data[np.flatnonzero(usable)]
 
 

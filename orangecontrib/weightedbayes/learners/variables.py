@@ -91,7 +91,8 @@ def word_variable(word: Feature) -> Variable:
 def holds(variable: Variable, feature: Feature) -> bool:
     """Tell whether a variable's values are the feature's, with no conversion."""
     if feature.categories is None:
-        return bool(variable.is_continuous) and feature_of(variable).levels == feature.levels
+        levels = getattr(feature_with_levels(variable), "levels", ())
+        return bool(variable.is_continuous) and levels == feature.levels
     return bool(variable.is_discrete and tuple(variable.values) == feature.categories)
 
 

@@ -190,6 +190,15 @@ class Card:
 Made = TypeVar("Made", bound=Card)
 
 
+def fitted_card(**given: Any) -> Card:
+    """Make a card of the read-only parts of a fit. Their shapes need none of the slow checks."""
+    card = object.__new__(Card)
+    vars(card).update(points=None, cutoff=None, **given)
+    check_distinct(card.classes, "the classes")
+    check_distinct([feature.name for feature in card.features], "the features")
+    return card
+
+
 def with_about(card: Made, **changes: Any) -> Made:
     """Change the record of a fit. `replace` would check all tables again, and slow a small fit."""
     changed = object.__new__(type(card))

@@ -165,12 +165,9 @@ def read_only(value: Any, what: str) -> Any:
 
 def _is_read_only(value: Any) -> bool:
     # A view changes with the array that it looks at.
-    return value is None or (
-        type(value) is np.ndarray
-        and not value.flags.writeable
-        and value.dtype == float
-        and _is_read_only(value.base)
-    )
+    while type(value) is np.ndarray and not value.flags.writeable and value.dtype.char == "d":
+        value = value.base
+    return value is None
 
 
 def same(ours: Any, theirs: Any) -> bool:

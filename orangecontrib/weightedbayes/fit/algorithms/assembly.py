@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.special import logsumexp
 
-from ...common.messages import listing
+from ...common.messages import listing, require
 from ...features import Feature, Numeric
 from ...features.cells import codes_of
-from ...model.card import Card
-from ...model.terms import About, Term
+from ...model.card import Card, fitted_card
+from ...model.terms import About, Term, is_within, read_only
 from ..dataset import Dataset
 from ..fitted import Fitted
 from ..sample import Summary, remainder
@@ -51,11 +51,16 @@ def assemble(
     coding, per_class = fitted.counts.coding, fitted.counts.classes
 
     def widened(array: np.ndarray, fill: float = 0.0) -> np.ndarray:
-        wide = np.full((*array.shape[:-1], len(data.classes)), fill)
-        wide[..., present if len(present) < len(data.classes) else slice(None)] = array
+        if len(present) == len(data.classes):
+            wide = array.astype(float)
+        else:
+            wide = np.full((*array.shape[:-1], len(data.classes)), fill)
+            wide[..., present] = array
         wide.flags.writeable = False  # so that the scorecard need not copy each term's slice
         return wide
 
+    for table in fitted.table, *(pair.scores for pair in fitted.pairs):
+        require(is_within(table, -np.inf), "the fit gave a score that is no possible number")
     counts = fitted.counts.table.copy()
     counts[coding.missing] += remainder(per_class, fitted.counts.known)
     scores, counts = widened(fitted.table), widened(counts)
@@ -88,14 +93,14 @@ def assemble(
         # Centred so that the intercept stays the logarithm of a distribution.
         shift = widened(logs - logsumexp(fitted.log_prior + logs))
         intercept = intercept + shift
-    return Card(
-        data.classes,
-        intercept,
-        tuple(features),
-        tuple(terms),
-        data.target,
-        widened(per_class),
-        shift,
-        data.preprocessed,
-        about,
+    return fitted_card(
+        classes=tuple(data.classes),
+        intercept=read_only(intercept, "the intercept"),
+        features=tuple(features),
+        terms=tuple(terms),
+        target=data.target,
+        class_counts=widened(per_class),
+        class_shift=shift,
+        preprocessed=data.preprocessed,
+        about=about,
     )

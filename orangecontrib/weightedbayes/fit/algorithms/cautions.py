@@ -1,5 +1,6 @@
 """What deserves a warning in training data. Each check returns its warnings' texts."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,7 +12,7 @@ from ...features import Numeric
 from ..counts import Counts
 from ..dataset import Dataset
 from ..sample import NUMERIC, Summary, remainder
-from ..sampling import by_position, row_keys
+from ..sampling import by_position
 
 #: From this typical count on, one row looks like enough evidence for a bin of its own.
 HEAVY_ROW = 5
@@ -31,8 +32,8 @@ REPEATED_ROWS = (
     "a join, remove them. Copies make a model overconfident, and its test scores too good."
 )
 #: Numbers that often stand for "no record", and the share of a column's rows that is a heap.
-USUAL_CODES = [-1, -2, -7, -8, -9]
-USUAL_CODES += [s * (10**n - k) for s in (1, -1) for n in range(2, 8) for k in (1, 2, 3, 4)]
+_NINES = [sign * (10**n - k) for sign in (1, -1) for n in range(2, 8) for k in (1, 2, 3, 4)]
+USUAL_CODES = np.sort([-1.0, -2, -7, -8, -9, *_NINES])
 HEAP_SHARE, FEWEST_IN_HEAP = 0.005, 3
 #: Up to so many other values, a column with -1 or -2 is more likely a scale of answers.
 SCALE_VALUES = 5
@@ -52,6 +53,8 @@ def light_rows(sample: Summary) -> list[str]:
 
 def whole_weights(data: Dataset, row_weights: str) -> list[str]:
     """Say how heavy row weights were taken, where they may have been meant otherwise."""
+    if data.weights is None and data.counted_weights is None:
+        return []
     weights = data.weight_sums()
     typical = round(weights.typical, 9)
     if not weights.are_counts(row_weights):
@@ -77,21 +80,20 @@ def repeated_rows(data: Dataset) -> list[str]:
     X, n_rows = data.X, data.weight_sums().n_rows
     if not isinstance(X, np.ndarray) or not X.size:
         return []
+    sizes = data.n_values
+    if sizes.min() >= 0 and np.log1p(sizes).sum() < np.log(n_rows / TWIN_BY_CHANCE):
+        return []  # a few categories cannot tell the rows apart
     # So many rows hold about 50 equal pairs if each row is there twice.
     rows = by_position(len(X), max(FEWEST_COMPARED, int(10 * np.sqrt(n_rows))))
-    X, sizes = X[rows[data.usable[rows]]], data.n_values
-    if sizes.min() >= 0:  # a few categories cannot tell the rows apart, so no hashing is needed
-        kinds = np.maximum(sizes + np.isnan(X).any(axis=0), 1)
-        if np.log(kinds).sum() < np.log(n_rows / TWIN_BY_CHANCE):
-            return []
-    repeats = np.unique(row_keys(X), return_counts=True)[1]
-    twins = (repeats @ (repeats - 1)) * n_rows / max(len(X), 1) ** 2
-    if twins < MANY_TWINS:
+    X = np.ascontiguousarray(X[rows[data.usable[rows]]])
+    repeats = Counter(X.view(f"V{X.itemsize * X.shape[1]}").ravel().tolist()).values()
+    if sum([n * (n - 1) for n in repeats]) * n_rows < MANY_TWINS * max(len(X), 1) ** 2:
         return []
-    shares = (np.unique(column, return_counts=True)[1] / len(X) for column in X.T)
-    if n_rows * np.prod([own @ own for own in shares]) > TWIN_BY_CHANCE:
-        return []
-    return [REPEATED_ROWS]
+    # How often two rows agree in each column. In order, a value equals those since its first.
+    ordered, places = np.sort(np.where(np.isnan(X), np.inf, X).T), np.arange(1, len(X))
+    firsts = np.maximum.accumulate(places * (ordered[:, 1:] != ordered[:, :-1]), axis=1)
+    agreements = (len(X) + 2 * (places - firsts).sum(axis=1)) / len(X) ** 2
+    return [REPEATED_ROWS] if n_rows * agreements.prod() <= TWIN_BY_CHANCE else []
 
 
 def odd_codes(data: Dataset) -> list[str]:
@@ -100,9 +102,11 @@ def odd_codes(data: Dataset) -> list[str]:
     if len(numeric) < 2 or not isinstance(data.X, np.ndarray):
         return []
     X = data.X[by_position(len(data.X), FEWEST_COMPARED)][:, numeric]
-    are_codes, fewest = np.isin(X, USUAL_CODES), max(HEAP_SHARE * len(X), FEWEST_IN_HEAP)
+    are_codes = USUAL_CODES.take(USUAL_CODES.searchsorted(X), mode="clip") == X
+    fewest = max(HEAP_SHARE * len(X), FEWEST_IN_HEAP)
+    heaped = (are_codes.sum(axis=0) >= fewest).nonzero()[0]
     columns: dict[float, list[str]] = {}
-    for i in np.flatnonzero(are_codes.sum(axis=0) >= fewest):
+    for i in heaped if len(heaped) > 1 else ():
         feature, values = data.features[numeric[i]], X[:, i]
         others = np.unique(values[~are_codes[:, i] & np.isfinite(values)])
         others = others[~np.isin(others, feature.codes)]

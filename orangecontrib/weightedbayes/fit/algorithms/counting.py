@@ -214,8 +214,9 @@ class Weighted(NaiveBayes):
         if scaling == "fitted":
             # Weights that the user chose keep their proportions.
             with_power = not isinstance(self.weighting, Mapping)
-            blocks = left_out_blocks(sample.sampled(counts.hashes), finite)
-            factor, power = best_scaling(blocks, likelihoods.log_prior, weights, with_power)
+            used = weights.nonzero()[0]
+            blocks = left_out_blocks(sample.sampled(counts.hashes), finite, used)
+            factor, power = best_scaling(blocks, likelihoods.log_prior, weights[used], with_power)
             weights = factor * weights ** (power or 1)
             largest = float(f"{values.max(initial=0):.10g}")  # the same in any order of rows
             about = about._replace(factor=factor, power=power, largest=largest)

@@ -5,6 +5,7 @@ A column is recoded for the fit, and the tables are then read back.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from ...model.card import Card
 from ...model.mapping import Reading, mapped
 from ...model.scoring import coding_of
 from ..dataset import Dataset, column_of, with_columns
-from ..sample import Column
+from ..sample import Column, usable_rows
 
 #: Finds the cut points of a column, or gives None if it is to stay a number.
 Binning = Callable[[Column], np.ndarray | None]
@@ -45,8 +46,7 @@ class OwnBins:
         groups: Mapping[str, Feature],
     ) -> None:
         X, features = as_matrix(data.X), list(data.features)
-        self._usable = ~np.isnan(data.labels) & (True if counts is None else counts > 0)
-        self._y, self._n_classes = data.labels[self._usable].astype(np.intp), len(data.classes)
+        self._usable = usable_rows(data.labels, counts)
         self._counts = None if counts is None else counts[self._usable]
         self._raw, self._as_categories = data, bool(binning)
         #: The recoded features as the scorecard will have them, less any cuts that the fit finds.
@@ -56,9 +56,9 @@ class OwnBins:
         columns: dict[int, np.ndarray] = {}
         for i, feature in enumerate(data.features):
             name, given = feature.name, bins.get(feature.name)
+            if given is None and not special.get(name) and not feature.levels:
+                continue
             if feature.categories is None:
-                if given is None and not special.get(name) and not feature.levels:
-                    continue
                 values = column_of(X, i)
                 own = self._own[name] = self._feature(feature, values, given, special, binning)
                 features[i], columns[i] = self._recoded(own, values)
@@ -69,6 +69,10 @@ class OwnBins:
             if home is not None:
                 self._homes[name], columns[i] = home, np.nan_to_num(columns[i], nan=home)
         self.data = data._replace(X=with_columns(X, columns), features=tuple(features))
+
+    @cached_property
+    def _y(self) -> np.ndarray:
+        return self._raw.labels[self._usable].astype(np.intp)
 
     def _feature(
         self,
@@ -130,7 +134,7 @@ class OwnBins:
         return column_of(as_matrix(self._raw.X), index)[self._usable]
 
     def _count(self, features: Sequence[Feature]) -> np.ndarray:
-        shape = *(feature.size + 1 for feature in features), self._n_classes
+        shape = *(feature.size + 1 for feature in features), len(self._raw.classes)
         entries = [_entries(feature, self._values(feature.name)) for feature in features]
         cells = np.ravel_multi_index((*entries, self._y), shape)
         return np.bincount(cells, self._counts, np.prod(shape)).reshape(shape)

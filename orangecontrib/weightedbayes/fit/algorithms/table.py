@@ -62,7 +62,8 @@ class TableAlgorithm(Algorithm):
 
     def _fit_checked(self, data: Dataset, progress: Progress) -> Card:
         bins, texts = self.bins or {}, self.checked_texts(data)
-        self._check_names(data)
+        if bins or self.special:
+            self._check_names(data)
         given = data
         data, groups = grouped(data, bins)
         data, counts = self.screened(data)
@@ -86,8 +87,9 @@ class TableAlgorithm(Algorithm):
 
     def checked_texts(self, data: Dataset) -> list[str]:
         """Name the text columns, or raise a ValueError if the arguments allow none."""
-        texts = text_columns(data)
-        if texts and not self.takes_text:
+        if not (texts := text_columns(data)):
+            return []
+        if not self.takes_text:
             raise ValueError(
                 f"The {self.name} learner takes no text, as in {listing(texts)}. "
                 "The text, refined and pairwise learners do."

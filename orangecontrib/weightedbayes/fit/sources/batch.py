@@ -14,6 +14,7 @@ from ...features.cells import as_shown
 from ...features.labels import Labels, class_name
 from ..binning import ROWS_WORTH_THREADS
 from ..moments import Moments
+from ..sample import usable_rows
 from ..sampling import cell_keys, hashes_of, highest, sample_size, uniform
 from .histogram import MOST_VALUES, Grid, Histogram, cells_of, span_of, survey_rows
 from .table_counts import MOST_CATEGORIES, ColumnCounts, RowSample, TableCounts, check_size
@@ -38,7 +39,7 @@ class Batch:
         weights: np.ndarray | None,
         measures: bool = False,
     ) -> None:
-        usable = ~np.isnan(labels.codes) & (True if weights is None else weights > 0)
+        usable = usable_rows(labels.codes, weights)
         self._rows = slice(None) if usable.all() else usable
         self._read, self._n_columns, self.labels = read, n_columns, labels
         self._y, self._n_classes = labels.codes[self._rows].astype(np.intp), len(labels.classes)

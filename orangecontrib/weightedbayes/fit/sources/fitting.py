@@ -20,14 +20,13 @@ from ..densities import Density, Normal
 from ..likelihoods import Likelihoods
 from ..moments import Moments
 from ..sample import Rows, Sample, Summary, remainder
+from ..sampling import SCALING_ROWS
 from ..screening import with_final_features
 from ..weighting import SCHEMES
 from .table_counts import MOST_CATEGORIES, ColumnCounts, TableCounts
 
 #: A fit that needs rows gets so many, or fewer where they would have more than `SAMPLE_CELLS`.
 SAMPLE_ROWS, SAMPLE_CELLS = 100_000, 20_000_000
-#: `partial_fit` scales the weights after every batch. More rows than this would only slow it.
-SCALING_ROWS = 4000
 
 
 class Source(Protocol):

@@ -154,6 +154,5 @@ def best_factor(
         sums += np.where(is_seen[:, None], logs, 0)
     # Without a class's only row the model has no such class, and is wrong whatever the factor.
     judged = remainder(counts.classes[rows.y], amounts) > 0
-    evidence = sums.T - sums[own]
-    block = Block(lambda weights: weights[:, :1, None] * evidence, rows.weights * judged)
+    block = Block((sums.T - sums[own])[:, None], rows.weights * judged)
     return best_scaling([block], likelihoods.log_prior, np.ones(1), with_power=False)[0]

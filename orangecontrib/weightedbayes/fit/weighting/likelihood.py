@@ -43,7 +43,9 @@ def objective(
     numbers = list(likelihoods.densities)
     limits.DENSE_CELLS.check(sample.n_rows, len(numbers), sample.n_classes)
     # Its own kernel would put each row in its class, even by noise. So it is left out.
-    margins = likelihoods.density_margins(sample.rows(), sample.y, sample.row_weights.clip(0, 1))
+    margins = likelihoods.density_margins(
+        sample.rows(), sample.y, sample.row_weights.clip(0, 1), numbers
+    )
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
         table = likelihoods.table * weights[coding.owner, None]

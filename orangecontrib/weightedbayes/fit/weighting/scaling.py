@@ -5,6 +5,7 @@ that back. Gain ratios often differ so much that one attribute silences the othe
 evens them out. Both minimise the log loss of rows that are each left out of their own counts.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -13,8 +14,6 @@ import numpy as np
 
 from ...common import limits
 from ...common.blocks import BLOCK_CELLS, cut_into_blocks, map_blocks
-from ...common.coding import OneHot
-from ...common.matrices import cells_per_row
 from ...common.softmax import softmax
 from ..information import ratio
 from ..likelihoods import Likelihoods
@@ -22,23 +21,26 @@ from ..sample import Rows, remainder
 
 SCALINGS = ("auto", "fitted", "max", "mean", "none")
 #: The least ln s and ln p. With a smaller power, the weights would hardly show their order.
-LOWEST = np.log([1e-6, 0.1])
+LOWEST = math.log(1e-6), math.log(0.1)
 #: More digits would be noise, and a sum by hand should be able to use both as they are shown.
 DIGITS = 3
 #: The weight that a row takes off its counts is rounded up to this, so that few tables serve all.
 STEP = 1 / 16
 #: Newton's steps in ln s and ln p. After the last, the error is about the square of its length.
 LAST_STEP, LONGEST_STEP, MOST_STEPS = 0.02, 1.5, 50
+#: Margins up to this many cells are kept between the steps; more are computed at each.
+KEPT_CELLS = 1 << 22
+
+Point = tuple[float, float]
 
 
 class Block(NamedTuple):
     """Rows by which a scaling is judged.
 
-    `evidence` takes several sets of weights, (sets, attributes). It returns the rows' weighted sums
-    for each class, less those for their own class, (sets, classes, rows).
+    The margins are each class's scores less those of a row's own, (classes, attributes, rows).
     """
 
-    evidence: Callable[[np.ndarray], np.ndarray]
+    margins: np.ndarray | Callable[[], np.ndarray]
     row_weights: np.ndarray
 
 
@@ -52,63 +54,47 @@ def scale(weights: np.ndarray, scaling: str) -> np.ndarray:
     return ratio(weights, weights.mean() if scaling == "mean" else weights.max())
 
 
-def left_out_blocks(rows: Rows, likelihoods: Likelihoods) -> list[Block]:
-    """Return the rows with their sums of w log P(a | c), were each of them not counted.
+def left_out_blocks(rows: Rows, likelihoods: Likelihoods, attributes: np.ndarray) -> list[Block]:
+    """Return the rows with their margins in these attributes, were each of them not counted.
 
     Weights act as counts, so of a row of weight 3 one is left out; a lighter row than 1 goes whole.
     """
-    coding, n_classes = likelihoods.counts.coding, len(likelihoods.log_prior)
-    slots, removed = np.arange(coding.n_slots)[:, None], np.minimum(rows.own_weights, 1)
+    coding, classes = likelihoods.counts.coding, np.arange(len(likelihoods.log_prior))
+    limits.DENSE_CELLS.check(len(rows.y), len(likelihoods.densities), len(classes))
+    removed = np.minimum(rows.own_weights, 1)
     # Without a class's only row the model has no such class, and is wrong whatever the weights.
     judged = rows.weights * (remainder(likelihoods.counts.classes[rows.y], removed) > 0)
-    removed = np.ceil(removed / STEP - 1e-6) * STEP
-    limits.DENSE_CELLS.check(len(rows.y), len(likelihoods.densities), n_classes)
-    # Each block weighs the tables anew, so it should not be smaller than they are.
-    row_cells, cells = n_classes + cells_per_row(rows.X), max(BLOCK_CELLS, 8 * coding.n_slots)
-    blocks = []
-    for amount in np.unique(removed):
-        own, seen = likelihoods.left_out(slots, np.arange(n_classes), amount)
-        # A value that only this row has is no evidence.
-        others, own = likelihoods.table * seen, own * seen
-        # In the order of the classes, a block needs the own scores of only a few.
-        chosen = np.flatnonzero(removed == amount)
-        chosen = chosen[rows.y[chosen].argsort(kind="stable")]
-        for block in cut_into_blocks(len(chosen), row_cells, cells):
-            some = chosen[block]
-            values, y = coding.one_hot(rows.X[some]), rows.y[some]
-            evidence = partial(_evidence, values, y, others, own, coding.owner)
-            if likelihoods.densities:
-                exactly = np.minimum(rows.own_weights[some], 1)
-                margins = likelihoods.density_margins(rows.X[some], y, exactly)
-                evidence = partial(_with_densities, evidence, list(likelihoods.densities), margins)
-            blocks.append(Block(evidence, judged[some]))
-    return blocks
 
+    # Each class has a line of scores for the rows of other classes, and a line for its own rows.
+    # A line holds all slots once for each of the amounts that rows take off their counts.
+    steps = np.ceil(removed / STEP - 1e-6).astype(np.intp)
+    amounts = np.bincount(steps).nonzero()[0]
+    starts = amounts.searchsorted(steps) * coding.n_slots
+    every = np.arange(coding.n_slots), classes[:, None, None], amounts[:, None] * STEP
+    own, seen = likelihoods.left_out(*every)
+    # A value that only this row has is no evidence.
+    others = np.multiply(likelihoods.table.T[:, None], seen, order="C").reshape(len(classes), -1)
+    own, own_starts = (own * seen).ravel(), rows.y * others.shape[1]
 
-def _with_densities(
-    of_tables: Callable, attributes: list[int], margins: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
-    return of_tables(weights) + np.tensordot(weights[:, attributes], margins, 1)
+    slots = coding.slots_by_attribute(rows.X, attributes)
+    measured = [i for i, a in enumerate(attributes.tolist()) if a in likelihoods.densities]
+    numbers = [attributes.item(i) for i in measured]
+    of_densities = likelihoods.density_margins(rows.X, rows.y, removed, numbers)
 
+    def margins_of(block: slice) -> np.ndarray:
+        places, y = slots[:, block] + starts[block], rows.y[block]
+        margins = others.take(places, axis=1)
+        margins -= own.take(places + own_starts[block])
+        margins[y, :, np.arange(len(y))] = 0
+        if measured:
+            margins[:, measured] += of_densities[..., block].swapaxes(0, 1)
+        return margins
 
-def _evidence(
-    values: OneHot,
-    y: np.ndarray,
-    others: np.ndarray,
-    own: np.ndarray,
-    owner: np.ndarray,
-    weights: np.ndarray,
-) -> np.ndarray:
-    """Each class has scores for the rows of `others`, and for its `own`. `y` is sorted."""
-    rows, n_classes = np.arange(len(y)), others.shape[1]
-    tables = np.concatenate([others, own[:, y[0] : y[-1] + 1]], axis=1)
-    weighted = weights.T[owner, :, None] * tables[:, None]
-    sums = values.add_up(weighted.reshape(len(owner), -1)).T.reshape(len(weights), -1, len(y))
-    evidence = np.subtract(
-        sums[:, :n_classes], sums[:, None, n_classes + y - y[0], rows], order="C"
-    )
-    evidence[:, y, rows] = 0
-    return evidence
+    row_cells = len(classes) * len(attributes)
+    blocks = cut_into_blocks(len(steps), row_cells, 2 * BLOCK_CELLS)
+    if len(steps) * row_cells > KEPT_CELLS:
+        return [Block(partial(margins_of, block), judged[block]) for block in blocks]
+    return list(map_blocks(lambda block: Block(margins_of(block), judged[block]), blocks))
 
 
 def best_scaling(
@@ -116,71 +102,76 @@ def best_scaling(
 ) -> tuple[float, float | None]:
     """Return the s and p, each at most 1, with the least summed log loss + (ln² s + ln² p) / 2.
 
-    The second term keeps a few rows from moving them far from 1. `ratios` are g / max g.
+    The second term keeps a few rows from moving them far from 1. `ratios` are g / max g, above 0.
     The power is None if it is not wanted, or if the ratios are equal and it would change nothing.
     """
-    if not blocks or not ratios.any():
+    if not blocks or not len(ratios):
         return 1.0, None
-    with_power = with_power and bool(((ratios > 0) & (ratios < 1 - 1e-9)).any())
-    lowest = LOWEST if with_power else np.array([LOWEST[0], 0])
+    with_power = with_power and ratios.min() < 1 - 1e-9
+    lowest = LOWEST if with_power else (LOWEST[0], 0.0)
     # The start only saves steps: the more attributes there are, the more they repeat each other.
     power = 0.3 if with_power else 1.0
-    point = best = np.log([min(1, 2 / np.sqrt(np.sum(ratios**power))), power])
-    least = np.inf
+    point = best = math.log(min(1, 2 / math.sqrt((ratios**power).sum()))), math.log(power)
+    least, logs = math.inf, np.log(ratios) ** np.arange(3)[:, None]
     for _ in range(MOST_STEPS):
-        loss, gradient, curvature = _objective(point, blocks, log_prior, ratios)
+        loss, gradient, hessian = _objective(point, blocks, log_prior, logs)
         if loss > least:  # the step was too long
-            point = (best + point) / 2
+            step = (point[0] - best[0]) / 2, (point[1] - best[1]) / 2
         else:
             best, least = point, loss
-            low, high = np.maximum(lowest - best, -LONGEST_STEP), np.minimum(-best, LONGEST_STEP)
-            point = best + _newton_step(gradient, curvature, low, high)
-        if np.abs(point - best).max() < LAST_STEP:
+            step = _newton_step(best, gradient, hessian, lowest)
+        point = best[0] + step[0], best[1] + step[1]
+        if max(map(abs, step)) < LAST_STEP:
             break
-    factor, power = (float(f"{number:.{DIGITS}g}") for number in np.exp(point))
+    factor, power = (float(f"{math.exp(number):.{DIGITS}g}") for number in point)
     return factor, power if with_power else None
 
 
 def _objective(
-    point: np.ndarray, blocks: Sequence[Block], log_prior: np.ndarray, ratios: np.ndarray
-) -> tuple[float, np.ndarray, np.ndarray]:
-    """Return the penalised loss at (ln s, ln p), its gradient, and a positive definite Hessian."""
-    factor, power = np.exp(point)
-    weights, slopes = factor * ratios**power, power * np.log(np.where(ratios > 0, ratios, 1))
-    # The weights are their own derivative by ln s. The others are the first two by ln p.
-    derivatives = np.array([weights, weights * slopes, weights * slopes * (1 + slopes)])
-    loss, sums, covariance = point @ point / 2, np.zeros(3), np.eye(2)
+    point: Point, blocks: Sequence[Block], log_prior: np.ndarray, logs: np.ndarray
+) -> tuple[float, Point, tuple[float, float, float]]:
+    """Return the penalised loss at (ln s, ln p), its gradient, and a positive definite Hessian.
 
-    def of_block(block: Block) -> tuple[float, np.ndarray, np.ndarray]:
-        scores, row_weights = block.evidence(derivatives), block.row_weights
-        probabilities, log_divisors = softmax(scores[0].T + log_prior)
-        parts = scores * probabilities.T
-        means = parts.sum(axis=1)
-        spread = (parts[:2] * row_weights).reshape(2, -1) @ scores[:2].reshape(2, -1).T
-        spread -= (means[:2] * row_weights) @ means[:2].T
+    `logs` are 1, ln r and ln² r of the ratios r. The Hessian [[a, b], [b, c]] is given as a, b, c.
+    """
+    power = math.exp(point[1])
+    # The weights w, which are their own derivative by ln s, and their first two derivatives by p.
+    derivatives = logs * np.exp(point[0] + power * logs[1])
+
+    def of_block(block: Block) -> list[float]:
+        margins, weights = block
+        scores = derivatives @ (margins() if callable(margins) else margins)  # (classes, 3, rows)
+        shares, log_divisors = softmax((scores[:, 0] + log_prior[:, None]).T)
+        means = np.einsum("cir,cr->ir", scores, shares.T)
+        deviations = scores[:, :2] - means[:2]
+        spread = (deviations * (shares.T * weights)[:, None]) @ deviations.swapaxes(1, 2)
+        (a, b), (_, c) = spread.sum(axis=0).tolist()
         # The loss is short of the own classes' priors, which are constant.
-        return log_divisors @ row_weights, means @ row_weights, spread
+        return [float(log_divisors @ weights), *(means @ weights).tolist(), a, b, c]
 
-    is_large = sum(len(block.row_weights) for block in blocks) * len(ratios) > BLOCK_CELLS
-    for own_loss, own_sums, spread in map_blocks(of_block, blocks, threaded=is_large):
-        loss, sums, covariance = loss + own_loss, sums + own_sums, covariance + spread
-    hessian = covariance + np.array([sums[:2], sums[1:]])
+    sums = zip(*map_blocks(of_block, blocks, threaded=callable(blocks[0].margins)), strict=True)
+    loss, by_s, by_p, by_p_twice, a, b, c = map(math.fsum, sums)
+    by_p, by_p_twice, b, c = by_p * power, by_p_twice * power**2, b * power, c * power**2  # by ln p
+    covariance = a + 1, b, c + 1
+    hessian = a, b, c = a + 1 + by_s, b + by_p, c + 1 + by_p + by_p_twice
+    loss += (point[0] ** 2 + point[1] ** 2) / 2
     # Far from the minimum the loss may not be convex. Gauss and Newton's matrix always is.
-    is_convex = hessian[0, 0] > 0 and hessian[0, 0] * hessian[1, 1] > hessian[0, 1] ** 2
-    return loss, point + sums[:2], hessian if is_convex else covariance
+    is_convex = a > 0 and a * c > b * b
+    return loss, (point[0] + by_s, point[1] + by_p), hessian if is_convex else covariance
 
 
 def _newton_step(
-    gradient: np.ndarray, hessian: np.ndarray, low: np.ndarray, high: np.ndarray
-) -> tuple[float, float]:
-    """Return the minimum of a quadratic in two unknowns, between their bounds."""
-    (g, h), ((a, b), (_, c)) = gradient.tolist(), hessian.tolist()
+    point: Point, gradient: Point, hessian: tuple[float, float, float], lowest: Point
+) -> Point:
+    """Return the step to the minimum of a quadratic in two unknowns, between `lowest` and 0."""
+    (g, h), (a, b, c) = gradient, hessian
     a, c = max(a, 1e-9), max(c, 1e-9)
 
     def bounded(step: float, axis: int) -> float:
-        return min(max(step, low[axis]), high[axis])
+        step = min(max(step, -LONGEST_STEP), LONGEST_STEP)
+        return min(max(step, lowest[axis] - point[axis]), -point[axis])
 
-    def value(step: tuple[float, float]) -> float:
+    def value(step: Point) -> float:
         x, y = step
         return x * (g + a * x / 2 + b * y) + y * (h + c * y / 2)
 
