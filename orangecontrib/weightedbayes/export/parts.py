@@ -1,4 +1,4 @@
-"""What the query and the workbook share: which parts of a scorecard they hold, and how many."""
+"""What the exports share: which parts of a scorecard they hold, and how many."""
 
 from itertools import product
 from typing import TypeGuard
@@ -34,20 +34,22 @@ def parts_that_count(card: Card, what: str) -> tuple[list[Feature], list[Part]]:
             f"The model counts the words of {listing(texts)}, which {what} cannot do. Save it as "
             "JSON, and score rows with that."
         )
-    for count, most, noun in (
-        (len(features), MOST_ATTRIBUTES, "attributes"),
-        (len(card.classes), MOST_CLASSES, "classes"),
-        (sum(part.term.size for part in parts), MOST_SCORES, "scores"),
-    ):
-        if count > most:
-            raise ValueError(
-                f"The model is too large for {what}: it has {count:,} {noun}, and the limit is "
-                f"{most:,}. Save it as JSON, or fit a smaller one."
-            )
+    check_size(what, len(features), MOST_ATTRIBUTES, "attributes")
+    check_size(what, len(card.classes), MOST_CLASSES, "classes")
+    check_size(what, sum(part.term.size for part in parts), MOST_SCORES, "scores")
     if card.preprocessed:
         renamed = f' The query reads each as "<name>{PREPROCESSED_END}".' if what == "SQL" else ""
         warn(expected_columns(features, 20) + renamed)
     return features, parts
+
+
+def check_size(what: str, count: int, most: int, noun: str) -> None:
+    """Raise a ValueError if a model has more of something than the export `what` can hold."""
+    if count > most:
+        raise ValueError(
+            f"The model is too large for {what}: it has {count:,} {noun}, and the limit is "
+            f"{most:,}. Save it as JSON, or fit a smaller one."
+        )
 
 
 def expected_columns(features: list[Feature] | tuple[Feature, ...], most: int) -> str:

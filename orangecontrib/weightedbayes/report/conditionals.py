@@ -41,10 +41,9 @@ def conditionals(card: Card) -> np.ndarray:
 
     It is NaN for a value or a class with no rows, as the model then uses none.
     """
-    counts, alpha = value_counts(card), smoothing(card)
-    in_class, n_values = _denominators(card, counts)
+    counts = value_counts(card)
     with np.errstate(invalid="ignore"):
-        probabilities = (counts + alpha) / (in_class + alpha * n_values)
+        probabilities = (counts + smoothing(card)) / denominators(card)
     probabilities[~counts.any(axis=1)] = np.nan
     probabilities[:, np.isinf(card.intercept)] = np.nan
     return probabilities
@@ -92,14 +91,17 @@ def moment_texts(feature: Feature, mean: float, sd: float, digits: int = 4) -> t
     return feature.text(round(mean / step) * step), f"{sd / unit:.{digits}g} {name}"
 
 
+def has_missing_in_bin(card: Card, name: str) -> bool:
+    """Tell whether the user's `bins` put an attribute's missing values into a bin or group."""
+    bins = (card.about.settings.get("bins") or {}).get(name, ())
+    return any(None in (own if isinstance(own, list) else [own]) for own in bins)
+
+
 def _homes_of_missing(card: Card) -> dict[int, int]:
-    """Map the slots of missing values that `bins` put into a bin or group to that one's."""
+    """Map the slots of such missing values to those of their bins."""
     coding, table, homes = card.scoring.coding, card.scoring.table, {}
-    for name, bins in (card.about.settings.get("bins") or {}).items():
-        if name in card.positions and any(
-            None in (b if isinstance(b, list) else [b]) for b in bins
-        ):
-            i = card.positions[name]
+    for name in card.about.settings.get("bins") or ():
+        if (i := card.positions.get(name)) is not None and has_missing_in_bin(card, name):
             alike = (table[coding.value_slots(i)] == table[coding.missing[i]]).all(axis=1)
             homes[int(coding.missing[i])] = int(coding.starts[i] + alike.argmax())
     return homes

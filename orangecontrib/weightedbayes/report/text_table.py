@@ -1,7 +1,7 @@
 """Text that is safe in a terminal, and the one writer of tables: as such text, and as HTML."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -96,6 +96,11 @@ class TextTable(NamedTuple):
 
     head: Sequence[str]
     rows: Sequence[Sequence[str]]
+
+    @classmethod
+    def of_columns(cls, columns: Mapping[str, Iterable[str]]) -> "TextTable":
+        """Make a table of columns, which are by their heads."""
+        return cls(list(columns), list(zip(*columns.values(), strict=True)))
 
     def lines(self, room: int | None = WIDTH, least: int = LEAST_ROOM) -> list[str]:
         """Align the cells in lines that are at most `room` wide, or with None of any width.

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..parts import check_size
 from .writer import GROUP, ROW, Writer, comment, grouped, indented
 
 #: SQL Server's limit on the names and constants of one expression.
@@ -42,12 +43,9 @@ class Steps:
 
         A `note` is a comment above the first value of a step that has it.
         """
-        if self.write.key == "tsql" and (count := len(_CONSTANT.findall(sql))) > MOST_CONSTANTS:
-            raise ValueError(
-                f"The model is too large for SQL Server: one expression has {count:,} constants "
-                f"and names, and the limit is {MOST_CONSTANTS:,}. Save it as JSON, or fit a "
-                "smaller one."
-            )
+        if self.write.key == "tsql":
+            count = len(_CONSTANT.findall(sql))
+            check_size("SQL Server", count, MOST_CONSTANTS, "constants and names in one expression")
         used = self._used_by(sql)
         step = 1 + max((self._values[other].step for other in used), default=0)
         for other in used:
