@@ -22,9 +22,9 @@ from orangecontrib.weightedbayes.fit.compact.cuts import candidate_cuts, roundes
 from orangecontrib.weightedbayes.fit.compact.scores import RIDGE
 from orangecontrib.weightedbayes.fit.compact.segments import Partition
 from orangecontrib.weightedbayes.fit.sample import Column
-from orangecontrib.weightedbayes.report.points import probabilities_of
 from orangecontrib.weightedbayes.report.rules import condition_text
 from orangecontrib.weightedbayes.scorecard import Condition
+from tests.scorecard.compact import probabilities_of
 from tests.tables import noisy_copies
 
 pytestmark = pytest.mark.filterwarnings(

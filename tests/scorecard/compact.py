@@ -2,9 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from orangecontrib.weightedbayes.features import Categorical, Numeric
 from orangecontrib.weightedbayes.model.points import Trial, point_tables
+from orangecontrib.weightedbayes.report.points import PointsCard
 from orangecontrib.weightedbayes.scorecard import (
     About,
     Condition,
@@ -73,3 +75,11 @@ def compact_card(n_classes=2, worth=0.125):
         about=About("compact", {"max_lines": 20, "max_conditions": 2}, rows=240 * n_classes),
         points=points,
     )
+
+
+def probabilities_of(card, totals):
+    """What a reader of the card works out from the totals."""
+    scores = np.zeros((len(totals), len(card.classes)))
+    own = totals.reshape(len(totals), -1) * card.points.worth + PointsCard(card).offsets
+    scores[:, card.points.classes] = own
+    return softmax(scores, axis=1)

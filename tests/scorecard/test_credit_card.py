@@ -14,7 +14,7 @@ from orangecontrib.weightedbayes import Scorecard
 from orangecontrib.weightedbayes.cli import main
 from orangecontrib.weightedbayes.estimators import CompactNB, WeightedNB
 from orangecontrib.weightedbayes.report.credit import CreditPoints
-from orangecontrib.weightedbayes.report.points import instructions, lines_table, probability_frame
+from orangecontrib.weightedbayes.report.points import PointsCard
 from tests.learners.test_compact import NEW, NEW_Y, X, Y, holds
 from tests.scorecard.compact import compact_card
 
@@ -27,7 +27,7 @@ def card():
 
 
 def by_hand(card, credit):
-    (_, base, *_), *lines = lines_table(card, credit).rows
+    (_, base, *_), *lines = PointsCard(card, credit).lines_table().rows
     return int(base) + sum(int(points) * holds(rule, NEW) for rule, points, *_ in lines)
 
 
@@ -36,7 +36,7 @@ def test_the_usual_scale_is_the_models_log_odds_within_half_a_point(card, good):
     p = card.predict_proba(NEW)[:, card.classes.index(good)]
     exact = 600 + 20 * np.log2(p / (1 - p) / 50)
     assert np.abs(by_hand(card, CreditPoints(good=good)) - exact).max() <= 0.501
-    table = probability_frame(card, CreditPoints(good=good))
+    table = PointsCard(card, CreditPoints(good=good)).probability_frame()
     odds = 50 * 2 ** ((table["total"] - 600) / 20)
     assert_allclose(table["probability"], (odds if good == "paid" else 1) / (1 + odds), atol=0.005)
     assert table["total"].min() <= exact.min() + 40 and table["total"].max() >= exact.max() - 40
@@ -53,7 +53,7 @@ def test_the_query_the_workbook_and_the_page_have_the_same_whole_points(card, to
     assert scored["points"].tolist() == by_hand(card, credit).tolist()
     assert_allclose(scored["P(paid)"], card.predict_proba(NEW)[:, 1])
 
-    rows = [(rule, int(points)) for rule, points, *_ in lines_table(card, credit).rows]
+    rows = [(rule, int(points)) for rule, points, *_ in PointsCard(card, credit).lines_table().rows]
     card.to_excel(tmp_path / "card.xlsx", **scale)
     sheet = openpyxl.load_workbook(tmp_path / "card.xlsx")["Points"]
     assert list(sheet.iter_rows(5, 4 + len(rows), 1, 2, values_only=True)) == rows
@@ -65,7 +65,7 @@ def test_the_query_the_workbook_and_the_page_have_the_same_whole_points(card, to
 @pytest.mark.parametrize("good, words", [("late", "from a total of"), ("paid", "up to a total of")])
 def test_a_cut_off_is_told_in_credit_points(card, good, words):
     card, credit = card.with_cutoff("late", 0.3), CreditPoints(good=good)
-    limit = int(instructions(card, credit).split(words)[1].strip(" up."))
+    limit = int(PointsCard(card, credit).instructions().split(words)[1].strip(" up."))
     totals = by_hand(card, credit)
     flagged = totals >= limit if good == "late" else totals <= limit
     assert flagged.tolist() == [name == "late" for name in card.predict(NEW)]

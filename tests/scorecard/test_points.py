@@ -8,11 +8,11 @@ from numpy.testing import assert_allclose
 from scipy.special import expit
 
 from orangecontrib.weightedbayes.features import Categorical, Datetime, Numeric
-from orangecontrib.weightedbayes.report.points import points_html, points_text, probabilities_of
+from orangecontrib.weightedbayes.report.points import PointsCard
 from orangecontrib.weightedbayes.report.rules import condition_text
 from orangecontrib.weightedbayes.report.text_table import width
 from orangecontrib.weightedbayes.scorecard import Condition, Scorecard
-from tests.scorecard.compact import LINES, ROWS, TOTALS, compact_card
+from tests.scorecard.compact import LINES, ROWS, TOTALS, compact_card, probabilities_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::orangecontrib.weightedbayes.DataWarning")
 
@@ -47,7 +47,9 @@ def test_what_the_base_leaves_over_is_in_the_table(n_classes):
     card = compact_card(n_classes)
     card = replace(card, intercept=card.intercept + [0, 0.05, 0][:n_classes])
     assert_allclose(probabilities_of(card, card.total_points(ROWS)), card.predict_proba(ROWS))
-    assert ("total +0.05" if n_classes == 2 else "bad 1.051") in " ".join(points_text(card).split())
+    assert ("total +0.05" if n_classes == 2 else "bad 1.051") in " ".join(
+        PointsCard(card).text().split()
+    )
     assert Scorecard.from_json(card.to_json()) == card
 
 
@@ -72,9 +74,11 @@ def test_the_words_are_exact(feature, entries, words):
 def test_names_stay_text_and_the_text_fits_a_terminal():
     names = "<b>좋음</b>" * 4, "bad\x1b[2J", "late" * 20
     card = replace(compact_card(3), classes=names)
-    text = points_text(card)
+    text = PointsCard(card).text()
     assert max(map(width, text.splitlines())) <= 79 and "\x1b" not in text
-    assert "<b>좋음" not in points_html(card) and "30 ≤ age &lt; 50" in points_html(card)
+    assert (
+        "<b>좋음" not in PointsCard(card).html() and "30 ≤ age &lt; 50" in PointsCard(card).html()
+    )
 
 
 def test_another_model_has_no_points():

@@ -12,7 +12,7 @@ from ..fit.algorithms import Algorithm
 from ..io.files import Files
 from ..model.card import with_about
 from ..report.display import sizes_of
-from ..report.points import points_text
+from ..report.points import PointsCard
 from ..scorecard import Scorecard
 from . import arguments, contenders, learning, terminal
 from .cross_validation import Refitting, cross_validated
@@ -60,7 +60,7 @@ def run(options: Namespace) -> int:
     card.save(options.out)
     print(terminal.printable(f"{options.out}: {_summary(card)}"))
     if card.points:
-        print("", points_text(card), sep="\n")
+        print("", PointsCard(card).text(), sep="\n")
     if found is not None:
         print("", found, sep="\n")
     return 0

@@ -67,11 +67,11 @@ def contents(card: Card, extension: str, options: Options) -> bytes:
     return to_json(card).encode()
 
 
-def save(card: Card, path: str | os.PathLike[str], options: Options) -> None:
-    """Write the file whole, or leave what was there."""
+def save(card: Card, path: str | os.PathLike[str], options: Options, extension: str = "") -> None:
+    """Write the file whole, or leave what was there. By default its name gives the `extension`."""
     if options.validation is not None and extension_of(path) != ".html":
         raise ValueError("Only a page holds a validation. End the file's name in .html.")
-    written = contents(card, extension_of(path), options)
+    written = contents(card, extension or extension_of(path), options)
     with replacing(path) as temporary:
         temporary.write_bytes(written)
 

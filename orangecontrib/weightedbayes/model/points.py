@@ -86,6 +86,12 @@ def intercept_in_points(intercept: np.ndarray, worth: float) -> np.ndarray:
     return (intercept[list(scored_classes(intercept))] - first) / worth
 
 
+def left_over(points: Points, intercept: np.ndarray) -> np.ndarray:
+    """Return the fraction of a point by which each scored class's intercept passes its base."""
+    base = np.array(points.base) - (points.base[0] if len(points.base) > 1 else 0)
+    return intercept_in_points(intercept, points.worth) - base
+
+
 def point_tables(
     points: Points, features: Sequence[Feature], terms: Sequence[tuple[str, ...]]
 ) -> list[np.ndarray]:
@@ -139,8 +145,7 @@ def check_points(
     for line in points.lines:
         _check_line(line, sizes, len(intercept))
 
-    base = np.array(points.base) - (points.base[0] if len(points.base) > 1 else 0)
-    over = intercept_in_points(intercept, points.worth) - base
+    over = left_over(points, intercept)
     require(np.abs(over).max() <= 0.5 + 1e-6, "the base differs from the intercept")
     tables = point_tables(points, features, [term.features for term in terms])
     for term, table in zip(terms, tables, strict=True):

@@ -10,8 +10,8 @@ from ..model.card import Card
 from ..model.terms import Term
 from ..model.words import TextColumn, text_columns_of, without_text
 from .effects import known_classes, mean_effect_text, ranked_columns, shown_classes, strongest_words
-from .points import points_html
-from .text_table import TextTable
+from .points import PointsCard
+from .text_table import WIDTH, TextTable, shortened
 from .vocabulary import MEAN_EFFECT, pair_name, weight_and_mean_effect, weight_name, weight_text
 
 MOST_TERMS, MOST_WARNINGS = 10, 3
@@ -49,6 +49,18 @@ def sizes_of(card: Card) -> list[str]:
     return sizes + ([counted(len(card.pairs), pair_name(card))] if card.pairs else [])
 
 
+def cautions(card: Card) -> Iterator[str]:
+    """Say which columns were left out or preprocessed, and give the first warnings."""
+    about = card.about
+    if about.left_out:
+        yield f"Left out: {listing([shortened(name, 30) for name in about.left_out])}."
+    if card.preprocessed:
+        yield "The attributes are columns that preprocessors made."
+    yield from (f"Warning: {shortened(text, 5 * WIDTH)}" for text in about.warnings[:MOST_WARNINGS])
+    if len(about.warnings) > MOST_WARNINGS:
+        yield f"And {counted(len(about.warnings) - MOST_WARNINGS, 'more warning')}."
+
+
 def ranking_table(
     card: Card, ranking: Sequence[tuple[Term | TextColumn, float]]
 ) -> tuple[TextTable, list[tuple[float, str]]]:
@@ -64,8 +76,8 @@ def ranking_table(
 def scorecard_html(card: Card) -> str:
     """Show what was fitted, the strongest terms and the warnings."""
     if card.points is not None:
-        return points_html(card)
-    about, ranking = card.about, ranked_columns(card, shown_classes(card))
+        return PointsCard(card).html()
+    ranking = ranked_columns(card, shown_classes(card))
     table, bars = ranking_table(card, ranking[:MOST_TERMS])
     word_lists = (note for t, _ in ranking if isinstance(t, TextColumn) for note in _words(card, t))
     notes = [
@@ -74,9 +86,7 @@ def scorecard_html(card: Card) -> str:
         weight_and_mean_effect(card),
         f"Classes: {listing([card.classes[i] for i in known_classes(card)], 8)}.",
         card.cutoff.rule if card.cutoff else "",
-        "The attributes are columns that preprocessors made." if card.preprocessed else "",
-        *(f"Warning: {text}" for text in about.warnings[:MOST_WARNINGS]),
-        more(len(about.warnings) - MOST_WARNINGS, "warning"),
+        *cautions(card),
     ]
     return box_html(headline(card), table, bars, notes)
 

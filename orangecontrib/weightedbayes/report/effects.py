@@ -98,9 +98,8 @@ class Effect(NamedTuple):
     def estimate(self, cell: Cell) -> str:
         """Write a cell's effect and its interval."""
         margin = 0 if self.margins is None else self.margins[cell]
-        return f"{self.values[cell]:+z.3f}".replace("inf", "∞") + (
-            f" ± {margin:.3f}" if margin else ""
-        )
+        value = f"{self.values[cell]:+z.3f}".replace("inf", "∞")
+        return f"{value} ± {margin:.3f}" if margin else value
 
 
 def rows_text(rows: float) -> str:
@@ -211,11 +210,8 @@ def importances(card: Card, targets: Sequence[int]) -> np.ndarray:
 
 def ranked(card: Card, targets: Sequence[int]) -> list[tuple[Term, float]]:
     """Return the terms with their importances, the most important first."""
-    sizes = importances(card, targets)
-    order = np.argsort(-sizes, kind="stable")
-    return list(
-        zip(map(card.terms.__getitem__, order.tolist()), sizes[order].tolist(), strict=True)
-    )
+    sized = zip(card.terms, importances(card, targets).tolist(), strict=True)
+    return sorted(sized, key=lambda pair: -pair[1])
 
 
 def rows_in(card: Card, term: Term, cells: Sequence[Cell], X: Matrix) -> np.ndarray:

@@ -56,7 +56,11 @@ class Explanation(NamedTuple):
         return pd.DataFrame(scores, index, self.classes)
 
     def _repr_html_(self) -> str:
-        return explanation_html(self)
+        """Show for the first rows what decides between the predicted class and the runner-up."""
+        n_rows = len(self.contributions)
+        boxes = "".join(_row_html(self, row) for row in range(min(n_rows, MOST_ROWS)))
+        rest = more(n_rows - MOST_ROWS, "row") if n_rows else "An explanation of no rows"
+        return f'<div style="display:flex;flex-wrap:wrap;gap:1em 2em">{boxes}</div>{rest}'
 
 
 def explain(card: Card, X: Matrix) -> Explanation:
@@ -81,9 +85,8 @@ def _with_words(card: Card, X: sp.csr_array) -> Explanation:
     rows, words = cells.row[there], cells.col[there].astype(np.intp) + first
     scores = card.scoring.table[card.scoring.coding.slots(cells.data[there], words)]
 
-    sizes = np.bincount(
-        words, np.ptp(without_vetoes(scores)[:, np.isfinite(card.intercept)], axis=1)
-    )
+    spreads = np.ptp(without_vetoes(scores)[:, np.isfinite(card.intercept)], axis=1)
+    sizes = np.bincount(words, spreads)
     found, most = np.unique(words), MOST_WORD_CELLS // max(n_rows * n_classes, 1)
     named = np.sort(found[strongest_first(sizes[found])[: max(most, FEWEST_WORDS)]])
     names, parts = [card.features[i].name for i in named], np.zeros(len(card.features), np.intp)
@@ -102,14 +105,6 @@ def _with_words(card: Card, X: sp.csr_array) -> Explanation:
     contributions[card.scoring.undecided(X)] = 0
     attributes = [*others.attributes[:first], *names, *others.attributes[first:]]
     return others._replace(contributions=contributions, attributes=attributes)
-
-
-def explanation_html(explanation: Explanation) -> str:
-    """Show for the first rows what decides between the predicted class and the runner-up."""
-    n_rows = len(explanation.contributions)
-    boxes = [_row_html(explanation, row) for row in range(min(n_rows, MOST_ROWS))]
-    rest = more(n_rows - MOST_ROWS, "row") if n_rows else "An explanation of no rows"
-    return f'<div style="display:flex;flex-wrap:wrap;gap:1em 2em">{"".join(boxes)}</div>{rest}'
 
 
 def _row_html(explanation: Explanation, row: int) -> str:

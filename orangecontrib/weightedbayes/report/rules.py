@@ -32,15 +32,12 @@ def condition_text(feature: Feature, condition: Condition) -> str:
         return f"{feature.name} is missing"
     if not isinstance(feature, Numeric):
         return f"{feature.name} is {_categories_text(feature, entries, missing)}"
-    if feature.codes and len(entries) < feature.size:
-        return _text_with_codes(feature, entries) + (" or missing" if missing else "")
     if len(entries) == feature.size:
         return f"{feature.name} is {'anything' if missing else 'not missing'}"
-    ranges = [_range_text(feature, low, high) for low, high in runs(entries)]
-    return " or ".join(ranges) + (" or missing" if missing else "")
+    return _numbers_text(feature, entries) + (" or missing" if missing else "")
 
 
-def _text_with_codes(feature: Numeric, entries: list[int]) -> str:
+def _numbers_text(feature: Numeric, entries: list[int]) -> str:
     """Name the ranges without the special codes that lie in them, and the codes that are meant."""
     bins, parts, name = [entry for entry in entries if entry < feature.n_bins], [], feature.name
     codes = {code: entry in entries for entry, code in enumerate(feature.special, feature.n_bins)}

@@ -1,13 +1,13 @@
 """A model as plain text that fits a terminal, and stays short however large the model is."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import softmax
 
 from ..common.messages import counted, listing
-from ..common.softmax import softmax
 from ..features import Feature
 from ..model.card import Card
 from ..model.gaussian import DensityTerm
@@ -16,17 +16,17 @@ from ..model.scoring import without_vetoes
 from ..model.terms import TIMES, Term
 from ..model.words import TextColumn, text_columns_of
 from .conditionals import conditionals, moment_texts, probability_text, smoothing
-from .display import headline
+from .display import cautions, headline
 from .effects import ONE_OCCURRENCE, entry_labels, known_classes, rows_text, strongest_words
-from .points import points_text
+from .points import PointsCard
 from .scaling import measure_name, scaling_step, unscaled
-from .text_table import GAP, WIDEST_CELL, WIDTH, TextTable, shortened, width, wrapped
+from .text_table import GAP, WIDEST_CELL, WIDTH, TextTable, joined, paragraphs, shortened, width
 from .vocabulary import EFFECT, is_counting, starts_at_prior, weight_name, weight_text
 
 #: The lines of all tables together. The terms that do not fit are only named.
 MOST_LINES = 140
 MOST_TEXTS = 3
-MOST_VALUES, MOST_CELLS, MOST_NAMED, MOST_WORDS, MOST_WARNINGS = 12, 8, 12, 8, 3
+MOST_VALUES, MOST_CELLS, MOST_NAMED, MOST_WORDS = 12, 8, 12, 8
 #: In cells: the least that the values' and a class's names may be cut to.
 LEAST_LABEL, LEAST_HEAD = 16, 7
 
@@ -42,9 +42,10 @@ class Line(NamedTuple):
 def summary(card: Card) -> str:
     """Return the prior, and for each term its weight and its table by class."""
     if card.points is not None:
-        return _joined([[points_text(card)], _paragraphs(_cautions(card))])
-    classes = _commonest_first(card)[: (WIDTH - LEAST_LABEL) // (LEAST_HEAD + len(GAP))]
-    classes.sort()
+        return joined([[PointsCard(card).text()], paragraphs(cautions(card))])
+    commonness = card.prior if card.class_counts is None else card.class_counts
+    classes = sorted(known_classes(card), key=lambda i: -commonness[i])
+    classes = sorted(classes[: (WIDTH - LEAST_LABEL) // (LEAST_HEAD + len(GAP))])
     singles = [(t, f) for t, f in zip(card.terms, card.features, strict=False) if not f.is_count]
     uncut = {t.name: t for t, f in singles if f.cuts == () and not t.scores.any()}
     terms = [*(term for term, _ in singles if term.name not in uncut), *card.pairs]
@@ -58,30 +59,10 @@ def summary(card: Card) -> str:
             break
         lines, n_shown = lines + table, n_shown + 1
 
-    heads = [card.classes[i] for i in classes]
-    table_text, with_rows = _laid_out(heads, lines)
-    parts = [
-        _paragraphs(
-            [headline(card), *_key(card, with_rows), card.cutoff.rule if card.cutoff else ""]
-        ),
-        table_text,
-        list(_words(card, classes)),
-        _paragraphs(_notes(card, terms[n_shown:], list(uncut.values()), classes)),
-    ]
-    return _joined(parts)
-
-
-def _joined(parts: Iterable[Sequence[str]]) -> str:
-    return "\n\n".join("\n".join(lines) for lines in parts if lines)
-
-
-def _commonest_first(card: Card) -> list[int]:
-    commonness = card.prior if card.class_counts is None else card.class_counts
-    return sorted(known_classes(card), key=lambda i: -commonness[i])
-
-
-def _paragraphs(texts: Iterable[str]) -> list[str]:
-    return [line for text in texts for line in wrapped(text, WIDTH)]
+    table_text, with_rows = _laid_out([card.classes[i] for i in classes], lines)
+    key = [headline(card), *_key(card, with_rows), card.cutoff.rule if card.cutoff else ""]
+    notes = _notes(card, terms[n_shown:], list(uncut.values()), classes)
+    return joined([paragraphs(key), table_text, list(_words(card, classes)), paragraphs(notes)])
 
 
 def _key(card: Card, with_rows: bool) -> list[str]:
@@ -89,12 +70,9 @@ def _key(card: Card, with_rows: bool) -> list[str]:
     rows = "its rows, and " if with_rows else ""
     if not is_counting(card):
         return [f"Under each class: {rows}the effect.", EFFECT]
-    alpha = smoothing(card)
-    added = (
-        f"with {alpha:g} added to each count (Laplace smoothing)"
-        if alpha
-        else ("without Laplace smoothing")
-    )
+    added = "without Laplace smoothing"
+    if alpha := smoothing(card):
+        added = f"with {alpha:g} added to each count (Laplace smoothing)"
     titles = sorted({term.title for term in card.terms if isinstance(term, DensityTerm)})
     densities = f"For a number, P(a | c) is the {' or '.join(titles)}." if titles else ""
     return [
@@ -104,12 +82,9 @@ def _key(card: Card, with_rows: bool) -> list[str]:
 
 
 def _prior(card: Card, classes: Sequence[int]) -> Iterator[Line]:
-    shares = softmax(card.prior[None])[0][0]
-    yield Line(
-        "Prior P(c)" if starts_at_prior(card) else "Base P(c)",
-        _rows(card.class_counts, classes),
-        list(map(probability_text, shares[classes])),
-    )
+    shares = list(map(probability_text, softmax(card.prior)[classes]))
+    name = "Prior P(c)" if starts_at_prior(card) else "Base P(c)"
+    yield Line(name, _rows(card.class_counts, classes), shares)
     if not is_counting(card):
         yield Line("  its effect", (), _effects(card, card.prior, classes))
     if card.class_shift is not None and is_counting(card):
@@ -224,7 +199,7 @@ def _words(card: Card, classes: Sequence[int]) -> Iterator[str]:
             effects = zip(words.names, card.effects(words.scores, target), strict=True)
             listed = ", ".join(f"{shortened(word, 24)} {size:+.2f}" for word, size in effects)
             line = f"For {shortened(card.classes[target], 30)}: {listed or 'none'}"
-            first, *others = wrapped(line, WIDTH - 4)
+            first, *others = paragraphs([line], WIDTH - 4)
             yield from (f"  {first}", *(f"    {other}" for other in others))
     if texts:
         yield f"These are the strongest words. {ONE_OCCURRENCE}"
@@ -248,15 +223,4 @@ def _notes(
         yield f"{weight_name(card).capitalize()}s: {about.weight_meaning}"
     if about.factor is not None:
         yield scaling_step(card)
-    yield from _cautions(card)
-
-
-def _cautions(card: Card) -> Iterator[str]:
-    about = card.about
-    if about.left_out:
-        yield f"Left out: {listing([shortened(name, 30) for name in about.left_out])}."
-    if card.preprocessed:
-        yield "The attributes are columns that preprocessors made."
-    yield from (f"Warning: {shortened(text, 5 * WIDTH)}" for text in about.warnings[:MOST_WARNINGS])
-    if len(about.warnings) > MOST_WARNINGS:
-        yield f"And {counted(len(about.warnings) - MOST_WARNINGS, 'more warning')}."
+    yield from cautions(card)

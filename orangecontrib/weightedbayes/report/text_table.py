@@ -50,13 +50,6 @@ def shortened(text: str, room: int) -> str:
     return _start(text, room - len(CUT) - width(end)) + CUT + end
 
 
-def padded(text: str, room: int, right: bool = False) -> str:
-    """Fill `room` cells with a text, from the left or the right."""
-    text = shortened(text, room)
-    gap = " " * (room - width(text))
-    return gap + text if right else text + gap
-
-
 def wrapped(text: str, room: int) -> list[str]:
     """Break a text into lines at its spaces. `textwrap` would count letters, and not cells."""
     lines: list[str] = []
@@ -68,9 +61,9 @@ def wrapped(text: str, room: int) -> list[str]:
     return lines
 
 
-def paragraphs(texts: Iterable[str]) -> list[str]:
+def paragraphs(texts: Iterable[str], room: int = WIDTH) -> list[str]:
     """Wrap each text to the terminal's width. An empty one takes no line."""
-    return [line for text in texts for line in wrapped(text, WIDTH)]
+    return [line for text in texts for line in wrapped(text, room)]
 
 
 def joined(blocks: Iterable[Sequence[str]]) -> str:
@@ -201,8 +194,11 @@ def _aligned(
         start, *rest = [label] if width(label) <= first else wrapped(label, first - 2) or [""]
         if rest and label.startswith(GAP):
             start = GAP + start
-        cells = (padded(row[column], size, right=True) for column, size in block.items())
-        lines.append(GAP.join([padded(start, first), *cells]).rstrip())
+        line = start + " " * (first - width(start))
+        for column, size in block.items():
+            cell = shortened(row[column], size)
+            line += GAP + " " * (size - width(cell)) + cell
+        lines.append(line.rstrip())
         lines += [GAP + text for text in rest]
     return lines
 

@@ -9,18 +9,26 @@ import pandas as pd
 
 from ..common.matrices import Matrix
 from ..common.messages import counted
+from ..export.saving import Options, load, save
 from ..model import state
 from ..model.card import Card
 from ..model.cutoff import Cutoff, checked_cutoff
 from ..model.new_rows import match_rows
+from ..model.points import Trial
+from ..report.credit import asked_scale
+from ..report.display import scorecard_html
 from ..report.explanation import Explanation, explain
+from ..report.frames import effects_frame, search_frame, terms_frame
+from ..report.points import PointsCard
+from ..report.reasons import reasons
+from ..report.summary import summary
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from ..report.validation import Validation
 
-# Views and exports are imported when they are called, so scoring loads none of their libraries.
+# What needs a further library is imported when it is called, so that scoring loads none.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -287,8 +295,6 @@ class Scorecard(Card):
         >>> card.reasons(rows[:2], "stay")["value 1"].tolist()
         ['', 'rain']
         """
-        from ..report.reasons import reasons
-
         X, index = self.match(frame), self.class_index(target)
         found = reasons(self, X, index, n, by_attribute=by_attribute)
         return found.set_axis(frame.index) if isinstance(frame, pd.DataFrame) else found
@@ -335,8 +341,6 @@ class Scorecard(Card):
         >>> card.terms_frame()["importance"].round(2).to_dict()
         {'sky': 1.79}
         """
-        from ..report.frames import terms_frame
-
         return terms_frame(self, target)
 
     def effects_frame(self, *names: Any, target: Any = None) -> pd.DataFrame:
@@ -357,8 +361,6 @@ class Scorecard(Card):
         >>> card.effects_frame("sky")["effect"].round(2).tolist()
         [1.79, -1.79, 0.0]
         """
-        from ..report.frames import effects_frame
-
         return effects_frame(self, names, target)
 
     def search_frame(self) -> pd.DataFrame:
@@ -372,8 +374,6 @@ class Scorecard(Card):
         >>> card.search_frame()["attribute"].tolist()
         ['sky']
         """
-        from ..report.frames import search_frame
-
         return search_frame(self.about.search)
 
     def points_frame(self) -> pd.DataFrame:
@@ -389,9 +389,7 @@ class Scorecard(Card):
         >>> card.points_frame()["rule"].tolist()
         ['base', 'rain < 6', 'rain ≥ 6']
         """
-        from ..report.points import points_frame
-
-        return points_frame(self)
+        return PointsCard(self).frame()
 
     def total_points(self, frame: pd.DataFrame) -> np.ndarray:
         """Return each row's sum of a compact model's points, with the base.
@@ -413,9 +411,7 @@ class Scorecard(Card):
         >>> (card.total_points(pd.DataFrame({"rain": [2, 8]})) > 0).tolist()
         [False, True]
         """
-        from ..report.points import total_points
-
-        return total_points(self, self.match(frame))
+        return PointsCard(self).totals(self.match(frame))
 
     def probability_frame(self) -> pd.DataFrame:
         """Return a compact model's short table from `total` to `probability`.
@@ -431,9 +427,7 @@ class Scorecard(Card):
         >>> list(card.probability_frame())
         ['total', 'probability']
         """
-        from ..report.points import probability_frame
-
-        return probability_frame(self)
+        return PointsCard(self).probability_frame()
 
     def curve_frame(self) -> pd.DataFrame:
         """Return how a compact model of each number of lines did on rows that were held out.
@@ -446,9 +440,7 @@ class Scorecard(Card):
         >>> list(card.curve_frame())
         ['lines', 'auc', 'log_loss', 'accuracy']
         """
-        from ..report.points import curve_frame
-
-        return curve_frame(self)
+        return pd.DataFrame(PointsCard(self).points.curve, columns=Trial._fields)
 
     def summary(self) -> str:
         """Return the model as plain text that fits a terminal.
@@ -461,13 +453,9 @@ class Scorecard(Card):
         >>> "sky: weight 1.000" in card.summary()
         True
         """
-        from ..report.summary import summary
-
         return summary(self)
 
     def _repr_html_(self) -> str:
-        from ..report.display import scorecard_html
-
         return scorecard_html(self)
 
     def to_html(
@@ -497,7 +485,6 @@ class Scorecard(Card):
         '<!DOCTYPE html>'
         """
         from ..export.page import to_html
-        from ..report.credit import asked_scale
 
         return to_html(self, validation, asked_scale(points, odds, points_to_double, good))
 
@@ -563,7 +550,6 @@ class Scorecard(Card):
         True
         """
         from ..export.sql import to_sql
-        from ..report.credit import asked_scale
 
         return to_sql(self, table, dialect, asked_scale(points, odds, points_to_double, good))
 
@@ -595,8 +581,6 @@ class Scorecard(Card):
         >>> with tempfile.TemporaryDirectory() as folder:
         ...     card.save(pathlib.Path(folder, "model.sql"), table="days")
         """
-        from ..export.saving import Options, save
-
         save(self, path, Options(table, dialect, validation=validation))
 
     @staticmethod
@@ -618,8 +602,6 @@ class Scorecard(Card):
         ...     Scorecard.load(path) == card
         True
         """
-        from ..export.saving import load
-
         return load(path, Scorecard)
 
     def to_excel(
@@ -653,10 +635,7 @@ class Scorecard(Card):
         >>> with tempfile.TemporaryDirectory() as folder:
         ...     card.to_excel(pathlib.Path(folder, "model.xlsx"), good="go")
         """
-        from ..export.workbook import to_excel
-        from ..report.credit import asked_scale
-
-        to_excel(self, path, asked_scale(points, odds, points_to_double, good))
+        save(self, path, Options(credit=asked_scale(points, odds, points_to_double, good)), ".xlsx")
 
 
 def from_state(stored: Any) -> Scorecard:

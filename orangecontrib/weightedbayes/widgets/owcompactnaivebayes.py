@@ -14,7 +14,7 @@ from ..fit.algorithms.compact import MOST_CONDITIONS
 from ..learners import CompactNaiveBayesLearner, ScorecardModel
 from ..model.points import Points, Trial
 from ..report.credit import CreditPoints
-from ..report.points import Credit, points_of
+from ..report.points import Credit, PointsCard
 from ..scorecard import Scorecard
 from .bins.editor import button
 from .charts.widget import IMAGE_WRITERS, make_room
@@ -187,7 +187,7 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
     def _show_card(self) -> None:
         card = self.model.scorecard if self.model else None
         list_good_classes(self, card)
-        self.credit_box.setEnabled(card is None or len(points_of(card).classes) == 1)
+        self.credit_box.setEnabled(card is None or PointsCard(card).is_single)
         self.card_view.show_card(card, NO_CARD, self._credit())
 
     def _credit(self) -> Credit:
@@ -199,7 +199,7 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
             self.points, self.odds, self.points_to_double, self.good_class or None
         )
         try:
-            points_of(self.model.scorecard, credit)
+            PointsCard(self.model.scorecard, credit)
         except ValueError as error:
             self.Warning.no_credit(as_text(str(error), "No credit points."))
             return None
@@ -211,7 +211,7 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
 
     def _with_longest_curve(self, model: ScorecardModel) -> Points:
         """Keep the larger sizes on offer when only the size has changed."""
-        points = points_of(model.scorecard)
+        points = PointsCard(model.scorecard).points
         others = model.learner.params | {"max_lines": None}
         if others != self._longest[0] or len(points.curve) > len(self._longest[1]):
             self._longest = others, points.curve

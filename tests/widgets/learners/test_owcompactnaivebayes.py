@@ -8,7 +8,7 @@ from AnyQt.QtTest import QTest
 from Orange.data import Domain, Table
 from orangewidget.io import PngFormat
 
-from orangecontrib.weightedbayes.report.points import lines_table, probability_table
+from orangecontrib.weightedbayes.report.points import PointsCard
 from orangecontrib.weightedbayes.widgets.owcompactnaivebayes import NO_CARD, OWCompactNaiveBayes
 
 HEART = Table("heart_disease")
@@ -27,7 +27,7 @@ def test_the_card_and_the_totals_are_shown_and_reported(orange, widget, tmp_path
         widget.card_view.toPlainText(),
         orange.report(widget),
     )
-    for row in lines_table(card).rows + probability_table(card).rows:
+    for row in PointsCard(card).lines_table().rows + PointsCard(card).probability_table().rows:
         assert "\n".join(row) in shown and escape(row[0]) in report
     assert "<img" in report and "Regularization" not in report
     PngFormat.write(str(tmp_path / "curve.png"), widget.curve.plotItem)

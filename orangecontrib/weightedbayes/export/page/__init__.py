@@ -13,7 +13,7 @@ from ...model.words import text_columns_of, without_text
 from ...report import vocabulary
 from ...report.display import ranking_table
 from ...report.effects import known_classes, shown_classes
-from ...report.points import Credit, instructions, lines_table, points_html
+from ...report.points import Credit, PointsCard
 from ...report.text_table import width
 from ...report.validation import Validation, report
 from .fit import classes_table, columns_table, fit_table, set_by_hand
@@ -54,8 +54,8 @@ def to_html(card: Card, validation: Validation | None = None, credit: Credit = N
         too_large=too_large,
         checks=_checks(card, validation),
         about=card.about,
-        points=points_html(card, credit) if card.points else "",
-        points_size=_type_size(card) if card.points else None,
+        points=PointsCard(card, credit).html() if card.points else "",
+        points_size=_type_size(PointsCard(card)) if card.points else None,
         words=vocabulary,
         targets=[card.classes[i] for i in targets],
         fit=fit_table(card),
@@ -99,16 +99,16 @@ def _check(found: Validation) -> dict[str, Any]:
     }
 
 
-def _type_size(card: Card) -> float:
+def _type_size(card: PointsCard) -> float:
     """Return the largest size of type, from 10 pt down to 6, in which a card fits on one sheet."""
-    table = lines_table(card)
+    table = card.lines_table()
     _, *numbers = zip(table.head, *table.rows, strict=True)
     taken = sum(max(map(width, column)) + 2 for column in numbers)
     for size in np.arange(10, 6, -0.5).tolist():
         letters = SHEET_LETTERS * 10 / size
         room = max(letters - taken, letters / 3)
         lines = sum(math.ceil(width(rule) / room) for rule, *_ in table.rows)
-        around = 10 + width(instructions(card)) / letters  # titles, and the table of probabilities
+        around = 10 + width(card.instructions()) / letters  # titles, and the table of probabilities
         if lines + around <= SHEET_LINES * 10 / size:
             return size
     return 6

@@ -12,7 +12,7 @@ from ...features import Feature
 from ...model.card import Card
 from ...model.cutoff import ROUNDING
 from ...report.credit import CreditPoints, settled_scale
-from ...report.points import points_of
+from ...report.points import PointsCard
 from ..marks import MAKER
 from ..parts import PREPROCESSED_END, parts_that_count
 from .categories import read_categories
@@ -125,7 +125,7 @@ def _of_many_classes(
 
 def _credit_points(write: Writer, card: Card, scores: Scores, asked: CreditPoints) -> str:
     if card.points is not None:
-        return scores.total_points(points_of(card, asked), 0, "credit_points")
+        return scores.total_points(PointsCard(card, asked).points, 0, "credit_points")
     _, factor, offset = settled_scale(card, asked)
     _, second = scores.by_class
     return f"({write.number(offset)} + {write.number(factor)} * {scores.by_class[second]})"

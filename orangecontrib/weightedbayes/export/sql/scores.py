@@ -12,7 +12,7 @@ from ...model.kernel import KernelTerm
 from ...model.mapping import Part
 from ...model.points import Condition, Points
 from ...report.effects import known_classes
-from ...report.points import offsets
+from ...report.points import PointsCard
 from ...report.rules import runs
 from .cells import Reading
 from .steps import Steps
@@ -202,7 +202,8 @@ class Scores:
 
     def _add_lines(self, points: Points) -> None:
         """Score each class from its total of whole points."""
-        for column, (k, offset) in enumerate(zip(points.classes, offsets(self.card), strict=True)):
+        offsets = PointsCard(self.card).offsets
+        for column, (k, offset) in enumerate(zip(points.classes, offsets, strict=True)):
             self.totals.append(self.total_points(points, column, "total_points"))
             score = f"{self.write.number(points.worth)} * {self.write.double(self.totals[-1])}"
             self.by_class[k] = f"({score} + {self.write.number(offset)})" if offset else score

@@ -7,8 +7,9 @@ import numpy as np
 from ...features import MISSING_LABEL, Feature
 from ...model.card import Card
 from ...report.effects import known_classes
+from ...report.points import PointsCard
 from .inputs import INPUTS, UNREADABLE_LINE, Cells, bin_of, spaced
-from .points import Scale, WholePoints
+from .points import Scale, whole_points
 from .sheet import Formula, Sheet, cell
 from .tables import LABEL, ON_DENSITY, UNSEEN_LINE, VETO, Table, effects_of, point_heads, shown
 
@@ -23,21 +24,21 @@ NO_GOOD_CLASS = "Choose the good class on the Points sheet"
 class Calculator:
     """Writes the sheet for a case whose values are missing, but for words, which start at 0."""
 
-    def __init__(self, sheet: Sheet, card: Card, scale: Scale | WholePoints | None) -> None:
+    def __init__(self, sheet: Sheet, card: Card, scale: Scale | PointsCard | None) -> None:
         self.sheet, self.card, self.scale = sheet, card, scale
         self.possible = known_classes(card)
         #: The first column of points, and two hidden ones for a value's tidy text and number.
         self.points = EFFECTS + len(card.classes)
         self.hidden = self.points + len(point_heads(scale))
         self.row, self.total = START, np.zeros(len(card.classes))
-        self.total_points = np.array(scale.base if isinstance(scale, WholePoints) else ())
+        self.total_points = np.array(scale.points.base if isinstance(scale, PointsCard) else ())
         self.inputs: dict[str, tuple[int, Feature]] = {}  # by name: the row, and its table's bins
 
     def write(self, tables: Sequence[Table]) -> None:
         """Write a row for the prior and for each table, and the results above them."""
         sheet, card = self.sheet, self.card
-        if isinstance(self.scale, WholePoints):
-            sheet.put_row(START, self.points, self.scale.base, "whole points")
+        if isinstance(self.scale, PointsCard):
+            sheet.put_row(START, self.points, self.scale.points.base, "whole points")
             self._constant("Base", card.intercept)
         else:
             self._constant("Prior", card.prior)
@@ -86,8 +87,8 @@ class Calculator:
         effects = effects_of(self.card, scores)
         for k in self.possible:
             put(k, shown(effects[k]), "score")
-        if isinstance(self.scale, WholePoints):
-            self.total_points += (own := self.scale.of(scores))
+        if isinstance(self.scale, PointsCard):
+            self.total_points += (own := whole_points(self.scale, scores))
             for k, points in enumerate(own, len(self.total)):
                 put(k, points, "whole points")
         self._end_row(effects)
@@ -175,7 +176,7 @@ class Calculator:
         sheet.put(PROBABILITY, NAME, "Probabilities", "bold")
         sheet.put(ODDS, NAME, "Odds against the best", "note")
         sheet.put(TOTAL, NAME, "Total", "bold")
-        whole = isinstance(self.scale, WholePoints)
+        whole = isinstance(self.scale, PointsCard)
         # Equal totals of whole points are a tie, whatever the last bits of their effects.
         self.total = self.total.round(12) if whole else self.total
 
@@ -251,7 +252,7 @@ class Calculator:
                 f"More points favour {good}" if scale.factor else NO_GOOD_CLASS,
             )
             sheet.put(DECISION + 2, READ_AS, sense, "note")
-        elif scale and len(scale.classes) == 1:
+        elif scale and scale.is_single:
             points = Formula(cell(TOTAL, self.points), int(self.total_points[0]))
             put(2, "Total points", points, "result whole")
             sheet.put(DECISION + 2, READ_AS, f"More points favour {scale.favoured}", "note")

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.card import Card
-from ...report import points as card_views
 from ...report.credit import CreditPoints, credit_scale
 from ...report.effects import known_classes
+from ...report.points import PointsCard
 from .sheet import Formula, Sheet, cell
 
 
@@ -33,45 +33,29 @@ class Scale(NamedTuple):
         )
 
 
-class WholePoints(NamedTuple):
-    """A compact model's points, with a column for each class that gets them."""
-
-    classes: tuple[int, ...]
-    base: tuple[int, ...]
-    worth: float
-    heads: list[str]
-    favoured: str  # of two classes, the one that more points speak for
-
-    def of(self, scores: np.ndarray) -> list[int]:
-        """Return the points that a term's scores for one entry were made from."""
-        return [round(scores[k] / self.worth) for k in self.classes]
+def whole_points(card: PointsCard, scores: np.ndarray) -> list[int]:
+    """Return the points that a term's scores for one entry were made from."""
+    return [round(scores[k] / card.points.worth) for k in card.points.classes]
 
 
-def write_card(sheet: Sheet, card: Card, credit: CreditPoints | None) -> WholePoints:
+def write_card(sheet: Sheet, card: PointsCard) -> None:
     """Write a compact model's lines, and its table from total to probability."""
-    points, lines = card_views.points_of(card, credit), card_views.lines_table(card, credit)
-    sheet.put(0, 0, card_views.title(card, credit), "title")
-    sheet.put(1, 0, card_views.instructions(card, credit), "paragraph")
+    (first, *heads, _, _), lines = card.lines_table().head, card.frame().to_numpy()
+    sheet.put(0, 0, card.title, "title")
+    sheet.put(1, 0, card.instructions(), "paragraph")
     sheet.raw.set_row(1, 80)
-    sheet.put(3, 0, lines.head[0], "head")
-    sheet.put_row(3, 1, lines.head[1:-2], "head right")
-    given = [points.base, *(line.points for line in points.lines)]
-    for row, ((rule, *_), own) in enumerate(zip(lines.rows, given, strict=True), 4):
+    sheet.put(3, 0, first, "head")
+    sheet.put_row(3, 1, heads, "head right")
+    for row, (rule, *own) in enumerate(lines, 4):
         sheet.put(row, 0, rule, "paragraph")
         sheet.put_row(row, 1, own, "whole points")
-    start, single = 5 + len(given), len(points.classes) == 1
-    sheet.put_row(start, 0, card_views.probability_table(card, credit).head, "head right")
-    for row, (total, share) in enumerate(
-        card_views.probability_frame(card, credit).to_numpy(), start + 1
-    ):
+    sheet.put_row(5 + len(lines), 0, card.probability_table().head, "head right")
+    for row, (total, share) in enumerate(card.probability_frame().to_numpy(), 6 + len(lines)):
         sheet.put(row, 0, total)
-        sheet.put(row, 1, share, "percent" if single else "score")
+        sheet.put(row, 1, share, "percent" if card.is_single else "score")
     sheet.raw.set_portrait()
     sheet.raw.set_column(0, 0, 64)
-    sheet.raw.set_column(1, len(points.classes), 14)
-    heads = ["Points"] if single else [f"Points for {card.classes[k]}" for k in points.classes]
-    favoured = card_views.favoured(card, points) if single else ""
-    return WholePoints(points.classes, points.base, points.worth, heads, favoured)
+    sheet.raw.set_column(1, len(heads), 14)
 
 
 def write_points(sheet: Sheet, card: Card, asked: CreditPoints) -> Scale:

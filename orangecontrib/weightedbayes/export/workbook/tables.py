@@ -16,10 +16,11 @@ from ...model.card import Card
 from ...model.mapping import Part, merged
 from ...model.terms import Term
 from ...report.effects import importances, shown_classes
+from ...report.points import PointsCard
 from ...report.vocabulary import EFFECT, MEAN_EFFECT, weight_and_mean_effect, weight_name
 from ..parts import expected_columns, is_short_number
 from .densities import Densities, Effect
-from .points import Scale, WholePoints
+from .points import Scale, whole_points
 from .sheet import LONGEST_TEXT, Sheet, escaped
 
 #: The columns of a table's lines. A pair has its second value under KEY.
@@ -88,10 +89,10 @@ def shown(effect: float) -> float | str:
     return VETO if math.isnan(effect) else float(effect)
 
 
-def point_heads(scale: Scale | WholePoints | None) -> list[str]:
+def point_heads(scale: Scale | PointsCard | None) -> list[str]:
     """Name the columns of points, which follow the effects."""
-    if isinstance(scale, WholePoints):
-        return scale.heads
+    if isinstance(scale, PointsCard) and not scale.is_single:
+        return [f"Points for {name}" for name in scale.names]
     return ["Points"] if scale else []
 
 
@@ -101,7 +102,7 @@ def write_tables(
     card: Card,
     features: Sequence[Feature],
     parts: Sequence[Part],
-    scale: Scale | WholePoints | None,
+    scale: Scale | PointsCard | None,
 ) -> list[Table]:
     """Write a table for each feature, in their order, and then for each pair."""
     own = [merged(card, card.terms[card.positions[feature.name]]) for feature in features]
@@ -122,7 +123,7 @@ def _write(
     parts: Sequence[Part],
     heads: list[str],
     cut_heads: list[str],
-    scale: Scale | WholePoints | None,
+    scale: Scale | PointsCard | None,
 ) -> list[Table]:
     numbers = [f"Effect on {name}" for name in card.classes] + point_heads(scale)
     if any(part.term.counts is not None for part in parts):
@@ -150,7 +151,7 @@ def _write(
     return tables
 
 
-def _write_lines(table: Table, card: Card, scale: Scale | WholePoints | None) -> None:
+def _write_lines(table: Table, card: Card, scale: Scale | PointsCard | None) -> None:
     term, features, sheet, start, cut_columns, *_ = table
     after = EFFECTS + len(card.classes)
     scores = term.scores.reshape(-1, len(card.classes))
@@ -164,8 +165,8 @@ def _write_lines(table: Table, card: Card, scale: Scale | WholePoints | None) ->
             sheet.put(row, EFFECTS, ON_DENSITY, "note")
         else:
             sheet.put_row(row, EFFECTS, map(shown, effects[i]), "score")
-        if isinstance(scale, WholePoints):
-            sheet.put_row(row, after, scale.of(scores[i]), "whole points")
+        if isinstance(scale, PointsCard):
+            sheet.put_row(row, after, whole_points(scale, scores[i]), "whole points")
         elif scale and not is_on_curve:
             sheet.put(row, after, scale.of(effects[i], row, EFFECTS), "points")
         if term.counts is not None:

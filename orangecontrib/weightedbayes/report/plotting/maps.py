@@ -11,7 +11,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import QuadMesh
 from matplotlib.colors import Normalize
 
-from ...features import Feature
+from ...features import Feature, Numeric
 from ..effects import Effect, entry_labels, rows_text
 from .panel import MOST_CODES, Panel, Scale, slant
 from .theme import Theme, shortened
@@ -51,7 +51,7 @@ def _label(
     names = [shortened(labels[i], 12 if small else 22) for i in scale.entries]
     ticks = list(zip((scale.starts + scale.ends) / 2, names, strict=True))
     ordered, most = ticks[:n], 7 if small else MOST_CATEGORIES
-    if feature.has_axis and feature.cuts:
+    if isinstance(feature, Numeric) and feature.has_axis and feature.cuts:
         ordered, most = list(enumerate(feature.exact_texts(feature.cuts), 1)), 4 if small else 10
     ticks = _evenly(ordered, most) + ticks[n:]
     if len(tiles) > 1:
@@ -87,8 +87,9 @@ def _paint(
     axes: Axes, x: np.ndarray, y: np.ndarray, values: np.ndarray, colors: ScalarMappable
 ) -> QuadMesh:
     """Colour cells whose values are (columns, lines), between the borders `x` and `y`."""
-    cells, is_fine = values.clip(*colors.get_clim()).T, values.size > 200
-    return axes.pcolormesh(x, y, cells, cmap=colors.cmap, norm=colors.norm, rasterized=is_fine)
+    ends = colors.get_clim()
+    cells, norm = values.clip(*ends).T, Normalize(*ends)
+    return axes.pcolormesh(x, y, cells, cmap=colors.cmap, norm=norm, rasterized=values.size > 200)
 
 
 def draw_pair(

@@ -132,10 +132,10 @@ class RealAxis:
             return np.array(list(map(roundest, lows[near].tolist(), highs[near].tolist())))
         if self._dated:
             locator = dates.AutoDateLocator("UTC", minticks=2, maxticks=max(most, 5))
-            places = np.array(locator.tick_values(*dates.num2date([self.low, self.high], "UTC")))
+            places = locator.tick_values(*dates.num2date([self.low, self.high], "UTC"))
         else:
             places = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)
-        return places[(self.low <= places) & (places <= self.high)]
+        return np.array([place for place in places if self.low <= place <= self.high])
 
     def _time_ticks(self, places: np.ndarray) -> dict[float, str]:
         form = self._feature.form

@@ -13,7 +13,7 @@ from ...model.points import Points
 from ...model.words import text_columns_of
 from ...report.conditionals import smoothing_note
 from ...report.parts import rest_name
-from ...report.points import total_points
+from ...report.points import PointsCard
 from ...report.vocabulary import starts_at_prior
 from ..charts.chart import Chart
 from ..charts.style import class_colors, told_apart
@@ -199,7 +199,7 @@ class Evidence:
     def _about_points(self, points: Points) -> str:
         """Tie the contributions to the card that is added up by hand."""
         card, row = self._scored.model.scorecard, self._scored.X[self._row : self._row + 1]
-        totals = zip(points.classes, total_points(card, row).ravel(), strict=True)
+        totals = zip(points.classes, PointsCard(card).totals(row).ravel(), strict=True)
         named = [
             f"{total} for '{card.classes[i]}'"
             for i, total in totals

@@ -13,15 +13,7 @@ from Orange.widgets.visualize.utils.plotutils import PlotWidget
 from ...common.messages import counted
 from ...model.card import Card
 from ...model.points import Points, Trial
-from ...report.points import (
-    Credit,
-    block_names,
-    instructions,
-    lines_table,
-    points_of,
-    probability_table,
-    title,
-)
+from ...report.points import Credit, PointsCard
 from ...report.text_table import TextTable
 from ..charts.chart import tooltip
 from ..charts.style import blend
@@ -34,7 +26,8 @@ HEIGHT = 170
 
 def card_html(card: Card, paper: QColor, ink: QColor, credit: Credit = None) -> str:
     """Return the lines beside the table of totals. Every other block lies on a band."""
-    points, band = points_of(card, credit), blend(paper, ink, BAND)
+    shown = PointsCard(card, credit)
+    points, band = shown.points, blend(paper, ink, BAND)
     most = max((abs(n) for line in points.lines for n in line.points), default=0)
     tints = {
         (row, column): blend(
@@ -44,18 +37,16 @@ def card_html(card: Card, paper: QColor, ink: QColor, credit: Credit = None) -> 
         for column, n in enumerate(line.points, 1)
         if n
     }
-    leads = block_names(points)
+    leads = shown.blocks
     order = list(dict.fromkeys(leads))
     banded = [False, *(order.index(name) % 2 == 0 for name in leads)]
-    lines = _table(
-        lines_table(card, credit), banded, band, range(1, 1 + len(points.classes)), tints
-    )
-    steps = probability_table(card, credit)
+    lines = _table(shown.lines_table(), banded, band, range(1, 1 + len(points.classes)), tints)
+    steps = shown.probability_table()
     totals = _table(steps, [i % 2 == 1 for i in range(len(steps.rows))], band) if leads else ""
     return (
-        f"<p><big><b>{escape(title(card, credit))}</b></big></p>"
+        f"<p><big><b>{escape(shown.title)}</b></big></p>"
         f'<table><tr><td valign="top">{lines}</td><td width="24"></td>'
-        f'<td valign="top">{totals}</td></tr></table><p>{escape(instructions(card, credit))}</p>'
+        f'<td valign="top">{totals}</td></tr></table><p>{escape(shown.instructions())}</p>'
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...model.card import Made
 from ...model.points import Condition, Line, point_tables
-from ...report.points import points_of
+from ...report.points import PointsCard
 
 
 def without_line(card: Made, index: int) -> Made:
@@ -14,7 +14,7 @@ def without_line(card: Made, index: int) -> Made:
 
     In no line they would get 0, and so pass for the average case, whatever they are.
     """
-    points = points_of(card)
+    points = PointsCard(card).points
     lines = list(points.lines)
     gone = lines.pop(index)
     if (place := _heir(card, gone, lines) if points.conventional else None) is not None:
