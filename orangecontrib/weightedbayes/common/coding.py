@@ -58,9 +58,12 @@ def ones_at(slots: np.ndarray, n_slots: int) -> sp.csr_array:
 
 
 def weight_by_slot(slots: np.ndarray, weights: np.ndarray, n_slots: int) -> np.ndarray:
-    """Sum the rows' weights at their slots (rows, attributes)."""
+    """Sum the rows' weights at their slots, which are (rows,) or (rows, attributes)."""
     if slots.size < FEW_CELLS:
-        return np.bincount(slots.ravel(), weights.repeat(slots.shape[1]), n_slots)
+        return np.bincount(slots.ravel(), weights.repeat(slots[:1].size), n_slots).astype(float)
+    if slots.ndim == 1:
+        ends = np.array([0, len(slots)], dtype=slots.dtype)
+        return sp.csc_array((weights, slots, ends), shape=(n_slots, 1)) @ np.ones(1)
     return sp.csc_array(_one_hot_parts(slots), shape=(n_slots, len(slots))) @ weights
 
 

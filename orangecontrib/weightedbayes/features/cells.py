@@ -49,7 +49,7 @@ class Cells(NamedTuple):
     def of(cls, column: pd.Series) -> "Cells":
         """Find them. A categorical column's are all that it declares."""
         if isinstance(column.dtype, pd.CategoricalDtype):
-            places, found = column.cat.codes.to_numpy(), column.cat.categories
+            places, found = column.array.codes, column.dtype.categories
         else:
             try:
                 places, found = pd.factorize(column)
@@ -81,7 +81,7 @@ def coded_text(column: pd.Series) -> pd.Series:
 def is_declared(column: pd.Series) -> bool:
     """Tell whether a column's own type says that it holds categories."""
     categorical = isinstance(column.dtype, pd.CategoricalDtype)
-    return categorical and column.cat.categories.name != _CODED_TEXT
+    return categorical and column.dtype.categories.name != _CODED_TEXT
 
 
 def has_numeric_type(column: pd.Series) -> bool:

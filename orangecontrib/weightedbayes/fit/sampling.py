@@ -45,9 +45,9 @@ def cell_keys(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
     values = np.add(values, 0.0, dtype=float)  # a copy, in which -0 is 0
     values[np.isnan(values)] = np.nan  # which has many bit patterns
     keys = values.view(np.uint64)
-    for multiplier in (2 * columns.astype(np.uint64) + np.uint64(1)) * _SPREAD[0], *_SPREAD:
-        keys ^= keys >> np.uint64(32)
-        keys *= multiplier
+    keys ^= keys >> np.uint64(32)
+    keys *= (2 * columns.astype(np.uint64) + np.uint64(1)) * _SPREAD[0]
+    mix(keys)
     return keys
 
 
@@ -67,6 +67,13 @@ def row_keys(X: Matrix) -> np.ndarray:
     return keys
 
 
+def mix(keys: np.ndarray) -> None:
+    """Spread each bit of 64-bit hashes over all the others, in place."""
+    for multiplier in _SPREAD:
+        keys ^= keys >> np.uint64(32)
+        keys *= multiplier
+
+
 def uniform(hashes: np.ndarray) -> np.ndarray:
     """Turn 64-bit hashes, however regular, into numbers that are spread evenly over (0, 1]."""
     mixed = pd.util.hash_array(hashes + np.uint64(GOLDEN))
@@ -82,13 +89,15 @@ def highest(
     """
     if len(y) <= size:
         return np.arange(len(y)), weights.copy()
-    sizes = np.bincount(y)
-    # NumPy sorts small integers in linear time.
-    by_class = priorities[y.astype(np.min_scalar_type(len(sizes))).argsort(kind="stable")]
-    fewest = _fewest_per_class(sizes, size)
-    of_classes = [_threshold(own, fewest) for own in np.split(by_class, sizes.cumsum()[:-1])]
-    thresholds = np.minimum(of_classes, _threshold(priorities, size))
-    rows = np.flatnonzero(priorities > thresholds[y])
+    sizes, threshold = np.bincount(y), _threshold(priorities, size)
+    fewest, thresholds = _fewest_per_class(sizes, size), np.full(len(sizes), threshold)
+    rows = np.flatnonzero(priorities > threshold)
+    is_short = (np.bincount(y[rows], minlength=len(sizes)) <= fewest) & (sizes > 0)
+    if is_short.any():
+        rare = np.flatnonzero(is_short[y])
+        by_class = np.split(priorities[rare[y[rare].argsort()]], sizes[is_short].cumsum()[:-1])
+        thresholds[is_short] = np.minimum([_threshold(own, fewest) for own in by_class], threshold)
+        rows = np.flatnonzero(priorities > thresholds[y])
     return rows, np.maximum(weights[rows], thresholds[y[rows]])
 
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
@@ -125,9 +126,9 @@ class Files:
                     absent = {name: member.partition.get(name) for name in names if name not in own}
                     frame = frame.assign(**absent)[list(names)]
                 if self._is_folder:
-                    frame.index = pd.MultiIndex.from_product(
-                        [[reader.path.name], frame.index], names=["file", "data row"]
-                    )
+                    codes = np.zeros(len(frame), np.int8), np.arange(len(frame), dtype=np.int32)
+                    levels, titles = [[reader.path.name], frame.index], ["file", "data row"]
+                    frame.index = pd.MultiIndex(levels, codes, names=titles, verify_integrity=False)
                 yield frame
 
     def whole(self, names: Sequence[str]) -> pd.DataFrame:

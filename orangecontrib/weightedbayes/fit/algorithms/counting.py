@@ -260,10 +260,10 @@ class Selective(NaiveBayes):
         weights[[attribute for attribute, _ in search.steps]] = 1
 
         def named(attribute: int, accuracy: float) -> list:
-            return [data.features[attribute].name, float(accuracy)]
+            return [data.features[attribute].name, round(accuracy, 12)]  # the same in any order
 
         trace = {
-            "baseline": float(search.baseline),
+            "baseline": round(search.baseline, 12),
             "steps": [named(*step) for step in search.steps],
             "stop_reason": search.stop.value,
             "rejected": named(*search.rejected) if search.rejected else None,

@@ -1,13 +1,14 @@
 """Some rows, column by column, and how they are counted and sampled."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 
 from ...common import limits
 from ...common.blocks import cut_into_blocks, map_blocks
+from ...common.coding import weight_by_slot
 from ...common.row_weights import WeightSums
 from ...features import Datetime, Feature, Numeric
 from ...features.cells import as_shown
@@ -15,7 +16,7 @@ from ...features.labels import Labels, class_name
 from ..binning import ROWS_WORTH_THREADS
 from ..moments import Moments
 from ..sample import usable_rows
-from ..sampling import cell_keys, hashes_of, highest, sample_size, uniform
+from ..sampling import hashes_of, highest, mix, sample_size
 from .histogram import MOST_VALUES, Grid, Histogram, cells_of, span_of, survey_rows
 from .table_counts import MOST_CATEGORIES, ColumnCounts, RowSample, TableCounts, check_size
 
@@ -42,24 +43,32 @@ class Batch:
         usable = usable_rows(labels.codes, weights)
         self._rows = slice(None) if usable.all() else usable
         self._read, self._n_columns, self.labels = read, n_columns, labels
-        self._y, self._n_classes = labels.codes[self._rows].astype(np.intp), len(labels.classes)
+        self._y, self._n_classes = labels.codes[self._rows].astype(np.int32), len(labels.classes)
         self.weights = None if weights is None else weights[self._rows]
         self._measures = measures
+
+    @cached_property
+    def _row_weights(self) -> np.ndarray:
+        return np.ones(len(self._y)) if self.weights is None else self.weights
 
     def survey(self) -> RowSample:
         """Sample the distinct rows, of which grids are made, whatever their class and weight."""
         columns, size = list(map(self.column, range(self._n_columns))), survey_rows(self._n_columns)
-        priorities = 1 / uniform(self._keys(columns, range(len(columns))))
-        # Finding equal rows is slow, and those of high priority are enough unless many are equal.
-        for least in len(priorities) / (2 * size), 0:
-            first = np.flatnonzero(priorities > least)
-            first = first[~pd.Index(priorities[first]).duplicated()]
+        keys = self._keys(columns, range(len(columns)))
+        # Finding equal rows is slow, and those with low keys are enough unless many are equal.
+        for share in 2 * size / max(len(keys), 1), 1:
+            first = np.flatnonzero(keys <= np.uint64(min(int(share * 2**64), 2**64 - 1)))
+            first = first[~pd.Index(keys[first]).duplicated()]
             if len(first) > size:
                 break
-        y, ones = np.zeros(len(first), np.intp), np.ones(len(first))
-        rows, weights = highest(priorities[first], y, ones, size)
+        y, ones, priorities = (
+            np.zeros(len(first), np.intp),
+            np.ones(len(first)),
+            _priorities(keys[first]),
+        )
+        rows, weights = highest(priorities, y, ones, size)
         X, short = _matrix(columns, first[rows])
-        return RowSample(X, y[rows], ones[rows], weights, priorities[first[rows]], size, short)
+        return RowSample(X, y[rows], ones[rows], weights, priorities[rows], size, short)
 
     def counts(self, grids: Mapping[int, Grid] | None, size: int | None = None) -> TableCounts:
         """Count, and keep a sample of `size` rows, which is yet to be `shown`.
@@ -128,41 +137,60 @@ class Batch:
     def _by_class(self, codes: np.ndarray, size: int) -> np.ndarray:
         """Count codes below `size`, of which -1 is missing; gives (size, classes)."""
         limits.VALUES_BY_CLASSES.check(size, self._n_classes)
-        cells = self._y * (size + 1) + 1
+        cells = self._y * np.int32(size + 1)
         cells += codes
-        counts = np.bincount(cells, self.weights, self._n_classes * (size + 1))
-        return counts.reshape(self._n_classes, size + 1).T[1:].astype(float)
+        cells += 1
+        counts = weight_by_slot(cells, self._row_weights, self._n_classes * (size + 1))
+        return counts.reshape(self._n_classes, size + 1).T[1:]
 
     def _sample(self, columns: Sequence[Read], measured: Sequence[int], size: int) -> RowSample:
         """Sample the rows. The `measured` columns have thousands of values."""
         enough = len(measured) >= TELLING_COLUMNS
-        keys = self._keys(columns, measured[:TELLING_COLUMNS] if enough else range(len(columns)))
-        keys += hashes_of(map(class_name, self.labels.classes))[self._y]
+        chosen = measured[:TELLING_COLUMNS] if enough else range(len(columns))
+        keys = self._keys(columns, chosen, hashes_of(map(class_name, self.labels.classes)))
         # Equal rows would be kept or dropped together, however many they are.
         ordered = np.sort(keys)
         if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
             equal = np.flatnonzero(pd.Series(keys).isin(pd.unique(repeated)))
             equal = equal[keys[equal].argsort()]  # so that their order does not matter
             random = np.random.default_rng(keys.sum())
-            keys[equal] = random.integers(2**63, size=len(equal), dtype=np.uint64)
-        own = np.ones(len(keys)) if self.weights is None else self.weights
-        priorities = own / uniform(keys)
+            keys[equal] = random.integers(2**64, size=len(equal), dtype=np.uint64)
+        own, priorities = self._row_weights, _priorities(keys, self._row_weights)
         rows, weights = highest(priorities, self._y, own, size)
         X, short = _matrix(columns, rows)
-        return RowSample(X, self._y[rows], own[rows], weights, priorities[rows], size, short)
+        y = self._y[rows].astype(np.intp)
+        return RowSample(X, y, own[rows], weights, priorities[rows], size, short)
 
-    def _keys(self, columns: Sequence[Read], chosen: Collection[int]) -> np.ndarray:
+    def _keys(
+        self, columns: Sequence[Read], chosen: Collection[int], of_classes: np.ndarray | None = None
+    ) -> np.ndarray:
         """Hash the rows. A category goes by its name, as the batches number them differently."""
-        keys = np.zeros(len(self._y), dtype=np.uint64)
-        for i in chosen:
-            (feature, values), index = columns[i], np.array([i])
-            if feature.categories is not None:
-                names = hashes_of(f"{i} {name}" for name in feature.categories)
-                keys += np.append(names, np.uint64(0)).take(values)
-                continue
-            for rows in cut_into_blocks(len(keys), 4):  # stays in the processor's cache
-                keys[rows] += cell_keys(values[rows], index)
+        salts = hashes_of(range(len(columns)))
+        names = {
+            i: np.append(hashes_of(f"{i} {name}" for name in categories), np.uint64(0))
+            for i in chosen
+            if (categories := columns[i][0].categories) is not None
+        }
+        keys = np.zeros(len(self._y), np.uint64) if of_classes is None else of_classes.take(self._y)
+        for rows in cut_into_blocks(len(keys), 2):  # stays in the processor's cache
+            for i in chosen:
+                values = columns[i][1][rows]
+                keys[rows] += names[i].take(values) if i in names else _salted(values, salts[i])
+            mix(keys[rows])
         return keys
+
+
+def _salted(numbers: np.ndarray, salt: np.uint64) -> np.ndarray:
+    """Multiply the numbers' bits. The low bits of a round number are 0, so they get the high."""
+    bits = numbers.view(f"u{numbers.itemsize}")
+    return np.multiply(bits ^ (bits >> 32) if bits.itemsize == 8 else bits, salt, dtype=np.uint64)
+
+
+def _priorities(keys: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
+    """Divide the weights by the keys, which are taken as numbers in (0, 1]."""
+    priorities = np.add((keys >> np.uint64(11)).view(np.int64), 1, dtype=float)
+    priorities /= 2.0**53
+    return np.divide(weights, priorities, out=priorities)
 
 
 def _matrix(columns: Sequence[Read], rows: np.ndarray) -> tuple[np.ndarray, tuple[int, ...]]:
@@ -181,4 +209,4 @@ def _as_float32(packed: bytes) -> np.ndarray:
     with np.errstate(over="ignore"):
         short = edges.astype(np.float32)
         above = np.nextafter(short, np.float32(np.inf))
-    return np.where(as_shown(short) < edges, above, short).astype(float)
+    return np.where(as_shown(short) < edges, above, short)

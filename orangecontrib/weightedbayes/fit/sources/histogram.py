@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...common.blocks import cut_into_blocks
 from ..binning import SortedColumn
 from ..counts import summed
 from ..rounding import edges_between, rounded
@@ -67,7 +68,7 @@ def cells_of(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
     if len(values) < SURVEY_ROWS:
         return np.where(np.isnan(values), 0, edges.searchsorted(values, side="right")) - 1
     half = 1 << 19
-    keys = _leading_bits(edges).astype(np.intp)
+    keys = _leading_bits(edges)
     ranks = np.where(
         keys < half, half + keys, 2 * half - 1 - keys
     )  # negative numbers run backwards
@@ -76,21 +77,22 @@ def cells_of(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
     unsure = len(edges) + 1
     below[ranks[1:][ranks[1:] == ranks[:-1]]] = unsure
     below[half + int(_leading_bits(np.array([np.inf]))[0]) + 1 :] = 0  # NaN
-    below, ends = np.r_[below[half:], below[:half][::-1]], np.r_[edges, np.nan, np.nan]
+    below = np.concatenate([below[half:], below[:half][::-1]])
+    ends = np.append(edges, np.full(2, np.nan, edges.dtype))
     cells = np.empty(len(values), dtype=np.int32)
-    for start in range(0, len(values), SURVEY_ROWS):  # stays in the processor's cache
-        part = values[start : start + SURVEY_ROWS]
-        found = below.take(_leading_bits(part))
-        found += part >= ends.take(found)
-        rest = np.flatnonzero(found == unsure)
-        found[rest] = edges.searchsorted(part[rest], side="right")
-        np.subtract(found, 1, out=cells[start : start + SURVEY_ROWS])
+    for block in cut_into_blocks(len(values), 1):
+        part, found = values[block], cells[block]
+        lower = below.take(_leading_bits(part))
+        np.subtract(lower, ~(part >= ends.take(lower)), out=found)
+        rest = np.flatnonzero(lower == unsure)
+        found[rest] = edges.searchsorted(part[rest], side="right") - 1
     return cells
 
 
 def _leading_bits(values: np.ndarray) -> np.ndarray:
     with np.errstate(over="ignore", invalid="ignore"):
-        return np.add(values, 0, dtype=np.float32).view(np.uint32) >> np.uint32(12)  # -0.0 is 0.0
+        short = np.add(values, 0, dtype=np.float32)  # in which -0.0 is 0.0
+    return np.right_shift(short.view(np.uint32), 12, dtype=np.intp)
 
 
 def survey_rows(n_columns: int) -> int:
