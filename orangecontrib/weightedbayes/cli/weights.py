@@ -6,7 +6,8 @@ from heapq import nlargest
 from pathlib import Path
 
 import numpy as np
-from Orange.evaluation import Results
+from Orange.data import Table
+from sklearn.metrics import confusion_matrix
 
 from ..common.blocks import stage
 from ..common.messages import counted
@@ -116,7 +117,7 @@ def run(options: Namespace) -> int:
     _section(f"Accuracy in {plan.folds}-fold cross-validation", terminal.table(accuracies))
     _section(
         f"Confusion matrix of {chosen[0].lower()}{chosen[1:]} (rows are actual, columns predicted)",
-        _confusion(cells[chosen].results),
+        _confusion(loaded.data, cells[chosen].predicted),
     )
     return 0
 
@@ -148,13 +149,12 @@ def _bars(weights: dict[str, float], labels: list[str] | None = None) -> list[st
     return [f"{label}  {bar}".rstrip() for label, bar in zip(labels, bars, strict=True)]
 
 
-def _confusion(results: Results) -> list[str]:
-    classes, indices = np.unique([results.actual, results.predicted[0]], return_inverse=True)
+def _confusion(data: Table, predicted: np.ndarray) -> list[str]:
+    classes = np.union1d(data.Y, predicted)
     if len(classes) > MOST_CLASSES:
         return [f"Not shown for more than {MOST_CLASSES} classes."]
-    counts = np.zeros((len(classes), len(classes)), dtype=int)
-    np.add.at(counts, tuple(indices.reshape(2, -1)), 1)
-    names = [results.domain.class_var.values[int(index)] for index in classes]
+    counts = confusion_matrix(data.Y, predicted)
+    names = [data.domain.class_var.values[int(index)] for index in classes]
     headings = names
     if sum(len(name) + 2 for name in names) > WIDEST_HEADINGS:
         headings = [f"#{number}" for number in range(1, len(names) + 1)]

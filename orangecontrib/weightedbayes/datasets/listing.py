@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,7 +21,7 @@ def data_files(paths: list[str]) -> list[Path]:
     files: dict[Path, Path] = {}
     for path in (path for text in paths for path in matches(text)):
         # A folder with nothing to read stays in the list, to be reported in its turn.
-        for file in _in_folder(path) or [path]:
+        for file in list(_in_folder(path)) or [path]:
             files.setdefault(file.resolve(), file)
     return list(files.values())
 
@@ -31,20 +31,13 @@ def stem(file: Path) -> str:
     return _DATA_EXTENSION.sub("", file.name)
 
 
-def distinct_names(files: list[Path]) -> list[str]:
-    """Call files by their stems, or by their paths where two have the same."""
-    counts = Counter(map(stem, files))
-    return [stem(file) if counts[stem(file)] == 1 else str(file) for file in files]
-
-
-def _in_folder(folder: Path) -> list[Path]:
-    tables = (file for file in visible_files(folder) if _DATA_EXTENSION.search(file.name))
-    return [file for file in tables if not _is_result(header_of(file))]
-
-
-def _is_result(header: list[str]) -> bool:
-    """Know the tables of `compare` and of `predict`. One with more columns is the user's."""
-    return is_comparison(header) or any(are_scores(header)[-1:])
+def _in_folder(folder: Path) -> Iterator[Path]:
+    """Pass over the tables of `compare` and of `predict`. One with more columns is the user's."""
+    for file in visible_files(folder):
+        if _DATA_EXTENSION.search(file.name):
+            header = header_of(file)
+            if not is_comparison(header) and not any(are_scores(header)[-1:]):
+                yield file
 
 
 def is_comparison(header: list[str]) -> bool:

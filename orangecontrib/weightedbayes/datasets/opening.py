@@ -1,7 +1,7 @@
 """Opens the data that the user named, and keeps what the user should know about it."""
 
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,6 @@ from ..common.messages import cause, warn
 from ..io.files import Files
 from ..io.folders import TABLES, format_of, matches
 from ..io.layout import Reading
-from .roles import Choices
 
 _OURS = (*TABLES, ".txt", ".dat", ".data")
 
@@ -42,7 +41,7 @@ def reading(file: Path | None = None) -> Iterator[list[str]]:
     notes += dict.fromkeys(str(warning.message) for warning in caught)
 
 
-def opened(file: Path, choices: Choices, known: Collection[str] = ()) -> Files | Any:
+def opened(file: Path, choices: Reading) -> Files | Any:
     """Return the files, or an Orange table if only Orange reads the format."""
     if len(found := matches(file)) == 1:
         (file,) = found
@@ -54,6 +53,4 @@ def opened(file: Path, choices: Choices, known: Collection[str] = ()) -> Files |
             return table
         if format_of(file) not in _OURS:
             warn("The extension is not a usual one, so the file is read as delimited text.")
-    return Files(
-        file, Reading(choices.sheet, choices.encoding, choices.header, choices.range, known)
-    )
+    return Files(file, choices)

@@ -1,13 +1,12 @@
 """The formats that only Orange reads, such as ARFF, and files as tables for Orange's evaluation."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from Orange.data import DiscreteVariable, Domain, StringVariable, Table, Variable, dataset_dirs
+from Orange.data import DiscreteVariable, Domain, StringVariable, Table, dataset_dirs
 from Orange.data.io import FileFormat
 from Orange.data.io_base import DataTableMixin
 
@@ -19,10 +18,9 @@ from ..fit.algorithms import Dataset, Weighted
 from ..fit.screening import left_out_note
 from ..io.files import Files
 from ..io.headings import Heading
-from ..learners import ScorecardModel, training_rows
+from ..learners import training_rows
 from ..learners.schema import typed
 from ..learners.variables import table_with, variable_of
-from ..scorecard import Scorecard
 from .roles import Choices, check_labelled, roles_of
 from .training import Training
 
@@ -149,32 +147,3 @@ def _chosen(
     check_labelled(len(known), len(kept), name)
     own = {column: kind for column, kind in types.items() if column in kept.domain}
     return typed(kept[known], own)[0], types
-
-
-def parts_to_score(card: Scorecard, table: Table, n_cells: int) -> Iterator[tuple[Any, ...]]:
-    """Yield the fields of each `Chunk`. A sparse table shows only its class and metas."""
-    X, domain = ScorecardModel.from_scorecard(card).match(table), table.domain
-    shown = (*(() if table.is_sparse() else domain.attributes), *domain.class_vars, *domain.metas)
-    columns = {variable: table.get_column(variable) for variable in shown}
-    n_rows = n_cells // max(len(shown), len(card.classes)) + 10
-    for start in range(0, max(len(table), 1), n_rows):
-        rows = slice(start, min(start + n_rows, len(table)))
-        text = {
-            variable.name: [_text(variable, value) for value in values[rows].tolist()]
-            for variable, values in columns.items()
-        }
-        index = range(rows.start, rows.stop)
-        weights = table.W[rows] if table.has_weights() else None
-        yield (
-            pd.DataFrame(text, index, dtype=object),
-            X[rows],
-            rows.stop / (len(table) or 1),
-            weights,
-        )
-
-
-def _text(variable: Variable, value: Any) -> str:
-    if variable.is_string or value != value:
-        return value if isinstance(value, str) else ""
-    numeric = variable.is_continuous and not variable.is_time
-    return repr(value).removesuffix(".0") if numeric else variable.str_val(value)

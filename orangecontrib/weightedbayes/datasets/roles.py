@@ -2,36 +2,34 @@
 
 import re
 from argparse import Namespace
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 from ..common.messages import counted, listing, warn
 from ..common.names import find, require
 from ..io.headings import Heading
-from ..io.layout import Area
+from ..io.layout import Reading
 
 _TARGET_NAME = re.compile(r"class|target|label|outcome|survived|churn|diagnosis|species|y", re.I)
 
 
-class Choices(NamedTuple):
-    """What the user has said of how to read a file. `types` are pairs of a name and a kind."""
+@dataclass(frozen=True)
+class Choices(Reading):
+    """What the user also says of a file's columns. `types` are pairs of a name and a kind."""
 
     target: str | None = None
     ignore: Sequence[str] = ()
     weight: str | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-    header: int | None = None
-    range: Area | None = None
     decimal: str | None = None
     dates: str | None = None
     types: Sequence[tuple[str, str]] = ()
 
     @classmethod
-    def of(cls, options: Namespace) -> "Choices":
+    def of(cls, options: Namespace, known: Collection[str] = ()) -> "Choices":
         """Take them from the parsed arguments."""
-        return cls(**{name: value for name, value in vars(options).items() if name in cls._fields})
+        given = {f.name: getattr(options, f.name) for f in fields(cls) if f.name in options}
+        return cls(**given, known=known)
 
 
 class Roles(NamedTuple):
@@ -55,20 +53,14 @@ def roles_of(
     asked = [*choices.types, *((name, "ignore") for name in choices.ignore)]
     types = {found: kind for name, kind in asked if (found := look_up(name, names))}
 
-    @cache
-    def having(*roles: str | None) -> dict[str, None]:
-        return {name: None for name in names if headings[name].role in roles}
+    def having(*roles: str | None) -> list[str]:
+        return [name for name in names if headings[name].role in roles]
 
-    weight = (
-        require(choices.weight, names) if choices.weight else next(iter(having("weight")), None)
-    )
-    usable = [
-        name
-        for name in names
-        if name != weight and types.get(name) != "ignore"
-        if name in types
-        or (name in having(None, "target", "partition") and headings[name].kind != "text")
-    ]
+    weights = [require(choices.weight, names)] if choices.weight else having("weight")
+    weight = weights[0] if weights else None
+    plain = {name for name in having(None, "target", "partition") if headings[name].kind != "text"}
+    usable = [n for n in names if n in plain or n in types]
+    usable = [name for name in usable if name != weight and types.get(name) != "ignore"]
     if choices.target:
         target = require(choices.target, names)
     elif len(declared := having("target")) > 1:
@@ -79,19 +71,16 @@ def roles_of(
         # A folder such as year=2024 is the target only if it is named like one.
         inner = [n for n in usable if headings[n].role != "partition" or _TARGET_NAME.fullmatch(n)]
         inner.sort(key=lambda name: not headings[name].inserted)  # those are last in no file
-        target = next(iter(declared)) if declared else _last(inner, is_empty)
+        target = declared[0] if declared else _last(inner, is_empty)
     if types.get(target) == "ignore":
         raise ValueError(f"'{target}' is the target and cannot be ignored. Give a --target.")
     if finds_text and "text" not in types.values():  # Orange's text metas are for the text learner
         usable += [n for n in having(None, "meta") if headings[n].kind == "text" and n not in types]
     used = {*usable, *types, target, weight}
-    unused = [name for name in names if name not in used]
-    for finding, left in {
-        "Left out as text or meta attributes": [n for n in unused if n in having(None, "meta")],
-        "Left out as the scores that predict wrote": [n for n in unused if n in having("score")],
-    }.items():
-        if left:
-            warn(f"{finding}: {listing(left, 50)}.")
+    if metas := [name for name in having(None, "meta") if name not in used]:
+        warn(f"Left out as text or meta attributes: {listing(metas, 50)}.")
+    if scores := [name for name in having("score") if name not in used]:
+        warn(f"Left out as the scores that predict wrote: {listing(scores, 50)}.")
     # Separators at the rows' ends make columns that have no name and no cells.
     stray = [name for name in usable if re.fullmatch(r"Column \d+", name) and is_empty(name)]
     attributes = [name for name in usable if name not in (target, *stray)]

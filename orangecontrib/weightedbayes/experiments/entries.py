@@ -1,5 +1,6 @@
 """What goes into an experiment. Entries are equal only to themselves, so they key its results."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from Orange.data.util import get_unique_names
 
 from ..common.messages import cause
 from ..datasets import opening, orange_files
-from ..datasets.listing import data_files, distinct_names, stem
+from ..datasets.listing import data_files, stem
 from ..datasets.orange_files import Loaded
 from ..datasets.roles import Choices, check_labelled
 from ..learners.sql import in_memory
@@ -65,8 +66,9 @@ def data_sets_in(
 ) -> list[DataSet]:
     """List files, those in and below folders, and Orange's data sets by name. None is read yet."""
     files = data_files(list(paths))
-    named = zip(distinct_names(files), files, strict=True)
-    return [DataSet(name, file, choices or Choices(), finds_text) for name, file in named]
+    uses = Counter(map(stem, files))  # where two have the same stem, their paths tell them apart
+    names = {file: stem(file) if uses[stem(file)] == 1 else str(file) for file in files}
+    return [DataSet(name, file, choices or Choices(), finds_text) for file, name in names.items()]
 
 
 @dataclass(eq=False)

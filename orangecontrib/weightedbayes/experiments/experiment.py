@@ -4,17 +4,19 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import product
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from Orange.base import Learner
 from Orange.data import Table
-from Orange.evaluation import Results
+from Orange.evaluation import CrossValidation, Results
 
+from ..common.blocks import stage
 from ..common.messages import cause, listing, require, warn
+from ..fit.algorithms.arguments import whole
 from ..report.experiments import paper, significance
 from ..report.experiments.comparison import Comparison
 from ..report.experiments.measures import MEASURES
@@ -83,10 +85,8 @@ class Experiment:
         """
         shown = self.comparison(measure, baseline)
         names = pd.MultiIndex.from_product([shown.names, shown.learners], names=["data", "learner"])
-        means, deviations = (
-            x.ravel() / shown.measure.scale for x in (shown.means, shown.deviations)
-        )
-        figures = {"mean": means, "sd": deviations, "p": shown.ps.ravel()}
+        means, deviations = np.array([shown.means, shown.deviations]) / shown.measure.scale
+        figures = {"mean": means.ravel(), "sd": deviations.ravel(), "p": shown.ps.ravel()}
         return pd.DataFrame(figures, index=names).reset_index()
 
     @property
@@ -107,10 +107,10 @@ class Experiment:
         cells = {pair: self.cells[pair] for pair in pairs if pair in self.cells}
         return Experiment(datasets, learners, plan, cells)
 
-    def run(self, progress: Callable[[float, str], object]) -> Iterator[str]:
+    def run(self, progress: Callable[..., object]) -> Iterator[str]:
         """Run the missing cells, and yield a data set's name each time that its row changes.
 
-        `progress` takes the fraction done and what is running. It may raise `CancelledError`.
+        `progress` takes the fraction done and a `label`. It may raise `CancelledError`.
         """
         n_missing, n_done = sum(len(self.missing(name)) for name in self.datasets), 0
         for name, dataset in self.datasets.items():
@@ -124,12 +124,8 @@ class Experiment:
                 continue
             splits = self.plan.splits(dataset.loaded.data)
             for learner in missing:
-
-                def advance(
-                    part: float, done: int = n_done, label: str = f"{name}, {learner}"
-                ) -> None:
-                    progress((done + part) / n_missing, label)
-
+                shown = partial(progress, label=f"{name}, {learner}")
+                advance = stage(shown, n_done / n_missing, (n_done + 1) / n_missing)
                 entrant = self.learners[learner]
                 try:
                     self.cells[dataset, entrant] = cross_validate(
@@ -178,16 +174,17 @@ class Experiment:
         finished, loaded = self._finished(name), self.datasets[name].loaded
         if not finished or loaded is None:
             return None
-        parts = [cell.results for cell in finished.values()]
+        splits = self.plan.splits(loaded.data)[0]
+        folds, rows, actual = CrossValidation.prepare_arrays(loaded.data, splits)
         results = Results(
             loaded.data,
-            learners=[part.learners[0] for part in parts],
-            row_indices=parts[0].row_indices,
-            folds=parts[0].folds,
+            learners=[cell.learner for cell in finished.values()],
+            row_indices=rows,
+            folds=folds,
             score_by_folds=False,
-            actual=parts[0].actual,
-            predicted=np.vstack([part.predicted for part in parts]),
-            probabilities=np.vstack([part.probabilities for part in parts]),
+            actual=actual,
+            predicted=np.array([cell.predicted[rows] for cell in finished.values()]),
+            probabilities=np.array([cell.probabilities[rows] for cell in finished.values()]),
         )
         results.learner_names = list(finished)
         return results
@@ -267,13 +264,10 @@ def compare(
     0  majority  0.33
     1  weighted  0.94
     """
-    for name, value, least in ("folds", folds, 2), ("repeats", repeats, 1), ("seed", seed, 0):
-        if not isinstance(value, Integral) or int(value) < least:
-            raise ValueError(f"{name} must be a whole number from {least} up, not {value!r}.")
+    plan = Plan(whole("folds", folds, 2), whole("repeats", repeats, 1), whole("seed", seed, 0))
     entrants = [Entrant.of(learner, name) for name, learner in _items(learners)]
     entered = [each for name, data in _items(datasets) for each in _data_sets(data, name)]
     require(entrants and entered, "Give at least one data set and one learner.")
-    plan = Plan(folds, repeats, seed)
     experiment = Experiment(distinctly_named(entered), distinctly_named(entrants), plan)
     for name in experiment.run(lambda fraction, label: None):
         if not experiment.missing(name):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from Orange.base import Learner, Model
 from Orange.data import Table
-from Orange.evaluation import CrossValidation, Results
+from Orange.evaluation import CrossValidation
 
 from ..common.blocks import Progress, stage
 from ..common.messages import collecting_cautions, counted
@@ -67,7 +67,9 @@ class Cell(NamedTuple):
 
     by_fold: np.ndarray  # a row per repeat and fold
     pooled: np.ndarray  # over all the rows of a repeat, as Test and Score gives them; averaged
-    results: Results  # of the first repeat
+    learner: Learner
+    predicted: np.ndarray  # (rows,), in the first repeat
+    probabilities: np.ndarray  # (rows, classes), likewise
     notes: tuple[str, ...]  # of the first fit; the others would repeat them
 
 
@@ -88,25 +90,19 @@ def cross_validate(
 
 def _run_once(data: Table, learner: Learner, splits: Splits, progress: Progress) -> Cell:
     # Orange's own loop keeps no time per fold, and cannot be cancelled inside a fit.
-    parts, rows, actual = CrossValidation.prepare_arrays(data, splits)
-    results = Results(
-        domain=data.domain, learners=[learner], row_indices=rows, folds=parts, actual=actual
-    )
-    labels, predicted, probabilities = actual.astype(int), results.predicted, results.probabilities
-    by_fold, notes = [], ()
-    for i, ((train, test), part) in enumerate(zip(splits, parts, strict=True)):
+    labels, predicted, by_fold, notes = data.Y.astype(int), np.empty(len(data)), [], ()
+    probabilities = np.empty((len(data), len(data.domain.class_var.values)))
+    for i, (train, test) in enumerate(splits):
         advance = stage(progress, i / len(splits), (i + 1) / len(splits))
         advance(0)
         training, held_out, start = data[train], data[test], perf_counter()
         with collecting_cautions():  # a fold always lacks some rare categories
             ours = isinstance(learner, BayesLearner)
             model = learner.fit_quietly(training, advance) if ours else learner(training)
-            predicted[0, part], probabilities[0, part] = model(held_out, Model.ValueProbs)
+            predicted[test], probabilities[test] = model(held_out, Model.ValueProbs)
         seconds = perf_counter() - start
-        by_fold.append(
-            [*scores_of(labels[part], predicted[0, part], probabilities[0, part]), seconds]
-        )
+        by_fold.append([*scores_of(labels[test], predicted[test], probabilities[test]), seconds])
         if ours and i == 0:
             notes = model.warnings
-    pooled = [*scores_of(labels, predicted[0], probabilities[0]), np.mean(by_fold, axis=0)[-1]]
-    return Cell(np.array(by_fold), np.array(pooled), results, notes)
+    pooled = [*scores_of(labels, predicted, probabilities), np.mean(by_fold, axis=0)[-1]]
+    return Cell(np.array(by_fold), np.array(pooled), learner, predicted, probabilities, notes)

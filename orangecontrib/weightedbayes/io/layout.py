@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
@@ -25,7 +26,8 @@ class Area(NamedTuple):
     right: int
 
 
-class Reading(NamedTuple):
+@dataclass(frozen=True)
+class Reading:
     """What the user says of a file.
 
     Attributes

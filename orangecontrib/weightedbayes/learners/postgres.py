@@ -1,14 +1,13 @@
 """An Orange SQL table as a source: PostgreSQL does the counting."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
 import numpy as np
-import psycopg2
 from Orange.data import Table, Variable
 from Orange.data.sql.table import SqlTable
 
@@ -39,44 +38,20 @@ _CAST = re.compile(r'\A(\("(?:[^"]|"")*"\))::double precision\Z')
 UNDECLARED = -1
 
 
-class Connection:
-    """Runs queries in one read-only snapshot, so that all passes see the same rows."""
-
-    def __init__(self, connection: Any) -> None:
-        self._connection = connection
-
-    def literal(self, value: Any) -> str:
-        """Quote a value; a list becomes an array."""
-        encoding = psycopg2.extensions.encodings[self._connection.encoding]
-        return self._connection.cursor().mogrify("%s", [value]).decode(encoding)
-
-    def run(self, query: str, poll: Callable[[], object]) -> Any:
-        """Return a cursor with the result. `poll` is called meanwhile, and cancels by raising."""
-        poll()
-        cursor = self._connection.cursor()
-        with ThreadPoolExecutor(1) as pool:
-            running = pool.submit(cursor.execute, query)
-            try:
-                while wait([running], 0.1).not_done:
-                    poll()
-            finally:
-                while not running.done():  # a cancel that overtakes its query is lost
-                    with suppress(psycopg2.Error):
-                        self._connection.cancel()
-                    wait([running], 0.5)
-            running.result()
-        return cursor
-
-
 @contextmanager
-def connected(login: Mapping[str, Any]) -> Iterator[Connection]:
-    """Raise a ConnectionError if the server is lost, and a ValueError if it refuses a query."""
+def connected(table: SqlTable, progress: Progress) -> Iterator["Postgres"]:
+    """Open a table in one read-only snapshot, so that all passes see the same rows.
+
+    Raises a ConnectionError if the server is lost, and a ValueError if it refuses a query.
+    """
+    import psycopg2  # which is optional, as it is for Orange
+
     connection = None
     try:
-        connection = psycopg2.connect(**{**PATIENCE, **login})
+        connection = psycopg2.connect(**PATIENCE | table.backend.connection_params)
         connection.set_session("REPEATABLE READ", readonly=True)
         connection.cursor().execute(SETTINGS)
-        yield Connection(connection)
+        yield Postgres(table, connection, progress)
     except psycopg2.Error as error:
         said = str(error).strip().partition("\n")[0]
         if connection is None or connection.closed:
@@ -95,15 +70,9 @@ def quoted(name: str) -> str:
 
 
 class Postgres:
-    """The rows that pass a SQL table's filters.
+    """The rows that pass a SQL table's filters."""
 
-    Attributes
-    ----------
-    undeclared : list of str
-        The categorical columns in which values were met that the domain does not have.
-    """
-
-    def __init__(self, table: SqlTable, connection: Connection, progress: Progress) -> None:
+    def __init__(self, table: SqlTable, connection: Any, progress: Progress) -> None:
         self._connection, self._domain = connection, table.domain
         self._variables = variables = table.domain.variables + table.domain.metas
         if computed := [v.name for v in table.domain.variables if not hasattr(v, "to_sql")]:
@@ -111,7 +80,7 @@ class Postgres:
                 f"The database cannot compute {listing(computed)}. Make such columns in the query."
             )
         self.name, self.n_columns = str(table.name), len(table.domain.attributes)
-        self.undeclared: list[str] = []
+        self._undeclared: dict[str, None] = {}
         self._spans: dict[int, tuple[float, float]] = {}
 
         def requoted(sql: str) -> str:  # Orange does not double the quotes inside a name
@@ -133,9 +102,13 @@ class Postgres:
         self._labelled = f"{self._rows} WHERE {self._y} >= 0"
 
     @property
-    def target(self) -> str:
-        """The name of the class's column."""
-        return self._domain.class_var.name
+    def doubts(self) -> list[str]:
+        """A warning, if categorical columns have shown values that the domain does not have."""
+        text = (
+            f"The database has values of {listing(self._undeclared)} that the table's domain "
+            "lacks. They were taken as missing: discover the values on all rows."
+        )
+        return [text] if self._undeclared else []
 
     def counts(self, progress: Progress, measures: bool = False) -> TableCounts:
         """Count the rows in the database, and download only a small sample."""
@@ -182,7 +155,8 @@ class Postgres:
         classes, grids = self._domain.class_var.values, dict(grids)
         counted: list[ColumnCounts] = []
         for done, columns in _groups(range(self.n_columns)) or [(0, [])]:
-            sets, values, labels, n = self._grouped(columns, grids, partial(progress, done)).T
+            run = partial(self._run, progress=progress, done=done)
+            sets, values, labels, n = self._grouped(columns, grids, run).T
             self._note(self._domain.class_var, labels)
             counts = (labels[:, None] == np.arange(len(classes))) * n[:, None]
             # GROUPING has a bit for each column, which is 0 in that column's own set.
@@ -250,10 +224,26 @@ class Postgres:
         return self._table(self._run(f"SELECT * FROM {self._rows}", no_progress))
 
     def _run(self, query: str, progress: Progress, done: float = 0) -> Any:
-        return self._connection.run(query, partial(progress, done))
+        """Return a cursor with the result. `progress` is called meanwhile, and may cancel."""
+        progress(done)
+        cursor = self._connection.cursor()
+        with ThreadPoolExecutor(1) as pool:
+            running = pool.submit(cursor.execute, query)
+            try:
+                while wait([running], 0.1).not_done:
+                    progress(done)
+            finally:
+                while not running.done():  # a cancel that overtakes its query is lost
+                    with suppress(self._connection.Error):
+                        self._connection.cancel()
+                    wait([running], 0.5)
+            running.result()
+        return cursor
 
     def _coded(self, i: int, type_code: int) -> str:
         """Write a column as Orange holds it: a number, or the index of a category."""
+        from psycopg2.sql import Literal
+
         variable = self._variables[i]
         if variable.is_string:
             return f"c{i}::text"
@@ -261,12 +251,12 @@ class Postgres:
             return f"NULLIF(c{i}::text::float8, 'NaN')"
         if variable.is_continuous or type_code in INTEGER_TYPES:  # Discretize gives indices
             return f"NULLIF(c{i}::float8, 'NaN')"
-        values = f"{self._connection.literal(list(variable.values))}::text[]"
+        values = f"{Literal(list(variable.values)).as_string(self._connection)}::text[]"
         place = f"array_position({values}, c{i}::text), array_position({values}, rtrim(c{i}::text))"
         other = f"CASE WHEN btrim(c{i}::text) NOT IN ('', '?') THEN {UNDECLARED + 1} END"
         return f"(COALESCE({place}, {other}) - 1)::float8"
 
-    def _grouped(self, columns: Sequence[int], grids: dict[int, Grid], poll: Any) -> np.ndarray:
+    def _grouped(self, columns: Sequence[int], grids: dict[int, Grid], run: Any) -> np.ndarray:
         """Return lines of grouping set, value, class and count. It may mark grids as crowded."""
         y, crowded = self._y, {i for i in columns if i in grids and grids[i].crowded}
         sizes = [len(getattr(self._variables[i], "values", ())) + MOST_VALUES + 2 for i in columns]
@@ -279,17 +269,14 @@ class Postgres:
             rows = (
                 f"SELECT {', '.join([*keys, y])} FROM {self._rows} WHERE {y} IS NOT NULL OFFSET 0"
             )
-            cursor = self._connection.run(
-                f"SELECT {fields}, {y}, count(*) FROM ({rows}) AS t "
-                f"GROUP BY GROUPING SETS ({', '.join(sets)}) LIMIT {most + 1}",
-                poll,
-            )
+            grouping = f"GROUP BY GROUPING SETS ({', '.join(sets)}) LIMIT {most + 1}"
+            cursor = run(f"SELECT {fields}, {y}, count(*) FROM ({rows}) AS t {grouping}")
             if cursor.rowcount <= most:
                 return np.array(cursor.fetchall(), dtype=float).reshape(-1, 4)
             # The sample missed that a column has many values.
             rest = [i for i in columns if i in grids and i not in crowded]
             query = f"SELECT {_each('count(DISTINCT c{0})', rest)} FROM {self._rows}"
-            distinct = self._connection.run(query, poll).fetchone()
+            distinct = run(query).fetchone()
             crowded |= {i for i, n in zip(rest, distinct, strict=True) if n > MOST_VALUES}
             grids.update({i: grids[i]._replace(crowded=True) for i in crowded})
 
@@ -311,8 +298,8 @@ class Postgres:
         return column._replace(numbers=numbers, n_numbers=counts.sum())
 
     def _note(self, variable: Variable, codes: np.ndarray) -> None:
-        if (codes == UNDECLARED).any() and variable.name not in self.undeclared:
-            self.undeclared.append(variable.name)
+        if (codes == UNDECLARED).any():
+            self._undeclared[variable.name] = None
 
     def _table(self, cursor: Any) -> Table:
         domain, width = self._domain, len(self._variables)

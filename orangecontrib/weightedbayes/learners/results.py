@@ -71,16 +71,9 @@ class SearchTrace(NamedTuple):
 
     def to_table(self) -> Table:
         """Return a row for each added attribute."""
-        accuracies = np.array([step.accuracy for step in self.steps])
-        table = make_table(
-            "Search trace",
-            {"Feature": [step.attribute for step in self.steps]},
-            {
-                "Step": np.arange(1, len(accuracies) + 1),
-                "Accuracy": accuracies,
-                "Gain": np.diff(accuracies, prepend=self.baseline),
-            },
-        )
+        steps = self.to_frame()
+        numbers = {"Step": steps.index, "Accuracy": steps["accuracy"], "Gain": steps["gain"]}
+        table = make_table("Search trace", {"Feature": steps["attribute"]}, numbers)
         table.attributes = {"Baseline": self.baseline, "Stop reason": self.stop_reason}
         return table
 
