@@ -192,15 +192,16 @@ class Coding:
         np.minimum(unsigned, self._missing_codes[attributes], out=unsigned)
         return found
 
-    def slots_by_attribute(self, X: Matrix, attributes: np.ndarray) -> np.ndarray:
-        """Return the slots of some columns of rows, dense or sparse; shape (attributes, rows)."""
-        slots = np.empty((len(attributes), X.shape[0]), np.min_scalar_type(self.n_slots))
+    def entries(self, X: Matrix, attributes: np.ndarray) -> np.ndarray:
+        """Return the `indices` of some columns, dense or sparse; shape (attributes, rows)."""
+        kind = np.min_scalar_type(self.sizes.max(initial=0))
+        entries = np.empty((len(attributes), X.shape[0]), kind)
         columns = X.T if isinstance(X, np.ndarray) else sp.csr_array(X.T)
-        for block in cut_into_blocks(*slots.shape):
+        for block in cut_into_blocks(*entries.shape):
             values = columns[attributes[block]]
             values = values if isinstance(values, np.ndarray) else values.toarray()
-            slots[block] = self.slots(values, attributes[block, None])
-        return slots
+            entries[block] = self.indices(values, attributes[block, None])
+        return entries
 
     def _with_codes(
         self, bins: np.ndarray, values: np.ndarray, attributes: np.ndarray | slice

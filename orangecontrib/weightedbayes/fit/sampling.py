@@ -40,7 +40,7 @@ def hashes_of(names: Iterable[object]) -> np.ndarray:
     return pd.util.hash_array(texts, categorize=False) | np.uint64(1)
 
 
-def cell_keys(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
+def _cell_keys(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """Hash values with their columns' indices. A zero gives 0, so it need not be stored."""
     values = np.add(values, 0.0, dtype=float)  # a copy, in which -0 is 0
     values[np.isnan(values)] = np.nan  # which has many bit patterns
@@ -56,13 +56,13 @@ def row_keys(X: Matrix) -> np.ndarray:
     keys = np.empty(X.shape[0], dtype=np.uint64)
     if isinstance(X, np.ndarray):
         for rows in cut_into_blocks(*X.shape):
-            keys[rows] = cell_keys(X[rows], np.arange(X.shape[1])).sum(axis=1)
+            keys[rows] = _cell_keys(X[rows], np.arange(X.shape[1])).sum(axis=1)
         return keys
     for rows in cut_into_blocks(len(keys), X.nnz / max(len(keys), 1)):
         ends = X.indptr[rows.start : rows.stop + 1]
         cells = slice(ends[0], ends[-1])
         sums = np.zeros(ends[-1] - ends[0] + 1, dtype=np.uint64)
-        np.cumsum(cell_keys(X.data[cells], X.indices[cells]), out=sums[1:])
+        np.cumsum(_cell_keys(X.data[cells], X.indices[cells]), out=sums[1:])
         keys[rows] = np.diff(sums[ends - ends[0]])
     return keys
 

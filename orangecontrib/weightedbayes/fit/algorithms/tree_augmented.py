@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...common import limits
-from ...common.blocks import Progress, cut_into_blocks, stage
-from ...common.coding import Coding
-from ...common.matrices import Matrix
+from ...common.blocks import Progress, stage
 from ...model.card import Card
 from ...model.terms import About
 from ..dataset import Dataset
@@ -56,7 +54,8 @@ class TreeAugmented(Counting):
         most = coding.sizes.max(initial=0) + 1
         limits.TREE_TABLES.check(most, max(coding.n_slots - most, 0), sample.n_classes)
 
-        entries = _entries(sample.rows(), coding)
+        every = np.arange(n_attributes)
+        entries = coding.entries(sample.rows(), every)
         statistics, freedoms = dependences(entries, sample, counts, stage(progress, 0.4, 0.95))
         # Between independent attributes, G is about half its degrees of freedom.
         gains = statistics - freedoms / 2 if self.backoff else statistics
@@ -68,7 +67,7 @@ class TreeAugmented(Counting):
         if scales:
             rows = sample.sampled(counts.hashes)
             factor = best_factor(
-                rows, _entries(rows.X, coding), likelihoods.finite(ZERO_COUNT), edges
+                rows, coding.entries(rows.X, every), likelihoods.finite(ZERO_COUNT), edges
             )
         fitted = weighted(likelihoods, factor * counts.informative)
         about = About(
@@ -86,12 +85,3 @@ class TreeAugmented(Counting):
         shares = ratio(sizes, sizes.max(initial=0)).tolist()
         terms = (term._replace(weight=w) for term, w in zip(card.terms, shares, strict=True))
         return replace(card, terms=tuple(terms))
-
-
-def _entries(X: Matrix, coding: Coding) -> np.ndarray:
-    """Return each value's place among those of its attribute; shape (attributes, rows)."""
-    entries = np.empty(X.shape[::-1], dtype=np.min_scalar_type(coding.sizes.max(initial=0)))
-    for rows in cut_into_blocks(*X.shape):
-        block = X[rows] if isinstance(X, np.ndarray) else X[rows].toarray()
-        entries[:, rows] = coding.indices(block).T
-    return entries

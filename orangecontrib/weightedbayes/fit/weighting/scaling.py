@@ -76,13 +76,13 @@ def left_out_blocks(rows: Rows, likelihoods: Likelihoods, attributes: np.ndarray
     others = np.multiply(likelihoods.table.T[:, None], seen, order="C").reshape(len(classes), -1)
     own, own_starts = (own * seen).ravel(), rows.y * others.shape[1]
 
-    slots = coding.slots_by_attribute(rows.X, attributes)
+    entries, firsts = coding.entries(rows.X, attributes), coding.starts[attributes, None]
     measured = [i for i, a in enumerate(attributes.tolist()) if a in likelihoods.densities]
     numbers = [attributes.item(i) for i in measured]
     of_densities = likelihoods.density_margins(rows.X, rows.y, removed, numbers)
 
     def margins_of(block: slice) -> np.ndarray:
-        places, y = slots[:, block] + starts[block], rows.y[block]
+        places, y = entries[:, block] + firsts + starts[block], rows.y[block]
         margins = others.take(places, axis=1)
         margins -= own.take(places + own_starts[block])
         margins[y, :, np.arange(len(y))] = 0
