@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from Orange.data.sql.table import SqlTable
+from sklearn.naive_bayes import CategoricalNB
 
 from orangecontrib.weightedbayes import WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.estimators import WeightedNB
@@ -45,6 +46,21 @@ def test_batches_that_bring_new_classes(first):
         model.partial_fit(X[rows], Y[rows], sample_weight=WEIGHTS[rows])
     assert_same_densities(model.scorecard_, whole.scorecard_)
     np.testing.assert_allclose(model.predict_proba(X), whole.predict_proba(X), atol=1e-5)
+
+
+@pytest.mark.parametrize("route", ["fit", "partial_fit", "kernel", "special"])
+def test_two_numbers_beside_a_level_or_a_code_get_a_bin_each(route):
+    tested = np.where(RANDOM.random(6000) < np.where(Y == 0, 0.02, 0.3), "1", "0")
+    tested[::40] = "-9" if route == "special" else "n.d."
+    rows, model = pd.DataFrame({"tested": tested.astype(object)}), estimator()
+    if route == "partial_fit":
+        model.partial_fit(rows[:3000], Y[:3000]).partial_fit(rows[3000:], Y[3000:])
+    else:
+        changed = {"kernel": {"numeric": "kernel"}, "special": {"special": [-9]}}.get(route, {})
+        model.set_params(**changed).fit(rows, Y)
+    codes = pd.factorize(tested)[0][:, None]
+    expected = CategoricalNB().fit(codes, Y).predict_proba(codes)
+    np.testing.assert_allclose(model.predict_proba(rows), expected)
 
 
 def test_what_batches_cannot_do_is_refused():

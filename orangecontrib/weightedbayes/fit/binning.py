@@ -56,6 +56,10 @@ class SortedColumn:
         gaps = zip(cuts.tolist(), ends[places].tolist(), ends[places + 1].tolist(), strict=True)
         return np.unique([rounded(cut, slack, low, high, self.is_time) for cut, low, high in gaps])
 
+    def cut_between_two(self) -> np.ndarray | None:
+        """Return the cut point of a column of just two numbers, which no density describes."""
+        return self.cuts_after(self.boundaries) if len(self.boundaries) == 1 else None
+
     def cuts_after(self, entries: np.ndarray) -> np.ndarray:
         """Return short numbers near the midpoints between these entries and the next ones."""
         return cuts_between(self.values[entries], self.values[entries + 1], self.is_time)

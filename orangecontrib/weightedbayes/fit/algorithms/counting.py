@@ -104,7 +104,9 @@ class NaiveBayes(Counting):
         return BINNINGS["equal-frequency"](column, self.n_bins)
 
     def _binning(self) -> Binning:
-        return super()._binning() if self.numeric == "discretize" else lambda column: None
+        if self.numeric == "discretize":
+            return super()._binning()
+        return lambda column: SortedColumn(column).cut_between_two()
 
     def _likelihoods(
         self, sample: Sample, progress: Progress, salts: np.ndarray | None = None

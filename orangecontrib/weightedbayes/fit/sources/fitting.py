@@ -171,7 +171,11 @@ class _CountedRows(Summary):
         for done, (i, own) in enumerate(self._numeric.items()):
             progress(done / len(self._numeric))
             column = own.numbers.sorted_column(isinstance(own.feature, Datetime))
-            cuts[i] = algorithm.cuts_of(column)
+            may_be_two = own.moments is not None and not own.numbers.on_grid
+            if may_be_two and (cut := column.cut_between_two()) is not None:
+                cuts[i], self._numeric[i] = cut, own._replace(moments=None)
+            else:
+                cuts[i] = algorithm.cuts_of(column)
         levels = {i: own.feature.codes for i, own in self._numeric.items() if own.feature.codes}
         coding = Coding(self.n_values, cuts, levels)
         table = np.zeros((coding.n_slots, len(self.classes)))
@@ -189,7 +193,7 @@ class _CountedRows(Summary):
         """Return the normal densities of the numbers that were measured and that vary."""
         found: dict[int, Density] = {}
         for i, own in self._numeric.items():
-            if own.moments is None:  # not wanted, or it had two values when `fit` binned it
+            if own.moments is None:  # not wanted, or it has two values
                 continue
             n, mean, spread = np.array(own.moments)[:, self.classes]
             moments = Moments(n * self._unit, mean, spread)
