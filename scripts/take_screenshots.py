@@ -2,13 +2,17 @@
 
 import os
 import tempfile
+from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+from unittest.mock import patch
 
 from AnyQt.QtCore import QCoreApplication, QSize
 from AnyQt.QtGui import QImage, QPainter
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QWidget
-from Orange.data import DiscreteVariable, Domain, StringVariable, Table
+from Orange.data import Table
 from orangecanvas.canvas.scene import CanvasScene
 from orangecanvas.canvas.view import CanvasView
 from PIL import Image
@@ -16,7 +20,7 @@ from PIL import Image
 from orangecontrib.weightedbayes import RefinedNaiveBayesLearner, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.common.writing import replacing
 from orangecontrib.weightedbayes.examples import MAIN_WORKFLOW
-from orangecontrib.weightedbayes.widgets.effects.view import EffectView
+from orangecontrib.weightedbayes.widgets.charts.figure import FigureView
 from orangecontrib.weightedbayes.widgets.owattributeeffects import OWAttributeEffects
 from orangecontrib.weightedbayes.widgets.owcompactnaivebayes import OWCompactNaiveBayes
 from orangecontrib.weightedbayes.widgets.owdatabasetable import OWDatabaseTable
@@ -26,6 +30,7 @@ from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel
 from orangecontrib.weightedbayes.widgets.owpairwisenaivebayes import OWPairwiseNaiveBayes
 from orangecontrib.weightedbayes.widgets.owtextnaivebayes import OWTextNaiveBayes
 from orangecontrib.weightedbayes.widgets.owtreeaugmentednaivebayes import OWTreeAugmentedNaiveBayes
+from tests.postgres import server
 
 from .running import Workflow, load, registry
 from .sketch import Sketch
@@ -44,7 +49,7 @@ def _picture(window: QWidget, size: QSize, part: QWidget | None = None) -> QImag
     window.show()
     window.resize(size)
     QTest.qWait(500)  # layouts and animations
-    while any(view.is_drawing for view in window.findChildren(EffectView)):
+    while any(view.is_drawing for view in window.findChildren(FigureView)):
         QTest.qWait(20)
     image = (part or window).grab().toImage()
     window.hide()
@@ -155,22 +160,32 @@ def _compact() -> QImage:
     return _picture(widget, QSize(1120, 800))
 
 
-def _texts() -> QImage:
-    """A table of messages, with two columns of sentences and one of addresses."""
-    cells = [
-        ["You won", "Claim your cash prize", "a@example.com"],
-        ["Lunch today", "See you at noon", "b@example.com"],
-    ]
-    metas = [StringVariable(name) for name in ("subject", "message", "sender")]
-    domain, widget = (
-        Domain([], DiscreteVariable("kind", ("spam", "ham")), metas),
-        OWTextNaiveBayes(),
-    )
-    widget.set_data(Table.from_list(domain, [[i % 2, *cells[i % 2]] for i in range(200)]))
+def texts() -> OWTextNaiveBayes:
+    """Return the widget with the spam filter's messages."""
+    widget = OWTextNaiveBayes()
+    widget.set_data(Table(str(MAIN_WORKFLOW.with_name("data") / "messages.tab")))
     widget.handleNewSignals()
     while widget.task:
         QTest.qWait(20)
-    return _picture(widget, widget.sizeHint())
+    return widget
+
+
+def database(login: dict[str, Any]) -> OWDatabaseTable:
+    """Return the widget on a server, in which this makes the table that it shows."""
+    import psycopg2
+
+    with closing(psycopg2.connect(**login)) as connection, connection:
+        connection.cursor().execute(
+            "CREATE TABLE IF NOT EXISTS loans AS "
+            "SELECT 500.0 * n AS amount, n % 5 = 0 AS late FROM generate_series(1, 1000) n"
+        )
+    settings = {key: str(login[key]) for key in ("host", "port", "database")} | {"table": "loans"}
+    # The password of this throw-away server stays out of the system's keyring.
+    stored = SimpleNamespace(username=login["user"], password=login["password"])
+    with patch("Orange.widgets.utils.owbasesql.CredentialManager", return_value=stored):
+        widget = OWDatabaseTable.__new__(OWDatabaseTable, stored_settings=settings)
+        widget.__init__()  # type: ignore[misc]
+    return widget
 
 
 def _export() -> QImage:
@@ -229,14 +244,14 @@ def main() -> None:
         _save(_compact(), "Compact Naive Bayes")
         _save(_steered(), "Pairwise Naive Bayes")
         _save(_network(), "Tree-Augmented Naive Bayes")
-        _save(_texts(), "Text Naive Bayes")
-        database = OWDatabaseTable()
-        _save(_picture(database, database.sizeHint()), database.name)
         _save(_analyst(Path(home)), "analyst")
         for name, image in _experimenter().items():
             _save(image, name)
         _save(_export(), "Export Model")
         _save(_import(Path(home)), "Import Model")
+        with server() as login:
+            for widget in texts(), database(login):
+                _save(_picture(widget, widget.sizeHint()), widget.name)
 
 
 if __name__ == "__main__":

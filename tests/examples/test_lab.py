@@ -104,7 +104,9 @@ def test_the_weights_are_those_worked_out_by_hand(example):
     def third_day():
         *_, overcast = map(workflow["Weight of Evidence"].view.chart.cells, range(3))
         assert overcast[:2] == ["outlook", "overcast"]
-        return float(overcast[5]), workflow["Weight of Evidence"].evidence.probabilities["no"]
+        return float(overcast[5].split()[-1]), workflow[
+            "Weight of Evidence"
+        ].evidence.probabilities["no"]
 
     assert not workflow[WEIGHTED].model(days).any(), "the answer says that all days get yes"
     usual, before = third_day(), weights(workflow, WEIGHTED)

@@ -30,10 +30,10 @@ from sklearn.metrics import roc_auc_score
 from orangecontrib.weightedbayes import Scorecard, ScorecardModel, WeightedNaiveBayesLearner
 from orangecontrib.weightedbayes.export.saving import contents
 from orangecontrib.weightedbayes.features import Word
-from orangecontrib.weightedbayes.widgets.charts.widget import IN_PLACE_OF_ORANGES
 from orangecontrib.weightedbayes.widgets.exporting import orders
 from orangecontrib.weightedbayes.widgets.owexportmodel import OWExportModel
 from orangecontrib.weightedbayes.widgets.owimportmodel import OWImportModel
+from orangecontrib.weightedbayes.widgets.shared.widget import IN_PLACE_OF_ORANGES
 from tests.scorecard.cards import card_of
 
 HEART, LEARNER = Table("heart_disease"), WeightedNaiveBayesLearner()
@@ -82,12 +82,12 @@ def test_the_extension_picks_the_format(orange, tmp_path):
 
 def test_the_database_and_table_are_used_kept_and_reported(orange, tmp_path):
     widget = exporter(orange)
-    simulate.combobox_activate_item(widget.controls.dialect_index, "SQL Server")
+    simulate.combobox_activate_item(widget.dialect_combo, "SQL Server")
     widget.controls.table.setText("dbo.<new>")
     again = exporter(orange, **orange.saved_settings(widget))
     save_as(again, tmp_path / "query", SQL)
     assert "FROM [dbo].[<new>]" in (tmp_path / "query.sql").read_text("utf-8")
-    assert again.controls.dialect_index.currentText() == "SQL Server"
+    assert again.dialect_combo.currentText() == "SQL Server"
     assert "dbo.&lt;new&gt;" in orange.report(again)
 
 
@@ -205,7 +205,7 @@ def test_import_says_that_class_weights_shift_the_probabilities(orange, tmp_path
     WeightedNaiveBayesLearner(class_weight={"1": 5})(HEART).scorecard.save(path)
     widget = importer(orange, path)
     assert "Class weights shift" in orange.messages(widget)[0]
-    assert "odds of '1' against '0' by 5." in widget.summary.text()
+    assert "multiply the odds: 1 × 5, 0 × 1." in widget.summary.text()
     assert "class weights" in orange.report(widget)
     WeightedNaiveBayesLearner(class_weight={"0": 2, "1": 2})(HEART).scorecard.save(path)
     widget.load()
@@ -384,7 +384,8 @@ def test_a_click_on_the_decision_curve_sets_the_cutoff(orange, tmp_path):
     finish(widget)
     widget.curve.draw()
     place = widget.curve.figure.axes[0].transData.transform((0.302, 0.1))
-    widget.curve.callbacks.process("button_press_event", MouseEvent("press", widget.curve, *place))
+    event = MouseEvent("button_press_event", widget.curve, *place)
+    widget.curve.callbacks.process(event.name, event)
     save_as(widget, path := tmp_path / "model.json")
     assert Scorecard.load(path).cutoff == ("1", 0.3) and widget.controls.has_cutoff.isChecked()
     assert "30% (chosen)" in widget.report_view.toPlainText()

@@ -1,8 +1,8 @@
 """The Attribute Effects widget."""
 
 import numpy as np
-from AnyQt.QtCore import QItemSelection, QSignalBlocker, QSize, Qt
-from AnyQt.QtWidgets import QGraphicsScene, QLabel, QLineEdit
+from AnyQt.QtCore import QItemSelection, QSignalBlocker, Qt
+from AnyQt.QtWidgets import QLabel
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -13,12 +13,14 @@ from ..common.messages import listing
 from ..model.terms import Term
 from ..model.words import text_columns_of
 from ..report.effects import Cell, Effect, has_words, rows_in, term_of
-from .charts.widget import CONNECT_MODEL, ComparingWidget, add_combo, make_room, progress_of
-from .effects.overlay import DataRows, Overlay, distinct_names
+from .effects.overlay import DataRows, Overlay
 from .effects.selection import SelectingView, Stored, restored, stored, with_rounded_cuts
 from .effects.term_list import DRIFT, TermList, headings_of, term_view
 from .effects.view import cell_name
-from .learning.texts import as_one_message, as_text
+from .shared.controls import search_field, stacked
+from .shared.messages import report_texts, say, say_all
+from .shared.options import OptionBox
+from .shared.widget import CONNECT_MODEL, ComparingWidget, progress_of
 
 
 class OWAttributeEffects(ComparingWidget):
@@ -34,15 +36,15 @@ class OWAttributeEffects(ComparingWidget):
         selected_data = Output("Selected Data", Table, default=True)
         annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table)
 
-    class Error(ComparingWidget.Error):
-        unfit_data = Msg("{}")
-
     class Warning(OWWidget.Warning):
-        other_target = Msg("{}")
+        other_target = Msg("Models with other classes are not drawn.\nLeft out: {}.")
         odd_data = Msg("{}")
 
     class Information(OWWidget.Information):
-        calibrated = Msg("{}")
+        calibrated = Msg("The effects are those before calibration and threshold.\n{}")
+
+    graph_name = "view.picture"
+    window_size = 1140, 700
 
     #: None stands for the default: the last of two classes, or all of more.
     target_class: str | None = Setting(None, schema_only=True)
@@ -74,64 +76,41 @@ class OWAttributeEffects(ComparingWidget):
         self._set_up()
 
     def _add_controls(self) -> None:
-        self.model_box = gui.vBox(self.controlArea, "Leading model")
-        self.model_combo = add_combo(
-            self.model_box,
-            self.set_lead_model,
-            "The widget lists this model's terms, draws its training rows, and selects by its "
-            "bins.",
-        )
-        box = gui.vBox(self.controlArea, "Effect on")
-        self.class_combo = add_combo(
-            box, self.set_class, "A positive effect speaks for this class."
-        )
-        gui.checkBox(box, self, "show_intervals", "Show 95% intervals", callback=self.redraw)
+        tooltip = "The widget lists this model's terms, draws its rows, and selects by its bins."
+        self.add_model_combo("Leading model", self.lead_changed, tooltip)
+        box = OptionBox(self, "Effect on", self._rank)
+        tooltip = "A positive effect speaks for this class."
+        self.class_combo = box.add_names("target_class", "", tooltip)
+        box.add_check("show_intervals", "Show 95% intervals", "Draw each value's interval.")
 
         box = gui.vBox(self.controlArea, "Attributes and interactions")
-        self.search = QLineEdit(placeholderText="Filter...", clearButtonEnabled=True)
-        self.search.textChanged.connect(lambda _: self.list_terms())
+        self.search = search_field(self.list_terms)
         self.term_view = term_view(self.terms)
         self.term_view.selectionModel().selectionChanged.connect(self.choose_row)
         self.meaning_label = QLabel(textFormat=Qt.PlainText, wordWrap=True)
         self.meaning_label.setStyleSheet("font-size: 11px")
-        for part in self.search, self.term_view, self.meaning_label:
-            box.layout().addWidget(part)
+        stacked(box, self.search, self.term_view, self.meaning_label)
         gui.auto_send(self.buttonsArea, self, "auto_commit")
 
         self.view.setMinimumSize(600, 420)  # the overview needs that much
         self.hint_label = QLabel(wordWrap=True)
         self.mainArea.layout().addWidget(self.view, 1)
         self.mainArea.layout().addWidget(self.hint_label)
-        make_room(self)
-
-    def sizeHint(self) -> QSize:
-        return QSize(1140, 700)
+        self.make_room()
 
     def handleNewSignals(self) -> None:
         self._set_up()
         self.commit.now()
 
-    def set_lead_model(self, index: int) -> None:
+    def lead_changed(self) -> None:
         """List the terms of another of the models."""
-        self.lead_model = list(self.ours)[index]
         self._set_up()
         self.commit.deferred()
 
-    def set_class(self, index: int) -> None:
-        """Draw the effects on another class."""
-        self.target_class = self.class_combo.itemData(index)
-        self._rank()
-
     def _set_up(self) -> None:
         self.unwrap_models()
-        rules = [f"{model.name}: {model.rule}" for model in self.ours.values() if model.is_wrapped]
-        text = "\n".join(["The effects are those before calibration and threshold.", *rules])
-        self.Information.calibrated(text, shown=bool(rules))
-
-        self.model_combo.clear()
-        self.model_combo.addItems(distinct_names(list(self.ours.values())))
-        self.model_combo.setCurrentIndex(self.lead)
-        self.model_box.setHidden(len(self.ours) < 2)
+        rules = [f"{model.name}: {model.rule}" for model in self.ours if model.is_wrapped]
+        say(self.Information.calibrated, "\n".join(rules))
         self._count_data()
         self._rank()
 
@@ -141,17 +120,12 @@ class OWAttributeEffects(ComparingWidget):
         self.Error.unfit_data.clear()
         self._take(None)
         if self.ours and self.data:
-            model, data = list(self.ours.values())[self.lead].model, self.data
+            model, data = self.ours[self.lead].model, self.data
             self.start(lambda state: DataRows(model, data, progress_of(state)))
 
     def _take(self, rows: DataRows | None) -> None:
         self._rows, cautions = rows, rows.cautions if rows else []
-        text = (
-            as_one_message(cautions, "The data differs from the model's training rows.")
-            if cautions
-            else ""
-        )
-        self.Warning.odd_data(text, shown=bool(cautions))
+        say_all(self.Warning.odd_data, cautions, "The data differs from the model's training rows")
         self.terms.drift = {(): rows.score_drift, **rows.drift} if rows else {}
 
     def on_done(self, rows: DataRows) -> None:
@@ -161,22 +135,13 @@ class OWAttributeEffects(ComparingWidget):
         if self.cells:
             self.commit.now()
 
-    def on_exception(self, error: Exception) -> None:
-        self.Error.unfit_data(
-            as_text(str(error) or repr(error), "The data does not fit the model.")
-        )
-
     def _rank(self) -> None:
-        models = list(self.ours.values())
-        overlay = self.overlay = Overlay(models, self.lead, self.target_class) if models else None
-        left_out = overlay.left_out if overlay else []
-        text = f"Models with other classes are not drawn.\nLeft out: {listing(left_out)}."
-        self.Warning.other_target(text, shown=bool(left_out))
-        self.class_combo.clear()
-        if overlay:
-            for name in overlay.choices:
-                self.class_combo.addItem("(All classes)" if name is None else name, name)
-            self.class_combo.setCurrentIndex(overlay.choices.index(overlay.target))
+        cards = [each.model.scorecard for each in self.ours]
+        overlay = Overlay(cards, self.labels, self.lead, self.target_class) if cards else None
+        self.overlay, choices = overlay, overlay.choices if overlay else []
+        say(self.Warning.other_target, listing(overlay.left_out if overlay else []))
+        titles = {name: "(All classes)" if name is None else name for name in choices}
+        self.class_combo.offer(titles, choices.index(overlay.target) if overlay else 0)
         self.terms.headings = headings_of(overlay.card if overlay else None)
         meaning = self.terms.headings[1].meaning
         if overlay and text_columns_of(overlay.card) and not has_words(overlay.card):
@@ -280,11 +245,6 @@ class OWAttributeEffects(ComparingWidget):
         self.Outputs.selected_data.send(self.data[rows] if self.data and len(rows) else None)
         self.Outputs.annotated_data.send(create_annotated_table(self.data, rows))
 
-    @property
-    def picture(self) -> QGraphicsScene:
-        """The plot on show."""
-        return self.view.picture()
-
     def _drift_text(self) -> str:
         """Give the chosen term's drift, or else the score's and that of the terms on show."""
         shown = [self.term] if self.term else self._in_overview
@@ -298,11 +258,11 @@ class OWAttributeEffects(ComparingWidget):
         selected = [cell_name(self.view.panels[0].effects[0], cell) for cell in self.cells]
         items = {
             "Models": ", ".join(name for name, _, _ in self.overlay.series),
-            "Decision": " ".join(f"{m.name}: {m.rule}" for m in self.ours.values() if m.rule),
+            "Decision": " ".join(f"{m.name}: {m.rule}" for m in self.ours if m.rule),
             "Effect on": self.overlay.target or "all classes",
             "Term": self.term.name if self.term else "the strongest",
             "Drift of Data (PSI)": self._drift_text(),
             "Selected": listing(selected, 10),
         }
-        self.report_texts(items)
-        self.report_plot(self.picture)
+        report_texts(self, "", items)
+        self.report_plot()

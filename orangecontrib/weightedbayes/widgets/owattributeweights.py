@@ -1,7 +1,7 @@
 """The Attribute Weights widget."""
 
 from AnyQt.QtCore import QSize
-from AnyQt.QtWidgets import QComboBox, QGraphicsScene, QPushButton
+from AnyQt.QtWidgets import QGraphicsScene
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -12,10 +12,11 @@ from ..common.messages import listing
 from ..learners.model import ScorecardModel
 from ..report.vocabulary import is_counting, weight_name
 from .charts.chart import Chart
-from .charts.widget import CONNECT_MODEL, ChartWidget, ComparingWidget, make_room
-from .learning.texts import as_text
+from .shared.controls import NameCombo
+from .shared.messages import report_texts, say
+from .shared.widget import CONNECT_MODEL, ChartWidget, ComparingWidget
 from .weights.comparison import Comparison, reduced
-from .weights.controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls, list_choices
+from .weights.controls import SELECT_ALL, SELECT_BEST, SELECT_MANUAL, add_controls
 from .weights.overview import ErrorBars, decision_notes, find_error_bars, overview
 from .weights.panels import Panels
 
@@ -40,7 +41,7 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
 
     class Warning(OWWidget.Warning):
         no_error_bars = Msg("{}")
-        lacking_columns = Msg("{}")
+        lacking_columns = Msg("Reduced Data lacks {}, which the data does not have.")
 
     class Information(OWWidget.Information):
         no_rows = Msg("A loaded model has no training rows. Connect Data to get Reduced Data.")
@@ -59,9 +60,8 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
     word_class: str = Setting("", schema_only=True)
     auto_commit: bool = Setting(True)
 
-    model_combo: QComboBox
-    class_combo: QComboBox
-    cancel_button: QPushButton
+    window_size = 980, 810
+    class_combo: NameCombo
 
     def __init__(self) -> None:
         super().__init__()
@@ -78,37 +78,34 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
         self.mainArea.layout().addWidget(self.splitter)
         self.offer_settings()
         self._compare()
-        make_room(self)
-
-    def sizeHint(self) -> QSize:
-        return QSize(980, 810)
+        self.make_room()
 
     def handleNewSignals(self) -> None:
         self._tables_sent = False
         self._compare()
         self.commit.now()
 
-    def set_lead_model(self, index: int) -> None:
+    def lead_changed(self) -> None:
         """Sort by another of the models."""
-        self.lead_model = list(self.ours)[index]
         self._tables_sent = False
-        self._compare()
-        self.commit.deferred()
+        self.class_changed()
 
-    def set_word_class(self, index: int) -> None:
+    def class_changed(self) -> None:
         """List the strongest words for another class."""
-        self.word_class = self.class_combo.itemData(index)
         self._compare()
         self.commit.deferred()
 
     def _compare(self) -> None:
         self.unwrap_models()
-        before, ours = self.comparison, list(self.ours.values())
-        self.comparison = Comparison(ours, self.lead, self.word_class) if ours else None
+        before, self.comparison = self.comparison, None
+        if self.ours:
+            self.comparison = Comparison(self.ours, self.labels, self.lead, self.word_class)
         if not (before and self.comparison and before.ranked == self.comparison.ranked):
             self.weights_view.rows.scrollToTop()
-        list_choices(self, self.comparison)
-        models = [each.model for each in ours]
+        classes = self.comparison.word_classes if self.comparison else []
+        self.class_combo.offer_names(classes, "(All classes)")
+        self.class_combo.parent().setVisible(len(classes) > 1)
+        models = [each.model for each in self.ours]
         self._error_bars = {m: found for m, found in self._error_bars.items() if m in models}
         self.update_error_bars()
 
@@ -145,8 +142,7 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
                 for label, model in zip(comparison.labels, comparison.models, strict=True)
                 if isinstance(error_bars.get(model), str)
             )
-        self.Warning.no_error_bars(as_text(text, "Refitting failed."), shown=bool(text))
-        self.cancel_button.setEnabled(self.task is not None)
+        say(self.Warning.no_error_bars, text)
         self.weights_view.set_chart(chart, keep_place=True)
         self.show_selection()
 
@@ -188,7 +184,7 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
             self.splitter.show_chart(None)
         elif selection:
             name = self.derived_name if self.derived_name in chosen else selection[0]
-            label = comparison.labels[comparison.lead_index] if len(comparison.models) > 1 else ""
+            label = self.labels[self.lead] if len(self.ours) > 1 else ""
             self.splitter.explain(
                 comparison.lead, name, label, self.by_class, comparison.word_class
             )
@@ -230,8 +226,7 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
             if data is None and not self._data_refused:
                 data = comparison.lead.original_data
         output, lacking = reduced(data, features, among) if data is not None else (None, [])
-        text = f"Reduced Data lacks {listing(lacking)}, which the data does not have."
-        self.Warning.lacking_columns(as_text(text, "Columns are missing."), shown=bool(lacking))
+        say(self.Warning.lacking_columns, listing(lacking))
         self.Information.no_rows(shown=bool(features) and data is None and not self._data_refused)
         features = [variable for variable in features if variable.is_primitive()]
         self.Outputs.features.send(AttributeList(features) if features else None)
@@ -243,6 +238,6 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
         for label, each in zip(comparison.labels, comparison.unwrapped, strict=True):
             meaning, decision = each.model.weight_meaning, " ".join(decision_notes(each))
             kind = weight_name(each.model.scorecard).capitalize()
-            self.report_texts({"Model": label, f"{kind}s": meaning, "Decision": decision})
-        self.report_texts({"Selected": listing(self.selection, most=50)})
+            report_texts(self, "", {"Model": label, f"{kind}s": meaning, "Decision": decision})
+        report_texts(self, "", {"Selected": listing(self.selection, most=50)})
         self.report_charts()

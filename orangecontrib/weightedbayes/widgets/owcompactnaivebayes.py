@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from AnyQt.QtCore import QSize
+from AnyQt.QtCore import QEvent
 from AnyQt.QtGui import QColor, QKeySequence
-from AnyQt.QtWidgets import QCheckBox, QComboBox
+from AnyQt.QtWidgets import QCheckBox
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -12,18 +12,19 @@ from Orange.widgets.widget import Msg
 
 from ..fit.algorithms.compact import MOST_CONDITIONS
 from ..learners import CompactNaiveBayesLearner, ScorecardModel
-from ..model.points import Points, Trial
-from ..report.credit import CreditPoints
+from ..model.points import Trial
 from ..report.points import Credit, PointsCard
 from ..scorecard import Scorecard
-from .bins.editor import button
-from .charts.widget import IMAGE_WRITERS, make_room
-from .exporting.controls import credit_box, list_good_classes
-from .learning.compact_card import CardView, CurveView, card_html
+from .charts.figure import PickingView
+from .learning.compact_card import CardView, card_html
+from .learning.compact_curve import show_trials
 from .learning.compact_editing import without_line
 from .learning.logistic import FittedLearnerWidget
-from .learning.options import Note, OptionBox
-from .learning.texts import as_text
+from .shared.controls import button, stacked
+from .shared.credit import CreditScale
+from .shared.messages import say
+from .shared.options import Note, OptionBox
+from .shared.widget import PlotWindow
 
 MOST_LINES = 200
 NO_CARD = "The card is shown here once data is connected and fitted."
@@ -38,7 +39,7 @@ DELETE = (
 )
 
 
-class OWCompactNaiveBayes(FittedLearnerWidget):
+class OWCompactNaiveBayes(PlotWindow, CreditScale, FittedLearnerWidget):
     """Fits a few lines of whole points, and shows them."""
 
     name = "Compact Naive Bayes"
@@ -53,10 +54,8 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
 
     LEARNER = CompactNaiveBayesLearner
 
-    want_main_area = True
-    resizing_enabled = True
-    graph_name = "curve.plotItem"
-    graph_writers = IMAGE_WRITERS
+    graph_name = "curve.picture"
+    window_size = 1120, 760
 
     missing = Setting("learn")
     max_lines = Setting(30)
@@ -64,13 +63,7 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
     #: The JSON of the card whose lines stay, or "".
     kept: str = Setting("", schema_only=True)
     shows_credit: bool = Setting(False)
-    good_class: str = Setting("", schema_only=True)
-    points: int = Setting(600)
-    odds: int = Setting(50)
-    points_to_double: int = Setting(20)
     settings_version = 2
-
-    good_combo: QComboBox
 
     class Warning(FittedLearnerWidget.Warning):
         no_credit = Msg("{}")
@@ -99,19 +92,18 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
     def add_main_layout(self) -> None:
         """Add the options, the card and the curve."""
         super().add_main_layout()
-        self.credit_box = credit_box(self, self._show_card, "shows_credit", "Show them")
-        self.controlArea.layout().addWidget(self.credit_box)
+        self.add_credit_box(self._show_card, "shows_credit", "Show them")
         gui.rubber(self.controlArea)
-        self.card_view, self.curve, self.curve_note = CardView(), CurveView(), Note()
+        self.card_view, self.curve, self.curve_note = CardView(), PickingView(), Note()
         self.card_view.chosen.connect(self._enable)
-        self.curve.chosen.connect(self.controls.max_lines.setValue)
+        self.curve.setFixedHeight(170)
+        self.curve.picked.connect(lambda size: self.controls.max_lines.setValue(int(size)))
         self.mainArea.layout().setSpacing(4)
         self._add_editing()
-        for part in self.card_view, self.curve_note, self.curve:
-            self.mainArea.layout().addWidget(part)
+        stacked(self.mainArea, self.card_view, self.curve_note, self.curve)
         self._longest: tuple[Any, tuple[Trial, ...]] = None, ()
         self._show(None)
-        make_room(self)
+        self.make_room()
 
     def _add_editing(self) -> None:
         self._earlier: list[str] = []
@@ -123,10 +115,6 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
         row = gui.hBox(self.mainArea).layout()
         for part in self.keep_check, self.delete_button, self.undo_button:
             row.addWidget(part, part is self.keep_check)
-
-    def sizeHint(self) -> QSize:
-        """Leave room for the card beside its totals."""
-        return QSize(1120, 760)
 
     def create_learner(self, **others: Any) -> CompactNaiveBayesLearner:
         """Return a learner with the current options, and the kept lines."""
@@ -172,7 +160,7 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
 
     def update_model(self) -> None:
         """Start a fit, and say so in place of the card."""
-        had_curve = bool(self.curve.trials)
+        had_curve = bool(self.trials)
         super().update_model()
         if self.task is not None:
             self.card_view.show_card(None, "Fitting…")
@@ -180,49 +168,57 @@ class OWCompactNaiveBayes(FittedLearnerWidget):
 
     def _show(self, model: ScorecardModel | None) -> None:
         self._show_card()
-        self.curve.show_points(self._with_longest_curve(model) if model else None)
-        self.curve.setVisible(bool(self.curve.trials))
-        self.curve_note.say(f"{CURVE} Click to choose a size." if self.curve.trials else "")
+        # A block takes two lines. Fewer give 0.5, which would flatten the part that matters.
+        self.trials = self._longest_curve(model)[2:] if model else ()
+        show_trials(
+            self.curve, self.trials, len(PointsCard(model.scorecard).points.lines) if model else 0
+        )
+        self.curve.setVisible(bool(self.trials))
+        self.curve_note.say(f"{CURVE} Click to choose a size." if self.trials else "")
 
     def _show_card(self) -> None:
         card = self.model.scorecard if self.model else None
-        list_good_classes(self, card)
+        self.list_good_classes(card)
         self.credit_box.setEnabled(card is None or PointsCard(card).is_single)
         self.card_view.show_card(card, NO_CARD, self._credit())
+
+    def changeEvent(self, event: QEvent) -> None:
+        """Follow a switch between light and dark."""
+        super().changeEvent(event)
+        if event.type() == QEvent.PaletteChange and getattr(self, "model", None):
+            self._show_card()
 
     def _credit(self) -> Credit:
         """Return the scale to show, or say why the card cannot be shown on it."""
         self.Warning.no_credit.clear()
         if not (self.model and self.shows_credit and self.credit_box.isEnabled()):
             return None
-        credit = CreditPoints(
-            self.points, self.odds, self.points_to_double, self.good_class or None
-        )
         try:
-            PointsCard(self.model.scorecard, credit)
+            PointsCard(self.model.scorecard, self.credit)
         except ValueError as error:
-            self.Warning.no_credit(as_text(str(error), "No credit points."))
+            say(self.Warning.no_credit, error)
             return None
-        return credit
+        return self.credit
 
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return the options for the report."""
         return super().get_learner_parameters() | {"Lines": bool(self.kept) and "kept"}
 
-    def _with_longest_curve(self, model: ScorecardModel) -> Points:
+    def _longest_curve(self, model: ScorecardModel) -> tuple[Trial, ...]:
         """Keep the larger sizes on offer when only the size has changed."""
         points = PointsCard(model.scorecard).points
         others = model.learner.params | {"max_lines": None}
         if others != self._longest[0] or len(points.curve) > len(self._longest[1]):
             self._longest = others, points.curve
-        return points._replace(curve=self._longest[1])
+        return self._longest[1]
 
     def send_report(self) -> None:
         """Report the options, the data, the card and the curve."""
         super().send_report()
         if self.model:
-            colors = QColor("white"), QColor("black")
-            self.report_raw("Card", card_html(self.model.scorecard, *colors, self._credit()))
-        if self.curve.trials:
+            self.report_raw(
+                "Card", card_html(self.model.scorecard, QColor("white"), self._credit())
+            )
+        if self.trials:
             self.report_plot()
             self.report_caption(CURVE)

@@ -1,7 +1,6 @@
 """The Database Table widget."""
 
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 from AnyQt.QtWidgets import QComboBox, QPlainTextEdit
@@ -13,7 +12,7 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils import owbasesql
 from Orange.widgets.widget import Msg, Output
 
-from .learning.texts import as_text
+from .shared.messages import report_texts, say
 
 
 def _postgres(login: dict[str, Any]) -> Backend:
@@ -85,7 +84,7 @@ class OWDatabaseTable(owbasesql.OWBaseSql):
 
     def on_connection_error(self, error: Exception) -> None:
         """Show the database's own words."""
-        self.Error.connection(as_text(str(error), "The database refused."))
+        say(self.Error.connection, error)
 
     def choose(self, source: int | None = None) -> None:
         """Send the table or the query that the controls show."""
@@ -115,8 +114,7 @@ class OWDatabaseTable(owbasesql.OWBaseSql):
 
     def send_report(self) -> None:
         """Name the database and the rows; Orange's report would take markup in them for its own."""
-        items = (self.database_desc or {"Connection": "None"}).items()
-        self.report_items([(key, escape(str(value))) for key, value in items if value])
+        report_texts(self, "", self.database_desc or {"Connection": "None"})
 
     def _query(self) -> TableDesc | None:
         text = self.query.strip().rstrip(";")

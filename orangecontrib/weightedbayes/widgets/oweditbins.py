@@ -1,15 +1,12 @@
 """The Edit Bins widget."""
 
-from concurrent.futures import CancelledError
-from contextlib import suppress
 from functools import lru_cache
 from html import escape
 from math import nan
 from typing import Any
 
-from AnyQt.QtCore import QSignalBlocker, QSize, Qt
+from AnyQt.QtCore import QSignalBlocker, Qt
 from AnyQt.QtGui import QKeySequence
-from AnyQt.QtWidgets import QGraphicsScene, QLineEdit
 from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
@@ -22,24 +19,18 @@ from ..features import Numeric
 from ..learners.calibration import unwrap
 from ..model.card import Card
 from .bins.attributes import Attributes
-from .bins.editor import Panel, Reading, button
+from .bins.editor import Panel, Reading
 from .bins.edits import Bins, Edit, History
-from .bins.measures import ATTRIBUTES, BINS, Binned
-from .charts.lines import Lines, LineView, text_of
+from .bins.measures import ATTRIBUTES, Binned
 from .charts.style import class_colors
-from .charts.widget import (
-    PlotWidget,
-    add_combo,
-    check_sql_input,
-    make_room,
-    progress_of,
-    wrong_models,
-)
-from .learning.texts import as_text
+from .shared.controls import button, search_field, stacked
+from .shared.lines import Lines, LineView
+from .shared.messages import report_texts, say
+from .shared.options import OptionBox
+from .shared.widget import PlotWidget, check_sql_input, progress_of, wrong_models
 
 #: So many attributes stay sorted, to switch between at once.
 KEPT_OPEN = 4
-MOST_REPORTED = 200
 
 
 def _survey(
@@ -48,10 +39,9 @@ def _survey(
     """Hand over the prepared data, so that editing can begin, and then bin every attribute."""
     state.set_partial_result(attributes := Attributes(data, card, edits))
     found, advance, edits = {}, progress_of(state), attributes.applying(edits)
-    with suppress(CancelledError):
-        for i, name in enumerate(attributes.features):
-            advance(i / len(attributes.features))
-            found[name] = attributes.open(name).binned(edits.get(name))
+    for i, name in enumerate(attributes.features):
+        advance(i / len(attributes.features))
+        found[name] = attributes.open(name).binned(edits.get(name))
     return found
 
 
@@ -72,15 +62,17 @@ class OWEditBins(PlotWidget):
         bins = Output("Bins", Bins, dynamic=False)
 
     class Error(PlotWidget.Error):
-        unfit_data = Msg("{}")
         bad_text = Msg("{}")
 
     class Warning(OWWidget.Warning):
         unused_model = Msg("{}")
-        unused_edits = Msg("{}")
+        unused_edits = Msg("The edits of {} do not apply to this data. They stay saved.")
 
     class Information(OWWidget.Information):
-        identifiers = Msg("{}")
+        identifiers = Msg("Identifiers, in which nearly every row differs, are left out: {}.")
+
+    graph_name = "panel.view.picture"
+    window_size = 1120, 720
 
     #: The fields of each `Edit`, by name. They stay whatever the data.
     edits: dict[str, dict[str, Any]] = Setting({}, schema_only=True)
@@ -101,31 +93,24 @@ class OWEditBins(PlotWidget):
         self._add_controls()
         self.panel.proposed.connect(self.set_edit)
         self.panel.marked_everywhere.connect(self.mark_everywhere)
-        self.panel.refused.connect(self._refuse)
+        self.panel.refused.connect(lambda problem: say(self.Error.bad_text, problem))
         self.handleNewSignals()
 
     def _add_controls(self) -> None:
-        box = gui.vBox(self.controlArea, "Attributes")
-        self.search = QLineEdit(placeholderText="Filter...", clearButtonEnabled=True)
-        self.list_view = LineView(self.lines, sortable=True)
+        self.search, self.list_view = (
+            search_field(self._filter),
+            LineView(self.lines, sortable=True),
+        )
         self.list_view.setMinimumWidth(310)
-        self.search.textChanged.connect(self._filter)
         self.list_view.selectionModel().selectionChanged.connect(self._row_chosen)
-        box.layout().addWidget(self.search)
-        box.layout().addWidget(self.list_view)
-        box = gui.vBox(self.controlArea, "Rate and evidence for")
-        self.class_combo = add_combo(
-            box, self.set_class, "This class is compared with all other classes together."
+        stacked(gui.vBox(self.controlArea, "Attributes"), self.search, self.list_view)
+        box = OptionBox(self, "Rate and evidence for", self._judge_anew)
+        tooltip = "This class is compared with all other classes together."
+        self.class_combo = box.add_names("target_class", "", tooltip)
+        tooltip = (
+            "Show the weights of a learner that learns from missing values. No learner changes."
         )
-        gui.checkBox(
-            box,
-            self,
-            "learns_blanks",
-            "KL weight counts missing values",
-            callback=self._judge_anew,
-            tooltip="Tick this to see the weights of a learner that learns from missing values. It "
-            "does not change the learner.",
-        )
+        box.add_check("learns_blanks", "KL weight counts missing values", tooltip)
         gui.auto_apply(self.buttonsArea, self, "auto_commit")
 
         self.undo_button = button("Undo", "Undo the last edit.", self.undo)
@@ -135,13 +120,9 @@ class OWEditBins(PlotWidget):
         )
         self.undo_button.setShortcut(QKeySequence.Undo)
         self.redo_button.setShortcut(QKeySequence.Redo)
-        for part in self.undo_button, self.redo_button, self.reset_all_button:
-            self.panel.buttons.layout().addWidget(part)
+        stacked(self.panel.buttons, self.undo_button, self.redo_button, self.reset_all_button)
         self.mainArea.layout().addWidget(self.panel)
-        make_room(self)
-
-    def sizeHint(self) -> QSize:
-        return QSize(1120, 720)
+        self.make_room()
 
     @Inputs.data
     @check_sql_input
@@ -168,7 +149,7 @@ class OWEditBins(PlotWidget):
             problem = f"The model is ignored. {wrong_models([self.model])}"
         elif found and found.model.scorecard.preprocessed:
             problem = "The model is ignored: its bins are those of preprocessed columns."
-        self.Warning.unused_model(problem, shown=bool(problem))
+        say(self.Warning.unused_model, problem)
         return found.model.scorecard if found and not problem else None
 
     def on_partial_result(self, attributes: Attributes) -> None:
@@ -185,25 +166,17 @@ class OWEditBins(PlotWidget):
     def on_exception(self, error: Exception) -> None:
         """Say why the data cannot be used."""
         self._take(None, "")
-        self.Error.unfit_data(as_text(str(error) or repr(error), "The data cannot be used."))
+        super().on_exception(error)
         self.commit.now()
 
     def _take(self, attributes: Attributes | None, hint: str) -> None:
         self.attributes, self._binned, self._worth = attributes, {}, {}
         self.panel.show_nothing(hint)
         self.lines.show_lines([])
-        self.class_combo.clear()
-        left_out = attributes.identifiers if attributes else []
-        text = f"Identifiers, in which nearly every row differs, are left out: {listing(left_out)}."
-        self.Information.identifiers(as_text(text, "Identifiers."), shown=bool(left_out))
+        say(self.Information.identifiers, listing(attributes.identifiers if attributes else []))
         self._open = lru_cache(KEPT_OPEN)(attributes.open) if attributes else None
-        if attributes:
-            classes = [
-                c for c, n in zip(attributes.classes, attributes.class_rows, strict=True) if n
-            ]
-            self.class_combo.addItems(classes)
-            chosen = classes.index(self.target_class) if self.target_class in classes else -1
-            self.class_combo.setCurrentIndex(chosen % len(classes))
+        classes = attributes.seen_classes if attributes else []
+        self.class_combo.offer_names(classes, otherwise=len(classes) - 1)
         self._show()
 
     def _applying(self) -> dict[str, Edit]:
@@ -219,29 +192,22 @@ class OWEditBins(PlotWidget):
     def _reading(self) -> Reading:
         assert self.attributes is not None and self.data is not None
         classes, colors = self.attributes.classes, class_colors(self.data.domain.class_var)
-        target = classes.index(self.class_combo.currentText())
+        target = classes.index(self.class_combo.currentData())
         return Reading(classes, colors, target, self.learns_blanks)
 
     def _show(self) -> None:
         name, edits = self._name, self._applying()
         self.Error.bad_text.clear()
         if self.attributes and self._open and name:
-            origin = "The bins shown are the model's." if self.attributes.in_model(name) else ""
-            if origin and self.attributes.has_density(name):
-                origin = "The model has a density, which your own bins would replace."
-            if origin and self.attributes.pools_categories(name):
-                origin = 'The model pools the rare categories as "(other)".'
-            if not origin and self.attributes.features[name].categories is None:
-                origin = "The bins shown were found by entropy (MDL)."
+            origin = self.attributes.origin(name)
             self.panel.show_attribute(self._open(name), edits.get(name), self._reading, origin)
             assert self.panel.binned is not None
             self._binned[name] = self.panel.binned
             self._worth.pop(name, None)
             self._list()
         unused = [name for name in self.edits if name not in edits] if self.attributes else []
-        text = f"The edits of {listing(unused)} do not apply to this data. They stay saved."
-        self.Warning.unused_edits(as_text(text, "Some edits do not apply."), shown=bool(unused))
-        self.undo_button.setEnabled(bool(self.history.done))
+        say(self.Warning.unused_edits, listing(unused))
+        self.undo_button.setEnabled(len(self.history.steps) > 1)
         self.redo_button.setEnabled(bool(self.history.undone))
         self.reset_all_button.setEnabled(bool(self.edits))
 
@@ -256,9 +222,9 @@ class OWEditBins(PlotWidget):
         self.lines.show_lines([(name, *self._worth.get(name, (nan, nan))) for name in names])
         self._select_row()
 
-    def _filter(self, text: str) -> None:
+    def _filter(self) -> None:
         with QSignalBlocker(self.list_view.selectionModel()):  # Qt would choose a neighbour
-            self.list_view.model().setFilterFixedString(text.strip())
+            self.list_view.model().setFilterFixedString(self.search.text().strip())
         self._select_row()
 
     def _select_row(self) -> None:
@@ -272,7 +238,7 @@ class OWEditBins(PlotWidget):
 
     def _row_chosen(self) -> None:
         for index in self.list_view.selectionModel().selectedRows():
-            if (name := index.data(Qt.UserRole)) != self._name:
+            if (name := index.data(Qt.EditRole)) != self._name:
                 self.choose(name)
 
     def choose(self, name: str) -> None:
@@ -280,18 +246,9 @@ class OWEditBins(PlotWidget):
         self.attribute = name
         self._show()
 
-    def set_class(self, index: int) -> None:
-        """Give rates and evidence for another class."""
-        self.class_combo.setCurrentIndex(index)
-        self.target_class = self.class_combo.itemText(index)
-        self._judge_anew()
-
     def _judge_anew(self) -> None:
         self._worth = {}
         self._show()
-
-    def _refuse(self, problem: str) -> None:
-        self.Error.bad_text(as_text(problem, "The text cannot be read."), shown=bool(problem))
 
     def set_edit(self, edit: Edit | None) -> None:
         """Keep an edit of the attribute on show, or with None drop its edits."""
@@ -348,26 +305,14 @@ class OWEditBins(PlotWidget):
             bins = bins.suited(list(self.attributes.features.values()))
         self.Outputs.bins.send(bins if bins.edits else None)
 
-    @property
-    def picture(self) -> QGraphicsScene:
-        """The plot, as Orange saves and reports it."""
-        return self.panel.view.picture()
-
     def send_report(self) -> None:
         """Report the edits, and the attribute on show."""
         edits = self._applying() if self.attributes else self.history.edits
-        items = {escape(name): escape(str(edit)) for name, edit in edits.items()}
-        self.report_items("Edits", items or {"Edited attributes": "None"})
+        report_texts(self, "Edits", edits or {"Edited attributes": "None"})
         if self.panel.binned is None:
             return
         missing = "counted" if self.learns_blanks else "ignored"
-        judged = {"Class": escape(self.class_combo.currentText()), "Missing values in KL": missing}
-        self.report_items(escape(self.panel.headline.text()), judged)
+        judged = {"Class": self.class_combo.currentText(), "Missing values in KL": missing}
+        report_texts(self, escape(self.panel.headline.text()), judged)
         self.report_plot()
-        lines = self.panel.lines.lines
-        cells = [
-            [escape(text) for text in map(text_of, BINS, line)] for line in lines[:MOST_REPORTED]
-        ]
-        self.report_table("", [[heading.title for heading in BINS], *cells], header_rows=1)
-        if len(lines) > len(cells):
-            self.report_caption(f"And {len(lines) - len(cells):,} more.")
+        self.report_raw(self.panel.lines.html())

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from AnyQt.QtCore import QSize, Qt, QTimer
+from AnyQt.QtCore import Qt, QTimer
 from AnyQt.QtWidgets import (
     QApplication,
-    QComboBox,
     QFileDialog,
     QGraphicsScene,
     QLabel,
@@ -22,7 +21,7 @@ from Orange.data.pandas_compat import table_from_frame
 from Orange.evaluation import Results
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from Orange.widgets.utils.concurrent import TaskState
 from Orange.widgets.widget import Msg, MultiInput, Output, OWWidget
 
 from ..common.messages import listing
@@ -31,14 +30,23 @@ from ..report.experiments.comparison import Comparison, write_csv
 from ..report.experiments.measures import MEASURES
 from ..report.plotting.experiments import draw_against, draw_ranks
 from ..report.plotting.theme import shortened
-from .charts.widget import IMAGE_WRITERS, add_combo, make_room, progress_of
-from .experimenter.views import Picture, ScoreTable, as_html
+from .charts.figure import FigureView
+from .experimenter.table import ScoreTable, as_html
+from .shared.controls import NameCombo, stacked
+from .shared.options import OptionBox
+from .shared.widget import PlotWidget, progress_of
 
 HINT = "Connect learners, and connect data or choose a folder."
 #: Messages about files are the command's too, and may name its options.
 ABOUT_OPTIONS = (
     "Options that begin with -- belong to the command line. Here, set them in the File widget."
 )
+#: By setting: the title and the tooltip of its drop-down list.
+CHOICES = {
+    "measure": ("Measure", "You can change the measure without running the experiment again."),
+    "baseline": ("Baseline", "The learner that the others are tested against."),
+    "plotted": ("Plot against the baseline", "The learner in the tab 'Against the baseline'."),
+}
 
 
 def _run(experiment: Experiment, folder: str, files: list[DataSet], state: TaskState) -> None:
@@ -53,7 +61,7 @@ def _run(experiment: Experiment, folder: str, files: list[DataSet], state: TaskS
         state.set_partial_result(experiment)
 
 
-class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
+class OWExperimenter(PlotWidget):
     """Runs each learner on each data set, and keeps the cells that a change does not touch."""
 
     name = "Experimenter"
@@ -78,8 +86,7 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
         )
         cancelled = Msg("The experiment was cancelled. Click Resume to run the other cells.")
 
-    graph_name = "picture"
-    graph_writers = IMAGE_WRITERS
+    window_size = 1100, 640
 
     folder: str = Setting("", schema_only=True)
     #: From the workflow's own folder, so that the two can be handed out together.
@@ -95,8 +102,7 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
     selected: str = Setting("", schema_only=True)
 
     def __init__(self) -> None:
-        OWWidget.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
+        super().__init__()
         self._tables: list[DataSet] = []
         self._files: list[DataSet] = []
         self._learners: list[Entrant] = []
@@ -108,7 +114,7 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
         self._refresh = QTimer(self, singleShot=True, interval=300, timeout=self._show)
         self._add_controls()
         self._add_views()
-        make_room(self)
+        self.make_room()
         self.settingsAboutToBePacked.connect(self._store_folder)
         base = self.workflowEnv().get("basedir")
         if base and self.relative_folder and Path(base, self.relative_folder).is_dir():
@@ -124,30 +130,17 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
         button(row, label="Reload", callback=lambda: self.set_folder(self.folder))
         button(row, label="Clear", callback=lambda: self.set_folder(""))
 
-        box = gui.vBox(self.controlArea, "Cross-validation")
-        spin = partial(gui.spin, box, self, callback=self.restart, controlWidth=80)
-        for name, least, most in ("folds", 2, 1000), ("repeats", 1, 100), ("seed", 0, 999_999):
-            spin(name, least, most, label=f"{name.title()}:").setKeyboardTracking(False)
+        box = OptionBox(self, "Cross-validation", self.restart)
+        box.add_number("folds", "Folds:", (2, 1000), "Each fold is the test rows once.")
+        box.add_number("repeats", "Repeats:", (1, 100), "Each repeat draws other folds.")
+        box.add_number("seed", "Seed:", (0, 999_999), "With 42, the folds are Test and Score's.")
         tooltip = "Stratify although a class has fewer rows than folds, as Weka does."
-        label = "Stratify with rare classes too"
-        gui.checkBox(box, self, "stratifies_rare", label, callback=self.restart, tooltip=tooltip)
+        box.add_check("stratifies_rare", "Stratify with rare classes too", tooltip)
 
-        self.combos: dict[str, QComboBox] = {}
-        for name, title, tooltip in (
-            (
-                "measure",
-                "Measure",
-                "You can change the measure without running the experiment again.",
-            ),
-            ("baseline", "Baseline", "The learner that the others are tested against."),
-            (
-                "plotted",
-                "Plot against the baseline",
-                "This learner is drawn in the tab 'Against the baseline'.",
-            ),
-        ):
-            box = gui.vBox(self.controlArea, title)
-            self.combos[name] = add_combo(box, partial(self._choose, name), tooltip)
+        self.combos: dict[str, NameCombo] = {}
+        for name, (title, tooltip) in CHOICES.items():
+            box = OptionBox(self, title, partial(self._choose, name))
+            self.combos[name] = box.add_names(name, "", tooltip)
         gui.rubber(self.controlArea)
         row = gui.hBox(self.controlArea)
         button(row, label="Copy CSV", callback=self.copy_csv)
@@ -155,7 +148,7 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
         self.run_button = button(self.buttonsArea, label="Cancel", callback=self._cancel_or_resume)
 
     def _add_views(self) -> None:
-        self.table, self.ranks, self.against = ScoreTable(), Picture(), Picture()
+        self.table, self.ranks, self.against = ScoreTable(), FigureView(), FigureView()
         self.table.itemSelectionChanged.connect(self._select)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.table, "Table")
@@ -163,11 +156,7 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
         self.tabs.addTab(self.against, "Against the baseline")
         self.notes = QPlainTextEdit(readOnly=True)
         self.notes.setFixedHeight(6 * self.fontMetrics().lineSpacing() + 12)
-        self.mainArea.layout().addWidget(self.tabs)
-        self.mainArea.layout().addWidget(self.notes)
-
-    def sizeHint(self) -> QSize:
-        return QSize(1100, 640)
+        stacked(self.mainArea, self.tabs, self.notes)
 
     @Inputs.data
     def set_data(self, index: int, data: Table) -> None:
@@ -241,8 +230,7 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
         self._send_summary()
         self._send_results()
 
-    def _choose(self, setting: str, index: int) -> None:
-        setattr(self, setting, self.combos[setting].itemData(index))
+    def _choose(self, setting: str) -> None:
         self._show()
         if setting != "plotted" and self.task is None:
             self._send_summary()
@@ -276,10 +264,10 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
         experiment = self.experiment
         self.shown = shown = experiment.comparison(self.measure, self._baseline, cites=True)
         self.table.show_scores(experiment, shown, self._selected)
-        self._fill("measure", {name: each.title for name, each in MEASURES.items()})
-        self._fill("baseline", {name: name for name in shown.learners})
+        self.combos["measure"].offer({name: each.title for name, each in MEASURES.items()})
+        self.combos["baseline"].offer_names(shown.learners)
         others = [name for i, name in enumerate(shown.learners) if i != shown.baseline]
-        self._fill("plotted", {name: name for name in others})
+        self.combos["plotted"].offer_names(others)
         self._show_pictures(shown)
         if (notes := "\n".join(self._notes())) != self.notes.toPlainText():
             self.notes.setPlainText(notes)
@@ -293,27 +281,18 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
         self.run_button.setText("Resume" if self.Warning.cancelled.is_shown() else "Cancel")
         self.run_button.setEnabled(self.task is not None or self.Warning.cancelled.is_shown())
 
-    def _fill(self, setting: str, titles: dict[str, str]) -> None:
-        """Give a list its items. One that is open must not be reset under the pointer."""
-        combo = self.combos[setting]
-        if list(titles) != list(map(combo.itemData, range(combo.count()))):
-            combo.clear()
-            for name, title in titles.items():
-                combo.addItem(title, name)
-        combo.setCurrentIndex(max(combo.findData(getattr(self, setting)), 0))
-
     def _show_pictures(self, shown: Comparison) -> None:
-        ranks = against = None
+        self.ranks.show_text("This needs two learners, and two data sets with no failed cell.")
+        self.against.show_text("This needs the scores of two learners.")
+        self._plots = {}
         if shown.scored.sum() > 1:
             learner = shown.learners.index(self.combos["plotted"].currentData())
             if shown.complete.sum() > 1:
-                ranks = partial(draw_ranks, comparison=shown)
+                self._plots[self.ranks] = partial(draw_ranks, comparison=shown)
             if not np.isnan(shown.means[:, learner] + shown.means[:, shown.baseline]).all():
-                against = partial(draw_against, comparison=shown, learner=learner)
-        self.ranks.show_plot(
-            ranks, "This needs two learners, and two data sets with no failed cell."
-        )
-        self.against.show_plot(against, "This needs the scores of two learners.")
+                self._plots[self.against] = partial(draw_against, comparison=shown, learner=learner)
+        for view, draw in self._plots.items():
+            view.show_plot(draw, font_size=10)
 
     def _notes(self) -> list[str]:
         """Say what failed, what the table means, and what else is known of each data set."""
@@ -344,21 +323,19 @@ class OWExperimenter(OWWidget, ConcurrentWidgetMixin):
     @property
     def picture(self) -> QGraphicsScene:
         """The picture on show, or else the mean ranks."""
-        return (self.against if self.tabs.currentWidget() is self.against else self.ranks).picture()
+        return (self.against if self.tabs.currentWidget() is self.against else self.ranks).picture
 
     def send_report(self) -> None:
         table = self.shown.table(spread=True)
+
+        def unbroken(row: int, column: int) -> str:
+            return "white-space:nowrap" if row >= 0 else "white-space:normal"
+
         if self.shown.names:
-            html = table.html(
-                style=lambda row, column: (
-                    "white-space:nowrap" if row >= 0 else "white-space:normal"
-                ),
-                words=len(table.head),
-            )
+            html = table.html(style=unbroken, words=len(table.head))
             self.report_raw(html + as_html(self._notes()))
-        for view in self.ranks, self.against:
-            if view.draws:
-                self.report_plot(view.picture())
+        for view in self._plots:
+            self.report_plot(view.picture)
 
     def onDeleteWidget(self) -> None:
         self.shutdown()

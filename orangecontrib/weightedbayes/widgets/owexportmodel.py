@@ -3,10 +3,11 @@
 import sys
 from html import escape
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from AnyQt.QtCore import QSize
-from AnyQt.QtWidgets import QComboBox, QFormLayout, QLabel, QMessageBox, QTextBrowser, QWidget
+from AnyQt.QtWidgets import QMessageBox, QTextBrowser
 from Orange.base import Model
 from Orange.data import Table
 from Orange.evaluation import Results
@@ -23,14 +24,17 @@ from ..export.saving import FORMATS, Options, check_replaceable
 from ..export.sql import DIALECTS
 from ..learners.calibration import Unwrapped, unwrap
 from ..learners.validation import training_rows
-from ..report.credit import CreditPoints
 from ..report.effects import known_classes
 from ..report.validation import Validation
 from ..scorecard import Scorecard
-from .charts.widget import list_names, wrong_models
-from .exporting.controls import credit_box, decision_box, list_good_classes, subgroups_row
+from .charts.figure import PickingView
 from .exporting.orders import PREVIEW, Made, Order, make
-from .exporting.preview import DecisionCurve, show_report
+from .exporting.preview import show_curve, show_report
+from .shared.controls import NameCombo, side_by_side
+from .shared.credit import CreditScale
+from .shared.messages import report_texts
+from .shared.options import OptionBox
+from .shared.widget import wrong_models
 
 DEFAULT_TABLE = "data"
 PURPOSES = {
@@ -42,7 +46,7 @@ PURPOSES = {
 IN_QUERY, FOR_CARD = "Also in the query", "In place of the card's own points"
 
 
-class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
+class OWExportModel(OWSaveBase, CreditScale, ConcurrentWidgetMixin):
     """Saves a model's scorecard, which is its `data`, in the format that the file's name has."""
 
     name = "Export Model"
@@ -92,20 +96,9 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
     has_cutoff: bool = Setting(False, schema_only=True)
     cutoff_class: str = Setting("", schema_only=True)
     cutoff_percent: float = Setting(50.0, schema_only=True)
-    #: "" stands for the class that the model settles, if it does.
-    good_class: str = Setting("", schema_only=True)
-    points: int = Setting(600)
-    odds: int = Setting(50)
-    points_to_double: int = Setting(20)
     query_points: bool = Setting(False, schema_only=True)
     #: The column of the subgroups, or "".
     by: str = Setting("", schema_only=True)
-
-    cutoff_row: QWidget
-    cutoff_combo: QComboBox
-    good_combo: QComboBox
-    by_combo: QComboBox
-    rule_label: QLabel
 
     def __init__(self) -> None:
         # The base class shows its messages as it starts.
@@ -118,37 +111,49 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         self._orders: dict[str, Order] = {}
         self._just_chosen = False
         self.dialect = self.dialect if self.dialect in DIALECTS else "postgres"
-        self.dialect_index = list(DIALECTS).index(self.dialect)
         self.format_index = 0
-        labels = [f"{title} ({kind}), {PURPOSES[kind]}" for kind, title in FORMATS.items()]
-        formats = gui.radioButtons(
-            None, self, "format_index", labels, box="Format", callback=self._choose_format
-        )
-        form = QFormLayout()
-        form.setFieldGrowthPolicy(QFormLayout.AllNonFixedFieldsGrow)
-        query = gui.widgetBox(None, "SQL query", orientation=form)
-        titles = [dialect.title for dialect in DIALECTS.values()]
-        databases = gui.comboBox(None, self, "dialect_index", items=titles, callback=self._choose)
-        table = gui.lineEdit(None, self, "table", placeholderText=DEFAULT_TABLE, minimumWidth=200)
-        table.setToolTip("The table or view of rows to score, as table or schema.table")
-        form.addRow("Database:", databases)
-        form.addRow("Table to score:", table)
-        self.credit_box = credit_box(self, self.settings_changed, "query_points", IN_QUERY)
-        for place, box in enumerate([formats, decision_box(self), query, self.credit_box]):
-            self.controlArea.layout().insertWidget(place, box)
-        gui.rubber(self.controlArea)
-        self.curve, self.report_view = DecisionCurve(), QTextBrowser(openLinks=False)
+        self._add_controls()
+        self.curve, self.report_view = PickingView(), QTextBrowser(openLinks=False)
         self.curve.picked.connect(self._pick_cutoff)
-        for part, stretch in (self.curve, 2), (self.report_view, 3), (subgroups_row(self), 0):
-            self.mainArea.layout().addWidget(part, stretch)
+        self.mainArea.layout().addWidget(self.curve, 2)
+        self.mainArea.layout().addWidget(self.report_view, 3)
+        self.by_combo = NameCombo(self, "by", self.settings_changed)
+        self.by_combo.setToolTip("You can choose any column, even one that the model does not use.")
+        self.mainArea.layout().addWidget(side_by_side("Subgroups by:", self.by_combo))
         self._show_format()
         self.settings_changed()
+
+    def _add_controls(self) -> None:
+        area = self.controlArea
+        saving = area.layout().takeAt(0)  # the base class's own controls go last
+        labels = [f"{title} ({kind}), {PURPOSES[kind]}" for kind, title in FORMATS.items()]
+        changed = self._choose_format
+        gui.radioButtons(area, self, "format_index", labels, box="Format", callback=changed)
+
+        box = OptionBox(self, "Decision")
+        tip = "Moves the decision between two classes, and leaves the probabilities as they are."
+        box.add_check("has_cutoff", "Set a cut-off", tip)
+        self.cutoff_combo = NameCombo(self, "cutoff_class", self.settings_changed)
+        percent = box.spin("cutoff_percent", (0.0, 100.0), decimals=2, step=1, suffix=" %")
+        row = side_by_side("Predict", self.cutoff_combo, "from", percent, "up")
+        tip = "The class is predicted when its probability reaches the cut-off."
+        self.cutoff_row, self.rule_label = box.add("", row, tip), box.add_note()
+
+        box = OptionBox(self, "SQL query", lambda: None)
+        self.dialect_combo = box.add_names("dialect", "Database:", "Whose SQL the query is in.")
+        self.dialect_combo.offer({name: dialect.title for name, dialect in DIALECTS.items()})
+        table = gui.lineEdit(None, self, "table", placeholderText=DEFAULT_TABLE, minimumWidth=200)
+        tip = "The table or view of rows to score, as table or schema.table"
+        box.add("Table to score:", table, tip)
+        self.add_credit_box(self.settings_changed, "query_points", IN_QUERY)
+        area.layout().addItem(saving)
+        gui.rubber(area)
 
     def sizeHint(self) -> QSize:
         return super().sizeHint().expandedTo(QSize(1000, 620))
 
-    def _pick_cutoff(self, name: str, probability: float) -> None:
-        self.has_cutoff, self.cutoff_class = True, name
+    def _pick_cutoff(self, probability: float) -> None:
+        self.has_cutoff, self.cutoff_class = True, self._curve_class or ""
         self.cutoff_percent = round(100 * probability, 8)
         self.settings_changed()
 
@@ -167,9 +172,6 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
             self.stored_name = ""  # it was a file of another format, so Save asks for a name
             self.bt_save.setText("Save")
             self.update_messages()
-
-    def _choose(self) -> None:
-        self.dialect = list(DIALECTS)[self.dialect_index]
 
     @Inputs.model
     def set_model(self, model: Model | None) -> None:
@@ -197,7 +199,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         two = len(classes) == 2
         if card and two and (not self.has_cutoff or not self.cutoff_class):
             self.cutoff_class = self.cutoff_class if self.cutoff_class in classes else _rarer(card)
-        list_names(self.cutoff_combo, classes, self.cutoff_class)
+        self.cutoff_combo.offer_names(classes, otherwise=-1)
         self.cutoff_row.setEnabled(self.has_cutoff and two)
         self.controls.has_cutoff.setEnabled(self.has_cutoff or two or card is None)
         self.credit_box.setEnabled(card is None or two)
@@ -210,16 +212,14 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
             except ValueError as error:
                 card, refusal = None, str(error)
         self.data = card
-        list_good_classes(self, card)
-        rule = (
-            card.cutoff.rule if card and card.cutoff else ("The most probable class is predicted.")
-        )
-        self.rule_label.setText(rule if card else "")
+        self.list_good_classes(card)
+        rule = card.cutoff.rule if card and card.cutoff else "The most probable class is predicted."
+        self.rule_label.say(rule if card else "")
         rows = self.test_data or (self.results and self.results.data)
         columns = [variable.name for variable in rows.domain.metas] if rows else []
         if rows and not rows.is_sparse():  # thousands of words make no subgroups
             columns += [variable.name for variable in rows.domain.attributes]
-        list_names(self.by_combo, columns, self.by if self.by in columns else "", "(None)")
+        self.by_combo.offer_names(columns, "(None)")
         self.on_new_input()
         self.Error.cutoff(refusal, shown=bool(refusal))
         self._validate(card, bool(rows))
@@ -243,7 +243,8 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
 
     def _show(self, result: Validation | ValueError | None) -> None:
         found = None if isinstance(result, ValueError) else result
-        self.curve.show_validation(found)
+        self._curve_class = found.target if found else None
+        show_curve(self.curve, found)
         show_report(self.report_view, found)
         self.Error.not_validated(result, shown=found is not result)
         self.Warning.training_rows(shown=found is not None and found.in_training)
@@ -271,8 +272,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
             wanted = self.query_points and extension != ".json"
         else:
             wanted = extension == ".xlsx" or (self.query_points and extension == ".sql")
-        scale = self.points, self.odds, self.points_to_double, self.good_class or None
-        credit = CreditPoints(*scale) if wanted and self.credit_box.isEnabled() else None
+        credit = self.credit if wanted and self.credit_box.isEnabled() else None
         return Options(self.table.strip() or DEFAULT_TABLE, self.dialect, credit)
 
     @classmethod
@@ -314,11 +314,12 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         self._orders[self.filename] = self._order(self.data, agreed)
         self.start(make, dict(self._orders))
 
-    def on_done(self, made: dict[str, Made | ValueError]) -> None:
+    def on_done(self, made: dict[str, Made]) -> None:
         """Write the files, or say why not."""
         orders, self._orders = self._orders, {}
-        if (shown := made.pop(PREVIEW, None)) is not None and PREVIEW in orders:
-            self._show(shown if isinstance(shown, ValueError) else shown.validation)
+        shown = made.pop(PREVIEW, None)
+        if PREVIEW in orders and not isinstance(shown, bytes):
+            self._show(shown)
         for name, result in made.items():
             try:
                 if isinstance(result, ValueError):
@@ -326,7 +327,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
                 if not orders[name].agreed:  # the name may be from someone else's workflow
                     check_replaceable(name)
                 with replacing(name) as temporary:
-                    temporary.write_bytes(result.contents)
+                    temporary.write_bytes(cast(bytes, result))
             except (OSError, ValueError) as error:
                 self.Error.not_saved(cause(error))
 
@@ -351,7 +352,7 @@ class OWExportModel(OWSaveBase, ConcurrentWidgetMixin):
         if self.filename.lower().endswith(".sql"):
             items["Database"] = DIALECTS[self.dialect].title
             items["Table"] = self.table.strip() or DEFAULT_TABLE
-        self.report_items({label: escape(text) for label, text in items.items()})
+        report_texts(self, "", items)
 
 
 def _rarer(card: Scorecard) -> str:

@@ -1,9 +1,7 @@
 """The Import Model widget."""
 
-from html import escape
 from pathlib import Path
 
-import numpy as np
 from AnyQt.QtCore import Qt, QTimer
 from AnyQt.QtWidgets import QFileDialog, QSizePolicy, QStyle
 from Orange.widgets import gui
@@ -15,6 +13,7 @@ from ..export.parts import expected_columns
 from ..learners import ScorecardModel
 from ..report.display import sizes_of
 from ..scorecard import Scorecard
+from .shared.messages import class_factors, report_texts
 
 
 class OWImportModel(OWWidget, RecentPathsWComboMixin):
@@ -95,7 +94,7 @@ class OWImportModel(OWWidget, RecentPathsWComboMixin):
         self.summary.setText("No model." if model is None else _summary(model))
         if model is not None:
             model.name = Path(path).stem
-            self.Information.class_weights(shown=bool(_about_class_weights(model.scorecard)))
+            self.Information.class_weights(shown=bool(class_factors(model.scorecard)))
             if model.scorecard.preprocessed:
                 self.Warning.preprocessed(expected_columns(model.scorecard.features, 20))
         self.Outputs.model.send(model)
@@ -103,7 +102,7 @@ class OWImportModel(OWWidget, RecentPathsWComboMixin):
     def send_report(self) -> None:
         """Report the file and its model."""
         items = {"File": self.last_path() or "not set", "Model": self.summary.text()}
-        self.report_items({label: escape(text) for label, text in items.items()})
+        report_texts(self, "", items)
 
 
 def _summary(model: ScorecardModel) -> str:
@@ -113,22 +112,10 @@ def _summary(model: ScorecardModel) -> str:
     parts += f" in {counted(len(card.points.lines), 'line')} of points" if card.points else ""
     rows = f", fitted on {counted(card.about.rows, 'row')}" if card.about.rows else ""
     rule = f" {card.cutoff.rule}" if card.cutoff else ""
-    return f"Predicts '{card.target}' from {parts}{rows}.{rule}{_about_class_weights(card)}"
-
-
-def _about_class_weights(card: Scorecard) -> str:
-    """Say why the probabilities are not the classes' rates, if they are not."""
-    if card.class_shift is None:
-        return ""
-    possible = np.flatnonzero(np.isfinite(card.intercept))
-    shifts = card.class_shift[possible]
-    if np.isclose(shifts, shifts[0]).all():
-        return ""
-    most, least = (card.classes[possible[i]] for i in (shifts.argmax(), shifts.argmin()))
-    with np.errstate(over="ignore"):
-        factor = np.exp(np.ptp(shifts))
-    return (
-        f"\n\nIt was fitted with class weights, which multiply the odds of '{most}' against "
-        f"'{least}' by {factor:.3g}. Its probabilities are for deciding, and do not estimate how "
-        "often a class occurs."
-    )
+    text = f"Predicts '{card.target}' from {parts}{rows}.{rule}"
+    if factors := class_factors(card):
+        text += (
+            f"\n\nIt was fitted with class weights, which multiply the odds: {factors}. Its "
+            "probabilities are for deciding, and do not estimate how often a class occurs."
+        )
+    return text

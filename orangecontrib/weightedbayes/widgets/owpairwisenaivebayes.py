@@ -9,9 +9,9 @@ from ..common.messages import counted, listing
 from ..learners import PairwiseNaiveBayesLearner, ScorecardModel
 from ..model.terms import TIMES
 from .learning.logistic import FittedLearnerWidget
-from .learning.options import OptionBox
 from .learning.pairs import HELP, Pairs, PairsButton
-from .learning.texts import as_text
+from .shared.messages import report_texts, say
+from .shared.options import OptionBox
 
 
 class OWPairwiseNaiveBayes(FittedLearnerWidget):
@@ -37,7 +37,7 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
     chosen_pairs: Pairs | None = Setting(None, schema_only=True)
 
     class Warning(FittedLearnerWidget.Warning):
-        monotone_pairs = Msg("{}")
+        monotone_pairs = Msg("A pair could reverse a monotone effect, so these are left out: {}.")
 
     def add_fitting_options(self, box: OptionBox) -> None:
         """Fill the first box."""
@@ -78,8 +78,7 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
         self.controls.limit_pairs.setEnabled(is_automatic)
         self.controls.max_pairs.setEnabled(is_automatic and self.limit_pairs)
         lost = [TIMES.join(pair) for pair in chosen or () if pair not in pairs]
-        text = f"A pair could reverse a monotone effect, so these are left out: {listing(lost)}."
-        self.Warning.monotone_pairs(as_text(text, "Check the pairs."), shown=bool(lost))
+        say(self.Warning.monotone_pairs, listing(lost))
 
     def show_names(self, *_: object) -> None:
         """Fill the tables of values by name, and the list of pairs."""
@@ -133,4 +132,4 @@ class OWPairwiseNaiveBayes(FittedLearnerWidget):
         super().send_report()
         if self.model:
             pairs = ", ".join(pair.name for pair in self.model.scorecard.pairs)
-            self.report_text_items("Model", {"Pairs": pairs or "None"})
+            report_texts(self, "Model", {"Pairs": pairs or "None"})

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from AnyQt.QtCore import QSize
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -10,11 +9,13 @@ from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Output
 
 from ..learners import ScorecardModel, SelectiveNaiveBayesLearner
+from .charts.chart import Chart
 from .charts.view import ChartView
-from .charts.widget import IMAGE_WRITERS, make_room
-from .learning.counting import DensityLearnerWidget
-from .learning.options import Choice, OptionBox
-from .learning.search import search_chart
+from .learning.counting import CountingLearnerWidget
+from .learning.search import SearchChart
+from .shared.messages import report_texts
+from .shared.options import Choice, OptionBox
+from .shared.widget import PlotWindow
 
 SCORINGS = {
     "leave-one-out": Choice(
@@ -26,9 +27,10 @@ SCORINGS = {
         "identifiers.",
     ),
 }
+NO_SEARCH = "The search is drawn here once data is connected and fitted."
 
 
-class OWSelectiveNaiveBayes(DensityLearnerWidget):
+class OWSelectiveNaiveBayes(PlotWindow, CountingLearnerWidget):
     """Selects attributes by forward search, and draws the search."""
 
     name = "Selective Naive Bayes"
@@ -39,12 +41,11 @@ class OWSelectiveNaiveBayes(DensityLearnerWidget):
 
     LEARNER = SelectiveNaiveBayesLearner
 
-    want_main_area = True
-    resizing_enabled = True
     graph_name = "view.picture"
-    graph_writers = IMAGE_WRITERS
+    window_size = 900, 540
 
     scoring = Setting("leave-one-out")
+    numeric = Setting("discretize")
     limit_attributes = Setting(False)
     max_attributes = Setting(5)
 
@@ -68,13 +69,9 @@ class OWSelectiveNaiveBayes(DensityLearnerWidget):
         super().add_main_layout()
         gui.rubber(self.controlArea)
         self.view = ChartView()
-        self.view.set_chart(search_chart(None))
+        self.view.set_chart(Chart(notes=[NO_SEARCH]))
         self.mainArea.layout().addWidget(self.view)
-        make_room(self)
-
-    def sizeHint(self) -> QSize:
-        """Leave room for the chart."""
-        return QSize(900, 540)
+        self.make_room()
 
     def create_learner(self, **_: Any) -> SelectiveNaiveBayesLearner:
         """Return a learner with the current options."""
@@ -84,7 +81,8 @@ class OWSelectiveNaiveBayes(DensityLearnerWidget):
     def set_model(self, model: ScorecardModel | None) -> None:
         """Keep a model, and draw its search."""
         super().set_model(model)
-        self.view.set_chart(search_chart(model.search_trace if model else None))
+        trace = model.search_trace if model else None
+        self.view.set_chart(SearchChart(trace) if trace else Chart(notes=[NO_SEARCH]))
 
     def _send_model(self) -> None:
         super()._send_model()
@@ -96,5 +94,5 @@ class OWSelectiveNaiveBayes(DensityLearnerWidget):
         super().send_report()
         if self.model and (trace := self.model.search_trace):
             selected = ", ".join(step.attribute for step in trace.steps) or "None"
-            self.report_text_items("Search", {"Selected": selected, "Stopped": trace.stop_reason})
+            report_texts(self, "Search", {"Selected": selected, "Stopped": trace.stop_reason})
             self.report_plot()

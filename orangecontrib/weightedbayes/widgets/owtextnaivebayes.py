@@ -16,8 +16,8 @@ from ..learners.schema import text_variables
 from ..learners.sql import in_postgres
 from ..learners.text import with_word_counts
 from .learning.named_values import among
-from .learning.options import Choice, OptionBox
 from .learning.shared_options import OptionsWidget
+from .shared.options import Choice, OptionBox
 
 WEIGHTINGS = {
     "auto": Choice("Automatic", "The weights that predict best on the training documents."),
@@ -56,7 +56,7 @@ class OWTextNaiveBayes(OptionsWidget):
         self.texts_view.setHorizontalScrollBarPolicy(Qt.ScrollBarAlwaysOff)
         self.texts_view.itemChanged.connect(self._texts_changed)
         self.texts_note = box.add_note()
-        box.form.addRow(self.texts_view)
+        box.addRow(self.texts_view)
         box.add_choice("weighting", "Weights:", WEIGHTINGS, "How much each word counts.")
         self.data_note = box.add_note()
         super().add_main_layout()

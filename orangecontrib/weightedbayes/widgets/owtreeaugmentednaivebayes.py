@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from AnyQt.QtCore import QEvent, QSize
-from AnyQt.QtGui import QColor, QPalette, QTextOption
-from AnyQt.QtWidgets import QListView, QSplitter, QTextBrowser
+from AnyQt.QtWidgets import QLabel, QListView, QSplitter
 from Orange.base import Model
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -16,10 +14,13 @@ from ..report.network import Network
 from ..report.vocabulary import is_tree_augmented
 from .charts.chart import Chart
 from .charts.view import ChartView
-from .charts.widget import IMAGE_WRITERS, make_room
 from .learning.counting import CountingLearnerWidget
-from .learning.network import NetworkChart, table_html
-from .learning.options import Choice, OptionBox
+from .learning.network import NetworkChart
+from .learning.network_table import NodeTable
+from .shared.controls import stacked
+from .shared.lines import LineView
+from .shared.options import Choice, OptionBox
+from .shared.widget import PlotWindow
 
 SCALINGS = {
     "fitted": Choice("Fitted", "The one factor, at most 1, that gives the best probabilities."),
@@ -28,7 +29,7 @@ SCALINGS = {
 NO_NETWORK = "The network is drawn here once data is connected and fitted."
 
 
-class OWTreeAugmentedNaiveBayes(CountingLearnerWidget):
+class OWTreeAugmentedNaiveBayes(PlotWindow, CountingLearnerWidget):
     """Lets each attribute depend on one other, and draws the network."""
 
     name = "Tree-Augmented Naive Bayes"
@@ -39,10 +40,8 @@ class OWTreeAugmentedNaiveBayes(CountingLearnerWidget):
 
     LEARNER = TreeAugmentedNaiveBayesLearner
 
-    want_main_area = True
-    resizing_enabled = True
     graph_name = "view.picture"
-    graph_writers = IMAGE_WRITERS
+    window_size = 1240, 640
 
     backoff = Setting(5.0)
     scaling = Setting("fitted")
@@ -79,22 +78,18 @@ class OWTreeAugmentedNaiveBayes(CountingLearnerWidget):
         self.factor_note = box.add_note()
         super().add_main_layout()
         gui.rubber(self.controlArea)
-        self.view, self.table = ChartView(selectable=True), QTextBrowser(openLinks=False)
+        self.view, self.table = ChartView(selectable=True), NodeTable()
+        self.table_view = LineView(self.table)
         self.view.rows.setSelectionMode(QListView.SingleSelection)
         self.view.picked.connect(self._picked)
-        self.table.setWordWrapMode(QTextOption.WordWrap)  # and never inside a word
-        self.table.document().setDocumentMargin(10)
+        self.caption = QLabel(wordWrap=True, margin=4)
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(self.view)
-        splitter.addWidget(self.table)
+        splitter.addWidget(stacked(gui.vBox(None), self.caption, self.table_view))
         splitter.setSizes([380, 540])
         self.mainArea.layout().addWidget(splitter)
         self._draw()
-        make_room(self)
-
-    def sizeHint(self) -> QSize:
-        """Leave room for the network beside a table."""
-        return QSize(1240, 640)
+        self.make_room()
 
     @Inputs.saved_model
     def set_saved_model(self, model: Model | None) -> None:
@@ -133,19 +128,13 @@ class OWTreeAugmentedNaiveBayes(CountingLearnerWidget):
             self.selected = chart.names[self.view.current_row()]
             self._show_table()
 
-    def _table_html(self, paper: QColor) -> str:
-        if not isinstance(chart := self.view.chart, NetworkChart):
-            return ""
-        return table_html(chart.network, chart.names[self.view.current_row()], paper)
-
     def _show_table(self) -> None:
-        self.table.setHtml(self._table_html(self.palette().color(QPalette.Base)))
-
-    def changeEvent(self, event: QEvent) -> None:
-        """Follow a switch between light and dark."""
-        super().changeEvent(event)
-        if event.type() == QEvent.PaletteChange and hasattr(self, "table"):
-            self._show_table()
+        if isinstance(chart := self.view.chart, NetworkChart):
+            self.table.show_node(chart.network, chart.names[self.view.current_row()])
+        else:
+            self.table.show_node(None)
+        self.caption.setText(self.table.caption)
+        self.table_view.fit_columns(self.table.headings, stretched=())
 
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return the options for the report."""
@@ -157,6 +146,6 @@ class OWTreeAugmentedNaiveBayes(CountingLearnerWidget):
     def send_report(self) -> None:
         """Report the options, the data, the network and the table on show."""
         super().send_report()
-        if table := self._table_html(QColor("white")):
+        if self.table.caption:
             self.report_plot()
-            self.report_raw("Conditional probabilities", table)
+            self.report_raw("Conditional probabilities", self.table.caption + self.table.html())

@@ -11,9 +11,9 @@ from Orange.widgets.widget import Input, Msg
 
 from ..learners import SCHEMES, WeightedNaiveBayesLearner, weights_from_table
 from ..learners.weighted import weight_column
-from .learning.counting import DensityLearnerWidget
-from .learning.options import Choice, OptionBox
-from .learning.texts import as_text
+from .learning.counting import CountingLearnerWidget
+from .shared.messages import say
+from .shared.options import Choice, OptionBox
 
 WEIGHTINGS = {key: Choice(s.label, escape(s.description)) for key, s in SCHEMES.items()}
 SCALINGS = {
@@ -36,7 +36,7 @@ SCALINGS = {
 SMALL_WEIGHT = 0.5
 
 
-class OWWeightedNaiveBayes(DensityLearnerWidget):
+class OWWeightedNaiveBayes(CountingLearnerWidget):
     """Weighs attributes by a scheme, by a table of weights, or by a scorer."""
 
     name = "Weighted Naive Bayes"
@@ -52,22 +52,23 @@ class OWWeightedNaiveBayes(DensityLearnerWidget):
 
     weighting = Setting("kl")
     scaling = Setting("auto")
+    numeric = Setting("discretize")
 
-    class Inputs(DensityLearnerWidget.Inputs):
+    class Inputs(CountingLearnerWidget.Inputs):
         # Explicit, so that a link from a data widget goes to Data without a question.
         weights = Input("Weights", Table, explicit=True)
         scorer = Input("Scorer", Scorer)
 
-    class Error(DensityLearnerWidget.Error):
+    class Error(CountingLearnerWidget.Error):
         bad_weights = Msg("{}")
 
-    class Warning(DensityLearnerWidget.Warning):
+    class Warning(CountingLearnerWidget.Warning):
         small_weights = Msg(
             "No weight is above {:.2g}, so the prior may outweigh the attributes. "
             "Consider the scaling 'Fitted'."
         )
 
-    class Information(DensityLearnerWidget.Information):
+    class Information(CountingLearnerWidget.Information):
         scorer_ignored = Msg("The scorer is ignored while weights are connected.")
 
     def __init__(self) -> None:
@@ -133,7 +134,7 @@ class OWWeightedNaiveBayes(DensityLearnerWidget):
             try:
                 weighting = weights_from_table(self.weights)
             except ValueError as error:
-                self.Error.bad_weights(as_text(str(error), "The weights cannot be used."))
+                say(self.Error.bad_weights, error)
                 return None
             largest = max(weighting.values(), default=0)
             if self.scaling == "auto" and 0 < largest < SMALL_WEIGHT:

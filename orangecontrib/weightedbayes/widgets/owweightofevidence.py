@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from AnyQt.QtCore import QSize, Qt, QTimer
-from AnyQt.QtWidgets import QComboBox, QLineEdit
+from AnyQt.QtCore import QTimer
 from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
@@ -16,24 +15,18 @@ from ..learners.calibration import Unwrapped, unwrap
 from ..report.vocabulary import is_counting, is_tree_augmented
 from .charts.chart import Chart
 from .charts.view import ChartView
-from .charts.widget import (
-    ChartWidget,
-    add_name_combo,
-    check_sql_input,
-    list_names,
-    make_room,
-    progress_of,
-)
 from .effects.overlay import class_names
 from .evidence.marking import TextView
 from .evidence.row import Evidence
 from .evidence.row_list import RowList, RowView
 from .evidence.scored import ScoredRows, reasons_table
-from .learning.texts import as_text
+from .shared.controls import search_field, stacked
+from .shared.messages import report_texts, say
+from .shared.options import OptionBox
+from .shared.widget import ChartWidget, check_sql_input, progress_of, wrong_models
 
 #: Up to this size a table is predicted at once, so that the chart does not flicker.
 FEW_CELLS, FEW_COLUMNS = 200_000, 2000
-SPIN = {"alignment": Qt.AlignRight, "controlWidth": 70, "keyboardTracking": False}
 #: Milliseconds after the last key, so that a long list is not searched for each letter.
 TYPING_PAUSE = 200
 
@@ -68,11 +61,10 @@ class OWWeightOfEvidence(ChartWidget):
         evidence = Output("Evidence", Table, default=True, dynamic=False)
         reasons = Output("Reasons", Table)
 
-    class Error(ChartWidget.Error):
-        unfit_data = Msg("{}")
-
     class Warning(OWWidget.Warning):
         lacking_columns = Msg("{}")
+
+    window_size = 1240, 640
 
     row_index: int = Setting(0, schema_only=True)
     #: Classes by name; "" stands for the default, which differs from row to row.
@@ -98,106 +90,47 @@ class OWWeightOfEvidence(ChartWidget):
         self.view = ChartView()
         self.views.append(self.view)
         self.text_view = TextView()
-        self.mainArea.layout().addWidget(self.text_view)
-        self.mainArea.layout().addWidget(self.view)
+        stacked(self.mainArea, self.text_view, self.view)
         self.offer_settings()
         self._list_classes([])
         self.redraw()
-        make_room(self)
+        self.make_room()
 
     def _add_controls(self) -> None:
-        self._add_rows()
-        self._add_classes()
-        box = gui.vBox(self.controlArea, "Display and Output")
-        gui.checkBox(
-            box,
-            self,
-            "show_sum",
-            "Show calculation",
-            callback=self.redraw,
-            tooltip="Show the product of probabilities for every class. A logistic model has none.",
-        )
-        gui.spin(
-            box,
-            self,
-            "n_shown",
-            1,
-            1_000_000,
-            label="Draw only the strongest:",
-            checked="limit_shown",
-            callback=self.redraw,
-            checkCallback=self.redraw,
-            tooltip="Draw the other attributes as one bar. The Evidence output lists them all.",
-            **SPIN,
-        )
-        gui.spin(
-            box,
-            self,
-            "n_reasons",
-            1,
-            20,
-            label="Reasons for each row:",
-            callback=self.commit.deferred,
-            tooltip="How many reasons the Reasons output gives for the class under For.",
-            **SPIN,
-        )
-        gui.checkBox(
-            box,
-            self,
-            "by_attribute",
-            "Give reasons by attribute only",
-            callback=self.commit.deferred,
-            tooltip="In the Reasons output, each attribute gets its share of its interactions.",
-        )
+        timer = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
+        self.search_edit = search_field(timer.start, "Search by name, class or row number")
+        timer.timeout.connect(lambda: self._rows.search(self.search_edit.text()))
+        self.row_view = RowView(self._rows)
+        self.row_view.chosen.connect(self.choose_row)
+        stacked(gui.vBox(self.controlArea, "Row"), self.search_edit, self.row_view)
+
+        box = OptionBox(self, "Evidence", self.classes_changed)
+        tooltip = "The class whose probability is drawn and listed, with its reasons."
+        self.for_combo = box.add_names("for_class", "For:", tooltip)
+        tooltip = "The class to compare with: by default the true one, or else the runner-up."
+        self.against_combo = box.add_names("against_class", "Against:", tooltip)
+
+        box = OptionBox(self, "Display and Output", self.redraw)
+        tooltip = "Show the product of probabilities for every class. A logistic model has none."
+        box.add_check("show_sum", "Show calculation", tooltip)
+        tooltip = "Draw the other attributes as one bar. The Evidence output lists them all."
+        box.add_limit("limit_shown", "n_shown", "Draw only the strongest:", (1, 1_000_000), tooltip)
+        box.changed = self.commit.deferred
+        tooltip = "How many reasons the Reasons output gives for the class under For."
+        box.add_number("n_reasons", "Reasons for each row:", (1, 20), tooltip)
+        tooltip = "In the Reasons output, each attribute gets its share of its interactions."
+        box.add_check("by_attribute", "Give reasons by attribute only", tooltip)
         gui.auto_send(self.buttonsArea, self, "auto_commit")
 
     def _list_classes(self, classes: Sequence[str]) -> None:
         """Offer these classes under For and Against."""
-        for combo, default, chosen in (
-            (self.for_combo, "(Predicted class)", self.for_class),
-            (self.against_combo, "(True or runner-up)", self.against_class),
-        ):
-            list_names(combo, classes, chosen if chosen in classes else "", default)
-
-    def _add_rows(self) -> None:
-        self.search_edit = edit = QLineEdit(
-            placeholderText="Search by name, class or row number", clearButtonEnabled=True
-        )
-        timer = QTimer(edit, singleShot=True, interval=TYPING_PAUSE)
-        timer.timeout.connect(lambda: self._rows.search(edit.text()))
-        edit.textChanged.connect(lambda: timer.start())
-        self.row_view = RowView(self._rows)
-        self.row_view.chosen.connect(self.choose_row)
-        layout = gui.vBox(self.controlArea, "Row").layout()
-        layout.addWidget(edit)
-        layout.addWidget(self.row_view)
-
-    def _add_classes(self) -> None:
-        box = gui.vBox(self.controlArea, "Evidence")
-
-        def class_combo(label: str, setting: str, tooltip: str) -> QComboBox:
-            gui.widgetLabel(row := gui.hBox(box), label, labelWidth=70)
-            return add_name_combo(self, row, setting, self.classes_changed, tooltip)
-
-        self.for_combo = class_combo(
-            "For:",
-            "for_class",
-            "The class whose probability is drawn and listed, with its reasons.",
-        )
-        self.against_combo = class_combo(
-            "Against:",
-            "against_class",
-            "The class to compare with. By default it is the true class, or else the most "
-            "probable other class.",
-        )
-
-    def sizeHint(self) -> QSize:
-        return QSize(1240, 640)
+        self.for_combo.offer_names(classes, "(Predicted class)")
+        self.against_combo.offer_names(classes, "(True or runner-up)")
 
     @Inputs.model
     def set_model(self, model: Model | None) -> None:
         self.model = unwrap(model)
-        self.refuse_models([] if self.model or model is None else [model])
+        say(self.Error.other_model, wrong_models([] if self.model or model is None else [model]))
 
     @Inputs.data
     @check_sql_input
@@ -225,16 +158,13 @@ class OWWeightOfEvidence(ChartWidget):
                 try:
                     scored = ScoredRows(self.model, self.data)
                 except Exception as error:  # a user's preprocessor may raise anything
-                    self._refuse_data(error)
+                    say(self.Error.unfit_data, error)
         self._show(scored)
         self.commit.now()
 
-    def _refuse_data(self, error: Exception) -> None:
-        self.Error.unfit_data(as_text(str(error) or repr(error), "The data cannot be explained."))
-
     def _show(self, scored: ScoredRows | None) -> None:
-        self.scored, text = scored, "\n".join(scored.warnings if scored else ())
-        self.Warning.lacking_columns(as_text(text, "Some rows need attention."), shown=bool(text))
+        self.scored = scored
+        say(self.Warning.lacking_columns, "\n".join(scored.warnings if scored else ()))
         self._rows.set_rows(scored, self.for_combo.currentData())
         self.row_view.choose(self.row_index)
         self._explain()
@@ -295,25 +225,24 @@ class OWWeightOfEvidence(ChartWidget):
         self.Outputs.reasons.send(reasons)
 
     def on_exception(self, error: Exception) -> None:
-        self._refuse_data(error)
+        super().on_exception(error)
         self.redraw()
         self.Outputs.reasons.send(None)
 
     def send_report(self) -> None:
         if self.scored is None or (evidence := self.evidence) is None:
             return
-        self.report_texts(
-            {
-                "Model": self.scored.unwrapped.name,
-                "Decision": self.scored.unwrapped.rule,
-                "Explained": self.scored.title(self.row_index),
-                "Predicted class": evidence.predicted,
-                "True class": evidence.true,
-                "Evidence for": evidence.explained,
-                "Against": evidence.rival,
-                "Warnings": " ".join(self.scored.warnings),
-            }
-        )
+        items = {
+            "Model": self.scored.unwrapped.name,
+            "Decision": self.scored.unwrapped.rule,
+            "Explained": self.scored.title(self.row_index),
+            "Predicted class": evidence.predicted,
+            "True class": evidence.true,
+            "Evidence for": evidence.explained,
+            "Against": evidence.rival,
+            "Warnings": " ".join(self.scored.warnings),
+        }
+        report_texts(self, "", items)
         if texts := evidence.marked_texts():
             self.report_raw(texts)
         self.report_charts()

@@ -8,16 +8,16 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QTextEdit
 
-from orangecontrib.weightedbayes.widgets.charts.widget import Utf8SvgFormat
+from orangecontrib.weightedbayes.widgets.shared.widget import Utf8SvgFormat
 
 
 def drawn_texts(widget):
-    """Every text in the widget's saved image, in the order of drawing."""
+    """Every text in the widget's saved image, in the order of drawing, but the legend's squares."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "chart.svg")
         Utf8SvgFormat.write(str(path), widget.picture)
         texts = ElementTree.parse(path).iterfind(".//{*}text")
-        return [text.text.strip() for text in texts if text.text]
+        return [text.text.strip() for text in texts if text.text and "■" not in text.text]
 
 
 def shown(text):

@@ -13,10 +13,14 @@ from Orange.preprocess import Continuize
 from Orange.preprocess.score import GainRatio
 from Orange.projection import PCA
 
-from orangecontrib.weightedbayes import SelectiveNaiveBayesLearner, WeightedNaiveBayesLearner
+from orangecontrib.weightedbayes import (
+    PairwiseNaiveBayesLearner,
+    SelectiveNaiveBayesLearner,
+    WeightedNaiveBayesLearner,
+)
 from orangecontrib.weightedbayes.learners import weights_from_table
 from orangecontrib.weightedbayes.widgets.owattributeweights import OWAttributeWeights
-from tests.tables import each_learner, weather
+from tests.tables import each_learner, table_of, weather
 from tests.widgets.charts.looking import centre, choose, click, drawn_texts, names, tooltip_of
 
 HEART, WEATHER = Table("heart_disease"), weather()
@@ -203,7 +207,7 @@ def test_several_models_are_matched_by_name(orange, weights_widget):
     assert texts[:2] == labels
     assert texts[texts.index("outlook") :][:3] == ["outlook", "0.156", "1.000"]
     assert "not in this model" in texts[texts.index("outlook") : texts.index("humidity")]
-    assert texts[texts.index("windy") :][2:5] == ["0.312", "less than by chance", "0.750"]
+    assert texts[texts.index("windy") :][2:5] == ["0.312", "0.750", "less than by chance"]
 
     choose(widget.model_combo, labels[1])
     assert widget.weights_view.chart.names[:2] == ["windy", "humidity"]
@@ -220,6 +224,21 @@ def test_several_models_are_matched_by_name(orange, weights_widget):
     orange.send_signal(widget.Inputs.model, None, 1)
     assert features(orange, widget) == ["outlook"]
     assert not widget.weights_view.chart.legend
+
+
+def test_it_says_that_a_bar_leaves_out_the_attributes_interactions(weights_widget):
+    X = np.random.RandomState(0).randint(2, size=(900, 3))
+    data = table_of(X, np.where(X[:, 2], 1, X[:, 0] ^ X[:, 1]), 2)
+    model = PairwiseNaiveBayesLearner()(data)
+    chart = weights_widget(model).weights_view.chart
+    assert any("for its own table only" in note for note in chart.notes)
+    # What the note says of Rank holds.
+    bars = dict(zip(chart.names, chart.series[0].weights, strict=True))
+    halves = [sum(bars[p] / 2 for p in bars if a in p and p != a) for a in ("a0", "a1", "a2")]
+    shared = np.add([bars["a0"], bars["a1"], bars["a2"]], halves)
+    assert max(halves) > 0.1
+    np.testing.assert_allclose(np.ravel(model.learner.score_data(data)), shared / shared.max())
+    assert "own table" not in " ".join(weights_widget(KL(data)).weights_view.chart.notes)
 
 
 def test_the_chosen_model_leads_while_others_come_and_go(orange, weights_widget):

@@ -32,10 +32,10 @@ def derived(weights_widget):
 def test_outlook_by_hand(derived, weights_widget):
     chart = derived("outlook", WeightedNaiveBayesLearner()(weather()))
     assert [chart.cells(row) for row in range(chart.n_rows)] == [
-        ("all (prior)", "9 + 5", "", "", "", ""),
-        ("sunny", "2 + 3", "0.357", "0.175", "−0.031", "0.0626"),
-        ("overcast", "4 + 0", "0.286", "0.637", "0.940", "0.1821"),
-        ("rainy", "3 + 2", "0.357", "0.006", "−0.031", "0.0020"),
+        ["all (prior)", "9 + 5", "", "", "", "", "", ""],
+        ["sunny", "2 + 3", "0.250", "0.500", "0.357", "0.175", "−0.031", "0.0626"],
+        ["overcast", "4 + 0", "0.417", "0.125", "0.286", "0.637", "0.940", "0.1821"],
+        ["rainy", "3 + 2", "0.333", "0.375", "0.357", "0.006", "−0.031", "0.0020"],
     ]
     texts = drawn_texts(weights_widget(WeightedNaiveBayesLearner()(weather())))
     assert texts[texts.index("sunny") :][2:4] == ["0.250", "0.500"]
@@ -97,7 +97,7 @@ def test_missing_values_unused_values_and_row_weights(derived):
     data = table_of([[0], [0], [1], [np.nan]], [0, 1, 1, 0], 3)
     learner = WeightedNaiveBayesLearner(row_weights="counts")
     chart = derived("a0", learner(reweighted(data, [1.5, 0.5, 2, 9])))
-    assert [chart.cells(row)[1:3] for row in range(4)] == [
+    assert [(chart.cells(row)[1], chart.cells(row)[-4]) for row in range(4)] == [
         ("1.5 + 2.5", ""),
         ("1.5 + 0.5", "0.500"),
         ("0 + 2", "0.500"),

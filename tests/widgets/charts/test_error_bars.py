@@ -86,7 +86,7 @@ def test_refitting_stops(orange, held, way):
     widget, gate = held
     task = widget.task
     if way == "cancel":
-        widget.cancel_button.click()
+        widget.controls.show_whiskers.click()
         assert not widget.show_whiskers
     elif way == "remove":
         orange.send_signal(widget.Inputs.model, None, 0)
@@ -108,7 +108,6 @@ def test_a_new_model_gets_its_own_error_bars(orange, held):
     gate.opened.set()
     orange.finish_task(widget)
     np.testing.assert_equal(error_bars(widget), np.ones((1, 4, 2)))
-    assert not widget.cancel_button.isEnabled()
 
 
 def test_a_loaded_model_is_named_and_the_others_go_on(orange, weights_widget):

@@ -157,7 +157,7 @@ def test_the_strongest_words_of_a_class(orange, weights_widget, words):
     assert set(widget.selection) == {"w0", "w1", "w2"}
     choose(widget.class_combo, "c")
     assert widget.selection[0] == "w2" and "w0" not in widget.weights_view.chart.names
-    assert widget.derivation_view.chart.cells(0)[:2] == ("c", "30 of 30")
+    assert widget.derivation_view.chart.cells(0)[:2] == ["c", "30 of 30"]
     reduced = orange.output(widget.Outputs.reduced_data)
     for name in widget.selection:
         np.testing.assert_equal(reduced.get_column(name), data.get_column(name))

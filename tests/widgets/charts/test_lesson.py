@@ -29,7 +29,7 @@ def copies():
 
 
 def number(text):
-    return float(text.replace("−", "-"))
+    return float(text.rpartition("= ")[2].replace("−", "-"))
 
 
 def test_small_weights_fill_the_axis_and_end_with_the_factor(weights_widget, copies):
@@ -97,10 +97,11 @@ def test_the_first_days_sum_by_hand(evidence_widget):
     weights = {"outlook": 0.5, "temperature": 1, "humidity": 1, "windy": 0}
     widget = evidence_widget(WeightedNaiveBayesLearner(weights)(WEATHER), WEATHER)
     widget.controls.show_sum.click()
-    classes, prior, outlook, *_, score, _ = map(widget.view.chart.cells, range(8))
-    assert classes[4::2] == ["c = yes", "c = no"]
-    assert prior[3:] == ["0.6250", "−0.470", "0.3750", "−0.981"]
-    assert outlook == ["outlook", "sunny", "0.500", "0.2500", "−0.693", "0.5000", "−0.347"]
+    _, prior, outlook, *_, score, _ = map(widget.view.chart.cells, range(8))
+    assert [text for text in drawn_texts(widget) if text[:2] == "c "] == ["c = yes", "c = no"]
+    assert prior[3:] == ["10/16 = 0.6250", "−0.470", "6/16 = 0.3750", "−0.981"]
+    assert outlook[:3] == ["outlook", "sunny", "0.500"]
+    assert outlook[3:] == ["3/12 = 0.2500", "−0.693", "4/8 = 0.5000", "−0.347"]
     yes = math.log(10 / 16 * (3 / 12) ** 0.5 * 3 / 12 * 4 / 11)
     assert number(score[4]) == pytest.approx(yes, abs=0.0005)
     assert {"3/12 = 0.2500", "−0.693", *score} <= {"", *drawn_texts(widget)}
@@ -123,9 +124,10 @@ def test_every_class_has_its_sum_which_gives_the_prediction(evidence_widget, lea
     starts = [i for i, row in enumerate(rows) if not row[0]]
     scores = {}
     for block in np.split(np.arange(len(rows)), starts[1:]):
-        head, *lines, total, _ = (rows[i] for i in block)
-        for i in range(4, len(head), 2):
-            scores[head[i].removeprefix("c = ")] = number(total[i])
+        _, *lines, total, _ = (rows[i] for i in block)
+        for place, target in enumerate(chart.classes_in(block[0])):
+            i = 4 + 2 * place
+            scores[data.domain.class_var.values[target]] = number(total[i])
             assert sum(number(line[i]) for line in lines) == pytest.approx(
                 number(total[i]), abs=0.01
             )
@@ -205,12 +207,20 @@ def test_long_names_are_whole_where_there_is_room(either_widget):
     assert name in drawn_texts(either_widget(KL(data), data))
 
 
-def test_a_narrow_sum_keeps_the_names_of_its_lines(evidence_widget):
-    widget = evidence_widget(KL(Table("iris")), Table("iris"), show_sum=True)
-    chart = widget.view.chart
-    chart.arrange(chart.style, 300)
-    texts = drawn_texts(widget)
-    assert {"Prior P(c)", "Product, and sum", "Posterior", "w × ln P"} <= set(texts)
+@pytest.mark.parametrize("name", ["iris", "heart_disease", "zoo"])
+def test_a_narrow_sum_keeps_its_names_and_all_its_classes(orange, evidence_widget, name):
+    data = Table(name)
+    widget = evidence_widget(KL(data), data, show_sum=True, limit_shown=False)
+    widget.resize(800, 560)
+    orange.process_events()
+    chart, (left, right) = widget.view.chart, widget.view.chart.places[0]
+    assert chart.width < 420 and chart.places[-1][1] <= chart.right
+    names = ["Prior P(c)", "Product, and sum", *(v.name for v in data.domain.attributes)]
+    assert right - left >= min(max(map(chart.style.label_font.width, names)), chart.width // 3 - 30)
+    rows = range(widget.view.rows.model().rowCount())
+    assert len({i for row in rows for i in chart.classes_in(row)}) == len(
+        data.domain.class_var.values
+    )
 
 
 def test_a_window_opens_as_large_as_the_screen_allows(orange):

@@ -126,7 +126,7 @@ def test_models_are_matched_by_the_names_of_classes_and_values(orange, open_with
     scores = other.terms[0].scores[[2, 0, 3]]
     assert [bar.get_width() for bar in second] == pytest.approx(scores[:, 0] - scores[:, 1])
     assert "other classes" in orange.messages(widget)[0]
-    widget.set_lead_model(1)
+    widget.model_combo.activated.emit(1)
     assert listed(widget)[1:] == ["job"]
 
 
@@ -144,7 +144,7 @@ def test_a_pair_is_drawn_for_each_model_with_the_same_axes(open_with):
 def test_all_classes_or_one(open_with, learner):
     widget = open_with(learner(mixed()), term_names=["a3"])
     assert [effect.target for effect in widget.view.panels[0].effects] == ["v0", "v1", "v2"]
-    widget.set_class(2)
+    widget.class_combo.activated.emit(2)
     (effect,) = widget.view.panels[0].effects
     assert effect.target == "v1"
     # Lines are chosen among thousands, so intervals of their points would claim too much.
@@ -199,7 +199,7 @@ def test_images_follow_the_palette(open_with, tmp_path, background):
     palette.setColor(QPalette.Base, QColor(background))
     widget.setPalette(palette)
     for writer, start in zip(widget.graph_writers, [b"\x89PNG", b"<?xml", b"%PDF"], strict=True):
-        writer.write(str(path := tmp_path / f"a{writer.EXTENSIONS[0]}"), widget.picture)
+        writer.write(str(path := tmp_path / f"a{writer.EXTENSIONS[0]}"), widget.view.picture)
         assert path.read_bytes().startswith(start)
     image = QImage(str(tmp_path / "a.png"))
     column = [image.pixelColor(image.width() * 3 // 5, y).name() for y in range(image.height())]

@@ -18,7 +18,7 @@ def shops():
 
 def choose(widget, name, kind):
     view = widget.types_button.view
-    combo = view.indexWidget(view.model().index(list(view.model().names).index(name), 1))
+    combo = view.indexWidget(view.model().index(list(dict(view.model().lines)).index(name), 1))
     simulate.combobox_activate_item(combo, kind)
 
 
@@ -29,7 +29,7 @@ def kinds(model):
 def test_a_type_keeps_a_column_and_the_workflow_keeps_the_type(orange, widget):
     assert kinds(orange.fit(widget, shops())) == {"size": "number"}
     widget.types_button.click()
-    assert widget.types_button.view.model().names[0] == "row"
+    assert widget.types_button.view.model().lines[0][0] == "row"
     assert "'row'" in widget.types_button.note.text()
     for name, kind in ("row", "Number"), ("shop", "Category"), ("size", "Ignore"):
         choose(widget, name, kind)
@@ -48,7 +48,7 @@ def test_a_number_read_as_a_category_loses_its_direction(orange):
     orange.fit(widget, shops())
     widget.types_button.click()
     widget.types_button.search.setText("SI")
-    assert widget.types_button.view.model().names == ["size"]
+    assert widget.types_button.view.model().lines == [("size", "")]
     choose(widget, "size", "Category")
     assert kinds(orange.output(widget.Outputs.model))["size"] == "category"
     assert "The settings for 'size' do not apply to this data." in orange.messages(widget)

@@ -3,7 +3,7 @@
 from html import escape
 
 import pytest
-from AnyQt.QtCore import QPointF, Qt
+from AnyQt.QtCore import QPoint, Qt
 from AnyQt.QtTest import QTest
 from Orange.data import Domain, Table
 from orangewidget.io import PngFormat
@@ -30,7 +30,7 @@ def test_the_card_and_the_totals_are_shown_and_reported(orange, widget, tmp_path
     for row in PointsCard(card).lines_table().rows + PointsCard(card).probability_table().rows:
         assert "\n".join(row) in shown and escape(row[0]) in report
     assert "<img" in report and "Regularization" not in report
-    PngFormat.write(str(tmp_path / "curve.png"), widget.curve.plotItem)
+    PngFormat.write(str(tmp_path / "curve.png"), widget.curve.picture)
     assert (tmp_path / "curve.png").stat().st_size > 1000
 
 
@@ -38,10 +38,12 @@ def test_a_click_on_the_curve_chooses_a_size(orange, widget):
     widget.show()
     widget.grab()
     curve = widget.curve
-    drawn = curve.plotItem.listDataItems()[0].getData()
-    assert drawn[1].tolist() == widget.model.scorecard.curve_frame()["auc"].tolist()[2:]
-    place = curve.plotItem.getViewBox().mapViewToScene(QPointF(4, drawn[1][2]))
-    QTest.mouseClick(curve.viewport(), Qt.LeftButton, pos=curve.mapFromScene(place))
+    curve.draw()
+    (axes,) = curve.figure.axes
+    aucs = axes.lines[0].get_ydata()
+    assert list(aucs) == widget.model.scorecard.curve_frame()["auc"].tolist()[2:]
+    x, y = axes.transData.transform((4, aucs[2]))
+    QTest.mouseClick(curve, Qt.LeftButton, pos=QPoint(int(x), curve.height() - int(y)))
     orange.finish_task(widget)
     assert (
         widget.max_lines == 4
@@ -50,7 +52,7 @@ def test_a_click_on_the_curve_chooses_a_size(orange, widget):
 
 
 def test_larger_sizes_stay_on_offer_until_something_else_changes(orange, widget):
-    longest = widget.curve.trials
+    longest = widget.trials
     for change in (
         lambda: widget.controls.max_conditions.setValue(1),
         lambda: orange.fit(widget, HEART[:200]),
@@ -58,13 +60,13 @@ def test_larger_sizes_stay_on_offer_until_something_else_changes(orange, widget)
         widget.controls.max_lines.setValue(2)
         orange.finish_task(widget)
         assert len(widget.model.scorecard.points.lines) == 2
-        assert widget.curve.trials == longest and len(longest) > 2
+        assert widget.trials == longest and len(longest) > 2
         change()
         orange.finish_task(widget)
-        assert len(widget.curve.trials) == 1
+        assert len(widget.trials) == 1
         widget.controls.max_lines.setValue(20)
         orange.finish_task(widget)
-        longest = widget.curve.trials
+        longest = widget.trials
 
 
 def test_without_data_nothing_is_left(orange, widget):

@@ -8,7 +8,7 @@ from AnyQt.QtGui import QColor, QPalette
 from Orange.data import Table
 
 from orangecontrib.weightedbayes import SelectiveNaiveBayesLearner
-from orangecontrib.weightedbayes.widgets.learning.search import ADDED, REJECTED
+from orangecontrib.weightedbayes.widgets.charts.style import BLUE, RED
 from orangecontrib.weightedbayes.widgets.owselectivenaivebayes import OWSelectiveNaiveBayes
 from tests.widgets.charts.looking import centre, drawn_texts
 
@@ -28,7 +28,7 @@ def texts(widget):
 
 
 def dot_place(view, image, row):
-    y, colors = centre(view, row).y(), {ADDED.name(), REJECTED.name()}
+    y, colors = centre(view, row).y(), {BLUE.name(), RED.name()}
     return np.mean([x for x in range(image.width()) if image.pixelColor(x, y).name() in colors])
 
 
@@ -42,7 +42,7 @@ def test_the_search_is_drawn_with_the_rejected_step_and_the_reason(widget):
     assert np.corrcoef(places, accuracies[:-1])[0, 1] == pytest.approx(1, abs=1e-3)
     drawn = texts(widget)
     assert TRACE.stop_reason in " ".join(drawn)
-    assert f"{100 * TRACE.rejected.accuracy:.1f} rejected" in drawn
+    assert f"rejected: {100 * TRACE.rejected.accuracy:.1f}" in drawn
     assert drawn[drawn.index("+ thal") + 1] == f"{100 * steps[0].accuracy:.1f}"
 
 

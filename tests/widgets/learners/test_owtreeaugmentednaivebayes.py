@@ -2,10 +2,10 @@
 
 import math
 from html import unescape
+from unittest.mock import patch
 
 import numpy as np
-import pytest
-from AnyQt.QtGui import QColor, QPalette
+from AnyQt.QtCore import Qt
 from Orange.classification import NaiveBayesLearner
 from Orange.data import DiscreteVariable, Domain, Table
 
@@ -14,7 +14,7 @@ from orangecontrib.weightedbayes.report.network import Network
 from orangecontrib.weightedbayes.widgets.learning.network import laid_out
 from orangecontrib.weightedbayes.widgets.owtreeaugmentednaivebayes import OWTreeAugmentedNaiveBayes
 from tests.tables import table_of, weather
-from tests.widgets.charts.looking import click, drawn_texts, tooltip_of
+from tests.widgets.charts.looking import click, drawn_texts, shown, tooltip_of
 
 TEXTBOOK = {"backoff": 0.0, "scaling": "none"}
 
@@ -28,7 +28,11 @@ def showing(orange, data, **settings):
 
 def table_after_click(widget, name):
     click(widget.view, widget.view.chart.names.index(name))
-    return " ".join(widget.table.toPlainText().split())
+    return table_text(widget)
+
+
+def table_text(widget):
+    return " ".join(shown(widget.caption.text() + widget.table.html()).split())
 
 
 def branching(n_columns, n_rows=600):
@@ -47,11 +51,12 @@ def test_the_weather_has_the_textbooks_edge_and_table(orange):
     )
     # Of the 4 overcast days, all with play, 2 are hot: (2 + 1) / (4 + 3).
     table = table_after_click(widget, "temperature")
-    assert table.startswith("P(temperature | play, outlook) play outlook hot mild cool")
-    assert "yes overcast 0.429 0.286 0.286" in table and "yes overcast 2 1 1" in table
-    assert table.endswith("(count + 1) / (the line's sum + 1 × 3 values)")
-    assert table_after_click(widget, "outlook").startswith("P(outlook | play) play sunny")
-    assert table_after_click(widget, None).startswith("P(play) yes no 0.625 0.375")
+    assert table.startswith("P(temperature | play, outlook)") and "outlook hot mild cool" in table
+    assert "yes overcast 0.429 (2) 0.286 (1) 0.286 (1)" in table
+    assert "(count + 1) / (the line's sum + 1 × 3 values)" in table
+    table = table_after_click(widget, "outlook")
+    assert table.startswith("P(outlook | play)") and "play sunny" in table
+    assert table_after_click(widget, None).endswith("yes no 0.625 (9) 0.375 (5)")
 
 
 def test_the_chosen_node_outlives_a_new_fit_and_the_workflow(orange):
@@ -60,7 +65,7 @@ def test_the_chosen_node_outlives_a_new_fit_and_the_workflow(orange):
     widget.controls.alpha.setValue(2)
     orange.output(widget.Outputs.model)
     for each in widget, showing(orange, weather(), **orange.saved_settings(widget)):
-        assert each.table.toPlainText().startswith("P(windy | play")
+        assert table_text(each).startswith("P(windy | play")
 
 
 def test_an_attribute_of_one_interval_is_explained(orange):
@@ -100,7 +105,7 @@ def test_a_saved_model_is_drawn_without_data(orange):
     assert {"Saved model: 3 attributes, 2 edges", "status"} <= set(drawn_texts(widget.view))
     assert orange.output(widget.Outputs.model) is None
     orange.send_signal(widget.Inputs.saved_model, NaiveBayesLearner()(Table("titanic")))
-    assert widget.Warning.other_model.is_shown() and not widget.table.toPlainText()
+    assert widget.Warning.other_model.is_shown() and not table_text(widget)
 
 
 def test_names_stay_text_in_the_table_the_tooltip_and_the_report(orange):
@@ -114,17 +119,21 @@ def test_names_stay_text_in_the_table_the_tooltip_and_the_report(orange):
     assert "<img" in report and "<s>y" in unescape(report) and "<s>" not in report
 
 
-def test_a_huge_table_is_cut_short_and_says_so(orange):
+def test_a_huge_table_is_whole_and_only_the_cells_on_the_screen_are_written(orange):
     values = np.arange(3000) % 150
     data = table_of(np.column_stack([values, values]), (values < 75) ^ (np.arange(3000) < 300), 150)
     widget = showing(orange, data, **TEXTBOOK)
-    assert "33 of 300 lines, and 150 of 150 values" in widget.table.toPlainText()
+    with patch.object(widget.table, "text", wraps=widget.table.text) as written:
+        click(widget.view, 2)
+        widget.grab()
+    assert (widget.table.rowCount(), widget.table.columnCount()) == (300, 152)
+    assert 0 < written.call_count < 1000
+    assert "And 267 more lines." in orange.report(widget)
 
 
-@pytest.mark.parametrize("shade", ["#202020", "#ffffff"])
-def test_the_table_follows_the_palette(orange, shade):
-    widget, palette = showing(orange, weather()), QPalette()
-    palette.setColor(QPalette.Base, QColor(shade))
-    palette.setColor(QPalette.Window, QColor(shade))
-    widget.setPalette(palette)
-    assert f'bgcolor="{shade}"' in widget.table.toHtml()
+def test_a_cell_is_shaded_by_its_probability(orange):
+    table = showing(orange, weather(), **TEXTBOOK).table
+    cells = [(row, table.columnCount() - 1) for row in range(table.rowCount())]
+    opacities = [table.index(*cell).data(Qt.BackgroundRole).alphaF() for cell in cells]
+    probabilities = [float(table.text(*cell).split()[0]) for cell in cells]
+    np.testing.assert_allclose(opacities, 0.55 * np.array(probabilities), atol=0.01)

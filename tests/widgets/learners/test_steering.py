@@ -18,7 +18,7 @@ from tests.tables import table_of
 
 
 def editor(view, name):
-    return view.indexWidget(view.model().index(list(view.model().names).index(name), 1))
+    return view.indexWidget(view.model().index(list(dict(view.model().lines)).index(name), 1))
 
 
 def settings_of(orange, widget):
@@ -48,7 +48,7 @@ def test_the_options_reach_the_model_and_the_workflow(orange, widget):
 def test_directions_are_offered_for_numbers_and_kept(orange, kind):
     widget, data = orange.create_widget(kind), Table("heart_disease")
     orange.fit(widget, data)
-    assert "gender" not in widget.directions_view.model().names
+    assert "gender" not in dict(widget.directions_view.model().lines)
     simulate.combobox_activate_item(editor(widget.directions_view, "max HR"), "Falling")
     assert settings_of(orange, widget)["monotone"] == {"max HR": -1}
     assert "max HR: falling (the probability of 1)" in orange.report(widget)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -275,7 +276,7 @@ class Attributes:
             unit = data.weights[self._rows].sum() / weights.sum()
         y = data.labels[self._rows].astype(np.intp)
         self._labels = Labels(y, len(self.classes), weights, unit)
-        self.class_rows = self._labels.sums(0, 1)[0]
+        self.seen_classes = list(compress(self.classes, self._labels.sums(0, 1)[0]))
 
     def applying(self, edits: Mapping[str, Edit]) -> dict[str, Edit]:
         """Return the edits of these attributes, whole: also with categories that they lack."""
@@ -289,15 +290,16 @@ class Attributes:
         start = self.in_model(name) or Edit(feature.kind, form=feature.form)
         return kind(feature, values[self._rows].astype(float), self._labels, start)
 
-    def has_density(self, name: str) -> bool:
-        """Tell whether the model scores an attribute by a density, and not by its bins."""
-        card = self._card
-        return card is not None and card.positions.get(name) in card.scoring.curves
-
-    def pools_categories(self, name: str) -> bool:
-        """Tell whether the model has one value for the rare categories of one of its attributes."""
-        is_categorical = self.features[name].categories is not None
-        return is_categorical and self._card is not None and self._card.feature(name).is_pooled
+    def origin(self, name: str) -> str:
+        """Say whose bins an attribute has while it is not edited."""
+        card, is_number = self._card, self.features[name].categories is None
+        if card is None or not self.in_model(name):
+            return "The bins shown were found by entropy (MDL)." if is_number else ""
+        if card.positions[name] in card.scoring.curves:
+            return "The model has a density, which your own bins would replace."
+        if not is_number and card.feature(name).is_pooled:
+            return 'The model pools the rare categories as "(other)".'
+        return "The bins shown are the model's."
 
     def in_model(self, name: str) -> Edit | None:
         """Return the bins that the model has for an attribute, if it has that attribute."""

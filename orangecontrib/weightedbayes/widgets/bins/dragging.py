@@ -8,8 +8,10 @@ from AnyQt.QtGui import QMouseEvent, QPainter
 from AnyQt.QtWidgets import QGraphicsScene, QSizePolicy, QToolTip, QWidget
 
 from ...report.effects import entry_labels, rows_text
-from ..charts.chart import tooltip
+from ..charts.chart import Chart, tooltip
+from ..charts.pen import Pen
 from ..charts.style import Style
+from ..charts.view import picture
 from .drawing import Drawing, Subject
 
 #: In pixels: how near a cut point can be taken, and how far it may jump to a round number.
@@ -33,9 +35,7 @@ class BinsView(QWidget):
         super().__init__(mouseTracking=True, focusPolicy=Qt.ClickFocus)
         self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
         self.setMinimumSize(480, 220)
-        self.drawing: Drawing | None = None
-        self._subject: Subject | None = None
-        self._text = ""
+        self.show_subject(None)
         self._selection: Collection[int] = ()
         self._active: int | None = None
         #: While a cut point is held: where the pointer took it.
@@ -47,45 +47,35 @@ class BinsView(QWidget):
 
     def show_subject(self, subject: Subject | None, text: str = "") -> None:
         """Draw bins, or else a hint."""
-        self._subject, self._text = subject, text
-        self._arrange()
+        self.drawing = Drawing(subject, self.height()) if subject else None
+        self._chart = self.drawing or Chart(text)
+        self._chart.arrange(Style(self.palette(), {}), self.width())
+        self.update()
 
     def mark(self, entries: Collection[int]) -> None:
         """Highlight these entries."""
         self._selection = entries
         self.update()
 
+    @property
     def picture(self) -> QGraphicsScene:
-        """Return the drawing in the form that Orange saves, copies and reports."""
-        scene, style = QGraphicsScene(), Style(self.palette(), {})
-        scene.setBackgroundBrush(style.background)
-        if self._subject:
-            scene.addItem(Drawing(self._subject, style, self.size().expandedTo(self.sizeHint())))
-        return scene
-
-    def _arrange(self) -> None:
-        subject, style = self._subject, Style(self.palette(), {})
-        self.drawing = Drawing(subject, style, self.size()) if subject else None
-        self.update()
+        """The drawing in the form that Orange saves, copies and reports."""
+        return picture([self._chart])
 
     def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Resize, QEvent.PaletteChange) and hasattr(self, "_subject"):
-            self._arrange()
+        if event.type() in (QEvent.Resize, QEvent.PaletteChange) and hasattr(self, "_chart"):
+            self.show_subject(self.drawing.subject if self.drawing else None, self._chart.title)
         elif event.type() == QEvent.ToolTip:
             QToolTip.showText(event.globalPos(), self.tooltip_at(event.pos().x()), self)
             return True
         return super().event(event)
 
     def paintEvent(self, event: QEvent) -> None:
+        if self.drawing:
+            self.drawing.selection, self.drawing.active_cut = self._selection, self._active
         with QPainter(self) as painter:
-            if self.drawing:
-                self.drawing.selection, self.drawing.active_cut = self._selection, self._active
-                self.drawing.paint(painter)
-            else:
-                style = Style(self.palette(), {})
-                painter.fillRect(self.rect(), style.background)
-                painter.setPen(style.faint_ink)
-                painter.drawText(self.rect(), Qt.AlignCenter, self._text)
+            painter.fillRect(self.rect(), self._chart.style.background)
+            self._chart.paint_head(Pen(painter, self._chart.style, 0, self.height()))
 
     def tooltip_at(self, x: float) -> str:
         """Name what lies at a position."""
@@ -128,15 +118,12 @@ class BinsView(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         x = event.pos().x()
-        if self._taken_at is None or self._active not in range(self._n_cuts):
+        n_cuts = len(self.drawing.cuts) if self.drawing else 0  # Undo may take the held one
+        if self._taken_at is None or self._active not in range(n_cuts):
             self._hover(self._cut_at(x))
         elif self._has_moved or abs(x - self._taken_at) > SNAP:  # a click alone moves nothing
             self._has_moved = True
             self.dragged.emit(self._active, *self._value_and_slack(x))
-
-    @property
-    def _n_cuts(self) -> int:
-        return len(self.drawing.cuts) if self.drawing else 0
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.LeftButton and self._taken_at is not None:

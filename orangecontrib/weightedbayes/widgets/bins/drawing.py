@@ -1,24 +1,22 @@
 """The picture of an attribute's bins: class rates above, rows below, and cuts through both."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from AnyQt.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from AnyQt.QtGui import QColor, QPainter, QPen
-from AnyQt.QtWidgets import QGraphicsItem
+from AnyQt.QtGui import QColor
 from matplotlib.ticker import MaxNLocator
 
 from ...features import Datetime
 from ...report.effects import rows_text
 from ...report.plotting.real_axis import RealAxis
+from ..charts.chart import MARGIN, Chart
 from ..charts.pen import CENTRE, RIGHT, Pen
-from ..charts.style import Style, blend
+from ..charts.style import blend
 from .edits import written
 from .measures import Binned
 
-MARGIN, GAP, HANDLE = 12, 18, 5
+GAP, HANDLE = 18, 5
 #: The share of the height that the rates take.
 RATES = 0.62
 #: With more classes, only the chosen one is told from the rest.
@@ -50,18 +48,38 @@ class Subject(NamedTuple):
     target: int
 
 
-class Drawing(QGraphicsItem):
-    """A subject laid out at one size. It knows where each bin and cut point lies."""
+class Drawing(Chart):
+    """A subject at one height, as a chart's head. It knows where each bin and cut point lies."""
 
-    def __init__(self, subject: Subject, style: Style, size: QSize) -> None:
-        super().__init__()
-        self.subject, self._style, self._size = subject, style, size
+    def __init__(self, subject: Subject, height: int) -> None:
+        self.subject, self._height = subject, height
         self.selection: Collection[int] = ()
         self.active_cut: int | None = None
-        feature, rows = subject.binned.feature, subject.binned.rows
-        line = style.label_font.height
-        self.left, self.right = MARGIN + style.axis_font.width("100.0%"), size.width() - MARGIN
-        self.top, self.bottom = 2 * line + 16, size.height() - line - 8
+        target, seen = subject.target, np.flatnonzero(subject.binned.rows.any(axis=0))
+        #: The classes that are told apart, the chosen one first, and those whose rates are drawn.
+        self._series = [target, *(i for i in seen if i != target and len(seen) <= MOST_CLASSES)]
+        self._rated = self._series if len(self._series) > 2 else [target]
+        totals = subject.binned.rows.sum(axis=1)
+        #: The entries with rows; of a very long list the largest, as no more have room.
+        self._filled = np.argsort(-totals)[: min(np.count_nonzero(totals), 1000)]
+        rates, notes = [subject.binned.rates[:, self._rated]], ["dashed: the rate in all rows"]
+        if subject.guide:
+            rates.append(subject.guide.slices.rates[:, target])
+            notes.append("dots: the rate in narrow bins")
+            if subject.guide.axis.is_stretched:
+                notes.append("axis not to scale")
+        highest = max(map(np.nanmax, rates)) or 1
+        self._rate_ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, highest)
+        keys = [(subject.classes[i], subject.colors[i]) for i in self._series]
+        super().__init__(legend=[*keys, *((note, None) for note in notes)])
+
+    def arrange_columns(self) -> None:
+        """Place the two plots, and the entries in them."""
+        subject, style = self.subject, self.style
+        feature, rows, line = subject.binned.feature, subject.binned.rows, style.label_font.height
+        height = self.columns_height = self._height - self.heading.height
+        self.left = MARGIN + style.axis_font.width("100.0%")
+        self.top, self.bottom = line + HANDLE, height - line - 8
         n_entries = feature.size + bool(rows[-1].any())
         self._upright = False
         if subject.guide is None and (bar := (self.right - self.left) / n_entries) < UPRIGHT_BELOW:
@@ -69,7 +87,7 @@ class Drawing(QGraphicsItem):
             longest = max(map(style.axis_font.width, labels))
             if longest > bar - 4:
                 self._upright = True
-                self.bottom = size.height() - 12 - int(min(longest, UPRIGHT_SHARE * size.height()))
+                self.bottom = height - 12 - int(min(longest, UPRIGHT_SHARE * height))
         self._middle = self.top + int(RATES * (self.bottom - self.top))
 
         if subject.guide is None:
@@ -107,86 +125,40 @@ class Drawing(QGraphicsItem):
         found = np.flatnonzero((self.starts <= x) & (x < self.ends))
         return int(found[0]) if len(found) else None
 
-    def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, self._size.width(), self._size.height())
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        style = self._style
-        painter.fillRect(self.boundingRect(), style.background)
-        page = Pen(painter, style, 0, self._size.height())
-        plot = page.strip(self.top, self.bottom - self.top)
+    def paint_columns(self, pen: Pen) -> None:
+        """Paint the whole picture."""
+        plot = pen.strip(self.top, self.bottom - self.top)
         for entry in self.selection:
             if entry < len(self.starts):
-                plot.box(self.starts[entry], self.ends[entry], style.selection)
-        self._paint_legend(page.strip(4, style.label_font.height))
-        self._paint_rows(page)
-        self._paint_rate_axis(page)
+                plot.box(self.starts[entry], self.ends[entry], self.style.selection)
+        self._paint_rows(pen)
+        self._paint_rate_axis(pen)
         if self._upright:
-            self._paint_upright_names(painter)
+            self._paint_upright_names(pen.strip(self.bottom + 5, pen.height - self.bottom - 7))
         else:
-            self._paint_names(page.strip(self.bottom + 4, style.axis_font.height))
-        painter.setRenderHint(QPainter.Antialiasing)
-        self._paint_slices(painter)
-        self._paint_cuts(painter, page)
-        self._paint_rates(painter, page)
-
-    @cached_property
-    def _series(self) -> list[int]:
-        """The classes that are told apart, the chosen one first."""
-        target, seen = self.subject.target, np.flatnonzero(self.subject.binned.rows.any(axis=0))
-        return [target, *(i for i in seen if i != target and len(seen) <= MOST_CLASSES)]
-
-    @cached_property
-    def _rated(self) -> list[int]:
-        return self._series if len(self._series) > 2 else self._series[:1]
-
-    @cached_property
-    def _filled(self) -> np.ndarray:
-        """The entries with rows; of a very long list the largest, as no more have room."""
-        totals = self.subject.binned.rows[: len(self.starts)].sum(axis=1)
-        return np.argsort(-totals)[: min(np.count_nonzero(totals), 1000)]
-
-    @cached_property
-    def _rate_ticks(self) -> Sequence[float]:
-        rates = [self.subject.binned.rates[:, self._rated]]
-        if self.subject.guide:
-            rates.append(self.subject.guide.slices.rates[:, self.subject.target])
-        highest = max(map(np.nanmax, rates)) or 1
-        return MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, highest)
+            self._paint_names(pen.strip(self.bottom + 4, self.style.axis_font.height))
+        if guide := self.subject.guide:
+            self._paint_slices(pen, guide)
+            self._paint_cuts(pen)
+        self._paint_rates(pen)
 
     def _y_of(self, rate: float) -> float:
-        room = self._middle - self.top - self._style.label_font.height - 4  # for the top label
+        room = self._middle - self.top - self.style.label_font.height - 4  # for the top label
         return self._middle - room * rate / self._rate_ticks[-1]
 
-    def _paint_legend(self, pen: Pen) -> None:
-        subject, style, x = self.subject, self._style, self.left
-        for i in self._series:
-            width = min(style.label_font.width(subject.classes[i]), 110)
-            pen.middle(10).box(x, x + 10, subject.colors[i])
-            pen.text(subject.classes[i], x + 14, x + 14 + width)
-            x += width + 28
-        notes = ["dashed: the rate in all rows"]
-        if subject.guide:
-            notes.append("dots: the rate in narrow bins")
-            if self._axis.is_stretched:
-                notes.append("axis not to scale")
-        if style.axis_font.width(note := "; ".join(notes)) < self.right - x:
-            pen.text(note, x, self.right, RIGHT, style.axis_font, style.faint_ink)
-
     def _paint_rate_axis(self, page: Pen) -> None:
-        style, rows = self._style, self.subject.binned.rows
+        style, rows = self.style, self.subject.binned.rows
         for tick in self._rate_ticks:
             line = page.strip(self._y_of(tick) - 10, 20)
             line.level(self.left, self.right, style.grid if tick else style.rule)
             line.text(f"{100 * tick:.4g}%", 0, self.left - 6, RIGHT, style.axis_font)
         for name, y in ("Rate", self.top - 16), ("Rows", (self._middle + self.bottom) / 2):
             page.strip(y, 20).text(name, 0, self.left - 6, RIGHT, color=style.faint_ink)
-        overall = page.strip(self._y_of(rows[:, self.subject.target].sum() / rows.sum()) - 1, 2)
-        for x in range(int(self.left), int(self.right) - 5, 9):
-            overall.level(x, x + 5, style.faint_ink)
+        overall = rows[:, self.subject.target].sum() / rows.sum()
+        page.strip(self._y_of(overall), 0).level(self.left, self.right, style.faint_ink, True)
 
     def _paint_rows(self, page: Pen) -> None:
-        style, rows, line = self._style, self.subject.binned.rows, self._style.axis_font.height
+        style, rows, line = self.style, self.subject.binned.rows, self.style.axis_font.height
         totals = rows.sum(axis=1)
         unit = max(self.bottom - self._middle - line - 10, 1) / totals.max()
         for entry in self._filled:
@@ -209,15 +181,15 @@ class Drawing(QGraphicsItem):
     def _label(self, pen: Pen, entry: int, text: str) -> None:
         start, end = self.starts[entry], self.ends[entry]
         # Without a gap, the figures of narrow neighbours would read as one number.
-        if (width := self._style.axis_font.width(text)) + LABEL_GAP <= end - start:
-            behind = self._style.selection if entry in self.selection else self._style.background
+        if (width := self.style.axis_font.width(text)) + LABEL_GAP <= end - start:
+            behind = self.style.selection if entry in self.selection else self.style.background
             pen.middle(pen.height - 2).box(
                 (start + end - width) / 2, (start + end + width) / 2, behind
             )
-            pen.text(text, start, end, CENTRE, self._style.axis_font)
+            pen.text(text, start, end, CENTRE, self.style.axis_font)
 
     def _paint_names(self, pen: Pen) -> None:
-        font, feature = self._style.axis_font, self.subject.binned.feature
+        font, feature = self.style.axis_font, self.subject.binned.feature
         labels, first = self.subject.binned.labels, 0
         if self.subject.guide:
             first, free = feature.n_bins, 0.0
@@ -227,60 +199,50 @@ class Drawing(QGraphicsItem):
                     continue
                 x, half = float(self._x_of_places(np.array(place))), font.width(text) / 2
                 if free <= x - half and x + half <= self.axis_end + MARGIN:
-                    pen.strip(-4, 4).upright(x, self._style.rule)
+                    pen.strip(-4, 4).upright(x, self.style.rule)
                     pen.text(text, x - half, x + half, CENTRE, font)
                     free = x + half + 8
         for entry in first + np.flatnonzero((self.ends - self.starts)[first:] >= LABELLED):
             pen.text(labels[entry], self.starts[entry] + 2, self.ends[entry] - 2, CENTRE, font)
 
-    def _paint_upright_names(self, painter: QPainter) -> None:
+    def _paint_upright_names(self, pen: Pen) -> None:
         """Name each bar; where they are too close for that, the selected and the largest."""
-        font, labels = self._style.axis_font, self.subject.binned.labels
+        font, labels = self.style.axis_font, self.subject.binned.labels
         room, taken = 0.75 * font.height, list[float]()
-        painter.save()
-        painter.rotate(-90)
         for entry in [*(e for e in self.selection if e < len(self.starts)), *self._filled]:
             x = (self.starts[entry] + self.ends[entry]) / 2
             if all(abs(x - other) >= room for other in taken):
                 taken.append(x)
-                pen = Pen(painter, self._style, x - font.height / 2, font.height)
-                pen.text(labels[entry], 4 - self._size.height(), -self.bottom - 5, RIGHT, font)
-        painter.restore()
+                pen.upright_text(labels[entry], x, font)
 
-    def _paint_slices(self, painter: QPainter) -> None:
-        if (guide := self.subject.guide) is None:
-            return
+    def _paint_slices(self, page: Pen, guide: Guide) -> None:
         borders = self._x_of_places(guide.axis.edges(guide.slices.feature))
         rates = guide.slices.rates[: len(borders) - 1, self.subject.target]
-        painter.setPen(Qt.NoPen)
-        painter.setBrush(blend(self._style.background, self._style.ink, 0.42))
+        color = blend(self.style.background, self.style.ink, 0.42)
         for x, rate in zip((borders[:-1] + borders[1:]) / 2, rates, strict=True):
             if not np.isnan(rate):
-                painter.drawEllipse(QPointF(x, self._y_of(rate)), 2.5, 2.5)
+                page.strip(self._y_of(rate), 0).dot(x, color, radius=2)
 
-    def _paint_rates(self, painter: QPainter, page: Pen) -> None:
-        rates, line = self.subject.binned.rates, self._style.axis_font.height
+    def _paint_rates(self, page: Pen) -> None:
+        rates, line = self.subject.binned.rates, self.style.axis_font.height
         for i in reversed(self._rated):
-            is_target = i == self.subject.target
-            pen = QPen(self.subject.colors[i], 3.5 if is_target else 1.5, Qt.SolidLine, Qt.FlatCap)
+            is_target, color = i == self.subject.target, self.subject.colors[i]
             for entry in self._filled:
                 (start, end), y = self._inset(entry), self._y_of(rates[entry, i])
-                painter.setPen(pen)
-                painter.drawLine(QLineF(start, y, end, y))
+                page.line([(start, y), (end, y)], color, width=3.5 if is_target else 1.5)
                 if is_target:
                     self._label(page.strip(y - line - 2, line), entry, f"{rates[entry, i]:.1%}")
 
-    def _paint_cuts(self, painter: QPainter, page: Pen) -> None:
-        style, feature = self._style, self.subject.binned.feature
+    def _paint_cuts(self, page: Pen) -> None:
+        style, feature = self.style, self.subject.binned.feature
         names = page.strip(self.top - HANDLE - style.axis_font.height - 1, style.axis_font.height)
         taken: list[tuple[float, float]] = []
         # The cut point in hand is named first, so that it always finds room.
         for i in sorted(range(len(self.cuts)), key=lambda i: i != self.active_cut):
             x, active = self.cuts[i], i == self.active_cut
-            painter.setPen(QPen(style.ink if active else style.faint_ink, 2 if active else 1))
-            painter.drawLine(QLineF(x, self.top, x, self.bottom))
-            painter.setBrush(style.highlight if active else style.background)
-            painter.drawEllipse(QPointF(x, self.top), HANDLE, HANDLE)
+            color = style.highlight if active else style.faint_ink
+            page.line([(x, self.top), (x, self.bottom)], color, width=2 if active else 1)
+            page.strip(self.top, 0).dot(x, color, hollow=not active, radius=HANDLE)
             width = style.axis_font.width(text := written((feature.cuts or ())[i : i + 1], feature))
             left = min(max(x - width / 2, self.left), self.right - width)
             if all(left > end + 4 or left + width < start - 4 for start, end in taken):

@@ -1,26 +1,18 @@
 """The editor of one attribute: its figures, its plot, its buttons and its table."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from AnyQt.QtCore import QItemSelectionModel, Qt, pyqtSignal
 from AnyQt.QtGui import QColor
-from AnyQt.QtWidgets import (
-    QHBoxLayout,
-    QLabel,
-    QLineEdit,
-    QMenu,
-    QPushButton,
-    QSizePolicy,
-    QSplitter,
-    QVBoxLayout,
-    QWidget,
-)
+from AnyQt.QtWidgets import QLabel, QLineEdit, QMenu, QSizePolicy, QSplitter, QVBoxLayout, QWidget
+from Orange.widgets import gui
 
 from ...common.messages import counted
 from ...features import Numeric
-from ..charts.lines import Lines, LineView
 from ..charts.style import one_line
+from ..shared.controls import button, side_by_side, stacked
+from ..shared.lines import Lines, LineView
 from .attributes import Categories, Numbers
 from .dragging import BinsView
 from .drawing import Guide, Subject
@@ -44,27 +36,10 @@ class Reading(NamedTuple):
         return binned.kl_weight(self.learns_missing), binned.information_value(self.target)
 
 
-def button(text: str, tip: str, action: Callable[[], object] | None = None) -> QPushButton:
-    """Return a button that Enter in a field does not press."""
-    made = QPushButton(text, autoDefault=False, toolTip=f"<p>{tip}</p>")
-    made.setFocusPolicy(Qt.TabFocus)  # once disabled, it would hand the focus to a field
-    if action:
-        made.clicked.connect(lambda: action())
-    return made
-
-
 def _label() -> QLabel:
     label = QLabel(textFormat=Qt.PlainText)
     label.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Fixed)  # a long name widens no window
     return label
-
-
-def _row(*parts: QWidget) -> QWidget:
-    layout = QHBoxLayout(row := QWidget())
-    layout.setContentsMargins(0, 0, 0, 0)
-    for part in parts:
-        layout.addWidget(part, isinstance(part, QLineEdit))
-    return row
 
 
 class Panel(QWidget):
@@ -136,30 +111,22 @@ class Panel(QWidget):
         font = self.hint.font()
         font.setPixelSize(11)  # a style sheet would keep its ink when the palette turns dark
         self.hint.setFont(font)
-        self.buttons = _row(
+        self.buttons = side_by_side(
             self.split_button, self.merge_button, self.fix_button, self.reset_button
         )
         self.buttons.layout().addStretch()
-        self.fields = _row(
-            QLabel("Cut points:"),
-            self.cuts_field,
-            QLabel("Special codes:"),
-            self.special_field,
-            self.mark_button,
+        self.fields = side_by_side(
+            "Cut points:", self.cuts_field, "Special codes:", self.special_field, self.mark_button
         )
         self.fields.layout().setStretch(1, 3)
-        lower = QVBoxLayout(below := QWidget())
-        lower.setContentsMargins(0, 0, 0, 0)
-        for part in self.hint, self.buttons, self.fields, self.table:
-            lower.addWidget(part)
         splitter = QSplitter(Qt.Vertical, childrenCollapsible=False)
         splitter.addWidget(self.view)
-        splitter.addWidget(below)
+        splitter.addWidget(
+            stacked(gui.vBox(None), self.hint, self.buttons, self.fields, self.table)
+        )
         splitter.setSizes([340, 300])
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for part in self.headline, self.state, splitter:
-            layout.addWidget(part)
+        QVBoxLayout(self).setContentsMargins(0, 0, 0, 0)
+        stacked(self, self.headline, self.state, splitter)
 
     def show_nothing(self, text: str) -> None:
         """Show a hint in place of an attribute."""

@@ -113,9 +113,13 @@ class History:
     """Each step remembers its attribute, so that undoing it can show what changed."""
 
     def __init__(self, saved: Mapping[str, Mapping[str, Any]]) -> None:
-        self.edits: dict[str, Edit] = {name: Edit(**fields) for name, fields in saved.items()}
-        self.done: list[tuple[str, dict[str, Edit]]] = []
+        self.steps = [("", {name: Edit(**fields) for name, fields in saved.items()})]
         self.undone: list[tuple[str, dict[str, Edit]]] = []
+
+    @property
+    def edits(self) -> dict[str, Edit]:
+        """The edits after the last step."""
+        return self.steps[-1][1]
 
     @property
     def saved(self) -> dict[str, dict[str, Any]]:
@@ -125,24 +129,18 @@ class History:
     def change(self, name: str, edits: dict[str, Edit]) -> None:
         """Take a step, unless it changes nothing."""
         if edits != self.edits:
-            self.done.append((name, self.edits))
-            self.edits, self.undone = edits, []
+            self.steps.append((name, edits))
+            self.undone = []
 
     def undo(self) -> str:
         """Take the last step back, and return its attribute."""
-        return self._move(self.done, self.undone)
+        self.undone.append(self.steps.pop())
+        return self.undone[-1][0]
 
     def redo(self) -> str:
         """Take the last undone step again, and return its attribute."""
-        return self._move(self.undone, self.done)
-
-    def _move(
-        self, source: list[tuple[str, dict[str, Edit]]], sink: list[tuple[str, dict[str, Edit]]]
-    ) -> str:
-        name, edits = source.pop()
-        sink.append((name, self.edits))
-        self.edits = edits
-        return name
+        self.steps.append(self.undone.pop())
+        return self.steps[-1][0]
 
 
 def written(values: Sequence[float], feature: Feature) -> str:

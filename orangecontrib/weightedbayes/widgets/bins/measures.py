@@ -12,7 +12,7 @@ from ...fit.counts import Counts
 from ...fit.information import measure, ratio
 from ...fit.screening import FEWEST_ROWS
 from ...report.effects import entry_labels, rows_text
-from ..charts.lines import Heading
+from ..shared.lines import Heading
 
 #: Added to both counts of a bin that lacks one side, whose weight of evidence would be infinite.
 HALF_ROW = 0.5

@@ -4,28 +4,45 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from AnyQt.QtCore import QLineF, QPointF, QRectF, Qt
-from AnyQt.QtGui import QColor, QPainter, QPen, QPolygonF
+from AnyQt.QtGui import QColor, QPainter, QPen, QPolygonF, QTextCursor, QTextDocument, QTextOption
 
 from .style import Font, Style, one_line
 
 LEFT, CENTRE, RIGHT = Qt.AlignLeft, Qt.AlignHCenter, Qt.AlignRight
+#: In pixels: above and below a text, and between its paragraphs.
+PADDING, SPACING = 6, 3
 
 
-def _flags(*flags: Qt.AlignmentFlag | Qt.TextFlag) -> int:
-    # PyQt6 has enumerations where PyQt5 has numbers.
-    return sum(int(getattr(flag, "value", flag)) for flag in flags)
+class Text(QTextDocument):
+    """Paragraphs of plain text, which Qt wraps to a width."""
 
+    def __init__(self, width: int, ink: QColor) -> None:
+        super().__init__(documentMargin=0, textWidth=width)
+        self._end, self._ink = QTextCursor(self), ink
+        spaced = self._end.blockFormat()
+        spaced.setBottomMargin(SPACING)
+        self._end.setBlockFormat(spaced)
 
-_WRAPPED = _flags(Qt.AlignLeft, Qt.AlignTop, Qt.TextWordWrap)
+    def add(self, text: str, font: Font, color: QColor | None = None) -> None:
+        """Go on with the text. A line break at its very start is dropped."""
+        look = self._end.charFormat()
+        look.setFont(font.qt)
+        look.setForeground(color or self._ink)
+        self._end.insertText(text.lstrip("\n") if self.isEmpty() else text, look)
 
+    def add_paragraph(self, text: str, font: Font) -> None:
+        """Add a paragraph, unless it is empty."""
+        if text:
+            self.add(f"\n{text}", font)
 
-def paragraph_height(text: str, font: Font, width: float) -> int:
-    """Return the height of a text that is wrapped to `width`."""
-    return int(font.metrics.boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text).height()) + 1
+    @property
+    def height(self) -> int:
+        """With the padding."""
+        return PADDING if self.isEmpty() else int(self.size().height()) + 2 * PADDING
 
 
 class Pen:
-    """Paints on a horizontal strip of a chart, such as a row."""
+    """Paints on a horizontal strip of a chart, such as a row. A point is (x, depth in it)."""
 
     def __init__(self, painter: QPainter, style: Style, top: float, height: float) -> None:
         self._painter, self._style, self.top, self.height = painter, style, top, height
@@ -48,15 +65,26 @@ class Pen:
         color: QColor | None = None,
     ) -> None:
         """Write a line; if it is too long, its middle goes, as names often differ at the end."""
-        font = self._prepare(font, color)
+        font = font or self._style.label_font
         text = font.metrics.elidedText(one_line(text), Qt.ElideMiddle, right - left)
-        flags = _flags(align, Qt.AlignVCenter, Qt.TextDontClip)
-        self._painter.drawText(self._rect(left, right), flags, text)
+        option = QTextOption(align | Qt.AlignVCenter)
+        option.setWrapMode(QTextOption.NoWrap)
+        self._painter.setFont(font.qt)
+        self._painter.setPen(color or self._style.ink)
+        self._painter.drawText(self._rect(left, right), text, option)
 
-    def paragraph(self, text: str, left: float, right: float, font: Font, color: QColor) -> None:
-        """Write a text on as many lines as it takes."""
-        self._prepare(font, color)
-        self._painter.drawText(self._rect(left, right), _WRAPPED, text)
+    def upright_text(self, text: str, x: float, font: Font) -> None:
+        """Write a line upwards, so that it ends at the strip's top."""
+        with self._smooth(Qt.NoPen) as painter:
+            painter.rotate(-90)
+            turned = Pen(painter, self._style, x - font.height / 2, font.height)
+            turned.text(text, -self.top - self.height, -self.top, RIGHT, font)
+
+    def paragraphs(self, text: Text, left: float) -> None:
+        """Write a wrapped text."""
+        with self._smooth(Qt.NoPen) as painter:
+            painter.translate(left, self.top + PADDING)
+            text.drawContents(painter)
 
     def box(self, left: float, right: float, color: QColor) -> None:
         """Fill the strip between two positions."""
@@ -65,70 +93,57 @@ class Pen:
     def arrow(self, start: float, end: float, color: QColor) -> None:
         """Fill a bar that ends in a point, and is never too thin to see."""
         length, way = max(abs(end - start), 2), 1 if end >= start else -1
-        neck, bottom = end - way * min(length, self.height / 3), self.top + self.height
-        start, tip = end - way * length, (end, self.top + self.height / 2)
-        corners = (start, self.top), (neck, self.top), tip, (neck, bottom), (start, bottom)
+        neck, bottom = end - way * min(length, self.height / 3), self.height
+        start, tip = end - way * length, (end, self.height / 2)
+        corners = (start, 0), (neck, 0), tip, (neck, bottom), (start, bottom)
         with self._smooth(Qt.NoPen, color) as painter:
-            painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
+            painter.drawPolygon(self._polygon(corners))
 
-    def dot(self, x: float, color: QColor, hollow: bool = False) -> None:
+    def dot(self, x: float, color: QColor, hollow: bool = False, radius: float = 4.5) -> None:
         """Mark a position in the middle of the strip."""
         with self._smooth(color, self._style.background if hollow else color) as painter:
-            painter.drawEllipse(QPointF(x, self.top + self.height / 2), 4.5, 4.5)
-
-    def slant(self, top: float, bottom: float, color: QColor, dashed: bool = False) -> None:
-        """Join a position at the strip's top to one at its bottom."""
-        pen = QPen(color, 2, Qt.DotLine if dashed else Qt.SolidLine, Qt.FlatCap)
-        with self._smooth(pen, color) as painter:
-            painter.drawLine(QLineF(top, self.top, bottom, self.top + self.height))
+            painter.drawEllipse(QPointF(x, self.top + self.height / 2), radius, radius)
 
     def frame(self, left: float, right: float, fill: QColor, outline: QColor) -> None:
         """Draw a box with round corners."""
         with self._smooth(outline, fill) as painter:
             painter.drawRoundedRect(self._rect(left, right).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
 
-    def route(
+    def line(
         self,
-        corners: Sequence[tuple[float, float]],
+        points: Sequence[tuple[float, float]],
         color: QColor,
-        head: float = 0,
         dashed: bool = False,
+        width: float = 1,
     ) -> None:
-        """Join points (x, depth in the strip), and end in an arrowhead that is `head` long."""
-        points = [QPointF(int(x) + 0.5, self.top + int(y) + 0.5) for x, y in corners]
-        pen = QPen(color, 1, Qt.DashLine if dashed else Qt.SolidLine)
-        with self._smooth(pen, color) as painter:
-            painter.drawPolyline(QPolygonF(points))
-            if head:
-                back = QLineF(points[-1], points[-2]).angle()
-                barbs = [
-                    points[-1] + QLineF.fromPolar(head, back + turn).p2() for turn in (-25, 25)
-                ]
-                painter.setPen(Qt.NoPen)
-                painter.drawPolygon(QPolygonF([points[-1], *barbs]))
+        """Join points."""
+        pen = QPen(color, width, Qt.DashLine if dashed else Qt.SolidLine, Qt.FlatCap)
+        with self._smooth(pen) as painter:
+            painter.drawPolyline(self._polygon(points))
 
-    def curve(self, points: Sequence[tuple[float, float]], color: QColor) -> None:
-        """Join points (x, depth in the strip) with a thick line."""
-        with self._smooth(QPen(color, 2), color) as painter:
-            painter.drawPolyline(QPolygonF([QPointF(x, self.top + y) for x, y in points]))
-
-    def area(self, corners: Sequence[tuple[float, float]], color: QColor) -> None:
-        """Fill a shape so lightly that others show through it."""
-        with self._smooth(Qt.NoPen, QColor(*color.getRgb()[:3], 60)) as painter:
-            painter.drawPolygon(QPolygonF([QPointF(x, self.top + y) for x, y in corners]))
+    def route(self, points: Sequence[tuple[int, int]], color: QColor, dashed: bool = False) -> None:
+        """Join whole pixels with a sharp line, and end in an arrowhead."""
+        centres = [(x + 0.5, y + 0.5) for x, y in points]
+        self.line(centres, color, dashed)
+        tip, before = self._polygon(centres[-1:-3:-1])
+        back = QLineF(tip, before).angle()
+        barbs = [tip + QLineF.fromPolar(8, back + turn).p2() for turn in (-25, 25)]
+        with self._smooth(Qt.NoPen, color) as painter:
+            painter.drawPolygon(QPolygonF([tip, *barbs]))
 
     def upright(self, x: float, color: QColor, dashed: bool = False) -> None:
         """Draw a line from the strip's top to its bottom."""
-        x = int(x) + 0.5
-        self._line(QLineF(x, self.top, x, self.top + self.height), color, dashed)
+        self.line([(int(x) + 0.5, 0), (int(x) + 0.5, self.height)], color, dashed)
 
-    def level(self, left: float, right: float, color: QColor) -> None:
+    def level(self, left: float, right: float, color: QColor, dashed: bool = False) -> None:
         """Draw a line along the middle of the strip."""
-        y = int(self.top + self.height / 2) + 0.5
-        self._line(QLineF(left, y, right, y), color, False)
+        y = int(self.top + self.height / 2) + 0.5 - self.top
+        self.line([(left, y), (right, y)], color, dashed)
 
     @contextmanager
-    def _smooth(self, outline: QPen | QColor | Qt.PenStyle, fill: QColor) -> Iterator[QPainter]:
+    def _smooth(
+        self, outline: QPen | QColor | Qt.PenStyle, fill: QColor | Qt.BrushStyle = Qt.NoBrush
+    ) -> Iterator[QPainter]:
         self._painter.save()
         self._painter.setRenderHint(QPainter.Antialiasing)
         self._painter.setPen(outline)
@@ -136,19 +151,8 @@ class Pen:
         yield self._painter
         self._painter.restore()
 
-    def _line(self, line: QLineF, color: QColor, dashed: bool) -> None:
-        pen = QPen(color, 1, Qt.SolidLine, Qt.FlatCap)
-        if dashed:
-            # A whole number of dashes, so that the lines of neighbouring rows join up.
-            pen.setDashPattern([self.height / max(1, round(self.height / 7)) / 2] * 2)
-        self._painter.setPen(pen)
-        self._painter.drawLine(line)
-
-    def _prepare(self, font: Font | None, color: QColor | None) -> Font:
-        font = font or self._style.label_font
-        self._painter.setFont(font.qt)
-        self._painter.setPen(self._style.ink if color is None else color)
-        return font
+    def _polygon(self, points: Sequence[tuple[float, float]]) -> QPolygonF:
+        return QPolygonF([QPointF(x, self.top + y) for x, y in points])
 
     def _rect(self, left: float, right: float) -> QRectF:
         return QRectF(left, self.top, right - left, self.height)

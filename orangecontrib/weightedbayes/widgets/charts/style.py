@@ -9,6 +9,8 @@ from Orange.data import DiscreteVariable
 from Orange.widgets.utils.colorpalettes import LimitedDiscretePalette
 from Orange.widgets.visualize.utils.customizableplot import available_font_families
 
+from ...report.plotting.theme import COLORS
+
 Key = tuple[str, str, str]
 
 # Saved workflows hold these keys, so they are not Orange's labels, which change with its language.
@@ -19,7 +21,7 @@ GRIDLINES = ("Figure", "Gridlines", "Show")
 REFERENCE_LINE = ("Figure", "Reference line", "Show")
 FONT_ROLES = ("Title", "Label", "Axis", "Legend")
 
-MODEL_COLORS = ("#8f7fe8", "#f2b134", "#1f9e89", "#ee8fc0", "#8c6d4f", "#9aa5b1")
+BLUE, RED = QColor("#3b9bd9"), QColor("#e8593f")
 
 
 def dialog_settings() -> dict[str, dict[str, dict[str, tuple[Any, Any]]]]:
@@ -37,14 +39,19 @@ def dialog_settings() -> dict[str, dict[str, dict[str, tuple[Any, Any]]]]:
     return boxes
 
 
+def without_titles(settings: Mapping[Key, Any]) -> dict[Key, Any]:
+    """Return the user's settings for a chart other than the one that the titles are for."""
+    return {key: value for key, value in settings.items() if key not in (TITLE, AXIS_TITLE)}
+
+
 def _orange_colors(count: int) -> list[QColor]:
     return [QColor(*map(int, rgb)) for rgb in LimitedDiscretePalette(max(count, 2)).palette[:count]]
 
 
 def series_colors(count: int) -> list[QColor]:
     """Return a colour per model. A legend of a few avoids the colours that mean classes."""
-    if 1 < count <= len(MODEL_COLORS):
-        return [QColor(name) for name in MODEL_COLORS[:count]]
+    if 1 < count <= len(COLORS):
+        return [QColor(name) for name in COLORS[:count]]
     return _orange_colors(count)
 
 
@@ -68,6 +75,11 @@ def blend(back: QColor, front: QColor, share: float) -> QColor:
     """Mix a share of `front` into `back`. Opaque colours survive every image format."""
     pairs = zip(back.getRgb()[:3], front.getRgb()[:3], strict=True)
     return QColor(*(round(b + share * (f - b)) for b, f in pairs))
+
+
+def see_through(color: QColor, opacity: float) -> str:
+    """Write a colour for CSS. Qt and browsers read eight hex digits in other orders."""
+    return f"rgba({color.red()}, {color.green()}, {color.blue()}, {opacity:.0%})"
 
 
 class Font:

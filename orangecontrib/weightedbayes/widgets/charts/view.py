@@ -86,13 +86,14 @@ class _List(QListView):
 class _Band(QWidget):
     """The chart's head or foot."""
 
-    def __init__(self, paint: Callable[[QPainter, int], None]) -> None:
-        super().__init__()
+    def __init__(self, view: "ChartView", paint: Callable[[Chart, Pen], None]) -> None:
+        super().__init__(view)
         self._paint = paint
 
     def paintEvent(self, event: QEvent) -> None:
+        chart = self.parent().chart
         with QPainter(self) as painter:
-            self._paint(painter, self.height())
+            self._paint(chart, Pen(painter, chart.style, 0, self.height()))
 
 
 class ChartView(QFrame):
@@ -107,8 +108,7 @@ class ChartView(QFrame):
         self._settings: dict[Key, Any] = {}
         self._style = Style(self.palette(), self._settings)
         self._model = _Rows(self)
-        self._head = _Band(lambda *area: self.chart.paint_head(self._pen(*area)))
-        self._foot = _Band(lambda *area: self.chart.paint_foot(self._pen(*area)))
+        self._head, self._foot = _Band(self, Chart.paint_head), _Band(self, Chart.paint_foot)
         self.rows = _List(
             frameShape=QFrame.NoFrame,
             uniformItemSizes=True,
@@ -195,9 +195,6 @@ class ChartView(QFrame):
         if event.type() in (QEvent.PaletteChange, QEvent.FontChange) and self.layout():
             self.set_visual_settings(self._settings)
 
-    def _pen(self, painter: QPainter, height: int) -> Pen:
-        return Pen(painter, self._style, 0, height)
-
     def _arrange(self) -> None:
         chart = self.chart
         chart.arrange(self._style, self.rows.viewport().width())
@@ -205,6 +202,7 @@ class ChartView(QFrame):
         self._foot.setFixedHeight(chart.foot_height)
         # The foot follows the last row, rather than the bottom of the window.
         self.rows.setMaximumHeight(min(max(1, chart.n_rows * chart.row_height), 1 << 20))
+        self._model.layoutChanged.emit()  # the rows' height may be new, or even their number
         self.rows.doItemsLayout()
         self.rows.verticalScrollBar().setSingleStep(chart.row_height)
         self.update()
@@ -224,17 +222,15 @@ class _ChartItem(QGraphicsItem):
 
     def paint(self, painter: QPainter, *_: object) -> None:
         chart = self._chart
-        page = Pen(painter, chart.style, 0, self._height)
-
-        def line(row: int) -> Pen:
-            return page.strip(chart.head_height + row * chart.row_height, chart.row_height)
-
-        chart.paint_head(page.strip(0, chart.head_height))
+        pen = Pen(painter, chart.style, 0, chart.head_height)
+        chart.paint_head(pen)
         for row in range(self._n_rows):
-            chart.paint_row(line(row), row)
+            pen = pen.strip(pen.height, chart.row_height)
+            chart.paint_row(pen, row)
         if self._left_out:
-            line(self._n_rows).text(f"… and {self._left_out:,} more", MARGIN, chart.right)
-        chart.paint_foot(page.strip(self._height - chart.foot_height, chart.foot_height))
+            pen = pen.strip(pen.height, chart.row_height)
+            pen.text(f"… and {self._left_out:,} more", MARGIN, chart.right)
+        chart.paint_foot(pen.strip(pen.height, chart.foot_height))
 
 
 def picture(charts: Sequence[Chart], tallest: int = TALLEST) -> QGraphicsScene:

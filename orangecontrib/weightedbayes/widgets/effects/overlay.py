@@ -1,6 +1,5 @@
 """What one plot lays over each other: several models' effects, and the rows of Data."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +7,6 @@ from Orange.data import Table
 
 from ...common.blocks import Progress
 from ...common.messages import collecting_cautions
-from ...learners.calibration import Unwrapped
 from ...learners.converting import column_names
 from ...learners.model import ScorecardModel
 from ...model.terms import Term
@@ -29,12 +27,6 @@ from ...report.effects import (
 from ...report.plotting.figure import IN_OVERVIEW, WORDS_IN_OVERVIEW
 from ...report.validation import Validator
 from ...scorecard import Scorecard
-
-
-def distinct_names(models: Sequence[Unwrapped]) -> list[str]:
-    """Number the models that share a name."""
-    counts = Counter(model.name for model in models)
-    return [m.name if counts[m.name] == 1 else f"{m.name} ({i})" for i, m in enumerate(models, 1)]
 
 
 def class_names(card: Scorecard) -> list[str]:
@@ -58,12 +50,13 @@ class Overlay:
     ranking : list of (Term, float)
     """
 
-    def __init__(self, models: Sequence[Unwrapped], lead: int, wanted: str | None) -> None:
-        self.card, self.left_out = models[lead].model.scorecard, []
-        names, classes = distinct_names(models), class_names(self.card)
+    def __init__(
+        self, cards: Sequence[Scorecard], names: Sequence[str], lead: int, wanted: str | None
+    ) -> None:
+        self.card, self.left_out, classes = cards[lead], [], class_names(cards[lead])
         #: Each model's name, place among the links, and scorecard; the leading one first.
         self.series = [(names[lead], lead, self.card)]
-        for i, card in enumerate(model.model.scorecard for model in models):
+        for i, card in enumerate(cards):
             if card.target != self.card.target or set(class_names(card)) != set(classes):
                 self.left_out.append(names[i])
             elif i != lead:

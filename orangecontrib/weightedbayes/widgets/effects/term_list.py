@@ -13,7 +13,7 @@ from ...model.terms import Term
 from ...report.plotting.theme import COLORS, NEW_ROWS
 from ...report.validation.drift import LARGE, SLIGHT, verdict
 from ...report.vocabulary import MEAN_EFFECT, weight_and_mean_effect, weight_name, weight_text
-from ..charts.lines import Heading, Lines, LineView, bold_font
+from ..shared.lines import Heading, Lines, LineView, bold_font
 
 DRIFT_MEANING = (
     "The population stability index (PSI) compares Data with the training rows. The overview's "

@@ -5,13 +5,14 @@ from html import escape
 from itertools import groupby
 from operator import itemgetter
 
-from AnyQt.QtCore import QSize
+from AnyQt.QtCore import QSizeF
 from AnyQt.QtGui import QColor
-from AnyQt.QtWidgets import QSizePolicy, QTextEdit
+from AnyQt.QtWidgets import QTextEdit
 
 from ...features import MISSING_LABEL
 from ...features.tokens import places_of
 from ...model.words import TextColumn
+from ..charts.style import see_through
 
 #: More of a text than this is not shown, though it counts.
 LONGEST = 20_000
@@ -49,9 +50,7 @@ def _pieces(text: str, shares: Sequence[float], colors: Sequence[QColor]) -> Ite
     for share, letters in groupby(zip(shares, text, strict=True), key=itemgetter(0)):
         piece = escape("".join(letter for _, letter in letters))
         if share:
-            # Qt and the report's browser read the eight digits of a hex colour in other orders.
-            red, green, blue, _ = colors[share < 0].getRgb()
-            color = f"rgba({red}, {green}, {blue}, {FAINT + (STRONG - FAINT) * abs(share):.0%})"
+            color = see_through(colors[share < 0], FAINT + (STRONG - FAINT) * abs(share))
             piece = f'<span style="background-color: {color}">{piece}</span>'
         yield piece
 
@@ -61,8 +60,7 @@ class TextView(QTextEdit):
 
     def __init__(self) -> None:
         super().__init__(readOnly=True)
-        self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Fixed)
-        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self.hide()
 
     def show_html(self, html: str) -> None:
@@ -70,10 +68,6 @@ class TextView(QTextEdit):
         self.setHtml(html)
         self.setVisible(bool(html))
 
-    def sizeHint(self) -> QSize:
-        most = MOST_LINES * self.fontMetrics().lineSpacing()
-        height = min(int(self.document().size().height()), most)
-        return QSize(400, height + 2 * self.frameWidth() + 2)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(100, self.sizeHint().height())
+    def _fit(self, size: QSizeF) -> None:
+        height = min(int(size.height()), MOST_LINES * self.fontMetrics().lineSpacing())
+        self.setFixedHeight(height + 2 * self.frameWidth() + 2)

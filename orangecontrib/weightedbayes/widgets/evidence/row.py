@@ -17,8 +17,8 @@ from ...report.points import PointsCard
 from ...report.vocabulary import starts_at_prior
 from ..charts.chart import Chart
 from ..charts.style import class_colors, told_apart
-from ..charts.unused import OTHER_BINS, can_be_cut
 from ..effects.overlay import class_names
+from ..shared.unused import OTHER_BINS, can_be_cut
 from .contributions import Contribution, term_contributions
 from .factors import factors
 from .marking import marked

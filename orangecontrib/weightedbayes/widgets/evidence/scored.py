@@ -1,5 +1,7 @@
 """A table's rows, matched to the model and predicted once, and the Reasons output made of them."""
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
@@ -20,12 +22,13 @@ from ...common.messages import collecting_cautions
 from ...learners.calibration import Unwrapped
 from ...learners.converting import series_of
 from ...report.reasons import reasons
-from ..charts.unused import why_unused
+from ..shared.unused import why_unused
 from .values import Values, column_named
 
 PROBABILITIES = Limit(200_000_000, "rows x classes", "Explain fewer rows at a time.")
 #: The cells that are copied out of the table at a time.
 BLOCK_CELLS = 1 << 21
+SORTED_BYTES = 64
 PARTS = {"Reason": StringVariable, "Value": StringVariable, "Effect": ContinuousVariable}
 
 
@@ -56,6 +59,17 @@ class ScoredRows:
         self.predicted, self.probabilities = unwrapped.decide(probabilities)
         self.true, self.names = _true_classes(target, data), _names(data, len(card.classes))
         self.values, self.unused = Values(self.model, data), why_unused(self.model)
+
+    @cached_property
+    def name_ranks(self) -> np.ndarray:
+        """Orders the names as numbers if all are, and else by the alphabet, whatever their case."""
+        names = np.asarray(self.names)
+        try:
+            return names.astype(float)
+        except ValueError:
+            # NumPy sorts bytes much faster than objects, and a name's start settles its place.
+            starts = [name[:SORTED_BYTES].casefold().encode(errors="replace") for name in names]
+            return np.unique(np.array(starts, f"S{SORTED_BYTES}"), return_inverse=True)[1]
 
     def true_class(self, row: int) -> str:
         """Return a row's class, or "" if it is unknown."""

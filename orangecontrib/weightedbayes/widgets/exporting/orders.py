@@ -35,28 +35,25 @@ class Order(NamedTuple):
     agreed: bool
 
 
-class Made(NamedTuple):
-    """A file's contents, and what its Test Data showed."""
-
-    contents: bytes
-    validation: Validation | None
+#: A file's contents, the validation to show, or why there is none.
+Made = bytes | Validation | ValueError | None
 
 
-def make(orders: dict[str, Order], state: TaskState) -> dict[str, Made | ValueError]:
+def make(orders: dict[str, Order], state: TaskState) -> dict[str, Made]:
     """Make the files' contents. Nothing is written here, so an outdated task can do no harm."""
-    made: dict[str, Made | ValueError] = {}
+    made: dict[str, Made] = {}
     for name, order in orders.items():
         if state.is_interruption_requested():
             break
         state.set_status("Validating…" if name == PREVIEW else "Saving…")
         try:
             if name == PREVIEW:
-                made[name] = Made(b"", _validated(order) or Validation.recorded(order.card))
+                made[name] = _validated(order) or Validation.recorded(order.card)
                 continue
             extension = extension_of(name)
             found = _validated(order) if extension == ".html" else None
             options = order.options._replace(validation=found)
-            made[name] = Made(contents(order.card, extension, options), found)
+            made[name] = contents(order.card, extension, options)
         except ValueError as error:
             made[name] = error
     return made

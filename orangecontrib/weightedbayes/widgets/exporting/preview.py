@@ -1,64 +1,34 @@
 """What Export Model shows of a validation: the decision curve, and the page's tables."""
 
-from collections.abc import Iterator
 from html import escape
 
-from AnyQt.QtCore import QSize, Signal
 from AnyQt.QtWidgets import QTextBrowser
-from matplotlib.backend_bases import MouseEvent
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
 
-from ...report.plotting import Panel
+from ...report.plotting import Theme
 from ...report.plotting.validation import draw_decision_curve
 from ...report.validation import Validation, report
-from ..effects.view import EffectView
+from ..charts.figure import PickingView
+
+TIP = "From {:.1%}: flagged {:.1%}, precision {:.1%}, recall {:.1%}, net benefit {:.3f}"
 
 
-class DecisionCurve(EffectView):
-    """The net benefit by cut-off. A click picks the class and the nearest cut-off."""
+def show_curve(view: PickingView, found: Validation | None) -> None:
+    """Draw the net benefit by cut-off, which only two classes have."""
+    view.setVisible(found is not None and found.cutoffs is not None)
+    if found is None or found.cutoffs is None:
+        return
+    cutoff = found.card.cutoff
+    chosen = cutoff.probability if cutoff and cutoff.target == found.target else None
 
-    picked = Signal(str, float)
+    def draw(axes: Axes, theme: Theme) -> None:
+        draw_decision_curve(axes, found, theme, chosen)
+        axes.set_title("Click to set the cut-off")
+        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
-    def __init__(self) -> None:
-        self._found: Validation | None = None
-        super().__init__()
-        self.mpl_connect("button_press_event", self._pick)
-
-    def sizeHint(self) -> QSize:
-        return QSize(540, 230)
-
-    def show_validation(self, found: Validation | None) -> None:
-        """Draw the curve, which only two classes have."""
-        self._found = found if found is not None and found.cutoffs is not None else None
-        self.setVisible(self._found is not None)
-        self._rebuild()
-
-    def _fill(self, figure: Figure) -> Iterator[Panel]:
-        panels = list(super()._fill(figure))  # clears the figure
-        if (found := self._found) is not None:
-            cutoff, theme = found.card.cutoff, self.theme
-            chosen = cutoff.probability if cutoff and cutoff.target == found.target else None
-            with theme.applied():
-                theme.dress(axes := figure.subplots())
-                draw_decision_curve(axes, found, theme, chosen)
-                axes.set_title("Click to set the cut-off")
-                axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-        return iter(panels)
-
-    def _nearest(self, event: MouseEvent) -> list[float] | None:
-        if self._found is None or self._found.cutoffs is None or event.xdata is None:
-            return None
-        cutoffs = self._found.cutoffs
-        return cutoffs.iloc[(cutoffs["probability"] - event.xdata).abs().argmin()].tolist()
-
-    def _pick(self, event: MouseEvent) -> None:
-        if self._found is not None and (row := self._nearest(event)):
-            self.picked.emit(self._found.target, row[0])
-
-    def _set_tooltip(self, event: MouseEvent) -> None:
-        text = "From {:.1%}: flagged {:.1%}, precision {:.1%}, recall {:.1%}, net benefit {:.3f}"
-        row = self._nearest(event)
-        self.setToolTip(text.format(*row).replace("nan%", "unknown") if row else "")
+    rows = found.cutoffs.to_numpy().tolist()
+    view.tips = {row[0]: TIP.format(*row).replace("nan%", "unknown") for row in rows}
+    view.show_plot(draw)
 
 
 def show_report(view: QTextBrowser, found: Validation | None) -> None:

@@ -15,8 +15,9 @@ from ...fit.algorithms.cautions import REPEATED_ROWS
 from ...learners import ScorecardModel
 from ...learners.schema import UNUSED_METAS
 from ...learners.sql import in_postgres
-from ..charts.widget import progress_of
-from .texts import as_one_message, as_text
+from ..shared.messages import report_texts, say, say_all
+from ..shared.options import OptionBox
+from ..shared.widget import progress_of
 
 
 def _fit(learner: Any, data: Table, state: TaskState) -> ScorecardModel | None:
@@ -41,10 +42,10 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
         repeated_rows = Msg(f"Many rows repeat.\n{REPEATED_ROWS}")
 
     def __init__(self) -> None:
-        #: Each option's control, and what gives its value as text, by its label.
-        self.reported: dict[str, tuple[Any, Any]] = {}
         OWBaseLearner.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
+        # Narrower, and the window would cut its title and its status bar short.
+        self.name_line_edit.setMinimumWidth(240)
 
     def set_data(self, data: Table | None) -> None:
         """Take the data as Orange's learners do, but leave a PostgreSQL table in its database."""
@@ -74,7 +75,7 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
         if self.data is not None and self.learner is not None:
             reason = self.learner.incompatibility_reason(self.data.domain)
             self.valid_data = reason is None
-            self.Error.data_error(as_text(reason or "", "Unsuitable target."), shown=bool(reason))
+            say(self.Error.data_error, reason or "")
         return self.valid_data
 
     def update_model(self) -> None:
@@ -96,8 +97,8 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
         hints = [text for text in texts if text.startswith(UNUSED_METAS)]
         self.Information.repeated_rows(shown=REPEATED_ROWS in texts)
         texts = [text for text in texts if text not in (*hints, REPEATED_ROWS)]
-        self.Information.unused_metas(as_one_message(hints, "Unused metas."), shown=bool(hints))
-        self.Warning.doubtful_data(as_one_message(texts, "Check the data."), shown=bool(texts))
+        say_all(self.Information.unused_metas, hints, "Unused metas")
+        say_all(self.Warning.doubtful_data, texts, "Check the data")
 
     def on_done(self, model: ScorecardModel) -> None:
         """Send the fitted model."""
@@ -110,30 +111,25 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
         if isinstance(error, MemoryError):
             self.Error.out_of_memory()
         else:
-            self.Error.fitting_failed(as_text(str(error) or repr(error), "Fitting failed."))
+            say(self.Error.fitting_failed, error)
         self._send_model()
 
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return for the report the options that apply, as their controls show them."""
-        options = self.reported.items()
+        options = (each for box in self.findChildren(OptionBox) for each in box.reported.items())
         return {label: text() for label, (control, text) in options if control.isEnabledTo(self)}
 
     def send_report(self) -> None:
         """Report what Orange's learners do, but with names escaped."""
-        self.report_text_items("", {"Name": self.effective_learner_name()})
-        self.report_text_items("Model parameters", self.get_learner_parameters())
+        report_texts(self, "", {"Name": self.effective_learner_name()})
+        report_texts(self, "Model parameters", self.get_learner_parameters())
         if self.Warning.outdated_learner.is_shown():
             self.report_paragraph("Warning", "These settings have not been applied yet.")
         if self.data is not None:
             size = {"Data instances": len(self.data)}  # of an SQL table, Orange reports a guess
-            self.report_text_items("Data", describe_data(self.data) | size)
+            report_texts(self, "Data", describe_data(self.data) | size)
         for text in self.model.warnings if self.model else ():
             self.report_paragraph("Warning", escape(text))
-
-    def report_text_items(self, title: str, items: dict[str, Any]) -> None:
-        """Report labelled values as text, leaving out those that are None or False."""
-        shown = {k: v for k, v in items.items() if v is not None and v is not False}
-        self.report_items(title, {escape(k): escape(str(v)) for k, v in shown.items()})
 
     def onDeleteWidget(self) -> None:
         """Stop the fit. Without data, an apply that is still queued starts no other."""

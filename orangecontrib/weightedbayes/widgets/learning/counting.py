@@ -7,10 +7,10 @@ from ...common.messages import listing
 from ...fit.algorithms.arguments import MAX_BINS
 from ...learners import ScorecardModel
 from ...model.card import Card
-from ..charts.unused import can_be_cut
-from .options import Choice, OptionBox
+from ..shared.messages import say
+from ..shared.options import Choice, OptionBox
+from ..shared.unused import can_be_cut
 from .shared_options import TableLearnerWidget
-from .texts import as_text
 
 BINNINGS = {
     "mdl": Choice(
@@ -42,7 +42,7 @@ def is_starved(card: Card, n_uncut: int) -> bool:
 
 
 class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[call-arg]
-    """Adds the options for binning and smoothing."""
+    """Adds the options for binning and smoothing, and with the setting `numeric` for densities."""
 
     alpha = Setting(1.0)
     discretization = Setting("mdl")
@@ -50,12 +50,22 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
     missing = Setting("ignore")
 
     class Information(TableLearnerWidget.Information):
-        no_cuts = Msg("{}")
+        no_cuts = Msg(
+            "Entropy (MDL) finds no cut point in {}, so the model ignores them. "
+            "To use every attribute, set Discretization to Equal frequency."
+        )
 
     def add_main_layout(self) -> None:
         """Add the box of options. Subclasses put theirs above it."""
         box = OptionBox(self, "Estimation")
-        self.add_numeric(box)
+        if hasattr(self, "numeric"):
+            box.add_choice(
+                "numeric",
+                "Numeric attributes:",
+                NUMERICS,
+                "How P(a | c) is estimated for numbers and times. With a density, the bins below "
+                "serve only the weighting schemes that count rows, such as Kullback-Leibler.",
+            )
         binning = box.add_choice(
             "discretization",
             "Discretization:",
@@ -85,9 +95,6 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
         enable_bins()
         super().add_main_layout()
 
-    def add_numeric(self, box: OptionBox) -> None:
-        """Add the other ways to treat a number, if the learner has any."""
-
     def set_model(self, model: ScorecardModel | None) -> None:
         """Keep a model, and say which attributes MDL dropped."""
         super().set_model(model)
@@ -100,25 +107,4 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
         names = [f.name for f in card.features if f.span and can_be_cut(card, f.name)]
         names = [name for name in names if name not in fixed and not card.feature(name).special]
         self.uncut_note.say(f"Discretized to one interval: {listing(names, 3)}." if names else "")
-        text = (
-            f"Entropy (MDL) finds no cut point in {listing(names)}, so the model ignores them. "
-            "To use every attribute, set Discretization to Equal frequency."
-        )
-        starved = bool(names) and is_starved(card, len(names))
-        self.Information.no_cuts(as_text(text, "Some attributes are not used."), shown=starved)
-
-
-class DensityLearnerWidget(CountingLearnerWidget, openclass=True):  # type: ignore[call-arg]
-    """Also offers a density in the place of a number's bins."""
-
-    numeric = Setting("discretize")
-
-    def add_numeric(self, box: OptionBox) -> None:
-        """Add the choice between bins and densities."""
-        box.add_choice(
-            "numeric",
-            "Numeric attributes:",
-            NUMERICS,
-            "How P(a | c) is estimated for numbers and times. With a density, the bins below serve "
-            "only the weighting schemes that count rows, such as Kullback-Leibler.",
-        )
+        say(self.Information.no_cuts, listing(names) if is_starved(card, len(names)) else "")

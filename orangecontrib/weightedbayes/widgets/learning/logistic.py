@@ -3,16 +3,16 @@
 from typing import Any
 
 import numpy as np
-from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QLabel
 from Orange.data.sql.table import SqlTable
 from Orange.widgets.settings import Setting
 
 from ...features.cells import codes_of
-from .named_values import DirectionDelegate, NamedValues, SteadyCombo, among, edited
-from .options import OptionBox
+from ..shared.options import OptionBox
+from .named_values import NamedValues, among, edited
 from .shared_options import TableLearnerWidget
 
+DIRECTIONS = {0: "Free", 1: "Rising", -1: "Falling"}
 LAST_CLASS = "the last class"
 CLASS_TIP = "The class whose probability may only rise, or only fall."
 
@@ -44,17 +44,13 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
             0, QLabel(self.introduction, wordWrap=True, margin=4)
         )
         self.add_fitting_options(OptionBox(self, "Fitting"))
-        box = OptionBox(self, "Monotone effects")
-        self.directions_label = QLabel(textFormat=Qt.PlainText, wordWrap=True)
-        self.directions_view = NamedValues(DirectionDelegate, 0, self._direction_changed)
-        self.class_combo = SteadyCombo()
+        box = OptionBox(self, "Monotone effects", self._class_chosen)
+        self.class_combo = box.add_names("monotone_class", "Probability of:", CLASS_TIP)
         self.class_combo.setPlaceholderText("Choose a class")
-        self.class_combo.setSizeAdjustPolicy(SteadyCombo.AdjustToMinimumContentsLengthWithIcon)
-        self.class_combo.activated.connect(self._class_chosen)
-        self.class_label = QLabel("Probability of:")
-        box.add(self.class_label, self.class_combo, CLASS_TIP)
-        box.form.addRow(self.directions_label)
-        box.form.addRow(self.directions_view)
+        self.class_label = box.labelForField(self.class_combo)
+        self.directions_label = box.add_note()
+        self.directions_view = NamedValues(DIRECTIONS, self._direction_changed)
+        box.addRow(self.directions_view)
         super().add_main_layout()
 
     def show_names(self, *_: object) -> None:
@@ -64,14 +60,10 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
         if among(self.directions, names) and self.monotone_class is None:
             # From now on the workflow means this class, whatever order other data has.
             self.monotone_class = self._chosen_class()
-        if self.data is None:
-            classes = [self.monotone_class or LAST_CLASS]
-        self.class_combo.clear()
-        for i, name in enumerate(classes):
-            self.class_combo.addItem(name)
-            self.class_combo.setItemData(i, CLASS_TIP, Qt.ToolTipRole)
-        self.class_combo.setCurrentIndex(
-            0 if self.data is None else self.class_combo.findText(self._chosen_class() or "")
+        chosen = self._chosen_class() or (LAST_CLASS if self.data is None else "")
+        classes = classes or [chosen]
+        self.class_combo.offer_names(
+            classes, "", classes.index(chosen) if chosen in classes else -1
         )
         self.class_combo.setEnabled(self.data is not None)
         for control in self.class_label, self.class_combo, self.directions_view:
@@ -87,7 +79,7 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
             text = "Connect Data to give numeric attributes a direction."
         else:
             text = "Monotone effects need numeric attributes and two classes."
-        self.directions_label.setText(text)
+        self.directions_label.say(text)
         super().show_names()
 
     def unused_names(self) -> list[str]:
@@ -111,8 +103,7 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
     def _lacks_class(self) -> bool:
         return self.data is not None and self._chosen_class() is None
 
-    def _class_chosen(self, index: int) -> None:
-        self.monotone_class = self.class_combo.itemText(index)
+    def _class_chosen(self) -> None:
         self.show_names()
         self.settings_changed()
 
@@ -150,9 +141,7 @@ class FittedLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[c
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return the options for the report."""
         directions = self.named_arguments()["monotone"] or {}
-        each = ", ".join(
-            f"{n}: {DirectionDelegate.LABELS[d].lower()}" for n, d in directions.items()
-        )
+        each = ", ".join(f"{n}: {DIRECTIONS[d].lower()}" for n, d in directions.items())
         chosen = self._chosen_class() or LAST_CLASS
         return {
             **super().get_learner_parameters(),

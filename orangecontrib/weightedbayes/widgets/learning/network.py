@@ -1,23 +1,13 @@
-"""A tree-augmented model's network as a chart, and each attribute's table as rich text."""
+"""A tree-augmented model's network as a chart."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from html import escape
-from itertools import islice, product
 from typing import NamedTuple
 
-import numpy as np
-from AnyQt.QtGui import QColor
-
-from ...common.softmax import softmax
-from ...report.conditionals import probability_text
-from ...report.effects import entry_labels, known_classes, rows_text
 from ...report.network import Network
-from ...report.text_table import TextTable
-from ..charts.chart import GAP, MARGIN, Chart, tooltip, widest
+from ..charts.chart import GAP, MARGIN, Chart, tooltip
 from ..charts.pen import CENTRE, Pen
-from ..charts.style import blend
-from .search import ADDED
+from ..charts.style import BLUE, blend
+from ..charts.table import widest
 
 NOTE = (
     "A solid arrow leads from a parent to its child. Its number is their conditional mutual "
@@ -25,10 +15,6 @@ NOTE = (
 )
 #: In pixels: the step to a branch, and how far from its left end arrows meet a node.
 INDENT, PORT = 44, 16
-#: Qt lays out a larger table too slowly.
-MOST_CELLS, MOST_VALUES = 5000, 200
-#: How far the paper goes towards the colour behind a probability of 1.
-TINT = 0.55
 
 
 class Node(NamedTuple):
@@ -102,18 +88,18 @@ class NetworkChart(Chart):
         if row == 0:
             left, right = (self._rail + side * self._class_width // 2 for side in (-1, 1))
             if self.nodes:
-                pen.route([(self._rail, middle), (self._rail, pen.height)], style.rule)
+                pen.strip(middle, pen.height - middle).upright(self._rail, style.rule)
             box.frame(left, right, style.band, style.ink)
             box.text(self.network.card.target, left, right, CENTRE, style.strong_font)
             return
         node = self.nodes[row - 1]
         left = self._left + INDENT * node.lane
         right, is_last = left + self._node_width, row == len(self.nodes)
-        pen.route([(self._rail, 0), (self._rail, middle if is_last else pen.height)], style.rule)
-        pen.route([(self._rail, middle), (right, middle)], style.rule, head=7, dashed=True)
+        pen.strip(0, middle if is_last else pen.height).upright(self._rail, style.rule)
+        pen.route([(self._rail, middle), (right, middle)], style.rule, dashed=True)
         self._paint_edges(pen, node)
         if self.network.is_used(node.name):
-            box.frame(left, right, blend(style.background, ADDED, 0.22), ADDED)
+            box.frame(left, right, blend(style.background, BLUE, 0.22), BLUE)
             box.text(node.name, left + 4, right - 4, CENTRE)
         else:
             box.frame(left, right, style.background, style.rule)
@@ -122,19 +108,17 @@ class NetworkChart(Chart):
     def _paint_edges(self, pen: Pen, node: Node) -> None:
         ink = self.style.ink
         for lane in node.open_lanes:
-            x, top = self._port(lane), self._gap if lane == node.lane else 0
-            pen.route([(x, top), (x, pen.height)], ink)
+            top = self._gap if lane == node.lane else 0
+            pen.strip(top, pen.height - top).upright(self._port(lane), ink)
         if node.parent_lane is None:
             return
         start, end, bits = self._port(node.parent_lane), self._port(node.lane), self.bits[node.name]
-        pen.route([(start, 0), (start, 2), (end, 2), (end, self._gap)], ink, head=8)
+        pen.route([(start, 0), (start, 2), (end, 2), (end, self._gap)], ink)
         label = pen.strip(0, self._gap)
         number = end + GAP + self.style.axis_font.width("0.000")
         label.text(f"{bits:.3f}", end + GAP, self._rail, font=self.style.axis_font)
         longest = min(self._node_width - PORT + INDENT - 2 * GAP - (number - end), 60)
-        label.middle(5).box(
-            number + 4, number + 4 + max(longest, 0) * bits / self._most_bits, ADDED
-        )
+        label.middle(5).box(number + 4, number + 4 + max(longest, 0) * bits / self._most_bits, BLUE)
 
     def _port(self, lane: int) -> int:
         return self._left + INDENT * lane + PORT
@@ -147,78 +131,3 @@ class NetworkChart(Chart):
             return tooltip(name, [("Parent", target)])
         information = "Conditional mutual information", f"{self.bits[name]:.4f} bits"
         return tooltip(name, [("Parents", f"{target}, {parent}"), information])
-
-
-def table_html(network: Network, name: str | None, paper: QColor) -> str:
-    """Return an attribute's table, or with None the class's. Each line is one distribution."""
-    card, classes = network.card, known_classes(network.card)
-    class_names = [card.classes[i] for i in classes]
-    if name is None:
-        rows = np.asarray(card.class_counts)[None, classes]
-        return _html(
-            card.target, {}, class_names, softmax(card.prior[None, classes])[0], rows, paper
-        )
-
-    def values(attribute: str) -> list[str]:
-        labels = entry_labels(card.feature(attribute))
-        return [labels[i] for i in network.seen(attribute)]
-
-    if not network.is_used(name):
-        reason = "It has one value or one interval, or there is only one class."
-        return f"<p><b>{escape(name)}</b> is not used. {reason}</p>"
-    given = {card.target: class_names}
-    if (parent := network.parent(name)) is not None:
-        given[parent] = values(parent)
-    probabilities, counts = (
-        np.concatenate(np.moveaxis(table[..., classes], -1, 0))
-        for table in (network.probabilities(name), network.counts(name))
-    )
-    return _html(name, given, values(name), probabilities, counts, paper) + _formula(network, name)
-
-
-def _formula(network: Network, name: str) -> str:
-    """Say how a probability follows from its count, so that it can be checked by hand."""
-    card, settings = network.card, network.card.about.settings
-    if (m := settings.get("backoff")) and network.parent(name):
-        formula = f"(count + {m:g} × P(value | class)) / (the line's sum + {m:g})"
-    else:
-        alpha = float(settings.get("alpha", 1))
-        size = card.feature(name).size
-        n_values = size + (size in network.seen(name))  # a learnt missing value is one more
-        formula = f"(count + {alpha:g}) / (the line's sum + {alpha:g} × {n_values} values)"
-    return f"<p>Probability = {formula}</p>"
-
-
-def _html(
-    name: str,
-    given: dict[str, list[str]],
-    values: list[str],
-    probabilities: np.ndarray,
-    counts: np.ndarray,
-    paper: QColor,
-) -> str:
-    """Write a line for each combination of the `given` values. Arrays are (lines, values)."""
-    shown = probabilities[: MOST_CELLS // min(len(values), MOST_VALUES), :MOST_VALUES]
-    labels = list(islice(product(*given.values()), len(shown)))
-
-    def table(figures: np.ndarray, write: Callable[[float], str], tint: float) -> str:
-        def style(row: int, column: int) -> str:
-            css = "padding-left: 6px; padding-right: 6px; vertical-align: bottom;"
-            if row >= 0:
-                css += "white-space: nowrap;"
-            if row < 0 or column < len(given):
-                return css
-            color = blend(paper, ADDED, tint * shown[row, column - len(given)])
-            return f"{css}background-color: {color.name()};"
-
-        lines = [(*label, *map(write, figures[i, :MOST_VALUES])) for i, label in enumerate(labels)]
-        return TextTable((*given, *values[:MOST_VALUES]), lines).html(style=style, words=len(given))
-
-    title = f"P({name} | {', '.join(given)})" if given else f"P({name})"
-    if shown.shape != probabilities.shape:
-        title += f": {len(shown)} of {len(probabilities):,} lines"
-        title += f", and {shown.shape[1]} of {len(values):,} values"
-    return (
-        f"<p><b>{escape(title)}</b></p>{table(probabilities, probability_text, TINT)}"
-        f"<p><b>Counts of the training rows</b></p>{table(counts, rows_text, 0)}"
-    )

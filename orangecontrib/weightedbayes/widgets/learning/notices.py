@@ -19,7 +19,7 @@ from orangecanvas.scheme.signalmanager import SignalManager
 from orangewidget.utils.signals import LazyValue
 from orangewidget.widget import OWBaseWidget
 
-from .texts import as_one_message
+from ..shared.messages import say_all
 
 #: Cross-validation may say much the same of every fold.
 MOST_SHOWN = 10
@@ -88,8 +88,7 @@ class _Board(QObject):
         widget = self.parent()
         for group, mild in (widget.Warning, False), (widget.Information, True):
             texts = list(dict.fromkeys(n.text for n in self._notices if n.mild == mild))
-            message = as_one_message(texts, "Check the rows being scored.", MOST_SHOWN)
-            group.scored_rows(message, shown=bool(texts))
+            say_all(group.scored_rows, texts, "Check the rows being scored", MOST_SHOWN)
 
 
 def _is_scoring(widget: OWBaseWidget, rows: Table | None, in_background: bool) -> bool:

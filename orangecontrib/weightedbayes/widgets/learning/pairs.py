@@ -2,18 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from AnyQt.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QHBoxLayout,
-    QLabel,
-    QListWidget,
-    QPushButton,
-    QVBoxLayout,
-)
+from AnyQt.QtWidgets import QDialogButtonBox, QLabel, QListWidget, QPushButton
 from orangewidget.utils.combobox import ComboBoxSearch
 
 from ...model.terms import TIMES
+from ..shared.controls import DialogButton, side_by_side
 
 Pairs = list[tuple[str, ...]]
 HELP = (
@@ -23,11 +16,10 @@ HELP = (
 CHOSEN = "The model has exactly these pairs."
 
 
-class PairsButton(QPushButton):
+class PairsButton(DialogButton):
     """Its dialog calls `changed(pairs)` at each edit, where None lets the data decide."""
 
     def __init__(self, changed: Callable[[Pairs | None], None]) -> None:
-        super().__init__(autoDefault=False)
         self._changed = changed
         self._names: Sequence[str] = ()
         self._pairs: Pairs = []
@@ -35,35 +27,22 @@ class PairsButton(QPushButton):
         self.note = QLabel(wordWrap=True)
         self.view = QListWidget(selectionMode=QListWidget.ExtendedSelection)
         self.first, self.second = ComboBoxSearch(), ComboBoxSearch()
-        self.drop_button = QPushButton("Drop", autoDefault=False, clicked=self._drop)
-        self.add_button = QPushButton("Add", autoDefault=False, clicked=self._add)
-        self.automatic_button = QPushButton("Let the Data Decide", autoDefault=False)
-        self.dialog = self._make_dialog()
+        self.drop_button, self.add_button, self.automatic_button = (
+            QPushButton(text, autoDefault=False) for text in ("Drop", "Add", "Let the Data Decide")
+        )
+        adding = side_by_side(self.first, TIMES.strip(), self.second, self.add_button)
+        super().__init__("Pairs", [self.note, self.view, adding])
+        self.buttons.addButton(self.drop_button, QDialogButtonBox.ResetRole)
+        self.buttons.addButton(self.automatic_button, QDialogButtonBox.ResetRole)
+        self.drop_button.clicked.connect(self._drop)
+        self.add_button.clicked.connect(self._add)
         self.automatic_button.clicked.connect(lambda: changed(None))
         self.view.itemSelectionChanged.connect(self._enable)
-        self.clicked.connect(self.dialog.show)
-        self.clicked.connect(self.dialog.raise_)
-
-    def _make_dialog(self) -> QDialog:
-        dialog = QDialog(self, windowTitle="Pairs")
-        adding = QHBoxLayout()
-        for part in self.first, QLabel(TIMES.strip()), self.second, self.add_button:
-            adding.addWidget(part, isinstance(part, ComboBoxSearch))
         for combo in self.first, self.second:
             combo.setToolTip("One of the two attributes of a pair to add.")
             combo.setMinimumContentsLength(14)
             combo.setSizeAdjustPolicy(combo.AdjustToMinimumContentsLengthWithIcon)
             combo.currentIndexChanged.connect(self._enable)
-        buttons = QDialogButtonBox(QDialogButtonBox.Close)
-        buttons.addButton(self.drop_button, QDialogButtonBox.ResetRole)
-        buttons.addButton(self.automatic_button, QDialogButtonBox.ResetRole)
-        buttons.rejected.connect(dialog.reject)
-        layout = QVBoxLayout(dialog)
-        layout.addWidget(self.note)
-        layout.addWidget(self.view)
-        layout.addLayout(adding)
-        layout.addWidget(buttons)
-        return dialog
 
     def show_pairs(self, names: Sequence[str], chosen: Pairs | None, fitted: Pairs | None) -> None:
         """List the user's pairs, or else the fit's. `fitted` is None while there is no such fit."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from inspect import signature
 from typing import Any
 
-from AnyQt.QtWidgets import QLabel, QWidget
+from AnyQt.QtWidgets import QWidget
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Input, Msg
@@ -14,10 +14,11 @@ from ...features import KINDS
 from ...learners import ScorecardModel
 from ...learners.variables import feature_of
 from ..bins.edits import Bins
+from ..shared.messages import say
+from ..shared.options import Choice, FoldingBox, Note
 from .base import BayesLearnerWidget
-from .named_values import AUTOMATIC, HELP, CostDelegate, NamedValues, TypesButton, among, edited
-from .options import Choice, FoldingBox, Note
-from .texts import as_text
+from .column_types import AUTOMATIC, HELP, TypesButton
+from .named_values import NamedValues, among, edited
 
 CLASS_WEIGHTS = {
     "equal": Choice("Equal", "Predict the most probable class."),
@@ -33,6 +34,7 @@ ROW_WEIGHTS = {
         "Relative", "Only the ratios of the row weights matter, as with survey weights."
     ),
 }
+COSTS = "The cost of misclassifying a row of each class:"
 MISSING = {
     "ignore": Choice("Ignore", "A missing value is left out of the calculation."),
     "learn": Choice("Learn", "A missing value is a value of its own, with its own scores."),
@@ -52,7 +54,7 @@ class OptionsWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
     column_types: dict[str, str] = Setting({}, schema_only=True)
 
     class Warning(BayesLearnerWidget.Warning):
-        unused_names = Msg("{}")
+        unused_names = Msg("The settings for {} do not apply to this data.")
 
     def add_main_layout(self) -> None:
         """Add the box. Subclasses put theirs above it."""
@@ -66,10 +68,9 @@ class OptionsWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
             "Moves the decision towards the classes whose mistakes cost most. The tables stay as "
             "they are, and the probabilities no longer match how often the classes occur.",
         )
-        self.costs_label = QLabel(wordWrap=True)
-        self.costs_view = NamedValues(CostDelegate, 1.0, self._cost_changed)
-        box.form.addRow(self.costs_label)
-        box.form.addRow(self.costs_view)
+        self.costs_label = box.add_note()
+        self.costs_view = NamedValues({}, self._cost_changed)
+        box.addRow(self.costs_view)
         box.add_choice(
             "row_weights",
             "Row weights:",
@@ -108,15 +109,8 @@ class OptionsWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
         by_cost, names = self.class_weighting == "costs", self.class_names()
         self.costs_view.show_names(names, self.class_costs)
         self.costs_view.setVisible(by_cost and bool(names))
-        self.costs_label.setText(
-            "The cost of misclassifying a row of each class:"
-            if names
-            else "Connect Data to set costs."
-        )
-        self.costs_label.setVisible(by_cost)
-        unused = self.unused_names()
-        text = f"The settings for {listing(unused)} do not apply to this data."
-        self.Warning.unused_names(as_text(text, "Check the settings."), shown=bool(unused))
+        self.costs_label.say((COSTS if names else "Connect Data to set costs.") if by_cost else "")
+        say(self.Warning.unused_names, listing(self.unused_names()))
 
     def unused_names(self) -> list[str]:
         """Return the names that have a value, but are not in the data."""

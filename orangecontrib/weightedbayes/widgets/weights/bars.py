@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
-from AnyQt.QtGui import QColor
 
 from ...report import vocabulary
-from ..charts.chart import GAP, MARGIN, Axis, Chart, tooltip, widest
+from ..charts.chart import GAP, tooltip
 from ..charts.pen import RIGHT, Pen
 from ..charts.style import series_colors
+from ..charts.table import BARS, Column, TableChart, widest
 
 REFERENCE = "plain naive Bayes"
 UNUSED, ABSENT = "not used", "not in this model"
@@ -54,11 +53,13 @@ def _number(weight: float) -> str:
     return "" if np.isnan(weight) else vocabulary.weight_text(weight) if weight else "0"
 
 
-class WeightsChart(Chart):
+class WeightsChart(TableChart):
     """Draws the attributes in the order given. The numbers stand in columns before the bars.
 
     After a bar, a number would read as that of the chance mark or the error bar.
     """
+
+    axis_title, bars_share = "", 0.35
 
     def __init__(
         self, names: Sequence[str], series: Sequence[Series], notes: Sequence[str], measure: str
@@ -79,91 +80,78 @@ class WeightsChart(Chart):
         weight, remark = series.weights[row], series.remarks.get(self.names[row], "")
         return ABSENT if np.isnan(weight) else remark or ("" if weight else UNUSED)
 
+    def layouts(self) -> list[list[Column]]:
+        """Give the names, the paper's measure if any model has one, the weights and the bars."""
+
+        def measures(row: int) -> list[str]:
+            return ["" if s.values is None else _number(s.values[row]) for s in self.series]
+
+        columns = [Column("", self.names.__getitem__, has_names=True)]
+        if heads := {series.measure for series in self.series} - {""}:
+            columns.append(Column(" / ".join(sorted(heads)).capitalize(), measures))
+        weights = Column(self._measure, lambda row: [_number(s.weights[row]) for s in self.series])
+        return [[*columns, weights, BARS]]
+
     def arrange_columns(self) -> None:
-        """Give names what the numbers and bars can spare, and leave room for remarks."""
-        style, font = self.style, self.style.label_font
-        self._reference = style.reference_line and any(s.plain_at_one for s in self.series)
+        """Choose the axis, and leave room after it for the remarks."""
+        font = self.style.label_font
+        self._reference = self.style.reference_line and any(s.plain_at_one for s in self.series)
         # Small weights fill the width, and 1 is then off the scale.
         high = max(self._largest, float(self._reference and not 0 < self._largest < NEAR_ONE))
-        self._one_is_drawn = high >= 1
-        measures = {series.measure for series in self.series} - {""}
-        self._heads = [" / ".join(sorted(measures)).capitalize()] if measures else []
-        self._heads.append(self._measure)
-        digits = _number(self._largest), "0.0e-00"
-        widths = [min(widest([head, *digits], font), self.width // 5) + GAP for head in self._heads]
+        self.span, self._one_is_drawn = (0, high or 1), high >= 1
         # A remark needs room of its own only if it starts in the right half.
         late = [(s, row) for s in self.series for row in np.flatnonzero(s.ends > high / 2)]
-        end = self.right - GAP - widest((self.remark(*bar) for bar in late), font)
-        for_names = max(self.width // 4, end - MARGIN - sum(widths) - self.width // 4)
-        self._ends = np.cumsum([MARGIN + min(widest(self.names, font), for_names), *widths])
-        self._axis = Axis(0, high, self._ends[-1] + GAP, end, style)
-        self._bar_pitch = font.height + (2 if len(self.series) == 1 else 0)
-        self.row_height = len(self.series) * self._bar_pitch + (6 if len(self.series) == 1 else 10)
-        self.columns_height = 2 * style.axis_font.height + 8
+        self.after_axis = GAP + widest((self.remark(*bar) for bar in late), font)
+        self.row_height += (len(self.series) - 1) * font.height
+        super().arrange_columns()
 
     def paint_columns(self, pen: Pen) -> None:
-        """Paint the heads of the numbers, and the axis with the title of the reference line."""
-        style, axis, font = self.style, self._axis, self.style.axis_font
-        titles, ticks = pen.strip(0, font.height), pen.strip(font.height, pen.height - font.height)
-        titles.text(style.axis_title, axis.left, self.right, font=font)
+        """Also name the reference line."""
+        super().paint_columns(pen)
         if self._reference:
+            style, font = self.style, self.style.axis_font
             label = f"{REFERENCE} has 1" if self._one_is_drawn else f"{REFERENCE} has 1 →"
-            start = min(axis.left + font.width(style.axis_title) + GAP, self.right)
-            end = min(max(axis.x(1), start + font.width(label) + 1), self.right)
-            titles.text(label, start, end, RIGHT, font, style.faint_ink)
-        for head, (start, end) in zip(self._heads, pairwise(self._ends), strict=True):
-            ticks.strip(0, ticks.height - 5).text(head, start, end, RIGHT)
-        axis.paint_ticks(ticks)
+            start = min(self.x(0) + font.width(style.axis_title) + GAP, self.right)
+            end = min(max(self.x(1), start + font.width(label) + 1), self.right)
+            pen.strip(0, font.height).text(label, start, end, RIGHT, font, style.faint_ink)
 
-    def paint_row(self, pen: Pen, row: int) -> None:
-        """Paint an attribute's name and its bars."""
-        style, axis = self.style, self._axis
-        used = any(series.weights[row] > 0 for series in self.series)
-        color = style.ink if used else style.faint_ink
-        pen.text(self.names[row], MARGIN, self._ends[0], RIGHT, color=color)
-        axis.paint_grid(pen)
-        pen.upright(axis.left, style.rule)
-        group = pen.middle(len(self.series) * self._bar_pitch)
-        share = pen.height / len(self.series)
-        for i, series in enumerate(self.series):
-            bar = group.strip(i * self._bar_pitch, self._bar_pitch)
-            if series.values is not None:
-                bar.text(_number(series.values[row]), 0, self._ends[1], RIGHT, color=color)
-            bar.text(_number(series.weights[row]), 0, self._ends[-1], RIGHT, color=color)
-            end = axis.left if np.isnan(series.weights[row]) else self._paint_bar(bar, i, row)
-            if remark := self.remark(series, row):
-                bar.text(remark, end + 5, self.width, color=style.faint_ink)
+    def is_faint(self, row: int) -> bool:
+        """Tell whether no model uses the attribute."""
+        return not any(series.weights[row] > 0 for series in self.series)
+
+    def paint_bars(self, pen: Pen, row: int) -> None:
+        """Paint each model's bar, its remark, and its piece of the reference line."""
+        style, share = self.style, pen.height / len(self.series)
+        pen.upright(self.x(0), style.rule)
+        for i, bar in enumerate(self.line_pens(pen, len(self.series))):
+            series = self.series[i]
+            end = self.x(0) if np.isnan(series.weights[row]) else self._paint_bar(bar, i, row)
+            bar.text(self.remark(series, row), end + 5, self.width, color=style.faint_ink)
             wanted = self._reference and self._one_is_drawn and series.plain_at_one
             if wanted and self._stretches[i] == 1:
-                pen.strip(i * share, share).upright(axis.x(1), style.faint_ink, dashed=True)
+                pen.strip(i * share, share).upright(self.x(1), style.faint_ink, dashed=True)
 
     def _paint_bar(self, pen: Pen, i: int, row: int) -> float:
         """Paint one model's bar with its marks, and return where they end."""
-        style, axis, series = self.style, self._axis, self.series[i]
+        style, series, bar = self.style, self.series[i], pen.middle(pen.height - 2)
         weight, color, stretched = series.weights[row], self._colors[i], self._stretches[i]
         # A stub marks a weight of 0 in its model's colour.
-        bar_end = end = max(axis.x(weight * stretched), axis.left + 2)
-        pen.middle(pen.height - 2).box(axis.left, end, color)
+        bar_end = end = max(self.x(weight * stretched), self.x(0) + 2)
+        bar.box(self.x(0), end, color)
         if series.chance is not None and series.chance[row] > 0:
-            mark = axis.x(series.chance[row] * stretched)
-            pen.middle(pen.height - 2).box(axis.left, min(mark, end), style.rule)
+            mark = self.x(series.chance[row] * stretched)
+            bar.box(self.x(0), min(mark, end), style.rule)
             pen.box(mark - 1, mark + 1, style.ink)
             end = max(end, mark)
         if series.error_bars is not None and (series.error_bars[row] != weight).any():
-            low, high = map(axis.x, series.error_bars[row] * stretched)
-            self._paint_error_bar(pen, low, high, bar_end, style.ink_on(color))
+            low, high = self.x(series.error_bars[row] * stretched)
+            border = min(max(low, bar_end), high)
+            for x in low, high:
+                ink = style.ink_on(color) if x < bar_end - 1 else style.ink
+                pen.level(x, border, ink)
+                pen.middle(pen.height // 2).upright(x, ink)
             end = max(end, high)
         return end
-
-    def _paint_error_bar(
-        self, pen: Pen, low: float, high: float, bar_end: float, on_bar: QColor
-    ) -> None:
-        border = min(max(low, bar_end), high)
-        pen.level(low, border, on_bar)
-        pen.level(border, high, self.style.ink)
-        for x in (low, high):
-            color = on_bar if x < bar_end - 1 else self.style.ink
-            pen.middle(2 * (pen.height // 4) + 1).upright(x, color)
 
     def tooltip(self, row: int) -> str:
         """Give the whole name, and each model's weight and the figures beside it."""

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
-from Orange.data.util import get_unique_names_duplicates
 
 from ...learners.calibration import Unwrapped
 from ...learners.results import make_table
@@ -50,11 +49,10 @@ class Comparison:
         The names, from the longest bar down. Those that the lead model lacks come last.
     """
 
-    def __init__(self, unwrapped: Sequence[Unwrapped], lead: int, target: str = "") -> None:
-        self.unwrapped, self.models = list(unwrapped), [each.model for each in unwrapped]
-        self.lead_index, self.lead = lead, self.models[lead]
-        self.labels = list(get_unique_names_duplicates([each.name for each in unwrapped]))
-        self._lead_first = sorted(range(len(unwrapped)), key=lambda i: i != lead)
+    def __init__(self, ours: list[Unwrapped], labels: list[str], lead: int, target: str) -> None:
+        self.unwrapped, self.models = ours, [each.model for each in ours]
+        self.labels, self.lead = labels, self.models[lead]
+        self._lead_first = sorted(range(len(ours)), key=lambda i: i != lead)
         self.variables: dict[str, tuple[Variable, ...]] = {}
         for model in (self.models[i] for i in self._lead_first):
             card, own = model.scorecard, {v.name: (v,) for v in model.attributes}

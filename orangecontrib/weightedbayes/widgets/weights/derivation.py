@@ -15,10 +15,10 @@ from ...report.vocabulary import EFFECT, weight_name
 from ...scorecard import Scorecard
 from ..charts.chart import Chart
 from ..charts.style import class_colors
-from ..charts.unused import BY_CHANCE, OTHER_BINS, can_be_cut, why_unused
+from ..shared.unused import BY_CHANCE, OTHER_BINS, can_be_cut, why_unused
 from .comparison import ONCE
-from .densities import DensityChart
-from .tables import ClassTable, DerivationChart, EffectBars
+from .densities import DensityTable
+from .tables import Bar, ClassTable, DerivationChart, EffectBars
 
 MOST_WORDS = 30
 FACTOR = (
@@ -46,7 +46,7 @@ def derivation(model: ScorecardModel, name: str, title: str, by_class: bool = Fa
     given = conditionals(card)[start : start + len(column.values)]
     if isinstance(term := card.terms[position], DensityTerm):
         if not by_class:
-            return DensityChart(title, model, term, _density_notes(model), conclusion)
+            return DensityTable(title, model, term, _density_notes(model), conclusion)
         given[: term.n_bins] = np.nan
         return DerivationChart(title, column, given, target, ON_DENSITY, notes, conclusion)
     if by_class:
@@ -140,16 +140,16 @@ def _search_outcome(trace: SearchTrace, name: str) -> str:
 
 def word_chart(title: str, card: Scorecard, word: str, target: DiscreteVariable) -> Chart:
     """Return a bar for each class, from the one that the word speaks for most."""
-    chart = EffectBars(title, ["Documents with it"], f"{EFFECT} Here it is that of one occurrence.")
-    term, colors = card.terms[card.positions[word]], class_colors(target)
+    term, colors, bars = card.terms[card.positions[word]], class_colors(target), []
     once = term.scores[ONCE] - term.scores[0]
     effects = {i: float(card.effects(once, i)) for i in known_classes(card)}
     for i in sorted(effects, key=lambda i: -effects[i]):
         documents = ""
         if term.counts is not None:
             documents = f"{term.counts[ONCE:-1, i].sum():,.0f} of {term.counts[:, i].sum():,.0f}"
-        chart.add_row((card.classes[i], documents), effects[i], colors[i])
-    return chart
+        bars.append(Bar((card.classes[i], documents), effects[i], colors[i]))
+    note = f"{EFFECT} Here it is that of one occurrence."
+    return EffectBars(title, ("", "Documents with it"), bars, note)
 
 
 def text_chart(
@@ -160,14 +160,11 @@ def text_chart(
     words = strongest_words(card, text, classes, MOST_WORDS, only_for=True)
     if not words.names:
         return Chart(notes=[f"No word of {title} speaks for {only_for or 'any class'}."])
-    chart = EffectBars(
-        f"{title}: the strongest of {counted(text.n_words, 'word')}",
-        ("Speaks for", "Rows with it"),
-        f"{ONE_OCCURRENCE} Words are ranked by their mean effect on the training rows.",
-    )
-    colors = class_colors(target)
+    colors, bars = class_colors(target), []
     for word, scores, rows in zip(words.names, words.scores, words.rows.sum(axis=1), strict=True):
         best = max(classes, key=scores.__getitem__)
         texts = word, card.classes[best], rows_text(rows) if rows else ""
-        chart.add_row(texts, float(card.effects(scores, best)), colors[best])
-    return chart
+        bars.append(Bar(texts, float(card.effects(scores, best)), colors[best]))
+    title += f": the strongest of {counted(text.n_words, 'word')}"
+    note = f"{ONE_OCCURRENCE} Words are ranked by their mean effect on the training rows."
+    return EffectBars(title, ("", "Speaks for", "Rows with it"), bars, note)

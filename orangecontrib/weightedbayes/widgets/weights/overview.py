@@ -18,15 +18,19 @@ from ...report.effects import has_words, importances, shown_classes, text_mean_e
 from ...report.scaling import MEASURES, measure_name, scaling_step
 from ...report.vocabulary import RELATIVE, is_counting, weight_and_mean_effect
 from ..charts.chart import Chart
-from ..charts.unused import OTHER_BINS, can_be_cut, why_unused
-from ..charts.widget import progress_of
+from ..shared.messages import class_factors
+from ..shared.unused import OTHER_BINS, can_be_cut, why_unused
+from ..shared.widget import progress_of
 from .bars import Series, WeightsChart
 from .comparison import Comparison, has_counts, in_order
 
 PERCENTILES = (5, 95)
-MOST_SHIFTS = 6
 MARKS = (
     "The grey bar ends at the weight that a column gets by chance, when its values are shuffled."
+)
+OWN_TABLES = (
+    "An attribute's bar is for its own table only, and an interaction has a bar of its own. Rank "
+    "adds half of each interaction to both of its attributes, so its order can differ."
 )
 EQUATIONS = {"gain ratio": "the paper's weight, equation (7)", "information gain": "equation (6)"}
 
@@ -117,6 +121,8 @@ def overview(
         notes += _hints(card)
     elif not target:
         notes += _unlike_weights(comparison)
+    if any(model.scorecard.pairs for model in comparison.models):
+        notes.append(OWN_TABLES)
     if refitted:
         notes.append(caption(n_resamples, any(bars.error_bars is not None for bars in series)))
     for prefix, each in zip(prefixes, comparison.unwrapped, strict=True):
@@ -151,15 +157,9 @@ def _unlike_weights(comparison: Comparison) -> list[str]:
 
 def decision_notes(unwrapped: Unwrapped) -> list[str]:
     """Say what moves a model's decision besides the bars: class weights, and any wrapper."""
-    card, lines = unwrapped.model.scorecard, []
-    if card.class_shift is not None:
-        known = np.flatnonzero(np.isfinite(card.intercept))
-        factors = np.exp(card.class_shift - card.class_shift[known].min())
-        heaviest = sorted(known, key=lambda i: -factors[i])
-        listed = ", ".join(f"{card.classes[i]} × {factors[i]:.3g}" for i in heaviest[:MOST_SHIFTS])
-        if len(known) > MOST_SHIFTS:
-            listed += f" and {len(known) - MOST_SHIFTS} more"
-        lines.append(f"Class weights: {listed}. They change the decision, but not the bars.")
+    lines = []
+    if factors := class_factors(unwrapped.model.scorecard):
+        lines.append(f"Class weights: {factors}. They change the decision, but not the bars.")
     return [*lines, unwrapped.rule] if unwrapped.is_wrapped else lines
 
 

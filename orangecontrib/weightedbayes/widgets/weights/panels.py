@@ -11,9 +11,11 @@ from ...report.vocabulary import is_counting
 from ..charts.chart import Chart
 from ..charts.view import ChartView
 from ..effects.view import EffectView
+from .densities import DensityTable
 from .derivation import derivation, text_chart, word_chart
 
-EFFECT_HEIGHT = 360
+#: Of a plot alone, and of one under a table.
+EFFECT_HEIGHT, DENSITY_HEIGHT = 360, 220
 
 
 class Panels(QSplitter):
@@ -51,28 +53,30 @@ class Panels(QSplitter):
     def show_chart(self, chart: Chart | None) -> None:
         """Put a chart under the bars, or nothing."""
         self.figures.set_chart(chart or Chart())
-        self._show_lower(figures=chart is not None)
+        if isinstance(chart, DensityTable):
+            self.effect.show_plot(chart.draw)
+        self._show_lower(figures=chart is not None, effect=isinstance(chart, DensityTable))
 
     def _show_lower(self, figures: bool = False, effect: bool = False) -> None:
-        upper, *lower = self.sizes()
+        upper = self.sizes()[0]
         self.figures.setVisible(figures)
         self.effect.setVisible(effect)
-        if self._dragged and sum(lower):
-            self.setSizes([upper, sum(lower), sum(lower)])
-        self._share()
+        self._share(upper if self._dragged and upper < self.height() else None)
 
-    def _share(self) -> None:
-        """Show the lower chart whole, unless that would cut the upper one to under half."""
-        if self._dragged:
-            return
-        room = self.height() - self.handleWidth()
-        lower = self.figures.full_height() if self.effect.isHidden() else EFFECT_HEIGHT
-        upper = min(self.bars.full_height(), max(room - lower, room // 2))
-        self.setSizes([upper, room - upper, room - upper])
+    def _share(self, upper: int | None = None) -> None:
+        """Show the lower parts whole, unless that would cut the upper one to under half."""
+        room = sum(self.sizes())
+        figures = 0 if self.figures.isHidden() else self.figures.full_height()
+        effect = 0 if self.effect.isHidden() else DENSITY_HEIGHT if figures else EFFECT_HEIGHT
+        if upper is None:
+            upper = min(self.bars.full_height(), max(room - figures - effect, room // 2))
+        share = (room - upper) / (figures + effect or 1)
+        self.setSizes([upper, round(share * figures), round(share * effect)])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._share()
+        if not self._dragged:
+            self._share()
 
     def _leave_to_user(self) -> None:
         self._dragged = True

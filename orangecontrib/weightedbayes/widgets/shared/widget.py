@@ -1,17 +1,17 @@
-"""What the widgets that draw a model share: their window, image files, messages and report."""
+"""What the widgets that draw a model share: their window, image files and inputs."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from functools import wraps
-from html import escape
 from typing import Any
 
-from AnyQt.QtCore import QEvent, QObject
-from AnyQt.QtWidgets import QComboBox, QGraphicsItem, QGraphicsScene, QScrollArea, QWidget
+from AnyQt.QtCore import QEvent, QObject, QSize
+from AnyQt.QtWidgets import QGraphicsScene, QScrollArea
 from Orange.base import Model
 from Orange.classification.naive_bayes import NaiveBayesModel
 from Orange.data import Table
 from Orange.data.sql.table import AUTO_DL_LIMIT, SqlTable
+from Orange.data.util import get_unique_names_duplicates
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils import sql
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
@@ -23,8 +23,10 @@ from ...common.blocks import Progress
 from ...common.messages import listing
 from ...learners.calibration import Unwrapped, unwrap
 from ...learners.sql import in_memory
-from .style import FONT_FAMILY, Key, dialog_settings
-from .view import TALLEST, ChartView, picture
+from ..charts.style import FONT_FAMILY, Key, dialog_settings, without_titles
+from ..charts.view import TALLEST, ChartView, picture
+from .messages import say
+from .options import OptionBox
 
 CONNECT_MODEL = (
     "Connect the model of a learner from Weighted Bayes or Scorecards. It may pass through "
@@ -45,24 +47,21 @@ class Utf8SvgFormat(SvgFormat):
 
     @classmethod
     def write_image(cls, filename: str, scene: Any) -> None:
-        if isinstance(scene, QGraphicsItem):  # pyqtgraph's exporter fails on the paths of newer Qt
-            scene = scene.scene()
         super(SvgFormat, cls).write_image(filename, scene)
 
 
 # Subclassing has entered it there, and other add-ons would offer SVG twice.
 del SvgFormat.registry[Utf8SvgFormat.__name__]
-#: The `graph_writers` of every widget that has a plot.
-IMAGE_WRITERS = [PngFormat, Utf8SvgFormat, PdfFormat]
 
 
 def wrong_models(models: Sequence[Model]) -> str:
     """Say that these models are not of this add-on, and what to connect in their place."""
+    if not models:
+        return ""
     advice = f"This kind of model cannot be used here. {CONNECT_MODEL}"
     if any(isinstance(getattr(model, "base_model", model), NaiveBayesModel) for model in models):
         advice = IN_PLACE_OF_ORANGES
     names = [getattr(model, "name", "") or type(model).__name__ for model in models]
-    # Orange looks for markup in a message's first line only.
     return f"{advice}\nNot used: {listing(names)}."
 
 
@@ -79,14 +78,43 @@ def check_sql_input(handler: Callable[..., None]) -> Callable[..., None]:
     return by_length
 
 
-class PlotWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
-    """A widget whose property `picture` is a scene, which Orange saves, copies and reports."""
+class _Follower(QObject):
+    """Widens its parent with the controls in it. Orange alone would cut off their right ends."""
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.LayoutRequest:
+            self.parent().updateGeometry()
+        return False
+
+
+class PlotWindow:
+    """Mixed into a widget with a plot: a scene, which Orange saves, copies and reports."""
+
+    want_main_area = resizing_enabled = True
     graph_name = "picture"
-    graph_writers = IMAGE_WRITERS
+    graph_writers = [PngFormat, Utf8SvgFormat, PdfFormat]
+    window_size: tuple[int, int]
+
+    def sizeHint(self) -> QSize:
+        return QSize(*self.window_size)
+
+    def make_room(self: OWWidget) -> None:
+        """Give the window its size, as far as the screen allows.
+
+        Qt alone gives at most two thirds of the screen, which on a laptop cuts a chart's names
+        short. A size that the user has chosen still comes first.
+        """
+        screen = self.screen().availableGeometry().size()
+        self.resize(self.sizeHint().boundedTo(screen * MOST_OF_SCREEN))
+        self.controlArea.installEventFilter(_Follower(self.left_side.findChild(QScrollArea)))
+
+
+class PlotWidget(PlotWindow, OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
+    """A widget with a plot, which prepares its data in the background."""
 
     class Error(OWWidget.Error):
         other_model = Msg("{}")
+        unfit_data = Msg("{}")
 
     def __init__(self) -> None:
         OWWidget.__init__(self)
@@ -96,13 +124,9 @@ class PlotWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: igno
         self.cancel()  # shutdown() would wait for work that reports no progress
         super().onDeleteWidget()
 
-    def refuse_models(self, models: Sequence[Model]) -> None:
-        """Say that these models are of another kind, or withdraw the message if there are none."""
-        self.Error.other_model(wrong_models(models), shown=bool(models))
-
-    def report_texts(self, items: dict[str, str]) -> None:
-        """Report labelled texts, but for the empty ones."""
-        self.report_items({label: escape(text) for label, text in items.items() if text})
+    def on_exception(self, error: Exception) -> None:
+        """Say why the data cannot be used."""
+        say(self.Error.unfit_data, error)
 
 
 class ChartWidget(PlotWidget, openclass=True):  # type: ignore[call-arg]
@@ -127,8 +151,10 @@ class ChartWidget(PlotWidget, openclass=True):  # type: ignore[call-arg]
     def set_visual_settings(self, key: Key, value: Any) -> None:
         """Keep and apply a change made in the dialog."""
         self.visual_settings[key] = value
-        for view in self.views:
-            view.set_visual_settings(self.visual_settings)
+        first, *others = self.views
+        first.set_visual_settings(self.visual_settings)
+        for view in others:  # they keep their own titles
+            view.set_visual_settings(without_titles(self.visual_settings))
 
     @property
     def picture(self) -> QGraphicsScene:
@@ -149,8 +175,10 @@ class ComparingWidget(PlotWidget, openclass=True):  # type: ignore[call-arg]
 
     Attributes
     ----------
-    ours : dict
-        The models that can be drawn, by their positions among the links.
+    ours : list of Unwrapped
+        The models that can be drawn.
+    labels : list of str
+        Their names, made distinct.
     lead : int
         The position of the leading one among those.
     """
@@ -165,7 +193,8 @@ class ComparingWidget(PlotWidget, openclass=True):  # type: ignore[call-arg]
     def __init__(self) -> None:
         super().__init__()
         self.models: list[Model | None] = []
-        self.ours: dict[int, Unwrapped] = {}
+        self.ours: list[Unwrapped] = []
+        self.labels: list[str] = []
         self.data: Table | None = None
         self.lead, self._data_refused = 0, False
 
@@ -191,12 +220,20 @@ class ComparingWidget(PlotWidget, openclass=True):  # type: ignore[call-arg]
         self.data = data
         self._data_refused = self.Error.download_sql_data.is_shown()
 
+    def add_model_combo(self, title: str, changed: Callable[[], None], tooltip: str) -> None:
+        """Add the choice of the leading model."""
+        self.model_combo = OptionBox(self, title, changed).add_names("lead_model", "", tooltip)
+
     def unwrap_models(self) -> None:
-        """Find `ours` and `lead`, and name the other models."""
-        self.ours = {i: found for i, found in enumerate(map(unwrap, self.models)) if found}
-        self.refuse_models([m for i, m in enumerate(self.models) if m and i not in self.ours])
-        # Models arrive one by one as a workflow opens, so the saved choice is not overwritten.
-        self.lead = list(self.ours).index(self.lead_model) if self.lead_model in self.ours else 0
+        """Find `ours` and `lead`, offer the choice if there is one, and name the other models."""
+        found = {i: own for i, own in enumerate(map(unwrap, self.models)) if own}
+        others = [model for i, model in enumerate(self.models) if model and i not in found]
+        say(self.Error.other_model, wrong_models(others))
+        self.ours = list(found.values())
+        self.labels = list(get_unique_names_duplicates([own.name for own in self.ours]))
+        self.model_combo.offer(dict(zip(found, self.labels, strict=True)))
+        self.model_combo.parent().setVisible(len(found) > 1)
+        self.lead = self.model_combo.currentIndex()
 
 
 def progress_of(state: TaskState) -> Progress:
@@ -208,59 +245,3 @@ def progress_of(state: TaskState) -> Progress:
         state.set_progress_value(100 * fraction)
 
     return advance
-
-
-class _Follower(QObject):
-    """Widens its parent with the controls in it. Orange alone would cut off their right ends."""
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.LayoutRequest:
-            self.parent().updateGeometry()
-        return False
-
-
-def make_room(widget: OWWidget) -> None:
-    """Give a window the size that it asks for, as far as the screen allows.
-
-    Qt alone gives at most two thirds of the screen, which on a laptop cuts a chart's names short.
-    A size that the user has chosen still comes first.
-    """
-    screen = widget.screen().availableGeometry().size()
-    widget.resize(widget.sizeHint().boundedTo(screen * MOST_OF_SCREEN))
-    area = widget.left_side.findChild(QScrollArea)
-    widget.controlArea.installEventFilter(_Follower(area))
-
-
-def add_combo(box: QWidget, chosen: Callable[[int], None], tooltip: str) -> QComboBox:
-    """Add a drop-down list that long names do not widen."""
-    combo = QComboBox(
-        toolTip=tooltip,
-        minimumContentsLength=16,
-        sizeAdjustPolicy=QComboBox.AdjustToMinimumContentsLengthWithIcon,
-    )
-    combo.activated.connect(chosen)
-    box.layout().addWidget(combo)
-    return combo
-
-
-def add_name_combo(
-    widget: OWWidget, box: QWidget, setting: str, changed: Callable[[], None], tooltip: str
-) -> QComboBox:
-    """Add a drop-down list whose choice a setting holds by name. `list_names` fills it."""
-
-    def chosen(index: int) -> None:
-        setattr(widget, setting, combo.itemData(index))
-        changed()
-
-    combo = add_combo(box, chosen, tooltip)
-    return combo
-
-
-def list_names(combo: QComboBox, names: Sequence[str], chosen: str, default: str = "") -> None:
-    """Offer names, after a `default` that stands for "". One that is not there stays unchosen."""
-    combo.clear()
-    if default:
-        combo.addItem(default, "")
-    for name in names:
-        combo.addItem(name, name)
-    combo.setCurrentIndex(combo.findData(chosen))

@@ -1,23 +1,19 @@
-"""How the Experimenter shows a comparison: as a table, and as pictures."""
+"""How the Experimenter shows a comparison as a table."""
 
-from collections.abc import Callable, Iterator
 from html import escape
 
 import numpy as np
 from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QTableWidget, QTableWidgetItem
-from matplotlib.figure import Figure
 
 from ...experiments import Experiment
 from ...report.experiments.comparison import Comparison
 from ...report.experiments.significance import p_text
-from ...report.plotting import Panel
 from ...report.plotting.theme import AGAINST, FOR, shortened
 from ...report.text_table import wrapped
-from ..charts.lines import bold_font
 from ..charts.style import blend
-from ..effects.view import EffectView
+from ..shared.lines import bold_font
 
 GAP = 14  # pixels
 MARK_COLORS = {1: AGAINST, -1: FOR}
@@ -97,21 +93,3 @@ class ScoreTable(QTableWidget):
                 item.setToolTip(as_html([f"Against the baseline, p is {p_text(p)}."]))
             if color := MARK_COLORS.get(shown.marks[row, column]):
                 item.setBackground(blend(self.palette().base().color(), QColor(color), 0.22))
-
-
-class Picture(EffectView):
-    """One plot, or a hint in its place."""
-
-    draws: Callable[..., None] | None = None
-
-    def show_plot(self, draws: Callable[..., None] | None, hint: str) -> None:
-        """Draw with a function of axes and a theme or, without one, show the hint."""
-        self.draws = draws
-        self.show_text("" if draws else hint)
-
-    def _fill(self, figure: Figure) -> Iterator[Panel]:
-        yield from super()._fill(figure)
-        if self.draws:
-            with (theme := self.theme._replace(font_size=10)).applied():
-                theme.dress(axes := figure.subplots())
-                self.draws(axes, theme=theme)

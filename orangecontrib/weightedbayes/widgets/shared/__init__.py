@@ -1,0 +1,1 @@
+"""What several widgets share: base classes, controls, lists and messages."""
