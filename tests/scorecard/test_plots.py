@@ -126,6 +126,11 @@ def test_a_stretched_axis_labels_its_cut_and_no_long_ends():
     assert -12.5 in axis.ticks(4)[0]
 
 
+def test_a_tick_has_only_the_digits_of_its_round_number():
+    _, written = RealAxis([Numeric("x", cuts=(), span=(0.1, 0.75))]).ticks(7)
+    assert written == ["0.1", "0.2", "0.3", "0.4", "0.5", "0.6", "0.7"]
+
+
 def test_no_tick_lies_deep_inside_a_bin_of_zeros():
     cuts = tuple(np.geomspace(2, 5000, 30).round().tolist())
     rows = np.r_[2550, np.full(30, 15)]

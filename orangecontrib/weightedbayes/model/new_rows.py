@@ -26,16 +26,20 @@ MOST_WATCHED = 2000
 MORE_MISSING = 0.3
 
 
-def match_rows(card: Card, rows: Any) -> Matrix:
-    """Return rows with a column for each of the scorecard's features; see `as_frame` for rows."""
-    frame = as_frame(rows)
-    if frame is None:
+def frame_of(rows: Any) -> pd.DataFrame:
+    """Do as `as_frame` does, or raise a ValueError that says what it takes."""
+    if (frame := as_frame(rows)) is None:
         raise ValueError(
             f"Expected a pandas DataFrame, a polars or Arrow table, or a dict of one row's values, "
             f"not {type(rows).__name__}."
         )
+    return frame
+
+
+def match_rows(card: Card, rows: Any) -> Matrix:
+    """Return rows with a column for each of the scorecard's features."""
     table = without_text(card)
-    columns = columns_of(frame, table.features)
+    columns = columns_of(frame_of(rows), table.features)
     X = match(table.features, columns, idle_features(table))
     caution_if_unlike(table, X)
     return with_words(card, X, columns.names, columns.series)

@@ -31,12 +31,12 @@ class TextColumn(NamedTuple):
 
 def text_columns_of(card: Card) -> dict[str, TextColumn]:
     """Return the text columns by name. One without a word in the model is not among them."""
-    return _parts(card)[1] if _has_text(card) else {}
+    return _parts(card)[1]
 
 
 def without_text(card: Card) -> Card:
     """Return the part of a scorecard that reads no text column."""
-    return _parts(card)[0] if _has_text(card) else card
+    return _parts(card)[0]
 
 
 def column_weights(card: Card, shares_pairs: bool = True) -> np.ndarray:
@@ -54,20 +54,16 @@ def column_weights(card: Card, shares_pairs: bool = True) -> np.ndarray:
     return weights / (weights.max() or 1)
 
 
-def _has_text(card: Card) -> bool:
-    return bool(card.features) and card.features[-1].word is not None
-
-
 def _parts(card: Card) -> tuple[Card, dict[str, TextColumn]]:
+    if not card.features or card.features[-1].word is None:
+        return card, {}
     # Kept as a cached property is: every chunk of new rows asks for them.
     if "_text_parts" not in vars(card):
         size, weights = sum(f.word is None for f in card.features), card.about.text_weights or {}
         table = replace(card, features=card.features[:size], terms=card.terms[:size] + card.pairs)
-        vars(card)["_text_parts"] = (
-            table,
-            {
-                name: TextColumn(name, rule, words, weights.get(name, 1.0))
-                for (name, rule), words in vocabularies(card.features).items()
-            },
-        )
+        texts = {
+            name: TextColumn(name, rule, words, weights.get(name, 1.0))
+            for (name, rule), words in vocabularies(card.features).items()
+        }
+        vars(card)["_text_parts"] = table, texts
     return vars(card)["_text_parts"]

@@ -48,7 +48,7 @@ def to_html(card: Card, validation: Validation | None = None, credit: Credit = N
     )
     template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
     columns = dict.fromkeys(n for t, _ in used if isinstance(t, Term) for n in t.features)
-    ranking, bars = ranking_table(card, used)
+    (ranking, bars), settings = ranking_table(card, used), card.about.settings
     return environment.from_string(template).render(
         card=card,
         too_large=too_large,
@@ -64,16 +64,13 @@ def to_html(card: Card, validation: Validation | None = None, credit: Credit = N
         ranking=ranking.html(bars=bars, links=[f"#term-{i + 1}" for i in range(len(used))]),
         by_hand=list(set_by_hand(card)),
         start=card.effects(np.nan_to_num(card.intercept, neginf=0), targets[0]),
-        monotone={n: d for n, d in (card.about.settings.get("monotone") or {}).items() if d},
+        monotone={n: d for n, d in (settings.get("monotone") or {}).items() if d},
         # Models of release 0.2.0 name no class, and mean the last.
-        monotone_class=card.about.settings.get("monotone_class")
-        or card.classes[known_classes(card)[-1]],
+        monotone_class=settings.get("monotone_class") or card.classes[known_classes(card)[-1]],
         pooled=[feature.name for feature in card.features if feature.other],
         terms=[term_section(card, term, size, targets, validation) for term, size in used],
         texts=list(text_columns_of(card).values()),
-        unused=[
-            feature.name for feature in without_text(card).features if feature.name not in columns
-        ],
+        unused=[name for name in without_text(card).positions if name not in columns],
         columns=columns_table(card, columns),
     )
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from ...features import Feature
 from ..effects import Effect, entry_labels, rows_text
 from .panel import Panel, Scale, mark_vetoes, reach, within
+from .real_axis import round_numbers
 from .theme import AGAINST, FOR, NEW_ROWS, Theme, shortened
 
 MOST_BARS, MOST_SMALL_BARS = 30, 7
@@ -81,8 +81,7 @@ def draw_bars(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool) 
     axes.set_yticks(places, [shortened(labels[i], 16 if small else 32) for i in entries])
     axes.tick_params(axis="y", length=0)
     axes.set_ylim(len(entries) - 0.5, -0.5)
-    ticks = MaxNLocator(3 if small else 7, steps=[1, 2, 5, 10]).tick_values(low, high)
-    axes.set_xticks([tick for tick in ticks if low <= tick <= high])
+    axes.set_xticks(round_numbers(low, high, 3 if small else 7))
     axes.set_xlim(low, high if lead.rows is None else low + (high - low) / (1 - STRIP))
     axes.grid(axis="x", color=theme.tint(0.1))
     axes.axvline(0, color=theme.tint(0.5), linewidth=0.8)

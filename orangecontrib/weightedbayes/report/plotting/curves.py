@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from ...features import MISSING_LABEL
 from ..effects import Effect, rows_text
 from .panel import MOST_CODES, Panel, Scale, mark_vetoes, reach, slant, within
-from .real_axis import RealAxis
+from .real_axis import RealAxis, round_numbers
 from .theme import NEW_ROWS, Theme, shortened
 
 #: The share of the plot's height that the rows take.
@@ -85,8 +84,7 @@ def draw_curves(axes: Axes, effects: Sequence[Effect], theme: Theme, small: bool
         mark_vetoes(axes, effect.values[: feature.n_bins], middles, heights, color)
 
     _mark_values(axes, axis, list(asides.values()), borders, theme, small)
-    ticks = MaxNLocator(4 if small else 7, steps=[1, 2, 5, 10]).tick_values(low, high)
-    axes.set_yticks([tick for tick in ticks if low <= tick <= high])
+    axes.set_yticks(round_numbers(low, high, 4 if small else 7))
     axes.set_ylim(low if lead.rows is None else high - (high - low) / (1 - STRIP), high)
     axes.grid(axis="y", color=theme.tint(0.1))
     axes.axhline(0, color=theme.tint(0.5), linewidth=0.8)

@@ -8,7 +8,7 @@ from matplotlib import dates
 from matplotlib.ticker import MaxNLocator
 
 from ...features import DAY, EPOCH, FIRST_SECOND, LAST_SECOND, Feature, number_texts
-from ..effects import extent
+from ..effects import SMALLEST, extent
 
 #: A linear axis hides the rows if this share of them lies on less than that share of it.
 CROWDED = {0.5: 0.08, 0.05: 0.005}
@@ -39,17 +39,11 @@ def _through(x: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
     return np.interp(inside, xs, ys) + (x - inside) / (xs[-1] - xs[0]) * (ys[-1] - ys[0])
 
 
-def roundest(low: float, high: float) -> float:
-    """Return a number from `low` to `high` with as few digits as any."""
-    if low <= 0 <= high:
-        return 0.0
-    top = math.floor(math.log10(max(abs(low), abs(high))))
-    for power in range(top, top - 15, -1):
-        for step in 10, 5, 2:
-            count = math.ceil(low / (step * 10.0**power))
-            if (number := float(f"{count * step}e{power}")) <= high:
-                return number
-    return low
+def round_numbers(low: float, high: float, most: int) -> list[float]:
+    """Return from one to about `most` round numbers, at even steps between two ends."""
+    ticks = MaxNLocator(most, steps=[1, 2, 5, 10], min_n_ticks=min(most, 2)).tick_values(low, high)
+    digits = 3 - math.floor(math.log10(high - low or SMALLEST))  # or 3 × 0.2 is not 0.6
+    return [round(float(tick), digits) for tick in ticks if low <= tick <= high]
 
 
 class RealAxis:
@@ -113,7 +107,7 @@ class RealAxis:
                 if self.is_stretched and len(ticks.get(end, "")) > LONGEST_END:
                     del ticks[end]
         letters = max((len(line) for text in ticks.values() for line in text.split()), default=0)
-        gap, taken = max(letters + 3, LETTERS / 2) / (LETTERS * most), np.empty(0)
+        gap, taken = max(letters + 2, LETTERS / 2) / (LETTERS * most), np.empty(0)
         for place in ticks:
             if (np.abs(self.share(taken) - self.share(np.array(place))) >= gap).all():
                 taken = np.sort(np.append(taken, place))
@@ -125,16 +119,15 @@ class RealAxis:
             return np.r_[self._knots[1:-1], self.low, self.high]
         if self.is_stretched:
             targets, reach = np.linspace(0, LAST_TICK, most), 0.2 / (most - 1)
-            lows, highs = (self.at(np.clip(targets + side, 0, 1)) for side in (-reach, reach))
+            ranges = self.at(np.clip(targets[:, None] + [-reach, reach], 0, 1))
             # Deep inside a wide bin, as that of many zeros, a number would name no rows.
             gaps = np.abs(targets[:, None] - self._shares).min(axis=1)
             near = gaps <= max(reach, 0.5 / len(self._knots))
-            return np.array(list(map(roundest, lows[near].tolist(), highs[near].tolist())))
-        if self._dated:
-            locator = dates.AutoDateLocator("UTC", minticks=2, maxticks=max(most, 5))
-            places = locator.tick_values(*dates.num2date([self.low, self.high], "UTC"))
-        else:
-            places = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)
+            return np.array([x for low, high in ranges[near] for x in round_numbers(low, high, 1)])
+        if not self._dated:
+            return np.array(round_numbers(self.low, self.high, most))
+        locator = dates.AutoDateLocator("UTC", minticks=2, maxticks=max(most, 5))
+        places = locator.tick_values(*dates.num2date([self.low, self.high], "UTC"))
         return np.array([place for place in places if self.low <= place <= self.high])
 
     def _time_ticks(self, places: np.ndarray) -> dict[float, str]:

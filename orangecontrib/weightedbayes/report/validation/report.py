@@ -339,7 +339,7 @@ def _unrecorded(found: Findings) -> Iterator[str]:
     if any(term.counts is None for term in card.terms[: len(card.features)]):
         yield "An attribute has no PSI if the model lacks its training counts."
     if any(f.cuts and f.is_required and not f.span for f in card.features):
-        yield "The model has no record of the numbers' ranges, so no value counts as outside."
+        yield "The model has no record of the numbers' ranges, so values outside them go unnoticed."
     if not card.about.deciles and any(f.span and f.is_required for f in card.features):
         yield "The model has no deciles, so a number's PSI uses its few bins and may miss a shift."
 

@@ -14,10 +14,10 @@ from ...common.messages import collecting_cautions, counted, listing
 from ...common.names import find
 from ...common.row_weights import WeightSums
 from ...features import Categorical, is_unseen
-from ...features.frames import as_frame, as_series
+from ...features.frames import as_series
 from ...features.matching import columns_of
 from ...model.card import Card
-from ...model.new_rows import RowReader, Watch, examples_of, idle_features, match_rows, with_words
+from ...model.new_rows import RowReader, Watch, examples_of, frame_of, idle_features, with_words
 from ...model.words import without_text
 from ..effects import rows_text
 from .drift import Drift
@@ -126,8 +126,9 @@ class Validator:
         power = 1 if weights.are_counts(self._row_weights) else 2
         found = self._performance(power) if self._n_labelled else {}
         if self._has_columns:
-            idle, drift = idle_features(card), self._drift
-            unread = set() if columns is None else idle - _spelt_like(idle, columns)
+            drift, plain = self._drift, {column.strip().casefold() for column in columns or ()}
+            idle = () if columns is None else idle_features(card)
+            unread = {name for name in idle if name.strip().casefold() not in plain}
             n_rows = weights.total * weights.rows_per_unit(self._row_weights)
             found["drift"], found["pair_drift"] = drift.of_terms(unread, n_rows)
             found["score_psi"], found["score_chance"] = drift.of_score(n_rows)
@@ -171,11 +172,6 @@ class Validator:
             yield f"The row weights are taken as counts, so the intervals are for {total} rows."
 
 
-def _spelt_like(names: set[str], columns: Collection[str]) -> set[str]:
-    plain = {column.strip().casefold() for column in columns}
-    return {name for name in names if name.strip().casefold() in plain}
-
-
 def _checked_weights(weights: Any, n_rows: int) -> np.ndarray:
     if weights is None:
         return np.ones(n_rows)
@@ -196,12 +192,11 @@ def validate(card: Card, rows: Any, labels: Any, weights: Any, name: str, by: An
     """Do as `Scorecard.validate` says."""
     validator, table, reader, names = Validator(card), without_text(card), None, []
     watch = Watch(table)
-    for frame in _frames(card, rows, labels, weights, by):
+    for frame in _frames(rows, labels, weights, by):
         names = list(map(str, frame.columns))
         reader = reader or RowReader(table.features, names, idle_features(table))
-        own_labels = (
-            classes_in(frame, card.target) if labels is None else per_row(frame, labels, "labels")
-        )
+        classes = per_row(frame, labels, "labels")
+        classes = classes_in(frame, card.target) if classes is None else classes
         own_weights = _checked_weights(per_row(frame, weights, "row weights"), len(frame))
         groups = per_row(frame, by, "values of by")
         is_sparse = any(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes)
@@ -209,12 +204,9 @@ def validate(card: Card, rows: Any, labels: Any, weights: Any, name: str, by: An
         for block in cut_into_blocks(len(frame), width, MATCHED_CELLS):
             columns = columns_of(frame.iloc[block], table.features)
             watch.add(X := reader.read(columns))
-            validator.add(
-                with_words(card, X, names, columns.series),
-                None if own_labels is None else own_labels.iloc[block],
-                own_weights[block],
-                by=None if groups is None else groups.iloc[block],
-            )
+            X = with_words(card, X, names, columns.series)
+            y, group = (None if own is None else own.iloc[block] for own in (classes, groups))
+            validator.add(X, y, own_weights[block], by=group)
     with collecting_cautions() as cautions:
         if reader is not None:
             reader.caution()
@@ -222,16 +214,14 @@ def validate(card: Card, rows: Any, labels: Any, weights: Any, name: str, by: An
     return validator.result(name, names, cautions)
 
 
-def _frames(card: Card, rows: Any, *columns: Any) -> Iterator[pd.DataFrame]:
+def _frames(rows: Any, *columns: Any) -> Iterator[pd.DataFrame]:
     """Yield the table, or a Dask DataFrame's partitions one at a time."""
     if hasattr(rows, "npartitions") and hasattr(rows, "columns"):
         if not all(given is None or isinstance(given, str) for given in columns):
             raise ValueError("With a Dask DataFrame, name the columns of y, sample_weight and by.")
         yield from (part.compute() for part in rows.to_delayed())
-    elif (frame := as_frame(rows)) is not None:
-        yield frame
     else:
-        match_rows(card, rows)  # which says what it takes
+        yield frame_of(rows)
 
 
 def per_row(frame: pd.DataFrame, given: Any, what: str) -> pd.Series | None:
