@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import tzinfo
-from math import inf, isnan, nan
+from math import inf, isinf, nan
 
 from Orange.data import ContinuousVariable, DiscreteVariable, StringVariable, TimeVariable, Variable
 
@@ -26,7 +26,7 @@ class Attribute:
     `Inexact`. `weight` is the attribute weight that newer versions of Weka may declare.
     """
 
-    convert: Callable[[str], float]
+    convert: Callable[..., float]
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -40,9 +40,22 @@ class Attribute:
 class Numeric(Attribute):
     """`numeric`, `real` or `integer`, which are all the same to Weka."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self.convert = number
+    def convert(self, token: str) -> float:
+        """Read a number as Java does."""
+        if token == MISSING:
+            return nan
+        match = _JAVA_NUMBER.fullmatch(unquoted(token).strip(_WHITESPACE))
+        try:
+            if not match:
+                raise ValueError
+            value = float.fromhex(match[1]) if match[1] else float(match[2] or match[3])
+        except OverflowError:
+            value = inf
+        except ValueError:
+            raise ValueError("is not a number") from None
+        if isinf(value):
+            raise Inexact(nan, "is infinite, which Orange cannot hold, and is read as missing")
+        return value
 
     def variable(self, decimals: int, sparse: bool) -> Variable:
         return ContinuousVariable(self.name, number_of_decimals=decimals, sparse=sparse)
@@ -66,9 +79,8 @@ class Text(Attribute):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.texts = [""]
-        self.convert = self._index
 
-    def _index(self, token: str) -> float:
+    def convert(self, token: str) -> float:
         if token == MISSING:
             return 0
         self.texts.append(_word(token))
@@ -85,9 +97,8 @@ class Date(Attribute):
         super().__init__(name)
         self._quoted, self._pattern = shown(pattern), DatePattern(pattern)
         self._zones: set[tzinfo | None] = set()
-        self.convert = self._seconds
 
-    def _seconds(self, token: str) -> float:
+    def convert(self, token: str) -> float:
         if token == MISSING:
             return nan
         try:
@@ -133,24 +144,6 @@ class _Floats(dict[str, float]):
 
 #: `float`, and NaN for `?`, with no Python call in between.
 float_or_missing = _Floats({MISSING: nan}).__getitem__
-
-
-def number(token: str) -> float:
-    """Read a number as Java does."""
-    if token == MISSING:
-        return nan
-    match = _JAVA_NUMBER.fullmatch(unquoted(token).strip(_WHITESPACE))
-    try:
-        if not match:
-            raise ValueError
-        value = float.fromhex(match[1]) if match[1] else float(match[2] or match[3])
-    except OverflowError:
-        value = inf
-    except ValueError:
-        raise ValueError("is not a number") from None
-    if isnan(value) or -inf < value < inf:
-        return value
-    raise Inexact(nan, "is infinite, which Orange cannot hold, and is read as missing")
 
 
 def _word(token: str) -> str:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from Orange.data.util import get_unique_names
 
-from .attributes import Attribute, Date, Nominal, Numeric, Text, number
+from .attributes import Attribute, Date, Nominal, Numeric, Text
 from .dates import DEFAULT_PATTERN
 from .problems import ArffError, Inexact, Losses, shown
 from .tokens import BRACES, Line, unquoted
@@ -48,7 +48,9 @@ def read_header(lines: Iterator[Line], losses: Losses) -> Header:
         if relation is None:
             if first.lower() != "@relation":
                 raise line.error(f"an ARFF file starts with @relation, not with {shown(first)}.")
-            relation = _relation(line)
+            if len(line.tokens) != 2:
+                raise line.error("@relation takes one name. Put a name with spaces in quotes.")
+            relation = unquoted(line.tokens[1])
         elif first.lower() == "@attribute":
             attribute = _attribute(line)
             if attributes.setdefault(attribute.name, attribute) is not attribute:
@@ -62,9 +64,8 @@ def read_header(lines: Iterator[Line], losses: Losses) -> Header:
         else:
             expected = "@attribute or @data" if attributes else "@attribute"
             raise line.error(f"expected {expected}, not {shown(first)}.")
-    raise ArffError(
-        f"The file ends before its {'@relation' if relation is None else '@data'} line."
-    )
+    expected = "@relation" if relation is None else "@data"
+    raise ArffError(f"The file ends before its {expected} line.")
 
 
 def weight_in(tokens: list[str]) -> float | None:
@@ -72,16 +73,10 @@ def weight_in(tokens: list[str]) -> float | None:
     if len(tokens) != 3 or (tokens[0], tokens[2]) != BRACES:
         return None
     try:
-        weight = number(tokens[1])
+        weight = Numeric("weight").convert(tokens[1])
     except (ValueError, Inexact):
         return None
     return weight if isfinite(weight) else None
-
-
-def _relation(line: Line) -> str:
-    if len(line.tokens) != 2:
-        raise line.error("@relation takes one name. Put a name with spaces in quotes.")
-    return unquoted(line.tokens[1])
 
 
 def _attribute(line: Line) -> Attribute:

@@ -1,11 +1,11 @@
 """From an Orange table to an ARFF file that Weka reads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from math import isnan
 from operator import call
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,21 +13,16 @@ import scipy.sparse as sp
 from Orange.data import Table, TimeVariable, Variable
 
 from ..common.writing import replacing
+from ..features import DAY
 from ..io.text import opened
 from .header import comment_lines
 from .problems import ArffError, Losses, shown
 from .tokens import MISSING, quoted
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_DAY = 24 * 60 * 60
 
-
-class _Column(NamedTuple):
-    """An attribute's declaration, and the function that spells its values."""
-
-    name: str
-    kind: str
-    token: Callable[[Any], str]
+#: Writes one of a column's values as a token.
+Writer = Callable[[Any], str]
 
 
 def write_table(filename: str, data: Table) -> None:
@@ -43,12 +38,13 @@ def _lines(data: Table, losses: Losses) -> Iterator[str]:
     variables = domain.metas + domain.attributes + domain.class_vars
     if not variables:
         raise ArffError("The table has no columns, and an ARFF file needs one.")
-    columns = [_column(variable, data, losses) for variable in variables]
+    kinds, writers = zip(*(_column(variable, data, losses) for variable in variables), strict=True)
     yield from comment_lines(data.attributes)
     yield f"@relation {quoted(data.name or 'untitled')}\n"
-    yield from (f"@attribute {quoted(column.name)} {column.kind}" for column in columns)
+    for variable, kind in zip(variables, kinds, strict=True):
+        yield f"@attribute {quoted(variable.name)} {kind}"
     yield "\n@data"
-    rows = _sparse_rows(data, columns) if data.is_sparse() else _dense_rows(data, columns)
+    rows = _sparse_rows(data, writers) if data.is_sparse() else _dense_rows(data, writers)
     if not data.has_weights():
         yield from rows
         return
@@ -58,13 +54,12 @@ def _lines(data: Table, losses: Losses) -> Iterator[str]:
         yield f"{row},{{{_number(weight)}}}"
 
 
-def _dense_rows(data: Table, columns: list[_Column]) -> Iterator[str]:
-    spellers = [column.token for column in columns]
+def _dense_rows(data: Table, writers: Sequence[Writer]) -> Iterator[str]:
     for metas, x, y in zip(data.metas, data.X, _targets(data), strict=True):
-        yield ",".join(map(call, spellers, [*metas, *x.tolist(), *y.tolist()]))
+        yield ",".join(map(call, writers, [*metas, *x.tolist(), *y.tolist()]))
 
 
-def _sparse_rows(data: Table, columns: list[_Column]) -> Iterator[str]:
+def _sparse_rows(data: Table, writers: Sequence[Writer]) -> Iterator[str]:
     # Weka reads an omitted string as the file's first one, so strings are always spelt out.
     metas = data.metas if not sp.issparse(data.metas) else data.metas[:, :0].toarray()
     parts = [data.metas[:, metas.shape[1] :], data.X, _targets(data)]
@@ -74,29 +69,25 @@ def _sparse_rows(data: Table, columns: list[_Column]) -> Iterator[str]:
     for first, (start, end) in zip(metas, pairwise(matrix.indptr), strict=True):
         indices = (matrix.indices[start:end] + len(first)).tolist()
         cells = [*enumerate(first), *zip(indices, matrix.data[start:end].tolist(), strict=True)]
-        yield "{" + ",".join(f"{i} {columns[i].token(value)}" for i, value in cells) + "}"
+        yield "{" + ",".join(f"{i} {writers[i](value)}" for i, value in cells) + "}"
 
 
 def _targets(data: Table) -> np.ndarray | sp.spmatrix:
     return data.Y[:, None] if data.Y.ndim == 1 else data.Y
 
 
-def _column(variable: Variable, data: Table, losses: Losses) -> _Column:
+def _column(variable: Variable, data: Table, losses: Losses) -> tuple[str, Writer]:
+    """Return an attribute's declared type, and the writer of its values."""
     if variable.is_discrete:
         tokens = [quoted(value) for value in variable.values]
-        return _Column(
-            variable.name,
-            "{" + ",".join(tokens) + "}",
-            lambda value: MISSING if value is None or isnan(value) else tokens[int(value)],
-        )
+        kind = "{" + ",".join(tokens) + "}"
+        return kind, lambda value: MISSING if value is None or isnan(value) else tokens[int(value)]
     if variable.is_time:
-        return _date_column(variable, data.get_column(variable), losses)
-    if variable.is_continuous:
-        return _Column(variable.name, "numeric", _number)
-    return _Column(variable.name, "string", _text)
+        return _dates(variable, data.get_column(variable), losses)
+    return ("numeric", _number) if variable.is_continuous else ("string", _text)
 
 
-def _date_column(variable: TimeVariable, seconds: np.ndarray, losses: Losses) -> _Column:
+def _dates(variable: TimeVariable, seconds: np.ndarray, losses: Losses) -> tuple[str, Writer]:
     """Choose the shortest pattern that holds the column's values."""
     name, known = shown(variable.name), seconds[~np.isnan(seconds)]
     if (np.abs(known.round(3) - known) > np.spacing(np.abs(known))).any():
@@ -105,9 +96,9 @@ def _date_column(variable: TimeVariable, seconds: np.ndarray, losses: Losses) ->
     # With a zone in the pattern, Weka does not refuse the hour that its own clock skips in spring.
     pattern, part = f"yyyy-MM-dd'T'HH:mm:ss{'.SSS' if fractions else ''}Z", slice(None)
     if not variable.timezone.utcoffset(None):
-        if not variable.have_time and not (known % _DAY).any():
+        if not variable.have_time and not (known % DAY).any():
             pattern, part = "yyyy-MM-dd", slice(10)
-        elif not variable.have_date and not (known.round(3) // _DAY).any():
+        elif not variable.have_date and not (known.round(3) // DAY).any():
             pattern, part = pattern.partition("'T'")[2], slice(11, None)
 
     def token(value: float | None) -> str:
@@ -123,7 +114,7 @@ def _date_column(variable: TimeVariable, seconds: np.ndarray, losses: Losses) ->
         )
         return f"{local}{moment:%z}"[part]
 
-    return _Column(variable.name, f'date "{pattern}"', token)
+    return f'date "{pattern}"', token
 
 
 def _number(value: float | None) -> str:

@@ -104,7 +104,8 @@ def date_formats(cells: np.ndarray, order: str | None) -> list[DateFormat]:
     days = {_split(tidy(str(cell)))[0] for cell in cells}
     patterns = {pattern for day in days for pattern in patterns_of(day, order)}
     last_year = _last_year({int(day[-2:]) for day in days if _has_short_year(day)})
-    return [DateFormat(pattern, None, last_year) for pattern in sorted(patterns, key=_plainness)]
+    ordered = sorted(patterns, key=lambda pattern: (pattern != ISO, pattern))
+    return [DateFormat(pattern, None, last_year) for pattern in ordered]
 
 
 def patterns_of(day: str, order: str | None) -> list[str]:
@@ -133,10 +134,6 @@ def patterns_of(day: str, order: str | None) -> list[str]:
 
 def _part(part: str) -> str:
     return "b" if part.startswith("<") else {1: "n", 2: "n", 4: "Y"}.get(len(part), "?")
-
-
-def _plainness(pattern: str) -> tuple[bool, str]:
-    return pattern != ISO, pattern
 
 
 def _split(text: str) -> tuple[str, str]:
