@@ -135,7 +135,7 @@ class Screening:
     def pooling(self, feature: Feature, own: Occurrences, is_long: bool = False) -> Recoding | None:
         """Make one "(other)" of rare levels or a long list's rare categories. Unused ones go."""
         names, rows = feature.names, self._declared_rows(own)[:-2]
-        is_long = is_long or feature.is_pooled or np.count_nonzero(rows) > MANY_CATEGORIES
+        is_long = is_long or feature.is_pooled or int(np.count_nonzero(rows)) > MANY_CATEGORIES
         is_long = is_long or bool(feature.levels)  # any word among numbers may be a private note
         if self.wishes(feature).type == "category" or not (is_long or len(names) > MANY_CATEGORIES):
             return None
