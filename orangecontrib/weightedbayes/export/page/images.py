@@ -5,7 +5,7 @@ from base64 import b64encode
 from io import BytesIO
 
 from matplotlib.backends.backend_svg import FigureCanvasSVG
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubplotParams
 
 from ...report.effects import Effect
 from ...report.plotting.figure import WIDTH, draw_term, height_of
@@ -16,7 +16,13 @@ from ...report.validation import Validation
 
 def term_image(effects: list[Effect]) -> str:
     """Draw a term's effects."""
-    figure = Figure((WIDTH, height_of(effects)), layout="constrained")
+    lead, size = effects[0], (WIDTH, height_of(effects))
+    first, *others = (feature for effect in effects for feature in effect.features)
+    if first.has_axis and not (others or first.codes or lead.curve):
+        # One line of steps has only short labels, and measuring them takes a third of the time.
+        figure = Figure(size, subplotpars=SubplotParams(0.09, 0.19, 0.99, 0.97))
+    else:
+        figure = Figure(size, layout="constrained")
     draw_term(figure, effects, Theme(), titled=False)
     return _embedded(figure)
 
