@@ -1,7 +1,7 @@
 """The Attribute Effects widget."""
 
 import numpy as np
-from AnyQt.QtCore import QItemSelection, QSignalBlocker, Qt
+from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QLabel
 from Orange.data import Table
 from Orange.widgets import gui
@@ -86,7 +86,7 @@ class OWAttributeEffects(ComparingWidget):
         box = gui.vBox(self.controlArea, "Attributes and interactions")
         self.search = search_field(self.list_terms)
         self.term_view = term_view(self.terms)
-        self.term_view.selectionModel().selectionChanged.connect(self.choose_row)
+        self.term_view.chosen.connect(lambda row: self._choose(self.terms.terms[row]))
         self.meaning_label = QLabel(textFormat=Qt.PlainText, wordWrap=True)
         self.meaning_label.setStyleSheet("font-size: 11px")
         stacked(box, self.search, self.term_view, self.meaning_label)
@@ -96,7 +96,6 @@ class OWAttributeEffects(ComparingWidget):
         self.hint_label = QLabel(wordWrap=True)
         self.mainArea.layout().addWidget(self.view, 1)
         self.mainArea.layout().addWidget(self.hint_label)
-        self.make_room()
 
     def handleNewSignals(self) -> None:
         self._set_up()
@@ -158,22 +157,15 @@ class OWAttributeEffects(ComparingWidget):
         """Fill the list with the terms that the search finds."""
         self.terms.set_terms(self.overlay.ranking if self.overlay else [], self.search.text())
         self.term_view.setColumnHidden(DRIFT, self._rows is None)
-        for row in (i for i, term in enumerate(self.terms.terms) if term is self.term):
-            with QSignalBlocker(self.term_view.selectionModel()):
-                self.term_view.selectRow(row)
-            self.term_view.scrollTo(self.terms.index(row, 0))
-
-    def choose_row(self, selected: QItemSelection) -> None:
-        """Draw the term in a row of the list."""
-        if self.overlay and not selected.isEmpty():
-            self._choose(self.terms.terms[selected[0].top()])
+        rows = (i for i, term in enumerate(self.terms.terms) if term is self.term)
+        self.term_view.select_line(next(rows, -1))
 
     def _open(self, index: int) -> None:
         self._choose(self._in_overview[index])
         self.list_terms()
 
     def _choose(self, term: Term | None) -> None:
-        if term is not self.term:
+        if self.overlay and term is not self.term:
             self.term, self.term_names = term, list(term.features) if term else []
             had_selection, self.selection = bool(self.selection), []
             self.redraw()

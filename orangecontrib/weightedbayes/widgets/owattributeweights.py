@@ -78,7 +78,6 @@ class OWAttributeWeights(ChartWidget, ComparingWidget):
         self.mainArea.layout().addWidget(self.splitter)
         self.offer_settings()
         self._compare()
-        self.make_room()
 
     def handleNewSignals(self) -> None:
         self._tables_sent = False

@@ -5,7 +5,7 @@ from html import escape
 from math import nan
 from typing import Any
 
-from AnyQt.QtCore import QSignalBlocker, Qt
+from AnyQt.QtCore import QSignalBlocker
 from AnyQt.QtGui import QKeySequence
 from Orange.base import Model
 from Orange.data import Table
@@ -19,9 +19,9 @@ from ..features import Numeric
 from ..learners.calibration import unwrap
 from ..model.card import Card
 from .bins.attributes import Attributes
-from .bins.editor import Panel, Reading
+from .bins.editor import Panel
 from .bins.edits import Bins, Edit, History
-from .bins.measures import ATTRIBUTES, Binned
+from .bins.measures import ATTRIBUTES, Binned, Reading
 from .charts.style import class_colors
 from .shared.controls import button, search_field, stacked
 from .shared.lines import Lines, LineView
@@ -97,32 +97,27 @@ class OWEditBins(PlotWidget):
         self.handleNewSignals()
 
     def _add_controls(self) -> None:
-        self.search, self.list_view = (
-            search_field(self._filter),
-            LineView(self.lines, sortable=True),
-        )
+        self.search = search_field(self._filter)
+        self.list_view = LineView(self.lines, sortable=True)
         self.list_view.setMinimumWidth(310)
-        self.list_view.selectionModel().selectionChanged.connect(self._row_chosen)
+        self.list_view.chosen.connect(lambda row: self.choose(self.lines.value(row, 0)))
         stacked(gui.vBox(self.controlArea, "Attributes"), self.search, self.list_view)
         box = OptionBox(self, "Rate and evidence for", self._judge_anew)
         tooltip = "This class is compared with all other classes together."
         self.class_combo = box.add_names("target_class", "", tooltip)
-        tooltip = (
-            "Show the weights of a learner that learns from missing values. No learner changes."
-        )
+        tooltip = "Show the weights that a learner gives if it learns from missing values."
         box.add_check("learns_blanks", "KL weight counts missing values", tooltip)
         gui.auto_apply(self.buttonsArea, self, "auto_commit")
 
         self.undo_button = button("Undo", "Undo the last edit.", self.undo)
         self.redo_button = button("Redo", "Repeat the edit that was undone.", self.redo)
         self.reset_all_button = button(
-            "Reset All", "Remove the edits of all attributes.", self.reset_all
+            "Reset All", "Remove the edits of all attributes.", lambda: self._change({})
         )
         self.undo_button.setShortcut(QKeySequence.Undo)
         self.redo_button.setShortcut(QKeySequence.Redo)
         stacked(self.panel.buttons, self.undo_button, self.redo_button, self.reset_all_button)
         self.mainArea.layout().addWidget(self.panel)
-        self.make_room()
 
     @Inputs.data
     @check_sql_input
@@ -223,23 +218,13 @@ class OWEditBins(PlotWidget):
         self._select_row()
 
     def _filter(self) -> None:
-        with QSignalBlocker(self.list_view.selectionModel()):  # Qt would choose a neighbour
+        with QSignalBlocker(self.list_view):  # Qt would choose a neighbour
             self.list_view.model().setFilterFixedString(self.search.text().strip())
         self._select_row()
 
     def _select_row(self) -> None:
-        view, names = self.list_view, [line[0] for line in self.lines.lines]
-        if self._name in names:
-            index = view.model().mapFromSource(self.lines.index(names.index(self._name), 0))
-            if index.isValid():
-                view.setCurrentIndex(index)
-            else:
-                view.clearSelection()
-
-    def _row_chosen(self) -> None:
-        for index in self.list_view.selectionModel().selectedRows():
-            if (name := index.data(Qt.EditRole)) != self._name:
-                self.choose(name)
+        names = [name for name, *_ in self.lines.lines]
+        self.list_view.select_line(names.index(self._name) if names else -1)
 
     def choose(self, name: str) -> None:
         """Show another attribute."""
@@ -258,8 +243,7 @@ class OWEditBins(PlotWidget):
             edits.pop(name, None)
         else:
             edits[name] = edit
-        self.history.change(name, edits)
-        self._edited(name)
+        self._change(edits)
 
     def mark_everywhere(self, codes: tuple[float, ...]) -> None:
         """Make codes special in every number, as one step."""
@@ -268,12 +252,10 @@ class OWEditBins(PlotWidget):
             if feature.kind == Numeric.kind:
                 edit = applying.get(name, Edit(feature.kind))
                 edits[name] = edit._replace(special=tuple(sorted({*edit.special, *codes})))
-        self.history.change(self._name, edits)
-        self._edited(self._name)
+        self._change(edits)
 
-    def reset_all(self) -> None:
-        """Drop all edits, also those of other data."""
-        self.history.change(self._name, {})
+    def _change(self, edits: dict[str, Edit]) -> None:
+        self.history.change(self._name, edits)
         self._edited(self._name)
 
     def undo(self) -> None:

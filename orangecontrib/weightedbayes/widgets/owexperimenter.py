@@ -114,7 +114,6 @@ class OWExperimenter(PlotWidget):
         self._refresh = QTimer(self, singleShot=True, interval=300, timeout=self._show)
         self._add_controls()
         self._add_views()
-        self.make_room()
         self.settingsAboutToBePacked.connect(self._store_folder)
         base = self.workflowEnv().get("basedir")
         if base and self.relative_folder and Path(base, self.relative_folder).is_dir():

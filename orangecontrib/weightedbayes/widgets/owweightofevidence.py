@@ -94,14 +94,13 @@ class OWWeightOfEvidence(ChartWidget):
         self.offer_settings()
         self._list_classes([])
         self.redraw()
-        self.make_room()
 
     def _add_controls(self) -> None:
         timer = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
         self.search_edit = search_field(timer.start, "Search by name, class or row number")
         timer.timeout.connect(lambda: self._rows.search(self.search_edit.text()))
-        self.row_view = RowView(self._rows)
-        self.row_view.chosen.connect(self.choose_row)
+        self.row_view = RowView(self._rows, lambda: self.row_index)
+        self.row_view.chosen.connect(lambda place: self.choose_row(int(self._rows.lines[place])))
         stacked(gui.vBox(self.controlArea, "Row"), self.search_edit, self.row_view)
 
         box = OptionBox(self, "Evidence", self.classes_changed)
@@ -166,7 +165,6 @@ class OWWeightOfEvidence(ChartWidget):
         self.scored = scored
         say(self.Warning.lacking_columns, "\n".join(scored.warnings if scored else ()))
         self._rows.set_rows(scored, self.for_combo.currentData())
-        self.row_view.choose(self.row_index)
         self._explain()
 
     def classes_changed(self) -> None:

@@ -74,7 +74,7 @@ def test_hard_tables_as_the_textbook_has_them(weights_widget, evidence_widget, c
     model = KL(data)
     table = drawn_texts(weights_widget(model, by_class=True))
     sums = drawn_texts(evidence_widget(model, data, show_sum=True))
-    assert "Product, and sum" in sums and ("all" in table) == bool(model.scorecard.features)
+    assert "Product, and sum" in sums and ("all (prior)" in table) == bool(model.scorecard.features)
     assert not [text for text in (*table, *sums, model.summary()) if "nan" in text]
 
 

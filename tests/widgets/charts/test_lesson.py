@@ -42,11 +42,6 @@ def test_small_weights_fill_the_axis_and_end_with_the_factor(weights_widget, cop
     assert "repeat each other" in chart.notes[-1]
 
 
-def test_small_weights_are_stretched_beside_large_ones(weights_widget, copies):
-    texts = drawn_texts(weights_widget(KL(copies), SelectiveNaiveBayesLearner()(copies)))
-    assert texts[:2] == ["weighted naive bayes (bars drawn × 10)", "selective naive bayes"]
-
-
 def test_the_marks_are_the_mean_weights_of_shuffled_columns(weights_widget):
     random, outlook = np.random.RandomState(0), WEATHER.get_column("outlook")
     shuffled = table_of(

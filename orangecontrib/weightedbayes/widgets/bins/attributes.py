@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -147,17 +147,12 @@ class Numbers:
         self._rows = SortedRows(values, labels, feature)
         # Both depend only on the special codes, and so stay while a cut point is dragged.
         self._ordinary = lru_cache(1)(self._rows.ordinary)
-        self._found_cuts: dict[tuple[float, ...], tuple[float, ...]] = {}
+        self._found_cuts = cache(lambda special: tuple(mdl_cuts(self._ordinary(special)).tolist()))
 
     def fixed(self, edit: Edit | None) -> Edit:
         """Return the edit that keeps the bins as they are."""
         edit = edit or self.start
-        if edit.cuts is not None:
-            return edit
-        if edit.special not in self._found_cuts:
-            cuts = mdl_cuts(self._ordinary(edit.special))
-            self._found_cuts[edit.special] = tuple(cuts.tolist())
-        return edit._replace(cuts=self._found_cuts[edit.special])
+        return edit._replace(cuts=self._found_cuts(edit.special)) if edit.cuts is None else edit
 
     def _cuts(self, edit: Edit | None) -> tuple[float, ...]:
         return self.fixed(edit).cuts or ()

@@ -12,7 +12,7 @@ from ..charts.chart import Chart, tooltip
 from ..charts.pen import Pen
 from ..charts.style import Style
 from ..charts.view import picture
-from .drawing import Drawing, Subject
+from .drawing import Drawing
 
 #: In pixels: how near a cut point can be taken, and how far it may jump to a round number.
 REACH, SNAP = 7, 2
@@ -35,7 +35,7 @@ class BinsView(QWidget):
         super().__init__(mouseTracking=True, focusPolicy=Qt.ClickFocus)
         self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
         self.setMinimumSize(480, 220)
-        self.show_subject(None)
+        self.show_chart(Chart())
         self._selection: Collection[int] = ()
         self._active: int | None = None
         #: While a cut point is held: where the pointer took it.
@@ -45,11 +45,12 @@ class BinsView(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(700, 340)
 
-    def show_subject(self, subject: Subject | None, text: str = "") -> None:
+    def show_chart(self, chart: Chart) -> None:
         """Draw bins, or else a hint."""
-        self.drawing = Drawing(subject, self.height()) if subject else None
-        self._chart = self.drawing or Chart(text)
-        self._chart.arrange(Style(self.palette(), {}), self.width())
+        self._chart, self.drawing = chart, chart if isinstance(chart, Drawing) else None
+        if self.drawing:
+            self.drawing.height = self.height()
+        chart.arrange(Style(self.palette(), {}), self.width())
         self.update()
 
     def mark(self, entries: Collection[int]) -> None:
@@ -64,7 +65,7 @@ class BinsView(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Resize, QEvent.PaletteChange) and hasattr(self, "_chart"):
-            self.show_subject(self.drawing.subject if self.drawing else None, self._chart.title)
+            self.show_chart(self._chart)
         elif event.type() == QEvent.ToolTip:
             QToolTip.showText(event.globalPos(), self.tooltip_at(event.pos().x()), self)
             return True
@@ -83,7 +84,7 @@ class BinsView(QWidget):
             return "Drag to move this cut point. Double-click to remove it."
         if not self.drawing or (entry := self.drawing.entry_at(x)) is None:
             return ""
-        binned, classes = self.drawing.subject.binned, self.drawing.subject.classes
+        binned, classes = self.drawing.binned, self.drawing.reading.classes
         rows = binned.rows[entry]
         lines = [(classes[i], rows_text(rows[i])) for i in np.argsort(-rows)[:8] if rows[i]]
         return tooltip(entry_labels(binned.feature)[entry], lines)
@@ -132,7 +133,7 @@ class BinsView(QWidget):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         x, drawing = event.pos().x(), self.drawing
-        if event.button() != Qt.LeftButton or not drawing or not drawing.subject.guide:
+        if event.button() != Qt.LeftButton or not drawing or not drawing.guide:
             return
         if (cut := self._cut_at(x)) is not None:
             self.cut_removed.emit(cut)

@@ -1,10 +1,8 @@
 """The picture of an attribute's bins: class rates above, rows below, and cuts through both."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Collection
 
 import numpy as np
-from AnyQt.QtGui import QColor
 from matplotlib.ticker import MaxNLocator
 
 from ...features import Datetime
@@ -14,7 +12,7 @@ from ..charts.chart import MARGIN, Chart
 from ..charts.pen import CENTRE, RIGHT, Pen
 from ..charts.style import blend
 from .edits import written
-from .measures import Binned
+from .measures import Binned, Reading
 
 GAP, HANDLE = 18, 5
 #: The share of the height that the rates take.
@@ -38,59 +36,52 @@ class Guide:
         self.axis = RealAxis([slices.feature], slices.rows[: slices.feature.n_bins].sum(axis=1))
 
 
-class Subject(NamedTuple):
-    """What is drawn. A categorical attribute has no guide."""
-
-    binned: Binned
-    guide: Guide | None
-    classes: Sequence[str]
-    colors: Sequence[QColor]
-    target: int
-
-
 class Drawing(Chart):
-    """A subject at one height, as a chart's head. It knows where each bin and cut point lies."""
+    """A chart that is all head, and knows where each bin and cut point lies.
 
-    def __init__(self, subject: Subject, height: int) -> None:
-        self.subject, self._height = subject, height
+    A categorical attribute has no guide. Set `height` before arranging it.
+    """
+
+    def __init__(self, binned: Binned, guide: Guide | None, reading: Reading) -> None:
+        self.binned, self.guide, self.reading, self.height = binned, guide, reading, 0
         self.selection: Collection[int] = ()
         self.active_cut: int | None = None
-        target, seen = subject.target, np.flatnonzero(subject.binned.rows.any(axis=0))
+        target, seen = reading.target, np.flatnonzero(binned.rows.any(axis=0))
         #: The classes that are told apart, the chosen one first, and those whose rates are drawn.
         self._series = [target, *(i for i in seen if i != target and len(seen) <= MOST_CLASSES)]
         self._rated = self._series if len(self._series) > 2 else [target]
-        totals = subject.binned.rows.sum(axis=1)
+        totals = binned.rows.sum(axis=1)
         #: The entries with rows; of a very long list the largest, as no more have room.
         self._filled = np.argsort(-totals)[: min(np.count_nonzero(totals), 1000)]
-        rates, notes = [subject.binned.rates[:, self._rated]], ["dashed: the rate in all rows"]
-        if subject.guide:
-            rates.append(subject.guide.slices.rates[:, target])
+        rates, notes = [binned.rates[:, self._rated]], ["dashed: the rate in all rows"]
+        if guide:
+            rates.append(guide.slices.rates[:, target])
             notes.append("dots: the rate in narrow bins")
-            if subject.guide.axis.is_stretched:
+            if guide.axis.is_stretched:
                 notes.append("axis not to scale")
         highest = max(map(np.nanmax, rates)) or 1
         self._rate_ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, highest)
-        keys = [(subject.classes[i], subject.colors[i]) for i in self._series]
+        keys = [(reading.classes[i], reading.colors[i]) for i in self._series]
         super().__init__(legend=[*keys, *((note, None) for note in notes)])
 
     def arrange_columns(self) -> None:
         """Place the two plots, and the entries in them."""
-        subject, style = self.subject, self.style
-        feature, rows, line = subject.binned.feature, subject.binned.rows, style.label_font.height
-        height = self.columns_height = self._height - self.heading.height
+        style, feature, rows = self.style, self.binned.feature, self.binned.rows
+        line = style.label_font.height
+        height = self.columns_height = self.height - self.heading.height
         self.left = MARGIN + style.axis_font.width("100.0%")
         self.top, self.bottom = line + HANDLE, height - line - 8
         n_entries = feature.size + bool(rows[-1].any())
         self._upright = False
-        if subject.guide is None and (bar := (self.right - self.left) / n_entries) < UPRIGHT_BELOW:
-            labels = subject.binned.labels[: min(n_entries, 1000)]
+        if self.guide is None and (bar := (self.right - self.left) / n_entries) < UPRIGHT_BELOW:
+            labels = self.binned.labels[: min(n_entries, 1000)]
             longest = max(map(style.axis_font.width, labels))
             if longest > bar - 4:
                 self._upright = True
                 self.bottom = height - 12 - int(min(longest, UPRIGHT_SHARE * height))
         self._middle = self.top + int(RATES * (self.bottom - self.top))
 
-        if subject.guide is None:
+        if self.guide is None:
             borders = np.linspace(self.left, self.right, n_entries + 1)
             self.starts, self.ends, self.cuts = borders[:-1], borders[1:], np.zeros(0)
             return
@@ -104,8 +95,8 @@ class Drawing(Chart):
 
     @property
     def _axis(self) -> RealAxis:
-        assert self.subject.guide is not None
-        return self.subject.guide.axis
+        assert self.guide is not None
+        return self.guide.axis
 
     def x_of(self, values: np.ndarray) -> np.ndarray:
         """Return where values lie; those beyond the rows lie at the ends."""
@@ -137,7 +128,7 @@ class Drawing(Chart):
             self._paint_upright_names(pen.strip(self.bottom + 5, pen.height - self.bottom - 7))
         else:
             self._paint_names(pen.strip(self.bottom + 4, self.style.axis_font.height))
-        if guide := self.subject.guide:
+        if guide := self.guide:
             self._paint_slices(pen, guide)
             self._paint_cuts(pen)
         self._paint_rates(pen)
@@ -147,18 +138,18 @@ class Drawing(Chart):
         return self._middle - room * rate / self._rate_ticks[-1]
 
     def _paint_rate_axis(self, page: Pen) -> None:
-        style, rows = self.style, self.subject.binned.rows
+        style, rows = self.style, self.binned.rows
         for tick in self._rate_ticks:
             line = page.strip(self._y_of(tick) - 10, 20)
             line.level(self.left, self.right, style.grid if tick else style.rule)
             line.text(f"{100 * tick:.4g}%", 0, self.left - 6, RIGHT, style.axis_font)
         for name, y in ("Rate", self.top - 16), ("Rows", (self._middle + self.bottom) / 2):
             page.strip(y, 20).text(name, 0, self.left - 6, RIGHT, color=style.faint_ink)
-        overall = rows[:, self.subject.target].sum() / rows.sum()
+        overall = rows[:, self.reading.target].sum() / rows.sum()
         page.strip(self._y_of(overall), 0).level(self.left, self.right, style.faint_ink, True)
 
     def _paint_rows(self, page: Pen) -> None:
-        style, rows, line = self.style, self.subject.binned.rows, self.style.axis_font.height
+        style, rows, line = self.style, self.binned.rows, self.style.axis_font.height
         totals = rows.sum(axis=1)
         unit = max(self.bottom - self._middle - line - 10, 1) / totals.max()
         for entry in self._filled:
@@ -168,13 +159,13 @@ class Drawing(Chart):
             y: float = self.bottom
             for i in self._series:
                 y -= (height := rows[entry, i] * unit)
-                page.strip(y, height).box(start, end, self.subject.colors[i])
+                page.strip(y, height).box(start, end, self.reading.colors[i])
             self._label(page.strip(top - line, line), entry, rows_text(totals[entry]))
         page.strip(self.bottom, 1).level(self.left, self.right, style.rule)
 
     def _inset(self, entry: int) -> tuple[float, float]:
         start, end = self.starts[entry], self.ends[entry]
-        is_range = self.subject.guide and entry < self.subject.binned.feature.n_bins
+        is_range = self.guide and entry < self.binned.feature.n_bins
         inset = min(2, (end - start) / 4) if is_range else (end - start) / 8
         return start + inset, max(end - inset, start + inset + 1)
 
@@ -189,13 +180,13 @@ class Drawing(Chart):
             pen.text(text, start, end, CENTRE, self.style.axis_font)
 
     def _paint_names(self, pen: Pen) -> None:
-        font, feature = self.style.axis_font, self.subject.binned.feature
-        labels, first = self.subject.binned.labels, 0
-        if self.subject.guide:
+        font, feature = self.style.axis_font, self.binned.feature
+        labels, first = self.binned.labels, 0
+        if self.guide:
             first, free = feature.n_bins, 0.0
             places, texts = self._axis.ticks(8)
             for place, text in zip(places, texts, strict=True):
-                if place % 1 and self.subject.guide.has_whole_ticks:
+                if place % 1 and self.guide.has_whole_ticks:
                     continue
                 x, half = float(self._x_of_places(np.array(place))), font.width(text) / 2
                 if free <= x - half and x + half <= self.axis_end + MARGIN:
@@ -207,7 +198,7 @@ class Drawing(Chart):
 
     def _paint_upright_names(self, pen: Pen) -> None:
         """Name each bar; where they are too close for that, the selected and the largest."""
-        font, labels = self.style.axis_font, self.subject.binned.labels
+        font, labels = self.style.axis_font, self.binned.labels
         room, taken = 0.75 * font.height, list[float]()
         for entry in [*(e for e in self.selection if e < len(self.starts)), *self._filled]:
             x = (self.starts[entry] + self.ends[entry]) / 2
@@ -217,16 +208,16 @@ class Drawing(Chart):
 
     def _paint_slices(self, page: Pen, guide: Guide) -> None:
         borders = self._x_of_places(guide.axis.edges(guide.slices.feature))
-        rates = guide.slices.rates[: len(borders) - 1, self.subject.target]
+        rates = guide.slices.rates[: len(borders) - 1, self.reading.target]
         color = blend(self.style.background, self.style.ink, 0.42)
         for x, rate in zip((borders[:-1] + borders[1:]) / 2, rates, strict=True):
             if not np.isnan(rate):
                 page.strip(self._y_of(rate), 0).dot(x, color, radius=2)
 
     def _paint_rates(self, page: Pen) -> None:
-        rates, line = self.subject.binned.rates, self.style.axis_font.height
+        rates, line = self.binned.rates, self.style.axis_font.height
         for i in reversed(self._rated):
-            is_target, color = i == self.subject.target, self.subject.colors[i]
+            is_target, color = i == self.reading.target, self.reading.colors[i]
             for entry in self._filled:
                 (start, end), y = self._inset(entry), self._y_of(rates[entry, i])
                 page.line([(start, y), (end, y)], color, width=3.5 if is_target else 1.5)
@@ -234,7 +225,7 @@ class Drawing(Chart):
                     self._label(page.strip(y - line - 2, line), entry, f"{rates[entry, i]:.1%}")
 
     def _paint_cuts(self, page: Pen) -> None:
-        style, feature = self.style, self.subject.binned.feature
+        style, feature = self.style, self.binned.feature
         names = page.strip(self.top - HANDLE - style.axis_font.height - 1, style.axis_font.height)
         taken: list[tuple[float, float]] = []
         # The cut point in hand is named first, so that it always finds room.

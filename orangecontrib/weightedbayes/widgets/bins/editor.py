@@ -1,39 +1,25 @@
 """The editor of one attribute: its figures, its plot, its buttons and its table."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Collection
 
 from AnyQt.QtCore import QItemSelectionModel, Qt, pyqtSignal
-from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QLabel, QLineEdit, QMenu, QSizePolicy, QSplitter, QVBoxLayout, QWidget
 from Orange.widgets import gui
 
 from ...common.messages import counted
 from ...features import Numeric
+from ..charts.chart import Chart
 from ..charts.style import one_line
 from ..shared.controls import button, side_by_side, stacked
 from ..shared.lines import Lines, LineView
 from .attributes import Categories, Numbers
 from .dragging import BinsView
-from .drawing import Guide, Subject
+from .drawing import Drawing, Guide
 from .edits import Edit, read, written
-from .measures import BINS, Binned, figure, lines_of
+from .measures import BINS, Binned, Reading, figure, lines_of
 
 FOR_NUMBERS = "Drag a cut point. Double-click to add or remove one. Ctrl+click selects many bins."
 FOR_CATEGORIES = "Ctrl+click selects several categories to merge."
-
-
-class Reading(NamedTuple):
-    """How bins are judged: for which class, and whether the KL weight counts missing values."""
-
-    classes: Sequence[str]
-    colors: Sequence[QColor]
-    target: int
-    learns_missing: bool
-
-    def worth(self, binned: Binned) -> tuple[float, float]:
-        """Return the KL weight and the information value."""
-        return binned.kl_weight(self.learns_missing), binned.information_value(self.target)
 
 
 def _label() -> QLabel:
@@ -131,7 +117,7 @@ class Panel(QWidget):
     def show_nothing(self, text: str) -> None:
         """Show a hint in place of an attribute."""
         self.attribute = self.binned = self._edit = self._dragged = self._guide = None
-        self.view.show_subject(None, text)
+        self.view.show_chart(Chart(text))
         self.lines.show_lines([])
         for part in self.headline, self.state, self.hint, self.cuts_field, self.special_field:
             part.clear()
@@ -170,7 +156,7 @@ class Panel(QWidget):
             self.cuts_field.setText(written(feature.cuts or (), feature))
             self.cuts_field.setCursorPosition(0)
             self.special_field.setText(written(feature.special, feature))
-        self.view.show_subject(Subject(binned, self._guide, *reading[:3]))
+        self.view.show_chart(Drawing(binned, self._guide, reading))
         self.lines.show_lines(lines_of(binned, reading.target, reading.learns_missing))
         weight, value = (
             figure(now) if edit is None else f"{figure(now)} (was {figure(before)})"

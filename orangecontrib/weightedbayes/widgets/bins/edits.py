@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from orangewidget.utils.signals import PartialSummary, summarize
 
+from ...common.messages import listing
 from ...features import Categorical, Datetime, Feature, Numeric, number_texts
 from ...features.cells import codes_of
 from ...fit.algorithms.arguments import MAX_BINS
 
-MOST_SUMMARISED = 10
 EXAMPLES = {
     "date": "2024-06-30, 2024-12-31",
     "date and time": "2024-06-30, 2024-12-31 18:00",
@@ -104,9 +104,7 @@ class Bins:
 
 @summarize.register
 def _summarize_bins(bins: Bins) -> PartialSummary:
-    lines = [escape(f"{name}: {edit}"[:100]) for name, edit in bins.edits.items()]
-    more = ["..."] if len(lines) > MOST_SUMMARISED else []
-    return PartialSummary(len(lines), "<br/>".join(lines[:MOST_SUMMARISED] + more))
+    return PartialSummary(len(bins.edits), escape(f"Own bins for {listing(bins.edits, 10)}"))
 
 
 class History:

@@ -1,8 +1,10 @@
 """What a set of bins is worth: the paper's KL weight, and the credit analyst's figures."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from AnyQt.QtGui import QColor
 
 from ...common.coding import Coding
 from ...features import Datetime, Feature
@@ -112,6 +114,19 @@ class Binned(NamedTuple):
             return feature.size == 1
         is_constant = feature.span is not None and feature.span[0] == feature.span[1]
         return not isinstance(feature, Datetime) and is_constant and not self.is_edited
+
+
+class Reading(NamedTuple):
+    """How bins are judged: for which class, and whether the KL weight counts missing values."""
+
+    classes: Sequence[str]
+    colors: Sequence[QColor]
+    target: int
+    learns_missing: bool
+
+    def worth(self, binned: Binned) -> tuple[float, float]:
+        """Return the KL weight and the information value."""
+        return binned.kl_weight(self.learns_missing), binned.information_value(self.target)
 
 
 def information_of_splits(below: np.ndarray, whole: np.ndarray) -> np.ndarray:

@@ -67,6 +67,10 @@ class Chart:
                 self.heading.add("■\N{NO-BREAK SPACE}", font, color)
             self.heading.add(shortened(label, LETTERS_IN_LEGEND // len(keys)), font)
 
+    def height_with(self, n_rows: int) -> int:
+        """Return the height of the head, the foot, and so many rows."""
+        return self.head_height + n_rows * self.row_height + self.foot_height
+
     def arrange_columns(self) -> None:
         """Place the columns, and set `columns_height` and, if it is unusual, `row_height`."""
 

@@ -35,6 +35,11 @@ class Column(NamedTuple):
     align: Qt.AlignmentFlag = RIGHT
     is_faint: bool = False
 
+    @property
+    def has_bars(self) -> bool:
+        """Whether this is `BARS`, under whatever head."""
+        return self.text is BARS.text
+
     def lines(self, row: int) -> list[str]:
         """Return a cell's lines."""
         text = self.text(row)
@@ -82,7 +87,7 @@ class TableChart(Chart):
 
     def cells(self, row: int) -> list[str]:
         """Return a row's texts."""
-        return [" ".join(column.lines(row)) for column in self.columns if column is not BARS]
+        return [" ".join(column.lines(row)) for column in self.columns if not column.has_bars]
 
     def arrange_columns(self) -> None:
         """Choose the columns, and narrow the widest until all fit."""
@@ -95,11 +100,11 @@ class TableChart(Chart):
                 break
         n_caps = bisect_right(range(room), room, key=lambda cap: np.clip(cap, least, wanted).sum())
         widths = np.clip(n_caps - 1, least, wanted)
-        if BARS in columns:
-            widths[columns.index(BARS)] += max(room - widths.sum(), 0)
+        has_bars = [column.has_bars for column in columns]
+        widths[has_bars] += max(room - widths.sum(), 0)
         ends = MARGIN - GAP + np.cumsum(widths + GAP)
         self.columns, self.places = columns, np.c_[ends - widths, ends].tolist()
-        self.bars: tuple[int, int] = self.places[columns.index(BARS)] if BARS in columns else (0, 0)
+        self.bars: tuple[int, int] = self.places[np.argmax(has_bars)]
         line = max(self.style.label_font.height, self.style.axis_font.height)
         self.columns_height = (1 if self.axis_title is None else 2) * line + 6
         self._ticks = self._round_values(*self.span) if self.span else []
@@ -107,7 +112,7 @@ class TableChart(Chart):
     def _widths(self, column: Column) -> tuple[int, int]:
         """Return the least width of a column, and that at which nothing is shortened."""
         font, rows = self.style.label_font, range(self.n_rows)
-        if column is BARS:
+        if column.has_bars:
             return (int(self.bars_share * self.width),) * 2
         n = MEASURED_NAMES if column.has_names else MEASURED_FIGURES
         measured = {*rows[:n], *rows[-n:]}
@@ -168,5 +173,5 @@ class TableChart(Chart):
     def tooltip(self, row: int) -> str:
         """Give the whole of each text."""
         name, *others = self.cells(row)
-        heads = [column.head for column in self.columns if column is not BARS]
+        heads = [column.head for column in self.columns if not column.has_bars]
         return tooltip(name, zip(heads[1:], others, strict=True))

@@ -1,6 +1,6 @@
 """Shows a chart on the screen, where its rows scroll, or whole in image files and reports."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from itertools import groupby
 from typing import Any
@@ -83,19 +83,6 @@ class _List(QListView):
             self.picked.emit(False)
 
 
-class _Band(QWidget):
-    """The chart's head or foot."""
-
-    def __init__(self, view: "ChartView", paint: Callable[[Chart, Pen], None]) -> None:
-        super().__init__(view)
-        self._paint = paint
-
-    def paintEvent(self, event: QEvent) -> None:
-        chart = self.parent().chart
-        with QPainter(self) as painter:
-            self._paint(chart, Pen(painter, chart.style, 0, self.height()))
-
-
 class ChartView(QFrame):
     """A scrolling view of a `Chart`, in the application's palette."""
 
@@ -108,7 +95,6 @@ class ChartView(QFrame):
         self._settings: dict[Key, Any] = {}
         self._style = Style(self.palette(), self._settings)
         self._model = _Rows(self)
-        self._head, self._foot = _Band(self, Chart.paint_head), _Band(self, Chart.paint_foot)
         self.rows = _List(
             frameShape=QFrame.NoFrame,
             uniformItemSizes=True,
@@ -122,10 +108,7 @@ class ChartView(QFrame):
         if selectable:
             self.rows.picked.connect(self.picked)
         layout = QVBoxLayout(self, spacing=0)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self._head)
         layout.addWidget(self.rows, stretch=1)
-        layout.addWidget(self._foot)
         layout.addStretch()
         self.set_chart(Chart())
         self.rows.viewport().installEventFilter(self)
@@ -175,9 +158,7 @@ class ChartView(QFrame):
 
     def full_height(self) -> int:
         """Return the height at which nothing scrolls."""
-        chart = self.chart
-        content = chart.head_height + chart.n_rows * chart.row_height + chart.foot_height
-        return content + 2 * self.frameWidth()
+        return self.chart.height_with(self.chart.n_rows) + 2 * self.frameWidth()
 
     def minimumSizeHint(self) -> QSize:
         """Leave room for a few rows; long notes must not force the window to grow."""
@@ -189,6 +170,15 @@ class ChartView(QFrame):
             self._arrange()
         return False
 
+    def paintEvent(self, event: QEvent) -> None:
+        """Paint the head above the rows, and the foot below them."""
+        super().paintEvent(event)
+        chart, rows = self.chart, self.rows.geometry()
+        with QPainter(self) as painter:
+            painter.translate(rows.left(), rows.top() - chart.head_height)
+            chart.paint_head(head := Pen(painter, chart.style, 0, chart.head_height))
+            chart.paint_foot(head.strip(head.height + rows.height(), chart.foot_height))
+
     def changeEvent(self, event: QEvent) -> None:
         """Follow a switch between light and dark."""
         super().changeEvent(event)
@@ -198,8 +188,7 @@ class ChartView(QFrame):
     def _arrange(self) -> None:
         chart = self.chart
         chart.arrange(self._style, self.rows.viewport().width())
-        self._head.setFixedHeight(chart.head_height)
-        self._foot.setFixedHeight(chart.foot_height)
+        self.layout().setContentsMargins(0, chart.head_height, 0, chart.foot_height)
         # The foot follows the last row, rather than the bottom of the window.
         self.rows.setMaximumHeight(min(max(1, chart.n_rows * chart.row_height), 1 << 20))
         self._model.layoutChanged.emit()  # the rows' height may be new, or even their number
@@ -214,8 +203,7 @@ class _ChartItem(QGraphicsItem):
         self._chart = chart
         self._n_rows = min(chart.n_rows, max(1, tallest // chart.row_height))
         self._left_out = chart.n_rows - self._n_rows
-        rows = self._n_rows + bool(self._left_out)
-        self._height = chart.head_height + rows * chart.row_height + chart.foot_height
+        self._height = chart.height_with(self._n_rows + bool(self._left_out))
 
     def boundingRect(self) -> QRectF:
         return QRectF(0, 0, self._chart.width, self._height)

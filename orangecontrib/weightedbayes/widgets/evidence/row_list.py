@@ -1,10 +1,10 @@
 """The list from which a row is chosen: its name and true class, and the model's answer."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from AnyQt.QtCore import QModelIndex, Qt
-from AnyQt.QtCore import pyqtSignal as Signal
 
 from ..charts.chart import tooltip
 from ..shared.lines import Heading, Lines, LineView, bold_font
@@ -108,31 +108,16 @@ def _matches(scored: ScoredRows, sought: str) -> np.ndarray:
 class RowView(LineView):
     """A compact table that keeps the chosen row chosen, wherever sorting or a search moves it."""
 
-    #: The user has chosen this row of the data.
-    chosen = Signal(int)
-
-    def __init__(self, rows: RowList) -> None:
+    def __init__(self, rows: RowList, chosen: Callable[[], int]) -> None:
+        """`chosen` gives that row of the data."""
         super().__init__(rows)
-        self._rows, self._chosen = rows, -1
+        self._rows, self._chosen = rows, chosen
         self.horizontalHeader().setSortIndicator(ROW, Qt.AscendingOrder)
         self.setSortingEnabled(True)
-        self.selectionModel().selectionChanged.connect(self._tell)
         # A sorted list shows its top, which is what the user sorted for.
         self.horizontalHeader().sortIndicatorChanged.connect(self.scrollToTop)
         rows.modelReset.connect(self._follow)
         self._follow()
-
-    def choose(self, row: int) -> None:
-        """Select a row of the data, if it is listed, without emitting `chosen`."""
-        self._chosen = row
-        for place in np.flatnonzero(self._rows.lines == row):
-            self.setCurrentIndex(self._rows.index(int(place), ROW))
-
-    def _tell(self) -> None:
-        for index in self.selectionModel().selectedRows():
-            if (row := int(self._rows.lines[index.row()])) != self._chosen:
-                self._chosen = row
-                self.chosen.emit(row)
 
     def _follow(self) -> None:
         scored = self._rows.scored
@@ -141,4 +126,5 @@ class RowView(LineView):
         self.setColumnHidden(TRUE, bool(scored and (scored.true.codes < 0).all()))
         self.fit_columns(self._rows.headings, [NAME] if named else [TRUE, PREDICTED])
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * (54 if named else 44)))
-        self.choose(self._chosen)
+        places = np.flatnonzero(self._rows.lines == self._chosen())
+        self.select_line(int(places[0]) if len(places) else -1)

@@ -13,7 +13,7 @@ from ...report.experiments.significance import p_text
 from ...report.plotting.theme import AGAINST, FOR, shortened
 from ...report.text_table import wrapped
 from ..charts.style import blend
-from ..shared.lines import bold_font
+from ..shared.lines import as_lines, bold_font
 
 GAP = 14  # pixels
 MARK_COLORS = {1: AGAINST, -1: FOR}
@@ -31,18 +31,9 @@ class ScoreTable(QTableWidget):
     """
 
     def __init__(self) -> None:
-        super().__init__(
-            selectionBehavior=QTableWidget.SelectRows,
-            selectionMode=QTableWidget.SingleSelection,
-            editTriggers=QTableWidget.NoEditTriggers,
-            horizontalScrollMode=QTableWidget.ScrollPerPixel,
-            showGrid=False,
-            wordWrap=False,
-            tabKeyNavigation=False,
-        )
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        self.horizontalHeader().setHighlightSections(False)
+        super().__init__(editTriggers=QTableWidget.NoEditTriggers)
+        as_lines(self)
+        self.setHorizontalScrollMode(QTableWidget.ScrollPerPixel)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignLeft | Qt.AlignVCenter)
 
     def show_scores(self, experiment: Experiment, shown: Comparison, selected: str) -> None:

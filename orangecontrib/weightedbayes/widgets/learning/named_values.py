@@ -71,7 +71,7 @@ class NamedValues(LineView):
     ) -> None:
         value = Heading("", write=lambda value: labels.get(value, str(value)), widest="0" * 12)
         super().__init__(lines := _Editable([Heading(""), value]))
-        self.labels, self._lines, self._shown_rows = labels, lines, shown_rows
+        self.labels, self._shown_rows = labels, shown_rows
         lines.dataChanged.connect(lambda index: changed(*lines.lines[index.row()]))
         self.setEditTriggers(LineView.AllEditTriggers)
         self.setItemDelegateForColumn(1, (_ChoiceDelegate if labels else _CostDelegate)(self))

@@ -48,6 +48,8 @@ class OptionsWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
     """
 
     learner: Any
+    #: From Edit Bins, in a subclass that has that input.
+    bins = Bins({})
     class_weighting = Setting("equal")
     class_costs: dict[str, float] = Setting({}, schema_only=True)
     row_weights = Setting("auto")
@@ -58,6 +60,8 @@ class OptionsWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
 
     def add_main_layout(self) -> None:
         """Add the box. Subclasses put theirs above it."""
+        self.bins_note = Note()
+        self.controlArea.layout().addWidget(self.bins_note)
         box = self.more_options = FoldingBox(self, "More options")
         button = TypesButton(self._type_changed, self.LEARNER._algorithm_type.takes_text)
         self.types_button = box.add("Column types:", button, HELP)
@@ -110,15 +114,30 @@ class OptionsWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
         self.costs_view.show_names(names, self.class_costs)
         self.costs_view.setVisible(by_cost and bool(names))
         self.costs_label.say((COSTS if names else "Connect Data to set costs.") if by_cost else "")
+        own = self._own_bins().edits
+        self.bins_note.say(f"Own bins for {listing(own, 3)}." if own else "")
         say(self.Warning.unused_names, listing(self.unused_names()))
 
     def unused_names(self) -> list[str]:
         """Return the names that have a value, but are not in the data."""
-        classes, columns = set(self.class_names()), set(self.column_names())
         costs = self.class_costs if self.class_weighting == "costs" else {}
-        return [n for n in costs if n not in classes] + [
-            n for n in self.column_types if n not in columns
-        ]
+        given_and_known = (
+            (costs, set(self.class_names())),
+            (self.column_types, set(self.column_names())),
+            (self.bins.edits, self._own_bins().edits),
+        )
+        return [name for given, known in given_and_known for name in given if name not in known]
+
+    def _own_bins(self) -> Bins:
+        if self.data is None or not self.bins.edits:
+            return self.bins
+        domain, features = self.data.domain, []
+        for name in self.used_names():
+            if name in self.bins.edits:
+                feature = feature_of(domain[name])
+                kind = self.column_types.get(name, feature.kind)
+                features.append(feature if kind == feature.kind else KINDS[kind](name))
+        return self.bins.suited(features)
 
     def column_names(self) -> list[str]:
         """Return the columns that can be given a type, or without data those that have one."""
@@ -176,7 +195,7 @@ class OptionsWidget(BayesLearnerWidget, openclass=True):  # type: ignore[call-ar
             options["Column types"] = ", ".join(f"{n}: {kind}" for n, kind in types.items())
         if self.data is not None and not self.data.has_weights():
             del options["Row weights"]
-        return options
+        return options | {f"Bins of {name}": edit for name, edit in self._own_bins().edits.items()}
 
 
 class TableLearnerWidget(OptionsWidget, openclass=True):  # type: ignore[call-arg]
@@ -185,48 +204,11 @@ class TableLearnerWidget(OptionsWidget, openclass=True):  # type: ignore[call-ar
     class Inputs(OWBaseLearner.Inputs):
         bins = Input("Bins", Bins)
 
-    def __init__(self) -> None:
-        self.bins = Bins({})
-        super().__init__()
-
-    def add_main_layout(self) -> None:
-        """Add a line that names the edited attributes."""
-        self.bins_note = Note()
-        self.controlArea.layout().addWidget(self.bins_note)
-        super().add_main_layout()
-
     @Inputs.bins
     def set_bins(self, bins: Bins | None) -> None:
         """Take the edits. `handleNewSignals` then makes a new learner."""
         self.bins = bins or Bins({})
 
-    def _own_bins(self) -> Bins:
-        if self.data is None or not self.bins.edits:
-            return self.bins
-        domain, features = self.data.domain, []
-        for name in self.used_names():
-            if name in self.bins.edits:
-                feature = feature_of(domain[name])
-                kind = self.column_types.get(name, feature.kind)
-                features.append(feature if kind == feature.kind else KINDS[kind](name))
-        return self.bins.suited(features)
-
-    def show_names(self, *_: object) -> None:
-        """Fill the tables of values by name, and name the edited attributes."""
-        super().show_names()
-        names = self._own_bins().edits
-        self.bins_note.say(f"Own bins for {listing(names, 3)}." if names else "")
-
-    def unused_names(self) -> list[str]:
-        """Return the names that have a value, but are not in the data."""
-        used = self._own_bins().edits
-        return super().unused_names() + [name for name in self.bins.edits if name not in used]
-
     def named_arguments(self) -> dict[str, Any]:
         """Return the learner's arguments that depend on the data's names."""
         return super().named_arguments() | self._own_bins().arguments
-
-    def get_learner_parameters(self) -> dict[str, Any]:
-        """Return the options for the report."""
-        own = {f"Bins of {name}": str(edit) for name, edit in self._own_bins().edits.items()}
-        return super().get_learner_parameters() | own

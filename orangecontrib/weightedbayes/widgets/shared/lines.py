@@ -5,7 +5,15 @@ from html import escape
 from typing import Any, NamedTuple
 
 import numpy as np
-from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QSortFilterProxyModel, Qt
+from AnyQt.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QModelIndex,
+    QSignalBlocker,
+    QSortFilterProxyModel,
+    Qt,
+    Signal,
+)
 from AnyQt.QtGui import QColor, QFont
 from AnyQt.QtWidgets import QHeaderView, QTableView
 
@@ -116,18 +124,27 @@ def bold_font() -> QFont:
     return font
 
 
+def as_lines(view: QTableView) -> None:
+    """Make a view compact, and have it select one whole line."""
+    view.setSelectionBehavior(QTableView.SelectRows)
+    view.setSelectionMode(QTableView.SingleSelection)
+    view.setShowGrid(False)
+    view.setWordWrap(False)
+    view.setTabKeyNavigation(False)
+    view.verticalHeader().hide()
+    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 6)
+    view.horizontalHeader().setHighlightSections(False)
+
+
 class LineView(QTableView):
-    """A compact view in which one whole line is selected. The names take the spare width."""
+    """A compact view of `Lines`. The names take the spare width."""
+
+    #: The user has selected this row of the `Lines`.
+    chosen = Signal(int)
 
     def __init__(self, lines: Lines, sortable: bool = False) -> None:
-        super().__init__(
-            selectionBehavior=QTableView.SelectRows,
-            selectionMode=QTableView.SingleSelection,
-            showGrid=False,
-            wordWrap=False,
-            textElideMode=Qt.ElideMiddle,
-            tabKeyNavigation=False,
-        )
+        super().__init__(textElideMode=Qt.ElideMiddle)
+        as_lines(self)
         model, header = lines, self.horizontalHeader()
         if sortable:
             # Not dynamic, or a line would jump away while its figures change.
@@ -136,12 +153,21 @@ class LineView(QTableView):
             model.setSourceModel(lines)
         self.setModel(model)
         header.setSortIndicator(-1, Qt.AscendingOrder)
-        self.setSortingEnabled(sortable)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        header.setHighlightSections(False)
         header.setTextElideMode(Qt.ElideMiddle)
+        self.setSortingEnabled(sortable)
         self.fit_columns(lines.headings)
+        self._lines, self._proxy = lines, model if sortable else None
+        self.selectionModel().selectionChanged.connect(self._tell)
+
+    def _tell(self, selected: QItemSelection) -> None:
+        for index in selected.indexes()[:1]:
+            self.chosen.emit((self._proxy.mapToSource(index) if self._proxy else index).row())
+
+    def select_line(self, row: int) -> None:
+        """Select a row of the `Lines` without emitting `chosen`; with -1, or if hidden, none."""
+        index = self._lines.index(row, 0)
+        with QSignalBlocker(self):
+            self.setCurrentIndex(self._proxy.mapFromSource(index) if self._proxy else index)
 
     def fit_columns(self, headings: Sequence[Heading], stretched: Collection[int] = (0,)) -> None:
         """Make each column as wide as its heading asks. The `stretched` share what is left."""

@@ -119,6 +119,7 @@ class PlotWidget(PlotWindow, OWWidget, ConcurrentWidgetMixin, openclass=True):  
     def __init__(self) -> None:
         OWWidget.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
+        self.make_room()
 
     def onDeleteWidget(self) -> None:
         self.cancel()  # shutdown() would wait for work that reports no progress

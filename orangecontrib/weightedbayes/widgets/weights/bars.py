@@ -1,6 +1,5 @@
 """Horizontal bars of attribute weights; with several models, a group of bars per attribute."""
 
-import math
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
@@ -17,8 +16,6 @@ REFERENCE = "plain naive Bayes"
 UNUSED, ABSENT = "not used", "not in this model"
 #: The axis goes on to 1 if the bars get this far.
 NEAR_ONE = 0.4
-#: A model's bars are stretched if they would fill less than this share of the axis.
-LEAST_SHARE = 0.25
 
 
 class Series(NamedTuple):
@@ -41,14 +38,6 @@ class Series(NamedTuple):
         return np.nan_to_num(np.column_stack(drawn)).max(axis=1)
 
 
-def stretch(reach: float, longest: float) -> float:
-    """Return a round factor that lets a model's short bars be read beside another's."""
-    if not 0 < reach < LEAST_SHARE * longest or longest / reach > 1e100:
-        return 1
-    unit = 10.0 ** math.floor(math.log10(longest / reach))
-    return max(n * unit for n in (1, 2, 5) if n == 1 or n * unit * reach <= longest)
-
-
 def _number(weight: float) -> str:
     return "" if np.isnan(weight) else vocabulary.weight_text(weight) if weight else "0"
 
@@ -68,11 +57,7 @@ class WeightsChart(TableChart):
         self.names, self.series, self.n_rows = names, series, len(names)
         self._colors = series_colors(len(series))
         self._largest = max(float(s.ends.max()) for s in series)
-        self._stretches = [stretch(s.ends.max(), self._largest) for s in series]
-        legend = [
-            (s.name if factor == 1 else f"{s.name} (bars drawn × {factor:g})", color)
-            for s, factor, color in zip(series, self._stretches, self._colors, strict=True)
-        ]
+        legend = [(s.name, color) for s, color in zip(series, self._colors, strict=True)]
         super().__init__(legend=legend if len(series) > 1 else (), notes=notes)
 
     def remark(self, series: Series, row: int) -> str:
@@ -127,24 +112,23 @@ class WeightsChart(TableChart):
             series = self.series[i]
             end = self.x(0) if np.isnan(series.weights[row]) else self._paint_bar(bar, i, row)
             bar.text(self.remark(series, row), end + 5, self.width, color=style.faint_ink)
-            wanted = self._reference and self._one_is_drawn and series.plain_at_one
-            if wanted and self._stretches[i] == 1:
+            if self._reference and self._one_is_drawn and series.plain_at_one:
                 pen.strip(i * share, share).upright(self.x(1), style.faint_ink, dashed=True)
 
     def _paint_bar(self, pen: Pen, i: int, row: int) -> float:
         """Paint one model's bar with its marks, and return where they end."""
         style, series, bar = self.style, self.series[i], pen.middle(pen.height - 2)
-        weight, color, stretched = series.weights[row], self._colors[i], self._stretches[i]
+        weight, color = series.weights[row], self._colors[i]
         # A stub marks a weight of 0 in its model's colour.
-        bar_end = end = max(self.x(weight * stretched), self.x(0) + 2)
+        bar_end = end = max(self.x(weight), self.x(0) + 2)
         bar.box(self.x(0), end, color)
         if series.chance is not None and series.chance[row] > 0:
-            mark = self.x(series.chance[row] * stretched)
+            mark = self.x(series.chance[row])
             bar.box(self.x(0), min(mark, end), style.rule)
             pen.box(mark - 1, mark + 1, style.ink)
             end = max(end, mark)
         if series.error_bars is not None and (series.error_bars[row] != weight).any():
-            low, high = self.x(series.error_bars[row] * stretched)
+            low, high = self.x(series.error_bars[row])
             border = min(max(low, bar_end), high)
             for x in low, high:
                 ink = style.ink_on(color) if x < bar_end - 1 else style.ink

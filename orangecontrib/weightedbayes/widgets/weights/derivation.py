@@ -50,7 +50,7 @@ def derivation(model: ScorecardModel, name: str, title: str, by_class: bool = Fa
         given[: term.n_bins] = np.nan
         return DerivationChart(title, column, given, target, ON_DENSITY, notes, conclusion)
     if by_class:
-        return ClassTable(title, column, given, target.values, formula)
+        return ClassTable(title, column, given, target, formula)
     if note := smoothing_note(model.scorecard):
         notes = [f"{note} The bars and KL use no Laplace smoothing.", *notes]
     return DerivationChart(title, column, given, target, formula, notes, conclusion)

@@ -147,11 +147,9 @@ def _unlike_weights(comparison: Comparison) -> list[str]:
     counting = [label for label, card in cards.items() if is_counting(card)]
     if not relative or not counting:
         return []
-    has_third_kind = len(relative) + len(counting) < len(cards)
-    others = f"In {listing(counting, 3)}" if has_third_kind else "Elsewhere"
     return [
-        f"In {listing(relative, 3)} a bar is an importance: a mean effect, scaled so that "
-        f"the largest is 1. {others} it is a weight, which multiplies ln P(a | c)."
+        f"In {listing(relative, 3)} a bar is an importance: a mean effect, scaled so that the "
+        f"largest is 1. In {listing(counting, 3)} it is a weight, which multiplies ln P(a | c)."
     ]
 
 

@@ -44,26 +44,27 @@ class DerivationChart(TableChart):
         conditionals: np.ndarray,
         target: DiscreteVariable,
         formula: str,
-        notes: Sequence[str],
-        conclusion: str,
+        notes: Sequence[str] = (),
+        conclusion: str = "",
     ) -> None:
         self._values, self._figures = (PRIOR, *breakdown.values), breakdown.information
         self._classes, self._conditionals = target.values, conditionals
         self._formula, self._steps = formula, notes
         self._colors = class_colors(target)
         legend = [(f"{target.name}:", None), *zip(target.values, self._colors, strict=True)]
-        super().__init__(title, legend, notes, conclusion)
+        super().__init__(title, legend if self.bars_share else (), notes, conclusion)
         self.n_rows = len(self._values)
+        self._used = np.flatnonzero(~np.isnan(conditionals).all(axis=0))
         self._counts = np.vstack([self._figures.counts.sum(axis=0), self._figures.counts])
         self._shares = np.vstack([self._figures.prior, self._figures.class_probs])
 
     def layouts(self) -> Iterator[list[Column]]:
         """Make a column of P(a | c) for every class, or for none if they do not all fit."""
-        figures, used = self._figures, np.flatnonzero(~np.isnan(self._conditionals).all(axis=0))
+        figures, used = self._figures, self._used
         values = [Column("Value a", self._values.__getitem__, True), Column("Rows", self._rows)]
         measures = [
             Column("P(a)", lambda row: _figure(figures.value_probs[row - 1]) if row else ""),
-            BARS,
+            BARS._replace(head="P(class | a)", align=CENTRE),
             Column("KL", partial(self._measure, figures.kl, 3)),
             Column("IG", partial(self._measure, figures.ig, 3)),
             Column("P(a) × KL", partial(self._measure, figures.value_probs * figures.kl, 4)),
@@ -89,12 +90,6 @@ class DerivationChart(TableChart):
     def is_faint(self, row: int) -> bool:
         """Tell whether a value has no rows."""
         return not self._counts[row].any()
-
-    def paint_columns(self, pen: Pen) -> None:
-        """Also name the bars."""
-        super().paint_columns(pen)
-        style, heads = self.style, pen.strip(0, pen.height - 4)
-        heads.text("P(class | a)", *self.bars, CENTRE, style.axis_font, style.faint_ink)
 
     def paint_bars(self, pen: Pen, row: int) -> None:
         """Paint a value's classes as one stacked bar."""
@@ -130,45 +125,29 @@ class DerivationChart(TableChart):
         return tooltip(self._values[row], lines)
 
 
-class ClassTable(TableChart):
+class ClassTable(DerivationChart):
     """An attribute's table as a textbook prints it, for as many of the commonest classes as fit."""
 
-    axis_title = ""
-
-    def __init__(
-        self,
-        title: str,
-        breakdown: Breakdown,
-        conditionals: np.ndarray,
-        classes: Sequence[str],
-        formula: str,
-    ) -> None:
-        super().__init__(title)
-        counts = breakdown.information.counts
-        self._values, self._classes, self._formula = (*breakdown.values, "all"), classes, formula
-        self._counts = np.vstack([counts, counts.sum(axis=0)])
-        self._conditionals, self.n_rows = conditionals, len(self._values)
-        used = np.flatnonzero(~np.isnan(conditionals).all(axis=0))
-        self._commonest = used[np.argsort(-self._counts[-1, used], kind="stable")]
-        self.banded = [self.n_rows - 1]
-
-    def _rows(self, target: int, row: int) -> str:
-        return count_text(self._counts[row, target])
-
-    def _given(self, target: int, row: int) -> str:
-        return "" if row in self.banded else probability_text(self._conditionals[row, target], "–")
+    axis_title, bars_share = "", 0
 
     def layouts(self) -> Iterator[list[Column]]:
         """Give two columns to each class, and then to ever fewer."""
-        for n_shown in range(min(len(self._commonest), MOST_SIDE_BY_SIDE), -1, -1):
-            self._shown, self.notes = np.sort(self._commonest[:n_shown]), [self._formula]
-            if n_more := len(self._commonest) - n_shown:
+        commonest = self._used[np.argsort(-self._counts[0, self._used], kind="stable")]
+        for n_shown in range(min(len(commonest), MOST_SIDE_BY_SIDE), -1, -1):
+            self._shown, self.notes = np.sort(commonest[:n_shown]), [self._formula]
+            if n_more := len(commonest) - n_shown:
                 self.notes.append(f"Classes that are not shown: {n_more:,}. See the output Values.")
             columns = [Column("Value a", self._values.__getitem__, has_names=True)]
             for target in self._shown:
-                columns.append(Column("rows", partial(self._rows, target)))
+                columns.append(Column("rows", partial(self._class_rows, target)))
                 columns.append(Column("P(a | c)", partial(self._given, target)))
             yield columns
+
+    def paint_bars(self, pen: Pen, row: int) -> None:
+        """Paint none."""
+
+    def _class_rows(self, target: int, row: int) -> str:
+        return count_text(self._counts[row, target])
 
     def paint_columns(self, pen: Pen) -> None:
         """Paint each class's name over its two heads."""
@@ -177,14 +156,6 @@ class ClassTable(TableChart):
         for place, target in enumerate(self._shown):
             span = self.places[2 * place][1] + 2, self.places[2 * place + 2][1]
             pen.strip(0, font.height).text(self._classes[target], *span, RIGHT, font)
-
-    def tooltip(self, row: int) -> str:
-        """Give the whole names of the value and of the commonest classes."""
-        lines = []
-        for i in sorted(self._commonest[:CLASSES_IN_TOOLTIP]):
-            figures = filter(None, [self._rows(i, row), self._given(i, row)])
-            lines.append((self._classes[i], ", P(a | c) ".join(figures)))
-        return tooltip(self._values[row], lines)
 
 
 class Bar(NamedTuple):
