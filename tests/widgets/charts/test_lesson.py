@@ -211,7 +211,7 @@ def test_a_narrow_sum_keeps_its_names_and_all_its_classes(orange, evidence_widge
     chart, (left, right) = widget.view.chart, widget.view.chart.places[0]
     assert chart.width < 420 and chart.places[-1][1] <= chart.right
     names = ["Prior P(c)", "Product, and sum", *(v.name for v in data.domain.attributes)]
-    assert right - left >= min(max(map(chart.style.label_font.width, names)), chart.width // 3 - 30)
+    assert right - left >= max(map(chart.style.label_font.width, names))
     rows = range(widget.view.rows.model().rowCount())
     assert len({i for row in rows for i in chart.classes_in(row)}) == len(
         data.domain.class_var.values

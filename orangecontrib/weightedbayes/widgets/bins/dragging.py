@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 import numpy as np
-from AnyQt.QtCore import QEvent, QSize, Qt, pyqtSignal
+from AnyQt.QtCore import QEvent, Qt, pyqtSignal
 from AnyQt.QtGui import QMouseEvent, QPainter
 from AnyQt.QtWidgets import QGraphicsScene, QSizePolicy, QToolTip, QWidget
 
@@ -41,9 +41,6 @@ class BinsView(QWidget):
         #: While a cut point is held: where the pointer took it.
         self._taken_at: float | None = None
         self._has_moved = False
-
-    def sizeHint(self) -> QSize:
-        return QSize(700, 340)
 
     def show_chart(self, chart: Chart) -> None:
         """Draw bins, or else a hint."""

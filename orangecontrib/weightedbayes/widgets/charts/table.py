@@ -17,6 +17,8 @@ from .style import Font
 MEASURED_FIGURES, MEASURED_NAMES = 50, 1000
 #: In heights of a line: a longer head may lose its middle, but can still be told from the others.
 LONG_HEAD = 5.5
+#: In those heights, a name of about 20 letters.
+SHORT_NAME = 9
 #: In heights of a line, for a tick's label.
 TICK_ROOM = 3
 
@@ -94,8 +96,9 @@ class TableChart(Chart):
         for columns in self.layouts():
             least, wanted = np.transpose([self._widths(column) for column in columns])
             room = self.right - MARGIN - GAP * (len(columns) - 1)
-            # A name is shortened to a third of the width before any column is given up.
-            enough = np.where([c.has_names for c in columns], wanted.clip(0, room // 3), least)
+            # A long name is shortened this far before any column is given up.
+            short = max(room // 3, SHORT_NAME * self.style.label_font.height)
+            enough = np.where([c.has_names for c in columns], wanted.clip(0, short), least)
             if enough.sum() <= room:
                 break
         n_caps = bisect_right(range(room), room, key=lambda cap: np.clip(cap, least, wanted).sum())

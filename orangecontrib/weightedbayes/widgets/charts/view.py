@@ -92,8 +92,8 @@ class ChartView(QFrame):
     def __init__(self, selectable: bool = False) -> None:
         super().__init__(frameShape=QFrame.StyledPanel, autoFillBackground=True)
         self.setBackgroundRole(QPalette.Base)
+        self.setMinimumSize(400, 140)  # or long notes would force the window to grow
         self._settings: dict[Key, Any] = {}
-        self._style = Style(self.palette(), self._settings)
         self._model = _Rows(self)
         self.rows = _List(
             frameShape=QFrame.NoFrame,
@@ -126,17 +126,14 @@ class ChartView(QFrame):
     def set_chart(self, chart: Chart, keep_place: bool = False) -> None:
         """Show another chart, with nothing selected, from the top or from where the last was."""
         place = self.rows.verticalScrollBar().value() if keep_place else 0
-        chart.arrange(self._style, self.rows.viewport().width())
-        self._model.beginResetModel()
         self._model.chart = chart
-        self._model.endResetModel()
         self._arrange()
+        self.rows.reset()
         self.rows.verticalScrollBar().setValue(place)
 
     def set_visual_settings(self, settings: dict[Key, Any]) -> None:
         """Apply the choices made in the visual settings dialog."""
         self._settings = dict(settings)
-        self._style = Style(self.palette(), self._settings)
         self._arrange()
 
     def selected_rows(self) -> list[int]:
@@ -159,10 +156,6 @@ class ChartView(QFrame):
     def full_height(self) -> int:
         """Return the height at which nothing scrolls."""
         return self.chart.height_with(self.chart.n_rows) + 2 * self.frameWidth()
-
-    def minimumSizeHint(self) -> QSize:
-        """Leave room for a few rows; long notes must not force the window to grow."""
-        return QSize(400, 140)
 
     def eventFilter(self, watched: QWidget, event: QEvent) -> bool:
         """Follow the list's width, which changes with its scroll bar too."""
@@ -187,7 +180,7 @@ class ChartView(QFrame):
 
     def _arrange(self) -> None:
         chart = self.chart
-        chart.arrange(self._style, self.rows.viewport().width())
+        chart.arrange(Style(self.palette(), self._settings), self.rows.viewport().width())
         self.layout().setContentsMargins(0, chart.head_height, 0, chart.foot_height)
         # The foot follows the last row, rather than the bottom of the window.
         self.rows.setMaximumHeight(min(max(1, chart.n_rows * chart.row_height), 1 << 20))
