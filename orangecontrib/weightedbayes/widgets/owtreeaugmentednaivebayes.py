@@ -41,7 +41,7 @@ class OWTreeAugmentedNaiveBayes(PlotWindow, CountingLearnerWidget):
     LEARNER = TreeAugmentedNaiveBayesLearner
 
     graph_name = "view.picture"
-    window_size = 1240, 640
+    window_size = 1300, 640
 
     backoff = Setting(5.0)
     scaling = Setting("fitted")
@@ -86,7 +86,7 @@ class OWTreeAugmentedNaiveBayes(PlotWindow, CountingLearnerWidget):
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(self.view)
         splitter.addWidget(stacked(gui.vBox(None), self.caption, self.table_view))
-        splitter.setSizes([380, 540])
+        splitter.setSizes([400, 600])
         self.mainArea.layout().addWidget(splitter)
         self._draw()
         self.make_room()

@@ -38,6 +38,7 @@ def test_a_click_on_the_curve_chooses_a_size(orange, widget):
     widget.show()
     widget.grab()
     curve = widget.curve
+    assert curve.geometry().bottom() < widget.mainArea.height()
     curve.draw()
     (axes,) = curve.figure.axes
     aucs = axes.lines[0].get_ydata()

@@ -62,9 +62,12 @@ class FigureView(FigureCanvasQTAgg):
         self._timer.setParent(self)
         self._timer.timeout.connect(self._take_step)
         self.setPalette(QPalette())  # matplotlib sets a white one; this inherits the window's
-        self.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Ignored)
+        self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
         self.setMinimumSize(320, 170)
         self.show_figure(self._filling)
+
+    def sizeHint(self) -> QSize:
+        return QSize(540, 230)
 
     def show_figure(self, filling: Filling) -> None:
         """Fill the figure anew, now and whenever the palette changes."""

@@ -116,7 +116,7 @@ class TableChart(Chart):
         """Return the least width of a column, and that at which nothing is shortened."""
         font, rows = self.style.label_font, range(self.n_rows)
         if column.has_bars:
-            return (int(self.bars_share * self.width),) * 2
+            return (int(self.bars_share * self.width) + self.after_axis,) * 2
         n = MEASURED_NAMES if column.has_names else MEASURED_FIGURES
         measured = {*rows[:n], *rows[-n:]}
         plain = [line for row in measured for line in column.lines(row)]

@@ -70,10 +70,11 @@ class NodeTable(Lines):
             f"<br>{formula}</p>"
         )
         self.lines = list(product(*given.values()))
-        self.headings = [Heading(n, widest=max(own, key=len)) for n, own in given.items()] + [
-            Heading(value, write=_cell_text, widest=_cell_text((0.001, most)))
-            for value, most in zip(values, self._counts.max(axis=0), strict=True)
-        ]
+        self.headings = [Heading(n, widest=max(own, key=len)) for n, own in given.items()]
+        # The least probability has the most digits.
+        extremes = zip(self._probabilities.min(axis=0), self._counts.max(axis=0), strict=True)
+        for value, cell in zip(values, extremes, strict=True):
+            self.headings.append(Heading(value, write=_cell_text, widest=_cell_text(cell)))
 
     def value(self, row: int, column: int) -> Any:
         """Return a given value, or a probability with its count."""

@@ -18,7 +18,7 @@ WHY_FROM_ZERO = (
 class SearchChart(TableChart):
     """Draws a search from the top down, and last the addition that it turned down."""
 
-    axis_title, bars_share = "Accuracy (%)", 0.3
+    bars_share = 0.3
 
     def __init__(self, trace: SearchTrace) -> None:
         notes = [f"Stopped: {trace.stop_reason}"]
@@ -33,7 +33,8 @@ class SearchChart(TableChart):
 
     def layouts(self) -> Iterator[list[Column]]:
         """Put the names on the left of the line, and the accuracies on its right."""
-        yield [Column("", self._names.__getitem__, True), BARS, Column("Accuracy", self._label)]
+        names = Column("", self._names.__getitem__, has_names=True)
+        yield [names, BARS, Column("Accuracy (%)", self._label)]
 
     def _label(self, row: int) -> str:
         percent = f"{self._percents[row]:.1f}"

@@ -172,7 +172,7 @@ class LineView(QTableView):
     def fit_columns(self, headings: Sequence[Heading], stretched: Collection[int] = (0,)) -> None:
         """Make each column as wide as its heading asks. The `stretched` share what is left."""
         header, width_of = self.horizontalHeader(), self.fontMetrics().horizontalAdvance
-        margin = 26 if self.isSortingEnabled() else 14  # for the sorting arrow
+        margin = width_of("0000" if self.isSortingEnabled() else "00")  # for the sorting arrow
         for i, heading in enumerate(headings):
             mode = QHeaderView.Stretch if i in stretched else QHeaderView.Interactive
             header.setSectionResizeMode(i, mode)

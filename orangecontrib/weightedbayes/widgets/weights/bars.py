@@ -48,7 +48,7 @@ class WeightsChart(TableChart):
     After a bar, a number would read as that of the chance mark or the error bar.
     """
 
-    axis_title, bars_share = "", 0.35
+    axis_title = ""
 
     def __init__(
         self, names: Sequence[str], series: Sequence[Series], notes: Sequence[str], measure: str
