@@ -41,7 +41,7 @@ class OWTreeAugmentedNaiveBayes(PlotWindow, CountingLearnerWidget):
     LEARNER = TreeAugmentedNaiveBayesLearner
 
     graph_name = "view.picture"
-    window_size = 1300, 640
+    window_size = 1330, 640
 
     backoff = Setting(5.0)
     scaling = Setting("fitted")
