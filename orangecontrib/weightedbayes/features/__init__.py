@@ -8,7 +8,7 @@ from .categorical import Categorical
 from .cells import UNSEEN, is_unseen
 from .dates import DAY, EPOCH, FIRST_SECOND, LAST_SECOND, ORDERS, DateFormat
 from .numbers import MARKS, NumberFormat
-from .numeric import FORMS, Datetime, Numeric, Word, bin_labels, is_level, number_texts
+from .numeric import Datetime, Numeric, Word, is_level, number_texts
 
 #: What a user may declare a column to be.
 TYPES = ("number", "category", "time", "text", "ignore")

@@ -84,7 +84,7 @@ class Feature:
     @property
     def names(self) -> tuple[str, ...]:
         """The categories, or the levels among numbers."""
-        return ()
+        return self.categories or self.levels
 
     @property
     def name_values(self) -> np.ndarray:
@@ -94,7 +94,7 @@ class Feature:
     @property
     def is_pooled(self) -> bool:
         """Whether rare names have become one "(other)", which unseen ones join."""
-        return self.other
+        return self.other or OTHER in self.levels
 
     def name_places(self, values: np.ndarray) -> np.ndarray:
         """Return the index of each value among the `names`, or -1."""

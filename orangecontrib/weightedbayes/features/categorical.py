@@ -67,11 +67,6 @@ class Categorical(Feature):
         named = {category: i for i, category in enumerate(self.categories)}
         return named | {value: i for i, group in enumerate(self.groups) for value in group}
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        """The categories."""
-        return self.categories
-
     def with_names(self, names: tuple[str, ...], pooled: bool = False) -> Self:
         """Return the feature with these categories."""
         if pooled:
