@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,6 @@ from ..datasets.training import Training
 from ..estimators.partitions import Part, Partitions, Result
 from ..fit.algorithms import Algorithm
 from ..fit.sources import fit_source
-from ..io.files import Member
 from ..scorecard import Scorecard
 
 
@@ -27,7 +26,7 @@ def fit(
 
     The `algorithm` is made once the columns' kinds are known.
     """
-    with _cluster(scheduler):
+    with _client(scheduler) if scheduler else nullcontext():
         for done in training.survey():
             progress(0.25 * done)
         source = _on_cluster(training) if scheduler else Streamed(training)
@@ -72,27 +71,20 @@ def _on_cluster(training: Training) -> Partitions:
 
 def _piece(shared: list[Training], number: int, piece: Any) -> Part:
     (training,) = shared
-    member: Member = training.files.members[number]
     names = [feature.name for feature in training.features]
-    parts = list(training.parts(member, names, piece))
+    parts = list(training.parts(training.files.members[number], names, piece))
     if not parts:
         return Part(pd.DataFrame(columns=names), pd.Series([], dtype=object))
     X, y, weights = zip(*parts, strict=True)
     return Part(pd.concat(X), pd.concat(y), None if weights[0] is None else np.concatenate(weights))
 
 
-@contextmanager
-def _cluster(address: str | None) -> Iterator[None]:
-    if not address:
-        yield
-        return
+def _client(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
         raise ValueError('--scheduler needs: pip install "Orange3-WeightedBayes[dask]"') from None
     try:
-        client = Client(address, timeout=10)
+        return Client(address, timeout=10)
     except OSError as error:
         raise ValueError(f"No Dask scheduler answers at {address}.") from error
-    with client:
-        yield

@@ -40,10 +40,7 @@ def bar(fraction: float, length: int) -> str:
 
 def show_progress(fraction: float, label: str) -> None:
     """Redraw the progress bar, if stderr is a terminal."""
-    line = f"[{'#' * round(20 * fraction):<20}] {fraction:4.0%} {printable(label)}"
-    while line and width(line) > _columns():
-        line = line[:-1]
-    _redraw(line)
+    _redraw(f"[{'#' * round(20 * fraction):<20}] {fraction:4.0%} {label}")
 
 
 def clear_progress() -> None:
@@ -53,11 +50,9 @@ def clear_progress() -> None:
 
 def _redraw(line: str) -> None:
     if sys.stderr.isatty():
-        print(line + " " * (_columns() - width(line)), end="\r", file=sys.stderr, flush=True)
-
-
-def _columns() -> int:
-    return shutil.get_terminal_size().columns - 1
+        room = shutil.get_terminal_size().columns - 1
+        line = text_table.shortened(line, room)
+        print(line + " " * (room - width(line)), end="\r", file=sys.stderr, flush=True)
 
 
 def _message(text: str) -> None:

@@ -91,22 +91,14 @@ def loaded(
 
 def _table_of(data: Dataset) -> Table:
     used = [i for i, own in enumerate(data.features) if not isinstance(own, Ignored | Text)]
-    texts = data.texts or {}
-    table = table_with([variable_of(data.features[i]) for i in used], data.X[:, used])
-    with table.unlocked_reference():
-        table.domain = Domain(
-            table.domain.attributes,
-            DiscreteVariable(data.target, data.classes),
-            list(map(StringVariable, texts)),
-        )
-        cells = [
-            column.map(name_of, na_action="ignore").astype(object).fillna("")
-            for column in texts.values()
-        ]
-        table.metas = np.array(cells, dtype=object).reshape(len(texts), len(data.labels)).T.copy()
-        table.Y = data.labels
-        table.W = table.W if data.weights is None else data.weights
-    return table
+    texts, target = data.texts or {}, DiscreteVariable(data.target, data.classes)
+    attributes = [variable_of(data.features[i]) for i in used]
+    domain = Domain(attributes, target, list(map(StringVariable, texts)))
+    metas = np.empty((len(data.labels), len(texts)), dtype=object)
+    for i, column in enumerate(texts.values()):
+        metas[:, i] = column.map(name_of, na_action="ignore").astype(object).fillna("")
+    weights = np.empty((len(metas), 0)) if data.weights is None else data.weights
+    return table_with(domain, data.X[:, used], Y=data.labels, metas=metas, W=weights)
 
 
 def _chosen(

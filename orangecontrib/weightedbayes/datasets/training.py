@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,14 +20,8 @@ from .roles import Choices, check_labelled, roles_of
 
 #: A target of more numbers than this may be a count, and a column of fewer words a better target.
 FEW_CLASSES = 5
-
-
-class Rows(NamedTuple):
-    """Some rows with a class: their cells as the file has them, their labels and their weights."""
-
-    cells: pd.DataFrame
-    labels: pd.Series
-    weights: np.ndarray | None
+#: Some rows with a class: their cells as the file has them, their labels and their weights.
+Rows = tuple[pd.DataFrame, pd.Series, np.ndarray | None]
 
 
 class Training:
@@ -96,7 +90,7 @@ class Training:
             cells, labels, weights = self._rows(chunk, names)
             if are_integers(self._classes):  # so that 2 comes before 10, as it does in memory
                 labels = labels.cat.rename_categories(int)
-            yield Rows(cells, labels, weights)
+            yield cells, labels, weights
 
     def _look_at(self, chunk: pd.DataFrame) -> None:
         """Add rows to the profiles. Those with no class, such as notes, decide nothing."""
@@ -160,7 +154,7 @@ class Training:
             if (words := self._weight.is_unreadable(weights)).any():
                 raise ValueError(unreadable(column[words], self._weight))
         columns = {name: self._as_listed(frame[name]) for name in names}
-        return Rows(pd.DataFrame(columns, frame.index, copy=False), labels, weights)
+        return pd.DataFrame(columns, frame.index, copy=False), labels, weights
 
     def _as_listed(self, column: pd.Series) -> pd.Series:
         """Give a column the categories that its header lists, in that order."""

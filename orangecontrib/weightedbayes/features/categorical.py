@@ -1,7 +1,7 @@
 """A feature whose values are categories."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import compress
 from typing import Any, Self
@@ -123,11 +123,6 @@ class Categorical(Feature):
     def state(self) -> dict[str, Any]:
         """Return the fields, with the categories even if there are none."""
         return super().state() | {"categories": self.categories}
-
-    @classmethod
-    def from_state(cls, state: Mapping[str, Any]) -> Self:
-        """Make the feature of a `state`, which must list the categories."""
-        return super().from_state({**state, "categories": state["categories"]})
 
     def check(self) -> None:
         """Check that no category or member of a group is there twice."""

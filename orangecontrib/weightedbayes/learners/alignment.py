@@ -14,7 +14,8 @@ from ..common.matrices import Matrix, as_matrix
 from ..common.messages import caution, listing
 from ..features import UNSEEN, Feature, Word, is_unseen, matching
 from ..model.card import Card
-from ..model.new_rows import idle_features, match
+from ..model.new_rows import caution_if_unlike, idle_features, match, with_words
+from ..model.words import without_text
 from .converting import column_names, feature_with_levels, is_dated, series_of, show_levels
 from .variables import (
     feature_of,
@@ -24,7 +25,6 @@ from .variables import (
     is_transformed,
     matrix_of,
     table_with,
-    variable_of,
 )
 
 ADVICE = "For raw values pass a Table or a DataFrame, or use an estimator."
@@ -46,7 +46,30 @@ def same_columns(ours: Sequence[Variable], theirs: Sequence[Variable]) -> bool:
     )
 
 
-def aligned(data: Table, card: Card, original: Domain, prepared: Domain) -> Matrix:
+def reads_as_is(frame: pd.DataFrame, card: Card, prepared: Domain) -> bool:
+    """Tell whether no column must be preprocessed, or come from one of another name."""
+    return not card.preprocessed and all(
+        v.name in frame or getattr(v.compute_value, "variable", None) is None
+        for v in prepared.attributes
+    )
+
+
+def matched(rows: Table | pd.DataFrame, card: Card, original: Domain, prepared: Domain) -> Matrix:
+    """Return the values of the scorecard's features, after any preprocessors."""
+    table_card = without_text(card)
+    if table_card is not card:
+        prepared = Domain(prepared.attributes[: len(table_card.features)])
+    if isinstance(rows, pd.DataFrame):
+        table, names, series = _table_of(rows, original, table_card), list(rows), rows.__getitem__
+    else:
+        table, names, series = rows, column_names(rows.domain), partial(series_of, rows)
+    X = _aligned(table, table_card, original, prepared)
+    # Preprocessors that have just run need no check that they have.
+    caution_if_unlike(table_card, X, may_be_raw=not any(map(is_transformed, prepared.attributes)))
+    return with_words(card, X, names, series)
+
+
+def _aligned(data: Table, card: Card, original: Domain, prepared: Domain) -> Matrix:
     """Convert to the `original` attributes, and on to those that preprocessors `prepared`."""
     if (X := _picked(prepared.attributes, data)) is not None:
         return X
@@ -70,7 +93,7 @@ def aligned(data: Table, card: Card, original: Domain, prepared: Domain) -> Matr
     X = _read(needed, data, card)
     if same_columns(needed, prepared.attributes):
         return X
-    made = _prepared(table_with(needed, X), original, prepared)
+    made = _prepared(table_with(Domain(needed), X), original, prepared)
     if card.preprocessed or not isinstance(X, np.ndarray) or made.shape != X.shape:
         return made
     # Each column came from one, and Orange's steps have turned what is unseen into missing values.
@@ -97,20 +120,12 @@ def _with_words(data: Table, original: Domain) -> Table:
     return counter(data) if counter else data
 
 
-def table_of_frame(frame: pd.DataFrame, original: Domain, card: Card) -> Table:
+def _table_of(frame: pd.DataFrame, original: Domain, card: Card) -> Table:
     """Return the columns from which the `original` attributes are computed."""
     inputs = _inputs(original.attributes)
     features = list(map(feature_of, inputs))
     X = match(features, matching.columns_of(frame, features), _idle(inputs, card))
-    return table_with(inputs, X)
-
-
-def frame_of_values(features: Sequence[Feature], X: Matrix, index: pd.Index) -> pd.DataFrame:
-    """Write the values of features as cells from which they read the same values again."""
-    variables = list(map(variable_of, features))
-    table = table_with(variables, X)
-    columns = {variable.name: series_of(table, variable.name).array for variable in variables}
-    return pd.DataFrame(columns, index=index)
+    return table_with(Domain(inputs), X)
 
 
 def _prepared(data: Table, original: Domain, prepared: Domain) -> Matrix:

@@ -33,14 +33,14 @@ from .variables import converted, counted_text, holds, word_variable
 
 #: What Parameter Fitter may vary, in whole numbers: each argument's label and its range.
 VARIED = {
-    "alpha": ("Laplace smoothing", 1, 100),
-    "backoff": ("Backoff", 0, 100),
     "max_attributes": ("Maximum number of attributes", 1, 100),
-    "max_conditions": ("Conditions in a line", 1, 2),
     "max_lines": ("Maximum number of lines", 1, 100),
+    "max_conditions": ("Conditions in a line", 1, 2),
     "max_pairs": ("Maximum number of pairs", 0, 100),
-    "n_bins": ("Number of bins", 2, 100),
     "regularization": ("Regularization", 1, 100),
+    "backoff": ("Backoff", 0, 100),
+    "n_bins": ("Number of bins", 2, 100),
+    "alpha": ("Laplace smoothing", 1, 100),
 }
 
 
@@ -55,12 +55,12 @@ class BayesLearner(Learner, LearnerScorer):
 
     _algorithm_type: ClassVar[type[Algorithm]]
     _estimator: ClassVar[type[estimators.ScorecardClassifier]]
-    _varied: ClassVar[tuple[str, ...]] = ()
     types: Any
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        if "_algorithm_type" in vars(cls):
+        if "_estimator" in vars(cls):
+            cls._algorithm_type = cls._estimator._algorithm_type
             declare(cls, parameters_of(cls._algorithm_type, preprocessors=True))
             describe_parameters(cls, cls._algorithm_type.name)
 
@@ -129,20 +129,22 @@ class BayesLearner(Learner, LearnerScorer):
 
     def fit_storage(self, data: Table) -> ScorecardModel:
         """Fit a model on rows that are preprocessed already, as Orange's learners do."""
-        if in_postgres(data):
-            return self._fit_in_database(data, dummy_callback)
-        return self._fit_in_memory(data, dummy_callback, preprocesses=False)
+        return self.fit_quietly(data, dummy_callback, preprocesses=False)
 
-    def fit_quietly(self, data: Table, progress: Progress) -> ScorecardModel:
+    def fit_quietly(
+        self, data: Table, progress: Progress, preprocesses: bool = True
+    ) -> ScorecardModel:
         """Fit a model, and leave any warnings in `model.warnings` without raising them."""
         progress(0)
-        if in_postgres(data):
-            return self._fit_in_database(data, progress)
-        return self._fit_in_memory(in_memory(data), progress, bool(list(self.active_preprocessors)))
-
-    def _fit_in_memory(self, data: Table, progress: Progress, preprocesses: bool) -> ScorecardModel:
+        data = data if in_postgres(data) else in_memory(data)
         if problem := training_rows.target_problem(data.domain):
             raise ValueError(problem)
+        if in_postgres(data):
+            return self._fit_in_database(data, progress)
+        preprocesses = preprocesses and bool(list(self.active_preprocessors))
+        return self._fit_in_memory(data, progress, preprocesses)
+
+    def _fit_in_memory(self, data: Table, progress: Progress, preprocesses: bool) -> ScorecardModel:
         for_tables = issubclass(self._algorithm_type, TableAlgorithm)
         texts = [v.name for v in text_variables(data, self.types, finds_text=not for_tables)]
         original, notes = typed(data, self.types, texts)
@@ -174,8 +176,6 @@ class BayesLearner(Learner, LearnerScorer):
         return model
 
     def _fit_in_database(self, data: Table, progress: Progress) -> ScorecardModel:
-        if problem := training_rows.target_problem(data.domain):
-            raise ValueError(problem)
         algorithm, domain = self._algorithm(), data.domain
         converts = set(wanted_types(domain, self.types).values()) - {"ignore"}
         if needs_only_counts(algorithm) and not converts and not list(self.active_preprocessors):
@@ -222,7 +222,7 @@ class BayesLearner(Learner, LearnerScorer):
     def fitted_parameters(self) -> list[Learner.FittedParameter]:
         """What Parameter Fitter may vary."""
         offered, params = [], self.params
-        for name in self._varied:
+        for name in filter(params.__contains__, VARIED):
             label, least, most = VARIED[name]
             if name.startswith("max_"):
                 most = max(most, params[name] or 0)

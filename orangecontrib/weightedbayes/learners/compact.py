@@ -1,7 +1,6 @@
 """A model on one page: a few lines of whole points."""
 
 from ..estimators import CompactNB
-from ..fit.algorithms import Compact
 from .base import BayesLearner
 
 
@@ -19,5 +18,4 @@ class CompactNaiveBayesLearner(BayesLearner):
     """
 
     name = "compact naive bayes"
-    _algorithm_type, _estimator = Compact, CompactNB
-    _varied = ("max_lines", "max_conditions")
+    _estimator = CompactNB

@@ -85,7 +85,7 @@ def _traced(variable: Variable) -> tuple[Variable, list[float] | None, bool]:
 
 def _entries(variable: Variable, raw: Variable, values: np.ndarray) -> np.ndarray | None:
     """Let Orange compute the variable of some raw values. None if it fills in a missing value."""
-    table = table_with([raw], np.r_[values, np.nan][:, None])
+    table = table_with(Domain([raw]), np.r_[values, np.nan][:, None])
     codes = table.transform(Domain([variable])).get_column(variable)
     return codes[:-1] if np.isnan(codes[-1]) else None
 

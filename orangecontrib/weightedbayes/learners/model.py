@@ -1,7 +1,7 @@
 """A scorecard as an Orange model."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -18,7 +18,6 @@ from ..features.cells import codes_of
 from ..features.frames import as_frame
 from ..fit.dataset import Record
 from ..model.card import with_about
-from ..model.new_rows import caution_if_unlike, with_words
 from ..model.words import column_weights, without_text
 from ..released.fits import Fit as Fit  # pickles of 0.1.0 name it here
 from ..released.fits import may_be_aggregate, upgraded
@@ -26,29 +25,13 @@ from ..report.explanation import Explanation
 from ..report.reasons import reasons
 from ..scorecard import Scorecard
 from . import stacking
-from .alignment import (
-    aligned,
-    frame_of_values,
-    has_words,
-    same_columns,
-    table_of_frame,
-    values_of_array,
-)
-from .converting import feature_with_levels, series_of
+from .alignment import has_words, matched, reads_as_is, same_columns, values_of_array
 from .folding import only_binned
 from .results import Breakdown, Figures, SearchTrace, frame_of
+from .sources import Sources
 from .sql import in_memory
 from .training_rows import described
-from .variables import (
-    Sources,
-    binned,
-    is_converted,
-    is_transformed,
-    matrix_of,
-    table_with,
-    variable_of,
-    word_variable,
-)
+from .variables import binned, matrix_of, table_with, variable_of, without_names, word_variable
 
 if TYPE_CHECKING:
     from ..report.validation import Validation
@@ -122,10 +105,6 @@ class ScorecardModel(Model):
         self._postponed = ()
         return self._card
 
-    @scorecard.setter
-    def scorecard(self, card: Scorecard) -> None:
-        self._card, self._postponed = card, ()
-
     @cached_property
     def domain(self) -> Domain:
         """The class, and the attributes: binned, unless they are words or have a density."""
@@ -172,26 +151,8 @@ class ScorecardModel(Model):
     def __getstate__(self) -> dict[str, Any]:
         # Orange leaves the training rows out, and without them the learner is of no use.
         state = {**super().__getstate__(), "learner": None, "scorecard": self.scorecard}
-        state["original_domain"] = self._without_hidden_names()
+        state["original_domain"] = without_names(self._card, self.original_domain, self._prepared)
         return {key: value for key, value in state.items() if key not in self._DERIVED}
-
-    def _without_hidden_names(self) -> Domain:
-        """Return the original domain without the words that are left out, pooled or text."""
-        card, domain = self.scorecard, self.original_domain
-        texts = card.about.text_weights or {}
-        unused = [domain[name] for name in (*card.about.left_out, *texts) if name in domain]
-        hidden = {v.name: type(v)(v.name) for v in unused if v.is_discrete or is_converted(v)}
-        for feature in () if card.preprocessed else card.features:
-            had_levels = feature.name in domain and feature_with_levels(domain[feature.name])
-            if feature.other or had_levels:
-                hidden[feature.name] = self._prepared[feature.name]
-        if not hidden:
-            return domain
-        return Domain(
-            [hidden.get(v.name, v) for v in domain.attributes],
-            domain.class_vars,
-            [hidden.get(v.name, v) for v in domain.metas if v.is_string or v.name in texts],
-        )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "scorecard" not in state:
@@ -210,10 +171,8 @@ class ScorecardModel(Model):
     @property
     def table_attributes(self) -> tuple[Variable, ...]:
         """The attributes but for text columns, in whose place an explanation has their words."""
-        texts = self.scorecard.about.text_weights
-        return (
-            tuple(v for v in self.attributes if v.name not in texts) if texts else self.attributes
-        )
+        texts = self._card.about.text_weights or ()
+        return tuple(v for v in self.attributes if v.name not in texts)
 
     @cached_property
     def attribute_weights(self) -> dict[str, float]:
@@ -222,19 +181,14 @@ class ScorecardModel(Model):
         An attribute that a preprocessor split has the largest weight of its parts, and one that
         it removed has 0.
         """
-        return self._by_attribute(column_weights(self.scorecard))
+        return self._sources.largest(column_weights(self.scorecard))
 
     @cached_property
     def part_weights(self) -> dict[str, float]:
         """The weight of each original attribute's own table, and then of each pair, by name."""
         card = self.scorecard
-        own = self._by_attribute(column_weights(card, shares_pairs=False))
+        own = self._sources.largest(column_weights(card, shares_pairs=False))
         return own | {pair.name: pair.weight for pair in card.pairs}
-
-    def _by_attribute(self, per_feature: np.ndarray) -> dict[str, float]:
-        weights = np.zeros(len(self.attributes))
-        np.maximum.at(weights, self._sources.index, per_feature)
-        return dict(zip((v.name for v in self.attributes), weights.tolist(), strict=True))
 
     def __call__(self, data: Any, ret: int = Model.Value) -> Any:
         """Predict classes, posterior probabilities or both, as any Orange model does.
@@ -287,49 +241,28 @@ class ScorecardModel(Model):
 
     def match(self, data: Rows) -> Matrix:
         """Return the rows as the scorecard reads them: a column per feature, not binned."""
-        card = self._card
+        card, original, prepared = self._card, self.original_domain, self._prepared
         if isinstance(data := _framed(data), pd.DataFrame):
-            if self._reads_as_is(data):
-                return card.match(data)
-            return with_words(card, self._matched(data), list(data.columns), data.__getitem__)
+            as_is = reads_as_is(data, card, prepared)
+            return card.match(data) if as_is else matched(data, card, original, prepared)
         table = in_memory(data)
         if self._is_aggregate and same_columns(self.domain.variables, table.domain.variables):
             table = stacking.as_in_training(table)
         columns = table.domain.attributes
-        is_prepared = same_columns(self._prepared.attributes, columns)
+        is_prepared = same_columns(prepared.attributes, columns)
         if is_prepared and without_text(card) is not card:  # the words are counted already
             return matrix_of(table)
         if not is_prepared and same_columns(self.domain.attributes, columns):
             return values_of_array(card, table.X)
-        names = [variable.name for variable in (*columns, *table.domain.metas)]
         with scoring(self, table):
-            return with_words(card, self._matched(table), names, partial(series_of, table))
-
-    def _reads_as_is(self, frame: pd.DataFrame) -> bool:
-        """Tell whether no column must be preprocessed, or come from one of another name."""
-        return not self._card.preprocessed and all(
-            v.name in frame or getattr(v.compute_value, "variable", None) is None
-            for v in self._prepared.attributes
-        )
-
-    def _matched(self, rows: Table | pd.DataFrame) -> Matrix:
-        """Return the columns of all features but the words of a text."""
-        card, prepared = without_text(self._card), self._prepared
-        if card is not self._card:
-            prepared = Domain(prepared.attributes[: len(card.features)])
-        if isinstance(rows, pd.DataFrame):
-            rows = table_of_frame(rows, self.original_domain, card)
-        X = aligned(rows, card, self.original_domain, prepared)
-        # Preprocessors that have just run need no check that they have.
-        caution_if_unlike(card, X, may_be_raw=not any(map(is_transformed, prepared.attributes)))
-        return X
+            return matched(table, card, original, prepared)
 
     def data_to_model_domain(
         self, data: Rows, progress_callback: Callable[..., object] = dummy_callback
     ) -> Table:
         """Return the data binned, in `domain`."""
         data = in_memory(data) if isinstance(data, Table | Instance) else data
-        columns = table_with(self._prepared.attributes, self.match(data))
+        columns = table_with(Domain(self._prepared.attributes), self.match(data))
         table = columns.transform(self.domain)
         if isinstance(data, Table):
             labels = data.transform(Domain([], self.domain.class_var))
@@ -372,19 +305,9 @@ class ScorecardModel(Model):
 
     def explain_matched(self, X: Matrix) -> Explanation:
         """Do as `explain` does, for rows that `match` has returned."""
-        parts = self.scorecard.explain_matched(X)
-        table, names = without_text(self.scorecard), [v.name for v in self.table_attributes]
-        index = self._sources.index[: len(table.features)]
-        if len(names) < len(self.attributes):
-            places = {name: i for i, name in enumerate(names)}
-            index = np.array([places[self.attributes[i].name] for i in index], dtype=np.intp)
-        if parts.attributes[: len(index)] == names:
-            return parts
-        others = parts.attributes[len(index) :]
-        places = np.r_[index, len(names) + np.arange(len(others))]
-        merged = np.zeros((len(parts.contributions), len(names) + len(others), len(parts.classes)))
-        np.add.at(merged.swapaxes(0, 1), places, parts.contributions.swapaxes(0, 1))
-        return parts._replace(contributions=merged, attributes=names + others)
+        n_columns = len(without_text(self._card).features)
+        names = [variable.name for variable in self.table_attributes]
+        return self._sources.merged(self.scorecard.explain_matched(X), n_columns, names)
 
     def with_cutoff(self, target: Any, probability: float) -> "ScorecardModel":
         """Return a copy that decides between two classes at another probability.
@@ -406,7 +329,7 @@ class ScorecardModel(Model):
         """
         model = object.__new__(type(self))  # `copy` would drop the training rows, as a pickle does
         model.__dict__.update(self.__dict__)
-        model.scorecard = self.scorecard.with_cutoff(target, probability)
+        model._card, model._postponed = self.scorecard.with_cutoff(target, probability), ()
         return model
 
     def validate(self, data: Rows, y: Any = None, **options: Any) -> "Validation":
@@ -427,22 +350,16 @@ class ScorecardModel(Model):
         >>> bool(model.validate(Table("iris")).measures["accuracy"] > 0.9)
         True
         """
-        from .validation import validate_table
+        from .validation import validate_frame, validate_table
 
         card, data, options = self.scorecard, _framed(data), {"y": y, **options}
         if isinstance(data, Table | Instance):
             return validate_table(self, card, in_memory(data), **options)
         if hasattr(data, "npartitions") and card.preprocessed:
             raise ValueError("Preprocessors need the rows in memory. Call compute() first.")
-        if not isinstance(data, pd.DataFrame) or self._reads_as_is(data):
-            return card.validate(data, **options)
-        # A name means the column as it was given, which a preprocessed one may replace.
-        for key, value in options.items():
-            if key != "name" and isinstance(value, str) and value in data:
-                options[key] = data[value]
-        prepared = frame_of_values(without_text(card).features, self._matched(data), data.index)
-        others = data.loc[:, ~data.columns.isin(prepared.columns)]
-        return card.validate(pd.concat([prepared, others], axis=1), **options)
+        if isinstance(data, pd.DataFrame) and not reads_as_is(data, card, self._prepared):
+            return validate_frame(self, data, **options)
+        return card.validate(data, **options)
 
     def reasons(
         self, data: Rows, target: Any, n: int = 4, *, by_attribute: bool = False

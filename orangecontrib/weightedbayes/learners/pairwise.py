@@ -1,7 +1,6 @@
 """The refined fit, with tables for pairs of attributes."""
 
 from ..estimators import PairwiseNB
-from ..fit.algorithms import Pairwise
 from .base import BayesLearner
 
 
@@ -19,5 +18,4 @@ class PairwiseNaiveBayesLearner(BayesLearner):
     """
 
     name = "pairwise naive bayes"
-    _algorithm_type, _estimator = Pairwise, PairwiseNB
-    _varied = ("max_pairs", "regularization")
+    _estimator = PairwiseNB

@@ -317,10 +317,7 @@ class Postgres:
                 self._note(variable, column)
                 column[column == UNDECLARED] = np.nan
         X, Y = numbers[:, : self.n_columns], numbers[:, self.n_columns :]
-        # Table.from_numpy would turn infinities into missing values.
-        table = table_with(domain.attributes, X.copy())
-        with table.unlocked_reference():
-            table.domain, table.Y, table.metas = domain, Y.copy(), metas
+        table = table_with(domain, X.copy(), Y=Y.copy(), metas=metas)
         table.name = self.name
         return table
 

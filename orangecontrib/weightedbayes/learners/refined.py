@@ -1,7 +1,6 @@
 """Naive Bayes' form, fitted to predict well."""
 
 from ..estimators import RefinedNB
-from ..fit.algorithms import Refined
 from .base import BayesLearner
 
 
@@ -21,5 +20,4 @@ class RefinedNaiveBayesLearner(BayesLearner):
     """
 
     name = "refined naive bayes"
-    _algorithm_type, _estimator = Refined, RefinedNB
-    _varied = ("regularization",)
+    _estimator = RefinedNB

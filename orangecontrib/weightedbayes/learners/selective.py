@@ -1,7 +1,6 @@
 """The Selective Bayesian Classifier."""
 
 from ..estimators import SelectiveNB
-from ..fit.algorithms import Selective
 from .base import BayesLearner
 
 
@@ -17,5 +16,4 @@ class SelectiveNaiveBayesLearner(BayesLearner):
     """
 
     name = "selective naive bayes"
-    _algorithm_type, _estimator = Selective, SelectiveNB
-    _varied = ("max_attributes", "n_bins", "alpha")
+    _estimator = SelectiveNB

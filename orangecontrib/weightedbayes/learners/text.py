@@ -10,11 +10,10 @@ from ..estimators import TextNB
 from ..features import MISSING_LABEL, Word
 from ..features.text import all_words
 from ..features.tokens import RULE
-from ..fit.algorithms import Text
 from .base import BayesLearner
 from .converting import WordColumn, series_of
 from .schema import text_variables
-from .variables import counted_text
+from .variables import counted_text, table_with
 
 
 class TextNaiveBayesLearner(BayesLearner):
@@ -31,7 +30,7 @@ class TextNaiveBayesLearner(BayesLearner):
     """
 
     name = "text naive bayes"
-    _algorithm_type, _estimator = Text, TextNB
+    _estimator = TextNB
 
     def score(self, data: Table) -> tuple[np.ndarray, tuple[Variable, ...]]:
         """Return the attributes' weights; for a table from `with_word_counts`, each word's."""
@@ -64,14 +63,6 @@ def with_word_counts(data: Table, types: Mapping[str, str] | None = None) -> Tab
         for word in words:
             step = WordColumn(Word(f"{text.name}: {word}", source=text.name, rule=RULE))
             attributes.append(ContinuousVariable(step.feature.name, 0, step, sparse=True))
-    table = Table.from_numpy(
-        Domain(attributes, domain.class_vars, metas),
-        sp.csr_matrix(sp.hstack(blocks)),
-        kept.Y,
-        kept.metas,
-        kept.W,
-        attributes=data.attributes,
-        ids=data.ids,
-    )
-    table.name = data.name
-    return table
+    others = {name: getattr(kept, name) for name in ("Y", "metas", "W", "ids", "attributes")}
+    X = sp.hstack(blocks, format="csr")
+    return table_with(Domain(attributes, domain.class_vars, metas), X, **others, name=data.name)

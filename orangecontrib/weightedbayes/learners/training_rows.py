@@ -13,7 +13,8 @@ from ..features import Text
 from ..fit.dataset import Dataset, check_rows, with_columns
 from ..fit.sample import usable_rows
 from .converting import series_of
-from .variables import Sources, feature_of, is_bag_word, is_transformed, matrix_of
+from .sources import Sources
+from .variables import feature_of, is_bag_word, is_transformed, matrix_of
 
 
 def target_problem(domain: Domain) -> str | None:

@@ -1,7 +1,6 @@
 """Tree-augmented naive Bayes."""
 
 from ..estimators import TreeAugmentedNB
-from ..fit.algorithms import TreeAugmented
 from .base import BayesLearner
 
 
@@ -20,5 +19,4 @@ class TreeAugmentedNaiveBayesLearner(BayesLearner):
     """
 
     name = "tree-augmented naive bayes"
-    _algorithm_type, _estimator = TreeAugmented, TreeAugmentedNB
-    _varied = ("backoff", "n_bins", "alpha")
+    _estimator = TreeAugmentedNB

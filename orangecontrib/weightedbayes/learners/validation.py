@@ -11,7 +11,7 @@ from Orange.data.sql.table import SqlTable
 
 from ..common.messages import collecting_cautions, counted
 from ..common.names import find
-from ..report.validation import Validation, Validator, per_row
+from ..report.validation import Validation, Validator, classes_in, per_row
 from ..scorecard import Scorecard
 from .converting import column_names, series_of
 from .sql import in_memory
@@ -67,6 +67,23 @@ def validate_table(
     found = validator.result(name or table_name(data), names, [*notes, *cautions], known)
     held_out = not found.in_training and _is_split_from(_training_table(model), data)
     return replace(found, held_out=held_out)
+
+
+def validate_frame(
+    model: Model,
+    frame: pd.DataFrame,
+    y: Any,
+    by: Any = None,
+    sample_weight: Any = None,
+    name: str = "",
+) -> Validation:
+    """Validate on a DataFrame that goes through preprocessors. A name means a column as given."""
+    validator, target = Validator(model.scorecard), model.scorecard.target
+    labels = classes_in(frame, target) if y is None else per_row(frame, y, "labels")
+    weights, groups = per_row(frame, sample_weight, "row weights"), per_row(frame, by, "groups")
+    with collecting_cautions() as cautions:
+        validator.add(model.match(frame), labels, weights, by=groups)
+    return validator.result(name, None, cautions)
 
 
 def table_name(data: Table) -> str:

@@ -1,4 +1,4 @@
-"""Orange variables for features, and the way back from a preprocessor's columns to the user's."""
+"""Orange variables for features, and tables of their values."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -12,6 +12,7 @@ from Orange.preprocess.transformation import Identity
 from ..common.matrices import Matrix, as_matrix
 from ..features import Categorical, Datetime, Feature, Numeric
 from ..fit.dataset import column_of, with_columns
+from ..model.card import Card
 from .converting import (
     Converted,
     WordColumn,
@@ -122,19 +123,41 @@ def matrix_of(data: Table) -> Matrix:
     return _with_levels(show_levels, data.domain.attributes, as_matrix(data.X))
 
 
-def table_with(attributes: Sequence[Variable], X: Matrix) -> Table:
-    """Return the values of features as a table without a class."""
-    X = _with_levels(hide_levels, attributes, X)
+def table_with(domain: Domain, X: Matrix, **others: Any) -> Table:
+    """Return the values of features as a table. `others` are its other members, such as Y."""
+    X = _with_levels(hide_levels, domain.attributes, X)
     table = Table.from_numpy(Domain([]), np.empty((X.shape[0], 0)))
     with table.unlocked_reference():  # `from_numpy` would turn infinities into missing values
-        table.domain = Domain(attributes)
-        table.X = X if isinstance(X, np.ndarray) else sp.csr_matrix(X)
+        table.domain, table.X = domain, X if isinstance(X, np.ndarray) else sp.csr_matrix(X)
+        for name, array in others.items():
+            setattr(table, name, array)
     return table
 
 
 def _with_levels(change: Callable, attributes: Sequence[Variable], X: Matrix) -> Matrix:
     features = enumerate(map(feature_with_levels, attributes))
     return with_columns(X, {i: change(column_of(X, i), f) for i, f in features if f})
+
+
+def without_names(card: Card, domain: Domain, prepared: Domain) -> Domain:
+    """Return the original `domain` without the names that a saved model must not hold.
+
+    Those are the values of columns that are left out, pooled or text.
+    """
+    texts = card.about.text_weights or {}
+    unused = [domain[name] for name in (*card.about.left_out, *texts) if name in domain]
+    hidden = {v.name: type(v)(v.name) for v in unused if v.is_discrete or is_converted(v)}
+    for feature in () if card.preprocessed else card.features:
+        had_levels = feature.name in domain and feature_with_levels(domain[feature.name])
+        if feature.other or had_levels:
+            hidden[feature.name] = prepared[feature.name]
+    if not hidden:
+        return domain
+    return Domain(
+        [hidden.get(v.name, v) for v in domain.attributes],
+        domain.class_vars,
+        [hidden.get(v.name, v) for v in domain.metas if v.is_string or v.name in texts],
+    )
 
 
 def counted_text(variable: Variable) -> str | None:
@@ -158,39 +181,3 @@ def is_transformed(variable: Variable) -> bool:
             return True
         variable = getattr(step, "variable", None)
     return False
-
-
-class Sources:
-    """Traces a model's columns back through preprocessors to the user's attributes.
-
-    Attributes
-    ----------
-    attributes : tuple of Variable
-        The original attributes. A column made of several, such as a principal component, stands
-        for itself; originals without a column of their own are then left out, not called useless.
-    index : array of shape (columns,)
-        The position in `attributes` of each column's source.
-    """
-
-    def __init__(self, columns: Sequence[Variable], originals: Sequence[Variable]) -> None:
-        by_name = {original.name: original for original in originals}
-        traced = [_source(column, by_name) for column in columns]
-        own = [column for column, source in zip(columns, traced, strict=True) if source is None]
-        if own:
-            used = {source.name for source in traced if source is not None}
-            originals = [original for original in originals if original.name in used]
-        self.attributes = (*originals, *own)
-        positions = {attribute.name: i for i, attribute in enumerate(self.attributes)}
-        names = [(source or column).name for column, source in zip(columns, traced, strict=True)]
-        self.index = np.array([positions[name] for name in names], dtype=np.intp)
-
-
-def _source(column: Variable | None, originals: dict[str, Variable]) -> Variable | None:
-    while isinstance(column, Variable):
-        original = originals.get(column.name)
-        if original is column or original == column:
-            return original
-        if is_converted(column) and column.compute_value.variable is None:
-            return original or originals.get(column.compute_value.feature.source)
-        column = getattr(column.compute_value, "variable", None)
-    return None

@@ -13,9 +13,10 @@ from ..estimators import WeightedNB
 from ..fit.algorithms import Algorithm, Scored, Weighted
 from ..fit.algorithms.arguments import attribute_weights
 from .base import BayesLearner
+from .sources import Sources
 from .sql import in_memory
 from .training_rows import dataset_of, naming_row_weights, teaching_rows
-from .variables import Sources, table_with, variable_of
+from .variables import table_with, variable_of
 
 
 class WeightedNaiveBayesLearner(BayesLearner):
@@ -32,8 +33,7 @@ class WeightedNaiveBayesLearner(BayesLearner):
     """
 
     name = "weighted naive bayes"
-    _algorithm_type, _estimator = Weighted, WeightedNB
-    _varied = ("n_bins", "alpha")
+    _estimator = WeightedNB
     weighting: str | Mapping[str, float] | Scorer
 
     def _set_arguments(self, arguments: dict[str, Any]) -> None:
@@ -61,8 +61,8 @@ class WeightedNaiveBayesLearner(BayesLearner):
         data, _ = Weighted.of(self, weighting="kl").screened(whole)
         if data.features == whole.features:
             return rows
-        kept = table_with(list(map(variable_of, data.features)), as_matrix(data.X))
-        domain = Domain(kept.domain.attributes, rows.domain.class_var)
+        domain = Domain(list(map(variable_of, data.features)), rows.domain.class_var)
+        kept = table_with(Domain(domain.attributes), as_matrix(data.X))
         return Table.from_numpy(domain, kept.X, rows.Y, W=rows.W)
 
 
