@@ -13,7 +13,6 @@ from typing import NoReturn, TextIO
 from ..common.messages import cause
 from . import terminal
 
-__all__ = ["main"]
 #: Each is a module with `run`, and perhaps `add_options`. It is imported only when it is called,
 #: since some need Orange, which takes seconds.
 COMMANDS = {

@@ -109,8 +109,8 @@ def _planned(options: Namespace) -> Experiment:
     if options.baseline and options.baseline not in names:
         raise ValueError(f"The baseline '{options.baseline}' is not among {', '.join(names)}.")
     learners = {name: Entrant(name, partial(contenders.learner, name)) for name in names}
-    finds_text = any(map(contenders.is_text, names))
-    datasets = distinctly_named(data_sets_in(options.paths, Choices.of(options), finds_text))
+    choices = Choices.of(options, finds_text=any(map(contenders.is_text, names)), strict=False)
+    datasets = distinctly_named(data_sets_in(options.paths, choices))
     return Experiment(datasets, learners, Plan(options.folds, options.repeats, options.seed))
 
 

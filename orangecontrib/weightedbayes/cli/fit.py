@@ -1,6 +1,7 @@
 """`weightedbayes fit`: from a data file to a model in JSON."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
 from ..common.messages import counted
@@ -14,7 +15,7 @@ from ..model.card import with_about
 from ..report.display import sizes_of
 from ..report.points import PointsCard
 from ..scorecard import Scorecard
-from . import arguments, contenders, learning, terminal
+from . import arguments, learning, terminal
 from .cross_validation import Refitting, cross_validated
 from .paths import telling
 
@@ -45,10 +46,9 @@ def add_options(command: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     """Fit a model on a data file, and save it as JSON."""
-    file = Path(options.file)
-    learning.algorithm(options)  # a wrong option is refused before the file is read
+    file, choices = Path(options.file), learning.choices(options)
     with telling(file):
-        card, rows = _fitted(file, options)
+        card, rows = _fitted(file, choices, options)
         card = with_about(arguments.with_cutoff(card, options), data=stem(file))
         found = None
         if rows is not None and options.cross_validate:
@@ -66,35 +66,32 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _fitted(file: Path, options: Namespace) -> tuple[Scorecard, Refitting | None]:
-    def progress(done: float) -> None:
-        terminal.show_progress(done, "fitting")
-
-    choices, streams = Choices.of(options), options.stream or options.scheduler
+def _fitted(file: Path, choices: Choices, options: Namespace) -> tuple[Scorecard, Refitting | None]:
+    progress = partial(terminal.show_progress, label="fitting")
+    streams = options.stream or options.scheduler
     if streams and options.cross_validate:
         raise ValueError(
             "--cross-validate needs the rows in memory, so it cannot stream. Keep some rows in "
             "another file, and use check."
         )
-    finds_text = contenders.is_text(learning.name(options))
     source = opening.opened(file, choices)
     if not isinstance(source, Files):
-        from ..datasets.orange_files import loaded
+        from ..datasets.orange_files import chosen
 
         if streams:
             raise ValueError("Streaming takes CSV files, workbooks and Parquet files.")
-        table = loaded(source, choices, screened=False, finds_text=finds_text)
+        table = chosen(source, choices)
         learner = learning.learner(options, table)
         card = learner.fit_quietly(table.data, progress).scorecard
         return card, Refitting.of_table(learner, table.data)
-    training = Training(source, choices, finds_text=finds_text)
+    training = Training(source, choices)
     types = {name: kind for name, kind in training.roles.types.items() if kind != "ignore"}
 
     def algorithm() -> Algorithm:
         categorical = [f.name for f in training.features if f.categories is not None]
         return learning.algorithm(options, types or None, categorical)
 
-    needs_rows = finds_text or "text" in types.values() or options.cross_validate
+    needs_rows = choices.finds_text or "text" in types.values() or options.cross_validate
     if streams or (source.is_large and not needs_rows):
         from . import streaming
 

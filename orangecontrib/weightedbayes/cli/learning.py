@@ -9,6 +9,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from ..datasets.roles import Choices
 from ..fit.algorithms import Algorithm
 from ..fit.algorithms.arguments import DISCRETIZATIONS, MISSING, NUMERICS, ROW_WEIGHTS
 from ..fit.weighting import SCALINGS, SCHEMES
@@ -115,6 +116,12 @@ def add_options(command: ArgumentParser) -> None:
 def name(options: Namespace) -> str:
     """Return the learner's name, as `compare` has it."""
     return options.learner or (options.weighting if options.weighting in SCHEMES else "kl")
+
+
+def choices(options: Namespace) -> Choices:
+    """Return how to read the file for the learner. A wrong option is refused here, before that."""
+    algorithm(options)
+    return Choices.of(options, finds_text=contenders.is_text(name(options)))
 
 
 def algorithm(

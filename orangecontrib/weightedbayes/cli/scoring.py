@@ -33,7 +33,7 @@ class Chunk(NamedTuple):
 
 def chunks_to_score(card: Scorecard, options: Namespace) -> Iterator[Chunk]:
     """Yield the rows of the file, with any weights that it declares. An unreadable cell stops."""
-    files = opening.opened(options.file, Choices.of(options, card.positions))
+    files = opening.opened(options.file, Choices.of(options, known=card.positions))
     if not isinstance(files, Files):
         yield from _chunks_of_table(card, files)
         return

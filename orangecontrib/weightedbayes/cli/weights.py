@@ -14,7 +14,6 @@ from ..common.messages import counted
 from ..datasets import opening, orange_files
 from ..datasets.listing import stem
 from ..datasets.orange_files import Loaded
-from ..datasets.roles import Choices
 from ..experiments import Entrant, Plan
 from ..experiments.folds import cross_validate
 from ..features import MISSING_LABEL
@@ -60,20 +59,15 @@ def add_options(command: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     """Print a data set's attribute weights, three learners' accuracy and a confusion matrix."""
-    file, choices = Path(options.file), Choices.of(options)
-    learning.algorithm(options)  # a wrong option is refused before the file is read
+    file, choices = Path(options.file), learning.choices(options)
     with telling(file):
-        loaded = orange_files.loaded(
-            opening.opened(file, choices),
-            choices,
-            kept=learning.named_columns(options),
-            finds_text=contenders.is_text(learning.name(options)),
-        )
+        source = opening.opened(file, choices)
+        loaded = orange_files.loaded(source, choices, kept=learning.named_columns(options))
         plan = Plan(min(FOLDS, len(loaded.data)))
         if refusal := plan.refusal(loaded.data):
             raise ValueError(refusal)
     learner = learning.learner(options, loaded)
-    model = learner.fit_quietly(loaded.data, lambda done: terminal.show_progress(done, "fitting"))
+    model = learner.fit_quietly(loaded.data, partial(terminal.show_progress, label="fitting"))
     card = model.scorecard
     for text in model.warnings:
         terminal.warning(text)

@@ -61,31 +61,19 @@ class Loaded(NamedTuple):
         return {n: kind for n, kind in self.types.items() if n in self.data.domain} or None
 
 
-def loaded(
-    source: Files | Table,
-    choices: Choices,
-    strict: bool = True,
-    screened: bool = True,
-    kept: Collection[str] = (),
-    finds_text: bool = False,
-) -> Loaded:
-    """Return a table to learn from; if `screened`, without identifiers, which peers would use.
-
-    The columns named in `kept` stay in any case.
-    """
+def loaded(source: Files | Table, choices: Choices, kept: Collection[str] = ()) -> Loaded:
+    """Return a table to learn from, without identifiers, which peers would use, unless `kept`."""
     if isinstance(source, Files):
-        training = Training(source, choices, strict, finds_text)
+        training = Training(source, choices)
         data, types = _table_of(training.dataset()[0]), training.roles.types
     else:
-        data, types = _chosen(source, choices, strict, finds_text)
-    if screened:
-        data, identifiers = training_rows.without_identifiers(
-            data, Weighted(types=dict.fromkeys(kept, "category") | types)
-        )
-        for text in left_out_note(identifiers):
-            warn(text)
-        if not data.domain.attributes and not data.domain.metas:
-            raise ValueError(f"There is no column to predict '{data.domain.class_var.name}' from.")
+        data, types = chosen(source, choices)
+    screening = Weighted(types=dict.fromkeys(kept, "category") | types)
+    data, identifiers = training_rows.without_identifiers(data, screening)
+    for text in left_out_note(identifiers):
+        warn(text)
+    if not data.domain.attributes and not data.domain.metas:
+        raise ValueError(f"There is no column to predict '{data.domain.class_var.name}' from.")
     return Loaded(data, types)
 
 
@@ -101,9 +89,7 @@ def _table_of(data: Dataset) -> Table:
     return table_with(domain, data.X[:, used], Y=data.labels, metas=metas, W=weights)
 
 
-def _chosen(
-    data: Table, choices: Choices, strict: bool, finds_text: bool
-) -> tuple[Table, dict[str, str]]:
+def chosen(data: Table, choices: Choices) -> Loaded:
     """Return the labelled rows, with one target and without the ignored columns."""
     domain = data.domain
     roles = ((domain.attributes, None), (domain.class_vars, "target"), (domain.metas, "meta"))
@@ -112,9 +98,7 @@ def _chosen(
         for variables, role in roles
         for v in variables
     }
-    name, weight, attributes, types = roles_of(
-        headings, choices, strict=strict, finds_text=finds_text
-    )
+    name, weight, attributes, types = roles_of(headings, choices, is_empty=lambda name: False)
     if not choices.target and (labels := _LABELS.search(data.name)) and (n := int(labels[1])):
         names = [variable.name for variable in domain.variables]
         warn(
@@ -138,4 +122,4 @@ def _chosen(
     known = np.flatnonzero(~np.isnan(kept.Y))
     check_labelled(len(known), len(kept), name)
     own = {column: kind for column, kind in types.items() if column in kept.domain}
-    return typed(kept[known], own)[0], types
+    return Loaded(typed(kept[known], own)[0], types)

@@ -2,9 +2,9 @@
 
 import re
 from argparse import Namespace
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..common.messages import counted, listing, warn
 from ..common.names import find, require
@@ -16,7 +16,17 @@ _TARGET_NAME = re.compile(r"class|target|label|outcome|survived|churn|diagnosis|
 
 @dataclass(frozen=True)
 class Choices(Reading):
-    """What the user also says of a file's columns. `types` are pairs of a name and a kind."""
+    """What the user also says of a file's columns.
+
+    Attributes
+    ----------
+    types : sequence of (str, str)
+        Pairs of a column's name and its kind.
+    finds_text : bool
+        Whether columns of words are texts, as they are for the text learner.
+    strict : bool
+        Whether a type must name a column. In an experiment, it may be another file's.
+    """
 
     target: str | None = None
     ignore: Sequence[str] = ()
@@ -24,12 +34,14 @@ class Choices(Reading):
     decimal: str | None = None
     dates: str | None = None
     types: Sequence[tuple[str, str]] = ()
+    finds_text: bool = False
+    strict: bool = True
 
     @classmethod
-    def of(cls, options: Namespace, known: Collection[str] = ()) -> "Choices":
+    def of(cls, options: Namespace, **others: Any) -> "Choices":
         """Take them from the parsed arguments."""
         given = {f.name: getattr(options, f.name) for f in fields(cls) if f.name in options}
-        return cls(**given, known=known)
+        return cls(**given, **others)
 
 
 class Roles(NamedTuple):
@@ -42,14 +54,10 @@ class Roles(NamedTuple):
 
 
 def roles_of(
-    headings: Mapping[str, Heading],
-    choices: Choices,
-    is_empty: Callable[[str], bool] = lambda name: False,
-    strict: bool = True,
-    finds_text: bool = False,
+    headings: Mapping[str, Heading], choices: Choices, is_empty: Callable[[str], bool]
 ) -> Roles:
-    """Go by the user's choices, then the file's. Unless `strict`, a type may name no column."""
-    names, look_up = list(headings), require if strict else find
+    """Go by the user's choices, and then by the file's."""
+    names, look_up = list(headings), require if choices.strict else find
     asked = [*choices.types, *((name, "ignore") for name in choices.ignore)]
     types = {found: kind for name, kind in asked if (found := look_up(name, names))}
 
@@ -74,7 +82,7 @@ def roles_of(
         target = declared[0] if declared else _last(inner, is_empty)
     if types.get(target) == "ignore":
         raise ValueError(f"'{target}' is the target and cannot be ignored. Give a --target.")
-    if finds_text and "text" not in types.values():  # Orange's text metas are for the text learner
+    if choices.finds_text and "text" not in types.values():  # then text metas are used too
         usable += [n for n in having(None, "meta") if headings[n].kind == "text" and n not in types]
     used = {*usable, *types, target, weight}
     if metas := [name for name in having(None, "meta") if name not in used]:

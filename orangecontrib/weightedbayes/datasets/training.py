@@ -1,7 +1,7 @@
 """From files to training rows, whole or part by part, by the steps that a DataFrame takes."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial, reduce
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -36,12 +36,9 @@ class Training:
 
     features: tuple[Feature, ...]
 
-    def __init__(
-        self, files: Files, choices: Choices, strict: bool = True, finds_text: bool = False
-    ) -> None:
-        self.files, self._choices, self._finds_text = files, choices, finds_text
-        is_empty = partial(_is_empty, files)
-        self.roles = roles_of(files.headings, choices, is_empty, strict, finds_text)
+    def __init__(self, files: Files, choices: Choices) -> None:
+        self.files, self._choices = files, choices
+        self.roles = roles_of(files.headings, choices, self._is_empty)
         target, weight, attributes, types = self.roles
         declared = {name: heading.kind for name, heading in files.headings.items() if heading.kind}
         self._types = declared | types | ({weight: "number"} if weight else {})
@@ -119,7 +116,7 @@ class Training:
             warn(note)
         check_labelled(self._n_labelled, self._n_rows, self.roles.target)
         features, notes = infer(
-            profiles, self._types, self._finds_text, decimal=choices.decimal, dates=choices.dates
+            profiles, self._types, choices.finds_text, decimal=choices.decimal, dates=choices.dates
         )
         for note in notes:
             warn(note)
@@ -166,7 +163,6 @@ class Training:
         order = list(dict.fromkeys([*listed, *found.labels]))
         return pd.Series(values.set_categories(order), column.index, name=column.name)
 
-
-def _is_empty(files: Files, name: str) -> bool:
-    columns = (chunk[name] for chunk in files.chunks([name], n_rows=1000))
-    return all(Profile.of(column).is_empty for column in columns)
+    def _is_empty(self, name: str) -> bool:
+        columns = (chunk[name] for chunk in self.files.chunks([name], n_rows=1000))
+        return all(Profile.of(column).is_empty for column in columns)

@@ -20,6 +20,8 @@ from ..datasets.roles import Choices, check_labelled
 from ..learners.sql import in_memory
 from ..learners.training_rows import labels_and_weights
 
+_NO_CHOICES = Choices()
+
 
 @dataclass(eq=False)
 class DataSet:
@@ -27,8 +29,7 @@ class DataSet:
 
     name: str
     source: Table | Path
-    choices: Choices = field(default_factory=Choices)
-    finds_text: bool = False
+    choices: Choices = _NO_CHOICES
     loaded: Loaded | None = None
     notes: list[str] = field(default_factory=list)
     error: str = ""
@@ -57,18 +58,15 @@ class DataSet:
             return Loaded(data[known], {})
         if self.source.is_dir():
             raise ValueError("The folder holds no ARFF, tab, CSV, Excel or Parquet file.")
-        source = opening.opened(self.source, self.choices)
-        return orange_files.loaded(source, self.choices, strict=False, finds_text=self.finds_text)
+        return orange_files.loaded(opening.opened(self.source, self.choices), self.choices)
 
 
-def data_sets_in(
-    paths: Iterable[str], choices: Choices | None = None, finds_text: bool = False
-) -> list[DataSet]:
+def data_sets_in(paths: Iterable[str], choices: Choices = _NO_CHOICES) -> list[DataSet]:
     """List files, those in and below folders, and Orange's data sets by name. None is read yet."""
     files = data_files(list(paths))
     uses = Counter(map(stem, files))  # where two have the same stem, their paths tell them apart
     names = {file: stem(file) if uses[stem(file)] == 1 else str(file) for file in files}
-    return [DataSet(name, file, choices or Choices(), finds_text) for file, name in names.items()]
+    return [DataSet(name, file, choices) for file, name in names.items()]
 
 
 @dataclass(eq=False)
