@@ -80,6 +80,14 @@ def add_model(command: ArgumentParser) -> None:
     command.add_argument("model", type=Path, metavar="MODEL", help=text)
 
 
+def saved_model(file: Path) -> Scorecard:
+    """Read a JSON model, naming the file if it is not one."""
+    try:
+        return Scorecard.load(file)
+    except ValueError as error:
+        raise ValueError(f"{file}: {error}") from error
+
+
 def add_plot(command: ArgumentParser, plotted: str) -> None:
     """Declare --plot."""
     text = f"draw {plotted} to a PNG, SVG or PDF file"

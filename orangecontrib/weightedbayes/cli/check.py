@@ -16,7 +16,6 @@ from ..report.validation import Validation, Validator, classes_in
 from ..report.validation.report import shifted
 from ..scorecard import Scorecard
 from . import arguments, terminal
-from .paths import saved_model
 from .scoring import chunks_to_score, weights_in
 
 #: The exit status past --max-psi. 1 and 2 are errors, after which nothing is known of the drift.
@@ -56,7 +55,7 @@ def _limit(text: str) -> float:
 
 def run(options: Namespace) -> int:
     """Print a saved model's measures on later rows, and their drift."""
-    card = arguments.with_cutoff(saved_model(options.model), options)
+    card = arguments.with_cutoff(arguments.saved_model(options.model), options)
     found = _validated(card, options)
     terminal.clear_progress()
     if options.out:  # first, since a closed pipe ends the command
@@ -69,7 +68,8 @@ def _validated(card: Scorecard, options: Namespace) -> Validation:
     """Go through the file. What reading it warns of is kept among the notes, for the page too."""
     validator, idle = Validator(card), idle_features(card)
     columns: list[str] = []
-    with opening.reading(options.file) as notes:
+    notes: list[str] = []
+    with opening.reading(notes.append, options.file):
         for chunk, X, progress, own in chunks_to_score(card, options):
             weights = weights_in(chunk, options.weight, options) if options.weight else own
             columns = list(chunk.columns)

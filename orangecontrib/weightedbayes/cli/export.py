@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from ..export.saving import FORMATS, Options, save
 from ..report.credit import CreditPoints
 from . import arguments
-from .paths import saved_model
 
 #: The formats that each option applies to.
 _FORMATS_OF = {"table": [".sql"], "dialect": [".sql"]} | {
@@ -72,6 +71,6 @@ def run(options: Namespace) -> int:
             raise ValueError(f"--{name.replace('_', '-')} applies only to a {formats} file.")
     scale = {name: given.pop(name) for name in CreditPoints._fields if name in given}
     credit = CreditPoints(**scale) if given.pop("credit_points", False) or scale else None
-    card = arguments.with_cutoff(saved_model(options.model), options)
+    card = arguments.with_cutoff(arguments.saved_model(options.model), options)
     save(card, options.out, Options(**given, credit=credit))
     return 0

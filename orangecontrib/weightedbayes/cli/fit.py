@@ -17,7 +17,6 @@ from ..report.points import PointsCard
 from ..scorecard import Scorecard
 from . import arguments, learning, terminal
 from .cross_validation import Refitting, cross_validated
-from .paths import telling
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -47,7 +46,7 @@ def add_options(command: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     """Fit a model on a data file, and save it as JSON."""
     file, choices = Path(options.file), learning.choices(options)
-    with telling(file):
+    with opening.reading(terminal.warning, file):
         card, rows = _fitted(file, choices, options)
         card = with_about(arguments.with_cutoff(card, options), data=stem(file))
         found = None

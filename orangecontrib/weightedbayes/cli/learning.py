@@ -14,8 +14,7 @@ from ..fit.algorithms import Algorithm
 from ..fit.algorithms.arguments import DISCRETIZATIONS, MISSING, NUMERICS, ROW_WEIGHTS
 from ..fit.weighting import SCALINGS, SCHEMES
 from . import contenders
-from .arguments import whole
-from .paths import saved_model
+from .arguments import saved_model, whole
 
 
 def _assignment(text: str) -> tuple[str, float]:

@@ -17,13 +17,13 @@ from ..common.matrices import Matrix
 from ..common.messages import warn
 from ..common.names import require
 from ..common.writing import as_text
+from ..datasets import opening
 from ..datasets.listing import separator_of
 from ..features.cells import Cells, name_of
 from ..features.profiles import Profile
 from ..report.reasons import reasons
 from ..scorecard import Scorecard
 from . import arguments, outputs, terminal
-from .paths import saved_model, telling
 from .scoring import chunks_to_score
 
 #: The start of a cell that a spreadsheet would run. -1e5 and +44 20 7946 are no more than numbers.
@@ -65,7 +65,7 @@ def add_options(command: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     """Score a file's rows with a saved model, and write them as CSV."""
-    card = arguments.with_cutoff(saved_model(options.model), options)
+    card = arguments.with_cutoff(arguments.saved_model(options.model), options)
     if options.by_attribute and not options.reasons:
         raise ValueError("--by-attribute chooses the kind of the reasons. Give --reasons too.")
     if options.towards is not None and not options.reasons:
@@ -87,7 +87,7 @@ def run(options: Namespace) -> int:
 def _lines(card: Scorecard, options: Namespace, towards: int | None) -> Generator[str, None, None]:
     """Yield the header, and then the text of each chunk of rows."""
     separator = separator_of(options.out)
-    with telling(options.file):
+    with opening.reading(terminal.warning, options.file):
         for number, (cells, X, progress, _) in enumerate(chunks_to_score(card, options)):
             scores = _scores(card, X, options.reasons, towards, options.by_attribute)
             if not number:

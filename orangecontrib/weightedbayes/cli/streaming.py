@@ -1,8 +1,8 @@
 """`weightedbayes fit` on files that are larger than memory, here or on a Dask cluster."""
 
-import functools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..common.blocks import Progress, map_while_reading, stage
 from ..datasets.training import Training
-from ..estimators.partitions import Part, Partitions, Result
+from ..estimators.partitions import Combine, Part, Partitions, Reduce, Work
 from ..fit.algorithms import Algorithm
 from ..fit.sources import fit_source
 from ..scorecard import Scorecard
@@ -29,44 +29,34 @@ def fit(
     with _client(scheduler) if scheduler else nullcontext():
         for done in training.survey():
             progress(0.25 * done)
-        source = _on_cluster(training) if scheduler else Streamed(training)
+        passes = _on_cluster(training) if scheduler else partial(_in_turn, training)
+        source = Partitions(training.features, training.roles.target, passes)
         return Scorecard.of(fit_source(algorithm(), source, stage(progress, 0.25, 1)))
 
 
-class Streamed(Partitions):
-    """Reads the files one after another, and keeps two parts in memory."""
+def _in_turn(
+    training: Training, work: Work, combine: Combine, columns: Sequence[str], progress: Progress
+) -> Any:
+    """Read the files one after another, with two parts in memory."""
 
-    def __init__(self, training: Training) -> None:
-        super().__init__(training.features, training.roles.target)
-        self._training = training
-
-    def reduce(
-        self,
-        work: Callable[[Part], Result],
-        combine: Callable[[Result, Result], Result],
-        columns: Sequence[str],
-        progress: Progress,
-    ) -> Result:
-        """Combine the results as they come."""
-        return functools.reduce(combine, map_while_reading(work, self._parts(columns, progress)))
-
-    def _parts(self, columns: Sequence[str], progress: Progress) -> Iterator[Part]:
-        members = self._training.files.members
-        for number, member in enumerate(members):
-            for rows in self._training.parts(member, columns):
+    def parts() -> Iterator[Part]:
+        for number, member in enumerate(members := training.files.members):
+            for rows in training.parts(member, columns):
                 yield Part(*rows)
                 progress((number + member.reader.progress) / len(members))
 
+    return reduce(combine, map_while_reading(work, parts()))
 
-def _on_cluster(training: Training) -> Partitions:
+
+def _on_cluster(training: Training) -> Reduce:
     import dask
 
-    from ..estimators.distributed import DaskPartitions
+    from ..estimators.distributed import reduce_in_tree
 
     shared, read = dask.delayed([training], traverse=False), dask.delayed(_piece)
     members = enumerate(training.files.members)
     parts = [read(shared, i, piece) for i, member in members for piece in member.reader.pieces()]
-    return DaskPartitions(parts, training.features, training.roles.target)
+    return partial(reduce_in_tree, parts)
 
 
 def _piece(shared: list[Training], number: int, piece: Any) -> Part:

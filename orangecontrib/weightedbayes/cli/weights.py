@@ -22,7 +22,6 @@ from ..learners.results import PAPER_COLUMNS
 from ..report.scaling import measure_name, scaling_step
 from ..report.vocabulary import weight_name
 from . import arguments, contenders, learning, terminal
-from .paths import telling
 
 FOLDS = 10
 BAR_LENGTH, MOST_WORDS = 30, 15
@@ -60,7 +59,7 @@ def add_options(command: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     """Print a data set's attribute weights, three learners' accuracy and a confusion matrix."""
     file, choices = Path(options.file), learning.choices(options)
-    with telling(file):
+    with opening.reading(terminal.warning, file):
         source = opening.opened(file, choices)
         loaded = orange_files.loaded(source, choices, kept=learning.named_columns(options))
         plan = Plan(min(FOLDS, len(loaded.data)))

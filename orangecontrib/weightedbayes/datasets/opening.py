@@ -1,7 +1,7 @@
 """Opens the data that the user named, and keeps what the user should know about it."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,18 +15,14 @@ _OURS = (*TABLES, ".txt", ".dat", ".data")
 
 
 @contextmanager
-def reading(file: Path | None = None) -> Iterator[list[str]]:
-    """Yield a list that ends up with the distinct warnings.
-
-    An error is made a ValueError, which names the `file`.
-    """
-    notes: list[str] = []
+def reading(tell: Callable[[str], object], file: Path | None = None) -> Iterator[None]:
+    """Tell the distinct warnings at the end. An error is made a ValueError that names the file."""
     with warnings.catch_warnings(record=True, action="ignore") as caught:
         # Readers warn of what they lose; libraries' deprecations are not the user's business.
         warnings.simplefilter("always", UserWarning)
         warnings.filterwarnings("ignore", module="openpyxl")
         try:
-            yield notes
+            yield
         except MemoryError:
             raise
         except Exception as error:  # Each format's library fails in its own way.
@@ -38,7 +34,8 @@ def reading(file: Path | None = None) -> Iterator[list[str]]:
             earlier = dict.fromkeys(str(warning.message) for warning in caught)
             text = " ".join([*earlier, text])
             raise ValueError(f"{file}: {text}" if file else text) from error
-    notes += dict.fromkeys(str(warning.message) for warning in caught)
+    for text in dict.fromkeys(str(warning.message) for warning in caught):
+        tell(text)
 
 
 def opened(file: Path, choices: Reading) -> Files | Any:

@@ -1,9 +1,8 @@
 """The learners as scikit-learn estimators, for DataFrames, arrays and sparse matrices."""
 
 from .base import ScorecardClassifier
-from .compact import CompactNB
 from .counting import SelectiveNB, TreeAugmentedNB, WeightedNB
-from .fitted import PairwiseNB, RefinedNB
+from .fitted import CompactNB, PairwiseNB, RefinedNB
 from .text import TextNB
 
 __all__ = [

@@ -90,13 +90,9 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
     def _fit_source(self, algorithm: Algorithm, source: Source) -> Card:
         return fit_source(algorithm, source)
 
-    def _dataset(self, X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, np.ndarray]:
-        rows = inputs.rows_of(X)
-        labels, classes, declared = inputs.labels_of(y)
-        inputs.check_lengths(rows.shape[0], len(labels))
-        weights = inputs.weights_of(sample_weight, len(labels))
-        rows = inputs.framed(rows, self.types)
-        idle = inputs.idle_rows(labels, weights)
+    def _dataset(self, X: Any, y: Any, weights: Any) -> tuple[Dataset, np.ndarray]:
+        rows = inputs.framed(inputs.rows_of(X), self.types)
+        (labels, classes, declared), weights, idle = inputs.targets_of(y, weights, rows.shape[0])
         if isinstance(rows, pd.DataFrame) and idle.any() and not idle.all():
             # A note or a total has no class, and must not decide what a column holds.
             rows, labels = rows[~idle], labels[~idle]

@@ -12,56 +12,38 @@ import pandas as pd
 
 from ..common.blocks import Progress, no_progress
 from ..common.messages import warn
-from ..features import Feature, Numeric
+from ..features import Numeric
 from ..features.inference import checked_types, infer
 from ..features.profiles import Profile
 from . import inputs
-from .partitions import Part, Partitions, Result
+from .partitions import Combine, Part, Partitions, Work
 
 
-class DaskPartitions(Partitions):
-    """Works on whatever scheduler Dask has: a `distributed` client's cluster, or threads.
+def reduce_in_tree(
+    parts: list[Any], work: Work, combine: Combine, columns: Sequence[str], progress: Progress
+) -> Any:
+    """Work on delayed `Part`s, and let only the last result come to this process.
 
-    Parameters
-    ----------
-    parts : list of Delayed
-        Each gives a `Part`.
+    It runs on whatever scheduler Dask has: a `distributed` client's cluster, or threads.
     """
-
-    def __init__(
-        self, parts: list[Any], features: Sequence[Feature], target: str, name: str = ""
-    ) -> None:
-        super().__init__(features, target, name)
-        self._parts = parts
-
-    def reduce(
-        self,
-        work: Callable[[Part], Result],
-        combine: Callable[[Result, Result], Result],
-        columns: Sequence[str],
-        progress: Progress,
-    ) -> Result:
-        """Combine the results in a tree, so that only the last one comes to this process."""
-        # As nodes of their own, the functions and the grids in them travel to a worker once.
-        shared_work, shared_combine = (dask.delayed([f], traverse=False) for f in (work, combine))
-        call = dask.delayed(_call)
-        results = [call(shared_work, part) for part in self._parts]
-        while len(results) > 1:
-            pairs = zip(results[::2], results[1::2], strict=False)
-            odd = results[len(results) // 2 * 2 :]
-            results = [call(shared_combine, *pair) for pair in pairs] + odd
-        result = results[0].compute()
-        progress(1)
-        return result
+    # As nodes of their own, the functions and the grids in them travel to a worker once.
+    shared_work, shared_combine = (dask.delayed([f], traverse=False) for f in (work, combine))
+    call = dask.delayed(_call)
+    results = [call(shared_work, part) for part in parts]
+    while len(results) > 1:
+        pairs = zip(results[::2], results[1::2], strict=False)
+        odd = results[len(results) // 2 * 2 :]
+        results = [call(shared_combine, *pair) for pair in pairs] + odd
+    result = results[0].compute()
+    progress(1)
+    return result
 
 
-def _call(function: list[Callable[..., Result]], *arguments: Any) -> Result:
+def _call(function: list[Callable], *arguments: Any) -> Any:
     return function[0](*arguments)
 
 
-def source_of(
-    X: Any, y: Any, sample_weight: Any, types: Mapping[str, str] | None = None
-) -> DaskPartitions:
+def source_of(X: Any, y: Any, sample_weight: Any, types: Mapping[str, str] | None) -> Partitions:
     """Take the arguments of `fit`. `y` and `sample_weight` may be names of X's columns."""
     if not inputs.is_dask(X):
         raise ValueError("y is a Dask collection, so X must be one too.")
@@ -103,13 +85,12 @@ def source_of(
         if dtype != "category" or names[i] in types
     ]
     if untold:
-        probe = DaskPartitions(parts, [], target)
-        found = probe.reduce(partial(_profiles, untold), _merged, [], no_progress)
+        found = reduce_in_tree(parts, partial(_profiles, untold), _merged, [], no_progress)
         profiles |= {names[i]: profile for i, profile in zip(untold, found, strict=True)}
     features, notes = infer(profiles, types)
     for text in notes:
         warn(text)
-    return DaskPartitions(parts, features, target)
+    return Partitions(features, target, partial(reduce_in_tree, parts))
 
 
 def lazily(estimator: Any, method: str, X: Any) -> Any:

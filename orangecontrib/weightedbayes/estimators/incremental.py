@@ -215,9 +215,7 @@ def _as_sample(kept: Dataset, counts: TableCounts) -> RowSample:
 
 def _teaching(rows: pd.DataFrame | Matrix, y: Any, sample_weight: Any) -> pd.DataFrame | Matrix:
     """Leave out rows without a class or a weight, which must not decide what a column holds."""
-    labels = inputs.labels_of(y).codes
-    inputs.check_lengths(rows.shape[0], len(labels))
-    idle = inputs.idle_rows(labels, inputs.weights_of(sample_weight, len(labels)))
+    *_, idle = inputs.targets_of(y, sample_weight, rows.shape[0])
     return rows[~idle] if isinstance(rows, pd.DataFrame) and idle.any() and not idle.all() else rows
 
 

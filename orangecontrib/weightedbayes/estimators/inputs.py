@@ -97,9 +97,19 @@ def labels_of(y: Any) -> Labels:
     return labels
 
 
-def idle_rows(labels: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
-    """Tell the rows that teach nothing, such as notes and totals, which have no class."""
-    return np.isnan(labels) | (False if weights is None else weights == 0)
+def targets_of(
+    y: Any, sample_weight: Any, n_rows: int
+) -> tuple[Labels, np.ndarray | None, np.ndarray]:
+    """Return the labels, any weights, and which rows teach nothing, such as notes and totals."""
+    labels = labels_of(y)
+    check_lengths(n_rows, len(labels.codes))
+    if sample_weight is None:
+        return labels, None, np.isnan(labels.codes)
+    weights = np.asarray(as_series(sample_weight), dtype=float)
+    if weights.ndim and weights.shape != (n_rows,):
+        raise ValueError(f"sample_weight has the shape {weights.shape}, but X has {n_rows} rows.")
+    weights = np.broadcast_to(weights, n_rows).copy()
+    return labels, weights, np.isnan(labels.codes) | (weights == 0)
 
 
 def target_of(y: Any, features: Sequence[Feature]) -> str:
@@ -116,13 +126,3 @@ def check_lengths(n_rows: int, n_labels: int) -> None:
         raise ValueError(
             f"Found inconsistent numbers of samples: X has {n_rows} rows, and y has {n_labels}."
         )
-
-
-def weights_of(sample_weight: Any, n_rows: int) -> np.ndarray | None:
-    """Return a weight for each row, or None."""
-    if sample_weight is None:
-        return None
-    weights = np.asarray(as_series(sample_weight), dtype=float)
-    if weights.ndim and weights.shape != (n_rows,):
-        raise ValueError(f"sample_weight has the shape {weights.shape}, but X has {n_rows} rows.")
-    return np.broadcast_to(weights, n_rows).copy()

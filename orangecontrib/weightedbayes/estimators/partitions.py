@@ -1,9 +1,9 @@
 """Rows that come in parts, wherever the work on each part is done."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from operator import methodcaller
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,11 +13,10 @@ from ..common.blocks import Progress, stage
 from ..features import Datetime, Feature, Numeric
 from ..features.labels import check_target, class_name, united_labels
 from ..fit.algorithms import Algorithm
-from ..fit.dataset import check_weights
+from ..fit.dataset import check_weights, column_of
 from ..fit.sources import Batch, Grid, RowSample, TableCounts
 from . import inputs
 
-Result = TypeVar("Result")
 #: A part says nothing sure of the whole target, unless it has more classes than this.
 SUSPECT_CLASSES = 1000
 
@@ -30,7 +29,13 @@ class Part(NamedTuple):
     weights: Any = None
 
 
-class Partitions(ABC):
+Work = Callable[[Part], Any]
+Combine = Callable[[Any, Any], Any]
+#: Combines the work on all parts in order. It need read only the columns of X that are named.
+Reduce = Callable[[Work, Combine, Sequence[str], Progress], Any]
+
+
+class Partitions:
     """A source whose passes make a small result of every part, and combine those two at a time.
 
     Attributes
@@ -43,22 +48,13 @@ class Partitions(ABC):
         What `counts` returned.
     """
 
+    name = ""
     classes: np.ndarray
     counted: TableCounts | None = None
 
-    def __init__(self, features: Sequence[Feature], target: str, name: str = "") -> None:
-        self.features, self.target, self.name = tuple(features), target, name
+    def __init__(self, features: Sequence[Feature], target: str, reduce: Reduce) -> None:
+        self.features, self.target, self._reduce = tuple(features), target, reduce
         self.n_columns = len(features)
-
-    @abstractmethod
-    def reduce(
-        self,
-        work: Callable[[Part], Result],
-        combine: Callable[[Result, Result], Result],
-        columns: Sequence[str],
-        progress: Progress,
-    ) -> Result:
-        """Combine the `work` on all parts in order. It reads only `columns` of X."""
 
     def counts(self, algorithm: Algorithm, progress: Progress) -> TableCounts:
         """Make a grid for each numeric column in a first pass, and count in a second."""
@@ -66,12 +62,12 @@ class Partitions(ABC):
         grids = {}
         if numeric:
             features, plus = tuple(numeric.values()), partial(RowSample.plus, distinct=True)
-            work = partial(_survey, features, self.target, algorithm.declares_classes(self.target))
-            survey = self.reduce(work, plus, [f.name for f in features], stage(progress, 0, 0.35))
+            declared = algorithm.declares_classes(self.target)
+            work = partial(_on_batch, Batch.survey, (features, self.target, declared))
+            survey = self._reduce(work, plus, [f.name for f in features], stage(progress, 0, 0.35))
             for (i, feature), values in zip(numeric.items(), survey.shown().X.T, strict=True):
-                grids[i] = Grid.of(
-                    feature.without_levels(values), None, isinstance(feature, Datetime)
-                )
+                is_time = isinstance(feature, Datetime)
+                grids[i] = Grid.of(feature.without_levels(values), None, is_time)
         self.counted = self._counted(algorithm, grids, None, stage(progress, 0.35, 1))
         return self.counted
 
@@ -87,11 +83,10 @@ class Partitions(ABC):
         progress: Progress,
     ) -> TableCounts:
         declared = algorithm.declares_classes(self.target)
-        work = partial(
-            _counts, self.features, self.target, declared, grids, size, algorithm.needs_moments
-        )
+        reading = self.features, self.target, declared, algorithm.needs_moments
+        work = partial(_on_batch, methodcaller("counts", grids, size), reading)
         plus = partial(TableCounts.plus, grids=grids or {})
-        counts = self.reduce(work, plus, [f.name for f in self.features], progress).shown()
+        counts = self._reduce(work, plus, [f.name for f in self.features], progress).shown()
         self.classes = united_labels(counts.classes)
         return counts.with_classes(list(self.classes))
 
@@ -103,17 +98,16 @@ def batch_of(
 
     A target that is an amount is refused before its counts fill the memory, unless `declared`.
     """
-    X, n_rows, labels = part.X, part.X.shape[0], inputs.labels_of(part.y)
-    inputs.check_lengths(n_rows, len(labels.codes))
+    X, n_rows = part.X, part.X.shape[0]
+    labels, weights, idle = inputs.targets_of(part.y, part.weights, n_rows)
     if len(labels.classes) > SUSPECT_CLASSES:
         names = list(map(class_name, labels.classes))
         check_target(target, names, n_rows, declared or labels.declared)
-    weights = inputs.weights_of(part.weights, n_rows)
     check_weights(weights)
     if isinstance(X, pd.DataFrame):
         named = {str(name): column for name, column in X.items()}
         columns = [named.get(feature.name) for feature in features]
-        if (idle := inputs.idle_rows(labels.codes, weights)).any():
+        if idle.any():
             # The text of a note or a total must add no category or level.
             columns = [c if c is None or c.dtype.kind != "O" else c.mask(idle) for c in columns]
     else:
@@ -123,29 +117,13 @@ def batch_of(
 
 def _read(columns: Any, features: Sequence[Feature], i: int) -> tuple[Feature, np.ndarray]:
     """Return a column as numbers or indices, and its feature with the categories that it has."""
-    if isinstance(columns, list):
-        column = columns[i]
-    else:
-        column = pd.Series(
-            columns[:, [i]].toarray().ravel() if sp.issparse(columns) else columns[:, i]
-        )
+    column = columns[i] if isinstance(columns, list) else pd.Series(column_of(columns, i))
     # Floats are counted as they are, since widening a float32 would take longer than counting it.
     if type(features[i]) is Numeric and column.dtype in (np.float32, np.float64):
         return features[i], column.to_numpy()
     return features[i].learn(column)
 
 
-def _survey(features: Sequence[Feature], target: str, declared: bool, part: Part) -> RowSample:
-    return batch_of(part, features, target, declared).survey()
-
-
-def _counts(
-    features: Sequence[Feature],
-    target: str,
-    declared: bool,
-    grids: Mapping[int, Grid] | None,
-    size: int | None,
-    measures: bool,
-    part: Part,
-) -> TableCounts:
-    return batch_of(part, features, target, declared, measures).counts(grids, size)
+def _on_batch(work: Callable[[Batch], Any], reading: tuple, part: Part) -> Any:
+    """Work on a part, which is read with these further arguments of `batch_of`."""
+    return work(batch_of(part, *reading))

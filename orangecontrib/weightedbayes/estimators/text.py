@@ -100,10 +100,10 @@ class TextNB(ScorecardClassifier):
         texts = list(self.scorecard_.about.text_weights or ()) if is_series else []
         return super()._lazily(method, X.to_frame(texts[0]) if len(texts) == 1 else X)
 
-    def _dataset(self, X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, np.ndarray]:
+    def _dataset(self, X: Any, y: Any, weights: Any) -> tuple[Dataset, np.ndarray]:
         # A warning where the learner raises: scikit-learn requires every estimator that has
         # class_weight to fit on negative values.
-        data, classes = super()._dataset(X, y, sample_weight)
+        data, classes = super()._dataset(X, y, weights)
         if not data.texts and (names := negative_columns(data.X, data.features)):
             warn(f"Negative values in {listing(names)} count as absent words. {NOT_NEGATIVE}")
             rows = data.X.copy()

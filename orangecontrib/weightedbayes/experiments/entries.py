@@ -44,7 +44,7 @@ class DataSet:
         if self.loaded or self.error:
             return
         try:
-            with opening.reading() as self.notes:
+            with opening.reading(self.notes.append):
                 loaded = self._read()
             self.loaded = loaded
         except (ValueError, MemoryError) as error:

@@ -3,14 +3,11 @@
 from ..common.messages import DataWarning
 from ..fit.algorithms.arguments import DISCRETIZATIONS, MISSING, ROW_WEIGHTS, SCORINGS
 from ..fit.weighting import SCALINGS, SCHEMES
-from .compact import CompactNaiveBayesLearner
+from .counting import SelectiveNaiveBayesLearner, TreeAugmentedNaiveBayesLearner
+from .logistic import CompactNaiveBayesLearner, PairwiseNaiveBayesLearner, RefinedNaiveBayesLearner
 from .model import ScorecardModel, WeightedNaiveBayesModel
-from .pairwise import PairwiseNaiveBayesLearner
-from .refined import RefinedNaiveBayesLearner
-from .selective import SelectiveNaiveBayesLearner
 from .stability import resampled_weights
 from .text import TextNaiveBayesLearner
-from .tree_augmented import TreeAugmentedNaiveBayesLearner
 from .weighted import WeightedNaiveBayesLearner, weights_from_table
 
 __all__ = [
