@@ -167,3 +167,15 @@ def test_a_file_holds_the_categories_names_but_no_table():
     saved = pickle.dumps(WeightedNaiveBayesLearner()(Table("zoo")))
     texts = {argument for _, argument, _ in pickletools.genops(saved) if isinstance(argument, str)}
     assert "mammal" in texts and not {"aardvark", "Table"} & texts
+
+
+@pytest.mark.parametrize("kind", ["Selective", "Refined", "Pairwise", "Compact"])
+def test_a_learner_opens_from_the_module_that_it_had(kind):
+    name = f"{kind}NaiveBayesLearner"
+    stored = f"corangecontrib.weightedbayes.learners.{kind.lower()}\n{name}\n.".encode()
+    assert pickle.loads(stored).__name__ == name
+
+
+def test_the_compact_estimator_opens_from_the_module_that_it_had():
+    stored = b"corangecontrib.weightedbayes.estimators.compact\nCompactNB\n."
+    assert pickle.loads(stored).__name__ == "CompactNB"

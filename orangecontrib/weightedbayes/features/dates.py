@@ -21,11 +21,11 @@ ISO, DIGITS = "%Y-%m-%d", "%Y%m%d"
 #: The middle of a column's two-digit years lies at most this far in the future.
 YEARS_AHEAD = 15
 
-_MONTHS = "january february march april may june july august september october november december"
+MONTHS = "january february march april may june july august september october november december"
 #: `strptime` knows the names of the user's locale only, so names reach it as these marks.
 _MARKS = {
     month[:length]: f"<{number}>"
-    for number, month in enumerate(_MONTHS.split(), 1)
+    for number, month in enumerate(MONTHS.split(), 1)
     for length in (3, 4, 9)
 }
 _NAME = re.compile(

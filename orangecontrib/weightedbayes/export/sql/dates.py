@@ -6,13 +6,11 @@ It counts the days itself: databases differ in which dates they take, and most f
 import re
 
 from ...features import DAY, Datetime
-from ...features.dates import DIGITS, ISO
-from .categories import with_levels
-from .cells import AS_TEXT, AS_VALUE, Reading, folded, tidied
+from ...features.dates import DIGITS, ISO, MONTHS
+from .cells import AS_TEXT, AS_VALUE, Reading, folded, tidied, with_levels
 from .steps import Steps
 from .writer import case, coalesce
 
-MONTHS = "january february march april may june july august september october november december"
 WEEKDAYS = "mon", "tue", "wed", "thu", "fri", "sat", "sun"
 #: The days from 1 March of the year 0 to 1970, and 1 as a month's days count from there.
 DAYS_BEFORE_1970 = 719_469

@@ -1,8 +1,7 @@
 """Reads numbers as their `NumberFormat` does, with only the steps that the format needs."""
 
 from ...features import NumberFormat, Numeric
-from .categories import with_levels
-from .cells import AS_TEXT, AS_VALUE, Reading, folded, is_missing, plain_number, tidied
+from .cells import AS_TEXT, AS_VALUE, Reading, folded, is_missing, plain_number, tidied, with_levels
 from .steps import Steps
 from .writer import Writer, case, coalesce
 
@@ -22,9 +21,8 @@ def read_numbers(steps: Steps, feature: Numeric) -> Reading:
     text = steps.add("text", write.dialect.digits.format(x=write.column(name)), name, AS_TEXT)
     is_number, number = plain_number(steps, text)
     unreadable = f"NOT ({is_number} OR {is_missing(steps, text)})"
-    return Reading(
-        steps.add("", case([(is_number, number)]), name, AS_VALUE), unreadable=unreadable
-    )
+    number = steps.add("", case([(is_number, number)]), name, AS_VALUE)
+    return Reading(number, unreadable=unreadable)
 
 
 def _read_formatted(steps: Steps, feature: Numeric) -> Reading:
@@ -79,14 +77,12 @@ def _without_units(write: Writer, marked: str) -> str:
 def _signed(write: Writer, text: str, marked: str) -> str:
     """Turn an accountant's (5) and 5- into -5, and a dash beside the unit into 0."""
     length = write.length(text)
-    return case(
-        [
-            (f"{text} = '-' AND {marked} <> '-'", "'0'"),
-            (write.like(text, "(?*)"), write.joined("'-'", write.piece(text, 2, f"{length} - 2"))),
-            (write.like(text, "?*-"), write.joined("'-'", write.piece(text, 1, f"{length} - 1"))),
-        ],
-        text,
-    )
+    ways = [
+        (f"{text} = '-' AND {marked} <> '-'", "'0'"),
+        (write.like(text, "(?*)"), write.joined("'-'", write.piece(text, 2, f"{length} - 2"))),
+        (write.like(text, "?*-"), write.joined("'-'", write.piece(text, 1, f"{length} - 1"))),
+    ]
+    return case(ways, text)
 
 
 def _in_plain_format(write: Writer, text: str, form: NumberFormat) -> str:

@@ -15,8 +15,7 @@ from ...report.credit import CreditPoints, settled_scale
 from ...report.points import PointsCard
 from ..marks import MAKER
 from ..parts import PREPROCESSED_END, parts_that_count
-from .categories import read_categories
-from .cells import Reading
+from .cells import Reading, read_categories
 from .dates import read_dates
 from .dialects import DIALECTS, dialect_named
 from .numbers import read_numbers

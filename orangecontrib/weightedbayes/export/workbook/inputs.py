@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from ...features import DAY, OTHER, Datetime, Feature, Numeric
+from ...features import DAY, Datetime, Feature, Numeric
 from ...features.cells import MISSING_FORMS
 from ...features.dates import DIGITS
 from ..parts import NO_VALUE_WORDS
@@ -25,13 +25,9 @@ class Cells(NamedTuple):
     number: str
 
 
-class Input(NamedTuple):
-    """How a feature's yellow cell is shown, checked and read."""
-
-    style: str
-    check: dict[str, str]  # for XlsxWriter's data_validation
-    number: str  # the formula of the model's number, or of "" if there is none
-    line: str  # the formula of the value's line in the feature's own table
+#: A yellow cell's style and its data validation; the formula of the model's number, or of "" if
+#: there is none; and the formula of the value's line in the feature's own table.
+Input = tuple[str, dict[str, str], str, str]
 
 
 def spaced(value: str) -> str:
@@ -64,7 +60,7 @@ def _category(feature: Feature, table: Table, cells: Cells) -> Input:
     otherwise = f"IF({_is_among(cells.text, sorted(MISSING_FORMS))},{feature.size + 1},{unseen})"
     check = {"validate": "list", "source": f"={table.members()}", "error_type": "warning"}
     check["error_message"] = "This value is not in the list. The next cell shows how it is read."
-    return Input("category", check, number, _member_line(table, cells, otherwise))
+    return "category", check, number, _member_line(table, cells, otherwise)
 
 
 def _number(feature: Numeric, table: Table, cells: Cells) -> Input:
@@ -108,12 +104,12 @@ def _binned(table: Table, cells: Cells, style: str, number: str, doubtful: str) 
     check["error_message"] = f"Type a {style}, or leave the cell empty."
     word = str(UNREADABLE_LINE)
     if feature.levels:
-        unseen = feature.size if feature.levels[-1] == OTHER else UNSEEN_LINE
+        unseen = feature.size if feature.is_pooled else UNSEEN_LINE
         word = f"IF({doubtful},{UNREADABLE_LINE},{unseen})"
         check = {"validate": "any"}
     word = f"IF({_is_among(cells.text, NO_VALUE_WORDS)},{feature.size + 1},{word})"
     in_bin, word = bin_of(table, 0, cells.number), _member_line(table, cells, word)
-    return Input(style, check, number, f"IF(ISNUMBER({cells.number}),{in_bin},{word})")
+    return style, check, number, f"IF(ISNUMBER({cells.number}),{in_bin},{word})"
 
 
 def _member_line(table: Table, cells: Cells, otherwise: str) -> str:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
+#: From a row and a column, an address such as B7.
+cell = xl_rowcol_to_cell
 LONGEST_TEXT = 32_767
 #: XML cannot hold these. XlsxWriter escapes them in a cell's own text, and nowhere else.
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -107,8 +109,3 @@ def escaped(text: str) -> str:
 def _encodable(text: str) -> str:
     """Replace halves of surrogate pairs, which no file can hold."""
     return text.encode(errors="replace").decode()
-
-
-def cell(row: int, column: int) -> str:
-    """Return an address such as B7."""
-    return xl_rowcol_to_cell(row, column)

@@ -13,13 +13,13 @@ import numpy as np
 from ...features import MISSING_LABEL, Feature
 from ...features.cells import by_plain_form, name_of
 from ...model.card import Card
-from ...model.mapping import Part, merged
+from ...model.mapping import Part
 from ...model.terms import Term
 from ...report.effects import importances, shown_classes
 from ...report.points import PointsCard
 from ...report.vocabulary import EFFECT, MEAN_EFFECT, weight_and_mean_effect, weight_name
 from ..parts import expected_columns, is_short_number
-from .densities import Densities, Effect
+from .densities import Effect
 from .points import Scale, whole_points
 from .sheet import LONGEST_TEXT, Sheet, escaped
 
@@ -33,6 +33,8 @@ VETO = "ruled out"
 ON_DENSITY = "A number: see Densities"
 HIGHEST_WINS = ", and the highest total is the decision"
 SHIFTED = "They shift the probabilities and points, which then no longer estimate frequencies."
+BINS = "A value equal to a cut point is in the bin above it. Dates are in seconds since 1970."
+UNKNOWN_VALUES = "A category that was not seen in training gives no evidence, and adds 0."
 #: A formula turns these into spaces, which it can then trim.
 SPACES = "\t\n\r\xa0\u2009\u202f\u3000"
 
@@ -97,34 +99,13 @@ def point_heads(scale: Scale | PointsCard | None) -> list[str]:
 
 
 def write_tables(
-    singles: Sheet,
-    pairs: Sheet,
-    card: Card,
-    features: Sequence[Feature],
-    parts: Sequence[Part],
-    scale: Scale | PointsCard | None,
+    sheet: Sheet, card: Card, parts: Sequence[Part], scale: Scale | PointsCard | None
 ) -> list[Table]:
-    """Write a table for each feature, in their order, and then for each pair."""
-    own = [merged(card, card.terms[card.positions[feature.name]]) for feature in features]
-    tables = _write(singles, card, own, ["Attribute", "Value", "From"], [], scale)
-    if any(part.term.curve for part in own):
-        densities = Densities(Sheet(singles.book, "Densities"), card)
-        tables = [table._replace(density=densities.write(table.term)) for table in tables]
-    if two := [part for part in parts if part.features[1:]]:
+    """Write a table for each part. They are all of single features, or all of pairs."""
+    heads, cut_heads = ["Attribute", "Value", "From"], []
+    if any(part.features[1:] for part in parts):
         heads = ["Pair", "First value", "Second value"]
-        cuts = ["First's cut points", "Second's cut points"]
-        tables += _write(pairs, card, two, heads, cuts, scale)
-    return tables
-
-
-def _write(
-    sheet: Sheet,
-    card: Card,
-    parts: Sequence[Part],
-    heads: list[str],
-    cut_heads: list[str],
-    scale: Scale | PointsCard | None,
-) -> list[Table]:
+        cut_heads = ["First's cut points", "Second's cut points"]
     numbers = [f"Effect on {name}" for name in card.classes] + point_heads(scale)
     if any(part.term.counts is not None for part in parts):
         numbers.append("Training rows")
@@ -239,14 +220,8 @@ def write_about(sheet: Sheet, card: Card) -> None:
         ("Target", card.target),
         ("Effects", f"{EFFECT} They add up{'' if card.cutoff else HIGHEST_WINS}."),
         ("Cut-off", card.cutoff.rule if card.cutoff else ""),
-        (
-            "Bins",
-            "A value equal to a cut point is in the bin above it. Dates are in seconds since 1970.",
-        ),
-        (
-            "Unknown values",
-            "A category that was not seen in training gives no evidence, and adds 0.",
-        ),
+        ("Bins", BINS),
+        ("Unknown values", UNKNOWN_VALUES),
         (f"{weight_name(card).capitalize()}s", about.weight_meaning),
         ("Class weights", "" if card.class_shift is None else SHIFTED),
         ("Preprocessors", expected_columns(card.features, 200) if card.preprocessed else ""),
