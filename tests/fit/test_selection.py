@@ -29,7 +29,7 @@ def rare_values(seed):
 
 def search(sample, leave_one_out):
     likelihoods = Likelihoods(count(sample, Coding(sample.n_values, {})), 1.0)
-    assert (sparse.usual_slots(sample, likelihoods.counts) >= 0).sum() > 15
+    assert (sparse.usual_slots(likelihoods) >= 0).sum() > 15
     found = selection.select(sample, likelihoods, leave_one_out)
     return np.array([*found.steps, found.rejected or (-1, 0)])
 
@@ -42,5 +42,5 @@ def test_skipping_rows_and_working_in_bands_change_no_step(seed, leave_one_out, 
     monkeypatch.setattr(selection, "FEW_CELLS", 0)
     if seed % 2:
         monkeypatch.setattr(standing, "BAND_CELLS", 100)
-        monkeypatch.setattr(sparse, "BLOCK_CELLS", 100)
+        monkeypatch.setattr(sparse, "BAND_CELLS", 100)
     np.testing.assert_allclose(search(sample, leave_one_out), expected, atol=1e-12)

@@ -97,6 +97,11 @@ class Margins:
         self.coding = likelihoods.counts.coding
         #: The weight that each row takes off its own counts.
         self.removed = np.minimum(sample.row_weights, 1) * leave_one_out
+        #: If all rows take off the same, the `left_out` of every slot and class.
+        self._if_alike = None
+        if (self.removed == self.removed[0]).all():
+            every = np.arange(self.coding.n_slots)[:, None], np.arange(sample.n_classes)
+            self._if_alike = likelihoods.left_out(*every, self.removed[0])
 
     def rivals(self, rows: slice | np.ndarray) -> np.ndarray:
         """Return the classes that each row does not have; shape (classes - 1, rows)."""
@@ -124,8 +129,15 @@ class Margins:
     def of_slots(self, slots: np.ndarray, rows: slice | np.ndarray) -> np.ndarray:
         """Return the margins if the rows had these slots, (n, rows); (n, classes - 1, rows)."""
         sample, likelihoods = self._sample, self._likelihoods
-        own, seen = likelihoods.left_out(slots, sample.y[rows], self.removed[rows])
-        margins = likelihoods.table.take(slots[:, None] * sample.n_classes + self.rivals(rows))
+        lines = slots * sample.n_classes
+        if self._if_alike is None:
+            own, seen = likelihoods.left_out(slots, sample.y[rows], self.removed[rows])
+        else:
+            own, seen = (
+                self._if_alike[0].take(lines + sample.y[rows]),
+                self._if_alike[1].take(slots),
+            )
+        margins = likelihoods.table.take(lines[:, None] + self.rivals(rows))
         margins -= own[:, None]
         margins *= seen[:, None]
         return margins

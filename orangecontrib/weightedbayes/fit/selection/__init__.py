@@ -88,32 +88,23 @@ class _Candidates:
     def __init__(
         self, sample: Sample, likelihoods: Likelihoods, standing: Standing, attributes: np.ndarray
     ) -> None:
-        usual = usual_slots(sample, likelihoods.counts)
-        usual[list(likelihoods.densities)] = -1  # the numbers in a bin do not score alike
-        usual = usual[attributes]
-        is_sparse, cells = usual >= 0, standing.room.size
-        # With row weights, the usual value's margins can be as many as all the rows'.
-        if is_sparse.sum() * cells < FEW_CELLS or (
-            sample.weights is not None and 4 * cells > KEPT_CELLS
-        ):
-            is_sparse[:] = False
-        self._kinds: list[tuple[np.ndarray, DenseCandidates | SparseCandidates]] = [
-            (~is_sparse, DenseCandidates(standing, attributes[~is_sparse]))
-        ]
-        if is_sparse.any():
-            sparse = SparseCandidates(standing, attributes[is_sparse], usual[is_sparse], sample)
-            self._kinds.append((is_sparse, sparse))
-        self._free = np.ones(len(attributes), dtype=bool)
+        usual, cells = usual_slots(likelihoods)[attributes], standing.room.size
+        self._is_sparse, self._free = usual >= 0, np.ones(len(attributes), dtype=bool)
+        # The shortcut does not take the rows in bands.
+        if self._is_sparse.sum() * cells < FEW_CELLS or 4 * cells > KEPT_CELLS:
+            self._is_sparse[:] = False
+        self._dense = DenseCandidates(standing, attributes)
+        if (own := self._is_sparse).any():
+            self._sparse = SparseCandidates(standing, attributes[own], usual[own], sample)
 
     def take_best(self, progress: Progress) -> tuple[int, float]:
         """Take the best candidate by accuracy, then log loss, then order; and give its accuracy."""
-        accuracies, losses = np.empty((2, len(self._free)))
-        for own, kind in self._kinds:
-            accuracies[own] = kind.accuracies(self._free[own], progress)
+        accuracies = self._dense.accuracies(self._free & ~self._is_sparse, progress)
+        if self._is_sparse.any():
+            accuracies[self._is_sparse] = self._sparse.accuracies(progress)
         tied = self._free & (accuracies >= accuracies[self._free].max() - TIE)
         if np.count_nonzero(tied) > 1:
-            for own, kind in self._kinds:
-                losses[own] = kind.log_losses(tied[own], progress)
+            losses = self._dense.log_losses(tied, progress)
             tied = losses <= losses.min() * (1 + TIE)
         best = int(tied.argmax())
         self._free[best] = False

@@ -17,10 +17,11 @@ BAND_CELLS = 1 << 22
 
 def log_losses(totals: np.ndarray) -> np.ndarray:
     """Turn margins of shape (..., classes - 1, rows) into each row's log loss."""
-    if totals.shape[-2] == 1:
-        return np.logaddexp(0, totals[..., 0, :])
-    top = totals.max(axis=-2)
-    return np.logaddexp(0, top + np.log(np.exp(totals - top[..., None, :]).sum(axis=-2)))
+    odds = totals.max(axis=-2)
+    if totals.shape[-2] > 1:
+        odds += np.log(np.exp(totals - odds[..., None, :]).sum(axis=-2))
+    # `logaddexp` would take several times as long.
+    return np.maximum(odds, 0) + np.log1p(np.exp(-np.abs(odds)))
 
 
 class Standing:
