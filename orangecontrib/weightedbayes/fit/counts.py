@@ -1,5 +1,6 @@
 """How often each value occurs with each class."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -89,6 +90,20 @@ def count(
     if salts is None:
         return Counts(coding, table, sample.class_counts)
     return Counts(coding, table, sample.class_counts, hashes.view(np.uint32))
+
+
+def entries_of(sample: Sample, coding: Coding, attribute: int) -> np.ndarray:
+    """Return the index of each row's value or bin; a missing value's is the last."""
+    index = np.array([attribute])
+    return coding.indices(sample.columns(index).T, index)[:, 0]
+
+
+def crosstab(
+    entries: Sequence[np.ndarray], shape: Sequence[int], weights: np.ndarray | None
+) -> np.ndarray:
+    """Sum the rows' weights in a table of this shape. `entries` are their places on each axis."""
+    cells = np.ravel_multi_index(tuple(entries), shape)
+    return np.bincount(cells, weights, np.prod(shape)).reshape(shape)
 
 
 def summed(places: np.ndarray, counts: np.ndarray, size: int) -> np.ndarray:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
-import scipy.sparse as sp
 
 from ..common import limits
 from ..common.blocks import Progress, cut_into_blocks, map_blocks
@@ -211,7 +210,7 @@ def fit_densities(sample: Sample, kind: str, progress: Progress) -> dict[int, De
         return Moments.of(X, sample.y[block], weights, n_classes)
 
     together, densities = None, dict[int, Density]()
-    if numeric and not sp.issparse(sample.rows(slice(0))):
+    if numeric and not sample.is_sparse:
         blocks = cut_into_blocks(sample.n_rows, len(numeric) + n_classes)
         together = Moments.merged(list(map_blocks(measure, blocks)))
     for place, i in enumerate(numeric):

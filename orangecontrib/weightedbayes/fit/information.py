@@ -27,6 +27,11 @@ def ratio(numerator: np.ndarray | float, denominator: np.ndarray | float) -> np.
     return numerator / np.where(denominator > 0, denominator, np.inf)
 
 
+def effect_sizes(scores: np.ndarray) -> np.ndarray:
+    """Return how far scores (..., classes) lie from their mean over the classes, on average."""
+    return np.abs(scores - scores.mean(axis=-1, keepdims=True)).mean(axis=-1)
+
+
 def measure(counts: Counts) -> Measures:
     """Measure what each value, and each attribute, tells about the class."""
     coding, per_value, known = counts.coding, counts.per_value, counts.known

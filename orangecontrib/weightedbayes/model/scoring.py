@@ -81,7 +81,7 @@ class Scoring:
         probabilities = np.empty((X.shape[0], len(self._intercept)))
 
         def predict_block(block: slice) -> int:
-            scores = self._scores(X[block])
+            scores = self.scores(X[block])
             undecided = self._are_all_vetoed(scores)
             scores[undecided] = 0
             probabilities[block] = softmax(scores + self._intercept)[0]
@@ -105,7 +105,7 @@ class Scoring:
         """Tell the rows in which every class is vetoed. No term counts there."""
         if not self._has_vetoes:
             return np.zeros(X.shape[0], dtype=bool)
-        return self._are_all_vetoed(self._scores(X))
+        return self._are_all_vetoed(self.scores(X))
 
     def _are_all_vetoed(self, scores: np.ndarray) -> np.ndarray:
         if not self._has_vetoes:
@@ -147,13 +147,14 @@ class Scoring:
             lines[unseen[:, first] | unseen[:, second]] = self.no_evidence
         return lines
 
-    def _scores(self, X: Matrix) -> np.ndarray:
+    def scores(self, X: Matrix) -> np.ndarray:
+        """Return what all terms add to the rows; shape (rows, classes)."""
         if not self._normals or not isinstance(X, np.ndarray):
             return self._term_by_term(X)
         scores, unusual = self._normal_sums(X[:, self._normals] if len(self._others) else X)
         scores[unusual] = 0
         if len(self._others):
-            scores += self._rest._scores(X[:, self._others])
+            scores += self._rest.scores(X[:, self._others])
         if len(unusual):
             scores[unusual] = self._term_by_term(X[unusual])
         return scores

@@ -57,7 +57,7 @@ def set_by_hand(card: Card) -> Iterator[str]:
                 yield f"{name} has no cut points."
         if has_missing_in_bin(card, feature.name):
             yield f"In {name}, missing values count as one of its bins."
-        for code in map(feature.text, feature.codes):
+        for code in map(feature.text, feature.special):
             yield f"In {name}, {code} is a special code, with a score of its own."
     if pairs := settings.get("pairs"):
         named = "; ".join(f"“{first}” with “{second}”" for first, second in pairs)

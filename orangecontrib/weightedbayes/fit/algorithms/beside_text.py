@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 import scipy.sparse as sp
 
-from ...common.blocks import Progress, cut_into_blocks, no_progress, stage
+from ...common.blocks import Progress, no_progress, stage
 from ...common.coding import Coding
-from ...common.matrices import Matrix, as_matrix
+from ...common.matrices import as_matrix
 from ...features import MISSING_LABEL
 from ...features.text import are_missing
 from ...model.card import Card, with_about
 from ...model.terms import Term
+from ..counts import crosstab
 from ..dataset import Dataset
 from ..information import ratio
 from ..sample import Sample
@@ -124,7 +125,7 @@ def _held_out(
         sample = Sample(X, words.labels, words.n_values, inner)
         fitted = fit_words(sample, "auto", no_progress)
         scores = np.zeros((len(rows), len(table.classes), 2))
-        scores[..., 0] = _table_scores(card, as_matrix(table.X)[rows])
+        scores[..., 0] = card.scoring.scores(as_matrix(table.X)[rows])
         present = fitted.counts.coding.one_hot(X[rows])
         scores[:, sample.classes, 1] = present.add_up(fitted.table)
         lengths = present.add_up(_strengths(fitted.counts.coding)[:, None])[:, 0]
@@ -133,14 +134,6 @@ def _held_out(
         yield HeldOutRows(scores, lengths, missing[rows], y, held[rows], boldness)
         if (n_held := n_held + held[rows].sum()) >= ENOUGH_HELD_OUT:
             return
-
-
-def _table_scores(card: Card, X: Matrix) -> np.ndarray:
-    """Return what a card's terms add to rows; shape (rows, classes)."""
-    scores = np.zeros((X.shape[0], len(card.classes)))
-    for rows in cut_into_blocks(len(scores), len(card.terms) * len(card.classes) + 1):
-        scores[rows] = card.scoring.table[card.scoring.lines(X[rows])].sum(axis=1)
-    return scores
 
 
 def _strengths(coding: Coding) -> np.ndarray:
@@ -155,8 +148,7 @@ def _with_missing(text: Card, missing: Dataset) -> Card:
     rows, terms = missing.usable, []
     y, weights = missing.labels[rows].astype(np.intp), np.asarray(missing.weights)[rows]
     for feature, column in zip(missing.features, missing.X[rows].T, strict=True):
-        counts = np.zeros((3, len(text.classes)))
-        np.add.at(counts, (column.astype(np.intp), y), weights)
+        counts = crosstab([column.astype(np.intp), y], (3, len(text.classes)), weights)
         terms.append(Term((feature.name,), np.zeros_like(counts), counts))
     return replace(text, features=text.features + missing.features, terms=(*text.terms, *terms))
 

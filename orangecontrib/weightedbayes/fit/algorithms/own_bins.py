@@ -18,6 +18,7 @@ from ...features.cells import codes_of
 from ...model.card import Card
 from ...model.mapping import Reading, mapped
 from ...model.scoring import coding_of
+from ..counts import crosstab
 from ..dataset import Dataset, column_of, with_columns
 from ..sample import Column, usable_rows
 
@@ -136,8 +137,7 @@ class OwnBins:
     def _count(self, features: Sequence[Feature]) -> np.ndarray:
         shape = *(feature.size + 1 for feature in features), len(self._raw.classes)
         entries = [_entries(feature, self._values(feature.name)) for feature in features]
-        cells = np.ravel_multi_index((*entries, self._y), shape)
-        return np.bincount(cells, self._counts, np.prod(shape)).reshape(shape)
+        return crosstab([*entries, self._y], shape, self._counts)
 
 
 def _bin_of_missing(feature: Feature, cuts: Sequence[Any]) -> int | None:

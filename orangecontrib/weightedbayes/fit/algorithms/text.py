@@ -16,6 +16,7 @@ from ...model.card import Card, with_about
 from ...model.terms import About
 from ..dataset import Dataset
 from ..fitted import Fitted
+from ..information import effect_sizes
 from ..sample import Sample, Summary
 from ..text import fit_words
 from . import arguments
@@ -133,8 +134,7 @@ def wordless(data: Dataset, words: Dataset) -> list[str]:
 
 def mean_size(scores: np.ndarray, rows: np.ndarray, card: Card) -> float:
     """Return how far scores (..., classes) are from their mean over the classes, on average."""
-    known = scores[..., np.isfinite(card.intercept)]
-    sizes = np.abs(known - known.mean(axis=-1, keepdims=True)).mean(axis=-1)
+    sizes = effect_sizes(scores[..., np.isfinite(card.intercept)])
     return float(np.sum(sizes * rows) / max(rows.sum(), 1e-300))
 
 

@@ -10,7 +10,7 @@ from ...model.card import Card
 from ...model.terms import About
 from ..dataset import Dataset
 from ..fitted import Fitted
-from ..information import ratio
+from ..information import effect_sizes, ratio
 from ..sample import Sample
 from ..sampling import sample_size
 from ..tan.edges import DECIMALS, Edge, best_factor, dependences, spanning_forest
@@ -79,8 +79,7 @@ class TreeAugmented(Counting):
 
     def _finished(self, card: Card) -> Card:
         """Give each term its importance. The factor is the same for all, and would rank nothing."""
-        scores = card.training.scores[:, np.isfinite(card.intercept)]
-        effects = np.abs(scores - scores.mean(axis=1, keepdims=True)).mean(axis=1)
+        effects = effect_sizes(card.training.scores[:, np.isfinite(card.intercept)])
         sizes = card.training.means(effects).round(DECIMALS)
         shares = ratio(sizes, sizes.max(initial=0)).tolist()
         terms = (term._replace(weight=w) for term, w in zip(card.terms, shares, strict=True))

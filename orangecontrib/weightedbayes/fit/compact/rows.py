@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.coding import Coding
+from ..counts import entries_of, summed
 from ..sample import Sample
 from ..sampling import highest, row_keys, uniform
 
@@ -40,7 +41,7 @@ class Rows(NamedTuple):
         keys, first, groups = np.unique(keys, return_index=True, return_inverse=True)
         weights = np.bincount(groups, sample.row_weights)
         scored = targets[:, 1:] if sample.n_classes == 2 else targets
-        means = sums_by(groups, sample.row_weights[:, None] * scored, len(keys)) / weights[:, None]
+        means = summed(groups, sample.row_weights[:, None] * scored, len(keys)) / weights[:, None]
         entries = {attribute: own[first] for attribute, own in entries.items()}
         return cls(entries, keys, sample.y[first], weights, means)
 
@@ -75,14 +76,3 @@ class Rows(NamedTuple):
         # The sample is worth fewer rows than the whole, and its weights must not claim otherwise.
         worth = stands_for.sum() / (stands_for * (stands_for / self.weights[kept])).sum()
         return self.reweighted(np.bincount(kept, stands_for * worth, len(self.y)))
-
-
-def entries_of(sample: Sample, coding: Coding, attribute: int) -> np.ndarray:
-    """Return each row's entry on an attribute's axis."""
-    index = np.array([attribute])
-    return coding.indices(sample.columns(index).T, index)[:, 0]
-
-
-def sums_by(groups: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
-    """Sum an array of shape (rows, k) to one of shape (size, k)."""
-    return np.column_stack([np.bincount(groups, column, size) for column in values.T])

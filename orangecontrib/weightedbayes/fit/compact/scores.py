@@ -8,7 +8,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
-from .rows import Rows, Rule, sums_by
+from ..counts import summed
+from .rows import Rows, Rule
 
 #: The penalty on the square of a line's score, in units of deviance.
 RIDGE = 2.0
@@ -54,7 +55,7 @@ class Regression:
         self._design, self._groups = holds[first].astype(float), groups
         self._total = rows.weights.sum()
         self._weights = np.bincount(groups, rows.weights)[:, None] / self._total
-        self._hits = sums_by(groups, rows.weights[:, None] * rows.labels, len(first)) / self._total
+        self._hits = summed(groups, rows.weights[:, None] * rows.labels, len(first)) / self._total
         shares = self._weights[:, 0] @ self._design
         self._limits, self._bounds = _limits(rules, shares[1:], constraints)
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.blocks import Progress
-from .rows import Rows, Rule, sums_by
+from ..counts import summed
+from .rows import Rows, Rule
 from .scores import probabilities
 from .segments import Axis, Block, Segments
 
@@ -104,9 +105,9 @@ class Search:
 
     def _segments(self, attribute: int) -> Segments:
         axis, entries = self.axes[attribute], self.rows.entries[attribute]
-        curves = sums_by(entries, self._curves, axis.size)
+        curves = summed(entries, self._curves, axis.size)
         reach = LONGEST_STEP * curves
-        slopes = sums_by(entries, self._residuals, axis.size).clip(-reach, reach)
+        slopes = summed(entries, self._residuals, axis.size).clip(-reach, reach)
         slopes += curves * self.tables[attribute]
         return Segments(axis, self._counts[attribute], slopes, curves, self.rows.line_rows)
 

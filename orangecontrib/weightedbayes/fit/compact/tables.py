@@ -8,10 +8,11 @@ from scipy.special import logsumexp
 from ...common.coding import Coding
 from ...features import Feature
 from ...model.points import Condition, Line, Points
-from ..counts import count
+from ..counts import count, crosstab, entries_of
 from ..fitted import Fitted, Pair
+from ..information import effect_sizes
 from ..sample import Sample
-from .rows import Rule, Test, entries_of
+from .rows import Rule, Test
 
 
 class FittedLines(Fitted):
@@ -40,9 +41,8 @@ def tables(
         term, cells = zip(*sorted(rule), strict=True)
         if term not in scores:
             scores[term] = np.zeros((*(coding.sizes[a] + 1 for a in term), n_classes))
-            shape = scores[term].shape
-            places = np.ravel_multi_index([*(entries[a] for a in term), sample.y], shape)
-            rows[term] = np.bincount(places, sample.row_weights, np.prod(shape)).reshape(shape)
+            places = [*(entries[a] for a in term), sample.y]
+            rows[term] = crosstab(places, scores[term].shape, sample.row_weights)
         scores[term][np.ix_(*cells, classes)] += worth * points
         held = rows[term][np.ix_(*cells)].reshape(-1, n_classes).sum(axis=0)
         conditions = tuple(Condition(features[attribute].name, own) for attribute, own in rule)
@@ -93,5 +93,4 @@ def _coarsened(
 def _importance(scores: np.ndarray, counts: np.ndarray) -> float:
     """Sum up how far the rows' scores lie from the average row's."""
     scores, rows = scores.reshape(-1, scores.shape[-1]), counts.sum(axis=-1).ravel()
-    scores = scores - np.average(scores, axis=0, weights=rows)
-    return float(np.abs(scores - scores.mean(axis=1, keepdims=True)).mean(axis=1) @ rows)
+    return float(effect_sizes(scores - np.average(scores, axis=0, weights=rows)) @ rows)

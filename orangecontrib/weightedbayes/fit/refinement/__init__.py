@@ -21,7 +21,6 @@ derivative of its loss in its score.
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import scipy.sparse as sp
 
 from ...common import limits
 from ...common.blocks import Progress, no_progress, stage
@@ -70,9 +69,7 @@ def refine(
         Pairs to take whatever the evidence, in place of a search.
     """
     limits.FITTED_ROWS_BY_CLASSES.check(sample.n_rows, sample.n_classes)
-    cells = (
-        limits.FITTED_SPARSE_CELLS if sp.issparse(sample.rows(slice(1))) else limits.FITTED_CELLS
-    )
+    cells = limits.FITTED_SPARSE_CELLS if sample.is_sparse else limits.FITTED_CELLS
     cells.check(sample.n_rows, round(sample.cells_per_row))
     monotone = monotone or {}
     singles = stage(progress, 0, 0.75 if max_pairs == 0 and not pairs else 0.3)

@@ -12,7 +12,7 @@ import numpy as np
 from ...common.blocks import Progress, stage
 from ..binning import SortedColumn
 from ..counts import Counts
-from ..information import ratio
+from ..information import effect_sizes, ratio
 from ..sample import Sample
 from .basis import Kind, make_basis, thin_attributes
 from .curvature import Block, Curvature, ScoreVariance, row_hessian_weights
@@ -41,11 +41,6 @@ CONTRADICTION = 5.0
 #: The log loss that finer bins must save: in each row on average, to be worth a second fit and
 #: longer tables, and in all rows together, to be more than chance.
 LEAST_MEAN_GAIN, LEAST_GAIN = 0.004, 4.0
-
-
-def mean_sizes(scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Return each cell's rows times the mean size of its scores (..., classes)."""
-    return np.abs(scores - scores.mean(axis=-1, keepdims=True)).mean(axis=-1) * rows
 
 
 class AdditiveFit:
@@ -147,10 +142,10 @@ class AdditiveFit:
         table = self._basis.matrix @ coefficients[: design.n_single - 1]
         sums = coding.sum_by_attribute(table * rows[:, None])
         table -= ratio(sums, coding.sum_by_attribute(rows)[:, None])[coding.owner]
-        sizes = coding.sum_by_attribute(mean_sizes(table, rows))
+        sizes = coding.sum_by_attribute(effect_sizes(table) * rows)
         by_cell = design.sum_by_cell(self.sample.row_weights)
         for pair, span, rows in zip(design.pairs, design.spans, by_cell, strict=True):
-            size = mean_sizes(pair.basis_values @ coefficients[span], rows).sum()
+            size = (effect_sizes(pair.basis_values @ coefficients[span]) * rows).sum()
             sizes[[axis.attribute for axis in pair.axes]] += size / 2
         return sizes / self.counts.classes.sum()
 

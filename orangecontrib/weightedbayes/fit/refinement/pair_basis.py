@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from ..counts import Counts
+from ..counts import Counts, entries_of
 from ..information import ratio
 from ..sample import Sample
 from .basis import Groups, Kind, centred, cosines, standard_line
@@ -61,12 +61,6 @@ class Axis(NamedTuple):
         return np.arange(len(self.basis_values))[:, None] < len(self.basis_values) - 1
 
 
-def row_values(sample: Sample, counts: Counts, attribute: int) -> np.ndarray:
-    """Return the index of each row's value or bin; a missing value's is the last."""
-    which = np.array([attribute])
-    return counts.coding.slots(sample.columns(which)[0], which) - counts.coding.starts[attribute]
-
-
 def make_axis(sample: Sample, counts: Counts, attribute: int, grid: BinGrid | None) -> Axis:
     """Return the axis of an attribute that has two values or more."""
     coding = counts.coding
@@ -76,7 +70,7 @@ def make_axis(sample: Sample, counts: Counts, attribute: int, grid: BinGrid | No
         _of_number(grid, shares) if grid else _of_categories(shares)
     )
     levels = np.where(rows > 0, levels, len(basis_values))
-    row_levels = levels.astype(np.uint8)[row_values(sample, counts, attribute)]
+    row_levels = levels.astype(np.uint8)[entries_of(sample, coding, attribute)]
     basis_values, splits = (
         np.vstack([part, np.zeros(part.shape[1])]) for part in (basis_values, splits)
     )

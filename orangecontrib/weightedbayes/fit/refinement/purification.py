@@ -3,20 +3,20 @@
 import numpy as np
 
 from ...common.blocks import Progress
+from ..counts import crosstab, entries_of
 from ..fitted import Fitted, Pair
-from ..information import ratio
-from .additive import AdditiveFit, mean_sizes
+from ..information import effect_sizes, ratio
+from .additive import AdditiveFit
 from .curvature import Curvature
-from .pair_basis import PairBasis, row_values
 
 
 def tables(fit: AdditiveFit, curvature: Curvature, progress: Progress) -> Fitted:
     """Return the model; its weights are the mean sizes of the terms' contributions."""
     counts, design, coefficients = fit.counts, fit.design, fit.point.coefficients
-    coding = counts.coding
+    coding, sample = counts.coding, fit.sample
     table = design.basis @ coefficients[: design.n_single]
     used = {axis.attribute for basis in design.pairs for axis in basis.axes}
-    values = {attribute: row_values(fit.sample, counts, attribute) for attribute in used}
+    values = {attribute: entries_of(sample, coding, attribute) for attribute in used}
     pairs = []
     for k, basis in enumerate(design.pairs):
         progress(k / len(design.pairs))
@@ -26,7 +26,10 @@ def tables(fit: AdditiveFit, curvature: Curvature, progress: Progress) -> Fitted
         cells = np.ix_(basis.axes[0].levels, basis.axes[1].levels)
         errors = errors.reshape(*basis_values.shape[:2], -1)[cells]
         scores = (basis_values @ coefficients[design.spans[k]])[cells]
-        by_class = _count(fit, basis, values[first], values[second])
+        places = values[first], values[second], sample.y
+        by_class = crosstab(places, scores.shape, sample.row_weights)
+        if not sample.learns_missing:
+            by_class[-1] = by_class[:, -1] = 0
         rows = by_class.sum(axis=2)
         slots = [slice(coding.starts[a], coding.missing[a] + 1) for a in (first, second)]
         seen = [counts.table[each].sum(axis=1, keepdims=True) > 0 for each in slots]
@@ -35,10 +38,9 @@ def tables(fit: AdditiveFit, curvature: Curvature, progress: Progress) -> Fitted
         table[slots[0]] += down
         table[slots[1]] += across
         table += fit.offset[:, None] * mean
-        pairs.append(
-            Pair((first, second), scores, mean_sizes(scores, rows).sum(), by_class, errors)
-        )
-    sizes = coding.sum_by_attribute(mean_sizes(table, counts.per_value))
+        size = (effect_sizes(scores) * rows).sum()
+        pairs.append(Pair((first, second), scores, size, by_class, errors))
+    sizes = coding.sum_by_attribute(effect_sizes(table) * counts.per_value)
     largest = max([sizes.max(), *(pair.weight for pair in pairs)])
     # Scaling to a largest weight of 1 would blow rounding up into evidence.
     largest = largest if largest > 1e-12 * counts.classes.sum() else np.inf
@@ -69,13 +71,3 @@ def additive_part(scores: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, ...
     matrix = np.diag(second + (second == 0)) - shares.T @ given + np.outer(second, second)
     across = np.linalg.solve(matrix, weighted.sum(axis=0) - shares.T @ line_means)
     return mean, (line_means - given @ across - mean) * (first > 0)[:, None], across
-
-
-def _count(fit: AdditiveFit, basis: PairBasis, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    sample = fit.sample
-    shape = *(len(axis.levels) for axis in basis.axes), sample.n_classes
-    cells = np.ravel_multi_index((first, second, sample.y), shape)
-    counts = np.bincount(cells, sample.row_weights, np.prod(shape)).reshape(shape)
-    if not sample.learns_missing:
-        counts[-1] = counts[:, -1] = 0
-    return counts

@@ -38,7 +38,7 @@ class SparseCandidates:
         # The usual value does the same to all rows of a group.
         pairs = sample.y + 1j * margins.removed
         _, self._examples, self._groups = np.unique(pairs, return_index=True, return_inverse=True)
-        #: Blocks of attributes, with the owner, the row and the slot of each of their unusual cells.
+        #: Blocks of attributes, with the owner, the row and the slot of each unusual cell.
         self._cells, self._reach = [], 0.0
         for block in cut_into_blocks(len(attributes), standing.room.size, BAND_CELLS):
             slots = margins.coding.slots(sample.columns(attributes[block]), attributes[block, None])
@@ -54,7 +54,7 @@ class SparseCandidates:
             progress(block.start / len(gains))
             compute = partial(self._both_margins, block, owners, rows, slots)
             both = standing.kept(("sparse", block.start), compute)
-            actual, usual = (both < standing.room.take(rows, axis=1)).all(axis=1)
+            actual, usual = np.logical_and.reduce(both < standing.room.take(rows, axis=1), axis=1)
             turned = np.flatnonzero(actual != usual)
             changes = np.where(actual[turned], 1, -1) * standing.weights[rows[turned]]
             gains[block] += np.bincount(owners[turned], changes, block.stop - block.start)

@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components, mini
 from scipy.special import rel_entr
 
 from ...common.blocks import BLOCK_CELLS, Progress, cut_into_blocks
-from ..counts import Counts
+from ..counts import Counts, crosstab
 from ..fitted import Pair
 from ..information import measure, ratio
 from ..likelihoods import Likelihoods
@@ -100,8 +100,7 @@ class Edge:
         coding, is_seen = likelihoods.counts.coding, likelihoods.counts.per_value > 0
         of_parent, of_child = (coding.owner == i for i in attributes)
         shape = *(coding.sizes[[*attributes]] + 1), sample.n_classes
-        cells = np.ravel_multi_index((*entries[[*attributes]], sample.y), shape)
-        self._all_rows = np.bincount(cells, sample.weights, np.prod(shape)).reshape(shape)
+        self._all_rows = crosstab([*entries[[*attributes]], sample.y], shape, sample.weights)
         # A missing value counts as seen only where it is learnt.
         self._is_seen, self._plain = is_seen[of_child], likelihoods.table[of_child]
         self._n_values = coding.sizes[self.child] + self._is_seen[-1]
