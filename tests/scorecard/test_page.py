@@ -6,6 +6,7 @@ from dataclasses import replace
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 from Orange.data import Table
 from Orange.preprocess import Normalize
@@ -15,6 +16,7 @@ from orangecontrib.weightedbayes import (
     RefinedNaiveBayesLearner,
     WeightedNaiveBayesLearner,
 )
+from orangecontrib.weightedbayes.estimators import WeightedNB
 from orangecontrib.weightedbayes.features import Categorical
 from orangecontrib.weightedbayes.model.terms import About
 from tests.scorecard.compact import compact_card
@@ -61,6 +63,12 @@ def test_what_was_fitted_and_under_which_constraints():
     assert "As “age” rises, the probability of “1” never rises." in text
     assert re.search(r"\|0\|164\|[\d.]+%\|1\|.*\|1\|139\|[\d.]+%\|5\|", text)
     assert "preprocess" not in text
+
+
+def test_a_level_is_not_told_as_a_code_that_was_set_by_hand():
+    rows = pd.DataFrame({"dose": ["<1"] * 10 + [str(i % 7) for i in range(50)]})
+    text = Page(WeightedNB().fit(rows, ["a"] * 30 + ["b"] * 30).scorecard_).text
+    assert "also '<1'" in text and "special code" not in text
 
 
 def test_own_bins_codes_and_pairs_are_told_in_words():
