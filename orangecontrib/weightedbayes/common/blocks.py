@@ -1,7 +1,6 @@
 """Work in blocks: small enough for the processor's cache, spread over threads, with progress."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
@@ -11,8 +10,6 @@ Progress = Callable[[float], object]
 
 BLOCK_CELLS = 1 << 17
 N_THREADS = min(os.cpu_count() or 1, 8)
-#: The blocks that are held, beside the one that is being read.
-BLOCKS_IN_WORK = 2
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")
@@ -52,12 +49,12 @@ def map_blocks(
 
 
 def map_while_reading(work: Callable[[Block], Result], blocks: Iterable[Block]) -> Iterator[Result]:
-    """Yield `work(block)` in order. Other threads do it, while this one reads the next block."""
-    with ThreadPoolExecutor(BLOCKS_IN_WORK) as pool:
-        running: deque[Future[Result]] = deque()
+    """Yield `work(block)` in order. Another thread does it, while this one reads the next block."""
+    with ThreadPoolExecutor(1) as pool:
+        running: Future[Result] | None = None
         for block in blocks:
-            done = [running.popleft().result()] if len(running) == BLOCKS_IN_WORK else []
-            running.append(pool.submit(work, block))
+            done = [running.result()] if running else []
+            running = pool.submit(work, block)
             yield from done
-        for future in running:
-            yield future.result()
+        if running:
+            yield running.result()

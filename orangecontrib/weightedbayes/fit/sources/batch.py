@@ -1,7 +1,7 @@
 """Some rows, column by column, and how they are counted and sampled."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -45,11 +45,8 @@ class Batch:
         self._read, self._n_columns, self.labels = read, n_columns, labels
         self._y, self._n_classes = labels.codes[self._rows].astype(np.int32), len(labels.classes)
         self.weights = None if weights is None else weights[self._rows]
-        self._measures = measures
-
-    @cached_property
-    def _row_weights(self) -> np.ndarray:
-        return np.ones(len(self._y)) if self.weights is None else self.weights
+        self._row_weights = np.ones(len(self._y)) if self.weights is None else self.weights
+        self._first_cells, self._measures = self._y + np.int32(self._n_classes), measures
 
     def survey(self) -> RowSample:
         """Sample the distinct rows, of which grids are made, whatever their class and weight."""
@@ -61,11 +58,8 @@ class Batch:
             first = first[~pd.Index(keys[first]).duplicated()]
             if len(first) > size:
                 break
-        y, ones, priorities = (
-            np.zeros(len(first), np.intp),
-            np.ones(len(first)),
-            _priorities(keys[first]),
-        )
+        priorities = _priorities(keys[first])
+        y, ones = np.zeros(len(first), np.intp), np.ones(len(first))
         rows, weights = highest(priorities, y, ones, size)
         X, short = _matrix(columns, first[rows])
         return RowSample(X, y[rows], ones[rows], weights, priorities[rows], size, short)
@@ -137,11 +131,10 @@ class Batch:
     def _by_class(self, codes: np.ndarray, size: int) -> np.ndarray:
         """Count codes below `size`, of which -1 is missing; gives (size, classes)."""
         limits.VALUES_BY_CLASSES.check(size, self._n_classes)
-        cells = self._y * np.int32(size + 1)
-        cells += codes
-        cells += 1
-        counts = weight_by_slot(cells, self._row_weights, self._n_classes * (size + 1))
-        return counts.reshape(self._n_classes, size + 1).T[1:]
+        cells = np.multiply(codes, self._n_classes, dtype=np.int32, casting="unsafe")
+        cells += self._first_cells
+        counts = weight_by_slot(cells, self._row_weights, (size + 1) * self._n_classes)
+        return counts.reshape(size + 1, self._n_classes)[1:]
 
     def _sample(self, columns: Sequence[Read], measured: Sequence[int], size: int) -> RowSample:
         """Sample the rows. The `measured` columns have thousands of values."""

@@ -21,6 +21,8 @@ SURVEY_ROWS = 1 << 15
 _DIGITS = (*range(10, 17), 18, 20, 22, 25, 27, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90)
 _STEPS = np.array([float(f"{digits}e{power}") for power in range(-3, 9) for digits in _DIGITS])
 _FIXED = np.unique(np.r_[-np.inf, -_STEPS, 0, _STEPS])
+#: From these leading bits on, a float32 is NaN.
+NOT_NUMBERS = 0x7F801
 NO_SPAN = (np.nan, np.nan)
 
 
@@ -67,24 +69,22 @@ def cells_of(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """
     if len(values) < SURVEY_ROWS:
         return np.where(np.isnan(values), 0, edges.searchsorted(values, side="right")) - 1
-    half = 1 << 19
-    keys = _leading_bits(edges)
-    ranks = np.where(
-        keys < half, half + keys, 2 * half - 1 - keys
-    )  # negative numbers run backwards
-    runs = np.diff(ranks, prepend=-1, append=2 * half - 1)
-    below = np.arange(len(edges) + 1, dtype=np.int16 if len(edges) < 32_000 else int).repeat(runs)
-    unsure = len(edges) + 1
-    below[ranks[1:][ranks[1:] == ranks[:-1]]] = unsure
-    below[half + int(_leading_bits(np.array([np.inf]))[0]) + 1 :] = 0  # NaN
-    below = np.concatenate([below[half:], below[:half][::-1]])
+    # By their leading bits, the positive numbers come first, and then the negative ones backwards.
+    half, unsure, keys = 1 << 19, len(edges) + 1, _leading_bits(edges)
+    ranks = np.where(keys < half, half + keys, 2 * half - 1 - keys)
+    # The table changes only where an edge's bits start and end. Two edges there need a search.
+    starts = np.sort(np.r_[0, half, keys, keys + 1, NOT_NUMBERS, half + NOT_NUMBERS])
+    own = np.where(starts < half, half + starts, 2 * half - 1 - starts)
+    lower, upper = ranks.searchsorted(own), ranks.searchsorted(own, "right")
+    found = np.where(upper - lower > 1, unsure, lower * (starts % half < NOT_NUMBERS))
+    below = found.astype(np.min_scalar_type(-unsure - 1)).repeat(np.diff(starts, append=2 * half))
     ends = np.append(edges, np.full(2, np.nan, edges.dtype))
     cells = np.empty(len(values), dtype=np.int32)
     for block in cut_into_blocks(len(values), 1):
         part, found = values[block], cells[block]
-        lower = below.take(_leading_bits(part))
-        np.subtract(lower, ~(part >= ends.take(lower)), out=found)
-        rest = np.flatnonzero(lower == unsure)
+        cell = below.take(_leading_bits(part))
+        np.subtract(cell, ~(part >= ends.take(cell)), out=found)
+        rest = np.flatnonzero(cell == unsure)
         found[rest] = edges.searchsorted(part[rest], side="right") - 1
     return cells
 
