@@ -194,10 +194,26 @@ def test_a_kept_card_takes_in_no_new_note():
     assert again.points_frame()["rule"].tolist() == card.points_frame()["rule"].tolist()
 
 
-def test_numbers_of_another_format_do_not_join_the_pooled_notes_in_silence():
+def test_a_column_of_words_does_not_join_the_pooled_notes_in_silence():
     model = WeightedNB().fit(NOTED, NOTED["dose"] < "3")
     with pytest.warns(DataWarning, match="Check the unit and the format"):
-        model.predict(NOTED.replace(r"\.", ",", regex=True))
+        model.predict(NOTED.assign(dose="pending"))
+
+
+@pytest.mark.parametrize("cell", ["1O.5", "O.5", "2,5", "$ 3", " 3.5 kg"])
+def test_a_mistyped_number_does_not_get_the_evidence_of_the_pooled_notes(cell):
+    card = WeightedNB().fit(NOTED, NOTED["dose"] < "3").scorecard_
+    with pytest.warns(DataWarning, match="They give no evidence: 1 cell"):
+        parts = card.explain(pd.DataFrame({"dose": [cell, "ask secret", "<0.1", "room 5"]}))
+    mistyped, note, *others = parts.contributions
+    assert not mistyped.any() and note.any()
+    assert_allclose(others, [note, note])
+
+
+def test_training_rows_with_a_mistyped_number_are_still_known_as_such():
+    rows = NOTED.replace("ask secret", "1O.5").assign(day=list("abcdefghij") * 20)
+    card = WeightedNB().fit(rows, y := NOTED["dose"] < "3").scorecard_
+    assert card.validate(rows, y).in_training and not card.validate(rows[1:], y[1:]).in_training
 
 
 def test_a_model_names_no_category_of_a_long_list_that_its_rows_lack():

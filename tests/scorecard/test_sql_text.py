@@ -140,6 +140,7 @@ def test_a_format_reads_its_own_numbers_and_plain_ones_and_any_levels(
     doubtful = damaged(good, "019.,' -+()%e$", 100)
     if levels:  # then no word is a mistake
         good, bad = [*good, *bad, *levels, " <0.5", "V57 ", "NONE", "missing", "10-20"], []
+        good += ["1O.5", " O.5", "no. 5", "<7", "≥ 7", "≥7"]
     feature = Numeric("x", cuts=(), special=(5.0,), format=form, levels=levels, span=(0, 1))
     check(database, feature, good + BLANKS, bad, [*doubtful, "１２", "#ERR!"])
 

@@ -73,6 +73,11 @@ def unreadable():
     return card_of(features), cycled({"x": ["many"], "y": ["1.5"], "day": [20230229]})
 
 
+def mistyped():
+    cells = ["1O.5", " O.5", "no. 5", "<7", "≥7", "pending"]
+    return card_of([Numeric("x", cuts=(1.0,), levels=("(other)",))]), cycled({"x": cells})
+
+
 def dates_as_digits():
     day = Datetime("day", cuts=(NEW_YEAR,), form="date", format=DateFormat("%Y%m%d"))
     return card_of([day]), cycled({"day": [20231231, 20240101]})
@@ -101,6 +106,7 @@ MODELS = {
     "respelt": respelt,
     "codes and groups": with_codes_and_groups,
     "levels": with_levels,
+    "mistyped": mistyped,
     "digits": dates_as_digits,
     "equal bins": with_equal_bins,
     "compact": partial(compact, 2),

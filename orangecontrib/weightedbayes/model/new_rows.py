@@ -122,7 +122,7 @@ class RowReader:
         if are_mistakes and not n_known and (not is_slip or column.dtype.kind == "M"):
             raise MismatchError(f"'{name}' must hold {feature.holds}, not {listing(examples)}.")
         # A new number among categories such as 0 and 1 is more likely a count than a new category.
-        if are_mistakes or self._strict or not _are_words(examples):
+        if are_mistakes or self._strict or feature.is_pooled or not _are_words(examples):
             self._told.add(feature)
 
     def caution(self) -> None:
@@ -243,7 +243,7 @@ class Watch:
             self._known += step * (~missing).sum(axis=0)
             outside = (rows < low) | (rows > high)
             for i, codes in self._card.scoring.coding.special.items():
-                # Numbers of another format join "(other)", which therefore counts as outside.
+                # Any word joins "(other)", which therefore counts as outside.
                 named = codes[:-1] if self._card.features[i].is_pooled else codes
                 outside[:, i] &= ~np.isin(rows[:, i], named)
             self._outside += step * outside.sum(axis=0)

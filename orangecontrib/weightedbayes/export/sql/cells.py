@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...features import OTHER, UNKNOWN, Feature
 from ...features.cells import MISSING_FORMS, NO_VALUE, NOTHING, TRUTHS, by_plain_form, name_of
+from ...features.numeric.levels import BOUNDS, LEAD
 from ..parts import NO_VALUE_WORDS, is_short_number
 from .steps import Steps
 from .writer import Writer, case, coalesce
@@ -101,10 +102,14 @@ def with_levels(steps: Steps, feature: Feature, number: str, text: str, doubtful
     if not feature.levels:
         return Reading(number, unreadable=is_word)
     names = {entry: level for level, entry in feature.members.items()}
-    unseen = OTHER if feature.is_pooled else _unlike(feature.levels)
+    unseen = _token(write, _unlike(feature.levels))
+    if feature.is_pooled:
+        has_digit = write.like(write.piece(text, 1, LEAD), "*[0-9]*")
+        is_mistyped = f"{has_digit} AND {write.piece(text, 1, 1)} NOT IN {write.texts(BOUNDS)}"
+        unseen = case([(is_mistyped, unseen)], _token(write, OTHER))
     known = case([(f"{number} IS NULL", coalesce(_matches(steps, feature, names)[1]))])
     known = steps.add("known level", known, feature.name)
-    level = coalesce([known, case([(is_word, _token(write, unseen))])])
+    level = coalesce([known, case([(is_word, unseen)])])
     word = steps.add("level", write.dialect.exact.format(x=level), feature.name)
     # These are digits of full width, and missing values that no list can hold.
     others = write.like(text, "*[\uff10-\uff19]*", "#?*[!?]", "0000-00-00*")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ...features import DAY, Datetime, Feature, Numeric
 from ...features.cells import MISSING_FORMS
 from ...features.dates import DIGITS
+from ...features.numeric.levels import BOUNDS, LEAD
 from ..parts import NO_VALUE_WORDS
 from .sheet import escaped
 from .tables import SPACES, UNSEEN_LINE, Table
@@ -84,8 +85,7 @@ def _date(feature: Datetime, table: Table, cells: Cells) -> Input:
         exists = f"10000*YEAR({day})+100*MONTH({day})+DAY({day})={value}"
         too_late = f'IFERROR(IF({exists},{seconds(day)},""),"")'
     number = f'IF(ISNUMBER({value}),IF({value}<{LAST_DAY + 1},{seconds(value)},{too_late}),"")'
-    has_digit = f"SUMPRODUCT(1*ISNUMBER(FIND({_array('0123456789')},{cells.text})))>0"
-    return _binned(table, cells, feature.form or "date and time", number, has_digit)
+    return _binned(table, cells, feature.form or "date and time", number, _has_digit(cells.text))
 
 
 #: How each kind of feature is typed and read.
@@ -104,7 +104,10 @@ def _binned(table: Table, cells: Cells, style: str, number: str, doubtful: str) 
     check["error_message"] = f"Type a {style}, or leave the cell empty."
     word = str(UNREADABLE_LINE)
     if feature.levels:
-        unseen = feature.size if feature.is_pooled else UNSEEN_LINE
+        lead, first = (f"LEFT(TRIM({cells.text}),{n})" for n in (LEAD, 1))
+        is_mistyped = f"AND({_has_digit(lead)},NOT({_is_among(first, BOUNDS)}))"
+        pooled = f"IF({is_mistyped},{UNSEEN_LINE},{feature.size})"
+        unseen = pooled if feature.is_pooled else UNSEEN_LINE
         word = f"IF({doubtful},{UNREADABLE_LINE},{unseen})"
         check = {"validate": "any"}
     word = f"IF({_is_among(cells.text, NO_VALUE_WORDS)},{feature.size + 1},{word})"
@@ -128,6 +131,10 @@ def _member_line(table: Table, cells: Cells, otherwise: str) -> str:
     for test in reversed(tests):
         line = f"IF(SUMPRODUCT(1*{test})=1,SUMPRODUCT({test}*{lines}),{line})"
     return line
+
+
+def _has_digit(text: str) -> str:
+    return f"SUMPRODUCT(1*ISNUMBER(FIND({_array('0123456789')},{text})))>0"
 
 
 def _has_only(text: str, letters: str) -> str:

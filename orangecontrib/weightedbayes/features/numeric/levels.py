@@ -1,5 +1,6 @@
 """Words among numbers, such as "<0.5", as values that no measurement has."""
 
+import re
 from functools import lru_cache
 from hashlib import blake2b
 
@@ -7,6 +8,10 @@ import numpy as np
 
 #: Levels have values between this and its double, where no measurement lies.
 _LEVELS = -(2.0**1000)
+#: A word with a digit among so many first characters may be a mistyped number, unless it starts
+#: as a bound does. It must not get the evidence of "(other)".
+LEAD, BOUNDS = 3, "<>≤≥"
+MISTYPED = re.compile(f"(?![{BOUNDS}]).{{0,{LEAD - 1}}}[0-9]", re.DOTALL)
 
 
 @lru_cache(2**14)

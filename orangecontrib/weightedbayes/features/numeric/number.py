@@ -23,7 +23,7 @@ from ..cells import (
     typed_numbers,
 )
 from ..numbers import NumberFormat
-from .levels import is_level, level_code
+from .levels import MISTYPED, is_level, level_code
 
 #: However close the values lie, no more digits are kept. A card or a phone number has more.
 MOST_DIGITS = 6
@@ -134,7 +134,7 @@ class Numeric(Feature):
                     values[i] = level_code(self.levels[int(level)])
                 elif name_of(cells.distinct[i]).casefold() in NOTHING:
                     values[i] = np.nan
-                elif self.is_pooled:
+                elif self.is_pooled and not MISTYPED.match(str(cells.distinct[i]).strip()):
                     values[i] = level_code(OTHER)
         return cells.spread(values)
 

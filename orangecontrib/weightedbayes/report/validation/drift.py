@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -141,8 +142,11 @@ class Drift:
     def is_training(self, unread: Collection[str]) -> bool:
         """Tell whether every count is that of training. A part of those rows cannot be told."""
         has_classes, n_filled = self._totals[:-1].any(), 0
+        # Training counted its own mistyped numbers under "(other)". Here they are unseen.
+        unseen = compress(self._card.features, self._unseen.any(axis=1))
+        skipped = {*unread, *(feature.name for feature in unseen if feature.is_pooled)}
         for term, now in zip(self._card.terms, self.counts().values(), strict=True):
-            if (then := term.counts) is None or term.features[0] in unread:
+            if (then := term.counts) is None or not skipped.isdisjoint(term.features):
                 continue
             then, now = (then, now[..., :-1]) if has_classes else (then.sum(-1), now[..., -1])
             if not np.allclose(then, now, rtol=1e-9, atol=0):
