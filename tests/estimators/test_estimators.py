@@ -144,3 +144,18 @@ def test_a_grid_search_over_a_pipeline(kind, name):
 def test_a_float32_on_a_cut_falls_above_it_in_any_matrix(form):
     X, y = np.tile(np.float32([[0.6], [0.7]]), (20, 1)), np.arange(40) % 2
     assert WeightedNB(bins={"x0": [0.7]}).fit(form(X), y).score(form(X), y) == 1
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning", "ignore::UserWarning")
+@pytest.mark.parametrize(
+    "model, unit, weight",
+    [
+        (WeightedNB(weighting="tree"), 1, 5e-324),
+        (estimators.CompactNB(), 1, 5e-324),
+        (estimators.SelectiveNB(numeric="kernel"), 1e-320, 1),
+    ],
+)
+def test_a_fit_that_overflows_gives_no_model_that_could_not_be_saved(model, unit, weight):
+    X, y = load_iris(return_X_y=True)
+    with pytest.raises(ValueError, match="too small or too large|impossible"):
+        model.fit(X * unit, y, sample_weight=np.full(len(y), weight))

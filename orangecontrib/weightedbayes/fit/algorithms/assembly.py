@@ -9,10 +9,12 @@ from ...common.messages import listing, require
 from ...features import Feature, Numeric
 from ...features.cells import codes_of
 from ...model.card import Card, fitted_card
-from ...model.terms import About, Term, is_within, read_only
+from ...model.terms import LARGEST_SCORE, About, Term, read_only
 from ..dataset import Dataset
 from ..fitted import Fitted
 from ..sample import Summary, remainder
+
+OVERFLOW = "The values or the weights are too small or too large to compute with. Scale them."
 
 
 def costs_of(
@@ -59,8 +61,8 @@ def assemble(
         wide.flags.writeable = False  # so that the scorecard need not copy each term's slice
         return wide
 
-    for table in fitted.table, *(pair.scores for pair in fitted.pairs):
-        require(is_within(table, -np.inf), "the fit gave a score that is no possible number")
+    for table in fitted.log_prior, fitted.table, fitted.errors, *(p.scores for p in fitted.pairs):
+        require(table is None or table.max(initial=0) <= LARGEST_SCORE, OVERFLOW)  # NaN fails too
     counts = fitted.counts.table.copy()
     counts[coding.missing] += remainder(per_class, fitted.counts.known)
     scores, counts = widened(fitted.table), widened(counts)
@@ -93,7 +95,7 @@ def assemble(
         # Centred so that the intercept stays the logarithm of a distribution.
         shift = widened(logs - logsumexp(fitted.log_prior + logs))
         intercept = intercept + shift
-    return fitted_card(
+    return (Card if fitted.densities else fitted_card)(  # a density has figures of its own
         classes=tuple(data.classes),
         intercept=read_only(intercept, "the intercept"),
         features=tuple(features),
