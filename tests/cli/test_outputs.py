@@ -3,12 +3,14 @@
 import errno
 import io
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from Orange.data import Table
 
+from orangecontrib.weightedbayes import cli
 from orangecontrib.weightedbayes.cli import fit, main, outputs
 
 ROWS = pd.DataFrame({"région": ["Zürich", "Genève"] * 20, "km": range(40), "y": [0, 1] * 20})
@@ -121,3 +123,11 @@ def test_patterns_are_expanded(run):
     done = run("compare", "t*.csv", "--learners", "kl", "--folds", 2)
     assert done.rows("t") and done.rows("t2")
     assert "no such file" in run("fit", "u*.csv", "--out", "m.json").refused()
+
+
+def test_only_the_version_needs_the_package_to_be_installed(run, monkeypatch, capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert capsys.readouterr().out == f"{version('Orange3-WeightedBayes')}\n"
+    monkeypatch.setattr(cli, "version", lambda name: version("no such package"))
+    assert run(*SCORING).status == 0

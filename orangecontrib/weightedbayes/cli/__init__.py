@@ -87,7 +87,8 @@ def parser(wanted: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
         description="Readable classifiers of the naive Bayes family.",
         allow_abbrev=False,
     )
-    main.add_argument("--version", action="version", version=version("Orange3-WeightedBayes"))
+    number = version("Orange3-WeightedBayes") if "--version" in wanted else ""  # it searches paths
+    main.add_argument("--version", action="version", version=number)
     commands = main.add_subparsers(title="commands", dest="COMMAND", required=True)
     for name, text in COMMANDS.items():
         command = commands.add_parser(name, help=text, description=text, allow_abbrev=False)
