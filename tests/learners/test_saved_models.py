@@ -169,9 +169,9 @@ def test_a_file_holds_the_categories_names_but_no_table():
     assert "mammal" in texts and not {"aardvark", "Table"} & texts
 
 
-@pytest.mark.parametrize("kind", ["Selective", "Refined", "Pairwise", "Compact"])
+@pytest.mark.parametrize("kind", ["Selective", "Refined", "Pairwise", "Compact", "Tree_Augmented"])
 def test_a_learner_opens_from_the_module_that_it_had(kind):
-    name = f"{kind}NaiveBayesLearner"
+    name = f"{kind.replace('_', '')}NaiveBayesLearner"
     stored = f"corangecontrib.weightedbayes.learners.{kind.lower()}\n{name}\n.".encode()
     assert pickle.loads(stored).__name__ == name
 

@@ -24,6 +24,7 @@ MOVED = {
     "learners.pairwise": {"PairwiseNaiveBayesLearner": "learners"},
     "learners.refined": {"RefinedNaiveBayesLearner": "learners"},
     "learners.selective": {"SelectiveNaiveBayesLearner": "learners"},
+    "learners.tree_augmented": {"TreeAugmentedNaiveBayesLearner": "learners"},
     "learners.released": {"Fit": "released.fits"},
     "scorecard.explanation": {"Explanation": "report.explanation"},
     "scorecard.features": {"Feature": "released.features"},
