@@ -23,6 +23,7 @@ from orangecontrib.weightedbayes.estimators import (
     TreeAugmentedNB,
     WeightedNB,
 )
+from orangecontrib.weightedbayes.report.parts import entry_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::orangecontrib.weightedbayes.DataWarning")
 
@@ -208,6 +209,12 @@ def test_a_mistyped_number_does_not_get_the_evidence_of_the_pooled_notes(cell):
     mistyped, note, *others = parts.contributions
     assert not mistyped.any() and note.any()
     assert_allclose(others, [note, note])
+
+
+def test_a_pooled_note_is_shown_as_it_was_written():
+    card = WeightedNB().fit(NOTED, NOTED["dose"] < "3").scorecard_
+    (row,) = card.match(NOTED[150:151])
+    assert entry_of(card, card.terms[0], row, {"dose": "ask secret"}) == ("ask secret", "(other)")
 
 
 def test_training_rows_with_a_mistyped_number_are_still_known_as_such():

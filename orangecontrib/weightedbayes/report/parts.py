@@ -75,7 +75,7 @@ def _entry(feature: Feature, value: float, cell: str | None, binned: Container[s
     text = feature.text(value)
     if np.isnan(value):
         return Entry(cell or text)
-    is_pooled = feature.other and value == feature.size - 1
+    is_pooled = feature.is_pooled and feature.entry(value) == feature.size - 1
     if is_pooled or (feature.groups and len(feature.groups[int(value)]) > 1):
         return Entry(cell or text, text)
     if feature.name in binned:
