@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -161,10 +161,7 @@ class Feature:
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
         """Make a feature of the fields in a `state`."""
-        # Passing over a key that a later release adds could score rows wrongly.
-        unknown = sorted(state.keys() - cls.__dataclass_fields__.keys())  # type: ignore[attr-defined]
-        later = "perhaps from a newer release"
-        require(not unknown, f"'{state['name']}' has the unknown keys {unknown}, {later}")
+        refuse_unknown(state, cls.__dataclass_fields__, f"'{state['name']}'")  # type: ignore[attr-defined]
         return cls(**state)
 
     def check(self) -> None:
@@ -201,6 +198,12 @@ def check_distinct(names: Sequence[str], what: str) -> None:
     are_texts = not isinstance(names, str) and all(isinstance(name, str) for name in names)
     require(are_texts, f"{what} have the wrong type")
     require(len(set(names)) == len(names), f"{what} repeat a name")
+
+
+def refuse_unknown(state: Mapping[str, Any], known: Iterable[str], what: str) -> None:
+    """Raise a ValueError for a later release's key. Passing over it could score rows wrongly."""
+    unknown = sorted(state.keys() - set(known))
+    require(not unknown, f"{what} has the unknown keys {unknown}, perhaps from a newer release")
 
 
 def _as_tuples(value: Any) -> Any:

@@ -87,9 +87,8 @@ def count(
         table[coding.zero_slots] += remainder(sample.class_counts, coding.sum_by_attribute(table))
     if not sample.learns_missing:
         table[coding.missing] = 0
-    if salts is None:
-        return Counts(coding, table, sample.class_counts)
-    return Counts(coding, table, sample.class_counts, hashes.view(np.uint32))
+    unsigned = None if salts is None else hashes.view(np.uint32)
+    return Counts(coding, table, sample.class_counts, unsigned)
 
 
 def entries_of(sample: Sample, coding: Coding, attribute: int) -> np.ndarray:

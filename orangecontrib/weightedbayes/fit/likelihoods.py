@@ -133,10 +133,8 @@ class Margins:
         if self._if_alike is None:
             own, seen = likelihoods.left_out(slots, sample.y[rows], self.removed[rows])
         else:
-            own, seen = (
-                self._if_alike[0].take(lines + sample.y[rows]),
-                self._if_alike[1].take(slots),
-            )
+            scores, are_seen = self._if_alike
+            own, seen = scores.take(lines + sample.y[rows]), are_seen.take(slots)
         margins = likelihoods.table.take(lines[:, None] + self.rivals(rows))
         margins -= own[:, None]
         margins *= seen[:, None]

@@ -45,14 +45,11 @@ class Summary(ABC):
     n_rows: int
     classes: np.ndarray
     class_counts: np.ndarray
+    spans: np.ndarray
 
     @abstractmethod
     def sampled(self, hashes: np.ndarray | None) -> Rows:
         """Return a bounded, seeded sample of the rows. `hashes` are those that counting made."""
-
-    @abstractmethod
-    def spans(self) -> np.ndarray:
-        """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""
 
 
 def usable_rows(labels: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
@@ -161,12 +158,9 @@ class Sample(Summary):
         own = np.ones(len(rows)) if self.weights is None else self.weights[rows]
         return Rows(self.rows(rows), self.y[rows], own, stands_for)
 
-    def spans(self) -> np.ndarray:
-        """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""
-        return self._spans
-
     @cached_property
-    def _spans(self) -> np.ndarray:
+    def spans(self) -> np.ndarray:  # type: ignore[override]
+        """The least and the greatest finite values, or NaN; shape (2, attributes)."""
         low, high = spans = np.full((2, len(self.n_values)), np.nan)
         for block in cut_into_blocks(math.ceil(self.n_rows / JOINED), JOINED * self.cells_per_row):
             X = self.rows(slice(JOINED * block.start, JOINED * block.stop))

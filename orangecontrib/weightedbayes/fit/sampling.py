@@ -76,8 +76,12 @@ def mix(keys: np.ndarray) -> None:
 
 def uniform(hashes: np.ndarray) -> np.ndarray:
     """Turn 64-bit hashes, however regular, into numbers that are spread evenly over (0, 1]."""
-    mixed = pd.util.hash_array(hashes + np.uint64(GOLDEN))
-    return ((mixed >> np.uint64(11)).view(np.int64) + 1) / 2.0**53
+    return as_fractions(pd.util.hash_array(hashes + np.uint64(GOLDEN)))
+
+
+def as_fractions(keys: np.ndarray) -> np.ndarray:
+    """Take 64-bit hashes that are well mixed as numbers in (0, 1]."""
+    return np.add((keys >> np.uint64(11)).view(np.int64), 1, dtype=float) / 2.0**53
 
 
 def highest(

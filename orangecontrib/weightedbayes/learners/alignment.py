@@ -36,13 +36,11 @@ class TableMismatchError(matching.MismatchError, DomainTransformationError):
 
 def same_columns(ours: Sequence[Variable], theirs: Sequence[Variable]) -> bool:
     """Compare variables and their categories; Orange's equality overlooks the categories."""
-    return (
-        ours is theirs
-        or len(ours) == len(theirs)
-        and all(
-            a is b or (a == b and (not a.is_discrete or a.values == b.values))
-            for a, b in zip(ours, theirs, strict=True)
-        )
+    if ours is theirs:
+        return True
+    return len(ours) == len(theirs) and all(
+        a is b or (a == b and (not a.is_discrete or a.values == b.values))
+        for a, b in zip(ours, theirs, strict=True)
     )
 
 

@@ -410,7 +410,7 @@ class ScorecardModel(Model):
         name = name if isinstance(name, str) else name.name
         if name not in self.attribute_weights:
             raise ValueError(f"The model has no attribute '{name}'.")
-        columns = np.flatnonzero(self._sources.index == list(self.attribute_weights).index(name))
+        columns = [i for i, source in enumerate(self._sources.names) if source == name]
         return [self._figures.breakdown(column) for column in columns]
 
     def weights_table(self) -> Table:
@@ -424,7 +424,7 @@ class ScorecardModel(Model):
         >>> len(model.weights_table())
         3
         """
-        return self._figures.weights_table(self.part_weights, self._sources.index)
+        return self._figures.weights_table(self.part_weights, self._sources.names)
 
     def values_table(self) -> Table:
         """Return a row per value or bin: counts, P(a), P(c | a), KL, IG and the scores.

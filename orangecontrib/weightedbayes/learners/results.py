@@ -145,7 +145,7 @@ class Figures:
         name, weight = self._card.features[column].name, float(self._weights[column])
         return Breakdown(name, values, weight, self._scores[slots], information)
 
-    def weights_table(self, weights: Mapping[str, float], sources: np.ndarray) -> Table:
+    def weights_table(self, weights: Mapping[str, float], sources: Sequence[str]) -> Table:
         """Return a row per weight; an attribute's has the figures of its heaviest column."""
         measures, about = self._measures, self._card.about
         per_column = {
@@ -158,12 +158,10 @@ class Figures:
         heaviest = {sources[i]: i for i in np.argsort(self._weights, kind="stable")}
         numbers = {"Weight": np.array(list(weights.values()))}
         for label, figures in per_column.items():
-            numbers[label] = np.full(len(weights), np.nan)
-            numbers[label][list(heaviest)] = figures[list(heaviest.values())]
-        for text in text_columns_of(self._card).values():  # no one word's figures stand for it
-            row = sources[text.places[0]]
-            for label in per_column:
-                numbers[label][row] = text.n_words if label == "Values" else np.nan
+            found = {name: figures[i] for name, i in heaviest.items()}
+            for text in text_columns_of(self._card).values():  # no one word's figures stand for it
+                found[sources[text.places[0]]] = text.n_words if label == "Values" else np.nan
+            numbers[label] = np.array([found.get(name, np.nan) for name in weights])
         return make_table("Attribute weights", {"Feature": list(weights)}, numbers)
 
     def values_table(self) -> Table:

@@ -17,8 +17,8 @@ class Sources:
     attributes : tuple of Variable
         The original attributes. A column made of several, such as a principal component, stands
         for itself; originals without a column of their own are then left out, not called useless.
-    index : array of shape (columns,)
-        The position in `attributes` of each column's source.
+    names : list of str
+        The name of each column's source.
     """
 
     def __init__(self, columns: Sequence[Variable], originals: Sequence[Variable]) -> None:
@@ -29,22 +29,21 @@ class Sources:
             used = {source.name for source in traced if source is not None}
             originals = [original for original in originals if original.name in used]
         self.attributes = (*originals, *own)
-        positions = {attribute.name: i for i, attribute in enumerate(self.attributes)}
-        names = [(source or column).name for column, source in zip(columns, traced, strict=True)]
-        self.index = np.array([positions[name] for name in names], dtype=np.intp)
+        self.names = [(source or v).name for v, source in zip(columns, traced, strict=True)]
 
     def largest(self, weights: np.ndarray) -> dict[str, float]:
         """Give each attribute the largest of its columns' weights, and 0 if it has no column."""
-        found = np.zeros(len(self.attributes))
-        np.maximum.at(found, self.index, weights)
-        return dict(zip((v.name for v in self.attributes), found.tolist(), strict=True))
+        found = {attribute.name: 0.0 for attribute in self.attributes}
+        for name, weight in zip(self.names, weights.tolist(), strict=True):
+            found[name] = max(found[name], weight)
+        return found
 
     def merged(self, parts: Explanation, n_columns: int, names: list[str]) -> Explanation:
         """Add up the first columns' contributions by their attributes, which have these `names`."""
         if parts.attributes[:n_columns] == names:
             return parts
         others, positions = parts.attributes[n_columns:], {name: i for i, name in enumerate(names)}
-        places = [positions[self.attributes[i].name] for i in self.index[:n_columns]]
+        places = [positions[name] for name in self.names[:n_columns]]
         places += range(len(names), len(names) + len(others))
         merged = np.zeros((len(parts.contributions), len(names) + len(others), len(parts.classes)))
         np.add.at(merged.swapaxes(0, 1), places, parts.contributions.swapaxes(0, 1))

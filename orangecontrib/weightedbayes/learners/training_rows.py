@@ -44,8 +44,7 @@ def described(prepared: Domain, original: Domain) -> Dataset:
     columns, target = prepared.attributes, prepared.class_var
     features = tuple(map(feature_of, columns))
     if prepared is not original:
-        sources = Sources(columns, original.attributes)
-        names = (sources.attributes[i].name for i in sources.index)
+        names = Sources(columns, original.attributes).names
         features = tuple(
             feature if name == feature.name else feature.replace(source=name)
             for feature, name in zip(features, names, strict=True)

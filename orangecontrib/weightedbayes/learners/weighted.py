@@ -119,9 +119,7 @@ def _column(usual_name: str, candidates: list, content: str) -> Any:
 def without_removed(weights: Mapping[Any, float], domain: Domain, original: Domain) -> dict:
     """Leave out the weights of the `original` attributes that preprocessors removed."""
     sources = Sources(domain.attributes, original.attributes)
-    removed = {v.name for v in sources.attributes} - {
-        sources.attributes[i].name for i in sources.index
-    }
+    removed = {v.name for v in sources.attributes}.difference(sources.names)
     return {name: w for name, w in attribute_weights(weights).items() if name not in removed}
 
 

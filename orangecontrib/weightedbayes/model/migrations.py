@@ -14,18 +14,15 @@ def migrated(state: dict[str, Any]) -> dict[str, Any]:
     if state["version"] == 1:
         state = _from_version_1(state)
     if state["version"] == 2:
-        state = state | {
-            "version": 3,
-            "features": list(map(feature_of_version_2, state["features"])),
-        }
+        features = list(map(feature_of_version_2, state["features"]))
+        state = state | {"version": 3, "features": features}
     return state
 
 
 def feature_of_version_2(feature: dict[str, Any]) -> dict[str, Any]:
     """Version 2 stored only part of a column's format, and accepted anything for the rest."""
-    feature = {key: value for key, value in feature.items() if value not in ((), False)} | {
-        key: feature[key] for key in ("cuts", "categories") if key in feature
-    }
+    required = "cuts", "categories"
+    feature = {k: v for k, v in feature.items() if k in required or v not in ((), False)}
     spelling = feature.pop("spelling", {})
     if feature["kind"] == "number":
         units = [spelling["unit"]] if spelling.get("unit") else []

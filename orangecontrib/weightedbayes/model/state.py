@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from ..common.messages import require
 from ..features import feature_from_state
+from ..features.base import refuse_unknown
 from .card import Card, Made
 from .cutoff import Cutoff
 from .gaussian import GaussianTerm
@@ -128,15 +129,9 @@ def _list(value: Any, what: str) -> tuple[Any, ...]:
     return tuple(_typed(value, list | tuple, what))
 
 
-def _refuse_unknown(state: dict, known: Iterable[str], what: str) -> None:
-    """Passing over a key that a later release adds could score rows wrongly; but not in `about`."""
-    unknown = sorted(state.keys() - set(known))
-    require(not unknown, f"{what} has the unknown keys {unknown}, perhaps from a newer release")
-
-
 def _card(state: dict, kind: type[Made]) -> Made:
     """Check the types that JSON leaves open. The scorecard checks the rest for itself."""
-    _refuse_unknown(state, ["format", "version", *(f.name for f in fields(Card))], "it")
+    refuse_unknown(state, ["format", "version", *(f.name for f in fields(Card))], "it")
     return kind(
         _list(state["classes"], "the classes"),
         _typed(state["intercept"], list | np.ndarray, "the intercept"),
@@ -153,7 +148,7 @@ def _card(state: dict, kind: type[Made]) -> Made:
 
 
 def _cutoff(state: dict) -> Cutoff:
-    _refuse_unknown(state, Cutoff._fields, "the cutoff")
+    refuse_unknown(state, Cutoff._fields, "the cutoff")
     return Cutoff(state["target"], state["probability"])
 
 
@@ -172,7 +167,7 @@ def _term(state: dict) -> Term:
     state = dict(state)
     kind = state.pop("kind", "table")
     require(kind in TERMS, f"the term {names} is of the unknown kind {kind!r}")
-    _refuse_unknown(state, [f.name for f in fields(TERMS[kind])], f"the term {names}")
+    refuse_unknown(state, [f.name for f in fields(TERMS[kind])], f"the term {names}")
     given: dict[str, Any] = {"scores": state["scores"], "weight": float(state.get("weight", 0))}
     return TERMS[kind](**state | given)
 

@@ -41,10 +41,9 @@ def conditionals(card: Card) -> np.ndarray:
 
     It is NaN for a value or a class with no rows, as the model then uses none.
     """
-    counts, alpha = value_counts(card), smoothing(card)
-    in_class, n_values = _denominators(card, counts)
+    counts = value_counts(card)
     with np.errstate(invalid="ignore"):
-        probabilities = (counts + alpha) / (in_class + alpha * n_values)
+        probabilities = (counts + smoothing(card)) / denominators(card)
     probabilities[~counts.any(axis=1)] = np.nan
     probabilities[:, np.isinf(card.intercept)] = np.nan
     return probabilities

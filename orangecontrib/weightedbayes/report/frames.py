@@ -27,14 +27,9 @@ CURVE_STEPS = 40
 def terms_frame(card: Card, target: Any) -> pd.DataFrame:
     """Do as `Scorecard.terms_frame` says."""
     kinds = [feature.kind for feature in card.features] + ["pair"] * len(card.pairs)
-    frame = pd.DataFrame(
-        {
-            "kind": kinds,
-            "weight": [term.weight for term in card.terms],
-            "importance": importances(card, shown_classes(card, target)),
-        },
-        index=pd.Index([term.name for term in card.terms], name="term"),
-    )
+    frame = pd.DataFrame({"kind": kinds}, pd.Index([term.name for term in card.terms], name="term"))
+    frame["weight"] = [term.weight for term in card.terms]
+    frame["importance"] = importances(card, shown_classes(card, target))
     return frame.sort_values("importance", ascending=False, kind="stable")
 
 

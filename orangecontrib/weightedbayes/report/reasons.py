@@ -10,7 +10,7 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from ..common.blocks import Progress, cut_into_blocks, no_progress
+from ..common.blocks import BLOCK_CELLS, Progress, cut_into_blocks, no_progress
 from ..common.matrices import Matrix
 from ..features import is_unseen
 from ..model.card import Card
@@ -60,11 +60,8 @@ def _strongest(
     every = np.arange(len(card.terms))
     usual, zero_slots = card.effects(card.training.averages, target), scoring.coding.zero_slots
     by_zero = np.argsort(usual[: len(zero_slots)] - by_line[zero_slots], kind="stable")
-    dense = isinstance(X, np.ndarray)
-    blocks = (
-        cut_into_blocks(n_rows, len(every)) if dense else cut_into_blocks(n_rows, 1, SPARSE_ROWS)
-    )
-    for block in blocks if n else ():
+    row_cells = len(every) if isinstance(X, np.ndarray) else BLOCK_CELLS / SPARSE_ROWS
+    for block in cut_into_blocks(n_rows, row_cells) if n else ():
         rows = X[block]
         if isinstance(rows, np.ndarray):
             candidates, lines = every, scoring.lines(rows)

@@ -11,10 +11,7 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype
 
 from ...common.messages import require
-from ..cells import (
-    is_unseen,
-    name_of,
-)
+from ..cells import is_unseen, name_of
 from ..dates import DAY, DIGITS, EPOCH, FIRST_SECOND, LAST_SECOND, DateFormat, seconds_of
 from .levels import is_level
 from .number import SHARE, Numeric

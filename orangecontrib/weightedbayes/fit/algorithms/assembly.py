@@ -1,6 +1,7 @@
 """From a method's arrays to a scorecard, with names and with every declared class."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.special import logsumexp
@@ -37,12 +38,9 @@ def spans_of(sample: Summary, features: Sequence[Feature]) -> tuple[Feature, ...
     """Give the numeric features a span that holds their finite values."""
     if all(feature.categories is not None for feature in features):
         return tuple(features)
-    low, high = sample.spans()
     return tuple(
         feature.with_span(*span) if isinstance(feature, Numeric) else feature
-        for feature, span in zip(
-            features, zip(low.tolist(), high.tolist(), strict=True), strict=True
-        )
+        for feature, span in zip(features, sample.spans.T.tolist(), strict=True)
     )
 
 
@@ -52,7 +50,9 @@ def assemble(
     """Name a fit's parts after `data`, whose rows are not read. `present` are the fit's classes."""
     coding, per_class = fitted.counts.coding, fitted.counts.classes
 
-    def widened(array: np.ndarray, fill: float = 0.0) -> np.ndarray:
+    def widened(array: np.ndarray | None, fill: float = 0.0) -> Any:
+        if array is None:
+            return None
         if len(present) == len(data.classes):
             wide = array.astype(float)
         else:
@@ -65,24 +65,17 @@ def assemble(
         require(table is None or table.max(initial=0) <= LARGEST_SCORE, OVERFLOW)  # NaN fails too
     counts = fitted.counts.table.copy()
     counts[coding.missing] += remainder(per_class, fitted.counts.known)
-    scores, counts = widened(fitted.table), widened(counts)
-    errors = None if fitted.errors is None else widened(fitted.errors)
+    scores, counts, errors = widened(fitted.table), widened(counts), widened(fitted.errors)
     names = [feature.name for feature in data.features]
     slots = map(slice, coding.starts.tolist(), (coding.missing + 1).tolist())
     terms = [
         Term((name,), scores[own], counts[own], None if errors is None else errors[own], weight)
         for name, own, weight in zip(names, slots, fitted.weights.tolist(), strict=True)
     ]
-    terms += [
-        Term(
-            tuple(names[i] for i in pair.attributes),
-            widened(pair.scores),
-            widened(pair.counts),
-            None if pair.errors is None else widened(pair.errors),
-            float(pair.weight),
-        )
-        for pair in fitted.pairs
-    ]
+    for pair in fitted.pairs:
+        both, weight = tuple(names[i] for i in pair.attributes), float(pair.weight)
+        tables = widened(pair.scores), widened(pair.counts), widened(pair.errors)
+        terms.append(Term(both, *tables, weight))
     features = list(data.features)
     for i, cuts in coding.cuts.items():
         features[i] = features[i].replace(cuts=tuple(cuts.tolist()))

@@ -60,11 +60,9 @@ class Compact(Refined):
 
     def wishes(self, feature: Feature) -> Wishes:
         """Leave the columns of kept lines as they are."""
-        return (
-            Wishes("category", True, True)
-            if feature.name in self._kept
-            else super().wishes(feature)
-        )
+        if feature.name in self._kept:
+            return Wishes("category", True, True)
+        return super().wishes(feature)
 
     def codes_of(self, feature: Feature) -> Sequence[Any]:
         """Return a column's special codes, with those of the kept card."""
@@ -105,13 +103,9 @@ class Compact(Refined):
             names |= {name for name in now if now[name] != then.get(name)}
         names |= {feature.name for feature in data.features if self.ignores(feature)}
         if isinstance(self.special, list):
-            X = as_matrix(data.X)
+            X, kept_codes = as_matrix(data.X), {f.name: f.special for f in self.keep.features}
             for i, feature in enumerate(data.features):
-                known = (
-                    self.keep.feature(feature.name).special
-                    if feature.name in self.keep.positions
-                    else ()
-                )
+                known = kept_codes.get(feature.name, ())
                 new = [code for code in self.codes_of(feature) if code not in known]
                 if new and np.isin(column_of(X, i), new).any():
                     names.add(feature.name)

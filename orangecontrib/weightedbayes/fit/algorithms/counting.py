@@ -116,7 +116,7 @@ class NaiveBayes(Counting):
         if self.reads_bins:
             coding = fit_coding(sample, self.cuts_of, stage(progress, 0, 0.5))
         else:  # equal widths need only the two ends, and so no sorting
-            spans, numeric = sample.spans().T, np.flatnonzero(sample.n_values == NUMERIC).tolist()
+            spans, numeric = sample.spans.T, np.flatnonzero(sample.n_values == NUMERIC).tolist()
             ends = {i: Column(spans[i], np.zeros(2), None, i in sample.times) for i in numeric}
             cuts = {i: self.cuts_of(SortedColumn(column)) for i, column in ends.items()}
             coding = Coding(sample.n_values, cuts, sample.special)

@@ -84,10 +84,8 @@ class Refined(TableAlgorithm):
 
     def _doubts(self, sample: Sample, data: Dataset, fitted: Fitted) -> list[str]:
         """Return the warnings about what `refine` could not do."""
-        warnings = [] if fitted.converged else [NOT_CONVERGED]
-        return warnings + [
-            self._contradiction(sample, data, fitted, i) for i in fitted.contradicted
-        ]
+        warnings = [self._contradiction(sample, data, fitted, i) for i in fitted.contradicted]
+        return warnings if fitted.converged else [NOT_CONVERGED, *warnings]
 
     def _contradiction(self, sample: Sample, data: Dataset, fitted: Fitted, attribute: int) -> str:
         name, chosen = data.features[attribute].name, self._chosen_class(sample, data)

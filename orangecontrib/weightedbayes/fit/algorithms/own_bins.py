@@ -91,9 +91,8 @@ class OwnBins:
         if len(finite) and isinstance(feature, Numeric):
             feature = feature.with_span(float(finite.min()), float(finite.max()))
         if cuts is not None:
-            return feature.replace(
-                cuts=_numbers([c for c in cuts if c is not None], feature, "cut point")
-            )
+            given = [cut for cut in cuts if cut is not None]
+            return feature.replace(cuts=_numbers(given, feature, "cut point"))
         if binning is None:
             return feature
         weights = None if self._counts is None else self._counts[ordinary]
@@ -106,13 +105,12 @@ class OwnBins:
         if own.cuts is None:
             return plain.replace(special=own.codes), values
         entries = _entries(own, values)
+        recoded = np.where(entries < own.size, entries, np.nan)
         if self._as_categories:
             names = tuple(map(str, range(own.size)))
-            categorical = Categorical(own.name, names, source=own.source)
-            return categorical, np.where(entries < own.size, entries, np.nan)
+            return Categorical(own.name, names, source=own.source), recoded
         codes = tuple(map(float, range(own.n_bins, own.size)))
-        numbered = Numeric(own.name, special=codes, source=own.source)
-        return numbered, np.where(entries < own.size, entries, np.nan)
+        return Numeric(own.name, special=codes, source=own.source), recoded
 
     def read_back(self, card: Card) -> Card:
         """Return the scorecard of the columns as the user has them."""

@@ -46,10 +46,8 @@ class TableAlgorithm(Algorithm):
 
     def wishes(self, feature: Feature) -> Wishes:
         """Keep the columns that have own bins, special codes or a direction as they are."""
-        wishes, named = (
-            super().wishes(feature),
-            (getattr(self, "monotone", None), self.bins, self.special),
-        )
+        wishes = super().wishes(feature)
+        named = getattr(self, "monotone", None), self.bins, self.special
         if any(feature.name in (names or ()) for names in named):
             return wishes._replace(is_named=True, is_ordered=True)
         return wishes._replace(is_ordered=True) if self.codes_of(feature) else wishes

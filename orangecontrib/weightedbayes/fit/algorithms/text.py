@@ -64,9 +64,8 @@ class Text(Algorithm):
         words = words_in(data)._replace(left_out=data.left_out + names)
         card = super()._fit_checked(words, progress)
         sizes = column_sizes(card, words)
-        weights = {
-            name: sizes.get(name, 0) / (max(sizes.values(), default=0) or 1) for name in texts
-        }
+        largest = max(sizes.values(), default=0) or 1
+        weights = {name: sizes.get(name, 0) / largest for name in texts}
         notes = wordless(data, words) + [text for text in card.about.warnings if text != NO_WORDS]
         if names:
             notes.insert(0, NOT_TEXT.format(listing(names, 20)))

@@ -16,7 +16,7 @@ from ...features.labels import Labels, class_name
 from ..binning import ROWS_WORTH_THREADS
 from ..moments import Moments
 from ..sample import usable_rows
-from ..sampling import hashes_of, highest, mix, sample_size
+from ..sampling import as_fractions, hashes_of, highest, mix, sample_size
 from .histogram import MOST_VALUES, Grid, Histogram, cells_of, span_of, survey_rows
 from .table_counts import MOST_CATEGORIES, ColumnCounts, RowSample, TableCounts, check_size
 
@@ -58,7 +58,7 @@ class Batch:
             first = first[~pd.Index(keys[first]).duplicated()]
             if len(first) > size:
                 break
-        priorities = _priorities(keys[first])
+        priorities = 1 / as_fractions(keys[first])
         y, ones = np.zeros(len(first), np.intp), np.ones(len(first))
         rows, weights = highest(priorities, y, ones, size)
         X, short = _matrix(columns, first[rows])
@@ -148,7 +148,7 @@ class Batch:
             equal = equal[keys[equal].argsort()]  # so that their order does not matter
             random = np.random.default_rng(keys.sum())
             keys[equal] = random.integers(2**64, size=len(equal), dtype=np.uint64)
-        own, priorities = self._row_weights, _priorities(keys, self._row_weights)
+        own, priorities = self._row_weights, self._row_weights / as_fractions(keys)
         rows, weights = highest(priorities, self._y, own, size)
         X, short = _matrix(columns, rows)
         y = self._y[rows].astype(np.intp)
@@ -177,13 +177,6 @@ def _salted(numbers: np.ndarray, salt: np.uint64) -> np.ndarray:
     """Multiply the numbers' bits. The low bits of a round number are 0, so they get the high."""
     bits = numbers.view(f"u{numbers.itemsize}")
     return np.multiply(bits ^ (bits >> 32) if bits.itemsize == 8 else bits, salt, dtype=np.uint64)
-
-
-def _priorities(keys: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
-    """Divide the weights by the keys, which are taken as numbers in (0, 1]."""
-    priorities = np.add((keys >> np.uint64(11)).view(np.int64), 1, dtype=float)
-    priorities /= 2.0**53
-    return np.divide(weights, priorities, out=priorities)
 
 
 def _matrix(columns: Sequence[Read], rows: np.ndarray) -> tuple[np.ndarray, tuple[int, ...]]:

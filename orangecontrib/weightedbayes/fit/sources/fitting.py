@@ -159,6 +159,7 @@ class _CountedRows(Summary):
         self.class_counts = table.class_counts[self.classes] * unit
         self._sample = table.sample
         self.columns = list(map(self._scaled, table.columns))
+        self.spans = np.array([column.numbers.span for column in self.columns]).T
         self._numeric = {i: c for i, c in enumerate(self.columns) if isinstance(c.feature, Numeric)}
 
     def _scaled(self, own: ColumnCounts) -> ColumnCounts:
@@ -205,7 +206,3 @@ class _CountedRows(Summary):
         """Return the rows that were kept."""
         X, y, own, weights, *_ = self._sample.thinned(SCALING_ROWS)
         return Rows(X, self.classes.searchsorted(y), own * self._unit, weights * self._unit)
-
-    def spans(self) -> np.ndarray:
-        """Return the least and the greatest finite values, or NaN; shape (2, attributes)."""
-        return np.array([column.numbers.span for column in self.columns]).T

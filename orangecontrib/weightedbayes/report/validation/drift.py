@@ -143,7 +143,7 @@ class Drift:
         """Tell whether every count is that of training. A part of those rows cannot be told."""
         has_classes, n_filled = self._totals[:-1].any(), 0
         # Training counted its own mistyped numbers under "(other)". Here they are unseen.
-        unseen = compress(self._card.features, self._unseen.any(axis=1))
+        unseen = compress(self._card.features, self._unseen.sum(axis=1))
         skipped = {*unread, *(feature.name for feature in unseen if feature.is_pooled)}
         for term, now in zip(self._card.terms, self.counts().values(), strict=True):
             if (then := term.counts) is None or not skipped.isdisjoint(term.features):
