@@ -116,7 +116,7 @@ def with_levels():
     x = Numeric("x", cuts=(1.0, 2.0), special=(-9.0,), levels=(*levels, "(other)"))
     card = card_of([x, x.replace(name="y", levels=levels)], pairs=[("x", "y")])
     pair = card.terms[2]._replace(scores=card.terms[2].scores[[0, 1, 1, 3, 4, 5, 6, 7, 8]])
-    cells = ["<0.5 ", "none", "missing", "V57", "< 1", -9, 1.5, None]
+    cells = ["<0.5 ", "none", "missing", "soon", "< 1", -9, 1.5, None]
     frame = cycled({"x": cells, "y": cells[4:] + cells[:4]})
     return replace(card, terms=(*card.terms[:2], pair)), frame
 
