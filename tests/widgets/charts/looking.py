@@ -17,7 +17,8 @@ def drawn_texts(widget):
         path = Path(folder, "chart.svg")
         Utf8SvgFormat.write(str(path), widget.picture)
         texts = ElementTree.parse(path).iterfind(".//{*}text")
-        return [text.text.strip() for text in texts if text.text and "■" not in text.text]
+        found = [text.text.strip() for text in texts if text.text and "■" not in text.text]
+        return [text.replace("\N{NO-BREAK SPACE}", " ") for text in found]
 
 
 def shown(text):

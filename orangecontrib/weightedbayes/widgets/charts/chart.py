@@ -31,6 +31,8 @@ class Chart:
     """
 
     n_rows = 0
+    #: In heights of a line. A view that is narrower scrolls sideways.
+    narrowest = 0
 
     def __init__(
         self,
@@ -65,7 +67,8 @@ class Chart:
             self.heading.add("    " if i else "\n", font)
             if color is not None:
                 self.heading.add("■\N{NO-BREAK SPACE}", font, color)
-            self.heading.add(shortened(label, LETTERS_IN_LEGEND // len(keys)), font)
+            text = shortened(label, LETTERS_IN_LEGEND // len(keys))
+            self.heading.add(text.replace(" ", "\N{NO-BREAK SPACE}"), font)
 
     def height_with(self, n_rows: int) -> int:
         """Return the height of the head, the foot, and so many rows."""

@@ -73,6 +73,7 @@ class TableChart(Chart):
     span: tuple[float, float] | None = None
     axis_title: str | None = None
     bars_share, after_axis = 0.2, 0
+    narrowest = 24
     bold: Collection[int] = ()
     banded: Collection[int] = ()
 

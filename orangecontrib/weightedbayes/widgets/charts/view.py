@@ -22,11 +22,10 @@ from AnyQt.QtWidgets import (
     QGraphicsItem,
     QGraphicsScene,
     QListView,
-    QSizePolicy,
+    QScrollArea,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -38,6 +37,8 @@ from .style import Key, Style
 TALLEST = 6000
 #: In heights of a line of text, so that a small window or a large font squeezes no image.
 NARROWEST = 46
+#: Notes leave room for so many rows. If the view lacks that room, it scrolls as a whole.
+FEWEST_ROWS = 4
 
 
 class _Rows(QAbstractListModel):
@@ -61,7 +62,7 @@ class _RowPainter(QStyledItemDelegate):
         pen = Pen(painter, chart.style, option.rect.top(), chart.row_height)
         painter.save()
         if option.state & QStyle.State_Selected:
-            pen.box(0, chart.width, chart.style.selection)
+            pen.box(0, option.rect.width(), chart.style.selection)
             pen.box(0, 3, chart.style.highlight)
         chart.paint_row(pen, index.row())
         painter.restore()
@@ -83,35 +84,33 @@ class _List(QListView):
             self.picked.emit(False)
 
 
-class ChartView(QFrame):
+class ChartView(QScrollArea):
     """A scrolling view of a `Chart`, in the application's palette."""
 
     #: The user has selected rows, with the mouse or the keyboard; True if by amending a selection.
     picked = Signal(bool)
 
     def __init__(self, selectable: bool = False) -> None:
-        super().__init__(frameShape=QFrame.StyledPanel, autoFillBackground=True)
+        super().__init__(widgetResizable=True, focusPolicy=Qt.NoFocus)
         self.setBackgroundRole(QPalette.Base)
-        self.setMinimumSize(400, 140)  # or long notes would force the window to grow
+        self.setMinimumSize(400, 140)
         self._settings: dict[Key, Any] = {}
         self._model = _Rows(self)
+        self._sheet = QWidget()
         self.rows = _List(
+            self._sheet,
             frameShape=QFrame.NoFrame,
             uniformItemSizes=True,
             horizontalScrollBarPolicy=Qt.ScrollBarAlwaysOff,
             verticalScrollMode=QListView.ScrollPerPixel,
             selectionMode=QListView.ExtendedSelection if selectable else QListView.NoSelection,
         )
-        self.rows.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Ignored)
         self.rows.setModel(self._model)
         self.rows.setItemDelegate(_RowPainter(self.rows))
-        if selectable:
-            self.rows.picked.connect(self.picked)
-        layout = QVBoxLayout(self, spacing=0)
-        layout.addWidget(self.rows, stretch=1)
-        layout.addStretch()
+        self.rows.picked.connect(self.picked)
         self.set_chart(Chart())
-        self.rows.viewport().installEventFilter(self)
+        self._sheet.installEventFilter(self)
+        self.setWidget(self._sheet)
 
     @property
     def chart(self) -> Chart:
@@ -158,36 +157,33 @@ class ChartView(QFrame):
         return self.chart.height_with(self.chart.n_rows) + 2 * self.frameWidth()
 
     def eventFilter(self, watched: QWidget, event: QEvent) -> bool:
-        """Follow the list's width, which changes with its scroll bar too."""
-        if event.type() == QEvent.Resize and event.size().width() != event.oldSize().width():
+        """Paint the sheet, and follow its size, its font, and a switch between light and dark."""
+        if event.type() == QEvent.Paint and watched is self._sheet:
+            self._paint_sheet()
+        elif event.type() in (QEvent.Resize, QEvent.PaletteChange, QEvent.FontChange):
             self._arrange()
-        return False
+        return super().eventFilter(watched, event)
 
-    def paintEvent(self, event: QEvent) -> None:
-        """Paint the head above the rows, and the foot below them."""
-        super().paintEvent(event)
+    def _paint_sheet(self) -> None:
         chart, rows = self.chart, self.rows.geometry()
-        with QPainter(self) as painter:
-            painter.translate(rows.left(), rows.top() - chart.head_height)
+        with QPainter(self._sheet) as painter:
             chart.paint_head(head := Pen(painter, chart.style, 0, chart.head_height))
             chart.paint_foot(head.strip(head.height + rows.height(), chart.foot_height))
 
-    def changeEvent(self, event: QEvent) -> None:
-        """Follow a switch between light and dark."""
-        super().changeEvent(event)
-        if event.type() in (QEvent.PaletteChange, QEvent.FontChange) and self.layout():
-            self.set_visual_settings(self._settings)
-
     def _arrange(self) -> None:
-        chart = self.chart
-        chart.arrange(Style(self.palette(), self._settings), self.rows.viewport().width())
-        self.layout().setContentsMargins(0, chart.head_height, 0, chart.foot_height)
+        chart, sheet, bar = self.chart, self._sheet, self.rows.verticalScrollBar()
+        # The bar always has its room, or its coming would change the height that brought it.
+        style, gutter = Style(self.palette(), self._settings), bar.sizeHint().width()
+        narrowest = chart.narrowest * style.label_font.height + gutter
+        chart.arrange(style, max(sheet.width(), narrowest) - gutter)
+        sheet.setMinimumSize(narrowest, chart.height_with(min(chart.n_rows, FEWEST_ROWS)))
         # The foot follows the last row, rather than the bottom of the window.
-        self.rows.setMaximumHeight(min(max(1, chart.n_rows * chart.row_height), 1 << 20))
+        height = min(sheet.height(), chart.height_with(chart.n_rows)) - chart.height_with(0)
+        self.rows.setGeometry(0, chart.head_height, sheet.width(), height)
         self._model.layoutChanged.emit()  # the rows' height may be new, or even their number
         self.rows.doItemsLayout()
-        self.rows.verticalScrollBar().setSingleStep(chart.row_height)
-        self.update()
+        bar.setSingleStep(chart.row_height)
+        sheet.update()
 
 
 class _ChartItem(QGraphicsItem):

@@ -48,6 +48,8 @@ class EvidenceChart(TableChart):
     `threshold` is the probability of the first at which the model's decision changes.
     """
 
+    narrowest = 30
+
     def __init__(
         self,
         title: str,

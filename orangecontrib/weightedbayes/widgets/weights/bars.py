@@ -48,7 +48,7 @@ class WeightsChart(TableChart):
     After a bar, a number would read as that of the chance mark or the error bar.
     """
 
-    axis_title = ""
+    axis_title, narrowest = "", 30
 
     def __init__(
         self, names: Sequence[str], series: Sequence[Series], notes: Sequence[str], measure: str
@@ -86,7 +86,8 @@ class WeightsChart(TableChart):
         self.span, self._one_is_drawn = (0, high or 1), high >= 1
         # A remark needs room of its own only if it starts in the right half.
         late = [(s, row) for s in self.series for row in np.flatnonzero(s.ends > high / 2)]
-        self.after_axis = GAP + widest((self.remark(*bar) for bar in late), font)
+        wanted = GAP + widest((self.remark(*bar) for bar in late), font)
+        self.after_axis = min(wanted, self.width // 4)  # or it would take the names' room
         self.row_height += (len(self.series) - 1) * font.height
         super().arrange_columns()
 

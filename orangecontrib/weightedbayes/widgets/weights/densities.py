@@ -12,12 +12,11 @@ from ...learners.model import ScorecardModel
 from ...learners.training_rows import labels_and_weights
 from ...model.gaussian import DensityTerm
 from ...report.conditionals import moment_texts
-from ...report.effects import known_classes
+from ...report.effects import known_classes, rows_text
 from ...report.plotting.real_axis import RealAxis
 from ...report.plotting.theme import Theme, shortened
 from ..charts.style import class_colors
 from ..charts.table import Column, TableChart
-from .tables import count_text
 
 N_POINTS, N_BARS = 400, 40
 #: Up to this many rows are dots, and more are histograms.
@@ -43,7 +42,7 @@ class DensityTable(TableChart):
         """Give each class's name, rows with a number, mean and standard deviation."""
         term, texts = self._term, []
         for k in self._classes:
-            rows = "" if term.counts is None else count_text(term.counts[: term.n_bins, k].sum())
+            rows = "" if term.counts is None else rows_text(term.counts[: term.n_bins, k].sum())
             moments = moment_texts(self._feature, term.means[k], term.sds[k])
             texts.append((self._card.classes[k], rows, *moments))
         heads = self._card.target, "Rows", "Mean", "Standard deviation"

@@ -10,6 +10,7 @@ from Orange.data import DiscreteVariable
 
 from ...learners.results import Breakdown
 from ...report.conditionals import probability_text
+from ...report.effects import rows_text
 from ...report.parts import signed
 from ..charts.chart import tooltip
 from ..charts.pen import CENTRE, RIGHT, Pen
@@ -23,11 +24,6 @@ CLASSES_IN_TOOLTIP, MOST_SIDE_BY_SIDE = 12, 20
 SEE_TABLE = "For P(a | c), tick 'Table by class'."
 
 
-def count_text(count: float) -> str:
-    """Write a number of rows, which row weights can make a fraction."""
-    return f"{count:,.0f}" if count == round(count) or count >= 1000 else f"{count:.3g}"
-
-
 def _figure(number: float, digits: int = 3) -> str:
     return f"{number:z.{digits}f}".replace("-", "−")
 
@@ -35,7 +31,7 @@ def _figure(number: float, digits: int = 3) -> str:
 class DerivationChart(TableChart):
     """Draws the prior in its first row, and each value's class distribution under it."""
 
-    banded, bars_share = (0,), 0.1
+    banded, bars_share, narrowest = (0,), 0.1, 32
 
     def __init__(
         self,
@@ -79,7 +75,7 @@ class DerivationChart(TableChart):
     def _rows(self, row: int) -> str:
         counts = self._counts[row]
         is_split = counts.any() and len(counts) <= FEW_CLASSES
-        return " + ".join(map(count_text, counts if is_split else [counts.sum()]))
+        return " + ".join(map(rows_text, counts if is_split else [counts.sum()]))
 
     def _given(self, target: int, row: int) -> str:
         return probability_text(self._conditionals[row - 1, target], "") if row else ""
@@ -111,13 +107,13 @@ class DerivationChart(TableChart):
     def tooltip(self, row: int) -> str:
         """Give the whole name, and the commonest classes beside their priors."""
         counts, shares, prior = self._counts[row], self._shares[row], self._shares[0]
-        lines = [("Rows", count_text(counts.sum()))]
+        lines = [("Rows", rows_text(counts.sum()))]
         commonest = np.sort(np.argsort(-counts, kind="stable")[:CLASSES_IN_TOOLTIP])
         for i in commonest if counts.any() else ():
             beside = f", prior {prior[i]:.4f}" if row else ""
             beside += f", P(a | c) {self._conditionals[row - 1, i]:.4g}" if row else ""
             lines.append(
-                (self._classes[i], f"{count_text(counts[i])}, share {shares[i]:.4f}{beside}")
+                (self._classes[i], f"{rows_text(counts[i])}, share {shares[i]:.4f}{beside}")
             )
         if row and counts.any():
             lines.append(("KL", f"{self._figures.kl[row - 1]:.6f} bits"))
@@ -147,7 +143,7 @@ class ClassTable(DerivationChart):
         """Paint none."""
 
     def _class_rows(self, target: int, row: int) -> str:
-        return count_text(self._counts[row, target])
+        return rows_text(self._counts[row, target])
 
     def paint_columns(self, pen: Pen) -> None:
         """Paint each class's name over its two heads."""
