@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from AnyQt.QtCore import QEvent
 from AnyQt.QtGui import QColor, QKeySequence
 from AnyQt.QtWidgets import QCheckBox
 from Orange.data import Table
@@ -170,9 +169,8 @@ class OWCompactNaiveBayes(PlotWindow, CreditScale, FittedLearnerWidget):
         self._show_card()
         # A block takes two lines. Fewer give 0.5, which would flatten the part that matters.
         self.trials = self._longest_curve(model)[2:] if model else ()
-        show_trials(
-            self.curve, self.trials, len(PointsCard(model.scorecard).points.lines) if model else 0
-        )
+        n_lines = len(PointsCard(model.scorecard).points.lines) if model else 0
+        show_trials(self.curve, self.trials, n_lines)
         self.curve.setVisible(bool(self.trials))
         self.curve_note.say(f"{CURVE} Click to choose a size." if self.trials else "")
 
@@ -181,12 +179,6 @@ class OWCompactNaiveBayes(PlotWindow, CreditScale, FittedLearnerWidget):
         self.list_good_classes(card)
         self.credit_box.setEnabled(card is None or PointsCard(card).is_single)
         self.card_view.show_card(card, NO_CARD, self._credit())
-
-    def changeEvent(self, event: QEvent) -> None:
-        """Follow a switch between light and dark."""
-        super().changeEvent(event)
-        if event.type() == QEvent.PaletteChange and getattr(self, "model", None):
-            self._show_card()
 
     def _credit(self) -> Credit:
         """Return the scale to show, or say why the card cannot be shown on it."""
@@ -216,9 +208,8 @@ class OWCompactNaiveBayes(PlotWindow, CreditScale, FittedLearnerWidget):
         """Report the options, the data, the card and the curve."""
         super().send_report()
         if self.model:
-            self.report_raw(
-                "Card", card_html(self.model.scorecard, QColor("white"), self._credit())
-            )
+            html = card_html(self.model.scorecard, QColor("white"), self._credit())
+            self.report_raw("Card", html)
         if self.trials:
             self.report_plot()
             self.report_caption(CURVE)

@@ -4,7 +4,9 @@ from html import escape
 
 import pytest
 from AnyQt.QtCore import QPoint, Qt
+from AnyQt.QtGui import QColor, QPalette
 from AnyQt.QtTest import QTest
+from AnyQt.QtWidgets import QApplication
 from Orange.data import Domain, Table
 from orangewidget.io import PngFormat
 
@@ -136,3 +138,25 @@ def test_the_credit_scale_needs_a_good_class_and_no_new_fit(orange, widget):
 def test_an_older_workflow_keeps_its_size(orange):
     for stored, size in ({"__version__": 1}, 20), ({"__version__": 1, "max_lines": 6}, 6):
         assert orange.create_widget(OWCompactNaiveBayes, stored_settings=stored).max_lines == size
+
+
+def test_the_card_follows_the_application_to_a_dark_palette(orange, widget):
+    widget.show()
+    light = QApplication.palette()
+    try:
+        QApplication.setPalette(QPalette(QColor("#303030"), QColor("#282828")))
+        orange.process_events()
+        image = widget.card_view.viewport().grab().toImage()
+    finally:
+        QApplication.setPalette(light)
+    shades = [image.pixelColor(x, y).lightness() for x in range(20, 200) for y in range(50, 250, 5)]
+    assert sum(shade > 200 for shade in shades) < len(shades) / 5
+
+
+def test_many_classes_leave_the_rules_their_room(orange, widget):
+    orange.fit(widget, Table("zoo"))
+    widget.show()
+    widget.resize(800, 600)
+    widget.grab()
+    for rule, *_ in PointsCard(widget.model.scorecard).lines_table().rows:
+        assert widget.card_view.document().find(rule).block().layout().lineCount() == 1

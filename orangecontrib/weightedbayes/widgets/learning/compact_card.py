@@ -2,9 +2,9 @@
 
 from html import escape
 
-from AnyQt.QtCore import Qt
+from AnyQt.QtCore import QEvent, Qt
 from AnyQt.QtCore import pyqtSignal as Signal
-from AnyQt.QtGui import QColor, QTextCursor
+from AnyQt.QtGui import QColor, QTextCursor, QTextOption
 from AnyQt.QtWidgets import QTextBrowser, QTextEdit
 
 from ...model.card import Card
@@ -35,6 +35,9 @@ def card_html(card: Card, paper: QColor, credit: Credit = None) -> str:
 
     def of_lines(row: int, column: int) -> str:
         css = FIGURE if column else "padding-right: 8px;"
+        if row < 0 and len(points.classes) > 1:
+            # Many classes would take all the room, so their names wrap and the rules keep theirs.
+            css = "padding-left: 12px;" if column else "padding-right: 220px;"
         if 0 < column <= len(points.classes):
             css += "font-weight: bold;"
         color = tints.get((row, column), band if row >= 0 and banded[row] else None)
@@ -57,11 +60,13 @@ class CardView(QTextBrowser):
 
     #: The chosen line has changed.
     chosen = Signal()
+    _card: Card | None = None
 
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.document().setDocumentMargin(10)
-        self.setMinimumWidth(370)  # or the options would squeeze the rules into single letters
+        self.setMinimumWidth(370)
+        self.setWordWrapMode(QTextOption.WordWrap)  # or rules are squeezed into single letters
         self.setTextInteractionFlags(Qt.TextSelectableByMouse | Qt.TextSelectableByKeyboard)
         #: The index of the chosen line.
         self.line: int | None = None
@@ -69,11 +74,18 @@ class CardView(QTextBrowser):
 
     def show_card(self, card: Card | None, otherwise: str = "", credit: Credit = None) -> None:
         """Show a card, or else a note."""
+        self._card, self._credit = card, credit
         if card is None:
             self.setPlainText(otherwise)
         else:
             self.setHtml(card_html(card, self.palette().base().color(), credit))
         self._choose()
+
+    def changeEvent(self, event: QEvent) -> None:
+        """Follow a switch between light and dark."""
+        super().changeEvent(event)
+        if event.type() == QEvent.PaletteChange and self._card is not None:
+            self.show_card(self._card, credit=self._credit)
 
     def _choose(self) -> None:
         cursor, marks = self.textCursor(), []
