@@ -9,6 +9,7 @@ from unittest.mock import patch
 import numpy as np
 import openpyxl
 import pytest
+from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QFileDialog, QMessageBox, QRadioButton
 from matplotlib.backend_bases import MouseEvent
@@ -392,3 +393,17 @@ def test_a_click_on_the_decision_curve_sets_the_cutoff(orange, tmp_path):
     widget.curve.draw()
     (axes,) = widget.curve.figure.axes
     assert axes.lines[-1].get_xdata()[0] == 0.3
+
+
+def test_enter_takes_a_typed_cut_off_and_only_save_writes_it(orange, tmp_path):
+    widget, path = exporter(orange, has_cutoff=True), tmp_path / "model.json"
+    widget.show()
+    save_as(widget, path)
+    (spin := widget.controls.cutoff_percent).selectAll()
+    QTest.keyClicks(spin, "25")
+    QTest.keyClick(spin, Qt.Key_Return)
+    finish(widget)
+    assert widget.cutoff_percent == 25 and Scorecard.load(path).cutoff.probability == 0.5
+    widget.bt_save.click()
+    finish(widget)
+    assert Scorecard.load(path).cutoff.probability == 0.25

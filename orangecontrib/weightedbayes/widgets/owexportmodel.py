@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 from AnyQt.QtCore import QSize
-from AnyQt.QtWidgets import QMessageBox, QTextBrowser
+from AnyQt.QtWidgets import QMessageBox, QPushButton, QTextBrowser
 from Orange.base import Model
 from Orange.data import Table
 from Orange.evaluation import Results
@@ -148,6 +148,8 @@ class OWExportModel(OWSaveBase, CreditScale, ConcurrentWidgetMixin):
         self.add_credit_box(self.settings_changed, "query_points", IN_QUERY)
         area.layout().addItem(saving)
         gui.rubber(area)
+        for button in self.buttonsArea.findChildren(QPushButton):
+            button.setAutoDefault(False)  # Enter in a field must not replace the file
 
     def sizeHint(self) -> QSize:
         return super().sizeHint().expandedTo(QSize(1000, 620))
@@ -208,7 +210,8 @@ class OWExportModel(OWSaveBase, CreditScale, ConcurrentWidgetMixin):
         refusal = ""
         if card and self.has_cutoff:
             try:
-                card = card.with_cutoff(self.cutoff_class or classes[0], self._cutoff)
+                probability = round(self.cutoff_percent / 100, 10)
+                card = card.with_cutoff(self.cutoff_class or classes[0], probability)
             except ValueError as error:
                 card, refusal = None, str(error)
         self.data = card
@@ -248,10 +251,6 @@ class OWExportModel(OWSaveBase, CreditScale, ConcurrentWidgetMixin):
         show_report(self.report_view, found)
         self.Error.not_validated(result, shown=found is not result)
         self.Warning.training_rows(shown=found is not None and found.in_training)
-
-    @property
-    def _cutoff(self) -> float:
-        return round(self.cutoff_percent / 100, 10)
 
     def update_messages(self) -> None:
         """Say why there is nothing to save, or what a user should know of the file."""
