@@ -169,3 +169,24 @@ def test_a_folder_beside_the_workflow_moves_with_it(orange, tmp_path, monkeypatc
 
     place.clear()
     assert "There is no such" in experimenter(orange, [], learners, **settings).notes.toPlainText()
+
+
+def test_deleting_the_widget_does_not_wait_for_a_fit(orange):
+    started, released, ended = Event(), Event(), Event()
+
+    def hold(data):
+        started.set()
+        released.wait(10)
+        ended.set()
+
+    widget = experimenter(orange, [IRIS])
+    orange.send_signal(widget.Inputs.learner, majority("slow", hold), 0, widget=widget)
+    assert started.wait(60)
+    widget.onDeleteWidget()
+    assert not ended.is_set()
+    released.set()
+
+
+def test_a_mark_lets_a_dark_background_through(orange):
+    widget = experimenter(orange, [IRIS], [MajorityLearner(), WeightedNaiveBayesLearner()])
+    assert 0 < widget.table.item(0, 2).background().color().alphaF() < 0.5

@@ -336,11 +336,6 @@ class OWExperimenter(PlotWidget):
         for view in self._plots:
             self.report_plot(view.picture)
 
-    def onDeleteWidget(self) -> None:
-        self.shutdown()
-        self._refresh.stop()
-        super().onDeleteWidget()
-
 
 def table_of(frame: pd.DataFrame, name: str) -> Table | None:
     """Make the names of data sets and learners categories, so that Box Plot can group by them."""

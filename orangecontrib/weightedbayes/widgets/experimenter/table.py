@@ -12,11 +12,11 @@ from ...report.experiments.comparison import Comparison
 from ...report.experiments.significance import p_text
 from ...report.plotting.theme import AGAINST, FOR, shortened
 from ...report.text_table import wrapped
-from ..charts.style import blend
 from ..shared.lines import as_lines, bold_font
 
 GAP = 14  # pixels
-MARK_COLORS = {1: AGAINST, -1: FOR}
+#: See-through, and so right for a light and a dark palette.
+MARK_COLORS = {1: QColor(f"#38{AGAINST[1:]}"), -1: QColor(f"#38{FOR[1:]}")}
 
 
 def as_html(texts: list[str]) -> str:
@@ -83,4 +83,4 @@ class ScoreTable(QTableWidget):
             elif not np.isnan(p := shown.ps[row, column]):
                 item.setToolTip(as_html([f"Against the baseline, p is {p_text(p)}."]))
             if color := MARK_COLORS.get(shown.marks[row, column]):
-                item.setBackground(blend(self.palette().base().color(), QColor(color), 0.22))
+                item.setBackground(color)
