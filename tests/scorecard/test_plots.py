@@ -278,3 +278,14 @@ def test_the_commonest_levels_stand_beside_a_curve_under_their_names():
     assert "(14 of 42 values)" in card.plot("x × c").axes[0].get_xlabel()
     rows = pd.DataFrame({"x": feature.levels, "c": "a"})
     assert "e+30" not in card.summary() + card.reasons(rows, "yes").to_string() + card.to_html()
+
+
+def test_the_last_date_of_a_stretched_axis_keeps_clear_of_missing():
+    days = 19_000 + np.array([0, 900, 901, 902, 903, 1800])
+    first, *cuts, last = (days * float(DAY)).tolist()
+    when = Datetime("when", cuts=tuple(cuts), span=(first, last), form="date")
+    figure = random_card([when]).plot("when")
+    figure.set_size_inches(6, 3)
+    figure.draw_without_rendering()
+    *_, date, missing = (text.get_window_extent() for text in figure.axes[0].get_xticklabels())
+    assert figure.axes[0].get_xscale() == "function" and date.x1 + 5 < missing.x0

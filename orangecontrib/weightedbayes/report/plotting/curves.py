@@ -106,9 +106,11 @@ def _mark_values(
     if axis.is_stretched:
         axes.set_xscale("function", functions=(axis.share, axis.at))
     places, labels = axis.ticks((4 if small else 7) - min(len(asides) // 2, 2))
-    may_collide = small and asides and len(places) > 1
-    if may_collide and axis.share(np.array(places[-1])) > 1 - 0.03 * len(labels[-1]):
-        places, labels = places[:-1], labels[:-1]  # it would run into the label beside the axis
+    if asides and len(places) > 1:
+        # A full plot has room for a short label at the very end, but not for a date.
+        reserved = 0.03 * len(labels[-1]) if small else 0.01 * (len(labels[-1]) - 6)
+        if axis.share(np.array(places[-1])) > 1 - reserved:
+            places, labels = places[:-1], labels[:-1]  # it would run into the label beside the axis
     for border in borders[:-1]:
         axes.axvline(border, color=theme.tint(0.4), linewidth=0.8, linestyle=":")
     axes.set_xticks([*places, *(borders[:-1] + borders[1:]) / 2], labels + asides)
