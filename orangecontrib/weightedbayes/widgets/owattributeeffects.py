@@ -1,8 +1,6 @@
 """The Attribute Effects widget."""
 
 import numpy as np
-from AnyQt.QtCore import Qt
-from AnyQt.QtWidgets import QLabel
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -19,7 +17,7 @@ from .effects.term_list import DRIFT, TermList, headings_of, term_view
 from .effects.view import cell_name
 from .shared.controls import search_field, stacked
 from .shared.messages import report_texts, say, say_all
-from .shared.options import OptionBox
+from .shared.options import Note, OptionBox
 from .shared.widget import CONNECT_MODEL, ComparingWidget, progress_of
 
 
@@ -87,13 +85,12 @@ class OWAttributeEffects(ComparingWidget):
         self.search = search_field(self.list_terms)
         self.term_view = term_view(self.terms)
         self.term_view.chosen.connect(lambda row: self._choose(self.terms.terms[row]))
-        self.meaning_label = QLabel(textFormat=Qt.PlainText, wordWrap=True)
-        self.meaning_label.setStyleSheet("font-size: 11px")
+        self.meaning_label = Note()
         stacked(box, self.search, self.term_view, self.meaning_label)
         gui.auto_send(self.buttonsArea, self, "auto_commit")
 
         self.view.setMinimumSize(600, 420)  # the overview needs that much
-        self.hint_label = QLabel(wordWrap=True)
+        self.hint_label = Note()
         self.mainArea.layout().addWidget(self.view, 1)
         self.mainArea.layout().addWidget(self.hint_label)
 
@@ -145,7 +142,7 @@ class OWAttributeEffects(ComparingWidget):
         meaning = self.terms.headings[1].meaning
         if overlay and text_columns_of(overlay.card) and not has_words(overlay.card):
             meaning += " A word is compared only with the other words of its text."
-        self.meaning_label.setText(meaning)
+        self.meaning_label.say(meaning)
         self.term = term_of(overlay.card, self.term_names) if overlay else None
         if overlay and self.term and self.has_old_cuts:
             self.selection = with_rounded_cuts(overlay.card, self.selection)
@@ -192,7 +189,7 @@ class OWAttributeEffects(ComparingWidget):
         else:
             self.view.show_text("No attribute has an effect." if self.overlay else CONNECT_MODEL)
         self.view.mark(self.cells)
-        self.hint_label.setText(self._hint(plots[0]) if plots else "")
+        self.hint_label.say(self._hint(plots[0]) if plots else "")
 
     def _hint(self, effects: list[Effect]) -> str:
         """Say what a click does."""

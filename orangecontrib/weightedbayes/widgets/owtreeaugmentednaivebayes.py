@@ -47,16 +47,13 @@ class OWTreeAugmentedNaiveBayes(PlotWindow, CountingLearnerWidget):
     scaling = Setting("fitted")
     #: The attribute whose table is shown; None is the class, and "" leaves the choice open.
     selected: str | None = Setting("", schema_only=True)
+    _saved: ScorecardModel | None = None
 
     class Inputs(CountingLearnerWidget.Inputs):
         saved_model = Input("Saved Model", Model)
 
     class Warning(CountingLearnerWidget.Warning):
         other_model = Msg("The saved model is not tree-augmented, so it is not drawn.")
-
-    def __init__(self) -> None:
-        self._saved: ScorecardModel | None = None
-        super().__init__()
 
     def add_main_layout(self) -> None:
         """Add the options, the network and the table."""
@@ -138,10 +135,8 @@ class OWTreeAugmentedNaiveBayes(PlotWindow, CountingLearnerWidget):
 
     def get_learner_parameters(self) -> dict[str, Any]:
         """Return the options for the report."""
-        return {
-            "Fitted factor": self.model and self.model.scorecard.about.factor,
-            **super().get_learner_parameters(),
-        }
+        factor = self.model and self.model.scorecard.about.factor
+        return {"Fitted factor": factor} | super().get_learner_parameters()
 
     def send_report(self) -> None:
         """Report the options, the data, the network and the table on show."""

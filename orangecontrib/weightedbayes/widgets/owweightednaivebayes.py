@@ -53,6 +53,8 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
     weighting = Setting("kl")
     scaling = Setting("auto")
     numeric = Setting("discretize")
+    weights: Table | None = None
+    scorer: Scorer | None = None
 
     class Inputs(CountingLearnerWidget.Inputs):
         # Explicit, so that a link from a data widget goes to Data without a question.
@@ -70,11 +72,6 @@ class OWWeightedNaiveBayes(CountingLearnerWidget):
 
     class Information(CountingLearnerWidget.Information):
         scorer_ignored = Msg("The scorer is ignored while weights are connected.")
-
-    def __init__(self) -> None:
-        self.weights: Table | None = None
-        self.scorer: Scorer | None = None
-        super().__init__()
 
     def add_main_layout(self) -> None:
         """Add the options."""

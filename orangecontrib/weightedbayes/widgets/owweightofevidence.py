@@ -1,7 +1,5 @@
 """The Weight of Evidence widget."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from AnyQt.QtCore import QTimer
 from Orange.base import Model
@@ -92,8 +90,7 @@ class OWWeightOfEvidence(ChartWidget):
         self.text_view = TextView()
         stacked(self.mainArea, self.text_view, self.view)
         self.offer_settings()
-        self._list_classes([])
-        self.redraw()
+        self.handleNewSignals()
 
     def _add_controls(self) -> None:
         timer = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
@@ -121,11 +118,6 @@ class OWWeightOfEvidence(ChartWidget):
         box.add_check("by_attribute", "Give reasons by attribute only", tooltip)
         gui.auto_send(self.buttonsArea, self, "auto_commit")
 
-    def _list_classes(self, classes: Sequence[str]) -> None:
-        """Offer these classes under For and Against."""
-        self.for_combo.offer_names(classes, "(Predicted class)")
-        self.against_combo.offer_names(classes, "(True or runner-up)")
-
     @Inputs.model
     def set_model(self, model: Model | None) -> None:
         self.model = unwrap(model)
@@ -148,7 +140,9 @@ class OWWeightOfEvidence(ChartWidget):
         self._row_id = self.data.ids[self.row_index]
 
     def handleNewSignals(self) -> None:
-        self._list_classes(class_names(self.model.model.scorecard) if self.model else [])
+        classes = class_names(self.model.model.scorecard) if self.model else []
+        self.for_combo.offer_names(classes, "(Predicted class)")
+        self.against_combo.offer_names(classes, "(True or runner-up)")
         self.Error.unfit_data.clear()
         self._reasons_asked = scored = None
         if self.model and self.data is not None:

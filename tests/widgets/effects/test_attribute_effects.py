@@ -277,3 +277,21 @@ def test_a_view_that_is_still_drawing_shows_its_background():
         view.is_drawing and view.grab().toImage().pixelColor(1, 1).name() == view.theme.background
     )
     view.close()
+
+
+def test_the_note_under_the_list_follows_the_palette(open_with):
+    widget = open_with(model_of(loans()))
+    palette = widget.palette()
+    palette.setColor(QPalette.WindowText, QColor("#f0f0e0"))
+    widget.setPalette(palette)
+    assert widget.meaning_label.palette().windowText().color().name() == "#f0f0e0"
+
+
+def test_the_hint_fits_into_the_smallest_window(orange):
+    widget = orange.create_widget(OWAttributeEffects)
+    widget.show()
+    widget.resize(1, 1)
+    widget.grab()
+    widget.view.draw()
+    pixels = np.asarray(widget.view.buffer_rgba())
+    assert np.ptp(pixels[..., 0]) and not np.ptp(pixels[:, [0, 1, 2, -3, -2, -1], 0])

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from AnyQt.QtCore import QItemSelectionModel, Qt, pyqtSignal
-from AnyQt.QtWidgets import QLabel, QLineEdit, QMenu, QSizePolicy, QSplitter, QVBoxLayout, QWidget
+from AnyQt.QtWidgets import QLineEdit, QMenu, QSplitter, QVBoxLayout, QWidget
 from Orange.widgets import gui
 
 from ...common.messages import counted
@@ -11,7 +11,8 @@ from ...features import Numeric
 from ..charts.chart import Chart
 from ..charts.style import one_line
 from ..shared.controls import button, side_by_side, stacked
-from ..shared.lines import Lines, LineView
+from ..shared.lines import Lines, LineView, bold_font
+from ..shared.options import Note
 from .attributes import Categories, Numbers
 from .dragging import BinsView
 from .drawing import Drawing, Guide
@@ -20,12 +21,6 @@ from .measures import BINS, Binned, Reading, figure, lines_of
 
 FOR_NUMBERS = "Drag a cut point. Double-click to add or remove one. Ctrl+click selects many bins."
 FOR_CATEGORIES = "Ctrl+click selects several categories to merge."
-
-
-def _label() -> QLabel:
-    label = QLabel(textFormat=Qt.PlainText)
-    label.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Fixed)  # a long name widens no window
-    return label
 
 
 class Panel(QWidget):
@@ -50,7 +45,7 @@ class Panel(QWidget):
         self.view, self.lines = BinsView(), Lines(BINS)
         self.table = LineView(self.lines)
         self.table.setSelectionMode(LineView.ExtendedSelection)
-        self.headline, self.state, self.hint = _label(), _label(), _label()
+        self.headline, self.state, self.hint = Note(), Note(), Note()
         self._add_controls()
         self._lay_out()
         self.table.selectionModel().selectionChanged.connect(self._selection_changed)
@@ -91,12 +86,7 @@ class Panel(QWidget):
         menu.aboutToShow.connect(self._list_codes)
 
     def _lay_out(self) -> None:
-        font = self.headline.font()
-        font.setBold(True)
-        self.headline.setFont(font)
-        font = self.hint.font()
-        font.setPixelSize(11)  # a style sheet would keep its ink when the palette turns dark
-        self.hint.setFont(font)
+        self.headline.setFont(bold_font())
         self.buttons = side_by_side(
             self.split_button, self.merge_button, self.fix_button, self.reset_button
         )
@@ -134,12 +124,12 @@ class Panel(QWidget):
         self.attribute, self._edit, self._reading, self._dragged = attribute, edit, reading, None
         is_number = isinstance(attribute, Numbers)
         if edit is None:
-            self.state.setText(f"Not edited, so each learner finds its own bins. {origin}")
+            self.state.say(f"Not edited, so each learner finds its own bins. {origin}")
         elif is_number and edit.cuts is None:
-            self.state.setText("The codes are fixed. Each learner finds its own cut points.")
+            self.state.say("The codes are fixed. Each learner finds its own cut points.")
         else:
-            self.state.setText("Edited: the learners use these bins.")
-        self.hint.setText(FOR_NUMBERS if is_number else FOR_CATEGORIES)
+            self.state.say("Edited: the learners use these bins.")
+        self.hint.say(FOR_NUMBERS if is_number else FOR_CATEGORIES)
         self.fields.setEnabled(is_number)
         self.fields.setVisible(is_number)
         self._draw(edit)
@@ -163,7 +153,7 @@ class Panel(QWidget):
             for now, before in zip(reading.worth(binned), reading.worth(self._start), strict=True)
         )
         name = self.fontMetrics().elidedText(one_line(feature.name), Qt.ElideMiddle, 200)
-        self.headline.setText(f"{name}:  KL weight {weight},  information value {value}")
+        self.headline.say(f"{name}:  KL weight {weight},  information value {value}")
 
     @property
     def selection(self) -> Collection[int]:

@@ -91,7 +91,7 @@ class FigureView(FigureCanvasQTAgg):
 
         def draw(axes: Axes, theme: Theme) -> None:
             axes.set_axis_off()
-            axes.text(0.5, 0.5, text, ha="center", color=theme.tint(0.62), in_layout=False)
+            axes.text(0.5, 0.5, text, ha="center", color=theme.tint(0.62), wrap=True)
 
         self.show_plot(draw)
 

@@ -39,11 +39,6 @@ def dialog_settings() -> dict[str, dict[str, dict[str, tuple[Any, Any]]]]:
     return boxes
 
 
-def without_titles(settings: Mapping[Key, Any]) -> dict[Key, Any]:
-    """Return the user's settings for a chart other than the one that the titles are for."""
-    return {key: value for key, value in settings.items() if key not in (TITLE, AXIS_TITLE)}
-
-
 def _orange_colors(count: int) -> list[QColor]:
     return [QColor(*map(int, rgb)) for rgb in LimitedDiscretePalette(max(count, 2)).palette[:count]]
 
@@ -109,9 +104,8 @@ class Style:
         self.rule = blend(self.background, self.ink, 0.35)
         self.grid = blend(self.background, self.ink, 0.1)
         self.band = blend(self.background, self.ink, 0.06)
-        highlight = palette.color(QPalette.Active, QPalette.Highlight)
-        self.selection = blend(self.background, highlight, 0.2)
-        self.highlight = highlight
+        self.highlight = palette.color(QPalette.Active, QPalette.Highlight)
+        self.selection = blend(self.background, self.highlight, 0.2)
         self._palette_inks = sorted((self.ink, self.background), key=QColor.lightness)
 
         def font(role: str, bold: bool = False) -> Font:

@@ -6,7 +6,6 @@ from Orange.widgets.widget import Msg
 from ...common.messages import listing
 from ...fit.algorithms.arguments import MAX_BINS
 from ...learners import ScorecardModel
-from ...model.card import Card
 from ..shared.messages import say
 from ..shared.options import Choice, OptionBox
 from ..shared.unused import can_be_cut
@@ -34,11 +33,6 @@ NUMERICS = {
 }
 #: In fewer rows than this, MDL turns down even cut points that are plain to see.
 FEW_ROWS = 100
-
-
-def is_starved(card: Card, n_uncut: int) -> bool:
-    """Tell a loss that matters from that of a few weak attributes, which most tables have."""
-    return (card.about.rows or 0) < FEW_ROWS or 2 * n_uncut >= len(card.features)
 
 
 class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore[call-arg]
@@ -107,4 +101,6 @@ class CountingLearnerWidget(TableLearnerWidget, openclass=True):  # type: ignore
         names = [f.name for f in card.features if f.span and can_be_cut(card, f.name)]
         names = [name for name in names if name not in fixed and not card.feature(name).special]
         self.uncut_note.say(f"Discretized to one interval: {listing(names, 3)}." if names else "")
-        say(self.Information.no_cuts, listing(names) if is_starved(card, len(names)) else "")
+        # Most tables have a few weak attributes, whose loss does not matter.
+        is_starved = (card.about.rows or 0) < FEW_ROWS or 2 * len(names) >= len(card.features)
+        say(self.Information.no_cuts, listing(names) if is_starved else "")

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from AnyQt.QtWidgets import QDialogButtonBox, QLabel, QListWidget, QPushButton
+from AnyQt.QtWidgets import QDialogButtonBox, QLabel, QListWidget
 from orangewidget.utils.combobox import ComboBoxSearch
 
 from ...model.terms import TIMES
-from ..shared.controls import DialogButton, side_by_side
+from ..shared.controls import DialogButton, button, side_by_side
 
 Pairs = list[tuple[str, ...]]
 HELP = (
@@ -27,16 +27,13 @@ class PairsButton(DialogButton):
         self.note = QLabel(wordWrap=True)
         self.view = QListWidget(selectionMode=QListWidget.ExtendedSelection)
         self.first, self.second = ComboBoxSearch(), ComboBoxSearch()
-        self.drop_button, self.add_button, self.automatic_button = (
-            QPushButton(text, autoDefault=False) for text in ("Drop", "Add", "Let the Data Decide")
-        )
+        self.drop_button = button("Drop", "Take the selected pairs out.", self._drop)
+        self.add_button = button("Add", "Add the pair of these two attributes.", self._add)
+        self.automatic_button = button("Let the Data Decide", HELP, lambda: changed(None))
         adding = side_by_side(self.first, TIMES.strip(), self.second, self.add_button)
         super().__init__("Pairs", [self.note, self.view, adding])
         self.buttons.addButton(self.drop_button, QDialogButtonBox.ResetRole)
         self.buttons.addButton(self.automatic_button, QDialogButtonBox.ResetRole)
-        self.drop_button.clicked.connect(self._drop)
-        self.add_button.clicked.connect(self._add)
-        self.automatic_button.clicked.connect(lambda: changed(None))
         self.view.itemSelectionChanged.connect(self._enable)
         for combo in self.first, self.second:
             combo.setToolTip("One of the two attributes of a pair to add.")

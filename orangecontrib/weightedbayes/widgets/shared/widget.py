@@ -23,7 +23,7 @@ from ...common.blocks import Progress
 from ...common.messages import listing
 from ...learners.calibration import Unwrapped, unwrap
 from ...learners.sql import in_memory
-from ..charts.style import FONT_FAMILY, Key, dialog_settings, without_titles
+from ..charts.style import AXIS_TITLE, FONT_FAMILY, TITLE, Key, dialog_settings
 from ..charts.view import TALLEST, ChartView, picture
 from .messages import say
 from .options import OptionBox
@@ -155,7 +155,7 @@ class ChartWidget(PlotWidget, openclass=True):  # type: ignore[call-arg]
         first, *others = self.views
         first.set_visual_settings(self.visual_settings)
         for view in others:  # they keep their own titles
-            view.set_visual_settings(without_titles(self.visual_settings))
+            view.set_visual_settings(self.visual_settings | {TITLE: "", AXIS_TITLE: ""})
 
     @property
     def picture(self) -> QGraphicsScene:

@@ -9,8 +9,9 @@ from Orange.data import Domain, Table, Variable
 from ...learners.calibration import Unwrapped
 from ...learners.results import make_table
 from ...model.words import text_columns_of
-from ...report.effects import has_words, known_classes
+from ...report.effects import has_words
 from ...scorecard import Scorecard
+from ..effects.overlay import class_names
 
 #: The bin of a word that a document has once. The first is that of an absent word.
 ONCE = 1
@@ -81,9 +82,7 @@ class Comparison:
     def word_classes(self) -> list[str]:
         """The classes whose strongest words can be listed; none unless the lead has words."""
         card = self.lead.scorecard
-        if not has_words(card) and not text_columns_of(card):
-            return []
-        return [card.classes[i] for i in known_classes(card)]
+        return class_names(card) if has_words(card) or text_columns_of(card) else []
 
     def attributes(self, names: Sequence[str]) -> list[Variable]:
         """Return the attributes behind bars, each once."""

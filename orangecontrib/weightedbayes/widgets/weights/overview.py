@@ -46,13 +46,6 @@ class Spread(NamedTuple):
 ErrorBars = Spread | str
 
 
-def caption(n_resamples: int, with_error_bars: bool) -> str:
-    """Say what the refits were."""
-    low, high = PERCENTILES
-    text = f"{n_resamples} refits, each on {SHARE_OF_ROWS:.0%} of the rows."
-    return f"Error bars: {low}th to {high}th percentile of {text}" if with_error_bars else text
-
-
 def find_error_bars(
     models: Sequence[ScorecardModel], n_resamples: int, state: TaskState
 ) -> dict[ScorecardModel, ErrorBars]:
@@ -124,7 +117,10 @@ def overview(
     if any(model.scorecard.pairs for model in comparison.models):
         notes.append(OWN_TABLES)
     if refitted:
-        notes.append(caption(n_resamples, any(bars.error_bars is not None for bars in series)))
+        text = f"{n_resamples} refits, each on {SHARE_OF_ROWS:.0%} of the rows."
+        if any(bars.error_bars is not None for bars in series):
+            text = f"Error bars: {PERCENTILES[0]}th to {PERCENTILES[1]}th percentile of {text}"
+        notes.append(text)
     for prefix, each in zip(prefixes, comparison.unwrapped, strict=True):
         notes += [prefix + line for line in decision_notes(each)]
     is_logistic = all(model.scorecard.about.learner in RELATIVE for model in comparison.models)
