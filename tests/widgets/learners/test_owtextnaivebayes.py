@@ -113,3 +113,9 @@ def test_a_learner_for_tables_takes_the_counts_as_numbers():
     model = learner(counted)
     assert_allclose(probs(model, MESSAGES), probs(model, counted))
     assert (model(LATER) == NEW_Y).mean() > 0.75
+
+
+def test_a_greater_than_sign_in_a_name_hides_no_message(orange):
+    widget = orange.create_widget(OWTextNaiveBayes)
+    orange.fit(widget, Table("heart_disease"))
+    assert "'fasting blood sugar > 120'" in str(widget.Warning.doubtful_data).splitlines()[0]

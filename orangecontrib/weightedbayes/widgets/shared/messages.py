@@ -24,7 +24,7 @@ def say(message: Msg, text: str | Exception) -> None:
         return
     whole = message.format(str(text) or repr(text))
     first = whole.partition("\n")[0]
-    message.formatted = whole if escape(first, quote=False) == first else f"{OPEN_MESSAGE}\n{whole}"
+    message.formatted = f"{OPEN_MESSAGE}\n{whole}" if "<" in first or "&" in first else whole
     message.group.activate_msg(message)
 
 
