@@ -105,8 +105,10 @@ def odd_codes(data: Dataset) -> list[str]:
     are_codes = USUAL_CODES.take(USUAL_CODES.searchsorted(X), mode="clip") == X
     fewest = max(HEAP_SHARE * len(X), FEWEST_IN_HEAP)
     heaped = (are_codes.sum(axis=0) >= fewest).nonzero()[0]
+    if len(heaped) < 2:
+        return []
     columns: dict[float, list[str]] = {}
-    for i in heaped if len(heaped) > 1 else ():
+    for i in heaped:
         feature, values = data.features[numeric[i]], X[:, i]
         others = np.unique(values[~are_codes[:, i] & np.isfinite(values)])
         others = others[~np.isin(others, feature.codes)]
