@@ -182,11 +182,9 @@ class Coding:
                 values = np.where(self.is_numeric[attributes] & ~is_missing, bins, values)
             else:
                 values = np.where(is_missing, np.int32(NO_CODE), bins) if is_missing.any() else bins
-        try:
-            with np.errstate(invalid="raise"):  # which saves a pass that looks for NaN
-                found = values.astype(np.int32, order="C")
-        except FloatingPointError:
-            found = np.fmin(values, NO_CODE).astype(np.int32, order="C")  # it ignores NaN
+        if not values.max(initial=0) < NO_CODE:
+            values = np.fmin(values, NO_CODE)  # which ignores NaN
+        found = values.astype(np.int32, order="C")
         # Without their sign, codes such as pandas' -1 are too large too, and so count as missing.
         unsigned = found.view(np.uint32)
         np.minimum(unsigned, self._missing_codes[attributes], out=unsigned)
