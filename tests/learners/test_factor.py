@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import scipy.sparse as sp
 from numpy.testing import assert_allclose
-from Orange.data import Table
+from Orange.data import DiscreteVariable, Domain, Table
 from scipy.special import log_softmax
 from sklearn.metrics import log_loss, mutual_info_score
 
@@ -155,6 +155,25 @@ def test_a_sample_gives_about_the_factor_of_all_rows_in_any_order(monkeypatch, s
     for rows in np.array_split(order, 5):
         in_batches.partial_fit(X.iloc[rows], y[rows])
     assert in_batches.scorecard_.about.factor == pytest.approx(whole, rel=0.1)
+
+
+@pytest.mark.parametrize("holder", [np.asarray, sp.csr_matrix])
+def test_the_order_of_categories_and_classes_does_not_change_the_sample(monkeypatch, holder):
+    X, y = echoes(3000)
+
+    def fitted(values, classes):
+        columns = [DiscreteVariable(f"a{i}", values) for i in range(X.shape[1])]
+        codes = np.array([values.index(name) for name in "abc"], float)[X.astype(int)]
+        labels = np.array([classes.index(name) for name in "ny"], float)[y]
+        data = Table.from_numpy(
+            Domain(columns, DiscreteVariable("y", classes)), holder(codes), labels
+        )
+        about = WeightedNaiveBayesLearner()(data).scorecard.about
+        return about.factor, about.power
+
+    whole = fitted(("a", "b", "c"), ("n", "y"))
+    monkeypatch.setattr(sampling, "MOST_ROWS", 300)
+    assert fitted(("c", "a", "b"), ("y", "n")) == fitted(("a", "b", "c"), ("n", "y")) != whole
 
 
 @pytest.mark.parametrize("bound", [300, 10_000])

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import scipy.sparse as sp
 
 from ..common import limits
 from ..common.blocks import Progress, cut_into_blocks, map_blocks, no_progress
 from ..common.coding import COUNTED_CELLS, Coding, weight_by_slot
 from .sample import Sample, remainder
+from .sampling import Salts
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Counts:
     coding: Coding
     table: np.ndarray
     classes: np.ndarray
-    #: A hash of each row's bins, where `count` was asked for them.
+    #: A hash of each row's bins and class, where `count` was asked for them.
     hashes: np.ndarray | None = None
 
     @cached_property
@@ -48,17 +48,15 @@ def count(
     sample: Sample,
     coding: Coding,
     progress: Progress = no_progress,
-    salts: np.ndarray | None = None,
+    salts: Salts | None = None,
 ) -> Counts:
     """Count blocks of rows, over slots offset by class.
 
-    With `salts`, an int32 for each attribute, it also hashes the rows while they are binned.
+    With `salts` it also hashes the rows while they are binned.
     """
     n_classes, n_slots = sample.n_classes, coding.n_slots
     limits.VALUES_BY_CLASSES.check(np.maximum(coding.sizes, 1).sum(), n_classes)
     hashes = np.zeros(0 if salts is None else sample.n_rows, dtype=np.int32)
-    # A hash sums salt x (slot - the slot of 0), so that a sparse row can skip its zeros.
-    of_zeros = 0 if salts is None else np.einsum("j,j", coding.zero_slots - coding.starts, salts)
     offsets = np.arange(n_classes, dtype=np.int32) * n_slots
     starts = offsets[:, None] + coding.starts.astype(np.int32)
 
@@ -68,12 +66,12 @@ def count(
         if isinstance(X, np.ndarray):
             cells = coding.indices(X)
             if salts is not None:
-                hashes[block] = np.einsum("ij,j->i", cells, salts) - of_zeros
+                hashes[block] = salts.of_dense(cells, coding)
             cells += starts.take(y, axis=0)
             return weight_by_slot(cells, weights, n_classes * n_slots)
         cells, per_row = coding.slots(X.data, X.indices), np.diff(X.indptr)
         if salts is not None:
-            hashes[block] = _sparse_hashes(cells, X, coding, salts)
+            hashes[block] = salts.of_sparse(cells, X, coding)
         cells = cells + offsets[y].repeat(per_row)
         return np.bincount(cells, weights.repeat(per_row), n_classes * n_slots)
 
@@ -87,7 +85,7 @@ def count(
         table[coding.zero_slots] += remainder(sample.class_counts, coding.sum_by_attribute(table))
     if not sample.learns_missing:
         table[coding.missing] = 0
-    unsigned = None if salts is None else hashes.view(np.uint32)
+    unsigned = None if salts is None else (hashes + salts.classes.take(sample.y)).view(np.uint32)
     return Counts(coding, table, sample.class_counts, unsigned)
 
 
@@ -111,11 +109,3 @@ def summed(places: np.ndarray, counts: np.ndarray, size: int) -> np.ndarray:
     cells = (places[:, None] * n_classes + np.arange(n_classes)).ravel()
     sums = np.bincount(cells, counts.ravel(), size * n_classes)
     return sums.astype(float, copy=False).reshape(size, n_classes)
-
-
-def _sparse_hashes(
-    slots: np.ndarray, X: sp.csr_array, coding: Coding, salts: np.ndarray
-) -> np.ndarray:
-    steps = (slots - coding.zero_slots[X.indices]).astype(np.int32)
-    moved = sp.csr_array((steps, X.indices, X.indptr), shape=X.shape)
-    return moved @ salts

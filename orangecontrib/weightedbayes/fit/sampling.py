@@ -5,17 +5,20 @@ Thorup, 2007). That number comes from a hash of the row, so the rows' order does
 the sample of two samples is the sample of all their rows.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
 from ..common.blocks import cut_into_blocks
+from ..common.coding import Coding
 from ..common.matrices import Matrix
 
 #: The rows that are kept beside the counts. The weights of a table so short are scaled on them all.
 MOST_ROWS, FEWEST_ROWS = 1 << 16, 2000
-#: Those of a longer table are scaled on this many, which give the factor within a few percent.
+#: Those of a longer table are scaled on this many, which give the factor within about a tenth.
 SCALING_ROWS = 4000
 #: The cells that a sample aims for, and that even its fewest rows must not pass.
 CELLS, MOST_CELLS = 1 << 19, 10_000_000
@@ -26,6 +29,36 @@ BUCKET_BITS = 17
 GOLDEN = 0x9E3779B97F4A7C15
 #: The multipliers of the SplitMix64 generator, which spread each bit over all the others.
 _SPREAD = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+
+
+class Salts(NamedTuple):
+    """Hashes binned rows: the sum of each attribute's salt times the rank of its value.
+
+    Salts and ranks follow from names, so the order of columns, categories and classes is no matter.
+    """
+
+    attributes: np.ndarray  # (attributes,) of int32
+    classes: np.ndarray  # (classes,) of int32
+    #: The categories' ranks by name, of those attributes that list them in another order.
+    ranks: Mapping[int, np.ndarray]
+
+    def of_dense(self, indices: np.ndarray, coding: Coding) -> np.ndarray:
+        """Hash rows, given as their `Coding.indices`."""
+        ranks = self._by_slot(coding).take(indices + coding.starts) if self.ranks else indices
+        return np.einsum("ij,j->i", ranks, self.attributes)
+
+    def of_sparse(self, slots: np.ndarray, X: sp.csr_array, coding: Coding) -> np.ndarray:
+        """Give the same hashes from the slots of the stored cells."""
+        ranks = self._by_slot(coding)
+        zeros = ranks[coding.zero_slots]
+        moved = sp.csr_array((ranks[slots] - zeros[X.indices], X.indices, X.indptr), shape=X.shape)
+        return moved @ self.attributes + np.einsum("j,j", zeros, self.attributes)
+
+    def _by_slot(self, coding: Coding) -> np.ndarray:
+        ranks = (np.arange(coding.n_slots) - coding.starts[coding.owner]).astype(np.int32)
+        for attribute, own in self.ranks.items():
+            ranks[coding.value_slots(attribute)] = own
+        return ranks
 
 
 def sample_size(n_columns: int) -> int:
@@ -114,14 +147,13 @@ def per_class(sizes: np.ndarray, size: int) -> np.ndarray:
 
 
 def by_hashes(
-    hashes: np.ndarray, y: np.ndarray, weights: np.ndarray | None, size: int
+    keys: np.ndarray, y: np.ndarray, weights: np.ndarray | None, size: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Sample a table in memory by the 32-bit hashes that counting makes; returns as `highest`.
 
     Equal rows are kept or dropped together, which would distort the sample if they are many. So
     frequent rows are merged and get priorities. For the others a hash below a limit is enough.
     """
-    keys = hashes + (y.astype(np.uint32) + np.uint32(1)) * np.uint32(GOLDEN >> 32)
     buckets = np.right_shift(keys, 32 - BUCKET_BITS, dtype=np.intp)
     per_bucket = np.bincount(buckets, weights, 1 << BUCKET_BITS)
     total = per_bucket.sum()

@@ -17,7 +17,7 @@ from ..densities import fit_densities
 from ..fitted import Fitted
 from ..likelihoods import Likelihoods
 from ..sample import NUMERIC, Column, Sample, Summary
-from ..sampling import hashes_of, sample_size
+from ..sampling import Salts, hashes_of, sample_size
 from ..selection import select
 from ..weighting import SCALINGS, SCHEMES
 from ..weighting.scaling import best_scaling, left_out_blocks, scale
@@ -64,7 +64,7 @@ class Counting(TableAlgorithm):
         return lambda column: self.cuts_of(SortedColumn(column))
 
     def _likelihoods(
-        self, sample: Sample, progress: Progress, salts: np.ndarray | None = None
+        self, sample: Sample, progress: Progress, salts: Salts | None = None
     ) -> Likelihoods:
         coding = fit_coding(sample, self.cuts_of, stage(progress, 0, 0.7))
         return Likelihoods(count(sample, coding, stage(progress, 0.7, 1), salts), self.alpha)
@@ -109,7 +109,7 @@ class NaiveBayes(Counting):
         return lambda column: SortedColumn(column).cut_between_two()
 
     def _likelihoods(
-        self, sample: Sample, progress: Progress, salts: np.ndarray | None = None
+        self, sample: Sample, progress: Progress, salts: Salts | None = None
     ) -> Likelihoods:
         if self.numeric == "discretize":
             return super()._likelihoods(sample, progress, salts)
@@ -125,11 +125,18 @@ class NaiveBayes(Counting):
         return Likelihoods(counts, self.alpha, densities)
 
 
-def salts_of(sample: Sample, data: Dataset) -> np.ndarray | None:
+def salts_of(sample: Sample, data: Dataset) -> Salts | None:
     """Return what counting hashes the rows by, if they are so many that a scaling samples them."""
     if sample.n_rows <= sample_size(len(data.features)):
         return None
-    return hashes_of(feature.name for feature in data.features).astype(np.int32)
+    ranks = {
+        i: np.array(feature.categories, dtype=object).argsort().argsort()
+        for i, feature in enumerate(data.features)
+        if feature.categories and feature.categories != tuple(sorted(feature.categories))
+    }
+    attributes = hashes_of(feature.name for feature in data.features)
+    classes = hashes_of(f"class {data.classes[i]}" for i in sample.classes)
+    return Salts(attributes.astype(np.int32), classes.astype(np.int32), ranks)
 
 
 def weighted(likelihoods: Likelihoods, weights: np.ndarray) -> Fitted:
