@@ -74,11 +74,12 @@ def test_removed_data_leaves_no_output(orange, widget, gate):
 
 def test_a_deleted_widget_does_not_wait_for_the_fit_and_sends_nothing(orange, widget, gate):
     sent = start(orange, widget, gate)
-    fit = widget.task.future
+    state, fit = widget.task, widget.task.future
     widget.onDeleteWidget()
     widget.deleteLater()
     QApplication.sendPostedEvents(widget, QEvent.DeferredDelete)
     assert fit.running()
+    state.set_progress_value(100)  # as the fit may be doing at this moment
     gate.opened.set()
     assert fit.result() is None
     orange.process_events()

@@ -17,7 +17,7 @@ from ...learners.schema import UNUSED_METAS
 from ...learners.sql import in_postgres
 from ..shared.messages import report_texts, say, say_all
 from ..shared.options import OptionBox
-from ..shared.widget import progress_of
+from ..shared.widget import abandon_work, progress_of
 
 
 def _fit(learner: Any, data: Table, state: TaskState) -> ScorecardModel | None:
@@ -134,6 +134,5 @@ class BayesLearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True): 
     def onDeleteWidget(self) -> None:
         """Stop the fit. Without data, an apply that is still queued starts no other."""
         self.data = None
-        # shutdown() would freeze the canvas until a scorer or scikit-learn gives control back.
-        self.cancel()
+        abandon_work(self)
         super().onDeleteWidget()

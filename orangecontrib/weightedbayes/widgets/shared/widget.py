@@ -122,7 +122,7 @@ class PlotWidget(PlotWindow, OWWidget, ConcurrentWidgetMixin, openclass=True):  
         self.make_room()
 
     def onDeleteWidget(self) -> None:
-        self.cancel()  # shutdown() would wait for work that reports no progress
+        abandon_work(self)
         super().onDeleteWidget()
 
     def on_exception(self, error: Exception) -> None:
@@ -235,6 +235,14 @@ class ComparingWidget(PlotWidget, openclass=True):  # type: ignore[call-arg]
         self.model_combo.offer(dict(zip(found, self.labels, strict=True)))
         self.model_combo.parent().setVisible(len(found) > 1)
         self.lead = self.model_combo.currentIndex()
+
+
+def abandon_work(widget: Any) -> None:
+    """Cancel a widget's tasks. `shutdown` would freeze the canvas until they report progress."""
+    widget.cancel()
+    # Qt deletes a widget's children with it, and a thread that is signalling one would crash.
+    for state in widget.findChildren(TaskState):
+        state.setParent(None)
 
 
 def progress_of(state: TaskState) -> Progress:
